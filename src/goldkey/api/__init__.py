@@ -1,0 +1,1 @@
+"""One module a task: read its input, call the cores, return a frozen result."""

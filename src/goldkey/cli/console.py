@@ -1,0 +1,70 @@
+"""What every command shares: results to standard output, notes and progress to standard error."""
+
+import json
+import sys
+import time
+from collections.abc import Iterable, Iterator
+from contextlib import ExitStack, contextmanager
+from typing import Annotated, Any
+
+import typer
+
+from goldkey.progress import Progress
+
+JsonOption = Annotated[bool, typer.Option("--json", help="Print the result as JSON, unrounded.")]
+EncodingOption = Annotated[str, typer.Option(metavar="NAME", help="Encoding of the input files.")]
+StoplistOption = Annotated[
+    str | None,
+    typer.Option(metavar="FILE|none", help="Stop list.", show_default="built-in English"),
+]
+WordnetOption = Annotated[
+    str | None,
+    typer.Option(metavar="DIR", help="Folder of WordNet's data.", show_default="found or fetched"),
+]
+ReportOption = Annotated[
+    str | None, typer.Option(metavar="FILE.html", help="Write a self-contained HTML report.")
+]
+
+_QUIET_SECONDS = 1.0
+_LOG_EVERY_SECONDS = 10.0
+
+
+def print_json(content: dict[str, Any]) -> None:
+    print(json.dumps(content, allow_nan=False))
+
+
+def print_aside(kind: str, message: str) -> None:
+    from goldkey.report.text import printable
+
+    print(f"{kind}:", "\n".join(map(printable, message.split("\n"))), file=sys.stderr)
+
+
+def print_notes(notes: Iterable[str]) -> None:
+    for note in notes:
+        print_aside("note", note)
+
+
+@contextmanager
+def showing_progress() -> Iterator[Progress]:
+    """A bar on a terminal and a line now and then in a log; nothing at all for quick work."""
+    due = time.monotonic() + _QUIET_SECONDS
+    with ExitStack() as stack:
+        bar: Any = None
+
+        def show(task: str, done: int, total: int | None) -> None:
+            nonlocal due, bar
+            if time.monotonic() < due:
+                return
+            if not sys.stderr.isatty():
+                due = time.monotonic() + _LOG_EVERY_SECONDS
+                print_aside(task, f"{done:,} of {total:,}" if total else f"{done:,}")
+                return
+            if bar is None:
+                from rich.console import Console
+                from rich.progress import Progress as Bar
+
+                bar = stack.enter_context(Bar(console=Console(stderr=True), transient=True))
+                bar.add_task(task, total=None)
+            bar.update(bar.task_ids[0], description=task, completed=done, total=total)
+
+        yield show

@@ -1,0 +1,1 @@
+"""N-gram counts, contingency tables and association measures."""

@@ -1,0 +1,54 @@
+"""The one exception family, and the wording that its messages share."""
+
+from collections.abc import Collection, Iterable, Iterator
+from contextlib import contextmanager
+
+
+class GoldkeyError(Exception):
+    """Anything that goldkey refuses or cannot do. The message says how to put it right."""
+
+
+class InputError(GoldkeyError, ValueError):
+    """Bad usage or input. The command exits with status 2."""
+
+
+class SourceError(GoldkeyError):
+    """An outside source failed: a wiki, a download, a cluster. The command exits with status 1."""
+
+
+def quoted(value: object, width: int = 60) -> str:
+    """A user's value, short enough for a one-line message."""
+    text = str(value)
+    return repr(text if len(text) <= width else text[: width - 1] + "…")
+
+
+def listed(values: Iterable[object], most: int = 20) -> str:
+    names = list(values)
+    rest = f" and {len(names) - most:,} more" if len(names) > most else ""
+    return ", ".join(map(quoted, names[:most])) + rest
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def require_known(kind: str, name: object, known: Collection[str]) -> None:
+    if name not in known:
+        raise InputError(f"unknown {kind} {quoted(name)}; choose from {', '.join(known)}")
+
+
+def require_at_least(option: str, value: float | None, least: int) -> None:
+    if value is not None and not least <= value < float("inf"):
+        raise InputError(f"{option} must be {least} or more, not {value}")
+
+
+@contextmanager
+def needs_extra(extra: str) -> Iterator[None]:
+    """Around the imports of an optional dependency."""
+    try:
+        yield
+    except ImportError as error:
+        raise InputError(
+            f"this needs the {extra} extra ({error.name} is missing); "
+            f'in your goldkey clone, run: pip install ".[{extra}]"'
+        ) from error

@@ -1,0 +1,23 @@
+"""Telling what an input or output is, before paying to import its reader."""
+
+from goldkey.errors import InputError
+from goldkey.formats.files import FilePath, suffix
+
+WORKBOOK_SUFFIXES = (".xlsx", ".xlsm", ".xls", ".ods")
+BINARY_TABLE_SUFFIXES = (".parquet", *WORKBOOK_SUFFIXES)
+TABLE_SUFFIXES = (".csv", ".tsv", ".tab", ".json", ".jsonl", ".ndjson", *BINARY_TABLE_SUFFIXES)
+EXPORT_SUFFIXES = (".csv", ".tsv", ".json", ".jsonl", ".parquet", ".xlsx", ".md", ".tex")
+PLOT_SUFFIXES = (".png", ".svg", ".pdf")
+REPORT_SUFFIXES = (".html", ".htm")
+
+
+def is_frame(data: object) -> bool:
+    """A pandas or Polars table, known without importing either."""
+    return type(data).__name__ == "LazyFrame" or hasattr(data, "columns")
+
+
+def require_suffix(path: FilePath | None, known: tuple[str, ...]) -> None:
+    if path is not None and suffix(path) not in known:
+        raise InputError(
+            f"cannot tell which format {path} is to have; end it in {', '.join(known)}"
+        )

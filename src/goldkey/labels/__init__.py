@@ -1,0 +1,1 @@
+"""Scoring, mapping, diagnosing and making cluster labels."""

@@ -1,0 +1,1 @@
+"""The threshold sweep and every figure that derives from it."""

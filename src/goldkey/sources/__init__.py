@@ -1,0 +1,1 @@
+"""Gold standards from outside: Wikipedia and WordNet."""

@@ -1,0 +1,1 @@
+"""Tokens, stop lists and phrase overlap."""

@@ -1,0 +1,53 @@
+"""What a token is, for the whole product."""
+
+import re
+import unicodedata
+
+import regex
+
+_ONE_CHARACTER_WORDS = r"\p{Han}\p{Hiragana}\p{Katakana}"
+# Written in the syntax that both `regex` and Polars read.
+TOKEN_PATTERN = rf"[[\p{{L}}\p{{N}}\p{{M}}]--[{_ONE_CHARACTER_WORDS}]]+|[{_ONE_CHARACTER_WORDS}]"
+
+_TOKEN = regex.compile(TOKEN_PATTERN, regex.V1)
+_ASCII_SEPARATORS = {code: " " for code in range(128) if not _TOKEN.match(chr(code))}
+_HEAD = re.compile(r"<head>[^<]*</head>", re.IGNORECASE)
+
+
+def fold(text: str) -> str:
+    return unicodedata.normalize("NFKC", text).casefold()
+
+
+def fold_name(name: str) -> str:
+    """The form in which names of topics and columns are compared."""
+    return " ".join(unicodedata.normalize("NFC", name).casefold().split())
+
+
+def tokens(text: str) -> list[str]:
+    """Runs of letters, digits and marks, folded; each Han or kana character stands alone."""
+    found: list[str] = []
+    # Most words are plain ASCII, and need no pass of the Unicode pattern.
+    for chunk in fold(text).translate(_ASCII_SEPARATORS).split():
+        if chunk.isascii():
+            found.append(chunk)
+        else:
+            found += _TOKEN.findall(chunk)
+    return found
+
+
+def split_at_heads(text: str) -> list[str]:
+    """The stretches around SenseClusters' `<head>…</head>`, which is a gap, not words."""
+    return _HEAD.split(text)
+
+
+_CLASSIC_FOLD = str.maketrans(
+    'ABCDEFGHIJKLMNOPQRSTUVWXYZ.;:,?!(){}"`$%@<>_', "abcdefghijklmnopqrstuvwxyz" + " " * 18
+)
+_LOOSE_APOSTROPHE = re.compile(r"(?<!\w)'|'(?!\w)", re.ASCII)
+_CLASSIC_TOKEN = re.compile(r"\S+", re.ASCII)
+
+
+def classic_tokens(text: str) -> list[str]:
+    """Tokens as Perl's Text::Similarity sees them, which knows ASCII only."""
+    text = _LOOSE_APOSTROPHE.sub(" ", text.translate(_CLASSIC_FOLD))
+    return _CLASSIC_TOKEN.findall(text.replace("--", " "))
