@@ -37,9 +37,10 @@ def require_known(kind: str, name: object, known: Collection[str]) -> None:
         raise InputError(f"unknown {kind} {quoted(name)}; choose from {', '.join(known)}")
 
 
-def require_at_least(option: str, value: float | None, least: int) -> None:
-    if value is not None and not least <= value < float("inf"):
-        raise InputError(f"{option} must be {least} or more, not {value}")
+def require_range(option: str, value: float | None, least: int, most: int = 2**62) -> None:
+    if value is not None and not least <= value <= most:
+        bound = f"at most {most:,}" if value > most else f"{least} or more"
+        raise InputError(f"{option} must be {bound}, not {value}")
 
 
 @contextmanager

@@ -9,6 +9,8 @@ from typing import Annotated
 import typer
 
 from goldkey.cli.console import print_aside
+from goldkey.cli.labels import labels
+from goldkey.cli.overlap import overlap
 from goldkey.errors import GoldkeyError, SourceError
 from goldkey.version import __version__
 
@@ -19,6 +21,8 @@ app = typer.Typer(
     rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
+for command in (labels, overlap):
+    app.command()(command)
 
 
 def _print_version(asked: bool) -> None:

@@ -1,15 +1,17 @@
 """What every command shares: results to standard output, notes and progress to standard error."""
 
-import json
 import sys
 import time
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 from goldkey.progress import Progress
+
+if TYPE_CHECKING:
+    from goldkey.api.result import Result
 
 JsonOption = Annotated[bool, typer.Option("--json", help="Print the result as JSON, unrounded.")]
 EncodingOption = Annotated[str, typer.Option(metavar="NAME", help="Encoding of the input files.")]
@@ -29,8 +31,18 @@ _QUIET_SECONDS = 1.0
 _LOG_EVERY_SECONDS = 10.0
 
 
-def print_json(content: dict[str, Any]) -> None:
-    print(json.dumps(content, allow_nan=False))
+def column(content: str) -> Any:
+    return typer.Option(metavar="COL", help=f"Column of {content}, if its name is not obvious.")
+
+
+def print_result(result: "Result", as_json: bool, text: Callable[[], str]) -> None:
+    if as_json:
+        sys.stdout.buffer.write(result.to_json())
+        print()
+    else:
+        print(text())
+    sys.stdout.flush()
+    print_notes(result.notes)
 
 
 def print_aside(kind: str, message: str) -> None:

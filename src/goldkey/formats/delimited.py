@@ -10,7 +10,8 @@ from itertools import islice, takewhile
 import polars as pl
 
 from goldkey.errors import InputError, quoted
-from goldkey.formats.table import MARKS, Table, column_key
+from goldkey.formats.table import MARKS, Table
+from goldkey.text.tokens import column_key
 
 _SEPARATORS = ("\t", ";", ",")
 _SAMPLE_ROWS = 60

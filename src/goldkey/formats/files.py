@@ -7,7 +7,7 @@ import os
 import shutil
 import sys
 import zlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, BinaryIO, cast
@@ -53,7 +53,7 @@ def reading(path: FilePath, encoding: str = "utf-8") -> Iterator[BinaryIO]:
 
 
 def _open(path: FilePath) -> AbstractContextManager[BinaryIO]:
-    if path == "-":
+    if str(path) == "-":
         return nullcontext(sys.stdin.buffer)
     match Path(path).suffix.lower():
         case ".gz":
@@ -106,6 +106,15 @@ def visible_files(folder: FilePath) -> list[Path]:
         for path in Path(folder).rglob("*")
         if path.is_file() and not any(p.startswith(".") for p in path.relative_to(folder).parts)
     )
+
+
+def distinct_names(sources: Sequence[object], kind: str) -> list[str]:
+    """Names to show for several inputs: their file names, with more only where those are alike."""
+    full = [str(s) if is_path(s) else f"{kind} {number}" for number, s in enumerate(sources, 1)]
+    for names in ([Path(name).name for name in full], full):
+        if len(set(names)) == len(names):
+            return names
+    return [f"{name} ({number})" for number, name in enumerate(full, 1)]
 
 
 def check_outputs(outputs: Iterable[FilePath | None], inputs: Iterable[object]) -> None:

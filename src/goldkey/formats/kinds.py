@@ -1,5 +1,7 @@
 """Telling what an input or output is, before paying to import its reader."""
 
+import re
+
 from goldkey.errors import InputError
 from goldkey.formats.files import FilePath, suffix
 
@@ -9,6 +11,9 @@ TABLE_SUFFIXES = (".csv", ".tsv", ".tab", ".json", ".jsonl", ".ndjson", *BINARY_
 EXPORT_SUFFIXES = (".csv", ".tsv", ".json", ".jsonl", ".parquet", ".xlsx", ".md", ".tex")
 PLOT_SUFFIXES = (".png", ".svg", ".pdf")
 REPORT_SUFFIXES = (".html", ".htm")
+
+_OPENS_JSON = re.compile(r'\s*+(?:\[\s*+)?\{\s*+"')
+_OPENS_JSON_LINES = re.compile(r'\s*+\{ ?".*\}[ \t]*+\n\s*+\{')
 
 
 def is_frame(data: object) -> bool:
@@ -21,3 +26,14 @@ def require_suffix(path: FilePath | None, known: tuple[str, ...]) -> None:
         raise InputError(
             f"cannot tell which format {path} is to have; end it in {', '.join(known)}"
         )
+
+
+def is_json(path: FilePath, text: str) -> bool:
+    """One JSON value, as opposed to one a line."""
+    if suffix(path) in TABLE_SUFFIXES:
+        return suffix(path) == ".json" and not is_json_lines(text)
+    return bool(_OPENS_JSON.match(text)) and not is_json_lines(text)
+
+
+def is_json_lines(text: str) -> bool:
+    return bool(_OPENS_JSON_LINES.match(text))

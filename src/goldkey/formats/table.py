@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import polars as pl
 
 from goldkey.errors import InputError, listed, quoted
-from goldkey.text.tokens import fold_name
+from goldkey.text.tokens import column_key
 
 MARKS = {
     **dict.fromkeys(["y", "yes", "true", "1", "1.0"], True),
@@ -140,10 +140,6 @@ class Table:
             cells.filter(marked).str.contains(_GROUPED_DIGITS).all()
         ):
             self.refuse(marked, column, f"that is ambiguous, so {remedy}")
-
-
-def column_key(name: str) -> str:
-    return fold_name(name.replace("_", " ").replace("-", " "))
 
 
 def _cast(cells: pl.Series) -> pl.Series:

@@ -10,7 +10,7 @@ import polars as pl
 from goldkey.errors import InputError, quoted
 from goldkey.formats.delimited import parse_delimited, table_of_rows
 from goldkey.formats.files import FilePath, numbered_lines, parse_json, read_text, reading, suffix
-from goldkey.formats.kinds import WORKBOOK_SUFFIXES
+from goldkey.formats.kinds import WORKBOOK_SUFFIXES, is_json, is_json_lines
 from goldkey.formats.table import Table
 
 
@@ -25,9 +25,9 @@ def read_table(
         return _workbook(path, known)
     if text is None:
         text = read_text(path, encoding)
-    if kind == ".json":
+    if is_json(path, text):
         return table_of_data(parse_json(text, name), name)
-    if kind in (".jsonl", ".ndjson"):
+    if kind in (".jsonl", ".ndjson") or is_json_lines(text):
         return _json_lines(text, name)
     table = parse_delimited(text, name, known)
     if kind == ".csv" and "'" in text:

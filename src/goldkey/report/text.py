@@ -31,3 +31,14 @@ def text_table(
         return cell + gap if sign == "<" else gap + cell
 
     return "\n".join("  ".join(map(padded, row, widths, signs)).rstrip() for row in cells)
+
+
+def number(value: float | None) -> str:
+    """Whole numbers as they are; others to three places."""
+    if value is None:
+        return "–"
+    return f"{value:.0f}" if float(value).is_integer() else f"{value:.3f}"
+
+
+def p_value(p: float | None) -> str:
+    return "–" if p is None else f"{p:.3g}" if p else "<1e-300"

@@ -19,8 +19,12 @@ def fold(text: str) -> str:
 
 
 def fold_name(name: str) -> str:
-    """The form in which names of topics and columns are compared."""
+    """The form in which names of topics are compared."""
     return " ".join(unicodedata.normalize("NFC", name).casefold().split())
+
+
+def column_key(name: str) -> str:
+    return fold_name(name.replace("_", " ").replace("-", " "))
 
 
 def tokens(text: str) -> list[str]:

@@ -1,0 +1,54 @@
+"""Array types, and the few NumPy idioms that more than one core needs."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+Array = NDArray[Any]
+Floats = NDArray[np.float64]
+Ints = NDArray[np.int64]
+Bools = NDArray[np.bool_]
+
+
+def starts_run(ordered: Array) -> Bools:
+    """True at the first of each run of equal values."""
+    starts = np.empty(len(ordered), dtype=bool)
+    starts[:1] = True
+    np.not_equal(ordered[1:], ordered[:-1], out=starts[1:])
+    return starts
+
+
+def runs(ordered: Array) -> tuple[Array, Ints]:
+    """The distinct values of a sorted array, and how often each occurs."""
+    borders = np.empty(len(ordered) + 1, dtype=bool)
+    borders[0] = borders[-1] = True
+    np.not_equal(ordered[1:], ordered[:-1], out=borders[1:-1])
+    edges = borders.nonzero()[0]
+    starts = edges[:-1]
+    return ordered.take(starts), edges[1:] - starts
+
+
+def distinct(values: Array) -> Array:
+    """Sorted distinct values. Sorting beats `np.unique`, which hashes integers."""
+    ordered = np.sort(values)
+    return ordered.compress(starts_run(ordered))
+
+
+def ranges(starts: Array, lengths: Array) -> Ints:
+    """`range(start, start + length)` for each pair, end to end."""
+    before = np.cumsum(lengths) - lengths
+    return np.repeat(starts - before, lengths) + np.arange(lengths.sum(), dtype=np.int64)
+
+
+def look_up(ordered: Array, wanted: Array) -> tuple[Ints, Bools]:
+    """Where each wanted value stands in a sorted array, and whether it is there at all."""
+    places = ordered.searchsorted(wanted)
+    found = places < len(ordered)
+    found[found] = ordered[places[found]] == wanted[found]
+    return places, found
+
+
+def reversed_order(values: Array) -> Array:
+    """Values that sort the other way, and back. Unlike `-`, `~` overflows on no integer."""
+    return -values if values.dtype.kind == "f" else ~values

@@ -1,0 +1,55 @@
+"""What a scorer is, and what the word-based ones share."""
+
+from collections.abc import Callable, Sequence
+from functools import lru_cache
+from itertools import chain
+from typing import Protocol
+
+from numpy.typing import ArrayLike
+
+from goldkey.labels.documents import Words
+from goldkey.text.stoplist import StopList
+from goldkey.text.tokens import split_at_heads, tokens
+
+LabelLists = Sequence[Sequence[str]]
+Score = Callable[[LabelLists], ArrayLike]
+
+
+class Scorer(Protocol):
+    """Any object with these three members can be passed as `scorer`."""
+
+    @property
+    def name(self) -> str:
+        """Shown in the signature."""
+
+    @property
+    def default_weight(self) -> float:
+        """The weight of the discriminating labels, unless the user gives one."""
+
+    def against(self, texts: Sequence[str]) -> Score:
+        """Prepare the reference texts once, and return a function that scores label lists.
+
+        Its matrix has a row for each list and a column for each text. No cell is negative.
+        """
+
+
+class WordScorer:
+    """A scorer that matches words, so that a report can mark them in a text."""
+
+    def __init__(self, stoplist: StopList) -> None:
+        self.stoplist = stoplist
+        self._stretches = lru_cache(maxsize=2**17)(self._split_label)
+
+    def term_of(self, token: str) -> str | None:
+        """What a token is matched as; None for a stop word."""
+        return None if self.stoplist.drops(token) else token
+
+    def label_words(self, labels: Sequence[str]) -> Words:
+        """Each distinct label once, in an order of their own, with gaps between them."""
+        stretches = chain.from_iterable(sorted(set(map(self._stretches, labels))))
+        return [word for stretch in stretches for word in (*stretch, None)]
+
+    def _split_label(self, label: str) -> tuple[tuple[str, ...], ...]:
+        drops = self.stoplist.drops
+        kept = (tuple(t for t in tokens(part) if not drops(t)) for part in split_at_heads(label))
+        return tuple(filter(None, kept))
