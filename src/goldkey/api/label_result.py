@@ -108,7 +108,7 @@ class LabelResult(Displayable):
 
     def figure(self) -> "Figure":
         """The heat map, with the mapping on its diagonal."""
-        from goldkey.report.plots import heat_maps
+        from goldkey.report.label_plot import heat_maps
 
         return heat_maps([self])
 
@@ -156,7 +156,7 @@ class LabelComparison(Displayable):
         return pl.DataFrame(self.rows())
 
     def figure(self) -> "Figure":
-        from goldkey.report.plots import heat_maps
+        from goldkey.report.label_plot import heat_maps
 
         return heat_maps(self.results)
 

@@ -20,9 +20,9 @@ class Result:
         """The result's own keys. Dataclasses and arrays may stand as values."""
         raise NotImplementedError
 
-    def to_json(self) -> bytes:
+    def to_json(self, **more: Any) -> bytes:
         """UTF-8 JSON with unrounded numbers, and null for what is undefined."""
-        content = {**self._content(), "notes": self.notes, "signature": self.signature}
+        content = {**self._content(), **more, "notes": self.notes, "signature": self.signature}
         return orjson.dumps(content, option=orjson.OPT_SERIALIZE_NUMPY | orjson.OPT_NON_STR_KEYS)
 
     def to_dict(self) -> dict[str, Any]:

@@ -8,6 +8,9 @@ from typing import Annotated
 
 import typer
 
+from goldkey.cli.collocations import collocations
+from goldkey.cli.describe import describe
+from goldkey.cli.roc import roc
 from goldkey.cli.console import print_aside
 from goldkey.cli.labels import labels
 from goldkey.cli.overlap import overlap
@@ -21,7 +24,7 @@ app = typer.Typer(
     rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
-for command in (labels, overlap):
+for command in (labels, roc, collocations, describe, overlap):
     app.command()(command)
 
 

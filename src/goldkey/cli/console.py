@@ -45,10 +45,14 @@ def print_result(result: "Result", as_json: bool, text: Callable[[], str]) -> No
     print_notes(result.notes)
 
 
-def print_aside(kind: str, message: str) -> None:
+def printable_lines(text: str) -> str:
     from goldkey.report.text import printable
 
-    print(f"{kind}:", "\n".join(map(printable, message.split("\n"))), file=sys.stderr)
+    return "\n".join(map(printable, text.split("\n")))
+
+
+def print_aside(kind: str, message: str) -> None:
+    print(f"{kind}:", printable_lines(message), file=sys.stderr)
 
 
 def print_notes(notes: Iterable[str]) -> None:

@@ -4,7 +4,7 @@ import csv
 import io
 import re
 from collections import Counter
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from itertools import islice, takewhile
 
 import polars as pl
@@ -35,8 +35,28 @@ def parse_delimited(text: str, name: str, known: Collection[str] = ()) -> Table:
     width = _usual_width(sample, known)
     cells = _split_lines(text, separator, width, sample) if sample else None
     if cells is None:
-        cells = _frame_of(_quoted_rows(text, separator, name), width, name)
+        cells = _frame_of(_quoted_rows(io.StringIO(text), separator, name), width, name)
     return _with_header(cells, name, known, separator)
+
+
+def column_cells(lines: Iterable[str], opening: Table, column: str, head: str) -> Iterator[str]:
+    """One column of a file too large to hold, given the table read from its first lines, `head`."""
+    assert opening.separator and opening.lines is not None
+    separator, first_line = opening.separator, opening.lines[0]
+    rows: Iterable[tuple[int, Row]] = _quoted_rows(lines, separator, opening.name)
+    sample = _sample(head, separator)
+    width = max(map(len, sample))
+    if separator == "\t" and _split_lines(head, separator, width, sample) is not None:
+        rows = enumerate((line.split("\t") for line in lines), 1)
+    header = next(row for row in sample if column in map(_bare, row))
+    place = list(map(_bare, header)).index(column)
+    for line, row in rows:
+        if line >= first_line:
+            yield _fitted(row, len(header), line, opening.name)[place]
+
+
+def _bare(cell: str) -> str:
+    return cell.strip().strip('"').strip()
 
 
 def table_of_rows(rows: Sequence[Row], name: str, known: Collection[str]) -> Table:
@@ -102,37 +122,39 @@ def _split_lines(text: str, separator: str, width: int, sample: list[Row]) -> pl
     return cells.with_row_index(_LINE, 1)
 
 
-def _quoted_rows(text: str, separator: str, name: str) -> list[tuple[int, Row]]:
-    reader = csv.reader(io.StringIO(text), delimiter=separator, strict=True, skipinitialspace=True)
-    rows: list[tuple[int, Row]] = []
+def _quoted_rows(lines: Iterable[str], separator: str, name: str) -> Iterator[tuple[int, Row]]:
+    reader = csv.reader(lines, delimiter=separator, strict=True, skipinitialspace=True)
     line = 1
     try:
         for row in reader:
-            rows.append((line, row))
+            yield line, row
             line = reader.line_num + 1
     except csv.Error as error:
         raise InputError(
             f"{name}, line {line}: a quoted cell does not end where it should; "
             'close it, and write a quote inside it as ""'
         ) from error
-    return rows
 
 
 def _frame_of(rows: Iterable[tuple[int, Row]], width: int, name: str) -> pl.DataFrame:
     lines, padded = [], []
     for line, row in rows:
-        if len(row) != width:
-            if extra := "".join(row[width:]).strip():
-                raise InputError(
-                    f"{name}, line {line}: {len(row)} cells where other rows have {width}, ending "
-                    f"in {quoted(extra)}; put quotes around a cell that holds the separator"
-                )
-            row = [*row[:width], *[""] * (width - len(row))]
         lines.append(line)
-        padded.append(row)
+        padded.append(_fitted(row, width, line, name))
     schema = dict.fromkeys(map(str, range(width)), pl.String)
     cells = pl.DataFrame(padded, schema=schema, orient="row")
     return cells.insert_column(0, pl.Series(_LINE, lines, dtype=pl.UInt32))
+
+
+def _fitted(row: Row, width: int, line: int, name: str) -> Row:
+    if len(row) == width:
+        return row
+    if extra := "".join(row[width:]).strip():
+        raise InputError(
+            f"{name}, line {line}: {len(row)} cells where other rows have {width}, ending "
+            f"in {quoted(extra)}; put quotes around a cell that holds the separator"
+        )
+    return [*row[:width], *[""] * (width - len(row))]
 
 
 def _with_header(

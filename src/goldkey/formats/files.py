@@ -4,6 +4,7 @@ import gzip
 import io
 import json
 import os
+import re
 import shutil
 import sys
 import zlib
@@ -23,9 +24,23 @@ FilePath = str | os.PathLike[str]
 
 COMPRESSED = (".gz", ".zst")
 
+_DATA_FILE = re.compile(r"(?i)\S+\.(txt|csv|tsv|jsonl?|parquet|xlsx|gz|zst)")
+_PATH_SIGN = re.compile(r"\w[./\\]|[./\\]\w")
+
 
 def is_path(value: object) -> "TypeIs[FilePath]":
     return isinstance(value, str | os.PathLike)
+
+
+def names_file(value: object) -> "TypeIs[FilePath]":
+    """Where a string might also be an item or a text: whether it is spelled as a path."""
+    if not isinstance(value, str):
+        return isinstance(value, os.PathLike)
+    if len(value) > 4000 or "\n" in value or "\0" in value:
+        return False
+    if _DATA_FILE.fullmatch(value):
+        return True
+    return bool(_PATH_SIGN.search(value)) and os.path.exists(value)  # noqa: PTH110, never raises
 
 
 def suffix(path: FilePath) -> str:
@@ -67,6 +82,11 @@ def read_text(path: FilePath, encoding: str = "utf-8") -> str:
     """A whole file, with `\\n` for every kind of line end and no byte-order mark."""
     with reading(path, encoding) as stream:
         text = io.TextIOWrapper(io.BytesIO(stream.read()), encoding).read()
+    return checked_opening(text, path, encoding)
+
+
+def checked_opening(text: str, path: FilePath, encoding: str) -> str:
+    """The start of a file, or all of it, without its byte-order mark."""
     if text.startswith("version https://git-lfs"):
         raise InputError(f"{path} is a Git LFS pointer, not the file itself; run: git lfs pull")
     if "\0" in text:

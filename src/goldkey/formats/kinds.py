@@ -9,6 +9,7 @@ WORKBOOK_SUFFIXES = (".xlsx", ".xlsm", ".xls", ".ods")
 BINARY_TABLE_SUFFIXES = (".parquet", *WORKBOOK_SUFFIXES)
 TABLE_SUFFIXES = (".csv", ".tsv", ".tab", ".json", ".jsonl", ".ndjson", *BINARY_TABLE_SUFFIXES)
 EXPORT_SUFFIXES = (".csv", ".tsv", ".json", ".jsonl", ".parquet", ".xlsx", ".md", ".tex")
+COLLOCATION_SUFFIXES = (*EXPORT_SUFFIXES, ".txt", ".nsp", ".cnt")
 PLOT_SUFFIXES = (".png", ".svg", ".pdf")
 REPORT_SUFFIXES = (".html", ".htm")
 

@@ -2,6 +2,8 @@
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
+from functools import reduce
+from itertools import count, takewhile
 
 import polars as pl
 
@@ -65,6 +67,19 @@ class Table:
                 f"{self.name}: several columns could serve; give {option} one of {listed(columns)}"
             )
         return columns[0] if columns else None
+
+    def word_columns(self) -> list[str]:
+        """Columns such as `w1` and `w2`, which hold an n-gram's words."""
+        for stem in ("w", "l", "word", "word "):
+            numbered = (self.columns_named([f"{stem}{number}"]) for number in count(1))
+            if len(found := [columns[0] for columns in takewhile(bool, numbered)]) > 1:
+                return found
+        return []
+
+    def joined(self, columns: Sequence[str]) -> pl.Series:
+        """The names in these columns, with spaces between."""
+        first, *rest = map(self.names, columns)
+        return reduce(lambda words, word: words + " " + word, rest, first)
 
     def text(self, column: str) -> pl.Series:
         """A column as strings; an empty cell is `""`."""

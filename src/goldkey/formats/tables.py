@@ -5,6 +5,7 @@ from collections.abc import Collection, Mapping
 from dataclasses import replace
 from typing import Any
 
+import orjson
 import polars as pl
 
 from goldkey.errors import InputError, quoted
@@ -28,7 +29,7 @@ def read_table(
     if is_json(path, text):
         return table_of_data(parse_json(text, name), name)
     if kind in (".jsonl", ".ndjson") or is_json_lines(text):
-        return _json_lines(text, name)
+        return parse_json_lines(text, name)
     table = parse_delimited(text, name, known)
     if kind == ".csv" and "'" in text:
         # Undo the apostrophe that keeps a spreadsheet from running a cell as a formula.
@@ -85,9 +86,12 @@ def series_of(values: Any, name: str) -> pl.Series:
         )
 
 
-def _json_lines(text: str, name: str) -> Table:
-    lines = list(numbered_lines(text))
-    records = [parse_json(line, name, number) for number, line in lines]
+def parse_json_lines(text: str, name: str, first_line: int = 1) -> Table:
+    lines = [(number + first_line - 1, line) for number, line in numbered_lines(text)]
+    try:
+        records = [orjson.loads(line) for _, line in lines]
+    except orjson.JSONDecodeError:  # Slower, but it reads NaN and names the line of a fault.
+        records = [parse_json(line, name, number) for number, line in lines]
     for (number, line), record in zip(lines, records, strict=True):
         if not isinstance(record, dict):
             raise InputError(f"{name}, line {number}: {quoted(line)} must be a JSON object")

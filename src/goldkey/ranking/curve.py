@@ -22,9 +22,8 @@ class PrecisionAt:
 
 @dataclass(frozen=True)
 class Corner:
-    """The list cut after every item that scores `threshold` or more."""
+    """The list cut after `tp + fp` items, and what that cut is worth."""
 
-    threshold: float
     tp: int
     fp: int
     value: float
@@ -95,8 +94,7 @@ class Curve:
     def _best(self, values: Floats) -> Corner:
         group = int(values.argmax())
         corner = 2 * group + 2
-        threshold = self.ordered[-self.passed[corner]].item()
-        return Corner(threshold, int(self.tp[corner]), int(self.fp[corner]), float(values[group]))
+        return Corner(int(self.tp[corner]), int(self.fp[corner]), float(values[group]))
 
     def outline(self, points: int = 400) -> tuple[Ints, Ints]:
         """TP and FP at few corners, whose line stays within 2 / `points` of the whole curve."""
@@ -107,3 +105,23 @@ class Curve:
         kept = distinct(np.concatenate([reached, reached - 1, early]).clip(0, len(self.tp) - 1))
         kept = kept[np.diff(self.passed[kept], prepend=-1) > 0]
         return self.tp[kept], self.fp[kept]
+
+    def trace(self, points: int = 400) -> tuple[Ints, Floats]:
+        """Enough list lengths to draw any of the curves, and the TP expected at each."""
+        size = len(self.ordered)
+        spread = np.concatenate([np.linspace(1, size, points), np.geomspace(1, size, points // 2)])
+        lengths = distinct(
+            np.append(spread.round().astype(np.int64), np.add(*self.outline(points)))
+        )
+        return lengths[1:], self.tp_at(lengths[1:])
+
+    def tp_at(self, lengths: Ints) -> Floats:
+        end = self.passed.searchsorted(lengths)
+        share = (lengths - self.passed[end - 1]) / (self.passed[end] - self.passed[end - 1])
+        return self.tp[end - 1] + share * (self.tp[end] - self.tp[end - 1])
+
+    def cut_after(self, scores: Array) -> tuple[Ints, Ints]:
+        """The TP and FP that score at least each of these scores of the list."""
+        lengths = len(self.ordered) - self.ordered.searchsorted(scores)
+        tp = self.tp_at(lengths).round().astype(np.int64)
+        return tp, lengths - tp

@@ -6,12 +6,13 @@ import unicodedata
 import regex
 
 _ONE_CHARACTER_WORDS = r"\p{Han}\p{Hiragana}\p{Katakana}"
-# Written in the syntax that both `regex` and Polars read.
 TOKEN_PATTERN = rf"[[\p{{L}}\p{{N}}\p{{M}}]--[{_ONE_CHARACTER_WORDS}]]+|[{_ONE_CHARACTER_WORDS}]"
 
 _TOKEN = regex.compile(TOKEN_PATTERN, regex.V1)
 _ASCII_SEPARATORS = {code: " " for code in range(128) if not _TOKEN.match(chr(code))}
-_HEAD = re.compile(r"<head>[^<]*</head>", re.IGNORECASE)
+HEAD_END = r"[^<\n]{0,200}</head>"
+HEAD_PATTERN = rf"(?i)<head>{HEAD_END}"
+_HEAD = re.compile(HEAD_PATTERN)
 
 
 def fold(text: str) -> str:

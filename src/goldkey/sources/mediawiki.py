@@ -1,0 +1,157 @@
+"""A polite client of MediaWiki's query API."""
+
+import os
+import re
+import time
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any
+from urllib.parse import urlsplit
+
+import orjson
+
+from goldkey.errors import InputError, SourceError, quoted
+from goldkey.version import __version__
+
+if TYPE_CHECKING:
+    import requests
+
+ATTEMPTS = 5
+REPLY_SECONDS = 15.0
+WAIT_SECONDS = 5.0
+LONGEST_WAIT_SECONDS = 120.0
+GAP_SECONDS = 0.21
+MAXLAG = 5
+
+_MOST_BYTES = 2**26
+_PASSING_ERRORS = ("maxlag", "ratelimited", "readonly", "internal_api_error")
+
+
+class Refusal(SourceError):
+    """The wiki understood a query and declined it."""
+
+
+class _Setback(Exception):
+    """A failure that may pass, and the seconds that the server asks us to wait."""
+
+    def __init__(self, reason: str, wait: float | None = None) -> None:
+        self.reason, self.wait = reason, wait
+
+
+def api_address(wiki_url: str | None, language: str) -> str:
+    if wiki_url is None:
+        if not re.fullmatch(r"[a-z]{2,12}(-[a-z]{1,12}){0,2}", language):
+            raise InputError(f"--language {quoted(language)} is no Wikipedia code, like en or de")
+        return f"https://{language}.wikipedia.org/w/api.php"
+    if not re.match(r"(?i)https?://[^\s/?#]", wiki_url):
+        raise InputError("--wiki-url must be an address like https://example.org/w/api.php")
+    return wiki_url
+
+
+class MediaWiki:
+    def __init__(self, address: str, contact: str | None) -> None:
+        self.address = address
+        try:
+            parts = urlsplit(address)
+        except ValueError as error:
+            raise InputError("--wiki-url is no valid address; mend it") from error
+        self.name = f"the wiki at {parts.netloc.rpartition('@')[2]}"  # Never with a password.
+        self._contact = contact or os.environ.get("GOLDKEY_CONTACT")
+        if self._contact and not re.fullmatch(r"[ -~]+", self._contact):
+            raise InputError("--contact must be one line of ASCII: an e-mail or web address")
+        self._session: requests.Session | None = None
+        self._next_request = 0.0
+        self._has_connected = False
+
+    def close(self) -> None:
+        if self._session:
+            self._session.close()
+
+    def query(self, on_wait: Callable[[str], None], **parameters: Any) -> dict[str, Any]:
+        parameters |= {"action": "query", "format": "json", "formatversion": 2, "maxlag": MAXLAG}
+        attempt = 0
+        while True:
+            time.sleep(max(self._next_request - time.monotonic(), 0))
+            self._next_request = time.monotonic() + GAP_SECONDS
+            try:
+                return self._reply(parameters)
+            except _Setback as setback:
+                wait = WAIT_SECONDS if setback.wait is None else setback.wait
+                if (attempt := attempt + 1) == ATTEMPTS or wait > LONGEST_WAIT_SECONDS:
+                    end = (
+                        f"{attempt} times" if attempt == ATTEMPTS else f"and asks for {wait:.0f} s"
+                    )
+                    advice = "" if self._contact else ", with --contact"
+                    raise SourceError(
+                        f"{self.name} {setback.reason} {end}; run again later{advice} "
+                        "(the pages so far are cached)"
+                    ) from setback
+                on_wait(f"waiting {wait:.0f} s, since the wiki {setback.reason}")
+                self._next_request = max(self._next_request, time.monotonic() + wait)
+
+    def _reply(self, parameters: dict[str, Any]) -> dict[str, Any]:
+        status, wait, body = self._get(parameters)
+        if status in (408, 429) or status >= 500:
+            raise _Setback(f"answered HTTP {status}", wait)
+        if status != 200:
+            raise SourceError(
+                f"{self.name} answered HTTP {status}; check that --wiki-url is its api.php"
+                + (", and give --contact" if status == 403 else "")
+            )
+        try:
+            reply = orjson.loads(body)
+        except orjson.JSONDecodeError:
+            reply = None
+        if not isinstance(reply, dict) or not reply.keys() & {"query", "error", "batchcomplete"}:
+            raise _Setback("sent something other than API data (is --wiki-url its api.php?)", wait)
+        if error := reply.get("error"):
+            code, info = (
+                (error.get("code"), error.get("info")) if isinstance(error, dict) else ("", error)
+            )
+            if str(code).startswith(_PASSING_ERRORS):
+                raise _Setback(f"was busy ({code})", wait)
+            raise Refusal(f"{self.name} refused the query: {quoted(info, 200)}")
+        return reply
+
+    def _get(self, parameters: dict[str, Any]) -> tuple[int, float | None, bytes]:
+        # Imported here, so that a run from the cache does not pay for them.
+        import requests
+        import urllib3
+
+        if self._session is None:
+            self._session = requests.Session()
+            contact = self._contact or "no contact given"
+            agent = f"goldkey/{__version__} ({contact}) requests/{requests.__version__}"
+            self._session.headers.update({"User-Agent": agent, "Accept-Encoding": "gzip"})
+        deadline = time.monotonic() + REPLY_SECONDS
+        try:
+            with self._session.get(
+                self.address, params=parameters, timeout=REPLY_SECONDS, stream=True
+            ) as response:
+                self._has_connected = True
+                body = bytearray()
+                # A timeout alone would let a reply that drips go on for ever.
+                while piece := response.raw.read1(2**16, decode_content=True):
+                    body += piece
+                    if time.monotonic() > deadline or len(body) > _MOST_BYTES:
+                        raise _Setback("sent a reply that did not end")
+                return response.status_code, _asked_wait(response), bytes(body)
+        except (requests.RequestException, urllib3.exceptions.HTTPError) as error:
+            never_met = bool(error.args) and isinstance(
+                error.args[0], urllib3.exceptions.MaxRetryError
+            )
+            if isinstance(error, ValueError) or (never_met and not self._has_connected):
+                raise SourceError(
+                    f"cannot reach {self.name}; check the network and the address, "
+                    "or work offline from a --save-gold file"
+                ) from None  # The cause would show any password in the address.
+            raise _Setback("stalled or cut the connection") from None
+
+
+def _asked_wait(response: "requests.Response") -> float | None:
+    from urllib3 import Retry
+    from urllib3.exceptions import InvalidHeader
+
+    try:
+        return Retry().parse_retry_after(response.headers.get("Retry-After", ""))
+    except InvalidHeader:
+        return None

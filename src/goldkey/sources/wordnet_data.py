@@ -1,0 +1,73 @@
+"""Finding WordNet's data on the machine, or fetching it once."""
+
+import os
+import sys
+import zipfile
+from collections.abc import Iterator
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from goldkey.errors import InputError, SourceError
+from goldkey.formats.files import FilePath
+from goldkey.progress import Progress
+from goldkey.sources.cache import cache_folder
+from goldkey.sources.wordnet import Folder, WordNet
+
+_WAYS = (
+    "install Debian's wordnet-base, run 'python -m nltk.downloader wordnet', "
+    "or name the folder that holds data.noun with --wordnet or WNSEARCHDIR"
+)
+_INSIDE = ("", "dict", "wordnet", "wordnet.zip", "corpora/wordnet", "corpora/wordnet.zip")
+
+
+def open_wordnet(given: FilePath | None, progress: Progress) -> WordNet:
+    if named := given or os.environ.get("WNSEARCHDIR"):
+        if (folder := _data_in(Path(named))) is None:
+            option = "--wordnet" if given else "WNSEARCHDIR"
+            raise InputError(f"{named} holds no WordNet; point {option} at the folder of data.noun")
+        return WordNet(folder)
+    found = (folder for place in usual_places() if (folder := _data_in(place)) is not None)
+    return WordNet(next(found, None) or _fetched(progress))
+
+
+def usual_places() -> Iterator[Path]:
+    """NLTK's data path, listed here because importing NLTK takes longer than a whole run."""
+    yield from map(Path, filter(None, os.environ.get("NLTK_DATA", "").split(os.pathsep)))
+    prefixes = [Path(sys.prefix), Path("/usr"), Path("/usr/local")]
+    parents = [
+        Path.home(),
+        Path(sys.prefix),
+        *(p / sub for p in prefixes for sub in ("share", "lib")),
+    ]
+    if roaming := os.environ.get("APPDATA"):
+        parents += [Path(roaming), Path("C:/")]
+    yield from (parent / "nltk_data" for parent in parents)
+    yield from (Path("/usr/share/wordnet"), cache_folder())
+
+
+def _data_in(place: Path) -> Folder | None:
+    for path in (place / inside for inside in _INSIDE):
+        folder: Folder = zipfile.Path(path, "wordnet/") if zipfile.is_zipfile(path) else path
+        if os.access(path, os.R_OK) and (folder / "data.noun").exists():
+            return folder
+    return None
+
+
+def _fetched(progress: Progress) -> Folder:
+    from nltk.downloader import Downloader, ErrorMessage, ProgressMessage
+
+    try:
+        cache_folder().mkdir(parents=True, exist_ok=True)
+        # Moved into place only when whole, so that two runs or a broken one leave no half.
+        with TemporaryDirectory(dir=cache_folder()) as scratch:
+            for message in Downloader(download_dir=scratch).incr_download("wordnet", scratch):
+                if isinstance(message, ErrorMessage):
+                    raise OSError(message.message)
+                if isinstance(message, ProgressMessage):
+                    progress("fetching WordNet (%)", int(message.progress), 100)
+            Path(scratch, "corpora/wordnet.zip").replace(cache_folder() / "wordnet.zip")
+    except (OSError, ValueError, SyntaxError) as error:  # SyntaxError: its index was not XML.
+        raise SourceError(f"WordNet is not here and could not be fetched; {_WAYS}") from error
+    if (folder := _data_in(cache_folder())) is None:
+        raise SourceError(f"what was fetched is not WordNet; {_WAYS}")
+    return folder
