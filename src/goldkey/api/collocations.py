@@ -95,6 +95,7 @@ def find_collocations(
     """
     require_range("--min-count", min_count, 0)
     require_range("--top", top, 1)
+    require_range("--ngram", ngram, 2, 4)
     rules = TokenRules(keep_case, token, cross_punctuation)
     size = 2 if ngram is None else ngram
     shape = Shape(size, size if window is None else window)

@@ -17,7 +17,7 @@ from goldkey.formats.kinds import EXPORT_SUFFIXES
 from goldkey.formats.senseclusters import format_labels
 from goldkey.formats.stoplist import StopListSource, load_stoplist
 from goldkey.labels.clusters import OUTLIERS, ClusterLabels, completed, natural_order
-from goldkey.labels.describe import ClusteredText, by_association, by_contrast
+from goldkey.labels.describe import ClusteredText, Options, by_association, by_contrast
 from goldkey.progress import Progress, silent
 from goldkey.signature import signature
 
@@ -30,7 +30,7 @@ class Description(Result):
 
     labels: dict[str, ClusterLabels]
     table: pl.DataFrame
-    """A row for each label: `cluster`, `label`, `score` and `count`."""
+    """A row for each label: `cluster`, `label` and `score`."""
     notes: tuple[str, ...]
     signature: str
 
@@ -77,7 +77,7 @@ def describe_clusters(
     """
     require_known("method", method, _METHODS)
     make_labels, fewest_words = _METHODS[method]
-    require_range("--top", top, 1)
+    require_range("--top", top, 1, 10**6)
     require_range("--ngram", ngram, fewest_words, 4)
     require_range("--min-count", min_count, 0)
     require_known("measure", measure, MEASURES)
@@ -94,17 +94,18 @@ def describe_clusters(
     def pieces() -> Iterator[bytes]:
         for done, cluster in enumerate(ids):
             progress("reading clusters", done, len(ids))
-            yield from Texts(texts.pop(cluster)).pieces()
-            yield b"\0"
+            yield b"\0".join(Texts(texts.pop(cluster)).pieces()) + b"\0"
 
-    found = make_labels(ClusteredText(regrouped(pieces()), stop), ngram, measure, min_count, top)
-    found = found.with_columns(cluster=pl.Series(ids).gather(found["cluster"]))
-    lists = dict(found.group_by("cluster").agg("label").rows())
-    if bare := [cluster for cluster in ids if cluster not in lists]:
+    sizes = [max(len(texts[cluster]), 1) for cluster in ids]
+    text = ClusteredText(regrouped(pieces()), sizes, stop)
+    scored = make_labels(text, Options(ngram, measure, min_count, top))
+    found = {cluster: scored.get(number, {}) for number, cluster in enumerate(ids)}
+    if bare := [cluster for cluster, labels in found.items() if not labels]:
         notes.append(f"found no labels for the clusters {listed(bare, 8)}")
-        # They keep a row, or a table of the labels would lose them.
-        found = pl.concat([found, pl.DataFrame({"cluster": bare})], how="diagonal")
-    labels = completed({cluster: ClusterLabels(tuple(lists.get(cluster, ()))) for cluster in ids})
+    # A cluster without labels keeps a row, or the table would lose it.
+    rows = [(c, *pair) for c, some in found.items() for pair in some.items() or [(None, None)]]
+    schema = {"cluster": pl.String, "label": pl.String, "score": pl.Float64}
+    labels = completed({cluster: ClusterLabels(tuple(some)) for cluster, some in found.items()})
     signed = signature(
         "describe",
         method=method,
@@ -115,4 +116,4 @@ def describe_clusters(
         stop=stop.name,
         outliers="kept" if outliers else None,
     )
-    return Description(labels, found, tuple(notes), signed)
+    return Description(labels, pl.DataFrame(rows, schema, orient="row"), tuple(notes), signed)

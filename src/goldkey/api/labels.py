@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -37,7 +38,7 @@ def evaluate_labels(labels: Any, gold: Any, **options: Any) -> LabelResult:
     outliers, model, language, wiki_url, contact, refresh, wordnet, save_gold, cluster_column,
     label_column, topic_column, text_column and encoding; and progress, a callback.
     """
-    name = str(labels) if is_path(labels) else "the labels"
+    name = Path(labels).name if is_path(labels) else "the labels"
     comparison = compare_labels({name: labels}, gold, **options)
     return replace(comparison.results[0], notes=comparison.notes)
 

@@ -9,11 +9,12 @@ from typing import Annotated
 import typer
 
 from goldkey.cli.collocations import collocations
-from goldkey.cli.describe import describe
-from goldkey.cli.roc import roc
 from goldkey.cli.console import print_aside
+from goldkey.cli.demo import demo
+from goldkey.cli.describe import describe
 from goldkey.cli.labels import labels
 from goldkey.cli.overlap import overlap
+from goldkey.cli.roc import roc
 from goldkey.errors import GoldkeyError, SourceError
 from goldkey.version import __version__
 
@@ -24,7 +25,7 @@ app = typer.Typer(
     rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
-for command in (labels, roc, collocations, describe, overlap):
+for command in (demo, labels, roc, collocations, describe, overlap):
     app.command()(command)
 
 

@@ -29,7 +29,6 @@ class Shape:
     window: int
 
     def __post_init__(self) -> None:
-        require_range("--ngram", self.size, 2, 4)
         require_range("--window", self.window, self.size, MOST_WINDOW)
         if self.choices > MOST_CHOICES:
             raise InputError(
@@ -48,12 +47,14 @@ class Shape:
         unbroken = is_word[:count].copy()
         columns: list[list[Array]] = [[] for _ in range(self.size)]
         all_starts = []
-        for last in range(1, self.window):
+        for last in range(self.window):
             unbroken &= is_word[last : last + count]
+            if last < self.size - 1:
+                continue
             starts = unbroken.nonzero()[0]
-            for middle in combinations(range(1, last), self.size - 2):
+            for middle in combinations(range(1, last), max(self.size - 2, 0)):
                 all_starts.append(starts)
-                for column, offset in zip(columns, (0, *middle, last), strict=True):
+                for column, offset in zip(columns, (0, *middle, last), strict=False):
                     column.append(ids[offset:].take(starts))
         return list(map(np.concatenate, columns)), all_starts
 

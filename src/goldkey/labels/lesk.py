@@ -1,6 +1,6 @@
 """The `lesk` and `lesk-classic` scorers: phrase overlap for a whole matrix at once."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
 import numpy as np
@@ -10,7 +10,7 @@ from goldkey.arrays import Array, Ints, distinct, look_up, ranges, runs, starts_
 from goldkey.labels.documents import MOST_TERMS, Documents, Vocabulary, Words, text_words
 from goldkey.labels.scorers import Score, WordScorer
 from goldkey.text.overlap import GAP, shared_phrases, shared_runs
-from goldkey.text.tokens import classic_tokens
+from goldkey.text.tokens import classic_spans, classic_tokens
 
 _MATCHES_PER_BATCH = 20_000
 
@@ -44,6 +44,9 @@ class ClassicLesk(Lesk):
 
     def text_words(self, text: str) -> Words:
         return classic_tokens(text)
+
+    def spans(self, text: str) -> Iterator[tuple[int, int, str]]:
+        return classic_spans(text)
 
     def label_words(self, labels: Sequence[str]) -> Words:
         return classic_tokens(", ".join(labels))

@@ -1,6 +1,6 @@
 """What a scorer is, and what the word-based ones share."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import lru_cache
 from itertools import chain
 from typing import Protocol
@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 
 from goldkey.labels.documents import Words
 from goldkey.text.stoplist import StopList
-from goldkey.text.tokens import split_at_heads, tokens
+from goldkey.text.tokens import split_at_heads, token_spans, tokens
 
 LabelLists = Sequence[Sequence[str]]
 Score = Callable[[LabelLists], ArrayLike]
@@ -43,6 +43,9 @@ class WordScorer:
     def term_of(self, token: str) -> str | None:
         """What a token is matched as; None for a stop word."""
         return None if self.stoplist.drops(token) else token
+
+    def spans(self, text: str) -> Iterator[tuple[int, int, str]]:
+        return token_spans(text)
 
     def label_words(self, labels: Sequence[str]) -> Words:
         """Each distinct label once, in an order of their own, with gaps between them."""

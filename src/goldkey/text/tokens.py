@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Iterator
 
 import regex
 
@@ -40,6 +41,12 @@ def tokens(text: str) -> list[str]:
     return found
 
 
+def token_spans(text: str) -> Iterator[tuple[int, int, str]]:
+    """Each token with its start and end in the text as written."""
+    blanked = _HEAD.sub(lambda head: " " * len(head[0]), text)
+    return ((*found.span(), fold(found[0])) for found in _TOKEN.finditer(blanked))
+
+
 def split_at_heads(text: str) -> list[str]:
     """The stretches around SenseClusters' `<head>…</head>`, which is a gap, not words."""
     return _HEAD.split(text)
@@ -54,5 +61,12 @@ _CLASSIC_TOKEN = re.compile(r"\S+", re.ASCII)
 
 def classic_tokens(text: str) -> list[str]:
     """Tokens as Perl's Text::Similarity sees them, which knows ASCII only."""
-    text = _LOOSE_APOSTROPHE.sub(" ", text.translate(_CLASSIC_FOLD))
-    return _CLASSIC_TOKEN.findall(text.replace("--", " "))
+    return _CLASSIC_TOKEN.findall(_classic_form(text))
+
+
+def classic_spans(text: str) -> Iterator[tuple[int, int, str]]:
+    return ((*found.span(), found[0]) for found in _CLASSIC_TOKEN.finditer(_classic_form(text)))
+
+
+def _classic_form(text: str) -> str:
+    return _LOOSE_APOSTROPHE.sub(" ", text.translate(_CLASSIC_FOLD)).replace("--", "  ")

@@ -1,0 +1,39 @@
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from goldkey.cli import console
+
+_EXAMPLES = Path(__file__).parents[1] / "examples"
+
+
+def demo(
+    copy_to: Annotated[
+        str | None, typer.Option(metavar="DIR", help="Also copy the example files to a new folder.")
+    ] = None,
+) -> None:
+    """Run both jobs, offline, on small examples.
+
+    \b
+    Example:
+      goldkey demo --copy-to examples
+    """
+    import shutil
+
+    from goldkey.api.labels import evaluate_labels
+    from goldkey.api.ranking import evaluate_ranking
+    from goldkey.errors import InputError
+
+    if copy_to:
+        if Path(copy_to).exists():
+            raise InputError(f"{copy_to} exists already; give --copy-to a new folder")
+        shutil.copytree(_EXAMPLES, copy_to)
+    print("1. Which topic is each cluster about, and how clearly do its labels say so?\n")
+    print("$ goldkey labels clusters.label topics.gold\n")
+    print(evaluate_labels(_EXAMPLES / "clusters.label", _EXAMPLES / "topics.gold"))
+    print("\n\n2. Does a ranking put the true collocations first?\n")
+    print("$ goldkey roc ranked.txt --gold collocations.txt\n")
+    print(evaluate_ranking(_EXAMPLES / "ranked.txt", _EXAMPLES / "collocations.txt"))
+    where = f"are in {copy_to}" if copy_to else "come with: goldkey demo --copy-to examples"
+    console.print_notes([f"these files {where}"])
