@@ -78,3 +78,9 @@ def _fail_if_skipped(report, config):
     if report.skipped and config.getoption("--no-skips"):
         report.outcome, report.longrepr = "failed", f"may not skip: {report.longrepr}"
     return report
+
+
+@pytest.fixture(autouse=True)
+def private_cache(tmp_path, monkeypatch):
+    monkeypatch.setenv("GOLDKEY_CACHE_DIR", str(tmp_path / "cache"))
+    monkeypatch.delenv("GOLDKEY_CONTACT", raising=False)

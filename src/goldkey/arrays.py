@@ -38,7 +38,8 @@ def distinct(values: Array) -> Array:
 def ranges(starts: Array, lengths: Array) -> Ints:
     """`range(start, start + length)` for each pair, end to end."""
     before = np.cumsum(lengths) - lengths
-    return np.repeat(starts - before, lengths) + np.arange(lengths.sum(), dtype=np.int64)
+    places: Ints = np.repeat(starts - before, lengths) + np.arange(lengths.sum(), dtype=np.int64)
+    return places
 
 
 def look_up(ordered: Array, wanted: Array) -> tuple[Ints, Bools]:

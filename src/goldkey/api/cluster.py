@@ -24,6 +24,7 @@ with needs_extra("distributed"):
     import distributed
     import pandas as pd
 
+_SETTINGS = {"dataframe.convert-string": False, "dataframe.shuffle.method": "p2p"}
 _CONNECT_SECONDS, _WORKER_SECONDS = 5, 30
 _LEAST_SHARE, _MOST_SHARE = 2**14, 2**28
 _MEMORY_PER_BYTE = 40  # What counting takes at worst, when no n-gram repeats.
@@ -38,7 +39,7 @@ def count_on_cluster(
     progress: Progress,
 ) -> Candidates:
     parts = list(map(_as_workers_see_it, parts))
-    with _connected(scheduler) as client, dask.config.set({"dataframe.convert-string": False}):
+    with _connected(scheduler) as client, client.as_current(), dask.config.set(_SETTINGS):
         try:
             shares = _shares(parts, _share_length(client, parts, shape))
             candidates, total = _plan(shares, shape, rules, min_count)

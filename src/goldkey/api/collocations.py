@@ -58,7 +58,7 @@ class CollocationResult(Result):
         return {"measures": self.measures, "collocations": self.table.to_dicts()}
 
     def export(self, path: FilePath) -> None:
-        """Write the table by extension; `.nsp` as NSP's `statistic.pl`, `.cnt` as its `count.pl`."""
+        """Write the table by extension; `.nsp` as NSP's statistic.pl, `.cnt` as count.pl."""
         require_suffix(path, COLLOCATION_SUFFIXES)
         if suffix(path) in (".nsp", ".cnt"):
             measure = self.measures[0] if suffix(path) == ".nsp" else None

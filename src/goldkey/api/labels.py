@@ -122,7 +122,7 @@ class _LabelSet:
                 if len(label) > MOST_LABEL_TOKENS and len(tokens(label)) > MOST_LABEL_TOKENS:
                     raise InputError(
                         f"{where}: cluster {cluster}'s label {quoted(label, 30)} is over the limit "
-                        f"of {MOST_LABEL_TOKENS:,} tokens; choose another --label-column or split it"
+                        f"of {MOST_LABEL_TOKENS:,} tokens; split it, or choose a --label-column"
                     )
         return cls(name, completed(clusters), left_out, reader.notes)
 

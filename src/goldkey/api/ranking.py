@@ -104,9 +104,9 @@ def _sources(ranked: Any, may_be_named_lists: bool) -> dict[str, Any]:
         if all(is_whole(v) or (is_named and is_items(v)) for v in ranked.values()):
             return {str(name): value for name, value in ranked.items()}
     sources: Sequence[Any] = [ranked]
-    if isinstance(ranked, list | tuple) and ranked:
-        if all(is_whole(v) or (isinstance(v, list) and is_items(v)) for v in ranked):
-            sources = ranked
+    is_filled_list = isinstance(ranked, list | tuple) and ranked
+    if is_filled_list and all(is_whole(v) or (isinstance(v, list) and is_items(v)) for v in ranked):
+        sources = ranked
     if len(sources) == 1 and not is_path(sources[0]):
         return {"ranking": sources[0]}
     return dict(zip(distinct_names(sources, "ranking"), sources, strict=True))

@@ -75,6 +75,8 @@ def _checked_sweep(truth: ArrayLike, scores: ArrayLike, lower_is_better: bool) -
             marks = ones
     if marks.dtype.kind != "b":
         marks = _column(marks, "truth").marks("truth").to_numpy()
+    if isinstance(scores, list | tuple) and values.dtype.kind == "f" and (values > 2**62).any():
+        values = np.array(scores, dtype=object)  # NumPy makes floats of the largest integers.
     if values.dtype.kind not in "iuf":
         values = _column(values, "scores").numbers("scores").to_numpy()
 

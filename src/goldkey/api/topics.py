@@ -44,7 +44,7 @@ def resolve_topics(gold: Gold, fetch: Fetch | None, length: int | None) -> Topic
 
 
 def first_characters(text: str, length: int | None) -> str:
-    """At most `length` characters and no part of a word, unless the text has no spaces to cut at."""
+    """At most `length` characters and no part of a word, unless there is no space to cut at."""
     if length is None or len(text) <= length:
         return text
     last = _LAST_WORD.search(text[: length + 1])

@@ -93,7 +93,7 @@ def count_ngrams(
         yield np.concatenate([*waiting, _first_ids(map(tokenize, sequel), reach)])
 
     with ThreadPoolExecutor(1) as pool:  # One batch is sorted while the next is read.
-        adding = pool.submit(int)
+        adding = pool.submit(lambda: None)
         for batch in batches():
             adding.result()
             adding = pool.submit(add, batch)

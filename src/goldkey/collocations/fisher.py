@@ -12,7 +12,7 @@ _TERMS_AT_ONCE = 2**15
 
 
 def fisher(table: Contingency) -> Floats:
-    """−log₁₀ of the right tail. Each tail is summed from its largest term, until the rest vanish."""
+    """−log₁₀ of the right tail. A tail is summed from its largest term until the rest vanish."""
     a, b, c, d = table.observed
     margins = (*table.f, table.n - table.f[0], table.n - table.f[1])
     # Factorials of the total would cancel each other's digits; G² holds their bulk exactly.

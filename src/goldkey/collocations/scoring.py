@@ -23,7 +23,7 @@ def is_hidden(words: Sequence[pl.Series], stoplist: StopList) -> pl.Series:
 
 
 def ranked(frame: pl.DataFrame, size: int, measures: Sequence[str]) -> pl.DataFrame:
-    """The counts, a column for each measure and then any others; best first by the first measure."""
+    """The counts, the measures and then any other columns; best first by the first measure."""
     counts = ["count", *marginal_names(size), "N"]
     count, *marginals, total = (frame[name].to_numpy() for name in counts)
     scores = association(measures, size, count, marginals, total)

@@ -68,14 +68,9 @@ def _write_parquet(frame: pl.DataFrame, stream: BinaryIO) -> None:
 def _write_workbook(frame: pl.DataFrame, stream: BinaryIO) -> None:
     from xlsxwriter import Workbook
 
-    longest = max(
-        (c.str.len_chars().max() or 0 for c in frame.select(pl.col(pl.String))), default=0
-    )
-    if (
-        len(frame) > _WORKSHEET_ROWS
-        or frame.width > _WORKSHEET_COLUMNS
-        or longest > _WORKSHEET_CELL
-    ):  # type: ignore[operator]
+    texts = frame.select(pl.col(pl.String))
+    is_too_long = any((column.str.len_chars() > _WORKSHEET_CELL).any() for column in texts)
+    if is_too_long or len(frame) > _WORKSHEET_ROWS or frame.width > _WORKSHEET_COLUMNS:
         raise InputError("the table is too large for a worksheet; write .csv or .parquet")
     with Workbook(content := io.BytesIO(), {"in_memory": True}) as book:
         sheet = book.add_worksheet()

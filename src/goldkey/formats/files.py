@@ -13,9 +13,12 @@ from contextlib import AbstractContextManager, contextmanager, nullcontext
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, BinaryIO, cast
 
-import zstandard
-
 from goldkey.errors import InputError, quoted
+
+if sys.version_info >= (3, 14):
+    from compression import zstd
+else:
+    from backports import zstd
 
 if TYPE_CHECKING:
     from typing_extensions import TypeIs
@@ -63,7 +66,7 @@ def reading(path: FilePath, encoding: str = "utf-8") -> Iterator[BinaryIO]:
         raise InputError(
             f"{path} is not {encoding} text; name its encoding, as in --encoding cp1252"
         ) from error
-    except (OSError, EOFError, zlib.error, zstandard.ZstdError) as error:
+    except (OSError, EOFError, zlib.error, zstd.ZstdError) as error:
         raise InputError(f"cannot read {path}: {_reason(error)}") from error
 
 
@@ -74,7 +77,7 @@ def _open(path: FilePath) -> AbstractContextManager[BinaryIO]:
         case ".gz":
             return cast(BinaryIO, gzip.open(path))
         case ".zst":
-            return cast(BinaryIO, zstandard.open(path))
+            return cast(BinaryIO, zstd.open(path))
     return Path(path).open("rb")
 
 
@@ -164,7 +167,7 @@ def writing(path: FilePath) -> Iterator[BinaryIO]:
                     with gzip.GzipFile("", "wb", 6, stream, mtime=0) as packed:
                         yield cast(BinaryIO, packed)
                 case ".zst":
-                    with zstandard.open(stream, "wb", closefd=False) as packed:
+                    with zstd.open(stream, "wb") as packed:
                         yield cast(BinaryIO, packed)
                 case _:
                     yield stream

@@ -29,6 +29,7 @@ _TRUTH_COLUMNS = ("truth", "gold", "y true", "mark", "ground truth")
 _WEAK_TRUTH_COLUMNS = ("label", "y", "class", "target", "relevant", "correct", "actual", "tp")
 _SCORE_COLUMNS = ("score", "scores", "y score", "probability", "prob", "proba", "confidence")
 _KNOWN = {*ITEM_COLUMNS[0], *ITEM_COLUMNS[1], *_TRUTH_COLUMNS, *_SCORE_COLUMNS, "rank", "label"}
+_MEASURES = set(map(column_key, MEASURES))
 _NUMBER_CELL = re.compile(r"[,;] ?[+-]?\d[\d.e+-]*(?:[,;]|$)|^[+-]?\d[\d.e+-]*[,;]", re.IGNORECASE)
 
 
@@ -102,9 +103,9 @@ class ListReader:
         data = getattr(data, "table", data) if hasattr(data, "measures") else data
         if is_frame(data) or (isinstance(data, Mapping) and _holds_columns(data)):
             return table_of_data(data, name)
-        if not isinstance(data, Iterable) or (isinstance(data, set | frozenset) and not is_gold):
+        if not hasattr(data, "__iter__") or (isinstance(data, set | frozenset) and not is_gold):
             raise InputError(f"{name} must be a file, a table, or items in order, best first")
-        if hasattr(data, "items") and (isinstance(data, Mapping) or data.index.dtype.kind == "O"):
+        if isinstance(data, Mapping) or _is_indexed_by_items(data):
             data = list(data.items())
         rows = data if hasattr(data, "dtype") else list(data)
         first = next(iter(rows), "")
@@ -159,7 +160,7 @@ class ListReader:
         if found := table.find(self.truth, "--truth", _TRUTH_COLUMNS):
             return found
         spoken_for = {*map(column_key, taken), *_SCORE_COLUMNS, *ITEM_COLUMNS[0], "rank", "count"}
-        free = [c for c in table.frame.columns if column_key(c) not in {*spoken_for, *MEASURES}]
+        free = [c for c in table.frame.columns if column_key(c) not in {*spoken_for, *_MEASURES}]
         # A column that opens with a mark and has a fault further down is reported, not passed over.
         opening = [c for c in free if str(table.frame[c][0]).strip().lower() in MARKS]
         tiers = (
@@ -198,7 +199,7 @@ class ListReader:
 
     def _score_columns(self, table: Table, taken: Sequence[str | None]) -> list[str]:
         free = [column for column in table.frame.columns if column not in taken]
-        measures = [column for column in free if column_key(column) in MEASURES]
+        measures = [column for column in free if column_key(column) in _MEASURES]
         if measures and len(table.columns_named(["ngram", "count"])) == 2:
             return measures
         scores = [column for column in free if column_key(column) in _SCORE_COLUMNS]
@@ -214,6 +215,11 @@ class ListReader:
     def _agree(self, table: Table, rank: str, score: str) -> bool:
         by_rank = self._ranking(table, score).scores[self._ranking(table, rank).scores.argsort()]
         return bool((by_rank[1:] >= by_rank[:-1]).all())
+
+
+def _is_indexed_by_items(data: Any) -> bool:
+    """A pandas Series that serves as a dict."""
+    return hasattr(data, "items") and data.index.dtype.kind == "O"
 
 
 def _holds_columns(data: Mapping[Any, Any]) -> bool:
@@ -253,7 +259,10 @@ def _is_bookkeeping(table: Table, column: str) -> bool:
     """Ids, unused marks, and the unnamed row numbers that pandas and R write."""
     if column_key(column) in ("id", "index", "unnamed: 0", *_TRUTH_COLUMNS, *_WEAK_TRUTH_COLUMNS):
         return True
-    if column != "1" or table.frame.width < (2 if table.has_header else 3):
+    # Beside nothing but marks, 1, 2, 3… must be the scores.
+    if column != "1" or (
+        not table.has_header and all(map(table.is_marks, table.frame.columns[1:]))
+    ):
         return False
     numbers = table.text(column).cast(pl.Int64, strict=False)
     return table.has_header or (numbers[0] in (0, 1) and (numbers.diff()[1:] == 1).all())

@@ -101,7 +101,7 @@ class Table:
         cells = self.frame[column]
         if cells.dtype == pl.Boolean:
             cells = cells.cast(pl.Int8)
-        elif not cells.dtype.is_numeric() or cells.dtype.is_decimal():
+        elif not cells.dtype.is_numeric() or cells.dtype in (pl.Decimal, pl.Int128, pl.UInt128):
             cells = self._parsed(column)
         unusable = cells.is_null() | cells.is_nan() if cells.dtype.is_float() else cells.is_null()
         self.refuse(unusable, column, "write a number there or remove the row")

@@ -111,7 +111,9 @@ def _workbook(path: FilePath, known: Collection[str]) -> Table:
 
     with reading(path) as stream:
         try:
-            book = CalamineWorkbook.from_filelike(io.BytesIO(stream.read()))
+            book = CalamineWorkbook.from_filelike(
+                io.BytesIO(stream.read()), load_merged_cells=False
+            )
             rows = book.get_sheet_by_index(0).to_python(skip_empty_area=False)
         except CalamineError as error:
             raise InputError(f"{path} is not a whole workbook; save it again") from error

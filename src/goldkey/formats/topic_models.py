@@ -14,7 +14,8 @@ _TERM = (
 )
 GENSIM_TERM = re.compile(_TERM)
 _GENSIM_PART = re.compile(
-    rf"{_TERM}|(?:(?:topic|cluster)[ #:]{{0,4}}|[(\[] ?)(?P<id>\d+)|^ {{0,9}}(?P<first>\d+)(?![\d.])",
+    rf"{_TERM}|(?:(?:topic|cluster)[ #:]{{0,4}}|[(\[] ?)(?P<id>\d+)"
+    rf"|^ {{0,9}}(?P<first>\d+)(?![\d.])",
     re.IGNORECASE | re.MULTILINE,
 )
 _GENSIM_LOG_PRIOR = re.compile(r"(?<=\d) ?\(-?\d+\.\d+\):")

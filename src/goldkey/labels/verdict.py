@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import compress
 
 import numpy as np
 
@@ -10,8 +11,9 @@ from goldkey.arrays import Floats, Ints
 from goldkey.labels.mapping import UNMATCHED
 from goldkey.ranking.curve import Curve
 
-# A cell is evidence once it has come this share of the way from a usual runner-up to a usual match.
-_EVIDENCE = 0.1
+# A cell is evidence once it has come this share of the way from a usual runner-up to a usual match:
+# the first if its cluster and topic are each other's best, the second if not.
+_EVIDENCE = 0.1, 0.25
 # A second match rivals the first if it is at least this share of it.
 _RIVAL = 0.4
 
@@ -77,13 +79,14 @@ def cell_roc(matrix: Floats, mapping: Ints) -> tuple[float | None, dict[str, lis
 def diagnose(descriptive: Floats, clusters: Sequence[str], topics: Sequence[str]) -> Diagnosis:
     """From the descriptive labels alone: the halves of a split topic have few that discriminate."""
     rows, columns = _Lines(descriptive), _Lines(descriptive.T)
-    mutual = columns.choice[rows.choice] == np.arange(len(descriptive))
-    match = np.median(rows.best[mutual & (rows.best > 0)]) if rows.best.any() else 0.0
+    paired_rows = columns.choice[rows.choice] == np.arange(len(clusters))
+    paired_columns = rows.choice[columns.choice] == np.arange(len(topics))
+    match = np.median(rows.best[paired_rows & (rows.best > 0)]) if rows.best.any() else 0.0
     noise = np.quantile(np.concatenate([rows.second, columns.second]), 0.25, method="lower")
-    level = float(noise + _EVIDENCE * (match - noise)) if match > noise else 0.0
+    least, level = (float(noise + x * (match - noise)) if match > noise else 0.0 for x in _EVIDENCE)
     return Diagnosis(
-        junk=tuple(clusters[row] for row in np.flatnonzero(rows.best <= level)),
-        missing=tuple(topics[column] for column in np.flatnonzero(columns.best <= level)),
+        junk=tuple(compress(clusters, rows.best <= np.where(paired_rows, least, level))),
+        missing=tuple(compress(topics, columns.best <= np.where(paired_columns, least, level))),
         fused=_shared(rows, columns, level, clusters, topics),
         split=_shared(columns, rows, level, topics, clusters),
     )

@@ -118,7 +118,8 @@ class Curve:
     def tp_at(self, lengths: Ints) -> Floats:
         end = self.passed.searchsorted(lengths)
         share = (lengths - self.passed[end - 1]) / (self.passed[end] - self.passed[end - 1])
-        return self.tp[end - 1] + share * (self.tp[end] - self.tp[end - 1])
+        expected: Floats = self.tp[end - 1] + share * (self.tp[end] - self.tp[end - 1])
+        return expected
 
     def cut_after(self, scores: Array) -> tuple[Ints, Ints]:
         """The TP and FP that score at least each of these scores of the list."""

@@ -32,7 +32,8 @@ def labels_text(result: "LabelResult", everything: bool = False) -> str:
 def figure_lines(result: "LabelResult") -> list[str]:
     first = sum(bool(pair.score) and pair.rank == 1 for pair in result.pairs)
     lines = [
-        f"Accuracy: {result.accuracy:.2%} (evenly spread cells would give {result.even_spread:.2%})",
+        f"Accuracy: {result.accuracy:.2%} "
+        f"(evenly spread cells would give {result.even_spread:.2%})",
         f"Mapped to their own best topic: {first:,} of {counted(len(result.pairs), 'cluster')} "
         f"(mean reciprocal rank {result.mean_reciprocal_rank:.3f})",
     ]

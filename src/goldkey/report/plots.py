@@ -1,6 +1,7 @@
 """What the plots share: colours, safe text and saving."""
 
 import warnings
+from typing import Any
 
 import matplotlib
 from matplotlib.figure import Figure
@@ -21,7 +22,7 @@ def save_figure(figure: Figure, path: FilePath) -> None:
     require_suffix(path, PLOT_SUFFIXES)
     kind = suffix(path)[1:]
     # Text stays text in SVG, so that the viewer's fonts cover scripts that ours lack.
-    settings = {"svg.fonttype": "none", "svg.hashsalt": "goldkey", "pdf.fonttype": 42}
+    settings: Any = {"svg.fonttype": "none", "svg.hashsalt": "goldkey", "pdf.fonttype": 42}
     with writing(path) as stream, matplotlib.rc_context(settings), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing from")
         figure.savefig(stream, format=kind, dpi=130, metadata=_NO_DATE.get(kind))

@@ -1,6 +1,7 @@
 """A ranking evaluation in words, text tables and a character plot."""
 
 from collections.abc import Iterator
+from itertools import zip_longest
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -138,8 +139,8 @@ def _plot(result: "RankingResult") -> str:
     legend += ["· chance", "┌ best case: left and top edges", "┘ worst case: bottom and right"]
     ticks = {0: "1.0", _ROWS // 2: "0.5", _ROWS - 1: "0.0"}
     rows = [
-        f"{ticks.get(number, ''):3} │{''.join(row)}│  {''.join(legend[number : number + 1])}".rstrip()
-        for number, row in enumerate(grid[::-1])
+        f"{ticks.get(number, ''):3} │{''.join(row)}│  {key}".rstrip()
+        for number, (row, key) in enumerate(zip_longest(grid[::-1], legend, fillvalue=""))
     ]
     axis = f"0.0{'false positive rate':^{_COLUMNS - 4}}1.0"
     rule = "─" * _COLUMNS

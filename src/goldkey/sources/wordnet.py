@@ -15,8 +15,16 @@ Folder = Path | zipfile.Path
 
 PARTS_OF_SPEECH = {"n": "noun", "v": "verb", "a": "adj", "r": "adv"}
 ENDINGS = {
-    "n": [("", "s"), ("s", "ses"), ("x", "xes"), ("z", "zes"), ("ch", "ches"), ("sh", "shes")]
-    + [("man", "men"), ("y", "ies")],
+    "n": [
+        ("", "s"),
+        ("s", "ses"),
+        ("x", "xes"),
+        ("z", "zes"),
+        ("ch", "ches"),
+        ("sh", "shes"),
+        ("man", "men"),
+        ("y", "ies"),
+    ],
     "v": [("", "s"), ("y", "ies"), ("", "es"), ("e", "ed"), ("", "ed"), ("e", "ing"), ("", "ing")],
     "a": [("", "er"), ("", "est"), ("e", "er"), ("e", "est")],
     "r": [],

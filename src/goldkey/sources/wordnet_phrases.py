@@ -22,7 +22,8 @@ def multiword_gold(wordnet: WordNet) -> GoldItems:
             found = [lemma]
             if pos in "nv":
                 head = 0 if pos == "v" else _head_noun(words)
-                for words[head] in inflections(words[head]):
+                for form in inflections(words[head]):
+                    words[head] = form
                     found.append("_".join(words))
                 found += inflections(lemma)  # Listed whole, as "courts martial" is.
             forms += found

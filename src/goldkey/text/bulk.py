@@ -6,7 +6,7 @@ import polars as pl
 
 
 def transformed(texts: pl.Series, needs: str, change: Callable[[str], str]) -> pl.Series:
-    """Apply `change` to the texts that match the pattern `needs`, joined into one string by NULs."""
+    """Apply `change` to the texts that match the pattern `needs`, all joined by NULs."""
     places = texts.str.contains(needs).arg_true()
     if places.is_empty():
         return texts

@@ -13,7 +13,7 @@ from goldkey.errors import InputError, quoted
 from goldkey.text.tokens import HEAD_END, HEAD_PATTERN, TOKEN_PATTERN
 
 BREAK, BORDER = 0, 1
-"""The ids of what no n-gram crosses: a clause or line end, and a NUL, which parts groups of texts."""
+"""The ids of what no n-gram crosses: a clause or line end, and a NUL, which ends a document."""
 
 BLOCK_BYTES = 2**19
 CUT_REACH = 2**16
@@ -97,7 +97,7 @@ class Tokenizer:
         return 1 if sign in self._rules.breaks else 0 if byte else 2
 
     def _stretch_codes(self, block: bytes) -> Array:
-        """For each stretch its id, or if it is not just one token, ~ the number of its expansion."""
+        """For each stretch its id, or unless it is one token, ~ the number of its expansion."""
         text = bytearray(b"\0" + block + bytes(24)).translate(self._translation)
         signs = np.frombuffer(text, np.uint8)
         signs[0] = signs[-24:] = 0

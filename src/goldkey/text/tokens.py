@@ -44,7 +44,7 @@ def tokens(text: str) -> list[str]:
 def token_spans(text: str) -> Iterator[tuple[int, int, str]]:
     """Each token with its start and end in the text as written."""
     blanked = _HEAD.sub(lambda head: " " * len(head[0]), text)
-    return ((*found.span(), fold(found[0])) for found in _TOKEN.finditer(blanked))
+    return ((found.start(), found.end(), fold(found[0])) for found in _TOKEN.finditer(blanked))
 
 
 def split_at_heads(text: str) -> list[str]:

@@ -1,0 +1,104 @@
+"""The Perl tools' figures, and none of their faults."""
+
+import json
+
+import numpy as np
+import pytest
+
+from goldkey import InputError, evaluate_labels, text_overlap
+from support import tsv_rows
+
+TVS = [[72, 74, 61], [17, 22, 29], [173, 70, 45]]
+
+
+@pytest.fixture
+def classic(data):
+    return {"scorer": "lesk-classic", "stoplist": data / "senseclusters/stoplist.txt"}
+
+
+@pytest.mark.parametrize(
+    ("gold", "is_automatic"), [("TVSUserData.txt", True), ("TVSMappingUserData.txt", False)]
+)
+def test_tvs(data, classic, gold, is_automatic):
+    folder = data / "senseclusters"
+    result = evaluate_labels(folder / "TVS.label", folder / gold, **classic)
+    assert result.topics == ("Saddam Hussein", "Tony Blair", "Vladimir Putin")
+    assert result.matrix.tolist() == TVS
+    assert result.mapping == {"0": "Tony Blair", "1": "Vladimir Putin", "2": "Saddam Hussein"}
+    assert result.is_automatic == is_automatic
+    assert result.accuracy == 276 / 563
+
+
+def test_tvs_from_the_command(data, classic, run):
+    folder = data / "senseclusters"
+    command = ["labels", folder / "TVS.label", folder / "TVSUserData.txt"]
+    command += ["--scorer", "lesk-classic", "--stoplist", classic["stoplist"]]
+    assert "Accuracy: 49.02%" in run(*command).stdout
+    assert "Accuracy: 40.71%" in run(*command, "--weight", 0).stdout
+    assert json.loads(run(*command, "--json").stdout)["matrix"] == TVS
+
+
+def test_w30(data, classic):
+    folder = data / "wikipedia"
+    result = evaluate_labels(folder / "w30.label", folder / "w30.gold", **classic)
+    printed = {row["cluster"]: row for row in tsv_rows(folder / "w30.classic-matrix.tsv")}
+    expected = [[float(printed[c][topic]) for topic in result.topics] for c in result.clusters]
+    assert result.matrix.size == 900
+    assert result.matrix.tolist() == expected
+    assert f"{result.accuracy:.2%}" == "42.54%"
+
+
+def test_text_similarity_pairs(data):
+    rows = tsv_rows(data / "reference/text-similarity-pairs.tsv")
+    assert len(rows) == 500
+    for row in rows:
+        found = text_overlap(row["first"], row["second"], classic=True, stoplist="none")
+        assert found.lengths == (int(row["wc1"]), int(row["wc2"]))
+        for name in ("raw", "raw_lesk", "precision", "recall", "F", "dice", "cosine", "lesk"):
+            assert getattr(found, name.lower()) == pytest.approx(float(row[name])), (name, row)
+
+
+class Fixed:
+    name, default_weight = "fixed", 0
+
+    def __init__(self, cells):
+        self.cells = cells
+
+    def against(self, texts):
+        return lambda lists: self.cells
+
+
+def with_cells(cells, **options):
+    rows, columns = np.shape(cells)
+    gold = {f"T{column}": "text" for column in range(columns)}
+    return evaluate_labels([["x"]] * rows, gold, scorer=Fixed(cells), **options)
+
+
+def test_the_total_is_maximised():
+    assert with_cells([[100, 10], [10, 1]]).accuracy == 101 / 121
+    result = with_cells([[54, 48], [31, 16]])
+    assert (result.mapping, result.accuracy) == ({"0": "T1", "1": "T0"}, 79 / 149)
+
+
+def test_a_cluster_is_not_paired_with_a_topic_it_shares_nothing_with():
+    assert with_cells([[5, 0], [1, 0]]).mapping == {"0": "T0", "1": None}
+
+
+def test_an_all_zero_matrix_says_why():
+    result = with_cells([[0, 0], [0, 0]])
+    assert (result.accuracy, result.mapping) == (0, {"0": None, "1": None})
+    assert "every cell is 0" in result.notes[0]
+
+
+def test_a_second_colon_is_part_of_a_label(write):
+    labels = write("a.label", "Cluster 0 (Descriptive): breaking: news, tea\n")
+    assert evaluate_labels(labels, {"News": "breaking news"}).matrix.tolist() == [[4]]
+
+
+@pytest.mark.parametrize(
+    ("mapping", "message"),
+    [("Cluster0:::Tee", "line 1: the topic 'Tee' has no text"), ("Cluster7:::Tea", "no cluster")],
+)
+def test_a_mapping_to_something_unknown_is_an_error(write, mapping, message):
+    with pytest.raises(InputError, match=message):
+        evaluate_labels({0: ["tea"]}, write("gold.txt", f"{mapping}\nTea::: green tea"))
