@@ -82,7 +82,7 @@ def test_names_keys_and_glosses_equal_nltks(wordnet, tmp_path, monkeypatch):
 
 def test_multi_word_entries_as_a_gold_list(wordnet, run, write):
     assert multiword_gold(WordNet(wordnet)).entries.n_unique() == 64_188
-    true = ["interest rates", "interest rate", "gave up", "Hot_Dog", "courts martial"]
+    true = ["interest rates", "interest rate", "gave up", "Hot_Dog", "amici curiae"]
     ranked = write("a.txt", "\n".join([*true, "the dog", "hot tea"]))
     (found,) = json.loads(run("roc", ranked, "--gold", "wordnet", "--json").stdout)["rankings"]
     lines = (line for index in wordnet.glob("index.[anv]*") for line in index.open())
@@ -115,6 +115,7 @@ def test_the_places_where_the_data_is_looked_for(package, tmp_path, monkeypatch)
 
 def test_absent_data_is_fetched_once(package, tmp_path, monkeypatch):
     content = package.read_bytes()
+    unzipped = sum(file.file_size for file in zipfile.ZipFile(package).infolist())
     index = tmp_path / "index.xml"
     monkeypatch.setattr(nltk.data, "path", [str(tmp_path)])
     monkeypatch.setattr(nltk.downloader.Downloader, "DEFAULT_URL", index.as_uri())
@@ -123,7 +124,7 @@ def test_absent_data_is_fetched_once(package, tmp_path, monkeypatch):
         looked_up("tea")
     index.write_text(
         f'<nltk_data><packages><package id="wordnet" subdir="corpora" unzip="0" '
-        f'url="{package.as_uri()}" size="{len(content)}" unzipped_size="{len(content)}" '
+        f'url="{package.as_uri()}" size="{len(content)}" unzipped_size="{unzipped}" '
         f'checksum="{hashlib.md5(content).hexdigest()}" '
         f'sha256_checksum="{hashlib.sha256(content).hexdigest()}"/></packages></nltk_data>'
     )

@@ -57,6 +57,9 @@ def main() -> None:
             app(prog_name="goldkey")
         finally:
             sys.stdout.flush()
+    except SystemExit as ending:
+        # Typer answers a closed pipe with status 1, which here means that a source failed.
+        sys.exit(0 if isinstance(ending.__context__, BrokenPipeError) else ending.code)
     except GoldkeyError as error:
         print_aside("error", str(error))
         sys.exit(1 if isinstance(error, SourceError) else 2)

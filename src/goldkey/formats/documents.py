@@ -70,7 +70,7 @@ class DocumentReader:
         if table.frame.width < 2:
             raise InputError(f"{table.name} needs a column of clusters and a column of texts")
         numeric = [column_key(c) for c in table.frame.columns if table.is_numeric(c)]
-        tiers = _CLUSTER_COLUMNS if table.has_header else [numeric]
+        tiers = _CLUSTER_COLUMNS if table.has_header else [numeric or ["cluster"]]
         ids = table.require(self.cluster_column, "--cluster-column", *tiers)
         texts = table.text(text_column(table, self.text_column, [ids]))
         self._add_pairs(table.names(ids).to_list(), texts.to_list())

@@ -52,12 +52,18 @@ def _write_csv(frame: pl.DataFrame, stream: BinaryIO) -> None:
     _write_delimited(safe.rename(dict(zip(frame.columns, header, strict=True))), stream, ",")
 
 
+def _without_infinity(frame: pl.DataFrame) -> pl.DataFrame:
+    """JSON has no infinite numbers, so a column that holds one is written as text."""
+    floats = frame.select(pl.col(pl.Float64))
+    return frame.with_columns(c.cast(pl.String) for c in floats if c.is_infinite().any())
+
+
 def _write_json(frame: pl.DataFrame, stream: BinaryIO) -> None:
-    stream.write(frame.write_json().encode())
+    stream.write(_without_infinity(frame).write_json().encode())
 
 
 def _write_json_lines(frame: pl.DataFrame, stream: BinaryIO) -> None:
-    stream.write(frame.write_ndjson().encode())
+    stream.write(_without_infinity(frame).write_ndjson().encode())
 
 
 def _write_parquet(frame: pl.DataFrame, stream: BinaryIO) -> None:

@@ -56,7 +56,7 @@ def table_of_data(data: Any, name: str) -> Table:
     columns = [series_of(values, f"{name}: {quoted(key)}") for key, values in data.items()]
     if len(lengths := sorted({len(column) for column in columns})) > 1:
         raise InputError(f"{name}: columns of {lengths[0]} and {lengths[-1]} rows; make them equal")
-    return Table(pl.DataFrame(dict(zip(map(str, data), columns, strict=True))), name)
+    return Table(pl.DataFrame(dict(zip(map(_as_text, data), columns, strict=True))), name)
 
 
 def series_of(values: Any, name: str) -> pl.Series:
@@ -80,10 +80,12 @@ def series_of(values: Any, name: str) -> pl.Series:
     try:
         return pl.Series(values, strict=True)
     except (TypeError, ValueError, OverflowError, pl.exceptions.PolarsError):
-        texts = (None if value is None else str(value) for value in values)
-        return pl.Series(
-            [t and t.encode(errors="replace").decode() for t in texts], dtype=pl.String
-        )
+        return pl.Series([None if v is None else _as_text(v) for v in values], dtype=pl.String)
+
+
+def _as_text(value: Any) -> str:
+    """JSON can spell half a character, which Polars cannot hold."""
+    return str(value).encode(errors="replace").decode()
 
 
 def parse_json_lines(text: str, name: str, first_line: int = 1) -> Table:
@@ -111,10 +113,9 @@ def _workbook(path: FilePath, known: Collection[str]) -> Table:
 
     with reading(path) as stream:
         try:
-            book = CalamineWorkbook.from_filelike(
-                io.BytesIO(stream.read()), load_merged_cells=False
-            )
-            rows = book.get_sheet_by_index(0).to_python(skip_empty_area=False)
+            book = CalamineWorkbook.from_filelike(io.BytesIO(stream.read()))
+            sheet = book.get_sheet_by_index(0, load_merged_cells=False)
+            rows = sheet.to_python(skip_empty_area=False)
         except CalamineError as error:
             raise InputError(f"{path} is not a whole workbook; save it again") from error
     cells = [

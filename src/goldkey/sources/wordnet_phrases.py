@@ -25,7 +25,7 @@ def multiword_gold(wordnet: WordNet) -> GoldItems:
                 for form in inflections(words[head]):
                     words[head] = form
                     found.append("_".join(words))
-                found += inflections(lemma)  # Listed whole, as "courts martial" is.
+                found += inflections(lemma)  # Listed whole, as "amici curiae" is.
             forms += found
             entries += [lemma] * len(found)
     frame = pl.DataFrame({"form": forms, "entry": entries}).select(
