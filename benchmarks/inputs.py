@@ -30,14 +30,27 @@ def kept(extension):
     return decorate
 
 
-@kept(".txt")
-def dictionary(path, name):
-    """The first 40 MB of one of Debian's dictionaries."""
+def _dictionary_text(name, length):
     source = Path(f"/usr/share/dictd/{name}.dict.dz")
     if not source.exists():
         raise SystemExit(f"run: apt-get install {DICTIONARIES[name]}")
     with gzip.open(source) as stream:
-        path.write_text(stream.read(40_000_000).decode(errors="ignore"), "utf-8")
+        return stream.read(length).decode(errors="ignore")
+
+
+@kept(".txt")
+def dictionary(path, name):
+    path.write_text(_dictionary_text(name, 40_000_000), "utf-8")
+
+
+@kept(".jsonl")
+def dictionary_entries(path):
+    """100 MB of real text: neighbouring entries of both dictionaries make 500 clusters."""
+    text = "".join(_dictionary_text(name, 60_000_000) for name in DICTIONARIES)
+    texts = [text[start : start + 1000] for start in range(0, len(text), 1000)]
+    pl.DataFrame(
+        {"cluster": np.arange(len(texts)) * 500 // len(texts), "text": texts}
+    ).write_ndjson(path)
 
 
 @kept(".txt")

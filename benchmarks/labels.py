@@ -100,7 +100,7 @@ def main():
         at_most=2,
         unit=" GB",
     )
-    documents = inputs.documents(100_000)
+    documents = inputs.dictionary_entries()
     ours, theirs = processes(
         [*GOLDKEY, "describe", documents], python(CLASS_TFIDF, documents), runs=1
     )

@@ -89,7 +89,7 @@ def test_stretches_of_a_file_add_up_to_the_whole(write, text, shape, length):
     assert found == enumerated(text, *shape)
 
 
-long_words = st.text("ab", min_size=6, max_size=19)
+long_words = st.text("ab", min_size=6, max_size=30)
 
 
 @settings(max_examples=300)

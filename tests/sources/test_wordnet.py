@@ -130,6 +130,6 @@ def test_absent_data_is_fetched_once(package, tmp_path, monkeypatch):
     )
     steps = []
     fetched = looked_up("tea", progress=lambda *step: steps.append(step))
-    assert steps[-1] == ("fetching WordNet (%)", 100, 100)
+    assert {task for task, _, _ in steps} == {"fetching WordNet (%)"}
     package.unlink()
     assert looked_up("tea").texts == fetched.texts

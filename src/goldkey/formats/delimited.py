@@ -101,10 +101,13 @@ def _split_lines(text: str, separator: str, width: int, sample: list[Row]) -> pl
     if has_quotes and any(separator in cell or "\n" in cell for row in sample for cell in row):
         return None
     schema = dict.fromkeys(map(str, range(width)), pl.String)
-    # A made-up first line gives Polars the width, whatever the title's may be.
-    content = f"{separator.join(schema)}\n{text}".encode(errors="replace")
+    # Above a title, a made-up first line gives Polars the width.
+    has_title = text.count(separator, 0, text.find("\n")) != width - 1 or text.startswith("\n")
+    content = (f"{separator.join(schema)}\n{text}" if has_title else text).encode(errors="replace")
     try:
-        cells = pl.read_csv(content, separator=separator, quote_char=None, schema=schema)
+        cells = pl.read_csv(
+            content, has_header=has_title, separator=separator, quote_char=None, schema=schema
+        )
     except pl.exceptions.PolarsError:
         return None
     if has_quotes:
@@ -165,8 +168,9 @@ def _with_header(
             cells = cells.drop(column)
     if cells.width == 1:
         raise InputError(f"{name} is empty")
-    blank = cells.filter(_is_blank(cells[cells.columns[-1]]))
-    for column in cells.columns[1:-1]:
+    opens_visibly = pl.nth(-1).is_between(pl.lit("!"), pl.lit("\x7f")).fill_null(False)
+    blank = cells.filter(~opens_visibly)
+    for column in cells.columns[1:]:
         blank = blank.filter(_is_blank(blank[column]))
     if len(blank):
         cells = cells.join(blank.select(_LINE), on=_LINE, how="anti", maintain_order="left")

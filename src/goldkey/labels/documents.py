@@ -1,6 +1,6 @@
 """Token lists packed into arrays, as the word-based scorers need them."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain
 
@@ -62,3 +62,9 @@ class Vocabulary:
         packed = np.fromiter(map(ids.__getitem__, words), dtype=np.int64, count=len(words))
         kept = packed != self._DROPPED
         return Documents(packed[kept], np.arange(len(lengths)).repeat(lengths)[kept], len(lengths))
+
+
+def row_blocks(rows: int, columns: int) -> Iterator[slice]:
+    """A sparse product takes several times the room of its dense form, so it is made in parts."""
+    step = max(2**18 // columns, 1)
+    return (slice(start, start + step) for start in range(0, rows, step))

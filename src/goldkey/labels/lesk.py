@@ -7,7 +7,14 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from goldkey.arrays import Array, Ints, distinct, look_up, ranges, runs, starts_run
-from goldkey.labels.documents import MOST_TERMS, Documents, Vocabulary, Words, text_words
+from goldkey.labels.documents import (
+    MOST_TERMS,
+    Documents,
+    Vocabulary,
+    Words,
+    row_blocks,
+    text_words,
+)
 from goldkey.labels.scorers import Score, WordScorer
 from goldkey.text.overlap import GAP, shared_phrases, shared_runs
 from goldkey.text.tokens import classic_spans, classic_tokens
@@ -66,8 +73,10 @@ class _Index:
 
     def raw_lesk(self, labels: Documents) -> Array:
         """Each shared word scores 1, in one sparse product; a run of n adds n² − n to that."""
-        shared_words = self._by_document(*self._occurrences(labels), labels.count) @ self.by_feature
-        matrix: Array = shared_words.astype(np.float64).toarray()
+        words = self._by_document(*self._occurrences(labels), labels.count)
+        matrix = np.empty((labels.count, self.texts.count))
+        for rows in row_blocks(*matrix.shape):
+            matrix[rows] = (words[rows] @ self.by_feature).toarray()
 
         starts, keys = labels.bigrams()
         first, found = look_up(self.bigram_keys, keys)

@@ -7,7 +7,7 @@ import Stemmer
 from scipy.sparse import csr_array
 
 from goldkey.arrays import Array, Floats, Ints, look_up, runs
-from goldkey.labels.documents import MOST_TERMS, Documents, Vocabulary, text_words
+from goldkey.labels.documents import MOST_TERMS, Documents, Vocabulary, row_blocks, text_words
 from goldkey.labels.scorers import LabelLists, Score, WordScorer
 from goldkey.text.overlap import GAP
 from goldkey.text.stoplist import StopList
@@ -43,6 +43,7 @@ class TfIdf(WordScorer):
         earliness = 1 + _OPENING_WORDS / (_OPENING_WORDS + first_places)
         weights = _unit_length(owners, (1 + np.log(counts)) * idf[columns] * earliness)
         by_feature = csr_array((weights, (columns, owners)), (len(known), len(texts)))
+        has_feature = by_feature.sign()
 
         def score(lists: LabelLists) -> Floats:
             labels = vocabulary.pack(map(self.label_words, lists))
@@ -53,9 +54,11 @@ class TfIdf(WordScorer):
             weights = _unit_length(owners, (1 + np.log(counts)) * rarity)
             shares = 1 / np.bincount(owners)[owners]
             places, shape = (owners[found], columns[found]), (len(lists), len(known))
-            matrix: Floats = (csr_array((weights[found], places), shape) @ by_feature).toarray()
-            matched = (csr_array((shares[found], places), shape) @ by_feature.sign()).toarray()
-            matrix *= np.sqrt(matched, out=matched)
+            by_weight, by_share = (csr_array((x[found], places), shape) for x in (weights, shares))
+            matrix = np.empty((len(lists), len(texts)))
+            for rows in row_blocks(*matrix.shape):
+                matched = np.sqrt((by_share[rows] @ has_feature).toarray())
+                matrix[rows] = (by_weight[rows] @ by_feature).toarray() * matched
             return matrix
 
         return score

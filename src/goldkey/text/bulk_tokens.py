@@ -1,9 +1,12 @@
 """A corpus's tokens as integers, a block of UTF-8 at a time."""
 
 import re
+import sys
 import unicodedata
 from array import array
+from collections import defaultdict
 from dataclasses import dataclass
+from itertools import count, islice
 
 import numpy as np
 import regex
@@ -25,8 +28,8 @@ _CUTS = [re.compile(b"\n")] + [
     re.compile(place + b"(?i:(?!" + HEAD_END.encode() + b"))")
     for place in (rb"\s", rb"[.,;:?!]", rb"(?=[\xe5-\xe9])")
 ]
-_CACHE_BITS = 20
-_MOST_REMEMBERED = 2**23
+_CACHE_BITS, _KEY_BYTES = 20, 24
+_MOST_REMEMBERED = 2**22
 
 
 def first_cut(block: bytes | bytearray, start: int) -> int | None:
@@ -48,7 +51,7 @@ class TokenRules:
     def compiled(self) -> "regex.Pattern[str]":
         try:
             regex.compile(token := self.pattern or TOKEN_PATTERN)
-            return regex.compile(rf"(?:{token})|[{self.breaks}]", 0 if self.pattern else regex.V1)
+            return regex.compile(rf"(?:{token})|[{self.breaks}\0]", 0 if self.pattern else regex.V1)
         except (regex.error, ValueError, OverflowError, RecursionError) as error:
             raise InputError(f"mend the --token pattern {quoted(self.pattern)}: {error}") from error
 
@@ -58,33 +61,33 @@ class Tokenizer:
 
     def __init__(self, rules: TokenRules) -> None:
         self._rules, self._pattern = rules, rules.compiled()
-        self._ids = {b"\n": BREAK, b"\0": BORDER}
-        self._token_ids = dict.fromkeys(rules.breaks, BREAK) | {"": -1}
+        self._not_words = dict.fromkeys(rules.breaks, BREAK) | {"\0": BORDER}
+        self._ids = defaultdict(count(BORDER + 1).__next__, self._not_words)
         self._translation = bytes(map(self._translated, range(256)))
+        self._matches_in_pair = np.zeros(sys.maxunicode + 1, np.uint8)  # Plus 1; 0 until asked.
         self._forget()
 
     def words(self) -> list[str]:
         """By id."""
-        return b"\r".join(self._ids).decode().split("\r")
+        return ["\n", "\0", *islice(self._ids, len(self._not_words), None)]
 
     def __call__(self, block: bytes) -> Array:
         if b"<" in block:
             block = _HEAD.sub(b"\n", block)
         if self._rules.pattern:
             return self._by_pattern(block)
-        if len(self._expanded) + 16 * len(self._codes) > _MOST_REMEMBERED:
+        is_crowded = 2 * len(self._ids) > len(self._cache) < 2**_CACHE_BITS
+        if is_crowded or len(self._expansions) > _MOST_REMEMBERED:
             self._forget()
-        codes = self._stretch_codes(block)
+        codes = self._codes(block)
         if codes.min(initial=0) >= 0:
             return codes
         places = np.flatnonzero(codes < 0)
-        bounds, which = np.frombuffer(self._expansion_starts, np.int64), ~codes[places]
+        expansions, starts = np.frombuffer(self._expansions, np.int32), ~codes[places]
         lengths = np.ones(len(codes), np.int64)
-        lengths[places] = bounds[which + 1] - bounds[which]
+        lengths[places] = expansions[starts]
         ids = codes.repeat(lengths)
-        ids[ids < 0] = np.frombuffer(self._expanded, np.int32)[
-            ranges(bounds[which], lengths[places])
-        ]
+        ids[ids < 0] = expansions[ranges(starts + 1, lengths[places])]
         return ids
 
     def _translated(self, byte: int) -> int:
@@ -96,86 +99,101 @@ class Tokenizer:
             return byte if self._rules.keep_case else ord(sign.lower())
         return 1 if sign in self._rules.breaks else 0 if byte else 2
 
-    def _stretch_codes(self, block: bytes) -> Array:
-        """For each stretch its id, or unless it is one token, ~ the number of its expansion."""
-        text = bytearray(b"\0" + block + bytes(24)).translate(self._translation)
+    def _codes(self, block: bytes) -> Array:
+        """For each stretch its id; or unless it is one token, ~ its place in the expansions."""
+        text = bytearray(b"\0" + block + bytes(_KEY_BYTES)).translate(self._translation)
         signs = np.frombuffer(text, np.uint8)
-        signs[0] = signs[-24:] = 0
+        signs[0] = signs[-_KEY_BYTES:] = 0
         is_letter = signs > 2
         opens = (is_letter[1:] > is_letter[:-1]) | ((signs[1:] - np.uint8(1)) < 2)
         starts = opens.nonzero()[0] + 1
-        borders = (signs[starts] == 2).nonzero()[0] if b"\0" in block else None
+        borders = (signs[starts] == 2).nonzero()[0] if b"\0" in block else starts[:0]
         signs *= is_letter
 
-        # A stretch of up to 15 bytes is its own key, in two machine words.
-        eights = np.ndarray(len(text) - 7, "<u8", text, strides=(1,))
-        low, is_long = _before_nul(eights[starts])
-        long = is_long.nonzero()[0]
-        high = np.zeros_like(low)
-        high[long], is_too_long = _before_nul(eights[starts[long] + 8])
-        slots = _slots(low, high)
-        entries = self._cache.take(slots)
-        is_missed = (entries["low"] != low) | (entries["high"] != high)
-        is_missed[long[is_too_long]] = True
-        codes = entries["code"].astype(np.int32)
-
-        missed = is_missed.nonzero()[0]
-        ids, data = self._ids, bytes(text)
-        stretches = [data[start : data.index(0, start)] for start in starts[missed].tolist()]
-        codes[missed] = [
-            ids.setdefault(s, len(ids)) if s.isalnum() else self._code(s) for s in stretches
-        ]
-        missed = missed[slots[missed] > 0]  # The first slot stays a break's, whose key is 0.
-        entries = np.empty(len(missed), self._cache.dtype)
-        entries["low"], entries["high"], entries["code"] = low[missed], high[missed], codes[missed]
-        self._cache[slots[missed]] = entries
-        if borders is not None:
-            codes[borders] = BORDER
+        keys, too_long = _keys(text, starts)
+        slots = _slots(keys, len(self._cache))
+        entries = self._cache.take(slots, axis=0)
+        is_missed = (
+            (entries[:, 0] != keys[0]) | (entries[:, 1] != keys[1]) | (entries[:, 2] != keys[2])
+        )
+        is_missed[too_long] = True
+        codes = entries[:, 3].astype(np.int32)
+        if len(missed := is_missed.nonzero()[0]):
+            missed_keys = np.ascontiguousarray(keys[:, missed].T)
+            stretches = missed_keys.view(f"S{_KEY_BYTES}").ravel().tolist()
+            for place, start in zip(
+                missed.searchsorted(too_long), starts[too_long].tolist(), strict=True
+            ):
+                stretches[place] = text[start : text.index(0, start)]
+            codes[missed] = self._new_codes(b"\0".join(stretches) + b"\0")
+            self._cache[slots[missed]] = np.column_stack([missed_keys, codes[missed].astype("<u8")])
+            self._cache[0] = 0  # The first slot stays a break's, whose key is 0.
+        codes[borders] = BORDER
         return codes
 
-    def _code(self, stretch: bytes) -> int:
-        if (code := self._codes.get(stretch)) is None:
-            text = unicodedata.normalize("NFKC", stretch.decode())
-            ids = self._ids_of(self._pattern.findall(self._cased(text)), is_cased=True)
-            if len(ids) != 1:
-                self._expanded.extend(ids)
-                self._expansion_starts.append(len(self._expanded))
-            code = ids[0] if len(ids) == 1 else 1 - len(self._expansion_starts)
-            self._codes[stretch] = code
-        return code
+    def _new_codes(self, stretches: bytes) -> Array:
+        """Each stretch ends in a NUL."""
+        text = self._cased(unicodedata.normalize("NFKC", stretches.decode()))
+        if stretches.replace(b"\0", b"").isalnum():
+            return self._ids_of(text.split("\0")[:-1])
+        ids = self._ids_of(self._spaced(text).split(" "))
+        ends = np.flatnonzero(ids == BORDER)
+        lengths = np.diff(ends, prepend=-1) - 1
+        codes, several = ids[ends - 1], np.flatnonzero(lengths != 1)
+        # An expansion is its length, and then its ids.
+        sizes = lengths[several] + 1
+        expansions, starts = ids[ranges(ends[several] - sizes, sizes)], sizes.cumsum() - sizes
+        expansions[starts] = lengths[several]
+        codes[several] = ~(len(self._expansions) + starts)
+        self._expansions.frombytes(expansions.tobytes())
+        return codes
+
+    def _spaced(self, text: str) -> str:
+        """The pattern's matches with spaces between. It is asked about each character once."""
+        signs = np.frombuffer(text.encode("utf-32-le"), "<u4")
+        for sign in np.unique(signs[self._matches_in_pair[signs] == 0]).tolist():
+            self._matches_in_pair[sign] = 1 + len(self._pattern.findall(2 * chr(sign)))
+        matches = self._matches_in_pair[signs] - 1
+        spaced = np.where(matches, signs, ord(" "))
+        alone = np.flatnonzero(matches == 2)
+        return (
+            np.insert(spaced, np.append(alone, alone + 1), ord(" ")).tobytes().decode("utf-32-le")
+        )
 
     def _by_pattern(self, block: bytes) -> Array:
         """The user's pattern sees each line as it was written, so it can ask for capitals."""
-        found: list[int] = []
+        tokens: list[str] = []
         pattern = self._pattern
-        for group in unicodedata.normalize("NFKC", block.decode()).split("\0"):
-            tokens: list[str] = []
-            for line in group.replace("\r", "\n").split("\n"):
-                tokens += (
-                    [m[0] for m in pattern.finditer(line)]
-                    if pattern.groups
-                    else pattern.findall(line)
-                )
-                tokens.append("\n")
-            found += [*self._ids_of(tokens[:-1], is_cased=False), BORDER]
-        ids = np.array(found[:-1], dtype=np.int32)
-        return ids[ids >= 0]
+        for line in unicodedata.normalize("NFKC", block.decode()).replace("\r", "\n").split("\n"):
+            tokens += (
+                [m[0] for m in pattern.finditer(line)] if pattern.groups else pattern.findall(line)
+            )
+            tokens.append("\n")
+        return self._ids_of(self._cased("\r".join(tokens[:-1])).split("\r"))
 
-    def _ids_of(self, tokens: list[str], is_cased: bool) -> list[int]:
-        known, ids = self._token_ids, self._ids
-        for token in set(tokens).difference(known):
-            word = token if is_cased else self._cased(token)
-            known[token] = ids.setdefault(word.encode(), len(ids))
-        return list(map(known.__getitem__, tokens))
+    def _ids_of(self, tokens: list[str]) -> Array:
+        return np.fromiter(map(self._ids.__getitem__, filter(None, tokens)), np.int32)
 
     def _cased(self, text: str) -> str:
         return text if self._rules.keep_case else text.casefold()
 
     def _forget(self) -> None:
-        """Text without spaces has ever new stretches, which must not fill the memory."""
-        self._cache = np.zeros(2**_CACHE_BITS, [("low", "<u8"), ("high", "<u8"), ("code", "<i8")])
-        self._codes: dict[bytes, int] = {}
-        self._expanded, self._expansion_starts = array("i"), array("q", [0])
+        """Start afresh, since text without spaces has ever new stretches, or with more room."""
+        bits = min(max(len(self._ids).bit_length() + 5, 15), _CACHE_BITS)
+        self._cache = np.zeros((2**bits, 4), "<u8")
+        self._expansions = array("i")
+
+
+def _keys(text: bytearray, starts: Array) -> tuple[Array, Array]:
+    """A stretch's bytes are its key, in three machine words; and which stretches do not fit."""
+    eights = np.ndarray(len(text) - 7, "<u8", text, strides=(1,))
+    keys = np.zeros((3, len(starts)), "<u8")
+    keys[0], goes_on = _before_nul(eights[starts])
+    longer = goes_on.nonzero()[0]
+    for word in (1, 2):
+        keys[word, longer], goes_on = _before_nul(eights[starts[longer] + 8 * word])
+        longer = longer[goes_on]
+    return keys, longer
 
 
 def _before_nul(words: Array) -> tuple[Array, Bools]:
@@ -184,6 +202,7 @@ def _before_nul(words: Array) -> tuple[Array, Bools]:
     return words & (nuls ^ (nuls - np.uint64(1))), nuls == 0
 
 
-def _slots(low: Array, high: Array) -> Array:
-    mixed = (low + high * np.uint64(0xC2B2AE3D27D4EB4F)) * np.uint64(0x9E3779B97F4A7C15)
-    return (mixed >> np.uint64(64 - _CACHE_BITS)).view(np.int64)
+def _slots(keys: Array, count: int) -> Array:
+    mixer = np.uint64(0x9E3779B97F4A7C15)
+    mixed: Array = ((keys[2] * mixer + keys[1]) * mixer + keys[0]) * mixer
+    return (mixed >> np.uint64(65 - count.bit_length())).view(np.int64)
