@@ -29,12 +29,13 @@ def clauses():
             if words := word.findall(clause): yield words
 """
 NLTK = """
-from nltk import collocations, metrics
+from nltk import collocations
+from nltk.metrics import association
 kind, window = sys.argv[2], int(sys.argv[3])
 words = (word for clause in clauses() for word in clause + [None] * (window - 1))
 finder = getattr(collocations, kind + "CollocationFinder").from_words(words, window)
 finder.apply_freq_filter(3)
-measures = getattr(metrics, kind + "AssocMeasures")
+measures = getattr(association, kind + "AssocMeasures")
 # Its log-likelihood fails on negative cells with windows and trigrams; PMI is cheaper.
 print(len(finder.score_ngrams(measures.likelihood_ratio if window == 2 else measures.pmi)))
 """

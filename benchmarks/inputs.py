@@ -10,7 +10,7 @@ import polars as pl
 
 from benchmarks.harness import SCRATCH
 
-DICTIONARIES = {"gcide": "dict-gcide", "freedict-deu-eng": "dict-freedict-deu-eng"}
+DICTIONARIES = {"gcide": "dict-gcide", "freedict-deu-eng": "dict-freedict-deu-eng", "wn": "dict-wn"}
 
 
 def kept(extension):
@@ -45,8 +45,8 @@ def dictionary(path, name):
 
 @kept(".jsonl")
 def dictionary_entries(path):
-    """100 MB of real text: neighbouring entries of both dictionaries make 500 clusters."""
-    text = "".join(_dictionary_text(name, 60_000_000) for name in DICTIONARIES)
+    """100 MB of real text: neighbouring entries of two dictionaries make 500 clusters."""
+    text = "".join(_dictionary_text(name, 60_000_000) for name in list(DICTIONARIES)[:2])
     texts = [text[start : start + 1000] for start in range(0, len(text), 1000)]
     pl.DataFrame(
         {"cluster": np.arange(len(texts)) * 500 // len(texts), "text": texts}

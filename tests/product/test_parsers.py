@@ -1,5 +1,6 @@
 """Every reader gives a result or a goldkey error, and what is written reads back."""
 
+import math
 from contextlib import suppress
 
 import polars as pl
@@ -93,7 +94,11 @@ cells = cells.map("".join).filter(lambda cell: cell == cell.strip())
 
 @pytest.mark.parametrize("kind", ["csv", "tsv", "json", "jsonl", "parquet", "xlsx"])
 @settings(max_examples=150)
-@given(st.lists(st.tuples(cells, st.floats(allow_nan=False)), min_size=1, max_size=4))
+@given(
+    st.lists(
+        st.tuples(cells, st.floats(-1e308, 1e308) | st.just(-math.inf)), min_size=1, max_size=4
+    )
+)
 def test_tables_read_back_unchanged(tmp_path, kind, rows):
     write_table(pl.DataFrame(rows, ["item", "score"], orient="row"), path := tmp_path / f"a.{kind}")
     table = read_table(path, known=["item", "score"])

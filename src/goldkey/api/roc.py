@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 from goldkey.api.result import Result
 from goldkey.arrays import Array, Floats, Ints, reversed_order
 from goldkey.errors import InputError
-from goldkey.ranking.sweep import Sweep, sweep
+from goldkey.ranking.sweep import Sweep
 from goldkey.signature import signature
 
 
@@ -48,7 +48,6 @@ def roc_curve(truth: ArrayLike, scores: ArrayLike, *, lower_is_better: bool = Fa
     """The ROC curve, on which items with equal scores make one step."""
     walk = _checked_sweep(truth, scores, lower_is_better)
     cuts, tp, fp = walk.every_step()
-    tp, fp = np.concatenate([[0], tp]), np.concatenate([[0], fp])
     if lower_is_better:
         cuts = reversed_order(cuts)
     fits_float = cuts.dtype.kind == "f" or max(abs(int(cuts[0])), abs(int(cuts[-1]))) <= 2**53
@@ -59,7 +58,7 @@ def roc_curve(truth: ArrayLike, scores: ArrayLike, *, lower_is_better: bool = Fa
 
 
 def _area(walk: Sweep) -> float:
-    return walk.doubled_wins() / (2 * walk.positives * (len(walk.ordered) - walk.positives))
+    return walk.doubled_wins() / (2 * walk.positives * (walk.size - walk.positives))
 
 
 def _checked_sweep(truth: ArrayLike, scores: ArrayLike, lower_is_better: bool) -> Sweep:
@@ -80,11 +79,11 @@ def _checked_sweep(truth: ArrayLike, scores: ArrayLike, lower_is_better: bool) -
     if values.dtype.kind not in "iuf":
         values = _column(values, "scores").numbers("scores").to_numpy()
 
-    walk = sweep(marks, reversed_order(values) if lower_is_better else values)
+    walk = Sweep(marks, reversed_order(values) if lower_is_better else values)
     if not 0 < walk.positives < len(values):
         absent = "negatives" if walk.positives else "positives"
         raise InputError(f"truth has no {absent}; a ROC curve needs both classes")
-    if (highest := walk.ordered[-1]) != highest:
+    if walk.highest != walk.highest:
         _column(values, "scores").numbers("scores")  # NaN sorts last; this raises with its row.
     return walk
 

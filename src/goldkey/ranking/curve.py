@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from goldkey.arrays import Array, Bools, Floats, Ints, distinct
-from goldkey.ranking.sweep import sweep
+from goldkey.ranking.sweep import Sweep
 
 
 @dataclass(frozen=True)
@@ -43,15 +43,16 @@ class Curve:
 
     @classmethod
     def of(cls, truth: Bools, scores: Array, never_found: int = 0) -> "Curve":
-        walk = sweep(truth, scores)
-        tp = np.concatenate([[0], walk.hits[::-1].cumsum()]).repeat(2)
+        walk = Sweep(truth, scores)
+        groups = walk.groups()
+        tp = np.concatenate([[0], groups.hits[::-1].cumsum()]).repeat(2)
         passed = np.empty_like(tp)
         passed[0], passed[-1] = 0, len(scores)
-        passed[1:-1:2] = len(scores) - walk.through[::-1]
-        passed[2:-1:2] = len(scores) - walk.below[::-1]
+        passed[1:-1:2] = len(scores) - groups.through[::-1]
+        passed[2:-1:2] = len(scores) - groups.below[::-1]
         positives, negatives = walk.positives + never_found, len(scores) - walk.positives
-        auc = walk.doubled_wins() / (2 * positives * negatives)
-        return cls(tp, passed - tp, walk.ordered, positives, negatives, auc)
+        auc = (groups.rank_sum() - walk.positives**2) / (2 * positives * negatives)
+        return cls(tp, passed - tp, walk.ordered(), positives, negatives, auc)
 
     @cached_property
     def passed(self) -> Ints:

@@ -1,78 +1,105 @@
 """The one tie-aware walk down a ranking, from which every curve and figure derives."""
 
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
-from typing import NamedTuple
+from itertools import pairwise
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 
-from goldkey.arrays import Array, Bools, Ints, runs, starts_run
+from goldkey.arrays import Array, Bools, Ints, distinct, runs
 
 _LARGE = 200_000
-_SEARCH_BLOCK = 8192
+_SEARCH_BLOCK, _SORT_BLOCK, _SAMPLE = 2**15, 2**18, 2**13
+
+T = TypeVar("T")
 
 
-class Sweep(NamedTuple):
+class Groups(NamedTuple):
     """Where each distinct score of a positive stands among all scores, lowest first."""
 
-    ordered: Array
-    """Every score, ascending."""
     hits: Ints
-    """The positives that have each such score."""
+    """The positives that have that score."""
     below: Ints
     """The items that score less."""
     through: Ints
     """The items that score less or the same."""
-    positives: int
+
+    def rank_sum(self) -> int:
+        return int((self.below + self.through).dot(self.hits))
+
+
+class Sweep:
+    """Sorts values rather than indices, which NumPy does several times as fast."""
+
+    def __init__(self, truth: Bools, scores: Array) -> None:
+        self.size = len(scores)
+        self._counts: tuple[Ints, Ints] | None = None
+        if self.size < _LARGE:
+            self._sorted, self._hits = _sorted(scores.copy()), _sorted(scores.compress(truth))
+        elif len(distinct(scores[:: self.size // _SAMPLE])) < _SAMPLE / 2:
+            self._sorted, self._counts = _tallied(truth, scores)
+        else:
+            copies = (scores.copy, lambda: scores.compress(truth))
+            self._sorted, self._hits = _in_two_threads(lambda copy: _sorted(copy()), copies)
+        self.positives = int(self._counts[0].sum()) if self._counts else len(self._hits)
+
+    @property
+    def highest(self) -> Any:
+        return self._sorted[-1]
+
+    def ordered(self) -> Array:
+        """Every score, ascending."""
+        return self._sorted.repeat(self._counts[1]) if self._counts else self._sorted
+
+    def groups(self) -> Groups:
+        return Groups(*map(np.concatenate, zip(*self._by_block(lambda g: g), strict=True)))
 
     def doubled_wins(self) -> int:
         """Mann and Whitney's U times two: 2 for each negative below a positive, 1 for a tie."""
-        return int((self.below + self.through).dot(self.hits)) - self.positives**2
+        return sum(self._by_block(Groups.rank_sum)) - self.positives**2
 
     def every_step(self) -> tuple[Array, Ints, Ints]:
-        """Each distinct score from the top, with the TP and FP that score at least that."""
-        starts = starts_run(self.ordered).nonzero()[0][::-1]
-        hits_at = np.zeros(len(self.ordered), dtype=np.int64)
-        hits_at[self.below] = self.hits
-        tp = hits_at.take(starts).cumsum()
-        return self.ordered.take(starts), tp, len(self.ordered) - starts - tp
+        """Each distinct score from the top; and from (0, 0), the TP and FP that reach each."""
+        from_top = self._sorted[::-1]
+        if self._counts:
+            tp, passed = (np.append(0, counts[::-1].cumsum()) for counts in self._counts)
+            return from_top, tp, passed - tp
+        tp = np.zeros(self.size + 1, dtype=np.int64)
+        self._by_block(lambda groups: tp.put(self.size - groups.below, groups.hits))
+        ends_step = np.ones(self.size + 1, dtype=bool)
+        np.not_equal(from_top[1:], from_top[:-1], out=ends_step[1:-1])
+        passed = ends_step.nonzero()[0]
+        if len(passed) <= self.size:
+            from_top, tp = from_top[ends_step[1:]], tp[ends_step]
+        return from_top, tp.cumsum(out=tp), np.subtract(passed, tp, out=passed)
+
+    def _by_block(self, use: Callable[[Groups], T]) -> list[T]:
+        """In blocks that stay in the processor's cache, so that no long array is needed."""
+        if self._counts:
+            hits, sizes = self._counts
+            through, found = sizes.cumsum(), hits > 0
+            return [use(Groups(hits[found], (through - sizes)[found], through[found]))]
+        if self.size < _LARGE:
+            values, hits = runs(self._hits)
+            search = self._sorted.searchsorted
+            return [use(Groups(hits, search(values), search(values, "right")))]
+        starts = distinct(self._hits.searchsorted(self._hits[::_SEARCH_BLOCK])).tolist()
+        blocks = [self._hits[start:end] for start, end in pairwise([*starts, None])]
+        return _in_two_threads(lambda block: use(_located(self._sorted, *runs(block))), blocks)
 
 
-def sweep(truth: Bools, scores: Array) -> Sweep:
-    """Sorts values rather than indices, which NumPy does several times as fast."""
-    if len(scores) < _LARGE:
-        ordered = _sorted_copy(scores)
-        values, hits, positives = _positive_scores(truth, scores)
-        below, through = ordered.searchsorted(values), ordered.searchsorted(values, "right")
-        return Sweep(ordered, hits, below, through, positives)
-
+def _in_two_threads(work: Callable[[Any], T], parts: Any) -> list[T]:
     with ThreadPoolExecutor(2) as pool:
-        sorting = pool.submit(_sorted_copy, scores)
-        values, hits, positives = _positive_scores(truth, scores)
-        ordered = sorting.result()
-        below, through = np.empty_like(hits), np.empty_like(hits)
-
-        def locate(first_block: int) -> None:
-            for start in range(first_block * _SEARCH_BLOCK, len(values), 2 * _SEARCH_BLOCK):
-                block = slice(start, start + _SEARCH_BLOCK)
-                below[block], through[block] = _located(ordered, values[block], hits[block])
-
-        list(pool.map(locate, range(2)))
-    return Sweep(ordered, hits, below, through, positives)
+        return list(pool.map(work, parts))
 
 
-def _sorted_copy(scores: Array) -> Array:
-    ordered = scores.copy()
-    ordered.sort()
-    return ordered
+def _sorted(scores: Array) -> Array:
+    scores.sort()
+    return scores
 
 
-def _positive_scores(truth: Bools, scores: Array) -> tuple[Array, Ints, int]:
-    positives = scores.compress(truth)
-    positives.sort()
-    return *runs(positives), len(positives)
-
-
-def _located(ordered: Array, values: Array, hits: Ints) -> tuple[Ints, Ints]:
+def _located(ordered: Array, values: Array, hits: Ints) -> Groups:
     """Searches only the stretch that holds these values, and twice only where a negative ties."""
     low = ordered.searchsorted(values[0])
     stretch = ordered[low : ordered.searchsorted(values[-1], "right")]
@@ -80,4 +107,24 @@ def _located(ordered: Array, values: Array, hits: Ints) -> tuple[Ints, Ints]:
     through = below + hits
     tied = (stretch.take(through, mode="clip") == values).nonzero()[0]
     through[tied] = stretch.searchsorted(values[tied], "right")
-    return below + low, through + low
+    return Groups(hits, below + low, through + low)
+
+
+def _tallied(truth: Bools, scores: Array) -> tuple[Array, tuple[Ints, Ints]]:
+    """Few distinct scores: each with its positives and its items, from short sorts."""
+
+    def of_block(start: int) -> list[tuple[Array, Ints]]:
+        block = scores[start : start + _SORT_BLOCK]
+        marks = truth[start : start + _SORT_BLOCK]
+        return [runs(_sorted(block.compress(side))) for side in (marks, ~marks)]
+
+    blocks = _in_two_threads(of_block, range(0, len(scores), _SORT_BLOCK))
+    sides = [
+        list(map(np.concatenate, zip(*side, strict=True))) for side in zip(*blocks, strict=True)
+    ]
+    levels = distinct(np.concatenate([values for values, _ in sides]))
+    hits, misses = (
+        np.bincount(levels.searchsorted(values), counts, len(levels)).astype(np.int64)
+        for values, counts in sides
+    )
+    return levels, (hits, hits + misses)

@@ -1,4 +1,4 @@
-"""A real MediaWiki on loopback, and a proxy in front of it that counts requests and can fail."""
+"""Debian's WordNet; and a real MediaWiki on loopback, behind a proxy that counts and can fail."""
 
 import gzip
 import http.client
@@ -36,6 +36,7 @@ PAGES = {
     "C++": "C++ is a language.",
     "AT&T": "AT&T is a company.",
     "Café": "A café serves coffee.",
+    **{name: f"{name} is a pastime." for name in ("Astronomy", "Baking", "Cycling", "Gardening")},
     "Odd text": "First line\n\nCluster0:::Other\n\nOther::: second",
     "Long": "word " * 400 + "\n== More ==\n" + "later " * 400,
     **{f"Topic {n}": f"The lead of number {n}." for n in range(500)},

@@ -1,0 +1,50 @@
+"""The manual's examples run, and print what it says they print."""
+
+import re
+import shlex
+import shutil
+
+import pytest
+
+from goldkey.collocations.measures import MEASURES
+from support import EXAMPLES, ROOT
+
+PAGES = {path.name: path for path in [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]}
+
+
+def examples(page):
+    return re.findall(r"(?ms)^```(sh|python|text)\n(.*?)^```", PAGES[page].read_text("utf-8"))
+
+
+@pytest.mark.parametrize("page", [page for page in PAGES if examples(page)])
+def test_the_examples(page, run, tmp_path, monkeypatch, request):
+    shutil.copytree(EXAMPLES, tmp_path, dirs_exist_ok=True)
+    monkeypatch.chdir(tmp_path)
+    names, printed = {}, ""
+    for language, code in examples(page):
+        if language == "python":
+            exec(code, names)
+        for line in code.splitlines():
+            if language == "text":
+                assert line in printed
+            elif language == "sh":
+                program, *arguments = shlex.split(line, comments=True)
+                assert program == "goldkey"
+                if "wikipedia" in arguments:
+                    arguments += ["--wiki-url", request.getfixturevalue("wiki").url]
+                if "wordnet" in arguments:
+                    request.getfixturevalue("wordnet")
+                printed = run(*arguments).stdout
+
+
+@pytest.mark.parametrize("page", PAGES)
+def test_links_lead_somewhere(page):
+    for file, anchor in re.findall(r"\]\(([\w./-]+)#?([\w-]*)\)", PAGES[page].read_text("utf-8")):
+        target = PAGES[page].parent / file
+        assert target.is_file()
+        assert not anchor or f"# {anchor.replace('-', ' ')}\n" in target.read_text("utf-8").lower()
+
+
+def test_every_measure_is_in_the_manual():
+    manual = PAGES["collocations.md"].read_text("utf-8")
+    assert [name for name in MEASURES if f"`{name}`" not in manual] == []
