@@ -13,9 +13,9 @@ from urllib.parse import parse_qs, urlsplit
 from xml.sax.saxutils import escape
 
 import pytest
+from support import free_port, is_listening, wait_until
 
 from goldkey.sources import mediawiki
-from support import free_port, is_listening, wait_until
 
 MEDIAWIKI = Path("/usr/share/mediawiki")
 PAGES = {

@@ -9,9 +9,9 @@ from contextlib import ExitStack, contextmanager
 
 import pytest
 from distributed import Client
+from support import free_port, is_listening, wait_until
 
 from goldkey import InputError, find_collocations
-from support import free_port, is_listening, wait_until
 
 WORDS = ["the", "café", "東京", "😀x", "naïve", "слово", "𐐀𐐁", *(f"é{n}ü" for n in range(60))]
 

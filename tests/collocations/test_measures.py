@@ -8,10 +8,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy.stats import chi2_contingency
+from support import tsv_rows
 
 from goldkey import InputError, find_collocations
 from goldkey.collocations.measures import MEASURES
-from support import tsv_rows
 
 
 def scored(f, f1, f2, n, dtype=np.int64):

@@ -1,9 +1,9 @@
 import pandas as pd
 import pytest
 from scipy.stats import chi2_contingency
+from support import EXAMPLES
 
 from goldkey import InputError, describe_clusters, evaluate_labels, find_collocations
-from support import EXAMPLES
 
 DOCUMENTS = pd.read_csv(EXAMPLES / "documents.csv")
 TOPICS = {"0": "Baking", "1": "Astronomy", "2": "Gardening", "3": "Cycling"}

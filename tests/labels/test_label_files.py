@@ -7,10 +7,10 @@ from gensim.corpora import Dictionary
 from gensim.models import LdaModel
 from hypothesis import given
 from hypothesis import strategies as st
+from support import EXAMPLES
 
 from goldkey import InputError, evaluate_labels
 from goldkey.text.tokens import fold_name
-from support import EXAMPLES
 
 GOLD = {"Tea": "green tea leaf", "Coffee": "roast bean"}
 LABELS = {"0": ("green tea", "leaf"), "1": ("roast", "bean")}

@@ -4,9 +4,9 @@ import json
 
 import numpy as np
 import pytest
+from support import tsv_rows
 
 from goldkey import InputError, evaluate_labels, text_overlap
-from support import tsv_rows
 
 TVS = [[72, 74, 61], [17, 22, 29], [173, 70, 45]]
 

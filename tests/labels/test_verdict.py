@@ -4,9 +4,9 @@ import random
 import pandas as pd
 import pytest
 from sklearn.metrics import roc_auc_score
+from support import EXAMPLES
 
 from goldkey import compare_labels, evaluate_labels
-from support import EXAMPLES
 
 NONE = {"junk": [], "missing": [], "fused": {}, "split": {}}
 

@@ -8,10 +8,10 @@ import subprocess
 import sys
 
 import pytest
+from support import EXAMPLES
 
 import goldkey
 from goldkey.formats.files import writing
-from support import EXAMPLES
 
 LABELS = ["labels", EXAMPLES / "clusters.label", EXAMPLES / "topics.gold"]
 ROC = ["roc", EXAMPLES / "ranked.txt", "--gold", EXAMPLES / "collocations.txt"]

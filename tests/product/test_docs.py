@@ -5,9 +5,9 @@ import shlex
 import shutil
 
 import pytest
+from support import EXAMPLES, ROOT
 
 from goldkey.collocations.measures import MEASURES
-from support import EXAMPLES, ROOT
 
 PAGES = {path.name: path for path in [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]}
 

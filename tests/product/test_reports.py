@@ -7,9 +7,9 @@ from xml.etree import ElementTree
 import numpy as np
 import pytest
 from playwright.sync_api import sync_playwright
+from support import EXAMPLES
 
 from goldkey import compare_labels, evaluate_labels, evaluate_ranking
-from support import EXAMPLES
 
 HOSTILE = "_$x^{$ </script><img src=x onerror=\"document.title='run'\">{{7*7}}😀"
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]

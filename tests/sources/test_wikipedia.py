@@ -4,10 +4,10 @@ from concurrent.futures import ThreadPoolExecutor
 from itertools import pairwise
 
 import pytest
+from support import free_port
 
 from goldkey import InputError, SourceError, evaluate_labels
 from goldkey.sources import mediawiki
-from support import free_port
 
 BLAIR = "Tony Blair was British prime minister."
 

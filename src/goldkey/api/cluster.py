@@ -1,4 +1,4 @@
-"""Counting on a Dask cluster: the local counter on each share, and Dask for the rest."""
+"""Counting on a Dask cluster: reaching it, sharing out the corpus, and waiting for the result."""
 
 import logging
 import os
@@ -8,25 +8,30 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-import numpy as np
 import polars as pl
 
-from goldkey.collocations.contingency import marginal_names, marginal_positions
-from goldkey.collocations.counting import Candidates, Shape, count_ngrams, word_names
+from goldkey.api.cluster_plan import counting_plan
+from goldkey.collocations.contingency import marginal_names
+from goldkey.collocations.counting import Candidates, Shape, word_names
 from goldkey.errors import GoldkeyError, InputError, SourceError, needs_extra, quoted
-from goldkey.formats.corpus import Part, TextFile, Texts, blocks
+from goldkey.formats.corpus import Part, TextFile, Texts
 from goldkey.progress import Progress
 from goldkey.text.bulk_tokens import TokenRules
 
 with needs_extra("distributed"):
     import dask
-    import dask.dataframe as dd
     import distributed
-    import pandas as pd
 
-_SETTINGS = {"dataframe.convert-string": False, "dataframe.shuffle.method": "p2p"}
+# Unlike the default shuffle's buffers, these tasks' pieces spill to disk when memory is short.
+_SETTINGS = {"dataframe.shuffle.method": "tasks"}
+# Dask's own setting makes the allocator ask the kernel afresh for every temporary array.
+_LOCAL_SETTINGS = {
+    "distributed.nanny.pre-spawn-environ.MALLOC_TRIM_THRESHOLD_": 2**27,
+    "distributed.nanny.pre-spawn-environ.MALLOC_MMAP_THRESHOLD_": 2**25,
+}
 _CONNECT_SECONDS, _WORKER_SECONDS = 5, 30
-_LEAST_SHARE, _MOST_SHARE = 2**14, 2**28
+_LEAST_SHARE, _MOST_SHARE = 2**14, 2**27
+_WORKER_AT_REST = 400 * 10**6
 _MEMORY_PER_BYTE = 40  # What counting takes at worst, when no n-gram repeats.
 
 
@@ -42,19 +47,14 @@ def count_on_cluster(
     with _connected(scheduler) as client, client.as_current(), dask.config.set(_SETTINGS):
         try:
             shares = _shares(parts, _share_length(client, parts, shape))
-            candidates, total = _plan(shares, shape, rules, min_count)
+            candidates, total = counting_plan(shares, shape, rules, min_count)
             frame, total = _computed(client, [candidates, total], progress)
         except GoldkeyError:
             raise
         except Exception as error:  # Dask raises whatever a worker, the network or it ran into.
             raise SourceError(f"the Dask cluster failed: {quoted(repr(error), 300)}") from error
-    words = {
-        name: pl.Series(frame[name].tolist(), dtype=pl.String) for name in word_names(shape.size)
-    }
-    counts = {
-        name: frame[name].to_numpy(np.int64) for name in ("count", *marginal_names(shape.size))
-    }
-    return Candidates(pl.DataFrame({**words, **counts}), int(total))
+    columns = [*word_names(shape.size), "count", *marginal_names(shape.size)]
+    return Candidates(pl.from_pandas(frame[columns]), int(total))
 
 
 def _as_workers_see_it(part: Part) -> Part:
@@ -73,6 +73,7 @@ def _connected(scheduler: Any) -> Iterator[Any]:
     with ExitStack() as stack:
         address: Any = scheduler
         if scheduler == "local":
+            stack.enter_context(dask.config.set(_LOCAL_SETTINGS))
             cluster = distributed.LocalCluster(
                 host="127.0.0.1",
                 n_workers=os.cpu_count(),
@@ -98,11 +99,15 @@ def _share_length(client: Any, parts: Sequence[Part], shape: Shape) -> int:
     """Large shares leave less to shuffle, but each must fit in a worker's memory."""
     _require_workers(client)
     workers = client.scheduler_info(n_workers=-1)["workers"].values()
-    memory = min((w["memory_limit"] or 2**40) // w["nthreads"] for w in workers)
+    memory = min(_spare(w["memory_limit"] or 2**40) // w["nthreads"] for w in workers)
     even = sum(part.size() or 0 for part in parts) // (2 * sum(w["nthreads"] for w in workers)) + 1
     fitting = memory // (_MEMORY_PER_BYTE * shape.choices * 2 ** (shape.size - 2))
     is_known = all(part.size() is not None for part in parts)
     return int(max(min(even if is_known else 2**24, fitting, _MOST_SHARE), _LEAST_SHARE))
+
+
+def _spare(limit: int) -> int:
+    return max(limit - _WORKER_AT_REST, limit // 8)
 
 
 def _require_workers(client: Any) -> None:
@@ -142,51 +147,6 @@ def _split(part: Part, length: int) -> Iterator[tuple[Part, int]]:
         return
     for piece in part.split(length) if isinstance(part, TextFile) else [part]:
         yield piece, length if (known := piece.size()) is None else known
-
-
-def _plan(shares: Sequence[Sequence[Part]], shape: Shape, rules: TokenRules, min_count: int) -> Any:
-    """Words travel as 64-bit hashes, and are spelled out only for the candidates."""
-    keys, count = word_names(shape.size), dask.delayed(_count_share, nout=2, traverse=False)
-    tasks = [count(dask.delayed(share, traverse=False), shape, rules) for share in shares]
-    counted, words = zip(*tasks, strict=True)
-    partial = dd.from_delayed(counted, dict.fromkeys([*keys, "count"], "int64"), verify_meta=False)
-    vocabulary = dd.from_delayed(words, {"hash": "int64", "word": object}, verify_meta=False)
-    vocabulary = vocabulary.shuffle("hash").map_partitions(_distinct_words, meta=vocabulary._meta)
-
-    def summed(frame: Any, columns: list[str]) -> Any:
-        return frame.groupby(columns, sort=False)["count"].sum(split_out=len(shares)).reset_index()
-
-    ngrams = summed(partial, keys)
-    candidates = ngrams[ngrams["count"] >= min_count]
-    for name, positions in zip(
-        marginal_names(shape.size), marginal_positions(shape.size), strict=True
-    ):
-        shared = [keys[position] for position in positions]
-        marginal = summed(ngrams, shared).rename(columns={"count": name})
-        candidates = candidates.merge(marginal[marginal[name] >= min_count], on=shared)
-    for key in keys:
-        spelled = candidates.merge(vocabulary, left_on=key, right_on="hash")
-        candidates = spelled.drop(columns=[key, "hash"]).rename(columns={"word": key})
-    return candidates, partial["count"].sum()
-
-
-def _count_share(share: Sequence[Part], shape: Shape, rules: TokenRules) -> tuple[Any, Any]:
-    sequel = share[-1].sequel() if share and isinstance(share[-1], TextFile) else ()
-    tally, words = count_ngrams(blocks(share), shape, rules, sequel)
-    spelled = pd.Series(words[2:], dtype=object)
-    hashes = np.append(
-        [0, 0], pd.util.hash_array(spelled.to_numpy(), categorize=False).view(np.int64)
-    )
-    columns = dict(zip(word_names(shape.size), map(hashes.take, tally.columns), strict=True))
-    ngrams = pd.DataFrame({**columns, "count": tally.counts}, copy=False)
-    return ngrams, pd.DataFrame({"hash": hashes[2:], "word": spelled})
-
-
-def _distinct_words(vocabulary: Any) -> Any:
-    vocabulary = vocabulary.drop_duplicates()
-    if len(alike := vocabulary["word"][vocabulary["hash"].duplicated(keep=False)]):
-        raise InputError(f"{quoted(alike.iloc[0])} shares a word's hash; count without --scheduler")
-    return vocabulary
 
 
 def _computed(client: Any, collections: list[Any], progress: Progress) -> Any:
