@@ -2,6 +2,8 @@
 
 from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager
+from numbers import Real
+from typing import Any
 
 
 class GoldkeyError(Exception):
@@ -37,9 +39,11 @@ def require_known(kind: str, name: object, known: Collection[str]) -> None:
         raise InputError(f"unknown {kind} {quoted(name)}; choose from {', '.join(known)}")
 
 
-def require_range(option: str, value: float | None, least: int, most: int = 2**62) -> None:
-    if value is not None and not least <= value <= most:
-        bound = f"at most {most:,}" if value > most else f"{least} or more"
+def require_range(option: str, value: Any, least: int, most: int = 2**62) -> None:
+    if not isinstance(value, Real | None):
+        raise InputError(f"{option} must be one number, not {value!r}")
+    if value is not None and not least <= float(value) <= most:
+        bound = f"at most {most:,}" if float(value) > most else f"{least} or more"
         raise InputError(f"{option} must be {bound}, not {value}")
 
 

@@ -53,7 +53,7 @@ def test_every_kind_of_input_gives_the_same_labels(write, tmp_path):
         tmp_path / "folder",
         write("a.clusters_context", contexts),
     ]
-    for source in [*sources, lines, by_cluster, DOCUMENTS[::-1]]:
+    for source in [*sources, lines, by_cluster, pd.Series(by_cluster), DOCUMENTS[::-1]]:
         assert describe_clusters(source).labels == expected
 
 
@@ -83,3 +83,10 @@ def test_the_command_prints_a_label_file(run):
 def test_a_document_without_a_cluster(write):
     with pytest.raises(InputError, match="line 3: column 'cluster' is empty"):
         describe_clusters(write("a.csv", "cluster,text\n0,tea\n,cup\n"))
+
+
+def test_missing_values_never_become_the_word_nan():
+    texts = [["green", "tea"], "beans", float("nan")]
+    assert describe_clusters(texts, [0, 1, 1]).labels["1"].descriptive == ("beans",)
+    with pytest.raises(InputError, match="row 3"):
+        describe_clusters(texts, [0, 1, float("nan")])

@@ -30,12 +30,16 @@ TOPICS_JSON = {
     "topic_labels": {"-1": "-1_noise", "0": "0_green tea_leaf", "1": "1_roast_bean"},
 }
 FILES = {
-    "a.label": "\nCluster 1 (Descriptive): roast,bean,\n\nCluster 0 (Descriptive): green tea,\n leaf\n"
-    "Cluster -1:",
+    "a.label": "\nCluster 1 (Descriptive): roast,bean,\n\nCluster 0 (Descriptive): green tea,"
+    "\n leaf\nCluster -1:",
     "rows.csv": "cluster,label\n0,green tea\n1,roast\n0,leaf\n1,bean\n",
     "lists.tsv": "Topic\tLabels\n0\tgreen tea, leaf\n1\troast; bean\n",
+    "floats.csv": "cluster,label\n0.0,green tea\n1.0,roast\n0.0,leaf\n1.0,bean\n−1.0,x",
+    "keywords.csv": "cluster,keywords\n0,green tea\n1,roast\n0,leaf\n1,bean\n",
+    "commas.csv": "cluster,label\n0,green tea、leaf\n1,roast، bean\n",
     "a.json": json.dumps(LABELS),
-    "a.jsonl": '{"cluster":0,"labels":["green tea","leaf"]}\n{"cluster":1,"labels":["roast","bean"]}',
+    "a.jsonl": '{"cluster":0,"labels":["green tea","leaf"]}\n'
+    '{"cluster":1,"labels":["roast","bean"]}',
     "info.csv": ";Topic;Count;Name;Representation;Representative_Docs\n"
     f"0;-1;9;-1_x;[''];\"['{'x; ' * 100_000}']\"\n"
     "1;0;5;0_a;['green tea', 'leaf', '', ''];[]\n2;1;4;1_b;['roast', 'bean', ''];[]\n",
@@ -89,7 +93,7 @@ def test_label_column_and_outliers(write):
     path = write("topics.json", FILES["topics.json"])
     assert read(path, label_column="Name", outliers=True) == {"-1": ("noise",), **LABELS}
     assert "left out cluster -1" in evaluate_labels(path, GOLD).notes[0]
-    with pytest.raises(InputError, match="one of .*'Representation'"):
+    with pytest.raises(InputError, match=r"one of .*'Representation'"):
         read(EXAMPLES / "topic_info.csv", label_column="KeyBERT")
 
 
@@ -113,6 +117,7 @@ def test_senseclusters_own_files(data):
         ("topics.json", "version https://git-lfs.github.com/spec/v1\noid sha256:0", "Git LFS"),
         ("a.csv", "Topic,Representation\n0,\"['a', __import__('os')]\"\n", "line 2: the list"),
         ("a.label", "Cluster 0 (Descriptive): a\nCluster 0 (Descriptive): b", "line 2"),
+        ("a.csv", "cluster,keywords\n0,tea,cup\n1,roast,bean\n", "line 2: 3 cells"),
         ("a.label", "", "empty"),
         ("a.label", b"Cluster 0 (Descriptive): caf\xe9", "--encoding"),
     ],

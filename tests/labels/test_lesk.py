@@ -143,3 +143,7 @@ def test_the_overlap_command(write, run):
     found = json.loads(run("overlap", write("a", "x y z"), write("b", "z x y w"), "--json").stdout)
     assert (found["raw"], found["raw_lesk"], found["phrases"]) == (3, 5, ["x y", "z"])
     assert (found["precision"], found["recall"], found["lesk"]) == (3 / 4, 1, 5 / 12)
+
+
+def test_overlap_reads_a_string_that_names_a_file(write):
+    assert text_overlap(str(write("a.txt", "the tea")), "the tea", stoplist=False).raw_lesk == 4

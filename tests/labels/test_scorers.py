@@ -76,7 +76,7 @@ def test_each_distinct_text_is_embedded_once(monkeypatch):
 
 
 def test_a_folder_without_a_model(tmp_path):
-    with pytest.raises(InputError, match="tokenizer.json"):
+    with pytest.raises(InputError, match=r"tokenizer\.json"):
         Embedder(str(tmp_path), silent)
 
 

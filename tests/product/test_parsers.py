@@ -45,7 +45,8 @@ SAMPLES = [
     ),
     (
         "jsonl",
-        '{"cluster": 0, "text": "tea", "labels": ["tea"]}\n{"cluster": 1, "text": "b", "labels": []}',
+        '{"cluster": 0, "text": "tea", "labels": ["tea"]}\n'
+        '{"cluster": 1, "text": "b", "labels": []}',
     ),
 ]
 NOISE = [

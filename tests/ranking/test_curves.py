@@ -105,6 +105,7 @@ def test_arrays_of_any_kind_are_left_unchanged():
         ([1, 1], [1, 2], "no negatives"),
         ([], [], "no positives"),
         ([1, 0], [1, math.nan], "row 2"),
+        ([1, 0], np.ma.array([1, 2], mask=[0, 1]), "row 2"),
         ([1, 2], [1, 2], "a mark is"),
         ([1, 0], [1], "one length"),
     ],

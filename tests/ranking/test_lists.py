@@ -28,10 +28,12 @@ WITH_GOLD = {
 MARKED = {
     "marks.txt": "red wine Y\nthe cat n\nhot dog  yes\na pen\tNO\n",
     "commas.txt": "red wine,Y\nthe cat,N\nhot dog,Y\na pen,N\n",
+    "rows.csv": "No.;item;richtig\n1;a;WAHR\n2;b;FALSCH\n3;c;WAHR\n4;d;FALSCH\n",
     "pairs.txt": "0.1 0\n0.9 1\n0.3 1\n0.5 0\n",
     "bare.csv": "0.1,0\n0.9,1\n0.3,1\n0.5,0\n",
     "model.csv": "id,y_true,y_pred,y_score\n1,0,0,0.1\n2,1,1,0.9\n3,1,0,0.3\n4,0,1,0.5\n",
-    "german.csv": "Meine Liste\n\n Item ;SCORE;Gold\na;0,1;false\nb;9E-1;TRUE\nc;0,3;true\nd;0,5;false\n",
+    "german.csv": "Meine Liste\n\n Item ;SCORE;Gold\na;0,1;false\n"
+    "b;9E-1;TRUE\nc;0,3;true\nd;0,5;false\n",
 }
 
 
@@ -56,6 +58,7 @@ def test_python_data(tmp_path):
         pd.Series(scores),
         list(scores.items()),
     ]
+    sources += [pd.Series([4, 3, 2, 1], ITEMS[::-1], name="rank")]
     sources += [[(tuple(item.split()), score) for item, score in scores.items()]]
     sources += [[tuple(item.split()) for item in ITEMS], columns, pd.DataFrame(columns)]
     for source in [*sources, pl.DataFrame(columns), tmp_path / "a.parquet", tmp_path / "a.xlsx"]:
@@ -92,6 +95,7 @@ def test_the_signature_follows_the_gold_and_not_the_order():
         ("a.csv", "truth,rank,score\n1,1,1\n0,2,2\n", {}, "several columns could serve"),
         ("a.csv", 'truth,score\n1,"1,200"\n0,900\n', {}, "line 2.*ambiguous"),
         ("a.txt", "a Y\nb\nc N\n", {}, "line 2: 'b' ends in no mark"),
+        ("a.csv", "item,score\na,0,1\nb,0,9\n", {"gold": ["a"]}, "line 2: 3 cells in a table of 2"),
         ("a.txt", "\n", {}, "is empty"),
         ("a.txt", "9\na<>b<>1 2.0 1 1 1\nc<>2 1.0\n", {"gold": ["a b"]}, "line 3"),
         ("a.txt", "a Y\nb N\n", {"at": 0}, "--at must be 1 or more"),
@@ -101,3 +105,22 @@ def test_the_signature_follows_the_gold_and_not_the_order():
 def test_errors_say_where_and_what_to_do(write, name, content, options, message):
     with pytest.raises(InputError, match=message):
         evaluate_ranking(write(name, content), **options)
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "message"),
+    [
+        ("gold.csv", "item,ok?\nred wine,x\nhot dog,x\nthe cat,", "'ok.' has two values"),
+        ("gold.txt", "red wine Y\nhot dog Y\nthe cat N\na pen", "line 4: 'a pen' ends in no mark"),
+    ],
+)
+def test_a_gold_whose_marks_are_unclear_is_not_all_positive(write, name, content, message):
+    with pytest.raises(InputError, match=message):
+        evaluate_ranking(ITEMS, write(name, content))
+
+
+def test_marks_given_apart():
+    scores = {"a": [3, 1, 4, 2], "b": [1, 2, 3, 4]}
+    assert [r.auc for r in evaluate_ranking(scores, truth=[1, 0, 1, 0]).rankings] == [1, 1 / 4]
+    with pytest.raises(InputError, match="truth="):
+        evaluate_ranking(scores["a"], [1, 0, 1, 0])

@@ -75,7 +75,7 @@ def test_a_missing_score_names_its_line(table, bad, row):
 def test_one_class_only(table):
     with pytest.raises(InputError, match="no negatives"):
         table([1, 1], [1, 2])
-    with pytest.raises(InputError, match="no positives.*'a-b'.*'a b'"):
+    with pytest.raises(InputError, match=r"no positives.*'a-b'.*'a b'"):
         evaluate_ranking(["a-b", "c-d"], ["a b"])
 
 
@@ -84,7 +84,7 @@ def test_duplicates(write):
     assert result.best.average_precision == pytest.approx((1 + 2 / 3) / 2)
     assert "duplicate" in result.notes[0]
     assert evaluate_ranking([("a", 1.0), ("b", 2.0), ("A", 3.0)], ["a"]).best.auc == 1
-    with pytest.raises(InputError, match="line 3: 'a' has the opposite mark at .*line 1"):
+    with pytest.raises(InputError, match=r"line 3: 'a' has the opposite mark at .*line 1"):
         evaluate_ranking(write("a.txt", "a Y\nb N\na N\n"))
 
 

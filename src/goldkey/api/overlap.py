@@ -6,7 +6,8 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from goldkey.api.result import Result
-from goldkey.formats.files import read_text
+from goldkey.errors import InputError, quoted
+from goldkey.formats.files import names_file, read_text
 from goldkey.formats.stoplist import StopListSource, load_stoplist
 from goldkey.labels.documents import text_words
 from goldkey.signature import signature
@@ -49,10 +50,10 @@ def text_overlap(
     stoplist: StopListSource = None,
     encoding: str = "utf-8",
 ) -> Overlap:
-    """Compare two texts. A `str` is the text itself; a `pathlib.Path` is a file to read."""
+    """Compare two texts. Each is a string, or the path of a file."""
     stop = load_stoplist(stoplist, encoding)
     split, drops = (classic_tokens, stop.drops_classic) if classic else (text_words, stop.drops)
-    texts = [split(text if isinstance(text, str) else read_text(text, encoding)) for text in (a, b)]
+    texts = [split(_text_of(given, encoding)) for given in (a, b)]
     dropped = {word for word in {*texts[0], *texts[1]} if word and drops(word)}
     first, second = ([word for word in words if word not in dropped] for words in texts)
     phrases = shared_phrases(first, second)
@@ -75,6 +76,14 @@ def text_overlap(
         ),
         notes=() if m and n else ("a text has no words but stop words; try --stoplist none",),
     )
+
+
+def _text_of(given: Any, encoding: str) -> str:
+    if names_file(given):
+        return read_text(given, encoding)
+    if not isinstance(given, str):
+        raise InputError(f"{quoted(given)} is no text; give a string or a path")
+    return given
 
 
 def _ratio(part: float, whole: float) -> float | None:

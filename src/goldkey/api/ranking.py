@@ -2,7 +2,10 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import combinations
+from numbers import Real
 from typing import Any
+
+import numpy as np
 
 from goldkey.api.options import several
 from goldkey.api.ranking_result import Comparison, Cut, RankingFigures, RankingResult
@@ -52,6 +55,8 @@ def evaluate_ranking(
         require_range("--at", length, 1)
     if gold is not None and truth is not None and (not isinstance(truth, str) or _is_wordnet(gold)):
         raise InputError("the truth is given twice; keep --truth or --gold")
+    if _holds_marks(gold):
+        raise InputError("the gold holds marks, not the right items; pass them as truth=")
 
     reader = ListReader(truth, several(score), several(item), lower_is_better, encoding)
     lists = reader.ranked(_sources(ranked, gold is not None and not score), gold is not None)
@@ -86,6 +91,12 @@ def evaluate_ranking(
 
 def _is_wordnet(gold: Any) -> bool:
     return isinstance(gold, str) and gold.lower() == "wordnet"
+
+
+def _holds_marks(gold: Any) -> bool:
+    if not isinstance(gold, list | tuple) and not hasattr(gold, "dtype"):
+        return False
+    return len(gold) > 2 and all(isinstance(x, Real | np.bool_) and x in (0, 1) for x in gold)
 
 
 def _sources(ranked: Any, may_be_named_lists: bool) -> dict[str, Any]:

@@ -62,7 +62,7 @@ def _area(walk: Sweep) -> float:
 
 
 def _checked_sweep(truth: ArrayLike, scores: ArrayLike, lower_is_better: bool) -> Sweep:
-    marks, values = np.asarray(truth), np.asarray(scores)
+    marks, values = _array(truth), _array(scores)
     if marks.ndim != 1 or marks.shape != values.shape:
         raise InputError(
             f"truth has shape {marks.shape} and scores {values.shape}; "
@@ -74,8 +74,6 @@ def _checked_sweep(truth: ArrayLike, scores: ArrayLike, lower_is_better: bool) -
             marks = ones
     if marks.dtype.kind != "b":
         marks = _column(marks, "truth").marks("truth").to_numpy()
-    if isinstance(scores, list | tuple) and values.dtype.kind == "f" and (values > 2**62).any():
-        values = np.array(scores, dtype=object)  # NumPy makes floats of the largest integers.
     if values.dtype.kind not in "iuf":
         values = _column(values, "scores").numbers("scores").to_numpy()
 
@@ -86,6 +84,19 @@ def _checked_sweep(truth: ArrayLike, scores: ArrayLike, lower_is_better: bool) -
     if walk.highest != walk.highest:
         _column(values, "scores").numbers("scores")  # NaN sorts last; this raises with its row.
     return walk
+
+
+def _array(values: Any) -> Array:
+    if type(values) is np.ndarray:
+        return values
+    if isinstance(values, Iterator) or hasattr(values, "filled"):  # A masked cell becomes None.
+        values = list(values) if isinstance(values, Iterator) else values.tolist()
+    array = np.asarray(values)
+    # NumPy makes floats of the largest integers.
+    is_rounded = (
+        isinstance(values, list | tuple) and array.dtype.kind == "f" and (array > 2**62).any()
+    )
+    return np.array(values, dtype=object) if is_rounded else array
 
 
 def _column(values: Array, name: str) -> Any:

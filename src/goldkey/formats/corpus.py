@@ -16,7 +16,7 @@ from goldkey.formats.delimited import column_cells, parse_delimited
 from goldkey.formats.files import COMPRESSED, checked_opening, reading, suffix
 from goldkey.formats.gold import TEXT_COLUMNS
 from goldkey.formats.table import Table
-from goldkey.formats.tables import parse_json_lines, read_table
+from goldkey.formats.tables import is_missing, parse_json_lines, read_table
 from goldkey.text.bulk_tokens import BLOCK_BYTES, CUT_REACH, first_cut
 from goldkey.text.tokens import column_key
 
@@ -154,6 +154,7 @@ class Texts:
     def pieces(self) -> Iterator[bytes]:
         for text in self.texts:
             if not isinstance(text, str):
+                text = () if is_missing(text) else text
                 if not isinstance(text, list | tuple):
                     raise InputError(f"{quoted(text)} is no text; give strings or lists of words")
                 text = " ".join(map(str, text))

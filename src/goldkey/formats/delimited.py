@@ -36,7 +36,14 @@ def parse_delimited(text: str, name: str, known: Collection[str] = ()) -> Table:
     cells = _split_lines(text, separator, width, sample) if sample else None
     if cells is None:
         cells = _frame_of(_quoted_rows(io.StringIO(text), separator, name), width, name)
-    return _with_header(cells, name, known, separator)
+    table = _with_header(cells, name, known, separator)
+    header = sample[min(len(table.notes), len(sample) - 1)]
+    if table.has_header and len(header) < width:
+        # Cells that the header has no room for are the rest of a list, a text or a number.
+        spill = cells.drop(cells.columns[1 : len(header) + 1])
+        for line, *extra in spill.filter(pl.any_horizontal(pl.exclude(_LINE) != "")).iter_rows():
+            _fitted([*header, *(cell or "" for cell in extra)], len(header), line, name)
+    return table
 
 
 def column_cells(lines: Iterable[str], opening: Table, column: str, head: str) -> Iterator[str]:
@@ -154,7 +161,7 @@ def _fitted(row: Row, width: int, line: int, name: str) -> Row:
         return row
     if extra := "".join(row[width:]).strip():
         raise InputError(
-            f"{name}, line {line}: {len(row)} cells where other rows have {width}, ending "
+            f"{name}, line {line}: {len(row)} cells in a table of {width} columns, ending "
             f"in {quoted(extra)}; put quotes around a cell that holds the separator"
         )
     return [*row[:width], *[""] * (width - len(row))]

@@ -1,7 +1,7 @@
 """Clustered documents: a table, a folder a cluster, SenseClusters' contexts or Python data."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -31,9 +31,17 @@ class DocumentReader:
 
     def add(self, documents: Any, clusters: Iterable[Any] | None = None) -> None:
         if clusters is not None:
-            self._add_table(
-                table_of_data({"cluster": clusters, "text": documents}, "the documents")
+            if is_frame(documents) or isinstance(documents, str):
+                raise InputError(
+                    "with clusters given apart, the documents are one sequence of texts"
+                )
+            ids, texts = (
+                table_of_data({"cluster": clusters}, "the clusters").names("cluster"),
+                list(documents),
             )
+            if len(ids) != len(texts):
+                raise InputError(f"{len(ids):,} clusters for {len(texts):,} texts; give one each")
+            self._add_pairs(ids.to_list(), texts)
         elif not is_path(documents):
             self._add_data(documents, "the documents")
         elif Path(documents).is_dir():
@@ -54,10 +62,10 @@ class DocumentReader:
             self._add_table(read_table(path, self.encoding, self._known(), text))
 
     def _add_data(self, data: Any, name: str) -> None:
-        is_by_cluster = isinstance(data, Mapping) and not is_frame(data)
+        is_by_cluster = hasattr(data, "items") and not is_frame(data)
         if (
             not is_by_cluster
-            or len(self._known().intersection(column_key(str(k)) for k in data)) > 1
+            or len(self._known().intersection(column_key(str(k)) for k, _ in data.items())) > 1
         ):
             self._add_table(table_of_data(data, name))
             return

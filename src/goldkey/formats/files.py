@@ -64,7 +64,7 @@ def reading(path: FilePath, encoding: str = "utf-8") -> Iterator[BinaryIO]:
             yield stream
     except UnicodeError as error:
         raise InputError(
-            f"{path} is not {encoding} text; name its encoding, as in --encoding cp1252"
+            f"{path} is not {encoding} text; name its encoding, as in --encoding cp1252 or utf-16"
         ) from error
     except (OSError, EOFError, zlib.error, zstd.ZstdError) as error:
         raise InputError(f"cannot read {path}: {_reason(error)}") from error

@@ -10,12 +10,14 @@ from typing import Any
 from goldkey.errors import InputError, quoted
 from goldkey.formats.topic_models import GENSIM_TERM, gensim_words
 
+COMMAS = ",;，、；،؛"
+
 _STRING = re.compile(r"""'(?:[^'\\\n]|\\.)*+'|"(?:[^"\\\n]|\\.)*+\"""")
 _OPENS_LIST = re.compile(r"""(?:\[[\s(\[]*+|\(|c\()(?:np\.str_\()?['"]""")
 _LIST_FRAME = re.compile(r"(?:[\s,()\[\]]|np\.\w++|[\d.e+-]++|nan|None|null|^c)*+")
 
 
-def labels_of(value: Any, cluster: str, where: str, separators: str = ",;") -> tuple[str, ...]:
+def labels_of(value: Any, cluster: str, where: str, separators: str = COMMAS) -> tuple[str, ...]:
     """`separators` split plain text; lists, and lists written as text, need none."""
     if isinstance(value, str):
         labels: Iterable[Any] = _split(value.strip(), cluster, where, separators)

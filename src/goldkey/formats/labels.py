@@ -9,7 +9,7 @@ from goldkey.errors import InputError, quoted
 from goldkey.formats import senseclusters, topic_models
 from goldkey.formats.files import FilePath, is_path, parse_json, read_text, suffix
 from goldkey.formats.kinds import BINARY_TABLE_SUFFIXES, TABLE_SUFFIXES, is_frame, is_json
-from goldkey.formats.label_cells import labels_of
+from goldkey.formats.label_cells import COMMAS, labels_of
 from goldkey.labels.clusters import ClusterLabels, cluster_id
 from goldkey.text.tokens import column_key
 
@@ -119,10 +119,9 @@ class LabelReader:
             found: dict[str, list[str]] = {cluster: [] for cluster in ids}
             for column in columns:
                 cells = table.frame[column].to_list()
-                separators = "" if is_row_per_label else ",;|"
-                if column_key(column) in _WORD_LIST_COLUMNS and not any(
-                    re.search("[,;|]", str(cell)) for cell in cells
-                ):
+                separators = "" if is_row_per_label else COMMAS + "|"
+                is_word_list = separators and column_key(column) in _WORD_LIST_COLUMNS
+                if is_word_list and not any(re.search(f"[{separators}]", str(c)) for c in cells):
                     separators = " "
                 for row, (cluster, cell) in enumerate(zip(ids, cells, strict=True)):
                     found[cluster] += labels_of(cell, cluster, table.where(row), separators)

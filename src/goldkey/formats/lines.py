@@ -41,12 +41,14 @@ def _with_marks(table: Table, needed: bool) -> Table:
         last = _last_words(part)
         marks = last.str.to_lowercase().replace_strict(MARKS, default=None)
         if (unmarked := marks.is_null() | ((last == part) & (not needed))).any():
-            if not needed:
+            if not needed and (
+                2 * unmarked.sum() >= len(part) or marks.drop_nulls().n_unique() < 2
+            ):
                 return table
             row = unmarked.arg_true()[0]
             raise InputError(
                 f"{table.where(row)}: {quoted(lines[row])} ends in no mark; "
-                "end each line in Y or N, or give --gold"
+                "end each line in Y or N" + ", or give --gold" * needed
             )
     if not needed and marks.n_unique() == 1 and last[0][0].isdigit():
         return table  # Apollo 1

@@ -68,6 +68,12 @@ class ListReader:
         named = [c for c in self.items if table.columns_named([column_key(c)])]
         truth = self._truth_column(table, named) if table.frame.width > 1 or self.truth else None
         items = self._item_columns(table, named, [truth], needed=True)
+        for column in () if truth else set(table.frame.columns).difference(items):
+            if table.frame[column].n_unique() == 2 < len(table.frame):
+                raise InputError(
+                    f"{table.name}: column {quoted(column)} has two values, so it may say which "
+                    "items are right; write it as Y and N, or remove it"
+                )
         marks = table.marks(truth).to_numpy() if truth else None
         return ItemList(table.name, table.joined(items), marks, (), table.where)
 
@@ -105,7 +111,10 @@ class ListReader:
             return table_of_data(data, name)
         if not hasattr(data, "__iter__") or (isinstance(data, set | frozenset) and not is_gold):
             raise InputError(f"{name} must be a file, a table, or items in order, best first")
-        if isinstance(data, Mapping) or _is_indexed_by_items(data):
+        if not isinstance(data, Mapping) and _is_indexed_by_items(data):
+            role = "rank" if column_key(str(data.name)) == "rank" else "score"
+            return table_of_data({"item": list(data.index), role: data}, name)
+        if isinstance(data, Mapping):
             data = list(data.items())
         rows = data if hasattr(data, "dtype") else list(data)
         first = next(iter(rows), "")
@@ -143,8 +152,11 @@ class ListReader:
         if len(rankings) == 1 and not table.has_header:
             rankings = [replace(rankings[0], name=name)]
         if not rankings:
-            if self.lower_is_better:
-                self.notes.append(f"{table.name} has no scores, so its first row is still its best")
+            unused = set(table.frame.columns).difference([truth, *items])
+            if self.lower_is_better or any(map(table.is_numeric, unused)):
+                self.notes.append(
+                    f"{table.name} is read best first, since no --score names a column"
+                )
             rankings = [Ranking(name, ~np.arange(1, len(table.frame) + 1), is_reversed=True)]
         return ItemList(
             table.name, table.joined(items) if items else None, marks, rankings, table.where
@@ -207,8 +219,8 @@ class ListReader:
         if len(scores) == len(ranks) == 1 and self._agree(table, ranks[0], scores[0]):
             ranks = []
         numeric = [c for c in free if table.is_numeric(c) and not _is_bookkeeping(table, c)]
-        if not scores and not ranks and numeric == measures:
-            return measures
+        if not scores and not ranks and (numeric == measures or self._has_marks_apart()):
+            return numeric
         found = table.only([*scores, *ranks] or numeric, "--score")
         return [found] if found else []
 
@@ -256,13 +268,16 @@ def _identifies_rows(cells: pl.Series) -> bool:
 
 
 def _is_bookkeeping(table: Table, column: str) -> bool:
-    """Ids, unused marks, and the unnamed row numbers that pandas and R write."""
+    """Ids, unused marks, and row numbers."""
     if column_key(column) in ("id", "index", "unnamed: 0", *_TRUTH_COLUMNS, *_WEAK_TRUTH_COLUMNS):
         return True
-    # Beside nothing but marks, 1, 2, 3… must be the scores.
-    if column != "1" or (
-        not table.has_header and all(map(table.is_marks, table.frame.columns[1:]))
+    if column == "1" and table.has_header:  # The unnamed index that pandas and R write.
+        return True
+    others = [other for other in table.frame.columns if other != column]
+    # Beside nothing that could be an item, 1, 2, 3… must be the scores.
+    if column_key(column) in _MEASURES or all(
+        table.is_numeric(other) or table.is_marks(other) for other in others
     ):
         return False
-    numbers = table.text(column).cast(pl.Int64, strict=False)
-    return table.has_header or (numbers[0] in (0, 1) and (numbers.diff()[1:] == 1).all())
+    numbers = table.frame[column].head(1000).cast(pl.Float64, strict=False)
+    return numbers[0] in (0, 1) and (numbers.diff()[1:] == 1).all(ignore_nulls=False) is True

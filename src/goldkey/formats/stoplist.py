@@ -8,7 +8,7 @@ from goldkey.errors import InputError, quoted
 from goldkey.formats.files import FilePath, is_path, numbered_lines, read_text
 from goldkey.text.stoplist import ENGLISH, StopList
 
-StopListSource = FilePath | Iterable[str] | StopList | None
+StopListSource = FilePath | Iterable[str] | StopList | bool | None
 
 _MODE = re.compile(r"@stop\.mode\s*=\s*(.*)", re.IGNORECASE)
 _PATTERN = re.compile(r"/(.+)/(i?)")
@@ -17,8 +17,10 @@ _MODES: dict[str, Literal["and", "or"]] = {"and": "and", "or": "or"}
 
 
 def load_stoplist(source: StopListSource, encoding: str = "utf-8") -> StopList:
-    """None is the built-in English list; "none" is no list; else a file or the words."""
-    if source is None:
+    """None or "english" is the built-in list, False or "none" no list; else a file or words."""
+    if isinstance(source, bool):
+        return ENGLISH if source else StopList()
+    if source is None or (isinstance(source, str) and source == "english"):
         return ENGLISH
     if isinstance(source, StopList):
         return source

@@ -10,9 +10,10 @@ import polars as pl
 from goldkey.errors import InputError, listed, quoted
 from goldkey.text.tokens import column_key
 
+# Spreadsheets save TRUE and FALSE in the user's language.
 MARKS = {
-    **dict.fromkeys(["y", "yes", "true", "1", "1.0"], True),
-    **dict.fromkeys(["n", "no", "false", "0", "0.0"], False),
+    **dict.fromkeys(["y", "yes", "true", "1", "1.0", "wahr", "vrai", "verdadero"], True),
+    **dict.fromkeys(["n", "no", "false", "0", "0.0", "falsch", "faux", "falso"], False),
 }
 _GROUPED_DIGITS = r"^[+-]?[1-9]\d{0,2}(?:[.,]\d{3})+$"
 
@@ -65,6 +66,7 @@ class Table:
         if len(columns) > 1:
             raise InputError(
                 f"{self.name}: several columns could serve; give {option} one of {listed(columns)}"
+                + ", or repeat it to compare several" * (option == "--score")
             )
         return columns[0] if columns else None
 

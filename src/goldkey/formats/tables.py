@@ -1,6 +1,7 @@
 """The one way in for tables: files of any supported kind, data frames and plain Python data."""
 
 import io
+import math
 from collections.abc import Collection, Mapping
 from dataclasses import replace
 from typing import Any
@@ -70,7 +71,7 @@ def series_of(values: Any, name: str) -> pl.Series:
         or not hasattr(values, "__iter__")
         or getattr(values, "ndim", 1) != 1
     ):
-        raise InputError(f"{name} is not a column; give a flat list of values")
+        raise InputError(f"{name} is not one flat column; give a list of values")
     if hasattr(values, "isna"):
         plain = values.dtype.kind in "biuf" and not values.isna().any()
         values = values.to_numpy() if plain else values.to_numpy(object, na_value=None)
@@ -80,7 +81,16 @@ def series_of(values: Any, name: str) -> pl.Series:
     try:
         return pl.Series(values, strict=True)
     except (TypeError, ValueError, OverflowError, pl.exceptions.PolarsError):
-        return pl.Series([None if v is None else _as_text(v) for v in values], dtype=pl.String)
+        return pl.Series([None if is_missing(v) else _as_text(v) for v in values], dtype=pl.String)
+
+
+def is_missing(value: Any) -> bool:
+    """None, NaN, or pandas' NA."""
+    return (
+        value is None
+        or (isinstance(value, float) and math.isnan(value))
+        or type(value).__name__ == "NAType"
+    )
 
 
 def _as_text(value: Any) -> str:

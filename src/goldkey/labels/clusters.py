@@ -21,9 +21,10 @@ class ClusterLabels:
 
 
 def cluster_id(value: object) -> str:
-    """`3`, `"03"` and `" 3"` are one cluster."""
+    """`3`, `3.0`, `"03"` and `" 3"` are one cluster."""
     text = " ".join(str(value).split())
-    return str(int(text)) if _INTEGER.fullmatch(text) else text
+    number = re.sub(r"[.,]0+$", "", text).replace("−", "-")
+    return str(int(number)) if _INTEGER.fullmatch(number) else text
 
 
 def natural_order(name: str) -> tuple[object, ...]:
