@@ -6,7 +6,7 @@ import polars as pl
 
 from goldkey.collocations.contingency import Contingency, marginal_names
 from goldkey.errors import InputError, listed
-from goldkey.formats.ranked import ITEM_COLUMNS
+from goldkey.formats.roles import ITEM_COLUMNS
 from goldkey.formats.table import Table
 
 MOST_COUNT = 10**15

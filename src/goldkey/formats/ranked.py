@@ -1,4 +1,4 @@
-"""Ranked lists and gold lists from any file or Python value, and the role of each column."""
+"""Ranked lists and gold lists from any file or Python value."""
 
 import re
 from collections.abc import Iterable, Mapping, Sequence
@@ -8,28 +8,17 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-from goldkey.arrays import Array, reversed_order
-from goldkey.collocations.measures import MEASURES
 from goldkey.errors import InputError, listed, quoted
+from goldkey.formats import roles
 from goldkey.formats.files import FilePath, is_path, parse_json, read_text, suffix
 from goldkey.formats.kinds import BINARY_TABLE_SUFFIXES, TABLE_SUFFIXES, is_frame, is_json_lines
 from goldkey.formats.lines import parse_plain_list
 from goldkey.formats.nsp import is_nsp, parse_nsp
-from goldkey.formats.table import MARKS, Table
+from goldkey.formats.table import Table
 from goldkey.formats.tables import read_table, series_of, table_of_data
 from goldkey.ranking.join import ItemList, Ranking
 from goldkey.text.tokens import column_key
 
-ITEM_COLUMNS = (
-    ("item", "items", "ngram", "n gram", "candidate"),
-    ("phrase", "term", "bigram", "trigram", "collocation", "keyphrase", "keyword", "expression"),
-)
-_WEAK_ITEM_COLUMNS = ("word", "name", "id")
-_TRUTH_COLUMNS = ("truth", "gold", "y true", "mark", "ground truth")
-_WEAK_TRUTH_COLUMNS = ("label", "y", "class", "target", "relevant", "correct", "actual", "tp")
-_SCORE_COLUMNS = ("score", "scores", "y score", "probability", "prob", "proba", "confidence")
-_KNOWN = {*ITEM_COLUMNS[0], *ITEM_COLUMNS[1], *_TRUTH_COLUMNS, *_SCORE_COLUMNS, "rank", "label"}
-_MEASURES = set(map(column_key, MEASURES))
 _NUMBER_CELL = re.compile(r"[,;] ?[+-]?\d[\d.e+-]*(?:[,;]|$)|^[+-]?\d[\d.e+-]*[,;]", re.IGNORECASE)
 
 
@@ -66,8 +55,12 @@ class ListReader:
             source = {"item": list(source), "truth": list(source.values())}
         table = self._open(source, "the gold", needs_marks=False, is_gold=True)
         named = [c for c in self.items if table.columns_named([column_key(c)])]
-        truth = self._truth_column(table, named) if table.frame.width > 1 or self.truth else None
-        items = self._item_columns(table, named, [truth], needed=True)
+        truth = (
+            roles.truth_column(table, self.truth, named)
+            if table.frame.width > 1 or self.truth
+            else None
+        )
+        items = roles.item_columns(table, named, [truth], needed=True)
         for column in () if truth else set(table.frame.columns).difference(items):
             if table.frame[column].n_unique() == 2 < len(table.frame):
                 raise InputError(
@@ -89,7 +82,7 @@ class ListReader:
 
     def _file(self, path: FilePath, needs_marks: bool) -> Table:
         given = [*self.scores, *self.items, *([self.truth] if isinstance(self.truth, str) else [])]
-        known, name, text = {*_KNOWN, *map(column_key, given)}, str(path), None
+        known, name, text = {*roles.KNOWN_COLUMNS, *map(column_key, given)}, str(path), None
         if suffix(path) not in BINARY_TABLE_SUFFIXES:
             text = read_text(path, self.encoding)
             if is_nsp(text):
@@ -106,7 +99,7 @@ class ListReader:
         return table
 
     def _data(self, data: Any, name: str, is_gold: bool) -> Table:
-        data = getattr(data, "table", data) if hasattr(data, "measures") else data
+        data = data.table if hasattr(data, "measures") else data  # From find_collocations.
         if is_frame(data) or (isinstance(data, Mapping) and _holds_columns(data)):
             return table_of_data(data, name)
         if not hasattr(data, "__iter__") or (isinstance(data, set | frozenset) and not is_gold):
@@ -140,15 +133,17 @@ class ListReader:
                     f"{len(marks):,} marks for {len(table.frame):,} rows; give one each"
                 )
         elif not has_gold:
-            if not (truth := self._truth_column(table, [*scores, *self.items])):
+            if not (truth := roles.truth_column(table, self.truth, [*scores, *self.items])):
                 raise InputError(
                     f"{table.name} has no column of marks; give --gold FILE, "
                     f"or --truth one of {listed(table.frame.columns)}"
                 )
             marks = table.marks(truth).to_numpy()
-        items = self._item_columns(table, self.items, [truth, *scores], has_gold, not is_alone)
-        scores = scores or self._score_columns(table, [truth, *items])
-        rankings = [self._ranking(table, column) for column in scores]
+        items = roles.item_columns(table, self.items, [truth, *scores], has_gold, not is_alone)
+        scores = scores or roles.score_columns(
+            table, [truth, *items], self.lower_is_better, every=self._has_marks_apart()
+        )
+        rankings = [roles.ranking_of(table, column, self.lower_is_better) for column in scores]
         if len(rankings) == 1 and not table.has_header:
             rankings = [replace(rankings[0], name=name)]
         if not rankings:
@@ -161,72 +156,6 @@ class ListReader:
         return ItemList(
             table.name, table.joined(items) if items else None, marks, rankings, table.where
         )
-
-    def _ranking(self, table: Table, column: str) -> Ranking:
-        values: Array = table.numbers(column).to_numpy()
-        if self.lower_is_better or column_key(column) == "rank":
-            return Ranking(column, reversed_order(values), is_reversed=True)
-        return Ranking(column, values)
-
-    def _truth_column(self, table: Table, taken: Sequence[str]) -> str | None:
-        if found := table.find(self.truth, "--truth", _TRUTH_COLUMNS):
-            return found
-        spoken_for = {*map(column_key, taken), *_SCORE_COLUMNS, *ITEM_COLUMNS[0], "rank", "count"}
-        free = [c for c in table.frame.columns if column_key(c) not in {*spoken_for, *_MEASURES}]
-        # A column that opens with a mark and has a fault further down is reported, not passed over.
-        opening = [c for c in free if str(table.frame[c][0]).strip().lower() in MARKS]
-        tiers = (
-            [c for c in opening if column_key(c) in _WEAK_TRUTH_COLUMNS],
-            [c for c in opening if table.is_marks(c)],
-            [c for c in opening if not table.is_numeric(c)],
-        )
-        return table.only(next(filter(None, tiers), []), "--truth")
-
-    def _item_columns(
-        self,
-        table: Table,
-        named: Sequence[str],
-        taken: Sequence[str | None],
-        needed: bool,
-        wanted: bool = False,
-    ) -> list[str]:
-        if named:
-            return [table.column(column, "--item") for column in named]
-        free = [column for column in table.frame.columns if column not in taken]
-        tiers = ([column_key(c) for c in free if column_key(c) in tier] for tier in ITEM_COLUMNS)
-        if found := table.find(None, "--item", *tiers):
-            return [found]
-        if words := table.word_columns():
-            return words
-        texts = [c for c in free if not table.is_numeric(c) and not table.is_marks(c)]
-        if texts and not table.has_header:
-            return texts
-        weak = [c for c in free if column_key(c) in _WEAK_ITEM_COLUMNS]
-        if not needed and not wanted:
-            # A column that merely groups the rows must not merge them.
-            plain = (c for c in [*weak, *texts] if not table.frame[c].dtype.is_nested())
-            return next(([c] for c in plain if _identifies_rows(table.text(c))), [])
-        candidates = [c for c in weak if c in texts] or texts or weak or (free if needed else [])
-        return [found] if (found := table.only(candidates, "--item")) else []
-
-    def _score_columns(self, table: Table, taken: Sequence[str | None]) -> list[str]:
-        free = [column for column in table.frame.columns if column not in taken]
-        measures = [column for column in free if column_key(column) in _MEASURES]
-        if measures and len(table.columns_named(["ngram", "count"])) == 2:
-            return measures
-        scores = [column for column in free if column_key(column) in _SCORE_COLUMNS]
-        ranks = [column for column in free if column_key(column) == "rank"]
-        if len(scores) == len(ranks) == 1 and self._agree(table, ranks[0], scores[0]):
-            ranks = []
-        numeric = [c for c in free if table.is_numeric(c) and not _is_bookkeeping(table, c)]
-        if not scores and not ranks and (numeric == measures or self._has_marks_apart()):
-            return numeric
-        found = table.only([*scores, *ranks] or numeric, "--score")
-        return [found] if found else []
-
-    def _agree(self, table: Table, rank: str, score: str) -> bool:
-        by_rank = self._ranking(table, score).scores[self._ranking(table, rank).scores.argsort()]
-        return bool((by_rank[1:] >= by_rank[:-1]).all())
 
 
 def _is_indexed_by_items(data: Any) -> bool:
@@ -261,23 +190,3 @@ def _looks_like_table(text: str, known: set[str]) -> bool:
     )
     cut = sum("\t" in line or bool(_NUMBER_CELL.search(line)) for line in lines)
     return header > 1 or 2 * cut > len(lines) or is_json_lines(text)
-
-
-def _identifies_rows(cells: pl.Series) -> bool:
-    return not (cells == "").any() and cells.str.to_lowercase().n_unique() == len(cells)
-
-
-def _is_bookkeeping(table: Table, column: str) -> bool:
-    """Ids, unused marks, and row numbers."""
-    if column_key(column) in ("id", "index", "unnamed: 0", *_TRUTH_COLUMNS, *_WEAK_TRUTH_COLUMNS):
-        return True
-    if column == "1" and table.has_header:  # The unnamed index that pandas and R write.
-        return True
-    others = [other for other in table.frame.columns if other != column]
-    # Beside nothing that could be an item, 1, 2, 3… must be the scores.
-    if column_key(column) in _MEASURES or all(
-        table.is_numeric(other) or table.is_marks(other) for other in others
-    ):
-        return False
-    numbers = table.frame[column].head(1000).cast(pl.Float64, strict=False)
-    return numbers[0] in (0, 1) and (numbers.diff()[1:] == 1).all(ignore_nulls=False) is True
