@@ -116,3 +116,8 @@ def test_counts_made_elsewhere_hide_nothing_and_pass_columns_through(write):
 def test_errors(write, name, content, options, message):
     with pytest.raises(InputError, match=message):
         find_collocations(write(name, content), **options)
+
+
+def test_a_stop_list_applies_to_counts_when_it_is_asked_for(write):
+    counts = write("a.cnt", "10\nof<>tea<>1 3 4\ngreen<>tea<>1 2 4\n")
+    assert find_collocations(counts, stoplist="english").table["ngram"].to_list() == ["green tea"]

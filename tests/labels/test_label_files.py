@@ -180,3 +180,9 @@ def test_a_saved_gold_repeats_the_run(tmp_path, topics):
     first = evaluate_labels(LABELS, gold, mapping=mapping, save_gold=tmp_path / "saved.gold")
     second = evaluate_labels(LABELS, tmp_path / "saved.gold")
     assert (second.texts, second.to_dict()) == (first.texts, first.to_dict())
+
+
+def test_the_signature_follows_the_gold_and_not_how_it_was_saved():
+    texts = ["café noir", "cafe\u0301\xa0noir \n", "café au lait"]
+    signatures = [evaluate_labels(LABELS, {"Coffee": text}).signature for text in texts]
+    assert signatures[0] == signatures[1] != signatures[2]

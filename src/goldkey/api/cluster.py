@@ -12,7 +12,7 @@ import polars as pl
 
 from goldkey.api.cluster_plan import counting_plan
 from goldkey.collocations.contingency import marginal_names
-from goldkey.collocations.counting import Candidates, Shape, word_names
+from goldkey.collocations.counting import Candidates, Shape, numbered, word_names
 from goldkey.errors import GoldkeyError, InputError, SourceError, needs_extra, quoted
 from goldkey.formats.corpus import Part, TextFile, Texts
 from goldkey.progress import Progress
@@ -54,7 +54,7 @@ def count_on_cluster(
         except Exception as error:  # Dask raises whatever a worker, the network or it ran into.
             raise SourceError(f"the Dask cluster failed: {quoted(repr(error), 300)}") from error
     columns = [*word_names(shape.size), "count", *marginal_names(shape.size)]
-    return Candidates(pl.from_pandas(frame[columns]), int(total))
+    return numbered(pl.from_pandas(frame[columns]), shape.size, int(total))
 
 
 def _as_workers_see_it(part: Part) -> Part:

@@ -8,9 +8,9 @@ import polars as pl
 
 from goldkey.api.options import several
 from goldkey.api.result import Result
-from goldkey.collocations.counting import Candidates, Shape, candidates_of, count_ngrams, word_names
+from goldkey.collocations.counting import Candidates, Shape, candidates_of, count_ngrams
 from goldkey.collocations.measures import chosen_measures
-from goldkey.collocations.scoring import is_hidden, ranked
+from goldkey.collocations.scoring import ranked, visible, visible_counts
 from goldkey.errors import InputError, counted, require_range
 from goldkey.formats.corpus import Part, blocks
 from goldkey.formats.corpus_inputs import CorpusReader
@@ -112,21 +112,16 @@ def find_collocations(
         measures, least = chosen_measures(several(measure), size), min_count or 0
         frame = frame.filter(pl.col("count") >= least)
         if stoplist is not None:
-            words = frame["ngram"].str.split(" ")
-            places = [*range(size - 1), -1]
-            frame = frame.filter(
-                ~is_hidden([words.list.get(p, null_on_oob=True) for p in places], stop)
-            )
+            frame = visible_counts(frame, size, stop)
         notes += table.notes
     else:
         measures = chosen_measures(several(measure), size)
         least = _MIN_COUNT if min_count is None else min_count
         rules.compiled()
-        frame, total = _count(reader.parts, shape, rules, least, scheduler, progress)
-        frame = frame.filter(~is_hidden([frame[name] for name in word_names(size)], stop))
-        frame = frame.with_columns(
-            ngram=pl.concat_str(word_names(size), separator=" "), N=pl.lit(total, pl.Int64)
-        ).drop(word_names(size))
+        candidates = _count(reader.parts, shape, rules, least, scheduler, progress)
+        total = candidates.total
+        frame = visible(candidates, size, stop).with_columns(N=pl.lit(total, pl.Int64))
+        del candidates
         if frame.is_empty():
             notes.append(
                 f"none of the corpus's {counted(total, 'n-gram')} is left; "

@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
+from unicodedata import normalize
 
 import numpy as np
 
@@ -17,7 +18,7 @@ from goldkey.formats.gold import Gold, format_gold, read_gold
 from goldkey.formats.labels import LabelReader
 from goldkey.labels import verdict
 from goldkey.labels.clusters import OUTLIERS, ClusterLabels, completed
-from goldkey.labels.lesk import Lesk
+from goldkey.labels.lesk import ClassicLesk, Lesk
 from goldkey.labels.mapping import UNMATCHED, Method, accuracy, shuffle_test
 from goldkey.labels.scorers import Scorer
 from goldkey.signature import digest
@@ -67,6 +68,8 @@ def compare_labels(
 
     weight = scorer.default_weight if settings.weight is None else float(settings.weight)
     fingerprint = [*topics.texts, *topics.texts.values()]
+    if not isinstance(scorer, ClassicLesk):  # It alone tells kinds of spaces and accents apart.
+        fingerprint = [" ".join(normalize("NFC", part).split()) for part in fingerprint]
     if is_direct:
         fingerprint += [part for pair in sorted(given.items()) for part in pair]
     signed = settings.signature(scorer_settings, weight, is_direct, digest(fingerprint))

@@ -61,7 +61,8 @@ class Shape:
 
 class Candidates(NamedTuple):
     frame: pl.DataFrame
-    """Columns `w1`, `w2`…, `count` and the marginals."""
+    """Columns `w1`, `w2`… with places in `words`; `count`; and the marginals."""
+    words: Sequence[str]
     total: int
 
 
@@ -111,10 +112,18 @@ def _first_ids(pieces: Iterable[Array], count: int) -> Array:
 
 def candidates_of(tally: Tally, words: Sequence[str], min_count: int) -> Candidates:
     size, rows = len(tally.columns), np.flatnonzero(tally.counts >= min_count)
-    vocabulary = pl.Series(words, dtype=pl.String)
     with ThreadPoolExecutor(2) as pool:
         marginals = pool.map(lambda some: tally.marginal(some, rows), marginal_positions(size))
-        spelled = [vocabulary.gather(column[rows]) for column in tally.columns]
-        columns = [*spelled, tally.counts[rows], *marginals]
+        columns = [*(column[rows] for column in tally.columns), tally.counts[rows], *marginals]
     names = [*word_names(size), "count", *marginal_names(size)]
-    return Candidates(pl.DataFrame(dict(zip(names, columns, strict=True))), int(tally.counts.sum()))
+    return Candidates(
+        pl.DataFrame(dict(zip(names, columns, strict=True))), words, int(tally.counts.sum())
+    )
+
+
+def numbered(frame: pl.DataFrame, size: int, total: int = 0) -> Candidates:
+    """From a frame whose `w1`, `w2`… hold the words themselves."""
+    names = word_names(size)
+    words = pl.concat(frame[name] for name in names).unique()
+    places = pl.col(names).cast(pl.Enum(words)).to_physical()
+    return Candidates(frame.with_columns(places), words.to_list(), total)

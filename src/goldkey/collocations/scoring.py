@@ -1,25 +1,45 @@
 """From counted n-grams to the ranked table."""
 
 from collections.abc import Sequence
+from itertools import compress
 
+import numpy as np
 import polars as pl
 
 from goldkey.collocations.contingency import marginal_names
+from goldkey.collocations.counting import Candidates, numbered, word_names
 from goldkey.collocations.measures import association
 from goldkey.text.stoplist import StopList
 from goldkey.text.tokens import fold
 
 
-def is_hidden(words: Sequence[pl.Series], stoplist: StopList) -> pl.Series:
-    """Whether each n-gram begins or ends with a stop word, or meets the list's own `@stop.mode`."""
-    if stoplist.mode is None:
-        words = [words[0], words[-1]]
-    stopped = [
-        word for word in pl.concat(words).unique().drop_nulls() if stoplist.drops(fold(word))
-    ]
-    flags = [column.is_in(stopped).fill_null(False).alias(str(n)) for n, column in enumerate(words)]
-    combine = pl.all_horizontal if stoplist.mode == "and" else pl.any_horizontal
-    return pl.DataFrame(flags).select(combine(pl.all())).to_series()
+def visible(candidates: Candidates, size: int, stoplist: StopList) -> pl.DataFrame:
+    """Without the n-grams that begin or end with a stop word, or meet the list's `@stop.mode`."""
+    frame, names = candidates.frame, word_names(size)
+    is_used = np.zeros(len(candidates.words), dtype=bool)
+    for name in names:
+        is_used[frame[name].to_numpy()] = True
+    words, places = list(compress(candidates.words, is_used.tolist())), is_used.cumsum() - 1
+    if stoplist != StopList():
+        is_stopped = np.fromiter(map(stoplist.drops, map(fold, words)), bool, len(words))
+        judged = names if stoplist.mode else [names[0], names[-1]]
+        combine = np.logical_and if stoplist.mode == "and" else np.logical_or
+        frame = frame.filter(
+            ~combine.reduce([is_stopped[places[frame[name].to_numpy()]] for name in judged])
+        )
+    vocabulary = pl.Series(words, dtype=pl.String)
+    spelled = (vocabulary.gather(places[frame[name].to_numpy()]) for name in names)
+    return frame.with_columns(ngram=pl.concat_str(spelled, separator=" ")).drop(names)
+
+
+def visible_counts(frame: pl.DataFrame, size: int, stoplist: StopList) -> pl.DataFrame:
+    """The same for counts made elsewhere, whose n-grams are spelled out already."""
+    words = pl.col("ngram").str.split(" ").list
+    places = dict(zip(word_names(size), [*range(size - 1), -1], strict=True))
+    apart = frame.select(
+        **{n: words.get(p, null_on_oob=True).fill_null("") for n, p in places.items()}
+    )
+    return frame[visible(numbered(apart.with_row_index(), size), size, stoplist)["index"]]
 
 
 def ranked(frame: pl.DataFrame, size: int, measures: Sequence[str]) -> pl.DataFrame:
