@@ -16,7 +16,7 @@ from goldkey.collocations.tally import Tally
 from goldkey.text.bulk_tokens import BORDER, Tokenizer, TokenRules
 from goldkey.text.stoplist import StopList
 
-_FRACTIONS = 16  # Tallies add whole numbers.
+_FRACTIONS = 1024  # Tallies add whole numbers.
 _SPARE = 4  # Candidates for each label, since phrases absorb their words.
 
 Scored = dict[int, dict[str, float]]
