@@ -18,6 +18,7 @@ WITH_GOLD = {
     "tabs.txt": "a pen\t1\nred wine\t9\nthe cat\t3\nhot dog\t2\n",
     "numbered.tsv": "1\tred wine\n2\tthe cat\n3\thot dog\n4\ta pen\n",
     "rank.csv": "Rank,Phrase\n4,a pen\n1,red wine\n3,hot dog\n2,the cat\n",
+    "rising.csv": "item,s\na pen,1\nhot dog,2\nthe cat,3\nred wine,4\n",
     "both.csv": "rank,term,score\n4,a pen,1\n1,red wine,9\n3,hot dog,2\n2,the cat,3\n",
     "words.csv": ",w1,w2,cvalue\n0,a,pen,1\n1,red,wine,9\n2,hot,dog,2\n3,the,cat,3\n",
     "stat.out": "@count.Ngram=2\n50\nred<>wine<>1 9.0000 3 4 5 \nthe<>cat<>2 3.0000 3 4 5 \n"
@@ -29,6 +30,7 @@ MARKED = {
     "marks.txt": "red wine Y\nthe cat n\nhot dog  yes\na pen\tNO\n",
     "commas.txt": "red wine,Y\nthe cat,N\nhot dog,Y\na pen,N\n",
     "rows.csv": "No.;item;richtig\n1;a;WAHR\n2;b;FALSCH\n3;c;WAHR\n4;d;FALSCH\n",
+    "twice.csv": "word,score,gold\na,9,Y\nb,3,N\nc,2,Y\nd,1,N\na,0,Y\n",
     "pairs.txt": "0.1 0\n0.9 1\n0.3 1\n0.5 0\n",
     "bare.csv": "0.1,0\n0.9,1\n0.3,1\n0.5,0\n",
     "model.csv": "id,y_true,y_pred,y_score\n1,0,0,0.1\n2,1,1,0.9\n3,1,0,0.3\n4,0,1,0.5\n",

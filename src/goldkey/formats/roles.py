@@ -68,7 +68,7 @@ def item_columns(
     if words := table.word_columns():
         return words
     texts = [c for c in free if not table.is_numeric(c) and not table.is_marks(c)]
-    if texts and not table.has_header:
+    if texts and (not table.has_header or list(map(column_key, texts)) == ["word"]):
         return texts
     weak = [c for c in free if column_key(c) in _WEAK_ITEM_COLUMNS]
     if not needed and not wanted:
@@ -114,7 +114,9 @@ def _is_bookkeeping(table: Table, column: str) -> bool:
         return True
     if column == "1" and table.has_header:  # The unnamed index that pandas and R write.
         return True
-    others = [other for other in table.frame.columns if other != column]
+    first, *others = table.frame.columns
+    if column != first:
+        return False
     # Beside nothing that could be an item, 1, 2, 3… must be the scores.
     if column_key(column) in _MEASURES or all(
         table.is_numeric(other) or table.is_marks(other) for other in others
