@@ -41,7 +41,7 @@ class RocCurve(Result):
 
 def roc_auc(truth: ArrayLike, scores: ArrayLike, *, lower_is_better: bool = False) -> float:
     """The area under the ROC curve. `truth` holds booleans, 1/0 or marks such as Y/N."""
-    return _area(_checked_sweep(truth, scores, lower_is_better))
+    return _checked_sweep(truth, scores, lower_is_better).auc()
 
 
 def roc_curve(truth: ArrayLike, scores: ArrayLike, *, lower_is_better: bool = False) -> RocCurve:
@@ -54,11 +54,7 @@ def roc_curve(truth: ArrayLike, scores: ArrayLike, *, lower_is_better: bool = Fa
     start = (-np.inf if lower_is_better else np.inf) if fits_float else None
     thresholds = np.concatenate([np.array([start]), cuts])
     signed = signature("roc", direction="lower" if lower_is_better else "higher")
-    return RocCurve(fp / fp[-1], tp / tp[-1], thresholds, tp, fp, _area(walk), signed)
-
-
-def _area(walk: Sweep) -> float:
-    return walk.doubled_wins() / (2 * walk.positives * (walk.size - walk.positives))
+    return RocCurve(fp / fp[-1], tp / tp[-1], thresholds, tp, fp, walk.auc(), signed)
 
 
 def _checked_sweep(truth: ArrayLike, scores: ArrayLike, lower_is_better: bool) -> Sweep:

@@ -51,7 +51,7 @@ class Curve:
         passed[1:-1:2] = len(scores) - groups.through[::-1]
         passed[2:-1:2] = len(scores) - groups.below[::-1]
         positives, negatives = walk.positives + never_found, len(scores) - walk.positives
-        auc = (groups.rank_sum() - walk.positives**2) / (2 * positives * negatives)
+        auc = walk.auc(groups, never_found)
         return cls(tp, passed - tp, walk.ordered(), positives, negatives, auc)
 
     @cached_property
@@ -80,7 +80,7 @@ class Curve:
         end = int(self.passed.searchsorted(reach))
         before, taken = int(self.tp[end - 1]), reach - int(self.passed[end - 1])
         hits, misses = int(self.tp[end]) - before, int(self.fp[end] - self.fp[end - 1])
-        expected = before + taken * hits / (hits + misses)
+        expected = self.tp_at(np.array([reach])).item()
         best, worst = before + min(taken, hits), before + max(taken - misses, 0)
         return PrecisionAt(n, expected / n, best / n, worst / n, expected / self.positives)
 
@@ -118,8 +118,8 @@ class Curve:
 
     def tp_at(self, lengths: Ints) -> Floats:
         end = self.passed.searchsorted(lengths)
-        share = (lengths - self.passed[end - 1]) / (self.passed[end] - self.passed[end - 1])
-        expected: Floats = self.tp[end - 1] + share * (self.tp[end] - self.tp[end - 1])
+        taken, size = lengths - self.passed[end - 1], self.passed[end] - self.passed[end - 1]
+        expected: Floats = self.tp[end - 1] + taken * (self.tp[end] - self.tp[end - 1]) / size
         return expected
 
     def cut_after(self, scores: Array) -> tuple[Ints, Ints]:

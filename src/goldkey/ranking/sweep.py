@@ -55,9 +55,11 @@ class Sweep:
     def groups(self) -> Groups:
         return Groups(*map(np.concatenate, zip(*self._by_block(lambda g: g), strict=True)))
 
-    def doubled_wins(self) -> int:
-        """Mann and Whitney's U times two: 2 for each negative below a positive, 1 for a tie."""
-        return sum(self._by_block(Groups.rank_sum)) - self.positives**2
+    def auc(self, groups: Groups | None = None, never_found: int = 0) -> float:
+        """Mann and Whitney's U over all pairs, a tie counting half. Pass `groups` if at hand."""
+        ranks = groups.rank_sum() if groups else sum(self._by_block(Groups.rank_sum))
+        pairs = (self.positives + never_found) * (self.size - self.positives)
+        return (ranks - self.positives**2) / (2 * pairs)
 
     def every_step(self) -> tuple[Array, Ints, Ints]:
         """Each distinct score from the top; and from (0, 0), the TP and FP that reach each."""
