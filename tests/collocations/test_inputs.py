@@ -121,3 +121,14 @@ def test_errors(write, name, content, options, message):
 def test_a_stop_list_applies_to_counts_when_it_is_asked_for(write):
     counts = write("a.cnt", "10\nof<>tea<>1 3 4\ngreen<>tea<>1 2 4\n")
     assert find_collocations(counts, stoplist="english").table["ngram"].to_list() == ["green tea"]
+
+
+@pytest.mark.parametrize("quote", ["", '"'])
+def test_quotes_in_a_streamed_tsv(write, monkeypatch, quote):
+    """A cell of two lines far down the file, or a lone quote near its top."""
+    last = "9\thot dog\n9\tcat hair" if quote else '9\t"hot dog\ncat hair"'
+    path = write("a.tsv", f"id\ttext\n1\t{quote}red wine\n" + "2\tred wine\n" * 99 + last)
+    monkeypatch.setattr(corpus, "_READ_WHOLE_BYTES", 0)
+    monkeypatch.setattr(corpus, "_BATCH_CHARACTERS", 150)
+    found = dict(find_collocations(path, min_count=1).table["ngram", "count"].rows())
+    assert found == {"red wine": 100, "hot dog": 1, "cat hair": 1}

@@ -53,7 +53,10 @@ def column_cells(lines: Iterable[str], opening: Table, column: str, head: str) -
     rows: Iterable[tuple[int, Row]] = _quoted_rows(lines, separator, opening.name)
     sample = _sample(head, separator)
     width = max(map(len, sample))
-    if separator == "\t" and _split_lines(head, separator, width, sample) is not None:
+    # Only a stray quote shows that quotes are text; a cell further down may span lines.
+    cells = re.split("[\t\n]", head) if separator == "\t" else []
+    has_stray = any(cell.startswith('"') and not re.match(_WHOLE_QUOTED, cell) for cell in cells)
+    if has_stray and _split_lines(head, separator, width, sample) is not None:
         rows = enumerate((line.split("\t") for line in lines), 1)
     header = next(row for row in sample if column in map(_bare, row))
     place = list(map(_bare, header)).index(column)
