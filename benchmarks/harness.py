@@ -1,5 +1,6 @@
 """Timing goldkey beside a peer in one run, and printing the ratio against its target."""
 
+import compileall
 import statistics
 import subprocess
 import sys
@@ -14,6 +15,7 @@ SCRATCH = HERE / ".data"
 SCRATCH.mkdir(exist_ok=True)
 
 GOLDKEY = [sys.executable, "-m", "goldkey"]
+compileall.compile_dir(HERE.parent / "src", quiet=1)  # As pip does for an installed package.
 
 # A child's peak memory starts at its parent's, so a small parent stands between us and it.
 _MEASURE = """

@@ -34,8 +34,13 @@ def test_help_has_an_example_and_imports_nothing_heavy(run, command):
     done = run(command, "--help", env={"PYTHONPROFILEIMPORTTIME": "1"})
     assert f"  goldkey {command} " in done.stdout.partition("Example")[2]
     imported = {line.split("|")[-1].strip() for line in done.stderr.split("\n")}
-    assert "typer" in imported
+    assert "click" in imported
     assert not imported & {"numpy", "scipy", "polars", "matplotlib", "nltk", "requests", "jinja2"}
+
+
+@pytest.mark.parametrize("arguments", [[], ["plot"], LABELS[:2], [*ROC, "--at", "ten"]])
+def test_bad_usage_shows_the_right_usage(run, arguments):
+    assert run(*arguments, status=2).stderr.startswith("Usage: goldkey ")
 
 
 def test_json_has_the_documented_keys(run):
@@ -117,6 +122,15 @@ def test_ctrl_c_leaves_the_old_file_whole(write, tmp_path):
         stream.write(b"half")
         raise KeyboardInterrupt
     assert (path.read_text(), list(tmp_path.iterdir())) == ("precious", [path])
+
+
+def test_ctrl_c_ends_the_command_quietly():
+    pipes = dict.fromkeys(["stdin", "stdout", "stderr"], subprocess.PIPE)
+    with subprocess.Popen([*GOLDKEY, "collocations", "-"], **pipes) as process:
+        process.stdin.write(b"green tea " * 50_000)  # More than a pipe holds: it is being read.
+        process.send_signal(signal.SIGINT)
+        printed, said = process.communicate()
+    assert (printed, said.strip(), process.returncode) == (b"", b"", 130)
 
 
 @pytest.mark.parametrize(

@@ -1,12 +1,12 @@
 """The `goldkey` command: its subcommands, and how it ends."""
 
+import atexit
 import gc
 import io
 import os
 import sys
-from typing import Annotated
 
-import typer
+import click
 
 from goldkey.cli.collocations import collocations
 from goldkey.cli.console import print_aside
@@ -18,30 +18,17 @@ from goldkey.cli.roc import roc
 from goldkey.errors import GoldkeyError, SourceError
 from goldkey.version import __version__
 
-app = typer.Typer(
-    add_completion=False,
-    no_args_is_help=True,
-    pretty_exceptions_enable=False,
-    rich_markup_mode=None,
-    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+
+@click.group(
+    commands=[demo, labels, roc, collocations, describe, overlap],
+    context_settings={
+        "help_option_names": ["-h", "--help"],
+        "max_content_width": 100,
+        "show_default": True,
+    },
 )
-for command in (demo, labels, roc, collocations, describe, overlap):
-    app.command()(command)
-
-
-def _print_version(asked: bool) -> None:
-    if asked:
-        print(f"goldkey {__version__}")
-        raise typer.Exit
-
-
-@app.callback()
-def goldkey(
-    version: Annotated[
-        bool,
-        typer.Option("--version", callback=_print_version, is_eager=True, help="Show the version."),
-    ] = False,
-) -> None:
+@click.version_option(__version__, message="goldkey %(version)s")
+def goldkey() -> None:
     """Evaluate cluster labels and ranked lists against a gold standard.
 
     Start with: goldkey demo
@@ -49,17 +36,24 @@ def goldkey(
 
 
 def main() -> None:
-    gc.set_threshold(200_000)  # Collecting during the imports is a tenth of a short run.
+    # Collecting garbage during the imports, and again at exit, is a quarter of a short run.
+    gc.set_threshold(200_000)
+    atexit.register(gc.freeze)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
     try:
         try:
-            app(prog_name="goldkey")
+            goldkey(prog_name="goldkey", standalone_mode=False)
         finally:
             sys.stdout.flush()
-    except SystemExit as ending:
-        # Typer answers a closed pipe with status 1, which here means that a source failed.
-        sys.exit(0 if isinstance(ending.__context__, BrokenPipeError) else ending.code)
+    except click.ClickException as error:
+        error.show()
+        sys.exit(2)
+    except click.Abort:
+        sys.exit(130)
+    except SystemExit:
+        # Click answers a closed pipe with status 1, which here means that a source failed.
+        sys.exit(0)
     except GoldkeyError as error:
         print_aside("error", str(error))
         sys.exit(1 if isinstance(error, SourceError) else 2)

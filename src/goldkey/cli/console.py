@@ -4,35 +4,15 @@ import sys
 import time
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager
-from typing import TYPE_CHECKING, Annotated, Any
-
-import typer
+from typing import TYPE_CHECKING, Any
 
 from goldkey.progress import Progress
 
 if TYPE_CHECKING:
     from goldkey.api.result import Result
 
-JsonOption = Annotated[bool, typer.Option("--json", help="Print the result as JSON, unrounded.")]
-EncodingOption = Annotated[str, typer.Option(metavar="NAME", help="Encoding of the input files.")]
-StoplistOption = Annotated[
-    str | None,
-    typer.Option(metavar="FILE|none", help="Stop list.", show_default="built-in English"),
-]
-WordnetOption = Annotated[
-    str | None,
-    typer.Option(metavar="DIR", help="Folder of WordNet's data.", show_default="found or fetched"),
-]
-ReportOption = Annotated[
-    str | None, typer.Option(metavar="FILE.html", help="Write a self-contained HTML report.")
-]
-
 _QUIET_SECONDS = 1.0
 _LOG_EVERY_SECONDS = 10.0
-
-
-def column(content: str) -> Any:
-    return typer.Option(metavar="COL", help=f"Column of {content}, if its name is not obvious.")
 
 
 def print_result(result: "Result", as_json: bool, text: Callable[[], str]) -> None:

@@ -1,18 +1,15 @@
 from pathlib import Path
-from typing import Annotated
 
-import typer
+from click import command, option
 
 from goldkey.cli import console
 
 _EXAMPLES = Path(__file__).parents[1] / "examples"
 
 
-def demo(
-    copy_to: Annotated[
-        str | None, typer.Option(metavar="DIR", help="Also copy the example files to a new folder.")
-    ] = None,
-) -> None:
+@command()
+@option("--copy-to", metavar="DIR", help="Also copy the example files to a new folder.")
+def demo(copy_to: str | None) -> None:
     """Run both jobs, offline, on small examples.
 
     \b

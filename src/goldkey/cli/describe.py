@@ -1,41 +1,33 @@
-from typing import Annotated
+from typing import Any
 
-import typer
-from typer import Option
+from click import argument, command, option
 
-from goldkey.cli import console
+from goldkey.cli import console, options
 
 
-def describe(
-    documents: Annotated[
-        str,
-        typer.Argument(
-            metavar="DOCUMENTS",
-            help="A table of clusters and texts, a folder a cluster, or a clusters_context file.",
-        ),
-    ],
-    method: Annotated[
-        str,
-        Option(
-            metavar="contrast|senseclusters",
-            help="What sets a cluster apart, or its own best collocations.",
-        ),
-    ] = "contrast",
-    top: Annotated[int, Option(metavar="N", help="Labels for each cluster.")] = 10,
-    measure: Annotated[str, Option(metavar="NAME", help="Association measure.")] = "ll",
-    ngram: Annotated[int, Option(metavar="N", help="Words in a label; for contrast, at most.")] = 2,
-    min_count: Annotated[int, Option(metavar="N", help="Pass over rarer labels.")] = 1,
-    stoplist: console.StoplistOption = None,
-    outliers: Annotated[bool, Option("--outliers", help="Keep cluster -1.")] = False,
-    cluster_column: Annotated[str | None, console.column("cluster ids")] = None,
-    text_column: Annotated[str | None, console.column("texts")] = None,
-    encoding: console.EncodingOption = "utf-8",
-    as_json: console.JsonOption = False,
-    output: Annotated[
-        str | None,
-        Option("--output", "-o", metavar="FILE", help="Write a label file, or .csv, .tsv…"),
-    ] = None,
-) -> None:
+@command()
+@argument(
+    "documents",
+    help="A table of clusters and texts, a folder a cluster, or a clusters_context file.",
+)
+@option(
+    "--method",
+    metavar="contrast|senseclusters",
+    default="contrast",
+    help="What sets a cluster apart, or its own best collocations.",
+)
+@option("--top", metavar="N", default=10, help="Labels for each cluster.")
+@option("--measure", metavar="NAME", default="ll", help="Association measure.")
+@option("--ngram", metavar="N", default=2, help="Words in a label; for contrast, at most.")
+@option("--min-count", metavar="N", default=1, help="Pass over rarer labels.")
+@options.stoplist
+@options.outliers
+@options.column("--cluster-column", "cluster ids")
+@options.column("--text-column", "texts")
+@options.encoding
+@options.as_json
+@option("--output", "-o", metavar="FILE", help="Write a label file, or .csv, .tsv…")
+def describe(documents: str, as_json: bool, output: str | None, **settings: Any) -> None:
     """Make labels for clustered documents.
 
     \b
@@ -45,22 +37,9 @@ def describe(
     from goldkey.api.describe import describe_clusters
     from goldkey.formats.files import check_outputs
 
-    check_outputs([output], [documents, stoplist])
+    check_outputs([output], [documents, settings["stoplist"]])
     with console.showing_progress() as progress:
-        result = describe_clusters(
-            documents,
-            method=method,
-            top=top,
-            measure=measure,
-            ngram=ngram,
-            min_count=min_count,
-            stoplist=stoplist,
-            outliers=outliers,
-            cluster_column=cluster_column,
-            text_column=text_column,
-            encoding=encoding,
-            progress=progress,
-        )
+        result = describe_clusters(documents, progress=progress, **settings)
     if output:
         result.export(output)
     if as_json or not output:

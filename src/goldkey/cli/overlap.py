@@ -1,32 +1,27 @@
-from typing import Annotated
+from pathlib import Path
+from typing import Any
 
-import typer
+from click import argument, command, option
 
-from goldkey.cli import console
+from goldkey.cli import console, options
 
 
-def overlap(
-    first: Annotated[str, typer.Argument(metavar="FILE", help="The first text.")],
-    second: Annotated[str, typer.Argument(metavar="FILE", help="The second text.")],
-    classic: Annotated[
-        bool, typer.Option("--classic", help="Split words as Perl's Text::Similarity does.")
-    ] = False,
-    stoplist: console.StoplistOption = None,
-    encoding: console.EncodingOption = "utf-8",
-    as_json: console.JsonOption = False,
-) -> None:
+@command()
+@argument("first", metavar="FILE", help="The first text.")
+@argument("second", metavar="FILE", help="The second text.")
+@option("--classic", is_flag=True, help="Split words as Perl's Text::Similarity does.")
+@options.stoplist
+@options.encoding
+@options.as_json
+def overlap(first: str, second: str, as_json: bool, **settings: Any) -> None:
     """Measure the words and phrases that two texts share.
 
     \b
     Example:
       goldkey overlap summary.txt article.txt --stoplist none
     """
-    from pathlib import Path
-
     from goldkey.api.overlap import text_overlap
     from goldkey.report.overlap import overlap_text
 
-    result = text_overlap(
-        Path(first), Path(second), classic=classic, stoplist=stoplist, encoding=encoding
-    )
+    result = text_overlap(Path(first), Path(second), **settings)
     console.print_result(result, as_json, lambda: overlap_text(result))

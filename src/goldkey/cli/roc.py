@@ -1,62 +1,67 @@
 import sys
 from pathlib import Path
-from typing import Annotated
+from typing import Any
 
-import typer
-from typer import Option
+from click import argument, command, option
 
-from goldkey.cli import console
+from goldkey.cli import console, options
 from goldkey.cli.outputs import Outputs
 
 
+@command(short_help="Judge and compare rankings by their ROC curves.")
+@argument(
+    "ranked",
+    nargs=-1,
+    required=True,
+    help="Plain lists, tables, or NSP's output. Several are compared.",
+)
+@option("--gold", metavar="FILE|wordnet", help="The right items, if the list has no marks.")
+@options.column("--truth", "marks (in the gold, with --gold)")
+@option("--score", metavar="COL", multiple=True, help="A column of scores; repeat to compare.")
+@option("--item", metavar="COL", multiple=True, help="The column of items; repeat to join words.")
+@option("--lower-is-better", is_flag=True, help="Low scores rank first, as p-values do.")
+@option(
+    "--at",
+    metavar="N",
+    type=int,
+    multiple=True,
+    help="Precision and recall of the top N.",
+    show_default="10, 100, 1000",
+)
+@option(
+    "--missing",
+    metavar="ignore|count",
+    default="ignore",
+    help="What gold items do that the list lacks.",
+)
+@option("--exact", is_flag=True, help="Match items letter for letter.")
+@option("--max-fpr", metavar="RATE", default=0.1, help="Where the partial AUC ends.")
+@options.wordnet
+@options.encoding
+@option("--table", is_flag=True, help="Print the running TP and FP totals.")
+@option("--all", "everything", is_flag=True, help="List every paired test.")
+@options.as_json
+@option("--plot", metavar="FILE", help="Draw the curves: .png, .svg or .pdf.")
+@option(
+    "--curve",
+    metavar="roc|pr|precision",
+    multiple=True,
+    help="What --plot draws.",
+    show_default="all three",
+)
+@options.report
+@option("--export", metavar="FILE", help="Write the leaderboard: .csv, .md, .tex…")
 def roc(
-    ranked: Annotated[
-        list[str],
-        typer.Argument(
-            metavar="RANKED...", help="Plain lists, tables, or NSP's output. Several are compared."
-        ),
-    ],
-    gold: Annotated[
-        str | None,
-        Option(metavar="FILE|wordnet", help="The right items, if the list has no marks."),
-    ] = None,
-    truth: Annotated[str | None, console.column("marks (in the gold, with --gold)")] = None,
-    score: Annotated[
-        list[str] | None, Option(metavar="COL", help="A column of scores; repeat to compare.")
-    ] = None,
-    item: Annotated[
-        list[str] | None, Option(metavar="COL", help="The column of items; repeat to join words.")
-    ] = None,
-    lower_is_better: Annotated[
-        bool, Option("--lower-is-better", help="Low scores rank first, as p-values do.")
-    ] = False,
-    at: Annotated[
-        list[int] | None,
-        Option(
-            metavar="N", help="Precision and recall of the top N.", show_default="10, 100, 1000"
-        ),
-    ] = None,
-    missing: Annotated[
-        str, Option(metavar="ignore|count", help="What gold items do that the list lacks.")
-    ] = "ignore",
-    exact: Annotated[bool, Option("--exact", help="Match items letter for letter.")] = False,
-    max_fpr: Annotated[float, Option(metavar="RATE", help="Where the partial AUC ends.")] = 0.1,
-    wordnet: console.WordnetOption = None,
-    encoding: console.EncodingOption = "utf-8",
-    table: Annotated[bool, Option("--table", help="Print the running TP and FP totals.")] = False,
-    everything: Annotated[bool, Option("--all", help="List every paired test.")] = False,
-    as_json: console.JsonOption = False,
-    plot: Annotated[
-        str | None, Option(metavar="FILE", help="Draw the curves: .png, .svg or .pdf.")
-    ] = None,
-    curve: Annotated[
-        list[str] | None,
-        Option(metavar="roc|pr|precision", help="What --plot draws.", show_default="all three"),
-    ] = None,
-    report: console.ReportOption = None,
-    export: Annotated[
-        str | None, Option(metavar="FILE", help="Write the leaderboard: .csv, .md, .tex…")
-    ] = None,
+    ranked: tuple[str, ...],
+    gold: str | None,
+    table: bool,
+    everything: bool,
+    as_json: bool,
+    plot: str | None,
+    curve: tuple[str, ...],
+    report: str | None,
+    export: str | None,
+    **settings: Any,
 ) -> None:
     """Judge rankings by their ROC curves, and test which is better.
 
@@ -75,21 +80,7 @@ def roc(
     if curve and not plot:
         raise InputError("--curve has no use without --plot FILE; add that")
     with console.showing_progress() as progress:
-        result = evaluate_ranking(
-            [Path(name) for name in ranked],
-            gold,
-            truth=truth,
-            score=score,
-            item=item,
-            lower_is_better=lower_is_better,
-            at=at,
-            missing=missing,
-            exact=exact,
-            max_fpr=max_fpr,
-            wordnet=wordnet,
-            encoding=encoding,
-            progress=progress,
-        )
+        result = evaluate_ranking(list(map(Path, ranked)), gold, progress=progress, **settings)
     outputs.write(result, **({"curves": curve} if curve else {}))
     if table and as_json:
         walks = {name: result.walk(name).to_dicts() for name in result.curves}
