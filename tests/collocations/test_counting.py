@@ -107,6 +107,13 @@ def test_bulk_tokens_are_the_one_definition(monkeypatch, text):
         assert [tokenize.words()[number] for number in ids if number > BORDER] == tokens(text)
 
 
+@given(st.lists(st.sampled_from(["a", "b", "é—é", "—", "x" * 24 + "y", "x" * 24 + "z", "."])))
+def test_new_words_that_recur_in_a_block_or_differ_only_late(words):
+    tokenize, text = Tokenizer(TokenRules()), " ".join(words)
+    ids = tokenize(text.encode())
+    assert [tokenize.words()[number] for number in ids if number > BORDER] == tokens(text)
+
+
 def test_rows_too_wide_for_one_key():
     rng = random.Random(0)
     values = [rng.randrange(2**31) for _ in range(4)]

@@ -55,7 +55,7 @@ class TextFile:
                         checked_opening(text[:4096], self.path, self.encoding) + text[4096:],
                         True,
                     )
-                yield text.replace("\0", " ").encode()
+                yield text.encode().replace(b"\0", b" ")
             decoder.decode(b"", final=True)
         if self.stop is None:
             yield b"\n"

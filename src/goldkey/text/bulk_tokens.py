@@ -11,8 +11,9 @@ from itertools import count, islice
 import numpy as np
 import regex
 
-from goldkey.arrays import Array, Bools, ranges
+from goldkey.arrays import Array, Bools, distinct, ranges
 from goldkey.errors import InputError, quoted
+from goldkey.text.stretches import BREAKING, NUL, SPACE, Stretches
 from goldkey.text.tokens import HEAD_END, HEAD_PATTERN, TOKEN_PATTERN
 
 BREAK, BORDER = 0, 1
@@ -28,7 +29,7 @@ _CUTS = [re.compile(b"\n")] + [
     re.compile(place + b"(?i:(?!" + HEAD_END.encode() + b"))")
     for place in (rb"\s", rb"[.,;:?!]", rb"(?=[\xe5-\xe9])")
 ]
-_CACHE_BITS, _KEY_BYTES = 20, 24
+_CACHE_BITS = 20
 _MOST_REMEMBERED = 2**22
 
 
@@ -79,7 +80,7 @@ class Tokenizer:
         is_crowded = 2 * len(self._ids) > len(self._cache) < 2**_CACHE_BITS
         if is_crowded or len(self._expansions) > _MOST_REMEMBERED:
             self._forget()
-        codes = self._codes(block)
+        codes = self._codes(Stretches(block, self._translation))
         if codes.min(initial=0) >= 0:
             return codes
         places = np.flatnonzero(codes < 0)
@@ -91,44 +92,35 @@ class Tokenizer:
         return ids
 
     def _translated(self, byte: int) -> int:
-        """0 parts stretches, 1 breaks n-grams too, and 2 is a NUL."""
         sign = chr(byte)
         if byte > 127 or sign in "<=>":  # Unicode joins these three to a stroke that follows.
             return byte
         if sign.isalnum():
             return byte if self._rules.keep_case else ord(sign.lower())
-        return 1 if sign in self._rules.breaks else 0 if byte else 2
+        return BREAKING if sign in self._rules.breaks else SPACE if byte else NUL
 
-    def _codes(self, block: bytes) -> Array:
+    def _codes(self, stretches: Stretches) -> Array:
         """For each stretch its id; or unless it is one token, ~ its place in the expansions."""
-        text = bytearray(b"\0" + block + bytes(_KEY_BYTES)).translate(self._translation)
-        signs = np.frombuffer(text, np.uint8)
-        signs[0] = signs[-_KEY_BYTES:] = 0
-        is_letter = signs > 2
-        opens = (is_letter[1:] > is_letter[:-1]) | ((signs[1:] - np.uint8(1)) < 2)
-        starts = opens.nonzero()[0] + 1
-        borders = (signs[starts] == 2).nonzero()[0] if b"\0" in block else starts[:0]
-        signs *= is_letter
-
-        keys, too_long = _keys(text, starts)
-        slots = _slots(keys, len(self._cache))
+        keys, slots = stretches.keys, stretches.slots(len(self._cache))
         entries = self._cache.take(slots, axis=0)
-        is_missed = (
-            (entries[:, 0] != keys[0]) | (entries[:, 1] != keys[1]) | (entries[:, 2] != keys[2])
-        )
-        is_missed[too_long] = True
+        is_missed = _differ(entries.T, keys)
+        is_missed[stretches.too_long] = True
         codes = entries[:, 3].astype(np.int32)
         if len(missed := is_missed.nonzero()[0]):
-            missed_keys = np.ascontiguousarray(keys[:, missed].T)
-            stretches = missed_keys.view(f"S{_KEY_BYTES}").ravel().tolist()
-            for place, start in zip(
-                missed.searchsorted(too_long), starts[too_long].tolist(), strict=True
-            ):
-                stretches[place] = text[start : text.index(0, start)]
-            codes[missed] = self._new_codes(b"\0".join(stretches) + b"\0")
-            self._cache[slots[missed]] = np.column_stack([missed_keys, codes[missed].astype("<u8")])
+            # A new word tends to recur in its block: one of a slot's claimants speaks for its like.
+            claims, claimed = self._cache[:, 3], slots[missed]
+            claims[claimed] = missed
+            twins = claims[claimed].astype(np.int64)
+            is_missed[missed] = (twins == missed) | _differ(
+                keys.take(twins, 1), keys.take(missed, 1)
+            )
+            is_missed[stretches.too_long] = True
+            asked, repeats = is_missed.nonzero()[0], ~is_missed[missed]
+            codes[asked] = self._new_codes(stretches.spelled(asked))
+            codes[missed[repeats]] = codes[twins[repeats]]
+            self._cache[slots[asked]] = np.vstack([keys[:, asked], codes[asked].astype("<u8")]).T
             self._cache[0] = 0  # The first slot stays a break's, whose key is 0.
-        codes[borders] = BORDER
+        codes[stretches.nuls] = BORDER
         return codes
 
     def _new_codes(self, stretches: bytes) -> Array:
@@ -151,7 +143,7 @@ class Tokenizer:
     def _spaced(self, text: str) -> str:
         """The pattern's matches with spaces between. It is asked about each character once."""
         signs = np.frombuffer(text.encode("utf-32-le"), "<u4")
-        for sign in np.unique(signs[self._matches_in_pair[signs] == 0]).tolist():
+        for sign in distinct(signs[self._matches_in_pair[signs] == 0]).tolist():
             self._matches_in_pair[sign] = 1 + len(self._pattern.findall(2 * chr(sign)))
         matches = self._matches_in_pair[signs] - 1
         spaced = np.where(matches, signs, ord(" "))
@@ -184,25 +176,7 @@ class Tokenizer:
         self._expansions = array("i")
 
 
-def _keys(text: bytearray, starts: Array) -> tuple[Array, Array]:
-    """A stretch's bytes are its key, in three machine words; and which stretches do not fit."""
-    eights = np.ndarray(len(text) - 7, "<u8", text, strides=(1,))
-    keys = np.zeros((3, len(starts)), "<u8")
-    keys[0], goes_on = _before_nul(eights[starts])
-    longer = goes_on.nonzero()[0]
-    for word in (1, 2):
-        keys[word, longer], goes_on = _before_nul(eights[starts[longer] + 8 * word])
-        longer = longer[goes_on]
-    return keys, longer
-
-
-def _before_nul(words: Array) -> tuple[Array, Bools]:
-    """Each word with the bytes from its first NUL on cleared, and whether it had no NUL."""
-    nuls = (words - np.uint64(0x0101010101010101)) & ~words & np.uint64(0x8080808080808080)
-    return words & (nuls ^ (nuls - np.uint64(1))), nuls == 0
-
-
-def _slots(keys: Array, count: int) -> Array:
-    mixer = np.uint64(0x9E3779B97F4A7C15)
-    mixed: Array = ((keys[2] * mixer + keys[1]) * mixer + keys[0]) * mixer
-    return (mixed >> np.uint64(65 - count.bit_length())).view(np.int64)
+def _differ(some: Array, others: Array) -> Bools:
+    """Key by key."""
+    differ: Bools = (some[0] != others[0]) | (some[1] != others[1]) | (some[2] != others[2])
+    return differ
