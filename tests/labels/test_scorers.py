@@ -8,6 +8,7 @@ from huggingface_hub import hf_hub_download
 
 from goldkey import InputError, evaluate_labels
 from goldkey.api.label_settings import DEFAULT_MODEL
+from goldkey.labels.semantic import Semantic
 from goldkey.progress import silent
 from goldkey.sources.embeddings import Embedder
 
@@ -28,6 +29,13 @@ def test_tfidf_is_not_drawn_to_long_texts():
     labels = [["comets", "orbiting", "people", "year"]]
     assert evaluate_labels(labels, gold).mapping == {"0": "Long"}
     assert evaluate_labels(labels, gold, scorer="tfidf").mapping == {"0": "Short"}
+
+
+def test_semantic_by_hand():
+    vectors = {"cat": [1, 0], "thing": [0, 1], "cat, thing": [0.5**0.5] * 2, "no": [-1, 0]}
+    scorer = Semantic(lambda texts: np.array([vectors[text] for text in texts]))
+    cells = scorer.against(["cat", "no"])([["thing", "cat"], ["cat"]])
+    assert cells == pytest.approx(np.array([[(0.5**0.5 + 0.5**0.25) / 2, 0], [1, 0]]))
 
 
 def test_lesk_without_evidence_suggests_another_scorer():

@@ -23,7 +23,7 @@ def unit(vectors: Array) -> Array:
 
 @dataclass(frozen=True)
 class Semantic:
-    """The cosine between a text and a label list, read both as a whole and label by label."""
+    """The mean of two cosines with a text: the whole label list's, and its best labels'."""
 
     embed: Embed
     name = "semantic"
@@ -36,13 +36,14 @@ class Semantic:
             cleaned = [sorted(set(filter(None, map(_readable, labels)))) for labels in lists]
             wanted = [text for labels in cleaned if labels for text in (*labels, ", ".join(labels))]
             vector = dict(zip(wanted, self.embed(wanted), strict=True))
-            clusters = np.zeros((len(lists), references.shape[1]))
+            matrix = np.zeros((len(lists), len(texts)))
             for row, labels in enumerate(cleaned):
                 if labels:
-                    apart = unit(np.sum([vector[label] for label in labels], axis=0))
-                    clusters[row] = apart + vector[", ".join(labels)]
-            matrix: Floats = unit(clusters) @ references.T
-            return matrix.clip(min=0, out=matrix)
+                    each = np.array([vector[label] for label in labels])
+                    whole = unit(unit(each.sum(axis=0)) + vector[", ".join(labels)])
+                    cosines = (np.vstack([whole, each]) @ references.T).clip(min=0)
+                    matrix[row] = (cosines[0] + _leaning_to_best(cosines[1:])) / 2
+            return matrix
 
         return score
 
@@ -59,6 +60,12 @@ class Hybrid(TfIdf):
     def against(self, texts: Sequence[str]) -> Score:
         by_words, by_meaning = super().against(texts), self._semantic.against(texts)
         return lambda lists: np.sqrt(by_words(lists)) + by_meaning(lists)
+
+
+def _leaning_to_best(cosines: Array) -> Array:
+    """The fourth-power mean of each column: one telling label outweighs several vague ones."""
+    means: Array = np.square(np.square(cosines)).mean(axis=0) ** 0.25
+    return means
 
 
 def _readable(label: str) -> str:
