@@ -108,10 +108,19 @@ def documents(path, kilobytes):
     ).write_ndjson(path)
 
 
+def topic_texts(topics):
+    texts = zipf_lines(np.random.default_rng(4), topics, 200, np.arange(topics))
+    return {f"Topic {n}": text for n, text in enumerate(texts)}
+
+
 @kept(".gold")
 def gold(path, topics):
-    texts = zipf_lines(np.random.default_rng(4), topics, 200, np.arange(topics))
-    path.write_text("".join(f"Topic {n}::: {text}\n" for n, text in enumerate(texts)))
+    path.write_text("".join(f"{name}::: {text}\n" for name, text in topic_texts(topics).items()))
+
+
+@kept(".txt")
+def topic_names(path, topics):
+    path.write_text("\n".join(topic_texts(topics)))
 
 
 @kept(".label")

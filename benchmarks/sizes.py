@@ -1,7 +1,13 @@
 """Every feature at three sizes, from Python and from the command."""
 
+import os
+import tempfile
+from pathlib import Path
+
 from benchmarks import inputs
 from benchmarks.harness import GOLDKEY, SCRATCH, duration, process, python
+from tests import local_wiki
+from tests.support import free_port, is_listening, wait_until
 
 FUNCTIONS = {
     "labels": "evaluate_labels",
@@ -96,7 +102,7 @@ FEATURES = [
 def flags(options):
     for name, values in options.items():
         for value in values if isinstance(values, list) else [values]:
-            yield f"--{name}"
+            yield "--" + name.replace("_", "-")
             if value is not True:
                 yield str(value)
 
@@ -105,13 +111,39 @@ def cell(command, options, smallest, files):
     writers = {name: str(SCRATCH / options[name]) for name in WRITERS if name in options}
     settings = {name: value for name, value in options.items() if name not in writers}
     paths = [list(map(str, some)) for some in (smallest, files)]
-    call = process(python(CALL, repr((FUNCTIONS[command], settings, writers, *paths))))
+    code = python(CALL, repr((FUNCTIONS[command], settings, writers, *paths)))
     arguments = [files[0], "--gold", files[1]] if command == "roc" else files
-    whole = process([*GOLDKEY, command, *arguments, *flags(settings | writers)])
-    return " / ".join(
-        f"{duration(seconds)}, {cost.megabytes:,.0f} MB"
-        for seconds, cost in ((float(call.output), call), (whole.seconds, whole))
-    )
+    line = [*GOLDKEY, command, *arguments, *flags(settings | writers)]
+    # The quicker of two: a virtual machine charges the first run for memory it has never touched.
+    calls, wholes = zip(*((process(code), process(line)) for _ in range(2)), strict=True)
+    call = min((float(cost.output), cost.megabytes) for cost in calls)
+    whole = min((cost.seconds, cost.megabytes) for cost in wholes)
+    return " / ".join(f"{duration(seconds)}, {size:,.0f} MB" for seconds, size in (call, whole))
+
+
+def feature(command, options, unit, sizes, files, **unshown):
+    cells = [cell(command, options | unshown, files(sizes[0]), files(size)) for size in sizes]
+    name, scale = " ".join([command, *flags(options)]), "; ".join(f"{size:,}" for size in sizes)
+    print(f"| `{name}` | {scale} {unit} | {' | '.join(cells)} |", flush=True)
+
+
+def wikipedia():
+    """Fetching from a local MediaWiki, and then from the cache."""
+    if not local_wiki.is_installed():
+        raise SystemExit(local_wiki.INSTALL)
+    texts, port = inputs.topic_texts(CLUSTERS[-1]), free_port()
+    with tempfile.TemporaryDirectory() as folder, local_wiki.serving(texts, Path(folder), port):
+        wait_until(lambda: is_listening(port))
+        os.environ["GOLDKEY_CACHE_DIR"] = folder
+        for options in ({"refresh": True}, {}):
+            feature(
+                "labels",
+                {"source": "wikipedia", **options},
+                "clusters",
+                CLUSTERS,
+                lambda n: (inputs.labels(n), inputs.topic_names(n)),
+                wiki_url=f"http://127.0.0.1:{port}/api.php",
+            )
 
 
 def main():
@@ -119,7 +151,6 @@ def main():
         "\n### Every feature: Python / command\n\n| Feature | Sizes | Small | Usual | Ten times |"
     )
     print("|---|---|---|---|---|")
-    for command, options, unit, sizes, files in FEATURES:
-        cells = [cell(command, options, files(sizes[0]), files(size)) for size in sizes]
-        name, scale = " ".join([command, *flags(options)]), "; ".join(f"{size:,}" for size in sizes)
-        print(f"| `{name}` | {scale} {unit} | {' | '.join(cells)} |", flush=True)
+    for row in FEATURES:
+        feature(*row)
+    wikipedia()

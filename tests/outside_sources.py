@@ -2,22 +2,18 @@
 
 import gzip
 import http.client
-import os
-import shutil
-import subprocess
 import threading
 import time
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 from urllib.parse import parse_qs, urlsplit
-from xml.sax.saxutils import escape
 
+import local_wiki
 import pytest
 from support import free_port, is_listening, wait_until
 
 from goldkey.sources import mediawiki
 
-MEDIAWIKI = Path("/usr/share/mediawiki")
 PAGES = {
     "Template:Disambiguation": "__DISAMBIG__",
     "Tony Blair": "'''Tony Blair''' was British prime minister.\n== Career ==\nHe led Labour.",
@@ -41,59 +37,15 @@ PAGES = {
     "Long": "word " * 400 + "\n== More ==\n" + "later " * 400,
     **{f"Topic {n}": f"The lead of number {n}." for n in range(500)},
 }
-SETTINGS = """
-$wgHooks['GetDoubleUnderscoreIDs'][] = function (&$ids) { $ids[] = 'disambiguation'; };
-$wgExtensionMessagesFiles['Magic'] = __DIR__ . '/magic.php';
-if (isset($_GET['bare'])) { ExtensionRegistry::getInstance()->clearQueue(); }
-"""
 
 
 @pytest.fixture(scope="session")
 def wiki_port(tmp_path_factory):
-    if not shutil.which("php") or not MEDIAWIKI.is_dir():
-        pytest.skip("run: apt-get install --no-install-recommends mediawiki php-cli php-sqlite3")
-    folder, port = tmp_path_factory.mktemp("wiki"), free_port()
-    config = folder / "LocalSettings.php"
-    env = {**os.environ, "MW_CONFIG_FILE": str(config)}
-
-    def maintain(script, *arguments):
-        command = ["php", MEDIAWIKI / "maintenance" / script, *arguments]
-        done = subprocess.run(command, env=env, capture_output=True, text=True)
-        assert done.returncode == 0, done.stdout + done.stderr
-
-    options = {
-        "dbtype": "sqlite",
-        "dbpath": folder,
-        "confpath": folder,
-        "pass": "a long test password",
-    }
-    options |= {"extensions": "TextExtracts", "server": f"http://127.0.0.1:{port}"}
-    maintain(
-        "install.php",
-        *(f"--{k}={v}" for k, v in options.items()),
-        "--scriptpath",
-        "",
-        "Wiki",
-        "Admin",
-    )
-    config.write_text(config.read_text() + SETTINGS)
-    (folder / "magic.php").write_text(
-        "<?php $magicWords = ['en' => ['disambiguation' => [1, '__DISAMBIG__']]];"
-    )
-    pages = "".join(
-        f"<page><title>{escape(title)}</title><revision><text>{escape(text)}</text></revision></page>"
-        for title, text in PAGES.items()
-    )
-    (folder / "dump.xml").write_text(f"<mediawiki>{pages}</mediawiki>", "utf-8")
-    maintain("importDump.php", folder / "dump.xml")
-    maintain("rebuildtextindex.php")
-    command = ["php", "-S", f"127.0.0.1:{port}", "-t", MEDIAWIKI]
-    with subprocess.Popen(command, env=env, stderr=subprocess.DEVNULL) as server:
-        try:
-            wait_until(lambda: is_listening(port))
-            yield port
-        finally:
-            server.kill()
+    if not local_wiki.is_installed():
+        pytest.skip(local_wiki.INSTALL)
+    with local_wiki.serving(PAGES, tmp_path_factory.mktemp("wiki"), port := free_port()):
+        wait_until(lambda: is_listening(port))
+        yield port
 
 
 class Relay(BaseHTTPRequestHandler):
