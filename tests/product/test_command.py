@@ -124,6 +124,15 @@ def test_ctrl_c_leaves_the_old_file_whole(write, tmp_path):
     assert (path.read_text(), list(tmp_path.iterdir())) == ("precious", [path])
 
 
+def test_a_library_that_exits_is_no_success():
+    code = (
+        "import sys, goldkey.api.overlap as api, goldkey.cli.app as app\n"
+        "api.text_overlap = lambda *texts, **settings: sys.exit(3)\n"
+        "app.main()"
+    )
+    assert subprocess.run([sys.executable, "-c", code, "overlap", "a", "b"]).returncode == 3
+
+
 def test_ctrl_c_ends_the_command_quietly():
     pipes = dict.fromkeys(["stdin", "stdout", "stderr"], subprocess.PIPE)
     with subprocess.Popen([*GOLDKEY, "collocations", "-"], **pipes) as process:

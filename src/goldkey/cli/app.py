@@ -39,8 +39,9 @@ def main() -> None:
     # Collecting garbage during the imports, and again at exit, is a quarter of a short run.
     gc.set_threshold(200_000)
     atexit.register(gc.freeze)
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
+    stdout = sys.stdout
+    if isinstance(stdout, io.TextIOWrapper):
+        stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
     try:
         try:
             goldkey(prog_name="goldkey", standalone_mode=False)
@@ -52,8 +53,9 @@ def main() -> None:
     except click.Abort:
         sys.exit(130)
     except SystemExit:
-        # Click answers a closed pipe with status 1, which here means that a source failed.
-        sys.exit(0)
+        # On a closed pipe Click swaps stdout and exits with 1, which here means a failed source.
+        if sys.stdout is stdout:
+            raise
     except GoldkeyError as error:
         print_aside("error", str(error))
         sys.exit(1 if isinstance(error, SourceError) else 2)
