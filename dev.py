@@ -15,19 +15,22 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent
 VENV = ROOT / ".venv"
-PYTHON = VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
+PROGRAMS = VENV / ("Scripts" if os.name == "nt" else "bin")
 
 # Each task's package to install, and its commands.
 TASKS = {
     "demo": (".", [["goldkey", "demo"]]),
     "test": (".[test]", [["pytest"]]),
-    "lint": (".[test,lint]", [["ruff", "check"], ["ruff", "format", "--check"], ["mypy"]]),
-    "bench": (".[bench]", [["benchmarks"]]),
+    "lint": (
+        ".[test,lint]",
+        [["ruff", "check"], ["ruff", "format", "--check"], ["mypy"], ["lint-imports"]],
+    ),
+    "bench": (".[bench]", [["python", "-m", "benchmarks"]]),
 }
 
 
-def run(module: str, *arguments: str) -> None:
-    if status := subprocess.run([PYTHON, "-m", module, *arguments], cwd=ROOT).returncode:
+def run(program: str, *arguments: str) -> None:
+    if status := subprocess.run([PROGRAMS / program, *arguments], cwd=ROOT).returncode:
         sys.exit(status)
 
 
@@ -37,7 +40,16 @@ def install(package: str) -> None:
     if not stamp.exists():
         print(f"Installing {package} into .venv; this happens once.", file=sys.stderr)
         venv.create(VENV, with_pip=True, symlinks=os.name != "nt")
-        run("pip", "install", "--quiet", "--disable-pip-version-check", "--editable", package)
+        run(
+            "python",
+            "-m",
+            "pip",
+            "install",
+            "--quiet",
+            "--disable-pip-version-check",
+            "--editable",
+            package,
+        )
         stamp.touch()
 
 

@@ -17,6 +17,7 @@ from benchmarks.harness import (
     python,
     row,
 )
+from goldkey.collocations import measures
 from goldkey.collocations.measures import association
 
 # Both peers stream goldkey's tokens, with the same breaks at lines and punctuation.
@@ -30,7 +31,7 @@ def clauses():
 """
 NLTK = """
 from nltk import collocations
-from nltk.metrics import association
+from nltk.metrics import MEASURES, association
 kind, window = sys.argv[2], int(sys.argv[3])
 words = (word for clause in clauses() for word in clause + [None] * (window - 1))
 finder = getattr(collocations, kind + "CollocationFinder").from_words(words, window)
@@ -83,7 +84,7 @@ def scoring():
     frame = pd.DataFrame(inputs.signatures(10**6))
     f, f1, f2, n = frame.to_numpy().T
     ours, theirs = calls(
-        lambda: association(list(SHARED_MEASURES), 2, f, [f1, f2], n),
+        lambda: association([measures.MEASURES[m] for m in SHARED_MEASURES], 2, f, [f1, f2], n),
         lambda: association_measures.measures.score(
             frame, list(SHARED_MEASURES.values()), digits=None
         ),
@@ -93,7 +94,7 @@ def scoring():
         pd.read_csv(SHARED / "krenn/pp-verb.tsv", sep="\t")[["f", "f1", "f2", "N"]].to_numpy().T
     )
     ours, theirs = calls(
-        lambda: association(["fisher"], 2, f, [f1, f2], n),
+        lambda: association([measures.MEASURES["fisher"]], 2, f, [f1, f2], n),
         lambda: hypergeom.logsf(f - 1, n, f1, f2),
         runs=1,
     )

@@ -1,4 +1,4 @@
-from goldkey.cli.app import main
+from goldkey.command import main
 
 if __name__ == "__main__":
     main()

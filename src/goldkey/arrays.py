@@ -53,3 +53,10 @@ def look_up(ordered: Array, wanted: Array) -> tuple[Ints, Bools]:
 def reversed_order(values: Array) -> Array:
     """Values that sort the other way, and back. Unlike `-`, `~` overflows on no integer."""
     return -values if values.dtype.kind == "f" else ~values
+
+
+def unit(vectors: Array) -> Array:
+    """Each vector scaled to length 1."""
+    lengths = np.linalg.norm(vectors, axis=-1, keepdims=True)
+    scaled: Array = vectors / np.maximum(lengths, 1e-12)
+    return scaled

@@ -18,6 +18,23 @@ class SourceError(GoldkeyError):
     """An outside source failed: a wiki, a download, a cluster. The command exits with status 1."""
 
 
+_shows_flags = False
+
+
+def show_flags() -> None:
+    """Called by the command: from now on, messages name its flags, not Python's parameters."""
+    global _shows_flags
+    _shows_flags = True
+
+
+def option(name: str, value: object = None) -> str:
+    """A parameter as the user would type it: `min_count=1`, or in the command `--min-count 1`."""
+    if not _shows_flags:
+        return f"{name}=" if value is None else f"{name}={value!r}"
+    flag = "--" + name.replace("_", "-")
+    return flag if value is None or value is True else f"{flag} {value}"
+
+
 def quoted(value: object, width: int = 60) -> str:
     """A user's value, short enough for a one-line message."""
     text = str(value)
@@ -39,12 +56,13 @@ def require_known(kind: str, name: object, known: Collection[str]) -> None:
         raise InputError(f"unknown {kind} {quoted(name)}; choose from {', '.join(known)}")
 
 
-def require_range(option: str, value: Any, least: int, most: int = 2**62) -> None:
+def require_range(parameter: str, value: Any, least: int, most: int = 2**62) -> None:
+    name = option(parameter).removesuffix("=")
     if not isinstance(value, Real | None):
-        raise InputError(f"{option} must be one number, not {value!r}")
+        raise InputError(f"{name} must be one number, not {value!r}")
     if value is not None and not least <= float(value) <= most:
         bound = f"at most {most:,}" if float(value) > most else f"{least} or more"
-        raise InputError(f"{option} must be {bound}, not {value}")
+        raise InputError(f"{name} must be {bound}, not {value}")
 
 
 @contextmanager

@@ -75,7 +75,7 @@ def test_a_client_with_mixed_files_texts_or_nothing(client, write, tmp_path):
 
 
 def test_bad_input_on_a_worker_is_the_same_error(client, write):
-    with pytest.raises(InputError, match="--encoding"):
+    with pytest.raises(InputError, match="encoding="):
         find_collocations(write("a.txt", b"red wine " * 9000 + b"caf\xe9"), scheduler=client)
 
 

@@ -11,13 +11,13 @@ from hypothesis import strategies as st
 
 from goldkey import find_collocations
 from goldkey.collocations import counting
-from goldkey.collocations.contingency import marginal_names, marginal_positions
-from goldkey.collocations.counting import Shape, count_ngrams
+from goldkey.collocations.counting import NgramWindow, count_ngrams
 from goldkey.collocations.tally import Tally
-from goldkey.formats import corpus
-from goldkey.text import bulk_tokens
-from goldkey.text.bulk_tokens import BORDER, Tokenizer, TokenRules
-from goldkey.text.tokens import split_at_heads, tokens
+from goldkey.corpus import parts as corpus
+from goldkey.corpus import token_ids
+from goldkey.corpus.token_ids import BORDER, Tokenizer, TokenRules
+from goldkey.corpus.tokens import split_at_heads, tokens
+from goldkey.tables.marginals import marginal_names, marginal_positions
 
 EVERYTHING = {"min_count": 1, "stoplist": "none"}
 
@@ -81,9 +81,9 @@ def test_counts_and_marginals_equal_an_enumeration(monkeypatch, text, shape, blo
 def test_stretches_of_a_file_add_up_to_the_whole(write, text, shape, length):
     found = Counter()
     for part in corpus.TextFile(str(write("a.txt", text)), "utf-8").split(length):
-        tally, words = count_ngrams(
-            corpus.blocks([part]), Shape(*shape), TokenRules(), part.sequel()
-        )
+        tokenize = Tokenizer(TokenRules())
+        blocks, lookahead = map(tokenize, corpus.blocks([part])), map(tokenize, part.lookahead())
+        tally, words = count_ngrams(blocks, NgramWindow(*shape), lookahead), tokenize.words()
         for *ids, count in zip(*tally.columns, tally.counts, strict=True):
             found[tuple(words[number] for number in ids)] += count
     assert found == enumerated(text, *shape)
@@ -99,8 +99,8 @@ long_words = st.text("ab", min_size=6, max_size=30)
     )
 )
 def test_bulk_tokens_are_the_one_definition(monkeypatch, text):
-    monkeypatch.setattr(bulk_tokens, "_CACHE_BITS", 3)  # So that words do collide.
-    monkeypatch.setattr(bulk_tokens, "_MOST_REMEMBERED", 40)
+    monkeypatch.setattr(token_ids, "_CACHE_BITS", 3)  # So that words do collide.
+    monkeypatch.setattr(token_ids, "_MOST_REMEMBERED", 40)
     tokenize = Tokenizer(TokenRules())
     for _ in range(3):
         ids = tokenize(text.encode())

@@ -8,8 +8,8 @@ import pandas as pd
 import pytest
 
 from goldkey import InputError, evaluate_ranking, find_collocations
-from goldkey.formats import corpus
-from goldkey.formats.files import zstd
+from goldkey.corpus import parts as corpus
+from goldkey.tables.files import zstd
 
 LINES = ['Red wine, "old" wine', "café noir; red wine", "café noir\tred", "wine red"] * 30
 TEXT = "\n".join(LINES)
@@ -53,7 +53,7 @@ def test_a_tables_text_column(tmp_path, monkeypatch, kind, is_streamed):
     else:
         frame.to_csv(path, sep="\t" if kind == "tsv" else ",")
     assert find_collocations(path, text_column="Story").table.equals(EXPECTED)
-    with pytest.raises(InputError, match="--text-column one of 'source', 'story'"):
+    with pytest.raises(InputError, match="text_column= one of 'source', 'story'"):
         find_collocations(path)
 
 
@@ -104,13 +104,13 @@ def test_counts_made_elsewhere_hide_nothing_and_pass_columns_through(write):
         ("a.csv", "f,f1,f2,N\n1.5,6,6,99\n", {}, "line 2.*whole number"),
         ("a.csv", "f,f1,f2\n1,2,3\n", {}, "no column 'n'"),
         ("a.cnt", "9\na<>b<>1 2 2\nc<>d<>5 2 2\n", {}, "line 3: impossible counts"),
-        ("a.txt", b"caf\xe9 noir", {}, "a.txt is not utf-8.*--encoding"),
-        ("a.txt", "red wine".encode("utf-16-le"), {}, "--encoding utf-16"),
+        ("a.txt", b"caf\xe9 noir", {}, "a.txt is not utf-8.*encoding="),
+        ("a.txt", "red wine".encode("utf-16-le"), {}, "encoding='utf-16'"),
         ("a.gz", gzip.compress(TEXT.encode())[:-30], {}, "cannot read"),
         ("a.zst", zstd.compress(TEXT.encode())[:-9], {}, "cannot read"),
         ("a.txt", TEXT, {"measure": "mi"}, "unknown measure 'mi'; choose from ll, tmi"),
-        ("a.txt", TEXT, {"ngram": 3, "window": 2}, "--window must be 3 or more"),
-        ("a.txt", TEXT, {"token": "("}, "mend the --token"),
+        ("a.txt", TEXT, {"ngram": 3, "window": 2}, "window must be 3 or more"),
+        ("a.txt", TEXT, {"token": "("}, "fix the token"),
     ],
 )
 def test_errors(write, name, content, options, message):

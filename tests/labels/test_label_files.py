@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from support import EXAMPLES
 
 from goldkey import InputError, evaluate_labels
-from goldkey.text.tokens import fold_name
+from goldkey.tables.names import fold_name
 
 GOLD = {"Tea": "green tea leaf", "Coffee": "roast bean"}
 LABELS = {"0": ("green tea", "leaf"), "1": ("roast", "bean")}
@@ -119,7 +119,7 @@ def test_senseclusters_own_files(data):
         ("a.label", "Cluster 0 (Descriptive): a\nCluster 0 (Descriptive): b", "line 2"),
         ("a.csv", "cluster,keywords\n0,tea,cup\n1,roast,bean\n", "line 2: 3 cells"),
         ("a.label", "", "empty"),
-        ("a.label", b"Cluster 0 (Descriptive): caf\xe9", "--encoding"),
+        ("a.label", b"Cluster 0 (Descriptive): caf\xe9", "encoding="),
     ],
 )
 def test_bad_label_files(write, name, content, message):
@@ -141,7 +141,7 @@ def test_names_alone_need_a_source(write):
         "Roast bean",
         "Tea",
     )
-    with pytest.raises(InputError, match="wikipedia, wordnet or names"):
+    with pytest.raises(InputError, match="wikipedia., wordnet or names"):
         evaluate_labels(LABELS, gold)
 
 

@@ -7,8 +7,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from goldkey import evaluate_labels, text_overlap
+from goldkey.corpus.tokens import tokens
 from goldkey.labels.mapping import UNMATCHED, best_mapping
-from goldkey.text.tokens import tokens
 
 
 def plain_lesk(first, second):

@@ -7,8 +7,8 @@ import pytest
 from huggingface_hub import hf_hub_download
 
 from goldkey import InputError, evaluate_labels
-from goldkey.api.label_settings import DEFAULT_MODEL
-from goldkey.labels.semantic import Semantic
+from goldkey.labels.defaults import MODEL as DEFAULT_MODEL
+from goldkey.labels.scorers.semantic import Semantic
 from goldkey.progress import silent
 from goldkey.sources.embeddings import Embedder
 
@@ -39,7 +39,7 @@ def test_semantic_by_hand():
 
 
 def test_lesk_without_evidence_suggests_another_scorer():
-    assert "try --scorer semantic" in evaluate_labels(UNSHARED, NAMES, source="names").notes[-1]
+    assert "scorer='semantic'" in evaluate_labels(UNSHARED, NAMES, source="names").notes[-1]
 
 
 @pytest.mark.parametrize("scorer", ["semantic", "hybrid"])

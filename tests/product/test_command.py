@@ -11,7 +11,7 @@ import pytest
 from support import EXAMPLES
 
 import goldkey
-from goldkey.formats.files import writing
+from goldkey.tables.files import writing
 
 LABELS = ["labels", EXAMPLES / "clusters.label", EXAMPLES / "topics.gold"]
 ROC = ["roc", EXAMPLES / "ranked.txt", "--gold", EXAMPLES / "collocations.txt"]
@@ -126,7 +126,7 @@ def test_ctrl_c_leaves_the_old_file_whole(write, tmp_path):
 
 def test_a_library_that_exits_is_no_success():
     code = (
-        "import sys, goldkey.api.overlap as api, goldkey.cli.app as app\n"
+        "import sys, goldkey.labels.overlap as api, goldkey.command as app\n"
         "api.text_overlap = lambda *texts, **settings: sys.exit(3)\n"
         "app.main()"
     )

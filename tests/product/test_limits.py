@@ -45,7 +45,7 @@ def test_overlap_on_repetitive_text(capped, write):
 @pytest.mark.parametrize(("ngram", "widest"), [(2, 100), (3, 46), (4, 20)])
 def test_the_window(capped, write, ngram, widest):
     command = ["collocations", write("a.txt", "x y z " * 3000), "--ngram", ngram, "--window"]
-    assert "--window" in capped(*command, widest + 1, status=2).stderr
+    assert "window" in capped(*command, widest + 1, status=2).stderr
     assert capped(*command, widest).stdout.count("\n") == 1 + 3**ngram
 
 

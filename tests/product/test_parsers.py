@@ -9,8 +9,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import goldkey
-from goldkey.formats.export import write_table
-from goldkey.formats.tables import read_table
+from goldkey.tables.export import write_table
+from goldkey.tables.load import read_table
 
 READERS = {
     "labels": lambda path: goldkey.evaluate_labels(path, {"Tea": "green tea"}),

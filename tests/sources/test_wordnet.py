@@ -11,7 +11,7 @@ from nltk.corpus.reader import WordNetCorpusReader
 from goldkey import InputError, SourceError, evaluate_labels, evaluate_ranking
 from goldkey.sources import wordnet_data
 from goldkey.sources.wordnet import WordNet
-from goldkey.sources.wordnet_phrases import multiword_gold
+from goldkey.sources.wordnet_phrases import multiword_forms
 from goldkey.sources.wordnet_topics import wordnet_references
 
 pytestmark = pytest.mark.usefixtures("wordnet")
@@ -81,7 +81,7 @@ def test_names_keys_and_glosses_equal_nltks(wordnet, tmp_path, monkeypatch):
 
 
 def test_multi_word_entries_as_a_gold_list(wordnet, run, write):
-    assert multiword_gold(WordNet(wordnet)).entries.n_unique() == 64_188
+    assert multiword_forms(WordNet(wordnet))["entry"].n_unique() == 64_188
     true = ["interest rates", "interest rate", "gave up", "Hot_Dog", "amici curiae"]
     ranked = write("a.txt", "\n".join([*true, "the dog", "hot tea"]))
     (found,) = json.loads(run("roc", ranked, "--gold", "wordnet", "--json").stdout)["rankings"]

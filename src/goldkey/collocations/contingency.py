@@ -2,27 +2,24 @@
 
 from collections.abc import Sequence
 from functools import cached_property, reduce
-from itertools import combinations, product
+from itertools import product
 
 import numpy as np
 
 from goldkey.arrays import Array, Bools, Floats, Ints
-
-Positions = tuple[int, ...]
-
-
-def marginal_positions(size: int) -> list[Positions]:
-    """Each position, then each pair and triple of them: NSP's order."""
-    return [some for count in range(1, size) for some in combinations(range(size), count)]
-
-
-def marginal_names(size: int) -> list[str]:
-    """`f1` counts the n-grams that share the first word, `f13` the first and third."""
-    return ["f" + "".join(str(p + 1) for p in some) for some in marginal_positions(size)]
+from goldkey.tables.marginals import marginal_positions
 
 
 class Contingency:
-    """Cells run from all the words present to none: O11, O12, O21, O22 for a bigram."""
+    """The contingency tables of many n-grams. Each attribute is an array with a value for each.
+
+    Attributes:
+        o: The n-gram's count.
+        e: Its expected count, if its words were independent.
+        f: For each position, the count of the n-grams that have the same word there.
+        n: The count of all n-grams.
+        observed: The cells, from all the words present to none: O11, O12, O21, O22 for a bigram.
+    """
 
     def __init__(self, size: int, count: Array, marginals: Sequence[Array], total: Array) -> None:
         self.size = size

@@ -11,10 +11,10 @@ import numpy as np
 import polars as pl
 
 from goldkey.arrays import Array, Ints
-from goldkey.collocations.contingency import marginal_names, marginal_positions
 from goldkey.collocations.tally import Tally
+from goldkey.corpus.token_ids import BORDER, BREAK
 from goldkey.errors import InputError, require_range
-from goldkey.text.bulk_tokens import BORDER, BREAK, Tokenizer, TokenRules
+from goldkey.tables.marginals import marginal_names, marginal_positions
 
 MOST_WINDOW, MOST_CHOICES = 100, 1000
 
@@ -22,18 +22,18 @@ _LEAST_BATCH = 2_000_000
 
 
 @dataclass(frozen=True)
-class Shape:
+class NgramWindow:
     """Any `size` tokens in order that fit in `window` consecutive ones."""
 
     size: int
     window: int
 
     def __post_init__(self) -> None:
-        require_range("--window", self.window, self.size, MOST_WINDOW)
+        require_range("window", self.window, self.size, MOST_WINDOW)
         if self.choices > MOST_CHOICES:
             raise InputError(
-                f"--window {self.window} starts {self.choices:,} {self.size}-grams at every token, "
-                f"over the limit of {MOST_CHOICES:,}; choose a smaller one"
+                f"a window of {self.window} starts {self.choices:,} {self.size}-grams at "
+                f"every token, over the limit of {MOST_CHOICES:,}; choose a smaller one"
             )
 
     @property
@@ -71,27 +71,27 @@ def word_names(size: int) -> list[str]:
 
 
 def count_ngrams(
-    blocks: Iterable[bytes], shape: Shape, rules: TokenRules, sequel: Iterable[bytes] = ()
-) -> tuple[Tally, list[str]]:
-    """The n-grams that start in `blocks`, and the words by id. They may end in the `sequel`."""
-    tokenize, reach = Tokenizer(rules), shape.window - 1
-    total = Tally.of([np.empty(0, np.int32)] * shape.size)
+    blocks: Iterable[Array], ngrams: NgramWindow, lookahead: Iterable[Array] = ()
+) -> Tally:
+    """The n-grams that start in these blocks of token ids. They may end in the `lookahead`."""
+    reach = ngrams.window - 1
+    total = Tally.of([np.empty(0, np.int32)] * ngrams.size)
 
     def add(ids: Array) -> None:
         nonlocal total
-        total = total.plus(Tally.of(shape.occurrences(ids)[0]))
+        total = total.plus(Tally.of(ngrams.occurrences(ids)[0]))
 
     def batches() -> Iterator[Array]:
         waiting, length = [np.empty(0, np.int32)], 0
-        for ids in map(tokenize, blocks):
+        for ids in blocks:
             waiting.append(ids)
             length += len(ids)
             # Batches grow with the total, so that merging them costs a fixed share of the time.
-            while length > (step := max(_LEAST_BATCH, len(total.counts)) // shape.choices) + reach:
+            while length > (step := max(_LEAST_BATCH, len(total.counts)) // ngrams.choices) + reach:
                 joined = np.concatenate(waiting) if waiting[1:] else waiting[0]
                 yield joined[: step + reach]
                 waiting, length = [joined[step:]], length - step
-        yield np.concatenate([*waiting, _first_ids(map(tokenize, sequel), reach)])
+        yield np.concatenate([*waiting, _first_ids(lookahead, reach)])
 
     with ThreadPoolExecutor(1) as pool:  # One batch is sorted while the next is read.
         adding = pool.submit(lambda: None)
@@ -99,7 +99,7 @@ def count_ngrams(
             adding.result()
             adding = pool.submit(add, batch)
         adding.result()
-    return total, tokenize.words()
+    return total
 
 
 def _first_ids(pieces: Iterable[Array], count: int) -> Array:

@@ -6,11 +6,11 @@ from itertools import compress
 import numpy as np
 import polars as pl
 
-from goldkey.collocations.contingency import marginal_names
 from goldkey.collocations.counting import Candidates, numbered, word_names
-from goldkey.collocations.measures import association
-from goldkey.text.stoplist import StopList
-from goldkey.text.tokens import fold
+from goldkey.collocations.measures import Measure, association
+from goldkey.corpus.stoplist import StopList
+from goldkey.corpus.tokens import fold
+from goldkey.tables.marginals import marginal_names
 
 
 def visible(candidates: Candidates, size: int, stoplist: StopList) -> pl.DataFrame:
@@ -42,12 +42,12 @@ def visible_counts(frame: pl.DataFrame, size: int, stoplist: StopList) -> pl.Dat
     return frame[visible(numbered(apart.with_row_index(), size), size, stoplist)["index"]]
 
 
-def ranked(frame: pl.DataFrame, size: int, measures: Sequence[str]) -> pl.DataFrame:
+def ranked(frame: pl.DataFrame, size: int, measures: Sequence[Measure]) -> pl.DataFrame:
     """The counts, the measures and then any other columns; best first by the first measure."""
     counts = ["count", *marginal_names(size), "N"]
     count, *marginals, total = (frame[name].to_numpy() for name in counts)
     scores = association(measures, size, count, marginals, total)
-    first = ["ngram", *counts, *measures]
+    first = ["ngram", *counts, *scores]
     scored = frame.with_columns(pl.Series(name, column) for name, column in scores.items())
     scored = scored.select(*first, *(frame[c] for c in frame.columns if c not in first))
-    return scored.sort(measures[0], "ngram", descending=[True, False], maintain_order=True)
+    return scored.sort(measures[0].name, "ngram", descending=[True, False], maintain_order=True)

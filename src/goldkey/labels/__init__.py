@@ -1,1 +1,1 @@
-"""Scoring, mapping, diagnosing and making cluster labels."""
+"""Scoring cluster labels against reference texts, and mapping clusters to topics."""

@@ -1,23 +1,23 @@
-"""From labels to a matrix, a mapping and an accuracy; and the same for labels dealt at random."""
+"""From labels to a matrix, a mapping and an accuracy; and the same for shuffled labels."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import accumulate, pairwise
+from itertools import accumulate, chain, pairwise
 
 import numpy as np
 
 from goldkey.arrays import Floats, Ints
 from goldkey.errors import InputError
-from goldkey.labels.clusters import ClusterLabels
-from goldkey.labels.scorers import LabelLists, Score
+from goldkey.labels.cluster_labels import ClusterLabels
+from goldkey.labels.scorers.base import LabelLists, Score
 from goldkey.progress import Progress
 
 UNMATCHED = -1
 
 
 @dataclass(frozen=True)
-class Method:
-    """Everything but the labels. Mappings are arrays: each row's column, or UNMATCHED."""
+class MatrixScorer:
+    """Turns labels into a matrix and a mapping. A mapping is each row's column, or UNMATCHED."""
 
     score: Score
     topics: int
@@ -65,7 +65,7 @@ def accuracy(matrix: Floats, mapping: Ints) -> float:
 
 @dataclass(frozen=True)
 class Chance:
-    """What the same labels score when they are dealt at random among the clusters."""
+    """What the same labels score when they are shuffled among the clusters."""
 
     shuffles: int
     expected_accuracy: float
@@ -73,7 +73,7 @@ class Chance:
 
 
 def shuffle_test(
-    method: Method,
+    scorer: MatrixScorer,
     clusters: Sequence[ClusterLabels],
     observed: float,
     shuffles: int,
@@ -81,28 +81,30 @@ def shuffle_test(
     progress: Progress,
 ) -> Chance:
     """Each cluster keeps its number of labels, and each label its kinds."""
-    hands = [
+    labels_by_cluster = [
         [
             (label, label in cluster.descriptive, label in (cluster.discriminating or ()))
             for label in {*cluster.descriptive, *(cluster.discriminating or ())}
         ]
         for cluster in clusters
     ]
-    deck = sorted(card for hand in hands for card in hand)
-    borders = list(pairwise(accumulate(map(len, hands), initial=0)))
+    all_labels = sorted(chain.from_iterable(labels_by_cluster))
+    borders = list(pairwise(accumulate(map(len, labels_by_cluster), initial=0)))
     random = np.random.default_rng(seed)
     accuracies = np.empty(shuffles)
     for round_ in range(shuffles):
-        cards = [deck[place] for place in random.permutation(len(deck))]
-        dealt = [
+        shuffled = [all_labels[place] for place in random.permutation(len(all_labels))]
+        regrouped = [
             ClusterLabels(
-                tuple(label for label, descriptive, _ in cards[low:high] if descriptive),
-                tuple(label for label, _, discriminating in cards[low:high] if discriminating),
+                tuple(label for label, descriptive, _ in shuffled[low:high] if descriptive),
+                tuple(label for label, _, discriminating in shuffled[low:high] if discriminating),
             )
             for low, high in borders
         ]
-        matrix = method.matrix(dealt, method.scores([cluster.descriptive for cluster in dealt]))
-        accuracies[round_] = accuracy(matrix, method.mapping(matrix))
+        matrix = scorer.matrix(
+            regrouped, scorer.scores([cluster.descriptive for cluster in regrouped])
+        )
+        accuracies[round_] = accuracy(matrix, scorer.mapping(matrix))
         progress("shuffling", round_ + 1, shuffles)
     as_good = int((accuracies >= observed - 1e-12).sum())
     return Chance(shuffles, float(accuracies.mean()), (as_good + 1) / (shuffles + 1))

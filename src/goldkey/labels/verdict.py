@@ -9,7 +9,7 @@ import numpy as np
 
 from goldkey.arrays import Floats, Ints
 from goldkey.labels.mapping import UNMATCHED
-from goldkey.ranking.curve import Curve
+from goldkey.rankings.curve import Curve
 
 # A cell is evidence once it has come this share of the way from a usual runner-up to a usual match:
 # the first if its cluster and topic are each other's best, the second if not.
@@ -78,7 +78,7 @@ def cell_roc(matrix: Floats, mapping: Ints) -> tuple[float | None, dict[str, lis
 
 def diagnose(descriptive: Floats, clusters: Sequence[str], topics: Sequence[str]) -> Diagnosis:
     """From the descriptive labels alone: the halves of a split topic have few that discriminate."""
-    rows, columns = _Lines(descriptive), _Lines(descriptive.T)
+    rows, columns = _BestCells(descriptive), _BestCells(descriptive.T)
     paired_rows = columns.choice[rows.choice] == np.arange(len(clusters))
     paired_columns = rows.choice[columns.choice] == np.arange(len(topics))
     match = np.median(rows.best[paired_rows & (rows.best > 0)]) if rows.best.any() else 0.0
@@ -87,12 +87,12 @@ def diagnose(descriptive: Floats, clusters: Sequence[str], topics: Sequence[str]
     return Diagnosis(
         junk=tuple(compress(clusters, rows.best <= np.where(paired_rows, least, level))),
         missing=tuple(compress(topics, columns.best <= np.where(paired_columns, least, level))),
-        fused=_shared(rows, columns, level, clusters, topics),
-        split=_shared(columns, rows, level, topics, clusters),
+        fused=_many_to_one(rows, columns, level, clusters, topics),
+        split=_many_to_one(columns, rows, level, topics, clusters),
     )
 
 
-class _Lines:
+class _BestCells:
     """The two best cells of each row."""
 
     def __init__(self, matrix: Floats) -> None:
@@ -108,17 +108,23 @@ class _Lines:
             self.second[rows] = block.max(axis=1)
 
 
-def _shared(
-    hosts: _Lines, guests: _Lines, level: float, host_names: Sequence[str], names: Sequence[str]
+def _many_to_one(
+    targets: _BestCells,
+    sources: _BestCells,
+    level: float,
+    target_names: Sequence[str],
+    names: Sequence[str],
 ) -> dict[str, tuple[str, ...]]:
-    """Hosts that are the first choice of several guests, none of which has a host of its own."""
+    """Targets that are the first choice of several sources that have no target of their own."""
     chosen_by = defaultdict(list)
-    for host, guest in enumerate(hosts.choice.tolist()):
-        chosen_by[guest].append(host)
+    for target, source in enumerate(targets.choice.tolist()):
+        chosen_by[source].append(target)
     groups = defaultdict(list)
-    for guest, (host, cell) in enumerate(zip(guests.choice.tolist(), guests.best, strict=True)):
-        is_rival = cell > level and cell >= _RIVAL * hosts.best[host]
-        has_own = any(h != host and hosts.best[h] >= _RIVAL * cell for h in chosen_by[guest])
-        if hosts.choice[host] == guest or (is_rival and not has_own):
-            groups[host].append(names[guest])
-    return {host_names[h]: tuple(groups[h]) for h in sorted(groups) if len(groups[h]) > 1}
+    for source, (target, cell) in enumerate(
+        zip(sources.choice.tolist(), sources.best, strict=True)
+    ):
+        is_rival = cell > level and cell >= _RIVAL * targets.best[target]
+        has_own = any(h != target and targets.best[h] >= _RIVAL * cell for h in chosen_by[source])
+        if targets.choice[target] == source or (is_rival and not has_own):
+            groups[target].append(names[source])
+    return {target_names[h]: tuple(groups[h]) for h in sorted(groups) if len(groups[h]) > 1}

@@ -10,7 +10,7 @@ import orjson
 from platformdirs import user_cache_path
 
 from goldkey.errors import InputError
-from goldkey.formats.files import writing
+from goldkey.tables.files import writing
 
 
 def cache_folder() -> Path:

@@ -1,17 +1,18 @@
 """A sentence-embedding model in ONNX form, from the Hugging Face hub or a folder."""
 
+import json
 import math
 from collections.abc import Callable, Sequence
 from itertools import groupby
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
-from goldkey.arrays import Array
-from goldkey.errors import InputError, SourceError, needs_extra, quoted
-from goldkey.formats.files import parse_json, read_text
-from goldkey.labels.semantic import unit
+from goldkey.arrays import Array, unit
+from goldkey.errors import InputError, SourceError, needs_extra, option, quoted
 from goldkey.progress import Progress
+from goldkey.tables.files import parse_json, read_text
 
 with needs_extra("semantic"):
     import onnxruntime
@@ -35,12 +36,13 @@ class Embedder:
             problem = InputError if Path(model).is_dir() else SourceError
             raise problem(
                 f"cannot get onnx/model.onnx and tokenizer.json of {quoted(model, 200)}; "
-                "check the name and the network, or give --model a folder that holds them"
+                f"check the name and the network, or give {option('model')} a folder with them"
             )
         try:
-            tokenizer = Tokenizer.from_file(vocabulary)
-            tokenizer.truncation = tokenizer.padding = None
-            self._tokenizer = tokenizer.compile()
+            rules = {**json.loads(vocabulary.read_bytes()), "truncation": None, "padding": None}
+            tokenizer: Any = Tokenizer.from_str(json.dumps(rules))
+            # From tokenizers 1.0 on, a tokenizer is compiled before use.
+            self._tokenizer = tokenizer.compile() if hasattr(tokenizer, "compile") else tokenizer
             self._session = onnxruntime.InferenceSession(weights)
         except Exception as error:  # ONNX Runtime's errors share no narrower base.
             raise InputError(f"cannot load the model {quoted(model, 200)}: {error}") from error
@@ -109,6 +111,6 @@ def _on_hub(model: str) -> Finder:
         is_cached = cached("tokenizer.json") and any(map(cached, _WEIGHTS))
     except ValueError as error:
         raise InputError(
-            f"--model {quoted(model, 200)} is neither a folder nor a hub name"
+            f"{option('model')} {quoted(model, 200)} is neither a folder nor a hub name"
         ) from error
     return cached if is_cached else fetched

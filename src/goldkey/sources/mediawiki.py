@@ -9,7 +9,7 @@ from urllib.parse import urlsplit
 
 import orjson
 
-from goldkey.errors import InputError, SourceError, quoted
+from goldkey.errors import InputError, SourceError, option, quoted
 from goldkey.version import __version__
 
 if TYPE_CHECKING:
@@ -30,7 +30,7 @@ class Refusal(SourceError):
     """The wiki understood a query and declined it."""
 
 
-class _Setback(Exception):
+class _Retryable(Exception):
     """A failure that may pass, and the seconds that the server asks us to wait."""
 
     def __init__(self, reason: str, wait: float | None = None) -> None:
@@ -40,10 +40,14 @@ class _Setback(Exception):
 def api_address(wiki_url: str | None, language: str) -> str:
     if wiki_url is None:
         if not re.fullmatch(r"[a-z]{2,12}(-[a-z]{1,12}){0,2}", language):
-            raise InputError(f"--language {quoted(language)} is no Wikipedia code, like en or de")
+            raise InputError(
+                f"{option('language')} {quoted(language)} is no Wikipedia code, like en or de"
+            )
         return f"https://{language}.wikipedia.org/w/api.php"
     if not re.match(r"(?i)https?://[^\s/?#]", wiki_url):
-        raise InputError("--wiki-url must be an address like https://example.org/w/api.php")
+        raise InputError(
+            f"{option('wiki_url')} must be an address like https://example.org/w/api.php"
+        )
     return wiki_url
 
 
@@ -53,11 +57,13 @@ class MediaWiki:
         try:
             parts = urlsplit(address)
         except ValueError as error:
-            raise InputError("--wiki-url is no valid address; mend it") from error
+            raise InputError(f"{option('wiki_url')} is no valid address; fix it") from error
         self.name = f"the wiki at {parts.netloc.rpartition('@')[2]}"  # Never with a password.
         self._contact = contact or os.environ.get("GOLDKEY_CONTACT")
         if self._contact and not re.fullmatch(r"[ -~]+", self._contact):
-            raise InputError("--contact must be one line of ASCII: an e-mail or web address")
+            raise InputError(
+                f"{option('contact')} must be one line of ASCII: an e-mail or web address"
+            )
         self._session: requests.Session | None = None
         self._next_request = 0.0
         self._has_connected = False
@@ -74,41 +80,43 @@ class MediaWiki:
             self._next_request = time.monotonic() + GAP_SECONDS
             try:
                 return self._reply(parameters)
-            except _Setback as setback:
-                wait = WAIT_SECONDS if setback.wait is None else setback.wait
+            except _Retryable as failure:
+                wait = WAIT_SECONDS if failure.wait is None else failure.wait
                 if (attempt := attempt + 1) == ATTEMPTS or wait > LONGEST_WAIT_SECONDS:
                     end = (
                         f"{attempt} times" if attempt == ATTEMPTS else f"and asks for {wait:.0f} s"
                     )
-                    advice = "" if self._contact else ", with --contact"
+                    advice = "" if self._contact else f", with {option('contact')}"
                     raise SourceError(
-                        f"{self.name} {setback.reason} {end}; run again later{advice} "
+                        f"{self.name} {failure.reason} {end}; run again later{advice} "
                         "(the pages so far are cached)"
-                    ) from setback
-                on_wait(f"waiting {wait:.0f} s, since the wiki {setback.reason}")
+                    ) from failure
+                on_wait(f"waiting {wait:.0f} s, since the wiki {failure.reason}")
                 self._next_request = max(self._next_request, time.monotonic() + wait)
 
     def _reply(self, parameters: dict[str, Any]) -> dict[str, Any]:
         status, wait, body = self._get(parameters)
         if status in (408, 429) or status >= 500:
-            raise _Setback(f"answered HTTP {status}", wait)
+            raise _Retryable(f"answered HTTP {status}", wait)
         if status != 200:
             raise SourceError(
-                f"{self.name} answered HTTP {status}; check that --wiki-url is its api.php"
-                + (", and give --contact" if status == 403 else "")
+                f"{self.name} answered HTTP {status}; is {option('wiki_url')} its api.php?"
+                + (f" Also give {option('contact')}" if status == 403 else "")
             )
         try:
             reply = orjson.loads(body)
         except orjson.JSONDecodeError:
             reply = None
         if not isinstance(reply, dict) or not reply.keys() & {"query", "error", "batchcomplete"}:
-            raise _Setback("sent something other than API data (is --wiki-url its api.php?)", wait)
+            raise _Retryable(
+                f"sent something other than API data (is {option('wiki_url')} its api.php?)", wait
+            )
         if error := reply.get("error"):
             code, info = (
                 (error.get("code"), error.get("info")) if isinstance(error, dict) else ("", error)
             )
             if str(code).startswith(_PASSING_ERRORS):
-                raise _Setback(f"was busy ({code})", wait)
+                raise _Retryable(f"was busy ({code})", wait)
             raise Refusal(f"{self.name} refused the query: {quoted(info, 200)}")
         return reply
 
@@ -129,11 +137,11 @@ class MediaWiki:
             ) as response:
                 self._has_connected = True
                 body = bytearray()
-                # A timeout alone would let a reply that drips go on for ever.
+                # The timeout restarts with every byte, so a slow reply needs a deadline too.
                 while piece := response.raw.read1(2**16, decode_content=True):
                     body += piece
                     if time.monotonic() > deadline or len(body) > _MOST_BYTES:
-                        raise _Setback("sent a reply that did not end")
+                        raise _Retryable("sent a reply that did not end")
                 return response.status_code, _asked_wait(response), bytes(body)
         except (requests.RequestException, urllib3.exceptions.HTTPError) as error:
             never_met = bool(error.args) and isinstance(
@@ -142,9 +150,9 @@ class MediaWiki:
             if isinstance(error, ValueError) or (never_met and not self._has_connected):
                 raise SourceError(
                     f"cannot reach {self.name}; check the network and the address, "
-                    "or work offline from a --save-gold file"
+                    f"or work offline from a {option('save_gold')} file"
                 ) from None  # The cause would show any password in the address.
-            raise _Setback("stalled or cut the connection") from None
+            raise _Retryable("stalled or cut the connection") from None
 
 
 def _asked_wait(response: "requests.Response") -> float | None:

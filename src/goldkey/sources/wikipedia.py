@@ -8,12 +8,12 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 from urllib.parse import quote
 
-from goldkey.errors import SourceError, listed, quoted
+from goldkey.errors import SourceError, listed, option, quoted
 from goldkey.progress import Progress
 from goldkey.sources.cache import Entry, cache_folder
 from goldkey.sources.mediawiki import MediaWiki, Refusal
 from goldkey.sources.reference import Reference, refuse_unresolved
-from goldkey.text.tokens import fold_name
+from goldkey.tables.names import fold_name
 
 _LEADS_IN_A_REPLY = 20
 _ADDRESS_CHARACTERS = 6000
@@ -96,7 +96,11 @@ class Wikipedia:
             if isinstance(found, Article) and found.text:
                 self._is_cached &= self._entry(name, "whole").write(tuple(found))
         if isinstance(found, Article) and not found.text:
-            return "has no text" if self.length else "has an empty lead (--length reads past it)"
+            return (
+                "has no text"
+                if self.length
+                else f"has an empty lead ({option('length')} reads past it)"
+            )
         return found
 
     def _fetch(self, names: Sequence[str], lead_only: bool) -> dict[str, Outcome]:

@@ -7,24 +7,22 @@ from collections.abc import Iterator
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from goldkey.errors import InputError, SourceError
-from goldkey.formats.files import FilePath
+from goldkey.errors import InputError, SourceError, option
 from goldkey.progress import Progress
 from goldkey.sources.cache import cache_folder
 from goldkey.sources.wordnet import Folder, WordNet
+from goldkey.tables.files import FilePath
 
-_WAYS = (
-    "install Debian's wordnet-base, run 'python -m nltk.downloader wordnet', "
-    "or name the folder that holds data.noun with --wordnet or WNSEARCHDIR"
-)
 _INSIDE = ("", "dict", "wordnet", "wordnet.zip", "corpora/wordnet", "corpora/wordnet.zip")
 
 
 def open_wordnet(given: FilePath | None, progress: Progress) -> WordNet:
     if named := given or os.environ.get("WNSEARCHDIR"):
         if (folder := _data_in(Path(named))) is None:
-            option = "--wordnet" if given else "WNSEARCHDIR"
-            raise InputError(f"{named} holds no WordNet; point {option} at the folder of data.noun")
+            setting = option("wordnet") if given else "WNSEARCHDIR"
+            raise InputError(
+                f"{named} holds no WordNet; point {setting} at the folder of data.noun"
+            )
         return WordNet(folder)
     found = (folder for place in usual_places() if (folder := _data_in(place)) is not None)
     return WordNet(next(found, None) or _fetched(progress))
@@ -56,6 +54,10 @@ def _data_in(place: Path) -> Folder | None:
 def _fetched(progress: Progress) -> Folder:
     from nltk.downloader import Downloader, ErrorMessage, ProgressMessage
 
+    ways = (
+        "install Debian's wordnet-base, run 'python -m nltk.downloader wordnet', "
+        f"or name the folder that holds data.noun with {option('wordnet')} or WNSEARCHDIR"
+    )
     try:
         cache_folder().mkdir(parents=True, exist_ok=True)
         # Moved into place only when whole, so that two runs or a broken one leave no half.
@@ -67,7 +69,7 @@ def _fetched(progress: Progress) -> Folder:
                     progress("fetching WordNet (%)", int(message.progress), 100)
             Path(scratch, "corpora/wordnet.zip").replace(cache_folder() / "wordnet.zip")
     except (OSError, ValueError, SyntaxError) as error:  # SyntaxError: its index was not XML.
-        raise SourceError(f"WordNet is not here and could not be fetched; {_WAYS}") from error
+        raise SourceError(f"WordNet is not here and could not be fetched; {ways}") from error
     if (folder := _data_in(cache_folder())) is None:
-        raise SourceError(f"what was fetched is not WordNet; {_WAYS}")
+        raise SourceError(f"what was fetched is not WordNet; {ways}")
     return folder

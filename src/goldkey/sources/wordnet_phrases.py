@@ -6,13 +6,13 @@ from functools import cache
 
 import polars as pl
 
-from goldkey.ranking.join import GoldItems
 from goldkey.sources.wordnet import ENDINGS, PARTS_OF_SPEECH, WordNet
 
 _PREPOSITIONS = frozenset(["of", "in", "on", "at", "to", "for", "by", "with", "from"])
 
 
-def multiword_gold(wordnet: WordNet) -> GoldItems:
+def multiword_forms(wordnet: WordNet) -> pl.DataFrame:
+    """Each `form` with the `entry` that it belongs to."""
     forms, entries = [], []
     for pos in PARTS_OF_SPEECH:
         inflections = _inflector(wordnet, pos)
@@ -28,10 +28,9 @@ def multiword_gold(wordnet: WordNet) -> GoldItems:
                 found += inflections(lemma)  # Listed whole, as "amici curiae" is.
             forms += found
             entries += [lemma] * len(found)
-    frame = pl.DataFrame({"form": forms, "entry": entries}).select(
+    return pl.DataFrame({"form": forms, "entry": entries}).select(
         pl.all().str.replace_all("_", " ")
     )
-    return GoldItems("WordNet", frame["form"], entries=frame["entry"])
 
 
 def _head_noun(words: list[str]) -> int:

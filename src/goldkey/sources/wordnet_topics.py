@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from goldkey.errors import listed, quoted
 from goldkey.sources.reference import Reference, refuse_unresolved
 from goldkey.sources.wordnet import PARTS_OF_SPEECH, Synset, WordNet
-from goldkey.text.tokens import fold_name
+from goldkey.tables.names import fold_name
 
 _NUMBERED = re.compile(r"(?P<lemma>.+)([.#])(?P<pos>[nvars])\2(?P<number>\d{1,4})", re.ASCII)
 _WITH_POS = re.compile(r"(?P<lemma>.+)#(?P<pos>[nvars])")

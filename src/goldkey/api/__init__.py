@@ -1,1 +1,0 @@
-"""One module a task: read its input, call the cores, return a frozen result."""

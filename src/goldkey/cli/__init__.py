@@ -1,1 +1,0 @@
-"""One module a command: parse, call, print. Heavy imports stay inside the commands."""

@@ -1,0 +1,1 @@
+"""Clustered documents: making labels for them, and judging labels against them."""

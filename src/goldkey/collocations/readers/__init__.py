@@ -1,0 +1,1 @@
+"""Reading a corpus, or counts made elsewhere."""

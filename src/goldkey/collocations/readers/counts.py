@@ -1,0 +1,71 @@
+"""Counts made elsewhere: frequency signatures, or the cells of contingency tables."""
+
+from typing import NamedTuple
+
+import polars as pl
+
+from goldkey.collocations.contingency import Contingency
+from goldkey.errors import InputError, listed
+from goldkey.tables.marginals import marginal_names
+from goldkey.tables.names import ITEM_COLUMNS
+from goldkey.tables.table import Table
+
+MOST_COUNT = 10**15
+
+_COUNT = (("f", "o11", "n11"), ("count",), ("freq", "frequency"))
+_CELLS = ("o11", "o12", "o21", "o22")
+COUNT_COLUMNS = ("f1", "f2", *_CELLS)
+
+
+class Counts(NamedTuple):
+    frame: pl.DataFrame
+    """`ngram`, `count`, the marginals and `N`, then the columns that pass through."""
+    size: int
+
+
+def holds_counts(table: Table) -> bool:
+    return len(table.columns_named(COUNT_COLUMNS)) > 1
+
+
+def read_counts(table: Table) -> Counts:
+    used = []
+
+    def whole(*tiers: tuple[str, ...]) -> pl.Series:
+        if not (found := next(filter(None, map(table.columns_named, tiers)), None)):
+            raise InputError(
+                f"{table.name} has no column {tiers[0][0]!r} among {listed(table.frame.columns)}; "
+                "counts need f, f1, f2 and N, or O11, O12, O21 and O22"
+            )
+        used.append(column := found[0])
+        numbers = table.numbers(column).cast(pl.Float64)
+        unfit = (numbers < 0) | (numbers > MOST_COUNT) | (numbers != numbers.round())
+        table.refuse(unfit, column, f"a count is a whole number from 0 to {MOST_COUNT:.0e}")
+        return numbers.cast(pl.Int64)
+
+    size = 2 + len(table.columns_named(["f3", "f4"]))
+    if table.columns_named(["f1", "f2"]):
+        counts = [whole(*_COUNT), *(whole((name,)) for name in marginal_names(size)), whole(("n",))]
+    else:
+        a, b, c, d = (whole((cell,)) for cell in _CELLS)
+        counts = [a, a + b, a + c, a + b + c + d]
+    columns = dict(zip(["count", *marginal_names(size), "N"], counts, strict=True))
+    count, *marginals, total = (column.to_numpy() for column in counts)
+    if (impossible := Contingency(size, count, marginals, total).impossible()).any():
+        row = int(impossible.argmax())
+        values = ", ".join(f"{name} = {column[row]}" for name, column in columns.items())
+        raise InputError(
+            f"{table.where(row)}: impossible counts ({values}); each marginal must hold the "
+            "n-gram's count, and N all of them: count n-grams by position, not words"
+        )
+    others = [c for c in table.frame.columns if c not in used and c not in columns]
+    frame = pl.DataFrame({"ngram": _ngrams(table, others), **columns})
+    return Counts(frame.hstack([table.frame[c] for c in others if c != "ngram"]), size)
+
+
+def _ngrams(table: Table, columns: list[str]) -> pl.Series:
+    """Rows that name no words go by their number."""
+    named = next(filter(None, map(table.columns_named, ITEM_COLUMNS)), [])[:1]
+    texts = [c for c in columns if not table.is_numeric(c) and not table.is_marks(c)]
+    if words := named or table.word_columns() or texts[:2]:
+        return table.joined(words)
+    return pl.int_range(1, len(table.frame) + 1, eager=True).cast(pl.String)

@@ -1,0 +1,71 @@
+"""The `goldkey` command: its subcommands, and how it ends."""
+
+import atexit
+import gc
+import io
+import os
+import sys
+
+import click
+
+from goldkey.clusters.describe_command import describe
+from goldkey.collocations.command import collocations
+from goldkey.demo import demo
+from goldkey.display.console import print_aside
+from goldkey.errors import GoldkeyError, SourceError, show_flags
+from goldkey.labels.command import labels
+from goldkey.labels.overlap_command import overlap
+from goldkey.rankings.command import roc
+from goldkey.version import __version__
+
+
+@click.group(
+    commands=[demo, labels, roc, collocations, describe, overlap],
+    context_settings={
+        "help_option_names": ["-h", "--help"],
+        "max_content_width": 100,
+        "show_default": True,
+    },
+)
+@click.version_option(__version__, message="goldkey %(version)s")
+def goldkey() -> None:
+    """Evaluate cluster labels and ranked lists against a gold standard.
+
+    Start with: goldkey demo
+    """
+
+
+def main() -> None:
+    # Collecting garbage during the imports, and again at exit, is a quarter of a short run.
+    gc.set_threshold(200_000)
+    atexit.register(gc.freeze)
+    show_flags()
+    stdout = sys.stdout
+    if isinstance(stdout, io.TextIOWrapper):
+        stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
+    try:
+        try:
+            goldkey(prog_name="goldkey", standalone_mode=False)
+        finally:
+            sys.stdout.flush()
+    except click.ClickException as error:
+        error.show()
+        sys.exit(2)
+    except click.Abort:
+        sys.exit(130)
+    except SystemExit:
+        # On a closed pipe Click swaps stdout and exits with 1, which here means a failed source.
+        if sys.stdout is stdout:
+            raise
+    except GoldkeyError as error:
+        print_aside("error", str(error))
+        sys.exit(1 if isinstance(error, SourceError) else 2)
+    except MemoryError:
+        print_aside("error", "out of memory; try a smaller input or a larger machine")
+        sys.exit(2)
+    except OSError as error:
+        # Python flushes once more as it exits, and would complain again.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        if not isinstance(error, BrokenPipeError):
+            print_aside("error", str(error))
+            sys.exit(2)

@@ -1,0 +1,1 @@
+"""Tokens, stop lists, and corpora as blocks of token ids."""

@@ -1,0 +1,63 @@
+"""What a token is, for the whole product."""
+
+import re
+import unicodedata
+from collections.abc import Iterator
+
+import regex
+
+_ONE_CHARACTER_WORDS = r"\p{Han}\p{Hiragana}\p{Katakana}"
+TOKEN_PATTERN = rf"[[\p{{L}}\p{{N}}\p{{M}}]--[{_ONE_CHARACTER_WORDS}]]+|[{_ONE_CHARACTER_WORDS}]"
+
+_TOKEN = regex.compile(TOKEN_PATTERN, regex.V1)
+_ASCII_SEPARATORS = {code: " " for code in range(128) if not _TOKEN.match(chr(code))}
+HEAD_END = r"[^<\n]{0,200}</head>"
+HEAD_PATTERN = rf"(?i)<head>{HEAD_END}"
+_HEAD = re.compile(HEAD_PATTERN)
+
+
+def fold(text: str) -> str:
+    return unicodedata.normalize("NFKC", text).casefold()
+
+
+def tokens(text: str) -> list[str]:
+    """Runs of letters, digits and marks, folded; each Han or kana character stands alone."""
+    found: list[str] = []
+    # Most words are plain ASCII, and need no pass of the Unicode pattern.
+    for chunk in fold(text).translate(_ASCII_SEPARATORS).split():
+        if chunk.isascii():
+            found.append(chunk)
+        else:
+            found += _TOKEN.findall(chunk)
+    return found
+
+
+def token_spans(text: str) -> Iterator[tuple[int, int, str]]:
+    """Each token with its start and end in the text as written."""
+    blanked = _HEAD.sub(lambda head: " " * len(head[0]), text)
+    return ((found.start(), found.end(), fold(found[0])) for found in _TOKEN.finditer(blanked))
+
+
+def split_at_heads(text: str) -> list[str]:
+    """The stretches around SenseClusters' `<head>…</head>`, which is a gap, not words."""
+    return _HEAD.split(text)
+
+
+_CLASSIC_FOLD = str.maketrans(
+    'ABCDEFGHIJKLMNOPQRSTUVWXYZ.;:,?!(){}"`$%@<>_', "abcdefghijklmnopqrstuvwxyz" + " " * 18
+)
+_LOOSE_APOSTROPHE = re.compile(r"(?<!\w)'|'(?!\w)", re.ASCII)
+_CLASSIC_TOKEN = re.compile(r"\S+", re.ASCII)
+
+
+def classic_tokens(text: str) -> list[str]:
+    """Tokens as Perl's Text::Similarity sees them, which knows ASCII only."""
+    return _CLASSIC_TOKEN.findall(_classic_form(text))
+
+
+def classic_spans(text: str) -> Iterator[tuple[int, int, str]]:
+    return ((*found.span(), found[0]) for found in _CLASSIC_TOKEN.finditer(_classic_form(text)))
+
+
+def _classic_form(text: str) -> str:
+    return _LOOSE_APOSTROPHE.sub(" ", text.translate(_CLASSIC_FOLD)).replace("--", "  ")

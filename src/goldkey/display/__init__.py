@@ -1,0 +1,1 @@
+"""What every command and result shares: terminal text, pages and plot style."""

@@ -1,0 +1,85 @@
+"""What every result can do."""
+
+import html
+from typing import TYPE_CHECKING, Any
+
+import orjson
+
+from goldkey.display.text import printable_lines
+from goldkey.tables.files import FilePath, write_text
+from goldkey.tables.inputs import InputSummary
+
+if TYPE_CHECKING:
+    import polars as pl
+    from matplotlib.figure import Figure
+
+
+class Result:
+    signature: str
+    notes: tuple[str, ...]
+    inputs: tuple[InputSummary, ...] = ()
+
+    def __str__(self) -> str:
+        notes = (f"note: {printable_lines(note)}" for note in self.notes)
+        return "\n".join([self.text(), *notes])
+
+    def text(self) -> str:
+        """What the command prints to standard output. `print(result)` adds the notes."""
+        raise NotImplementedError
+
+    def _content(self) -> dict[str, Any]:
+        """The result's own keys. Dataclasses and arrays may stand as values."""
+        raise NotImplementedError
+
+    def to_json(self, **more: Any) -> bytes:
+        """UTF-8 JSON with unrounded numbers, and null for what is undefined."""
+        content = {
+            **self._content(),
+            **more,
+            "inputs": self.inputs,
+            "notes": self.notes,
+            "signature": self.signature,
+        }
+        return orjson.dumps(content, option=orjson.OPT_SERIALIZE_NUMPY | orjson.OPT_NON_STR_KEYS)
+
+    def to_dict(self) -> dict[str, Any]:
+        """What `--json` prints, as plain Python data."""
+        content: dict[str, Any] = orjson.loads(self.to_json())
+        return content
+
+
+class Displayable(Result):
+    """A result with a table, a plot and a page."""
+
+    def table(self) -> "pl.DataFrame":
+        raise NotImplementedError
+
+    def figure(self) -> "Figure":
+        raise NotImplementedError
+
+    def to_html(self) -> str:
+        """One page that needs no network."""
+        raise NotImplementedError
+
+    def export(self, path: FilePath) -> None:
+        """Write `table()` as CSV, TSV, JSON, Parquet, Excel, Markdown or LaTeX, by extension."""
+        from goldkey.tables.export import write_table
+
+        write_table(self.table(), path)
+
+    def plot(self, path: FilePath, **options: Any) -> None:
+        """Write `figure(**options)` as PNG, SVG or PDF, by extension."""
+        from goldkey.display.plots import save_figure
+
+        save_figure(self.figure(**options), path)
+
+    def report(self, path: FilePath) -> None:
+        write_text(path, self.to_html())
+
+    def _repr_html_(self) -> str:
+        # In a frame of its own, so that page and notebook leave each other's styles alone.
+        return (
+            f'<iframe title="goldkey report" sandbox="allow-scripts" '
+            f'style="width:100%;height:44rem;border:0" srcdoc="{html.escape(self.to_html())}">'
+            "</iframe>"
+        )

@@ -1,0 +1,53 @@
+"""Plain-text layout. Users' text is never read as markup or passed on as escape codes."""
+
+import re
+from collections.abc import Iterable, Sequence
+
+from rich.cells import cell_len, set_cell_size
+
+_CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+
+
+def printable(text: str) -> str:
+    return _CONTROL.sub(lambda found: ascii(found[0])[1:-1], text)
+
+
+def printable_lines(text: str) -> str:
+    return "\n".join(map(printable, text.split("\n")))
+
+
+def input_lines(inputs: Iterable[object]) -> str:
+    """A line for each input, to open a result's text."""
+    return "\n".join(printable(str(summary)) for summary in inputs)
+
+
+def shortened(text: str, width: int) -> str:
+    text = printable(text[: 4 * width])
+    return text if cell_len(text) <= width else set_cell_size(text, width - 1) + "…"
+
+
+def text_table(
+    header: Sequence[str], rows: Iterable[Sequence[object]], align: str, widest: int = 40
+) -> str:
+    """Aligned columns; `align` has `<` or `>` for each, and its last sign serves the rest."""
+    cells = [[shortened(str(cell), widest) for cell in row] for row in [header, *rows]]
+    widths = [max(map(cell_len, column)) for column in zip(*cells, strict=True)]
+    cells.insert(1, ["─" * width for width in widths])
+    signs = align.ljust(len(widths), align[-1])
+
+    def padded(cell: str, width: int, sign: str) -> str:
+        gap = " " * (width - cell_len(cell))
+        return cell + gap if sign == "<" else gap + cell
+
+    return "\n".join("  ".join(map(padded, row, widths, signs)).rstrip() for row in cells)
+
+
+def number(value: float | None) -> str:
+    """Whole numbers as they are; others to three places."""
+    if value is None:
+        return "–"
+    return f"{value:.0f}" if float(value).is_integer() else f"{value:.3f}"
+
+
+def p_value(p: float | None) -> str:
+    return "–" if p is None else f"{p:.3g}" if p else "<1e-300"

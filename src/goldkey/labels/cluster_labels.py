@@ -1,0 +1,55 @@
+"""Clusters and their two kinds of label."""
+
+import re
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+from goldkey.tables.names import fold_name
+
+OUTLIERS = "-1"
+
+_INTEGER = re.compile(r"[+-]?\d{1,18}", re.ASCII)
+_DIGITS = re.compile(r"(\d{1,18})", re.ASCII)
+
+
+@dataclass(frozen=True)
+class ClusterLabels:
+    descriptive: tuple[str, ...]
+    discriminating: tuple[str, ...] | None = None
+    """None until derived, if the source has only one kind."""
+
+
+def cluster_id(value: object) -> str:
+    """`3`, `3.0`, `"03"` and `" 3"` are one cluster."""
+    text = " ".join(str(value).split())
+    number = re.sub(r"[.,]0+$", "", text).replace("−", "-")
+    return str(int(number)) if _INTEGER.fullmatch(number) else text
+
+
+def natural_order(name: str) -> tuple[object, ...]:
+    """A sort key that puts 2 before 10."""
+    if _INTEGER.fullmatch(name):
+        return ("", int(name), ""), name
+    parts = _DIGITS.split(fold_name(name))
+    return tuple(int(part) if place % 2 else part for place, part in enumerate(parts)), name
+
+
+def unique_labels(label_lists: Sequence[Sequence[str]]) -> list[tuple[str, ...]]:
+    """Of each list, the labels that no other list has."""
+    holders = Counter(label for labels in label_lists for label in set(map(fold_name, labels)))
+    return [tuple(x for x in labels if holders[fold_name(x)] == 1) for labels in label_lists]
+
+
+def completed(clusters: Mapping[str, ClusterLabels]) -> dict[str, ClusterLabels]:
+    """In natural order, with discriminating labels derived where none were given."""
+    ids = sorted(clusters, key=natural_order)
+    if all(cluster.discriminating is not None for cluster in clusters.values()):
+        return {name: clusters[name] for name in ids}
+    derived = unique_labels([clusters[name].descriptive for name in ids])
+    return {
+        name: ClusterLabels(clusters[name].descriptive, unique)
+        if clusters[name].discriminating is None
+        else clusters[name]
+        for name, unique in zip(ids, derived, strict=True)
+    }

@@ -1,0 +1,126 @@
+"""`text_overlap`: the Lesk overlap of two texts."""
+
+import math
+import os
+from collections import Counter
+from dataclasses import dataclass, field
+from typing import Any
+
+from goldkey.corpus.stoplist_files import StopListSource, load_stoplist
+from goldkey.corpus.tokens import classic_tokens
+from goldkey.display.result import Result
+from goldkey.display.text import number, text_table
+from goldkey.errors import InputError, option, quoted
+from goldkey.labels.scorers.documents import text_words
+from goldkey.labels.scorers.shared_runs import shared_phrases
+from goldkey.signature import signature
+from goldkey.tables.defaults import ENCODING
+from goldkey.tables.files import names_file, read_text
+
+_MEASURES = ("raw", "raw_lesk", "lesk", "precision", "recall", "f", "dice", "cosine")
+_PHRASES_SHOWN = 20
+
+
+@dataclass(frozen=True)
+class Overlap(Result):
+    """The measures of Perl's Text::Similarity. One that would divide by no words is None."""
+
+    raw: int
+    """The shared words."""
+    raw_lesk: int
+    """The sum of the shared phrases' squared lengths."""
+    lesk: float | None
+    """`raw_lesk` over the product of the two lengths."""
+    precision: float | None
+    """`raw` over the second text's length."""
+    recall: float | None
+    """`raw` over the first text's length."""
+    f: float | None
+    dice: float | None
+    cosine: float | None
+    lengths: tuple[int, int]
+    phrases: tuple[str, ...] = field(repr=False)
+    """Longest first."""
+    signature: str
+    notes: tuple[str, ...] = field(default=(), repr=False)
+
+    def text(self) -> str:
+        figures = [(name, number(getattr(self, name))) for name in _MEASURES]
+        sections = [text_table(["Measure", "Value"], figures, "<>")]
+        if phrases := list(Counter(self.phrases).items()):
+            table = text_table(
+                ["Shared phrase", "Times"], phrases[:_PHRASES_SHOWN], "<>", widest=80
+            )
+            rest = len(phrases) - _PHRASES_SHOWN
+            sections.append(
+                table + (f"\n… and {rest:,} more (--json has them all)" if rest > 0 else "")
+            )
+        return "\n\n".join([*sections, self.signature])
+
+    def _content(self) -> dict[str, Any]:
+        return vars(self)
+
+
+def text_overlap(
+    a: str | os.PathLike[str],
+    b: str | os.PathLike[str],
+    *,
+    classic: bool = False,
+    stoplist: StopListSource = None,
+    encoding: str = ENCODING,
+) -> Overlap:
+    """Measure the words and phrases that two texts share.
+
+    Args:
+        a: The first text, or the path of its file.
+        b: The second text, or the path of its file.
+        classic: Split words as Perl's Text::Similarity does.
+        stoplist: A file, the words themselves, or False for none. None is the built-in list.
+        encoding: The encoding of the files.
+
+    Returns:
+        Lesk's overlap, the measures that derive from it, and the shared phrases.
+
+    Example:
+        >>> text_overlap("a pot of green tea", "green tea in a cup").phrases
+        ('green tea',)
+    """
+    stop = load_stoplist(stoplist, encoding)
+    split, drops = (classic_tokens, stop.drops_classic) if classic else (text_words, stop.drops)
+    texts = [split(_text_of(given, encoding)) for given in (a, b)]
+    dropped = {word for word in {*texts[0], *texts[1]} if word and drops(word)}
+    first, second = ([word for word in words if word not in dropped] for words in texts)
+    phrases = shared_phrases(first, second)
+    m, n = len(first) - first.count(None), len(second) - second.count(None)
+    raw, raw_lesk = sum(map(len, phrases)), sum(len(phrase) ** 2 for phrase in phrases)
+    dice = _ratio(2 * raw, m + n)
+    return Overlap(
+        raw=raw,
+        raw_lesk=raw_lesk,
+        lesk=_ratio(raw_lesk, m * n),
+        precision=_ratio(raw, n),
+        recall=_ratio(raw, m),
+        f=dice,
+        dice=dice,
+        cosine=_ratio(raw, math.sqrt(m * n)),
+        lengths=(m, n),
+        phrases=tuple(map(" ".join, phrases)),
+        signature=signature(
+            "overlap", scorer="lesk-classic" if classic else "lesk", stop=stop.name
+        ),
+        notes=()
+        if m and n
+        else (f"a text has no words but stop words; try {option('stoplist', 'none')}",),
+    )
+
+
+def _text_of(given: Any, encoding: str) -> str:
+    if names_file(given):
+        return read_text(given, encoding)
+    if not isinstance(given, str):
+        raise InputError(f"{quoted(given)} is no text; give a string or a path")
+    return given
+
+
+def _ratio(part: float, whole: float) -> float | None:
+    return part / whole if whole else None

@@ -1,0 +1,1 @@
+"""Ways to score a list of labels against a text."""

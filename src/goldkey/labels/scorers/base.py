@@ -1,0 +1,65 @@
+"""What a scorer is, and what the word-based ones share."""
+
+from collections.abc import Callable, Iterator, Sequence
+from functools import lru_cache
+from itertools import chain
+from typing import Protocol
+
+from numpy.typing import ArrayLike
+
+from goldkey.corpus.stoplist import StopList
+from goldkey.corpus.tokens import split_at_heads, token_spans, tokens
+from goldkey.labels.scorers.documents import Words
+
+LabelLists = Sequence[Sequence[str]]
+Score = Callable[[LabelLists], ArrayLike]
+
+
+class Scorer(Protocol):
+    """Any object with these three members can be passed as `scorer`."""
+
+    @property
+    def name(self) -> str:
+        """Shown in the signature."""
+
+    @property
+    def default_weight(self) -> float:
+        """The weight of the discriminating labels, unless the user gives one."""
+
+    def against(self, texts: Sequence[str]) -> Score:
+        """Prepare the reference texts once, and return a function that scores label lists.
+
+        Its matrix has a row for each list and a column for each text. No cell is negative.
+        """
+
+
+class WordScorer:
+    """A scorer that matches words, so that a report can mark them in a text."""
+
+    def __init__(self, stoplist: StopList) -> None:
+        self.stoplist = stoplist
+        self._phrases = lru_cache(maxsize=2**17)(self._split_label)
+
+    def __reduce__(self) -> tuple[type, tuple[StopList]]:
+        return type(self), (self.stoplist,)
+
+    def word_matcher(self) -> "WordScorer":
+        """The part that matches words, which a result can keep without holding a model."""
+        return self
+
+    def term_of(self, token: str) -> str | None:
+        """What a token is matched as; None for a stop word."""
+        return None if self.stoplist.drops(token) else token
+
+    def spans(self, text: str) -> Iterator[tuple[int, int, str]]:
+        return token_spans(text)
+
+    def label_words(self, labels: Sequence[str]) -> Words:
+        """Each distinct label once, sorted, with gaps between them."""
+        phrases = chain.from_iterable(sorted(set(map(self._phrases, labels))))
+        return [word for phrase in phrases for word in (*phrase, None)]
+
+    def _split_label(self, label: str) -> tuple[tuple[str, ...], ...]:
+        drops = self.stoplist.drops
+        kept = (tuple(t for t in tokens(part) if not drops(t)) for part in split_at_heads(label))
+        return tuple(filter(None, kept))

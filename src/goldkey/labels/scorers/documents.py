@@ -1,0 +1,70 @@
+"""Token lists packed into arrays, as the word-based scorers need them."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import chain
+
+import numpy as np
+
+from goldkey.arrays import Ints
+from goldkey.corpus.tokens import split_at_heads, tokens
+from goldkey.labels.scorers.shared_runs import GAP
+
+MOST_TERMS = 2**31
+"""Keys pack two ids as `first * MOST_TERMS + second`."""
+
+Words = Sequence[str | None]
+"""Tokens, with None for a gap that no phrase crosses."""
+
+
+def text_words(text: str) -> Words:
+    first, *rest = map(tokens, split_at_heads(text))
+    return [*first, *chain.from_iterable([None, *stretch] for stretch in rest)]
+
+
+@dataclass(frozen=True)
+class Documents:
+    """Term ids end to end, with a gap after each document."""
+
+    terms: Ints
+    owners: Ints
+    count: int
+
+    def bigrams(self) -> tuple[Ints, Ints]:
+        """Where each pair of neighbouring terms starts, and a key for the pair."""
+        starts = np.flatnonzero((self.terms[:-1] != GAP) & (self.terms[1:] != GAP))
+        return starts, self.terms[starts] * MOST_TERMS + self.terms[starts + 1]
+
+
+class Vocabulary:
+    """An id for each term, given as the term is first met."""
+
+    _DROPPED = -2
+
+    def __init__(self, term_of: Callable[[str], str | None]) -> None:
+        """`term_of` gives a token's term (itself, or its stem), or None for a stop word."""
+        self.terms: dict[str, int] = {}
+        self._term_of = term_of
+        self._ids: dict[str | None, int] = {None: GAP}
+
+    def pack(self, documents: Iterable[Words]) -> Documents:
+        words: list[str | None] = []
+        lengths = []
+        for document in documents:
+            words += document
+            words.append(None)
+            lengths.append(len(document) + 1)
+        ids, terms = self._ids, self.terms
+        # In sorted order, so that sums of floats do not depend on the order of the input.
+        for word in sorted(filter(None, set(words).difference(ids))):
+            term = self._term_of(word)
+            ids[word] = terms.setdefault(term, len(terms)) if term else self._DROPPED
+        packed = np.fromiter(map(ids.__getitem__, words), dtype=np.int64, count=len(words))
+        kept = packed != self._DROPPED
+        return Documents(packed[kept], np.arange(len(lengths)).repeat(lengths)[kept], len(lengths))
+
+
+def row_blocks(rows: int, columns: int) -> Iterator[slice]:
+    """A sparse product takes several times the room of its dense form, so it is made in parts."""
+    step = max(2**18 // columns, 1)
+    return (slice(start, start + step) for start in range(0, rows, step))

@@ -1,0 +1,124 @@
+"""The `lesk` and `lesk-classic` scorers: phrase overlap for a whole matrix at once."""
+
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from goldkey.arrays import Array, Ints, distinct, look_up, ranges, runs, starts_run
+from goldkey.corpus.tokens import classic_spans, classic_tokens
+from goldkey.labels.scorers.base import Score, WordScorer
+from goldkey.labels.scorers.documents import (
+    MOST_TERMS,
+    Documents,
+    Vocabulary,
+    Words,
+    row_blocks,
+    text_words,
+)
+from goldkey.labels.scorers.shared_runs import GAP, shared_phrases, shared_runs
+
+_MATCHES_PER_BATCH = 20_000
+
+
+class Lesk(WordScorer):
+    name = "lesk"
+    default_weight = 10.0
+
+    def text_words(self, text: str) -> Words:
+        return text_words(text)
+
+    def against(self, texts: Sequence[str]) -> Score:
+        vocabulary = Vocabulary(self.term_of)
+        index = _Index(vocabulary.pack(map(self.text_words, texts)))
+        return lambda lists: index.raw_lesk(vocabulary.pack(map(self.label_words, lists)))
+
+    def phrases(self, labels: Sequence[str], text: str) -> list[tuple[str, float]]:
+        """The runs behind one cell, each with what it adds."""
+        first, second = (
+            [word for word in words if word is None or self.term_of(word)]
+            for words in (self.label_words(labels), self.text_words(text))
+        )
+        return [(" ".join(run), len(run) ** 2) for run in shared_phrases(first, second)]
+
+
+class ClassicLesk(Lesk):
+    name = "lesk-classic"
+
+    def term_of(self, token: str) -> str | None:
+        return None if self.stoplist.drops_classic(token) else token
+
+    def text_words(self, text: str) -> Words:
+        return classic_tokens(text)
+
+    def spans(self, text: str) -> Iterator[tuple[int, int, str]]:
+        return classic_spans(text)
+
+    def label_words(self, labels: Sequence[str]) -> Words:
+        return classic_tokens(", ".join(labels))
+
+
+class _Index:
+    """The reference texts, by word and by bigram."""
+
+    def __init__(self, texts: Documents) -> None:
+        self.texts = texts
+        owners, occurrences = self._occurrences(texts)
+        self.features = distinct(occurrences)
+        self.by_feature = self._by_document(owners, occurrences, texts.count).T.tocsr()
+        starts, keys = texts.bigrams()
+        order = keys.argsort()
+        self.bigram_keys, self.bigram_starts = keys[order], starts[order]
+
+    def raw_lesk(self, labels: Documents) -> Array:
+        """Each shared word scores 1, in one sparse product; a run of n adds n² − n to that."""
+        words = self._by_document(*self._occurrences(labels), labels.count)
+        matrix = np.empty((labels.count, self.texts.count))
+        for rows in row_blocks(*matrix.shape):
+            matrix[rows] = (words[rows] @ self.by_feature).toarray()
+
+        starts, keys = labels.bigrams()
+        first, found = look_up(self.bigram_keys, keys)
+        pairs = distinct(labels.owners[starts[found]] * len(self.texts.terms) + first[found])
+        clusters, first = np.divmod(pairs, len(self.texts.terms))
+        counts = self.bigram_keys.searchsorted(self.bigram_keys[first], "right") - first
+        # Batches of whole clusters keep the arrays small enough for the processor's cache.
+        borders = np.flatnonzero(starts_run(clusters))
+        batch = (counts.cumsum() - counts)[borders] // _MATCHES_PER_BATCH
+        for low, high in pairwise([*borders[starts_run(batch)], len(clusters)]):
+            places = self.bigram_starts[ranges(first[low:high], counts[low:high])]
+            self._add_runs(matrix, labels, clusters[low:high].repeat(counts[low:high]), places)
+        return matrix
+
+    def _add_runs(self, matrix: Array, labels: Documents, clusters: Ints, places: Ints) -> None:
+        """Search all these cells as one pair of sequences, each cell with its own alphabet."""
+        spots = clusters * len(self.texts.terms) + places
+        spots = distinct(np.concatenate([spots, spots + 1]))
+        clusters, places = np.divmod(spots, len(self.texts.terms))
+        cells, sizes = runs(clusters * self.texts.count + self.texts.owners[places])
+        alphabets = np.arange(len(cells)) * MOST_TERMS
+        second = alphabets.repeat(sizes) + self.texts.terms[places]
+        second = np.insert(second, np.flatnonzero(np.diff(spots) > 1) + 1, GAP)
+
+        rows = cells // self.texts.count
+        starts = labels.owners.searchsorted(rows)
+        sizes = labels.owners.searchsorted(rows, "right") - starts
+        terms = labels.terms[ranges(starts, sizes)]
+        first = np.where(terms == GAP, GAP, alphabets.repeat(sizes) + terms)
+
+        starts, lengths = np.array(shared_runs(first, second, shortest=2)).T
+        np.add.at(matrix.reshape(-1), cells.repeat(sizes)[starts], lengths * (lengths - 1.0))
+
+    def _occurrences(self, documents: Documents) -> tuple[Ints, Ints]:
+        """A word's k-th occurrence is a feature, so a product takes the smaller of two counts."""
+        words = documents.terms != GAP
+        keys = np.sort(documents.owners[words] * MOST_TERMS + documents.terms[words])
+        owners, terms = np.divmod(keys, MOST_TERMS)
+        _, counts = runs(keys)
+        return owners, ranges(np.zeros_like(counts), counts) * MOST_TERMS + terms
+
+    def _by_document(self, owners: Ints, occurrences: Ints, count: int) -> csr_array:
+        columns, found = look_up(self.features, occurrences)
+        ones = np.ones(found.sum(), dtype=np.int32)
+        return csr_array((ones, (owners[found], columns[found])), (count, len(self.features)))

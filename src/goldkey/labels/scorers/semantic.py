@@ -1,0 +1,69 @@
+"""The `semantic` and `hybrid` scorers, which find matches that share no word."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from goldkey.arrays import Array, Floats, unit
+from goldkey.corpus.stoplist import StopList
+from goldkey.corpus.tokens import split_at_heads
+from goldkey.labels.scorers.base import LabelLists, Score
+from goldkey.labels.scorers.tfidf import TfIdf
+
+Embed = Callable[[Sequence[str]], Array]
+"""A unit vector for each text."""
+
+
+@dataclass(frozen=True)
+class Semantic:
+    """The mean of two cosines with a text: the whole label list's, and its best labels'."""
+
+    embed: Embed
+    name = "semantic"
+    default_weight = 0.0
+
+    def against(self, texts: Sequence[str]) -> Score:
+        references = self.embed(texts)
+
+        def score(lists: LabelLists) -> Floats:
+            cleaned = [sorted(set(filter(None, map(_readable, labels)))) for labels in lists]
+            wanted = [text for labels in cleaned if labels for text in (*labels, ", ".join(labels))]
+            vector = dict(zip(wanted, self.embed(wanted), strict=True))
+            matrix = np.zeros((len(lists), len(texts)))
+            for row, labels in enumerate(cleaned):
+                if labels:
+                    each = np.array([vector[label] for label in labels])
+                    whole = unit(unit(each.sum(axis=0)) + vector[", ".join(labels)])
+                    cosines = (np.vstack([whole, each]) @ references.T).clip(min=0)
+                    matrix[row] = (cosines[0] + _power_mean(cosines[1:])) / 2
+            return matrix
+
+        return score
+
+
+class Hybrid(TfIdf):
+    """`semantic` plus the root of `tfidf`, whose cells are otherwise on a far smaller scale."""
+
+    name = "hybrid"
+
+    def __init__(self, stoplist: StopList, embed: Embed) -> None:
+        super().__init__(stoplist)
+        self._semantic = Semantic(embed)
+
+    def word_matcher(self) -> TfIdf:
+        return TfIdf(self.stoplist)
+
+    def against(self, texts: Sequence[str]) -> Score:
+        by_words, by_meaning = super().against(texts), self._semantic.against(texts)
+        return lambda lists: np.sqrt(by_words(lists)) + by_meaning(lists)
+
+
+def _power_mean(cosines: Array) -> Array:
+    """The fourth-power mean of each column: one close label outweighs several vague ones."""
+    means: Array = np.square(np.square(cosines)).mean(axis=0) ** 0.25
+    return means
+
+
+def _readable(label: str) -> str:
+    return " ".join(" ".join(split_at_heads(label)).replace("_", " ").split())

@@ -1,0 +1,145 @@
+"""The options of a label evaluation, and the scorer and source that they choose."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, fields
+from pathlib import Path
+from typing import Any
+
+from goldkey.corpus.stoplist import StopList
+from goldkey.corpus.stoplist_files import StopListSource, load_stoplist
+from goldkey.errors import InputError, option, require_known, require_range
+from goldkey.labels import defaults
+from goldkey.labels.scorers.base import Scorer, WordScorer
+from goldkey.labels.scorers.lesk import ClassicLesk, Lesk
+from goldkey.labels.scorers.semantic import Embed, Hybrid, Semantic
+from goldkey.labels.scorers.tfidf import TfIdf
+from goldkey.labels.topics import Fetch
+from goldkey.progress import Progress
+from goldkey.signature import signature
+from goldkey.sources.reference import Reference
+from goldkey.tables.files import FilePath
+
+# Each is made from a stop list and a function that loads the model, which only two of them call.
+_SCORERS: dict[str, Callable[[StopList, Callable[[], Embed]], Scorer]] = {
+    "lesk": lambda stoplist, _: Lesk(stoplist),
+    "lesk-classic": lambda stoplist, _: ClassicLesk(stoplist),
+    "tfidf": lambda stoplist, _: TfIdf(stoplist),
+    "semantic": lambda _, load_model: Semantic(load_model()),
+    "hybrid": lambda stoplist, load_model: Hybrid(stoplist, load_model()),
+}
+
+
+@dataclass(frozen=True, kw_only=True)
+class Settings:
+    source: str
+    mapping: str | Mapping[Any, str | None] | None
+    scorer: str | Scorer
+    weight: float | None
+    stoplist: StopListSource
+    length: int | None
+    explain: bool
+    shuffles: int
+    seed: int
+    outliers: bool
+    model: FilePath | None
+    language: str
+    wiki_url: str | None
+    contact: str | None
+    refresh: bool
+    wordnet: FilePath | None
+    save_gold: FilePath | None
+    cluster_column: str | None
+    label_column: str | None
+    topic_column: str | None
+    text_column: str | None
+    encoding: str
+    progress: Progress
+
+    @classmethod
+    def of(cls, arguments: Mapping[str, Any]) -> "Settings":
+        return cls(**{field.name: arguments[field.name] for field in fields(cls)})
+
+    def __post_init__(self) -> None:
+        require_known("source", self.source, _SOURCES)
+        if isinstance(self.mapping, str):
+            require_known("mapping", self.mapping, ("direct", "automate"))
+        if isinstance(self.scorer, str):
+            require_known("scorer", self.scorer, _SCORERS)
+        elif not all(hasattr(self.scorer, m) for m in ("name", "default_weight", "against")):
+            raise InputError("a scorer needs a name, a default_weight and an against(texts) method")
+        require_range("weight", self.weight, 0, most=10**9)
+        require_range("length", self.length, 1)
+        require_range("shuffles", self.shuffles, 0, most=10**6)
+        require_range("seed", self.seed, 0)
+        if self.wiki_url and self.source != "wikipedia":
+            raise InputError(
+                f"{option('wiki_url')} has no use without {option('source', 'wikipedia')}; add that"
+            )
+        if self.model and self.scorer not in ("semantic", "hybrid"):
+            raise InputError(
+                f"{option('model')} has no use without {option('scorer', 'semantic')} or hybrid"
+            )
+
+    def make_scorer(self) -> tuple[Scorer, dict[str, str]]:
+        """The scorer, and the settings that it depends on."""
+        if not isinstance(self.scorer, str):
+            return self.scorer, {"scorer": self.scorer.name}
+        used = {"scorer": self.scorer}
+
+        def load_model() -> Embed:
+            from goldkey.sources.embeddings import Embedder
+
+            model = str(self.model or defaults.MODEL)
+            used["model"] = Path(model).resolve().name if Path(model).is_dir() else model
+            return Embedder(model, self.progress)
+
+        scorer = _SCORERS[self.scorer](load_stoplist(self.stoplist, self.encoding), load_model)
+        if isinstance(scorer, WordScorer):
+            used["stop"] = scorer.stoplist.name
+        return scorer, used
+
+    def fetcher(self) -> Fetch | None:
+        return _SOURCES[self.source](self)
+
+    def signature(self, scorer: dict[str, str], weight: float, is_direct: bool, gold: str) -> str:
+        return signature(
+            "labels",
+            **scorer,
+            weight=f"{weight:.15g}",
+            mapping="direct" if is_direct else "automate",
+            source=self.source,
+            length=self.length,
+            outliers="kept" if self.outliers else None,
+            shuffles=self.shuffles or None,
+            seed=self.seed if self.shuffles else None,
+            gold=gold,
+        )
+
+
+def _wikipedia(settings: Settings) -> Fetch:
+    from goldkey.sources.mediawiki import MediaWiki, api_address
+    from goldkey.sources.wikipedia import Wikipedia
+
+    wiki = MediaWiki(api_address(settings.wiki_url, settings.language), settings.contact)
+    return Wikipedia(wiki, settings.length, settings.refresh, settings.progress).references
+
+
+def _wordnet(settings: Settings) -> Fetch:
+    from goldkey.sources.wordnet_data import open_wordnet
+    from goldkey.sources.wordnet_topics import wordnet_references
+
+    return lambda names: wordnet_references(
+        open_wordnet(settings.wordnet, settings.progress), names
+    )
+
+
+def _names(settings: Settings) -> Fetch:
+    return lambda names: {name: Reference(name) for name in names}
+
+
+_SOURCES: dict[str, Callable[[Settings], Fetch | None]] = {
+    "user": lambda _: None,
+    "wikipedia": _wikipedia,
+    "wordnet": _wordnet,
+    "names": _names,
+}

@@ -1,0 +1,1 @@
+"""A label evaluation as text, plot and page."""

@@ -1,0 +1,54 @@
+"""The matrix as a heat map, with the mapping on its diagonal."""
+
+import math
+from collections.abc import Sequence
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.colors import PowerNorm
+from matplotlib.figure import Figure
+from matplotlib.patches import Rectangle
+
+from goldkey.display.plots import plain
+from goldkey.display.text import number
+from goldkey.labels.figures import LabelFigures
+
+_NAMED_UP_TO, _NUMBERED_UP_TO, _PIXELS = 40, 10, 500
+
+
+def heat_maps(results: Sequence[LabelFigures]) -> Figure:
+    across = min(len(results), 3)
+    down = math.ceil(len(results) / across)
+    figure = Figure(figsize=(7.5 * across, 6.5 * down), layout="constrained")
+    for place, result in enumerate(results, 1):
+        _heat_map(figure, figure.add_subplot(down, across, place), result)
+    return figure
+
+
+def _heat_map(figure: Figure, axes: Axes, result: LabelFigures) -> None:
+    rows, columns = result.diagonal_order()
+    cells = result.matrix[np.ix_(rows, columns)]
+    # Where cells outnumber pixels, each pixel shows its largest, so that no match vanishes.
+    for axis, size in enumerate(cells.shape):
+        cells = np.maximum.reduceat(cells, np.arange(0, size, math.ceil(size / _PIXELS)), axis)
+    scale = PowerNorm(0.5, 0, cells.max() or 1)
+    extent = (-0.5, len(columns) - 0.5, len(rows) - 0.5, -0.5)
+    image = axes.imshow(
+        cells, "Blues", scale, aspect="auto", interpolation="nearest", extent=extent
+    )
+    figure.colorbar(image, label=f"{plain(result.scorer, 30)} score")
+    title = f"{plain(result.name, 50)}: accuracy {result.accuracy:.2%}"
+    axes.set(title=title, xlabel=f"Topics ({len(columns):,})", ylabel=f"Clusters ({len(rows):,})")
+    axes.set(xticks=[], yticks=[])
+    if max(len(rows), len(columns)) > _NAMED_UP_TO:
+        return
+    topics = [plain(result.topics[column], 24) for column in columns]
+    axes.set_xticks(range(len(columns)), topics, rotation=45, ha="right", rotation_mode="anchor")
+    axes.set_yticks(range(len(rows)), [plain(result.clusters[row], 24) for row in rows])
+    axes.tick_params(labelsize=8)
+    for (y, x), cell in np.ndenumerate(cells):
+        if result.pairs[rows[y]].topic == result.topics[columns[x]]:
+            axes.add_patch(Rectangle((x - 0.5, y - 0.5), 1, 1, fill=False, ec="#D55E00", lw=2))
+        if max(cells.shape) <= _NUMBERED_UP_TO:
+            ink = "white" if cell > 0.4 * cells.max() else "black"
+            axes.text(x, y, number(cell), ha="center", va="center", color=ink, size=9)

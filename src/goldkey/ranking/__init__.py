@@ -1,1 +1,0 @@
-"""The threshold sweep and every figure that derives from it."""

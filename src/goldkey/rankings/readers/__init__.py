@@ -1,0 +1,1 @@
+"""Reading ranked lists and gold lists."""

@@ -1,0 +1,1 @@
+"""A ranking evaluation as text, plot and page."""

@@ -1,0 +1,1 @@
+"""Opening files, reading tables, finding their columns, and writing them."""

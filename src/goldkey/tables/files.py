@@ -1,0 +1,210 @@
+"""Opening what users give, and writing without ever damaging a file."""
+
+import gzip
+import io
+import json
+import os
+import re
+import shutil
+import sys
+import zlib
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import AbstractContextManager, contextmanager, nullcontext
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, BinaryIO, cast
+
+from goldkey.errors import InputError, option, quoted
+from goldkey.tables.defaults import ENCODING
+
+if sys.version_info >= (3, 14):
+    from compression import zstd
+else:
+    from backports import zstd
+
+if TYPE_CHECKING:
+    from typing_extensions import TypeIs
+
+FilePath = str | os.PathLike[str]
+
+COMPRESSED = (".gz", ".zst")
+
+_DATA_FILE = re.compile(r"(?i)\S+\.(txt|csv|tsv|jsonl?|parquet|xlsx|gz|zst)")
+_PATH_SIGN = re.compile(r"\w[./\\]|[./\\]\w")
+
+
+def is_path(value: object) -> "TypeIs[FilePath]":
+    return isinstance(value, str | os.PathLike)
+
+
+def names_file(value: object) -> "TypeIs[FilePath]":
+    """Where a string might also be an item or a text: whether it is spelled as a path."""
+    if not isinstance(value, str):
+        return isinstance(value, os.PathLike)
+    if len(value) > 4000 or "\n" in value or "\0" in value:
+        return False
+    if _DATA_FILE.fullmatch(value):
+        return True
+    return bool(_PATH_SIGN.search(value)) and os.path.exists(value)  # noqa: PTH110, never raises
+
+
+def suffix(path: FilePath) -> str:
+    """The extension that names the format: `.tsv` for `scores.TSV.gz`."""
+    name = Path(Path(path).name.lower())
+    return Path(name.stem).suffix if name.suffix in COMPRESSED else name.suffix
+
+
+@contextmanager
+def reading(path: FilePath, encoding: str = ENCODING) -> Iterator[BinaryIO]:
+    """A file's bytes, decompressed; `-` is standard input. Failures inside name the file."""
+    try:
+        "".encode(encoding)
+    except LookupError as error:
+        raise InputError(
+            f"unknown {option('encoding')} {quoted(encoding)}; try utf-8 or cp1252"
+        ) from error
+    try:
+        with _open(path) as stream:
+            yield stream
+    except UnicodeError as error:
+        raise InputError(
+            f"{path} is not {encoding} text; name its encoding, such as cp1252, "
+            f"as in {option('encoding', 'utf-16')}"
+        ) from error
+    except (OSError, EOFError, zlib.error, zstd.ZstdError) as error:
+        raise InputError(f"cannot read {path}: {_reason(error)}") from error
+
+
+def _open(path: FilePath) -> AbstractContextManager[BinaryIO]:
+    if str(path) == "-":
+        return nullcontext(sys.stdin.buffer)
+    match Path(path).suffix.lower():
+        case ".gz":
+            return cast(BinaryIO, gzip.open(path))
+        case ".zst":
+            return cast(BinaryIO, zstd.open(path))
+    return Path(path).open("rb")
+
+
+def read_text(path: FilePath, encoding: str = ENCODING) -> str:
+    """A whole file, with `\\n` for every kind of line end and no byte-order mark."""
+    with reading(path, encoding) as stream:
+        text = io.TextIOWrapper(io.BytesIO(stream.read()), encoding).read()
+    return checked_opening(text, path, encoding)
+
+
+def checked_opening(text: str, path: FilePath, encoding: str) -> str:
+    """The start of a file, or all of it, without its byte-order mark."""
+    if text.startswith("version https://git-lfs"):
+        raise InputError(f"{path} is a Git LFS pointer, not the file itself; run: git lfs pull")
+    if "\0" in text:
+        raise InputError(
+            f"{path} is not {encoding} text; if it is UTF-16, add {option('encoding', 'utf-16')}"
+        )
+    return text.removeprefix("\ufeff")
+
+
+def numbered_lines(text: str) -> Iterator[tuple[int, str]]:
+    """The lines that hold anything, stripped, each with its number."""
+    for number, line in enumerate(text.split("\n"), 1):
+        if stripped := line.strip():
+            yield number, stripped
+
+
+def parse_json(text: str, name: str, first_line: int = 1) -> Any:
+    def without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+        found: dict[str, Any] = {}
+        for key, value in pairs:
+            if key in found:
+                raise InputError(f"{name}: the key {quoted(key)} stands twice; keep one")
+            found[key] = value
+        return found
+
+    try:
+        return json.loads(text, object_pairs_hook=without_repeats)
+    except json.JSONDecodeError as error:
+        line = first_line + error.lineno - 1
+        raise InputError(f"{name}, line {line}: fix the JSON here: {error.msg}") from error
+    except RecursionError as error:
+        raise InputError(f"{name}: the JSON is nested too deeply to be a table") from error
+
+
+def visible_files(folder: FilePath) -> list[Path]:
+    """Every file below a folder in a fixed order, but not `.DS_Store`, `.git` and their like."""
+    return sorted(
+        path
+        for path in Path(folder).rglob("*")
+        if path.is_file() and not any(p.startswith(".") for p in path.relative_to(folder).parts)
+    )
+
+
+def distinct_names(sources: Sequence[object], kind: str) -> list[str]:
+    """Names to show for several inputs: their file names, with more only where those are alike."""
+    full = [str(s) if is_path(s) else f"{kind} {number}" for number, s in enumerate(sources, 1)]
+    for names in ([Path(name).name for name in full], full):
+        if len(set(names)) == len(names):
+            return names
+    return [f"{name} ({number})" for number, name in enumerate(full, 1)]
+
+
+def check_outputs(outputs: Iterable[FilePath | None], inputs: Iterable[object]) -> None:
+    """Refuse, before the work starts, outputs that cannot be written or would destroy a file."""
+    sources = [Path(source) for source in inputs if is_path(source) and Path(source).exists()]
+    seen = set()
+    for output in filter(None, outputs):
+        target = Path(output).resolve()
+        if target.is_dir() or not target.parent.is_dir():
+            raise InputError(f"cannot write {output}: name a file in a folder that exists")
+        if target in seen:
+            raise InputError(f"{output} is named for two outputs; give each its own file")
+        seen.add(target)
+        if target.is_file() and any(
+            target.samefile(source) or source.resolve() in target.parents for source in sources
+        ):
+            raise InputError(f"{output} is also an input; write to another file")
+
+
+@contextmanager
+def writing(path: FilePath) -> Iterator[BinaryIO]:
+    """A stream that replaces the file only once it is whole. `.gz` and `.zst` are compressed."""
+    try:
+        with _replacing(Path(path)) as stream:
+            match Path(path).suffix.lower():
+                case ".gz":
+                    with gzip.GzipFile("", "wb", 6, stream, mtime=0) as packed:
+                        yield cast(BinaryIO, packed)
+                case ".zst":
+                    with zstd.open(stream, "wb") as packed:
+                        yield cast(BinaryIO, packed)
+                case _:
+                    yield stream
+    except BrokenPipeError:
+        raise
+    except OSError as error:
+        raise InputError(f"cannot write {path}: {_reason(error)}") from error
+
+
+@contextmanager
+def _replacing(path: Path) -> Iterator[BinaryIO]:
+    if path.exists() and not path.is_file():  # A pipe or device must not be renamed over.
+        with path.open("wb") as stream:
+            yield stream
+        return
+    target = path.resolve()
+    temporary = target.with_name(f".goldkey-{os.urandom(8).hex()}.tmp")
+    try:
+        with temporary.open("xb") as stream:
+            if target.exists():
+                shutil.copymode(target, temporary)
+            yield stream
+        temporary.replace(target)
+    finally:
+        temporary.unlink(missing_ok=True)
+
+
+def write_text(path: FilePath, text: str) -> None:
+    with writing(path) as stream:
+        stream.write(text.encode(errors="replace"))
+
+
+def _reason(error: Exception) -> str:
+    return getattr(error, "strerror", None) or str(error)

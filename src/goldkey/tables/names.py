@@ -1,0 +1,18 @@
+"""How names are compared, and the column names that several readers know."""
+
+import unicodedata
+
+TEXT_COLUMNS = ("text", "document", "content", "body", "description", "definition", "reference")
+ITEM_COLUMNS = (
+    ("item", "items", "ngram", "n gram", "candidate"),
+    ("phrase", "term", "bigram", "trigram", "collocation", "keyphrase", "keyword", "expression"),
+)
+
+
+def fold_name(name: str) -> str:
+    """The form in which names of topics are compared."""
+    return " ".join(unicodedata.normalize("NFC", name).casefold().split())
+
+
+def column_key(name: str) -> str:
+    return fold_name(name.replace("_", " ").replace("-", " "))

@@ -1,1 +1,0 @@
-"""Tokens, stop lists and phrase overlap."""

@@ -1,0 +1,134 @@
+import itertools
+import math
+
+import numpy as np
+import pandas as pd
+import polars as pl
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from sklearn import metrics
+
+from goldkey import InputError, evaluate_ranking, roc_auc, roc_curve
+from goldkey.rankings.delong import holm
+
+
+def rows(columns=1, most=30, least_of_each=1):
+    row = st.tuples(st.booleans(), *[st.integers(-3, 3)] * columns)
+    lists = st.lists(row, min_size=2 * least_of_each, max_size=most)
+    mixed = lists.filter(lambda x: least_of_each <= sum(r[0] for r in x) <= len(x) - least_of_each)
+    return mixed.map(lambda x: [np.array(column) for column in zip(*x, strict=True)])
+
+
+@given(rows(), st.sampled_from([0.1, 0.25, 0.5, 1.0]))
+def test_figures_equal_scikit_learns(columns, max_fpr):
+    truth, scores = columns
+    theirs = metrics.roc_curve(truth, scores, drop_intermediate=False)
+    for ours, expected in zip(roc_curve(truth, scores), theirs, strict=True):
+        assert ours.tolist() == pytest.approx(expected.tolist())
+    result = evaluate_ranking(scores, truth=truth, max_fpr=max_fpr)
+    found = result.best
+    assert (
+        found.auc == roc_auc(truth, scores) == pytest.approx(metrics.roc_auc_score(truth, scores))
+    )
+    assert found.average_precision == pytest.approx(metrics.average_precision_score(truth, scores))
+    partial = metrics.roc_auc_score(truth, scores, max_fpr=max_fpr)
+    assert found.partial_auc_mcclish == pytest.approx(partial)
+    assert found.best_youden.value == pytest.approx(max(theirs[1] - theirs[0]))
+    f1s = {cut: metrics.f1_score(truth, scores >= cut) for cut in set(scores)}
+    assert found.best_f1.value == pytest.approx(max(f1s.values()))
+    assert found.best_f1.value == pytest.approx(f1s[found.best_f1.threshold])
+    for _, _, score, tp, fp, _, _ in result.walk().rows():
+        assert (tp, fp) == (truth[scores >= score].sum(), (~truth)[scores >= score].sum())
+
+
+@pytest.mark.parametrize("digits", [1, 3, 15])
+@pytest.mark.parametrize("share", [0.05, 0.5])
+def test_large_inputs_equal_scikit_learn(digits, share):
+    random = np.random.default_rng(0)
+    truth = random.random(300_000) < share
+    scores = (random.normal(size=len(truth)) + truth).round(digits)
+    assert roc_auc(truth, scores) == pytest.approx(metrics.roc_auc_score(truth, scores), abs=1e-12)
+    theirs = metrics.roc_curve(truth, scores, drop_intermediate=False)
+    assert all(map(np.allclose, roc_curve(truth, scores), theirs))
+
+
+@given(rows(most=6), st.integers(1, 7))
+def test_precision_at_n_is_the_mean_over_tie_orders(columns, n):
+    truth, scores = columns
+    orders = itertools.permutations(range(len(truth)))
+    hits = [truth[sorted(order, key=lambda row: -scores[row])[:n]].sum() for order in orders]
+    found = evaluate_ranking(scores, truth=truth, at=n).best
+    assert found.precision_at[n] == pytest.approx(np.mean(hits) / n)
+    assert found.precision_at_range[n] == (min(hits) / n, max(hits) / n)
+    assert found.recall_at[n] == pytest.approx(np.mean(hits) / truth.sum())
+
+
+@given(rows(columns=2, least_of_each=2))
+def test_delong_equals_its_definition(columns):
+    truth, *scores = columns
+    a, b = ((np.sign(s[truth][:, None] - s[~truth]) + 1) / 2 for s in scores)
+
+    def variance(wins):
+        return sum(wins.mean(axis).var(ddof=1) / wins.shape[1 - axis] for axis in (0, 1))
+
+    result = evaluate_ranking({"a": scores[0], "b": scores[1]}, truth=truth, score=["a", "b"])
+    reach = 1.959963984540054 * math.sqrt(variance(a))
+    assert result["a"].auc_ci == pytest.approx((max(a.mean() - reach, 0), min(a.mean() + reach, 1)))
+    (test,) = result.comparisons
+    if variance(a - b) > 1e-15:
+        assert test.z == pytest.approx((a - b).mean() / math.sqrt(variance(a - b)))
+    else:
+        assert test.p == (1 if abs((a - b).mean()) < 1e-15 else None)
+
+
+def test_holm():
+    assert holm([0.04, None, 0.01, 0.03, 0.6]) == pytest.approx([0.09, None, 0.04, 0.09, 0.6])
+
+
+def test_arrays_of_any_kind_are_left_unchanged():
+    scores = np.array([3, 1, 2, 0], dtype=np.uint8)
+    truths = [
+        [1, 1, 0, 0],
+        list("YyNn"),
+        pd.Series([True, True, False, False]),
+        pl.Series([1, 1, 0, 0]),
+    ]
+    assert [roc_auc(truth, scores) for truth in truths] == [3 / 4] * 4
+    assert roc_auc(truths[0], scores, lower_is_better=True) == 1 / 4
+    assert scores.tolist() == [3, 1, 2, 0]
+
+
+@pytest.mark.parametrize(
+    ("truth", "scores", "message"),
+    [
+        ([1, 1], [1, 2], "no negatives"),
+        ([], [], "no positives"),
+        ([1, 0], [1, math.nan], "row 2"),
+        ([1, 0], np.ma.array([1, 2], mask=[0, 1]), "row 2"),
+        ([1, 2], [1, 2], "a mark is"),
+        ([1, 0], [1], "one length"),
+    ],
+)
+def test_bad_arrays(truth, scores, message):
+    with pytest.raises(InputError, match=message):
+        roc_auc(truth, scores)
+
+
+PROC = {
+    "am.log.likelihood": (0.797743, 0.781358, 0.814129, 0.289092, 0.018912, 0.573219),
+    "am.t.score": (0.789648, 0.772785, 0.806511, 0.286175, 0.018656, 0.571875),
+    "am.MI": (0.764771, 0.748595, 0.780946, 0.210206, 0.008671, 0.519320),
+    "f": (0.624264, 0.598615, 0.649913, 0.188037, 0.012608, 0.540044),
+}
+
+
+def test_krenn_equals_proc(data):
+    result = evaluate_ranking(data / "krenn/pp-verb.tsv", truth="b.TP", score=list(PROC), at=200)
+    for r in result.rankings:
+        found = r.auc, *r.auc_ci, r.average_precision, r.partial_auc_raw, r.partial_auc_mcclish
+        assert found == pytest.approx(PROC[r.name], abs=5e-7)
+    test = result.comparisons[0]
+    assert (test.z, test.p) == pytest.approx((2.066274, 0.038803), abs=5e-7)
+    assert test.verdict == "am.log.likelihood is better than am.t.score"
+    assert result["f"].precision_at == {200: 0.2625}
