@@ -4,6 +4,7 @@ import atexit
 import gc
 import io
 import os
+import signal
 import sys
 
 import click
@@ -40,6 +41,9 @@ def main() -> None:
     gc.set_threshold(200_000)
     atexit.register(gc.freeze)
     show_flags()
+    # As an exception, so that a half-written temporary file is removed on the way out.
+    signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
+    sys.stdout = sys.stdout or io.TextIOWrapper(io.BytesIO())  # None if it was closed.
     stdout = sys.stdout
     if isinstance(stdout, io.TextIOWrapper):
         stdout.reconfigure(encoding="utf-8", errors="backslashreplace")

@@ -141,7 +141,7 @@ def test_names_alone_need_a_source(write):
         "Roast bean",
         "Tea",
     )
-    with pytest.raises(InputError, match="wikipedia., wordnet or names"):
+    with pytest.raises(InputError, match=r"wikipedia., wordnet or names"):
         evaluate_labels(LABELS, gold)
 
 

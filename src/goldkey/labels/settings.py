@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, fields
-from pathlib import Path
 from typing import Any
 
 from goldkey.corpus.stoplist import StopList
@@ -89,9 +88,9 @@ class Settings:
         def load_model() -> Embed:
             from goldkey.sources.embeddings import Embedder
 
-            model = str(self.model or defaults.MODEL)
-            used["model"] = Path(model).resolve().name if Path(model).is_dir() else model
-            return Embedder(model, self.progress)
+            embedder = Embedder(self.model or defaults.MODEL, self.progress)
+            used["model"] = embedder.name
+            return embedder
 
         scorer = _SCORERS[self.scorer](load_stoplist(self.stoplist, self.encoding), load_model)
         if isinstance(scorer, WordScorer):

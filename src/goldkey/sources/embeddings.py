@@ -29,7 +29,9 @@ Finder = Callable[[str], Path | None]
 class Embedder:
     """Embeds each distinct text once. A long text is the mean of windows that cover all of it."""
 
-    def __init__(self, model: str, progress: Progress) -> None:
+    def __init__(self, model: Any, progress: Progress) -> None:
+        model = str(model)
+        self.name = Path(model).resolve().name if Path(model).is_dir() else model
         find = _in_folder(Path(model)) if Path(model).is_dir() else _on_hub(model)
         weights, vocabulary = next(filter(None, map(find, _WEIGHTS)), None), find("tokenizer.json")
         if not weights or not vocabulary:
@@ -52,7 +54,15 @@ class Embedder:
         self._progress = progress
         self._vectors: dict[str, Array] = {}
 
-    def __call__(self, texts: Sequence[str]) -> Array:
+    def queries(self, texts: Sequence[str]) -> Array:
+        """A unit vector for each label."""
+        return self._embed(texts)
+
+    def documents(self, texts: Sequence[str]) -> Array:
+        """A unit vector for each text that labels are scored against."""
+        return self._embed(texts)
+
+    def _embed(self, texts: Sequence[str]) -> Array:
         new = sorted(set(texts).difference(self._vectors))
         windows = [(window, text) for text in new for window in self._windows(text)]
         windows.sort(key=lambda pair: len(pair[0]))

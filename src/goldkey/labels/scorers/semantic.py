@@ -1,7 +1,8 @@
 """The `semantic` and `hybrid` scorers, which find matches that share no word."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Protocol
 
 import numpy as np
 
@@ -11,8 +12,13 @@ from goldkey.corpus.tokens import split_at_heads
 from goldkey.labels.scorers.base import LabelLists, Score
 from goldkey.labels.scorers.tfidf import TfIdf
 
-Embed = Callable[[Sequence[str]], Array]
-"""A unit vector for each text."""
+
+class Embed(Protocol):
+    """Unit vectors. Some models put one prompt before a query and another before a document."""
+
+    def queries(self, texts: Sequence[str]) -> Array: ...
+
+    def documents(self, texts: Sequence[str]) -> Array: ...
 
 
 @dataclass(frozen=True)
@@ -24,12 +30,12 @@ class Semantic:
     default_weight = 0.0
 
     def against(self, texts: Sequence[str]) -> Score:
-        references = self.embed(texts)
+        references = self.embed.documents(texts)
 
         def score(lists: LabelLists) -> Floats:
             cleaned = [sorted(set(filter(None, map(_readable, labels)))) for labels in lists]
             wanted = [text for labels in cleaned if labels for text in (*labels, ", ".join(labels))]
-            vector = dict(zip(wanted, self.embed(wanted), strict=True))
+            vector = dict(zip(wanted, self.embed.queries(wanted), strict=True))
             matrix = np.zeros((len(lists), len(texts)))
             for row, labels in enumerate(cleaned):
                 if labels:

@@ -1,0 +1,45 @@
+"""The one place that decides which format an input has."""
+
+from collections.abc import Callable
+from typing import Generic, TypeVar
+
+from goldkey.errors import InputError, option, require_known
+from goldkey.tables.input_file import InputFile
+
+Reader = TypeVar("Reader")
+
+
+class Formats(Generic[Reader]):
+    """The formats of one kind of input, such as labels: for each a test and a reader."""
+
+    def __init__(self, kind: str) -> None:
+        self._kind = kind
+        self._formats: dict[str, tuple[Callable[[InputFile], bool], Reader]] = {}
+
+    @property
+    def names(self) -> list[str]:
+        return list(self._formats)
+
+    def register(
+        self, name: str, matches: Callable[[InputFile], bool]
+    ) -> Callable[[Reader], Reader]:
+        """A decorator for a reader. Formats are tried in the order of their registration."""
+
+        def add(reader: Reader) -> Reader:
+            self._formats[name] = matches, reader
+            return reader
+
+        return add
+
+    def choose(self, file: InputFile, given: str | None = None) -> tuple[str, Reader]:
+        """The format that the user named, or else the first whose structure the file has."""
+        if given is not None:
+            require_known("format", given, self._formats)
+            return given, self._formats[given][1]
+        for name, (matches, reader) in self._formats.items():
+            if matches(file):
+                return name, reader
+        raise InputError(
+            f"cannot tell how {file.path} holds its {self._kind}; "
+            f"give {option('format')} one of {', '.join(self._formats)}"
+        )
