@@ -28,6 +28,29 @@ def data():
     return SHARED_DATA
 
 
+@pytest.fixture(scope="session")
+def model():
+    """The default embedding model, downloaded. Any test that embeds asks for this."""
+    from goldkey import SourceError
+    from goldkey.labels.defaults import MODEL
+    from goldkey.progress import silent
+    from goldkey.sources.embeddings import Embedder
+
+    try:
+        Embedder(MODEL, silent)
+    except SourceError:
+        pytest.skip(f"needs {MODEL}, which is neither cached nor reachable")
+    return MODEL
+
+
+@pytest.fixture(scope="session")
+def cases():
+    """Small files, shaped as users have them, with known right values."""
+    if not (folder := SHARED_DATA.with_name("cases")).is_dir():
+        pytest.skip("needs the files in ../shared/cases")
+    return folder
+
+
 @pytest.fixture
 def write(tmp_path):
     """write(name, text or bytes) makes a file and returns its path."""
