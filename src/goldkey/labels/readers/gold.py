@@ -11,6 +11,7 @@ from goldkey.errors import InputError, quoted
 from goldkey.labels.cluster_labels import cluster_id
 from goldkey.tables.defaults import ENCODING
 from goldkey.tables.files import FilePath, is_path, parse_json, read_text, suffix, visible_files
+from goldkey.tables.inputs import InputSummary
 from goldkey.tables.kinds import (
     BINARY_TABLE_SUFFIXES,
     TABLE_SUFFIXES,
@@ -38,11 +39,19 @@ class Gold:
     """Each topic's name as first written, by its folded form."""
     texts: dict[str, str] = field(default_factory=dict)
     """By folded name."""
+    documents: dict[str, list[str]] = field(default_factory=dict)
+    """By folded name, the documents that each text was joined from; often there is just one."""
     mapping: dict[str, str] = field(default_factory=dict)
     """From cluster to folded name."""
     places: dict[tuple[str, str], str] = field(default_factory=dict)
     """Where each ("name", topic), ("text", topic) and ("mapping", cluster) was given."""
     notes: list[str] = field(default_factory=list)
+    format: str = "gold"
+    columns: dict[str, str] = field(default_factory=dict)
+
+    @property
+    def summary(self) -> InputSummary:
+        return InputSummary(self.name, self.format, self.columns, {"topics": len(self.names)})
 
     def add_topic(self, name: str, text: str | None, where: str) -> None:
         topic = self._register(name, where)
@@ -53,6 +62,7 @@ class Gold:
         if text is not None:
             self.names[topic] = " ".join(name.split())
             self.texts[topic] = re.sub(r"\r\n?|\0", "\n", text).strip()
+            self.documents[topic] = [self.texts[topic]]
 
     def add_mapping(self, cluster: object, name: str, where: str) -> None:
         if (cluster := cluster_id(cluster)) in self.mapping:

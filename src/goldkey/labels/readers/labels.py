@@ -5,12 +5,13 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
-from goldkey.errors import InputError, option, quoted
+from goldkey.errors import InputError, option, quoted, require_range
 from goldkey.labels.cluster_labels import ClusterLabels, cluster_id
 from goldkey.labels.readers import senseclusters, topic_models
 from goldkey.labels.readers.cells import COMMAS, labels_of
 from goldkey.tables.defaults import ENCODING
 from goldkey.tables.files import FilePath, is_path, parse_json, read_text, suffix
+from goldkey.tables.inputs import InputSummary
 from goldkey.tables.kinds import BINARY_TABLE_SUFFIXES, TABLE_SUFFIXES, is_frame, is_json
 from goldkey.tables.names import column_key
 
@@ -28,6 +29,39 @@ _KNOWN = {name for tier in (*CLUSTER_COLUMNS, *_LABEL_COLUMNS) for name in tier}
 _NUMBERED_COLUMN = re.compile(r"(?:word|term|label|keyword) ?\d+")
 
 Clusters = dict[str, ClusterLabels]
+
+
+@dataclass(frozen=True)
+class ReadLabels:
+    clusters: Clusters
+    """In the input's order, with the outliers; `completed` sorts them and derives the rest."""
+    summary: InputSummary
+    notes: tuple[str, ...]
+
+
+def read_labels(
+    source: Any,
+    name: str = "the labels",
+    *,
+    format: str | None = None,
+    top: int | None = None,
+    cluster_column: str | None = None,
+    label_column: str | None = None,
+    encoding: str = ENCODING,
+) -> ReadLabels:
+    """Labels from a file, a fitted model or plain data. `name` is used if it has no path."""
+    require_range("top", top, 1)
+    name = str(source) if is_path(source) else name
+    reader = LabelReader(name, cluster_column, label_column, encoding)
+    clusters = {
+        cluster: ClusterLabels(
+            labels.descriptive[:top], labels.discriminating and labels.discriminating[:top]
+        )
+        for cluster, labels in reader.read(source).items()
+    }
+    counts = {"clusters": len(clusters)}
+    summary = InputSummary(name, format or "labels", counts=counts)
+    return ReadLabels(clusters, summary, tuple(reader.notes))
 
 
 @dataclass
