@@ -1,40 +1,16 @@
 """Joining lists to each other and to their gold, so that every ranking orders the same items."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 
 import numpy as np
 import polars as pl
 
-from goldkey.arrays import Array, Bools, reversed_order
+from goldkey.arrays import Array, Bools
 from goldkey.errors import InputError, counted, option, quoted
 from goldkey.rankings.items import has_repeats, item_keys
+from goldkey.rankings.judged import UNLISTED, Judged, Ranking
 from goldkey.signature import digest
-
-_UNLISTED = -1
-
-
-@dataclass(frozen=True, eq=False)
-class Ranking:
-    name: str
-    scores: Array
-    """Higher is better here, whatever the user's scores are."""
-    is_reversed: bool = False
-    levels: Array | None = None
-    """If the list lacks some items, `scores` are places in this array of the true scores."""
-
-    def shown(self, scores: Array) -> pl.Series:
-        """Some of `scores` as the user wrote them; null for items that the list lacks."""
-        true = scores if self.levels is None else self.levels[scores]
-        written = pl.Series(reversed_order(true) if self.is_reversed else true)
-        return written if self.levels is None else written.set(pl.Series(scores < 0), None)
-
-    @property
-    def unlisted(self) -> int:
-        return 0 if self.levels is None else int(np.count_nonzero(self.scores == _UNLISTED))
-
-    def taking(self, rows: Array) -> "Ranking":
-        return replace(self, scores=self.scores[rows])
 
 
 @dataclass(frozen=True, eq=False)
@@ -73,17 +49,6 @@ class GoldItems:
         possible = self.entries.str.count_matches(" ", literal=True).is_in(lengths)
         found = self.entries.filter(self.forms.is_in(keys.filter(truth).implode()))
         return self.entries.filter(possible & ~self.entries.is_in(found.implode())).n_unique()
-
-
-@dataclass(frozen=True, eq=False)
-class Judged:
-    items: pl.Series | None
-    truth: Bools
-    rankings: Sequence[Ranking]
-    missing_gold: int
-    unjudged: int
-    gold_digest: str
-    notes: list[str] = field(default_factory=list)
 
 
 def judge(lists: Sequence[ItemList], gold: GoldItems | None, exact: bool) -> Judged:
@@ -209,7 +174,7 @@ def _spread(ranking: Ranking, places: Array, size: int) -> Ranking:
     levels, values = None, ranking.scores
     if len(places) < size:
         levels, values = np.unique(values, return_inverse=True)
-    scores = np.empty(size, values.dtype) if levels is None else np.full(size, _UNLISTED)
+    scores = np.empty(size, values.dtype) if levels is None else np.full(size, UNLISTED)
     scores[places] = values
     return replace(ranking, scores=scores, levels=levels)
 
