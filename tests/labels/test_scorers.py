@@ -5,7 +5,7 @@ import pytest
 
 from goldkey import InputError, evaluate_labels
 from goldkey.labels.defaults import MODEL as DEFAULT_MODEL
-from goldkey.labels.scorers.semantic import Semantic
+from goldkey.labels.scorers.named.semantic import Semantic
 
 UNSHARED = {0: ["puppy", "kitten", "hamster"], 1: ["guitar", "violin", "drums"]}
 NAMES = ["Music", "Pets"]

@@ -20,8 +20,9 @@ from goldkey.labels.mapping import UNMATCHED, MatrixScorer, accuracy, shuffle_te
 from goldkey.labels.readers.gold import Gold, format_gold, read_gold
 from goldkey.labels.readers.labels import LabelReader
 from goldkey.labels.result import LabelComparison, LabelResult
-from goldkey.labels.scorers.base import Scorer, WordScorer
-from goldkey.labels.scorers.lesk import ClassicLesk, Lesk
+from goldkey.labels.scorers.base import Scorer
+from goldkey.labels.scorers.named.lesk import Lesk
+from goldkey.labels.scorers.named.lesk_classic import ClassicLesk
 from goldkey.labels.settings import Settings
 from goldkey.labels.topics import Topics, resolve_topics
 from goldkey.progress import Progress, silent
@@ -195,7 +196,8 @@ def _evaluate(
     for label_set in label_sets if is_direct else ():
         label_set.check_mapping(standard)
 
-    scorer, scorer_settings = settings.make_scorer()
+    chosen = settings.make_scorer()
+    scorer, scorer_settings = chosen.scorer, chosen.signature
     topics = resolve_topics(standard, settings.fetcher(), settings.length)
     given = {cluster: standard.names[topic] for cluster, topic in standard.mapping.items()}
     if settings.save_gold:
@@ -213,7 +215,7 @@ def _evaluate(
     )
     evaluator = _Evaluator(settings, scorer, method, topics, given if is_direct else None, signed)
     results = tuple(map(evaluator.evaluate, label_sets))
-    notes = [*topics.notes, *(note for result in results for note in result.notes)]
+    notes = [*chosen.notes, *topics.notes, *(note for result in results for note in result.notes)]
     if len({len(result.clusters) for result in results}) > 1:
         notes.append("the sets differ in their number of clusters, which moves the accuracy too")
     return LabelComparison(results, tuple(dict.fromkeys(notes)), signed)
@@ -332,9 +334,7 @@ class _Evaluator:
             texts=self.topics.texts,
             sources=self.topics.origins,
             scorer=self.scorer.name,
-            word_matcher=self.scorer.word_matcher()
-            if isinstance(self.scorer, WordScorer)
-            else None,
+            word_matcher=getattr(self.scorer, "word_matcher", None),
             weight=method.weight,
             notes=(*label_set.notes, *self._advice(label_set, matrix, pairs)),
             signature=self.signature,

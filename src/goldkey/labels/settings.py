@@ -4,28 +4,15 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, fields
 from typing import Any
 
-from goldkey.corpus.stoplist import StopList
-from goldkey.corpus.stoplist_files import StopListSource, load_stoplist
+from goldkey.corpus.stoplist_files import StopListSource
 from goldkey.errors import InputError, option, require_known, require_range
-from goldkey.labels import defaults
-from goldkey.labels.scorers.base import Scorer, WordScorer
-from goldkey.labels.scorers.lesk import ClassicLesk, Lesk
-from goldkey.labels.scorers.semantic import Embed, Hybrid, Semantic
-from goldkey.labels.scorers.tfidf import TfIdf
+from goldkey.labels.scorers.base import Model, Scorer
+from goldkey.labels.scorers.registry import ChosenScorer, make_scorer
 from goldkey.labels.topics import Fetch
 from goldkey.progress import Progress
 from goldkey.signature import signature
 from goldkey.sources.reference import Reference
 from goldkey.tables.files import FilePath
-
-# Each is made from a stop list and a function that loads the model, which only two of them call.
-_SCORERS: dict[str, Callable[[StopList, Callable[[], Embed]], Scorer]] = {
-    "lesk": lambda stoplist, _: Lesk(stoplist),
-    "lesk-classic": lambda stoplist, _: ClassicLesk(stoplist),
-    "tfidf": lambda stoplist, _: TfIdf(stoplist),
-    "semantic": lambda _, load_model: Semantic(load_model()),
-    "hybrid": lambda stoplist, load_model: Hybrid(stoplist, load_model()),
-}
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -40,7 +27,7 @@ class Settings:
     shuffles: int
     seed: int
     outliers: bool
-    model: FilePath | None
+    model: Model | None
     language: str
     wiki_url: str | None
     contact: str | None
@@ -62,10 +49,6 @@ class Settings:
         require_known("source", self.source, _SOURCES)
         if isinstance(self.mapping, str):
             require_known("mapping", self.mapping, ("direct", "automate"))
-        if isinstance(self.scorer, str):
-            require_known("scorer", self.scorer, _SCORERS)
-        elif not all(hasattr(self.scorer, m) for m in ("name", "default_weight", "against")):
-            raise InputError("a scorer needs a name, a default_weight and an against(texts) method")
         require_range("weight", self.weight, 0, most=10**9)
         require_range("length", self.length, 1)
         require_range("shuffles", self.shuffles, 0, most=10**6)
@@ -74,28 +57,16 @@ class Settings:
             raise InputError(
                 f"{option('wiki_url')} has no use without {option('source', 'wikipedia')}; add that"
             )
-        if self.model and self.scorer not in ("semantic", "hybrid"):
-            raise InputError(
-                f"{option('model')} has no use without {option('scorer', 'semantic')} or hybrid"
-            )
 
-    def make_scorer(self) -> tuple[Scorer, dict[str, str]]:
-        """The scorer, and the settings that it depends on."""
-        if not isinstance(self.scorer, str):
-            return self.scorer, {"scorer": self.scorer.name}
-        used = {"scorer": self.scorer}
-
-        def load_model() -> Embed:
-            from goldkey.sources.embeddings import Embedder
-
-            embedder = Embedder(self.model or defaults.MODEL, self.progress)
-            used["model"] = embedder.name
-            return embedder
-
-        scorer = _SCORERS[self.scorer](load_stoplist(self.stoplist, self.encoding), load_model)
-        if isinstance(scorer, WordScorer):
-            used["stop"] = scorer.stoplist.name
-        return scorer, used
+    def make_scorer(self) -> ChosenScorer:
+        return make_scorer(
+            self.scorer,
+            stoplist=self.stoplist,
+            language=self.language,
+            model=self.model,
+            encoding=self.encoding,
+            progress=self.progress,
+        )
 
     def fetcher(self) -> Fetch | None:
         return _SOURCES[self.source](self)

@@ -3,16 +3,37 @@
 from collections.abc import Callable, Iterator, Sequence
 from functools import lru_cache
 from itertools import chain
-from typing import Protocol
+from typing import Any, Protocol
 
 from numpy.typing import ArrayLike
 
+from goldkey.arrays import Array
 from goldkey.corpus.stoplist import StopList
 from goldkey.corpus.tokens import split_at_heads, token_spans, tokens
 from goldkey.labels.scorers.documents import Words
+from goldkey.tables.files import FilePath
 
 LabelLists = Sequence[Sequence[str]]
 Score = Callable[[LabelLists], ArrayLike]
+
+
+class Embed(Protocol):
+    """Unit vectors. Some models put one prompt before a query and another before a document."""
+
+    def queries(self, texts: Sequence[str]) -> Array: ...
+
+    def documents(self, texts: Sequence[str]) -> Array: ...
+
+
+class Encoder(Protocol):
+    """An embedding model that is already loaded, such as a `SentenceTransformer`."""
+
+    def encode(self, texts: list[str], /) -> Any:
+        """A vector for each text."""
+
+
+Model = FilePath | Encoder
+"""A hub name, a folder, or a loaded model."""
 
 
 class Scorer(Protocol):
@@ -40,9 +61,10 @@ class WordScorer:
         self.stoplist = stoplist
         self._phrases = lru_cache(maxsize=2**17)(self._split_label)
 
-    def __reduce__(self) -> tuple[type, tuple[StopList]]:
+    def __reduce__(self) -> tuple[type, tuple[object, ...]]:
         return type(self), (self.stoplist,)
 
+    @property
     def word_matcher(self) -> "WordScorer":
         """The part that matches words, which a result can keep without holding a model."""
         return self

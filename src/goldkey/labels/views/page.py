@@ -10,7 +10,7 @@ from goldkey.corpus.stoplist import ENGLISH
 from goldkey.display.page import render
 from goldkey.labels.figures import ComparisonFigures, LabelFigures
 from goldkey.labels.scorers.base import WordScorer
-from goldkey.labels.scorers.lesk import Lesk
+from goldkey.labels.scorers.named.lesk import Lesk
 from goldkey.labels.views.text import comparison_cells, diagnosis_lines, figure_lines, origin_text
 
 # What keeps a page under 5 MB.

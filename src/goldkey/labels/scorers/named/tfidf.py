@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 
 import numpy as np
-import Stemmer
 from scipy.sparse import csr_array
 
 from goldkey.arrays import Array, Floats, Ints, look_up, runs
 from goldkey.corpus.stoplist import StopList
+from goldkey.labels import defaults
 from goldkey.labels.scorers.base import LabelLists, Score, WordScorer
 from goldkey.labels.scorers.documents import (
     MOST_TERMS,
@@ -16,6 +16,8 @@ from goldkey.labels.scorers.documents import (
     row_blocks,
     text_words,
 )
+from goldkey.labels.scorers.language import stemmer_of
+from goldkey.labels.scorers.parts import ScorerParts
 from goldkey.labels.scorers.shared_runs import GAP
 
 _PREFIX_LETTERS = 4
@@ -31,12 +33,16 @@ class TfIdf(WordScorer):
     name = "tfidf"
     default_weight = 0.0
 
-    def __init__(self, stoplist: StopList) -> None:
+    def __init__(self, stoplist: StopList, language: str = defaults.LANGUAGE) -> None:
         super().__init__(stoplist)
-        self._stemmer = Stemmer.Stemmer("english", 0)
+        self.language = language
+        self._stem = stemmer_of(language) or str
+
+    def __reduce__(self) -> tuple[type, tuple[object, ...]]:
+        return type(self), (self.stoplist, self.language)
 
     def term_of(self, token: str) -> str | None:
-        return None if self.stoplist.drops(token) else str(self._stemmer.stemWord(token))
+        return None if self.stoplist.drops(token) else self._stem(token)
 
     def against(self, texts: Sequence[str]) -> Score:
         vocabulary = Vocabulary(self.term_of)
@@ -68,6 +74,10 @@ class TfIdf(WordScorer):
             return matrix
 
         return score
+
+
+def make(parts: ScorerParts) -> TfIdf:
+    return TfIdf(parts.language_stoplist(), parts.stem_language())
 
 
 class _Features:

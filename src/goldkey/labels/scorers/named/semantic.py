@@ -1,24 +1,14 @@
-"""The `semantic` and `hybrid` scorers, which find matches that share no word."""
+"""The `semantic` scorer, which finds matches that share no word."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Protocol
 
 import numpy as np
 
 from goldkey.arrays import Array, Floats, unit
-from goldkey.corpus.stoplist import StopList
 from goldkey.corpus.tokens import split_at_heads
-from goldkey.labels.scorers.base import LabelLists, Score
-from goldkey.labels.scorers.tfidf import TfIdf
-
-
-class Embed(Protocol):
-    """Unit vectors. Some models put one prompt before a query and another before a document."""
-
-    def queries(self, texts: Sequence[str]) -> Array: ...
-
-    def documents(self, texts: Sequence[str]) -> Array: ...
+from goldkey.labels.scorers.base import Embed, LabelLists, Score
+from goldkey.labels.scorers.parts import ScorerParts
 
 
 @dataclass(frozen=True)
@@ -48,21 +38,8 @@ class Semantic:
         return score
 
 
-class Hybrid(TfIdf):
-    """`semantic` plus the root of `tfidf`, whose cells are otherwise on a far smaller scale."""
-
-    name = "hybrid"
-
-    def __init__(self, stoplist: StopList, embed: Embed) -> None:
-        super().__init__(stoplist)
-        self._semantic = Semantic(embed)
-
-    def word_matcher(self) -> TfIdf:
-        return TfIdf(self.stoplist)
-
-    def against(self, texts: Sequence[str]) -> Score:
-        by_words, by_meaning = super().against(texts), self._semantic.against(texts)
-        return lambda lists: np.sqrt(by_words(lists)) + by_meaning(lists)
+def make(parts: ScorerParts) -> Semantic:
+    return Semantic(parts.embedder())
 
 
 def _power_mean(cosines: Array) -> Array:

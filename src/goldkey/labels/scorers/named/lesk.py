@@ -1,13 +1,12 @@
-"""The `lesk` and `lesk-classic` scorers: phrase overlap for a whole matrix at once."""
+"""The `lesk` scorer: phrase overlap for a whole matrix at once."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from itertools import pairwise
 
 import numpy as np
 from scipy.sparse import csr_array
 
 from goldkey.arrays import Array, Ints, distinct, look_up, ranges, runs, starts_run
-from goldkey.corpus.tokens import classic_spans, classic_tokens
 from goldkey.labels.scorers.base import Score, WordScorer
 from goldkey.labels.scorers.documents import (
     MOST_TERMS,
@@ -17,6 +16,7 @@ from goldkey.labels.scorers.documents import (
     row_blocks,
     text_words,
 )
+from goldkey.labels.scorers.parts import ScorerParts
 from goldkey.labels.scorers.shared_runs import GAP, shared_phrases, shared_runs
 
 _MATCHES_PER_BATCH = 20_000
@@ -43,20 +43,8 @@ class Lesk(WordScorer):
         return [(" ".join(run), len(run) ** 2) for run in shared_phrases(first, second)]
 
 
-class ClassicLesk(Lesk):
-    name = "lesk-classic"
-
-    def term_of(self, token: str) -> str | None:
-        return None if self.stoplist.drops_classic(token) else token
-
-    def text_words(self, text: str) -> Words:
-        return classic_tokens(text)
-
-    def spans(self, text: str) -> Iterator[tuple[int, int, str]]:
-        return classic_spans(text)
-
-    def label_words(self, labels: Sequence[str]) -> Words:
-        return classic_tokens(", ".join(labels))
+def make(parts: ScorerParts) -> Lesk:
+    return Lesk(parts.english_stoplist())
 
 
 class _Index:
