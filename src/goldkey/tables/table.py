@@ -1,6 +1,7 @@
 """A table from any source: finding its columns, and reading cells as text, numbers or marks."""
 
-from collections.abc import Collection, Sequence
+import re
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from functools import reduce
 from itertools import count, takewhile
@@ -8,6 +9,7 @@ from itertools import count, takewhile
 import polars as pl
 
 from goldkey.errors import InputError, listed, option, quoted
+from goldkey.tables.inputs import InputSummary
 from goldkey.tables.names import column_key
 
 # Spreadsheets save TRUE and FALSE in the user's language.
@@ -15,6 +17,7 @@ MARKS = {
     **dict.fromkeys(["y", "yes", "true", "1", "1.0", "wahr", "vrai", "verdadero"], True),
     **dict.fromkeys(["n", "no", "false", "0", "0.0", "falsch", "faux", "falso"], False),
 }
+_INDEX_NAME = re.compile(r"__index_level_\d+__|Unnamed: 0")
 _GROUPED_DIGITS = r"^[+-]?[1-9]\d{0,2}(?:[.,]\d{3})+$"
 
 
@@ -29,6 +32,22 @@ class Table:
     notes: tuple[str, ...] = ()
     separator: str | None = None
     has_header: bool = True
+    format: str = "table"
+    header_is_guess: bool = False
+    """All cells are words and no name is a known one, so the first row may be data."""
+
+    @property
+    def index_column(self) -> str | None:
+        """The row labels that pandas and R save beside the data: never a score."""
+        return next(filter(_INDEX_NAME.fullmatch, self.frame.columns), None)
+
+    def summary(
+        self, columns: Mapping[str, str | Sequence[str] | None], **counts: int
+    ) -> InputSummary:
+        """What was read, given the column or columns in each role. Empty roles are left out."""
+        roles = {role: (c,) if isinstance(c, str) else tuple(c) for role, c in columns.items() if c}
+        named = {role: c[0] if len(c) == 1 else c for role, c in roles.items()}
+        return InputSummary(self.name, self.format, named, counts or {"rows": len(self.frame)})
 
     def where(self, row: int) -> str:
         place = f"row {row + 1}" if self.lines is None else f"line {self.lines[row]}"
