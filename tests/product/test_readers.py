@@ -116,7 +116,7 @@ def test_exports_keep_users_text_as_text(tmp_path):
     for kind, expected in {
         "csv": "item,score\n'=1+1,-0.123456\na|b_&%,2.0\n",
         "md": "| item | score |\n| --- | ---: |\n| =1+1 | -0.1235 |\n| a\\|b\\_\\&% | 2 |\n",
-        "tex": "a\\textbar{}b\\_\\&\\% & 2 \\\\\n\\hline\n\\end{tabular}\n",
+        "tex": "a\\textbar{}b\\_\\&\\% & 2 \\\\\n\\bottomrule\n\\end{tabular}\n",
     }.items():
         write_table(frame, tmp_path / f"a.{kind}")
         assert (tmp_path / f"a.{kind}").read_text().endswith(expected)

@@ -1,7 +1,6 @@
 """Writing a table in the format that the file's extension names."""
 
 import io
-import re
 from collections.abc import Callable
 from typing import BinaryIO
 
@@ -10,22 +9,22 @@ import polars as pl
 from goldkey.errors import InputError
 from goldkey.tables.files import FilePath, suffix, writing
 from goldkey.tables.kinds import EXPORT_SUFFIXES, require_suffix
+from goldkey.tables.paper import Figure, PaperTable
 
 _FORMULA = r"^'*[=+@-]"
 _NEGATIVE_NUMBER = r"^-\d+(?:\.\d+)?$"
 _WORKSHEET_ROWS, _WORKSHEET_COLUMNS, _WORKSHEET_CELL = 1_048_575, 16_384, 32_767
-_MARKDOWN_SPECIAL = re.compile(r"([\\`*_\[\]<>|&$~])")
-_LATEX_ESCAPES = str.maketrans(
-    {sign: "\\" + sign for sign in "&%$#_{}"}
-    | {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}"}
-    | {"<": r"\textless{}", ">": r"\textgreater{}", "|": r"\textbar{}", "[": "{[}", "*": "{*}"}
-)
 
 
-def write_table(frame: pl.DataFrame, path: FilePath) -> None:
+def write_table(frame: pl.DataFrame, path: FilePath, paper: PaperTable | None = None) -> None:
+    """`paper` stands in for the frame in Markdown and LaTeX, which people read."""
     require_suffix(path, EXPORT_SUFFIXES)
     with writing(path) as stream:
-        _WRITERS[suffix(path)](frame, stream)
+        if (kind := suffix(path)) in _WRITERS:
+            _WRITERS[kind](frame, stream)
+        else:
+            paper = paper or _rounded(frame)
+            stream.write((paper.markdown() if kind == ".md" else paper.latex()).encode())
 
 
 def write_tsv(frame: pl.DataFrame, stream: BinaryIO) -> None:
@@ -89,29 +88,15 @@ def _write_workbook(frame: pl.DataFrame, stream: BinaryIO) -> None:
     stream.write(content.getbuffer())
 
 
-def _printed_rows(frame: pl.DataFrame, escape: Callable[[str], str]) -> list[list[str]]:
-    """Header and rows for people to read: four significant figures at least."""
+def _rounded(frame: pl.DataFrame) -> PaperTable:
+    """Numbers keep four significant figures at least."""
 
-    def printed(cell: object) -> str:
+    def printed(cell: object) -> str | Figure:
         if isinstance(cell, float):
-            return f"{cell:.0f}" if abs(cell) >= 1e4 else f"{cell:.4g}"
-        return "" if cell is None else escape(" ".join(str(cell).split()))
+            return Figure(f"{cell:.0f}" if abs(cell) >= 1e4 else f"{cell:.4g}")
+        return Figure(str(cell)) if type(cell) is int else "" if cell is None else str(cell)
 
-    return [[printed(cell) for cell in row] for row in [frame.columns, *frame.rows()]]
-
-
-def _write_markdown(frame: pl.DataFrame, stream: BinaryIO) -> None:
-    header, *rows = _printed_rows(frame, lambda text: _MARKDOWN_SPECIAL.sub(r"\\\1", text))
-    rule = ["---:" if dtype.is_numeric() else "---" for dtype in frame.dtypes]
-    stream.write("".join(f"| {' | '.join(row)} |\n" for row in [header, rule, *rows]).encode())
-
-
-def _write_latex(frame: pl.DataFrame, stream: BinaryIO) -> None:
-    printed = _printed_rows(frame, lambda text: text.translate(_LATEX_ESCAPES))
-    header, *rows = (" & ".join(row) + r" \\" for row in printed)
-    alignment = "".join("r" if dtype.is_numeric() else "l" for dtype in frame.dtypes)
-    lines = [rf"\begin{{tabular}}{{{alignment}}}", r"\hline", header, r"\hline", *rows, r"\hline"]
-    stream.write("\n".join([*lines, "\\end{tabular}\n"]).encode())
+    return PaperTable(frame.columns, [list(map(printed, row)) for row in frame.rows()])
 
 
 _WRITERS: dict[str, Callable[[pl.DataFrame, BinaryIO], None]] = {
@@ -121,6 +106,4 @@ _WRITERS: dict[str, Callable[[pl.DataFrame, BinaryIO], None]] = {
     ".jsonl": _write_json_lines,
     ".parquet": _write_parquet,
     ".xlsx": _write_workbook,
-    ".md": _write_markdown,
-    ".tex": _write_latex,
 }

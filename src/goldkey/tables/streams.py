@@ -70,7 +70,7 @@ def decompressed(path: str, pipe: Pipe | None, keep: bool) -> Iterator[BinaryIO]
     """Compression is told by the first bytes, since a pipe has no extension."""
     with ExitStack() as opened:
         try:
-            raw = opened.enter_context(pipe.from_start(keep) if pipe else Path(path).open("rb"))
+            raw = opened.enter_context(pipe.from_start(keep) if pipe else Path(path).open("rb"))  # noqa: SIM115
             stream: Any = raw
             if is_compressed(start := raw.peek(4)):
                 stream = gzip.open(raw) if start.startswith(_GZIP) else zstd.open(raw)  # noqa: SIM115
