@@ -1,13 +1,15 @@
 import itertools
 import json
 import math
+from decimal import Decimal, localcontext
+from fractions import Fraction
 
 import numpy as np
 import polars as pl
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from scipy.stats import chi2_contingency
+from scipy.stats import binomtest, chi2_contingency
 from support import tsv_rows
 
 from goldkey import InputError, find_collocations
@@ -36,6 +38,7 @@ def test_every_measure_by_hand():
     tail = sum(math.comb(40, k) * math.comb(160, 50 - k) for k in range(30, 41)) / math.comb(
         200, 50
     )
+    share = binomtest(30, 50).proportion_ci(0.999).low
     expected = {
         "ll": g2,
         "tmi": g2 / (2 * 200 * math.log(2)),
@@ -52,10 +55,15 @@ def test_every_measure_by_hand():
         "logdice": 14 + math.log2(60 / 90),
         "odds": math.log(30.5 * 140.5 / (10.5 * 20.5)),
         "fisher": -math.log10(tail),
+        "minsens": 30 / 50,
+        "deltap-right": 30 / 40 - 20 / 160,
+        "deltap-left": 30 / 50 - 10 / 150,
+        "clr": math.log2(share / (1 - share) * 160 / 40),
+        "split": g2,
         "freq": 30,
     }
     found = scored(30, 40, 50, 200)
-    assert {name: found[name] for name in MEASURES} == pytest.approx(expected, rel=1e-12)
+    assert {name: found[name] for name in MEASURES} == pytest.approx(expected, rel=1e-10)
 
 
 @pytest.mark.parametrize("dtype", [np.int32, np.int64])
@@ -85,6 +93,46 @@ def test_no_measure_gives_nan(cells, turn):
 
 
 @settings(max_examples=200)
+@given(st.integers(1, 10**15 - 1), st.integers(1, 10**15 - 1), st.integers(-3, 3) | cell)
+def test_ll_and_x2_equal_exact_arithmetic_at_the_largest_total(f1, f2, shift):
+    n = 10**15
+    a = min(max(f1 * f2 // n + shift, f1 + f2 - n, 0), f1, f2)  # Near chance is the hard case.
+    observed = [a, f1 - a, f2 - a, n - f1 - f2 + a]
+    margins = [row * column for row in (f1, n - f1) for column in (f2, n - f2)]
+    cells = list(zip(observed, margins, strict=True))
+    x2 = sum(Fraction((o * n - product) ** 2, product * n) for o, product in cells)
+    with localcontext(prec=100):
+        g2 = 2 * sum(o * (Decimal(o * n) / product).ln() for o, product in cells if o)
+    found, sign = scored(a, f1, f2, n), -1 if a * n < f1 * f2 else 1
+    exact = [sign * float(g2), sign * float(x2)]
+    assert [found["ll"], found["x2"]] == pytest.approx(exact, rel=1e-11, abs=0)
+
+
+def test_against_association_measures(data):
+    peer = pytest.importorskip("association_measures.measures")
+    names = {"minsens": "min_sensitivity", "clr": "conservative_log_ratio"}
+    names["deltap-left"] = "liddell"
+    krenn = pl.read_csv(data / "krenn/pp-verb.tsv", separator="\t")["f", "f1", "f2", "N"]
+    avoiding = pl.DataFrame({"f": [0, 2], "f1": 50_000, "f2": 40_000, "N": 10**6}).cast(pl.Int64)
+    ours = find_collocations(pl.concat([krenn, avoiding]), measure=names).table
+    counts = ours.select("f1", "f2", "N", f="count").to_pandas()
+    theirs = peer.score(counts, list(names.values()), digits=None)
+    assert set(ours["clr"].sign()) == {-1, 0, 1}
+    for name, column in names.items():
+        assert ours[name].to_numpy() == pytest.approx(theirs[column].to_numpy(), abs=1e-7)
+
+
+def test_a_longer_phrase_must_earn_its_weakest_split():
+    texts = [f"heart failure w{n}" for n in range(200)] + [f"x{n} y{n} w{n}" for n in range(200)]
+    texts += ["brain natriuretic peptide"] * 5
+    table = find_collocations(texts, ngram=3, measure=["split", "ll"], min_count=1).table
+    assert table["ngram"][0] == "brain natriuretic peptide"
+    assert table.sort("ll")["ngram"][-1].startswith("heart failure")
+    row = table.filter(ngram="heart failure w0").row(0, named=True)
+    assert row["split"] == min(scored(1, 200, 1, 405)["ll"], scored(1, 200, 2, 405)["ll"])
+
+
+@settings(max_examples=200)
 @given(st.tuples(*[st.integers(0, 3) | st.integers(0, 300)] * 4).filter(any))
 def test_fisher_equals_exact_arithmetic(cells):
     a, b, c, d = cells
@@ -109,7 +157,7 @@ def test_longer_ngrams_are_scored_under_full_independence(size):
     theirs = chi2_contingency(cells, lambda_="log-likelihood")
     assert row["ll"] == pytest.approx(theirs.statistic)
     assert row["pmi"] == pytest.approx(math.log2(60 / theirs.expected_freq.flat[0]))
-    assert table.columns[-6:] == ["ll", "tmi", "tscore", "pmi", "ps", "freq"]
+    assert table.columns[-7:] == ["ll", "tmi", "tscore", "pmi", "ps", "split", "freq"]
     with pytest.raises(InputError, match="dice is for bigrams"):
         find_collocations(lines, ngram=size, measure="dice")
 

@@ -1,4 +1,4 @@
-"""The contingency table behind every measure, for many n-grams at once."""
+"""The contingency table behind every association measure, for many n-grams at once."""
 
 from collections.abc import Sequence
 from functools import cached_property, reduce
@@ -11,26 +11,80 @@ from goldkey.tables.marginals import marginal_positions
 
 
 class Contingency:
-    """The contingency tables of many n-grams. Each attribute is an array with a value for each.
+    """The contingency tables of many n-grams. Each array has a value for each n-gram.
 
     Attributes:
+        size: The number of words in an n-gram.
         o: The n-gram's count.
         e: Its expected count, if its words were independent.
+        excess: `o - e`, without the rounding error of that subtraction for a pair.
         f: For each position, the count of the n-grams that have the same word there.
         n: The count of all n-grams.
-        observed: The cells, from all the words present to none: O11, O12, O21, O22 for a bigram.
+        observed: The cells, from all the words present to none: O11, O12, O21, O22 for a pair.
+        g2: The log-likelihood ratio G², never negative.
+        comparisons: How many candidates are scored in all, to correct for multiple tests.
     """
 
-    def __init__(self, size: int, count: Array, marginals: Sequence[Array], total: Array) -> None:
-        self.size = size
+    def __init__(
+        self,
+        size: int,
+        count: Array,
+        marginals: Sequence[Array],
+        total: Array,
+        comparisons: int = 1,
+    ) -> None:
+        self.size, self.comparisons = size, comparisons
         positions = [tuple(range(size)), *marginal_positions(size), ()]
         given = (np.asarray(column, dtype=np.int64) for column in (count, *marginals, total))
+        # For each set of positions, the count of the n-grams that have the same words there.
         self._sharing = dict(zip(positions, given, strict=True))
         self.o, self.n = (self._sharing[key].astype(np.float64) for key in (positions[0], ()))
         self.f = [self._sharing[position,].astype(np.float64) for position in range(size)]
 
+    def splits(self) -> list["Contingency"]:
+        """The n-gram as a pair of phrases, for each place where it can be cut in two."""
+        every = tuple(range(self.size))
+        count, total = self._sharing[every], self._sharing[()]
+        halves = ([self._sharing[every[:cut]], self._sharing[every[cut:]]] for cut in every[1:])
+        return [Contingency(2, count, pair, total, self.comparisons) for pair in halves]
+
+    def impossible(self) -> Bools:
+        """Where the counts contradict each other."""
+        return reduce(np.logical_or, (cell < 0 for cell in self._integer_cells), self.n <= 0)
+
     @cached_property
-    def _whole_cells(self) -> list[Ints]:
+    def observed(self) -> list[Floats]:
+        return [cell.astype(np.float64) for cell in self._integer_cells]
+
+    @cached_property
+    def e(self) -> Floats:
+        return self._expectation(self.f)
+
+    @cached_property
+    def excess(self) -> Floats:
+        if self.size > 2:
+            return self.o - self.e
+        # O·N − f1·f2 has up to 100 bits. Integers that overflow keep the low 64, floats the rest.
+        sharing = self._sharing
+        low = sharing[0, 1] * sharing[()] - sharing[0,] * sharing[1,]
+        rough = self.o * self.n - self.f[0] * self.f[1]
+        excess: Floats = (np.rint((rough - low) / 2.0**64) * 2.0**64 + low) / self.n
+        return excess
+
+    @cached_property
+    def g2(self) -> Floats:
+        expected = map(self._expectation, product(*((f, self.n - f) for f in self.f)))
+        terms = []
+        for cell, (o, e) in enumerate(zip(self.observed, expected, strict=True)):
+            # All four cells of a pair differ from their expectation by the same amount.
+            excess = o - e if self.size > 2 else -self.excess if cell in (1, 2) else self.excess
+            terms.append(_deviance(o, e, excess))
+        # Opposite cells first, so that tables which mirror each other tie exactly.
+        g2: Floats = 2 * reduce(np.add, (terms[k] + terms[~k] for k in range(len(terms) // 2)))
+        return g2
+
+    @cached_property
+    def _integer_cells(self) -> list[Ints]:
         cells = [
             self._sharing[tuple(p for p, is_present in enumerate(present) if is_present)]
             for present in product((True, False), repeat=self.size)
@@ -40,34 +94,12 @@ class Contingency:
             cells = [c - cells[k - bit] if k & bit else c for k, c in enumerate(cells)]
         return cells
 
-    def impossible(self) -> Bools:
-        return reduce(np.logical_or, (cell < 0 for cell in self._whole_cells), self.n <= 0)
-
-    @cached_property
-    def observed(self) -> list[Floats]:
-        return [cell.astype(np.float64) for cell in self._whole_cells]
-
-    @cached_property
-    def e(self) -> Floats:
-        """The n-gram's count if its words were all independent."""
-        return self._expectation(self.f)
-
-    @cached_property
-    def excess(self) -> Floats:
-        return self.o - self.e
-
-    @cached_property
-    def g2(self) -> Floats:
-        expected = map(self._expectation, product(*((f, self.n - f) for f in self.f)))
-        terms = []
-        for cell, (o, e) in enumerate(zip(self.observed, expected, strict=True)):
-            # A bigram's cells all differ from E by the same amount, which is most exact in O11.
-            excess = o - e if self.size > 2 else -self.excess if cell in (1, 2) else self.excess
-            terms.append(o * np.log1p(excess / e, out=np.zeros_like(o), where=o > 0))
-        # Opposite cells first, so that tables which mirror each other tie exactly.
-        total = sum(terms[cell] + terms[~cell] for cell in range(len(terms) // 2))
-        g2: Floats = 2 * np.maximum(total, 0)
-        return g2
-
     def _expectation(self, margins: Sequence[Floats]) -> Floats:
         return reduce(np.multiply, margins) / self.n ** (self.size - 1)
+
+
+def _deviance(o: Floats, e: Floats, excess: Floats) -> Floats:
+    """O ln(O/E) − (O − E). The second terms add up to 0, but keep the cells from cancelling."""
+    x = np.fmax(excess / e, -1 + 2.0**-53)  # Keeps the logarithm finite where O, or E too, is 0.
+    series = excess * x * (1 / 2 - x * (1 / 6 - x * (1 / 12 - x / 20)))
+    return np.where(abs(x) < 1e-3, series, o * np.log1p(x) - excess)

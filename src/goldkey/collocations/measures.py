@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from functools import reduce
 
 import numpy as np
 
@@ -14,6 +15,7 @@ from goldkey.errors import InputError, quoted, require_known
 from goldkey.tables.marginals import marginal_names
 
 _ROWS_AT_ONCE = 16_384  # Keeps a measure's many temporary arrays in the processor's cache.
+_CLR_ALPHA = 0.001
 
 
 @dataclass(frozen=True)
@@ -71,6 +73,31 @@ def _odds(t: Contingency) -> Floats:
     return np.log(a * d / (b * c))
 
 
+def _delta_p(t: Contingency, cue: Floats) -> Floats:
+    """P(the other word | the cue) − P(the other word | any other cue)."""
+    return _ratio(t.excess * t.n, cue * (t.n - cue))
+
+
+def _weakest_split(t: Contingency) -> Floats:
+    return reduce(np.minimum, map(_ll, t.splits()))
+
+
+def _conservative_log_ratio(t: Contingency) -> Floats:
+    """The end nearer 0 of an exact confidence interval for the relative risk (Evert 2022)."""
+    from scipy.special import betaincinv
+
+    with_first, _, without_first, _ = t.observed
+    sign = np.sign(t.excess)
+    more = np.where(sign > 0, with_first, without_first)
+    fewer = np.where(sign > 0, without_first, with_first)
+    # Inverting the beta function is slow, so each distinct pair of counts is done once.
+    pairs, places = np.unique(more + 1j * fewer, return_inverse=True)
+    share = betaincinv(pairs.real, pairs.imag + 1, _CLR_ALPHA / 2 / t.comparisons)[places]
+    bound = np.log2(share / (1 - share)) + sign * np.log2((t.n - t.f[0]) / t.f[0])
+    scores: Floats = sign * np.fmax(bound, 0)
+    return scores
+
+
 _BUILT_IN = [
     Measure("ll", _ll, serves_any_size=True),
     Measure("tmi", lambda t: _ll(t) / (2 * math.log(2) * t.n), serves_any_size=True),
@@ -87,6 +114,11 @@ _BUILT_IN = [
     Measure("logdice", lambda t: 14 + np.log2(_dice(t))),
     Measure("odds", _odds),
     Measure("fisher", fisher),
+    Measure("minsens", lambda t: _ratio(t.o, np.maximum(*t.f))),
+    Measure("deltap-right", lambda t: _delta_p(t, t.f[0])),
+    Measure("deltap-left", lambda t: _delta_p(t, t.f[1])),
+    Measure("clr", _conservative_log_ratio),
+    Measure("split", _weakest_split, serves_any_size=True),
     Measure("freq", lambda t: t.o, serves_any_size=True),
 ]
 MEASURES = {measure.name: measure for measure in _BUILT_IN}
@@ -117,11 +149,12 @@ def association(
     measures: Sequence[Measure], size: int, count: Array, marginals: Sequence[Array], total: Array
 ) -> dict[str, Floats]:
     scores = {measure.name: np.empty(len(count)) for measure in measures}
-    total = np.broadcast_to(total, len(count))
+    total, comparisons = np.broadcast_to(total, len(count)), len(count)
     with np.errstate(divide="ignore", invalid="ignore"):
         for start in range(0, len(count), _ROWS_AT_ONCE):
             rows = slice(start, start + _ROWS_AT_ONCE)
-            table = Contingency(size, count[rows], [m[rows] for m in marginals], total[rows])
+            some = [marginal[rows] for marginal in marginals]
+            table = Contingency(size, count[rows], some, total[rows], comparisons)
             for measure in measures:
                 scores[measure.name][rows] = measure.score(table) + 0.0  # No negative zero.
     return scores
