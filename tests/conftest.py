@@ -32,8 +32,8 @@ def data():
 def model():
     """The default embedding model, downloaded. Any test that embeds asks for this."""
     from goldkey import SourceError
-    from goldkey.labels.defaults import MODEL
     from goldkey.progress import silent
+    from goldkey.sources.defaults import MODEL
     from goldkey.sources.embeddings import Embedder
 
     try:

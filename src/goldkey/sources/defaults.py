@@ -1,0 +1,3 @@
+"""The embedding model that is used unless the user names another."""
+
+MODEL = "Xenova/all-MiniLM-L6-v2"

@@ -1,0 +1,106 @@
+"""Choosing how a model is run, and embedding each distinct text once."""
+
+import os
+from collections.abc import Callable, Sequence
+from functools import cached_property
+from importlib.util import find_spec
+from typing import Any, Protocol
+
+import numpy as np
+
+from goldkey.arrays import Array, unit
+from goldkey.errors import InputError, option, quoted
+from goldkey.progress import Progress
+from goldkey.sources.embeddings.encoder import Encoder, encoder_name, load_sentence_transformer
+from goldkey.sources.embeddings.files import locate
+from goldkey.sources.embeddings.settings import ModelSettings, Prompts
+from goldkey.sources.embeddings.vector_cache import VectorCache
+
+_TEXTS_AT_ONCE = 256
+_MOST_IN_MEMORY = 100_000
+
+
+class Runner(Protocol):
+    def window_vectors(self, texts: Sequence[str], prompt: str) -> list[Array]:
+        """For each text, a row for each of the windows that together cover it."""
+
+
+class Embedder:
+    """Unit vectors for labels and texts. A long text is the mean of windows that cover it.
+
+    `name` holds the model's revision, for signatures.
+    """
+
+    def __init__(self, model: Any, progress: Progress) -> None:
+        self._progress = progress
+        self._in_memory: dict[tuple[str, str], Array] = {}
+        self.notes: tuple[str, ...] = ()
+        self._load: Callable[[], Runner]
+        if isinstance(model, str | os.PathLike):
+            self._use_files(str(model))
+        elif hasattr(model, "encode"):
+            self.name, self._load = encoder_name(model), lambda: Encoder(model)
+            self._prompts = Prompts.of(
+                getattr(model, "prompts", None), getattr(model, "default_prompt_name", None)
+            )
+            self._on_disk = VectorCache(None)  # An object has no revision to file vectors under.
+        else:
+            raise InputError(
+                f"give {option('model')} a hub name, a folder or an object with an encode(texts) "
+                f"method, not {quoted(type(model).__name__)}"
+            )
+
+    def queries(self, texts: Sequence[str]) -> Array:
+        """A unit vector for each label."""
+        return self._embed(texts, self._prompts.query)
+
+    def documents(self, texts: Sequence[str]) -> Array:
+        """A unit vector for each text that labels are scored against."""
+        return self._embed(texts, self._prompts.document)
+
+    def _use_files(self, model: str) -> None:
+        files = locate(model)
+        settings = ModelSettings.read(files)
+        self.name, self._prompts = f"{files.name}@{files.revision[:10]}", settings.prompts
+        if files.onnx and not settings.unsupported:
+            from goldkey.sources.embeddings.onnx_model import OnnxModel
+
+            self._load, runner = lambda: OnnxModel(files, settings), "onnx"
+        elif find_spec("sentence_transformers"):
+            self._load, runner = lambda: load_sentence_transformer(files), "torch"
+        else:
+            reason = settings.unsupported or "no onnx/model.onnx with its tokenizer.json"
+            raise InputError(
+                f"the model {quoted(model, 200)} has {reason}; "
+                "to run it, install sentence-transformers"
+            )
+        if not settings.declares_pooling:
+            self.notes = (f"{files.name} declares no pooling, so its tokens are averaged",)
+        self._on_disk = VectorCache(f"{files.revision} {runner}")
+
+    @cached_property
+    def _runner(self) -> Runner:
+        """Loaded only when some text has no cached vector."""
+        return self._load()
+
+    def _embed(self, texts: Sequence[str], prompt: str) -> Array:
+        vectors = {t: v for t in texts if (v := self._in_memory.get((prompt, t))) is not None}
+        vectors |= self._on_disk.read(set(texts).difference(vectors), prompt)
+        new = sorted(set(texts).difference(vectors), key=lambda text: (len(text), text))
+        for start in range(0, len(new), _TEXTS_AT_ONCE):
+            self._progress("embedding", start, len(new))
+            batch = new[start : start + _TEXTS_AT_ONCE]
+            means = map(_mean_direction, self._runner.window_vectors(batch, prompt))
+            made = dict(zip(batch, means, strict=True))
+            self._on_disk.write(made, prompt)
+            vectors |= made
+        if len(self._in_memory) + len(vectors) <= _MOST_IN_MEMORY:
+            self._in_memory.update(((prompt, text), vector) for text, vector in vectors.items())
+        return np.array([vectors[text] for text in texts], dtype=np.float64)
+
+
+def _mean_direction(windows: Array) -> Array:
+    """In single precision, as the cache holds it, so that a rerun gives the same figures."""
+    if not np.isfinite(windows).all():
+        raise InputError("the embedding model gave a vector that is not finite; choose another")
+    return unit(unit(windows.astype(np.float64)).sum(axis=0)).astype(np.float32)

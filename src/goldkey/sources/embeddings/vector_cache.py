@@ -1,0 +1,75 @@
+"""Vectors kept between runs: private to the user, bounded in size, and filed by hash alone."""
+
+import os
+import sqlite3
+from collections.abc import Collection, Iterator, Mapping
+from contextlib import closing, contextmanager, suppress
+from hashlib import sha256
+
+import numpy as np
+
+from goldkey.arrays import Array
+from goldkey.errors import InputError, quoted
+from goldkey.sources.cache import cache_folder
+
+_SIZE_SETTING = "GOLDKEY_VECTOR_CACHE_MB"
+_USUAL_MEGABYTES = 1000
+_TABLE = "CREATE TABLE IF NOT EXISTS vectors (key BLOB PRIMARY KEY, vector BLOB)"
+
+
+class VectorCache:
+    """One model's vectors. A cache that cannot be read or written only makes a run slower."""
+
+    def __init__(self, model: str | None) -> None:
+        size = os.environ.get(_SIZE_SETTING) or str(_USUAL_MEGABYTES)
+        if not size.isdecimal():
+            raise InputError(f"{_SIZE_SETTING} is {quoted(size)}; give megabytes, or 0 for off")
+        self._model, self._most_bytes = model, int(size) * 10**6 if model else 0
+
+    def read(self, texts: Collection[str], prompt: str) -> dict[str, Array]:
+        found = {}
+        if self._most_bytes and texts:
+            with suppress(OSError, sqlite3.Error, ValueError), _database() as database:
+                query = "SELECT vector FROM vectors WHERE key = ?"
+                for text in texts:
+                    if row := database.execute(query, [self._key(text, prompt)]).fetchone():
+                        found[text] = np.frombuffer(row[0], "<f4")
+        return found
+
+    def write(self, vectors: Mapping[str, Array], prompt: str) -> None:
+        if not self._most_bytes:
+            return
+        rows = [(self._key(text, prompt), v.astype("<f4").tobytes()) for text, v in vectors.items()]
+        with suppress(OSError, sqlite3.Error), _database() as database:
+            database.executemany("INSERT OR IGNORE INTO vectors VALUES (?, ?)", rows)
+            oldest = "SELECT rowid FROM vectors ORDER BY rowid LIMIT 100"
+            while _used_bytes(database) > self._most_bytes:
+                if not database.execute(f"DELETE FROM vectors WHERE rowid IN ({oldest})").rowcount:
+                    break
+
+    def _key(self, text: str, prompt: str) -> bytes:
+        return sha256(f"{self._model}\0{prompt}\0{text}".encode(errors="replace")).digest()
+
+
+@contextmanager
+def _database() -> Iterator[sqlite3.Connection]:
+    path = cache_folder() / "vectors" / "vectors.sqlite"
+    path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+    path.touch(mode=0o600)
+    try:
+        with closing(sqlite3.connect(path)) as database, database:
+            database.execute("PRAGMA auto_vacuum = FULL")
+            database.execute(_TABLE)
+            yield database
+    except sqlite3.DatabaseError as error:
+        if error.sqlite_errorname in ("SQLITE_CORRUPT", "SQLITE_NOTADB"):
+            path.unlink()  # The next write starts a new one.
+        raise
+
+
+def _used_bytes(database: sqlite3.Connection) -> int:
+    pages, free, size = (
+        int(database.execute(f"PRAGMA {name}").fetchone()[0])
+        for name in ("page_count", "freelist_count", "page_size")
+    )
+    return (pages - free) * size
