@@ -7,6 +7,7 @@ from itertools import chain
 import numpy as np
 
 from goldkey.arrays import Ints
+from goldkey.corpus.token_ids import BLOCK_BYTES, BORDER, Tokenizer, TokenRules
 from goldkey.corpus.tokens import split_at_heads, tokens
 from goldkey.labels.scorers.shared_runs import GAP
 
@@ -54,14 +55,47 @@ class Vocabulary:
             words += document
             words.append(None)
             lengths.append(len(document) + 1)
+        self._learn(words)
+        packed = np.fromiter(map(self._ids.__getitem__, words), dtype=np.int64, count=len(words))
+        kept = packed != self._DROPPED
+        return Documents(packed[kept], np.arange(len(lengths)).repeat(lengths)[kept], len(lengths))
+
+    def pack_texts(self, texts: Sequence[str]) -> Documents:
+        """`pack(map(text_words, texts))`, but several times as fast on long input."""
+        tokenize = Tokenizer(TokenRules(cross_punctuation=True))
+        tokens = np.concatenate(list(map(tokenize, _blocks(texts))))
+        words = tokenize.words()[BORDER + 1 :]
+        self._learn(words)
+        ids = np.array([GAP, GAP, *map(self._ids.__getitem__, words)])
+        tokens = tokens[(ids != self._DROPPED)[tokens]]
+        lengths = np.diff((tokens == BORDER).nonzero()[0], prepend=-1)
+        return Documents(ids[tokens], np.arange(len(texts)).repeat(lengths), len(texts))
+
+    def _learn(self, words: Iterable[str | None]) -> None:
         ids, terms = self._ids, self.terms
         # In sorted order, so that sums of floats do not depend on the order of the input.
         for word in sorted(filter(None, set(words).difference(ids))):
             term = self._term_of(word)
             ids[word] = terms.setdefault(term, len(terms)) if term else self._DROPPED
-        packed = np.fromiter(map(ids.__getitem__, words), dtype=np.int64, count=len(words))
-        kept = packed != self._DROPPED
-        return Documents(packed[kept], np.arange(len(lengths)).repeat(lengths)[kept], len(lengths))
+
+
+def _blocks(texts: Iterable[str]) -> Iterator[bytes]:
+    block = bytearray()
+    for text in texts:
+        block += _one_line(text)
+        if len(block) >= BLOCK_BYTES:
+            yield bytes(block)
+            block.clear()
+    yield bytes(block)
+
+
+def _one_line(text: str) -> bytes:
+    """A document for the tokenizer: only a `<head>` breaks a line, and only its end is a NUL."""
+    stretches = [text]
+    if "<" in text:  # Without its slash, a stray `</head>` cannot close another document's.
+        stretches = [stretch.replace("</", "< ") for stretch in split_at_heads(text)]
+    flat = "\n".join(x.replace("\n", " ").replace("\r", " ").replace("\0", " ") for x in stretches)
+    return flat.encode(errors="replace") + b"\0"
 
 
 def row_blocks(rows: int, columns: int) -> Iterator[slice]:
