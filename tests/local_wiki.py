@@ -21,7 +21,7 @@ def is_installed():
 
 
 @contextmanager
-def serving(texts, folder, port):
+def serving(texts, folder, port, language="en"):
     """A wiki of these texts by title. It listens a moment after this yields."""
     config = folder / "LocalSettings.php"
     env = {**os.environ, "MW_CONFIG_FILE": str(config)}
@@ -33,6 +33,7 @@ def serving(texts, folder, port):
 
     options = {
         "dbtype": "sqlite",
+        "lang": language,
         "dbpath": folder,
         "confpath": folder,
         "pass": "a long test password",

@@ -158,7 +158,7 @@ def test_the_end_of_a_long_text_counts(request, model, as_object):
     texts = embed.documents(
         [opening + "Guitars and violins. " * 60, opening + "Cats and dogs. " * 60]
     )
-    assert (embed.queries(NAMES) @ texts.T).argmax(axis=1).tolist() == [0, 1]
+    assert (embed.queries(NAMES) @ texts.T).argmax(axis=0).tolist() == [0, 1]
 
 
 def test_a_vector_does_not_depend_on_the_texts_beside_it(model, monkeypatch):

@@ -1,12 +1,14 @@
 import json
+import re
 import time
 from concurrent.futures import ThreadPoolExecutor
 from itertools import pairwise
 
+import local_wiki
 import pytest
-from support import free_port
+from support import free_port, is_listening, wait_until
 
-from goldkey import InputError, SourceError, evaluate_labels
+from goldkey import InputError, SourceError, __version__, evaluate_labels
 from goldkey.sources import mediawiki
 
 BLAIR = "Tony Blair was British prime minister."
@@ -115,9 +117,9 @@ def test_manners(wiki, monkeypatch):
         [["x"]], [f"Topic {n}" for n in range(41)], source="wikipedia", wiki_url=wiki.url
     )
     times, queries, headers = zip(*wiki.seen, strict=True)
-    assert (times[-1] - times[0]) / 2 > 0.15
+    assert (times[-1] - times[0]) / 2 > 0.25
     assert queries[0]["maxlag"] == ["5"]
-    assert headers[0]["User-Agent"].startswith("goldkey/0.1.0 (me@example.org) requests/")
+    assert headers[0]["User-Agent"].startswith(f"goldkey/{__version__} (me@example.org) requests/")
     assert headers[0]["Accept-Encoding"] == "gzip"
 
 
@@ -245,3 +247,37 @@ def test_tvs_with_each_mapping_and_source(data, wiki, wordnet, run, source, mapp
     assert json.loads(printed.stdout) | {"notes": []} == result.to_dict() | {"notes": []}
     assert f"mapping:{mapping}" in result.signature
     assert result.mapping["2"] == "Saddam Hussein"
+
+
+def test_wikimedia_without_a_contact_is_said_first_and_asked_slowly(wiki, impatient, monkeypatch):
+    monkeypatch.setattr(mediawiki, "_WIKIMEDIA", re.compile("127.0.0.1"))
+    monkeypatch.setattr(mediawiki, "ANONYMOUS_REQUESTS", 2)
+    monkeypatch.setattr(mediawiki, "MINUTE_SECONDS", 1.5)
+    said = []
+    evaluate_labels(
+        [["x"]],
+        [f"Topic {number}" for number in range(60)],
+        source="wikipedia",
+        wiki_url=wiki.url,
+        progress=lambda task, *_: said.append((task, len(wiki.seen))),
+    )
+    assert "contact=" in said[0][0]
+    assert said[0][1] == 0
+    assert wiki.seen[2][0] - wiki.seen[0][0] > 1.2
+
+
+def test_chinese_pages_come_in_the_script_of_the_names(tmp_path, impatient):
+    if not local_wiki.is_installed():
+        pytest.skip(local_wiki.INSTALL)
+    with local_wiki.serving({"數學": "數學研究数量與结构。"}, tmp_path, port := free_port(), "zh"):
+        wait_until(lambda: is_listening(port))
+        options = {"source": "wikipedia", "wiki_url": f"http://127.0.0.1:{port}/api.php"}
+        for language, name, text in [
+            ("zh", "数学", "数学研究数量与结构。"),
+            ("zh", "數學", "數學研究數量與結構。"),
+            ("zh-cn", "數學", "数学研究数量与结构。"),
+        ]:
+            result = evaluate_labels([["x"]], [name], language=language, scorer="lesk", **options)
+            assert result.texts == {name: text}
+    assert mediawiki.api_address(None, "zh-tw") == "https://zh.wikipedia.org/w/api.php"
+    assert mediawiki.api_address(None, "zh-yue") == "https://zh-yue.wikipedia.org/w/api.php"

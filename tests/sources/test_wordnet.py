@@ -133,3 +133,24 @@ def test_absent_data_is_fetched_once(package, tmp_path, monkeypatch):
     assert {task for task, _, _ in steps} == {"fetching WordNet (%)"}
     package.unlink()
     assert looked_up("tea").texts == fetched.texts
+
+
+@pytest.mark.parametrize(
+    ("name", "lemma"),
+    [
+        ("points of view", "point of view"),
+        ("computer mice", "computer mouse"),
+        ("mothers in law", "mother-in-law"),
+        ("gave up", "give up"),
+    ],
+)
+def test_any_word_of_a_phrase_may_be_inflected(name, lemma):
+    assert looked_up(name).texts[name] == looked_up(lemma).texts[lemma]
+
+
+def test_a_zip_whose_folder_has_another_name(wordnet, tmp_path):
+    with zipfile.ZipFile(path := tmp_path / "wordnet31.zip", "w") as archive:
+        for file in [*wordnet.glob("*.exc"), *wordnet.glob("[di]*.[anv]*")]:
+            archive.write(file, f"wordnet31/{file.name}")
+    for given in (path, tmp_path):
+        assert looked_up("tea", wordnet=given).texts == looked_up("tea").texts

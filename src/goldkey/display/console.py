@@ -7,7 +7,7 @@ from contextlib import ExitStack, contextmanager
 from typing import TYPE_CHECKING, Any
 
 from goldkey.display.text import printable_lines
-from goldkey.progress import Progress
+from goldkey.progress import NOTICE, Progress
 
 if TYPE_CHECKING:
     from goldkey.display.result import Result
@@ -44,6 +44,9 @@ def showing_progress() -> Iterator[Progress]:
 
         def show(task: str, done: int, total: int | None) -> None:
             nonlocal due, bar
+            if task.startswith(NOTICE):
+                print_notes([task.removeprefix(NOTICE)])
+                return
             if time.monotonic() < due:
                 return
             if not sys.stderr.isatty():

@@ -3,6 +3,7 @@
 import os
 import re
 import time
+from collections import deque
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 from urllib.parse import urlsplit
@@ -10,6 +11,8 @@ from urllib.parse import urlsplit
 import orjson
 
 from goldkey.errors import InputError, SourceError, option, quoted
+from goldkey.progress import NOTICE
+from goldkey.sources.scripts import edition_of
 from goldkey.version import __version__
 
 if TYPE_CHECKING:
@@ -19,11 +22,16 @@ ATTEMPTS = 5
 REPLY_SECONDS = 15.0
 WAIT_SECONDS = 5.0
 LONGEST_WAIT_SECONDS = 120.0
-GAP_SECONDS = 0.21
+# Wikimedia is reported to allow 200 requests a minute, but only 10 to a client with no contact.
+GAP_SECONDS = 0.31
+ANONYMOUS_REQUESTS, MINUTE_SECONDS = 10, 61.0
 MAXLAG = 5
 
 _MOST_BYTES = 2**26
-_PASSING_ERRORS = ("maxlag", "ratelimited", "readonly", "internal_api_error")
+_WIKIMEDIA = re.compile(
+    r"(^|\.)(wik(ipedia|imedia|tionary|ibooks|inews|iquote|isource|iversity|ivoyage)|mediawiki)\.org$"
+)
+_TEMPORARY_ERRORS = ("maxlag", "ratelimited", "readonly", "internal_api_error")
 
 
 class Refusal(SourceError):
@@ -31,7 +39,7 @@ class Refusal(SourceError):
 
 
 class _Retryable(Exception):
-    """A failure that may pass, and the seconds that the server asks us to wait."""
+    """A temporary failure, and the seconds that the server asks us to wait."""
 
     def __init__(self, reason: str, wait: float | None = None) -> None:
         self.reason, self.wait = reason, wait
@@ -43,7 +51,7 @@ def api_address(wiki_url: str | None, language: str) -> str:
             raise InputError(
                 f"{option('language')} {quoted(language)} is no Wikipedia code, like en or de"
             )
-        return f"https://{language}.wikipedia.org/w/api.php"
+        return f"https://{edition_of(language)}.wikipedia.org/w/api.php"
     if not re.match(r"(?i)https?://[^\s/?#]", wiki_url):
         raise InputError(
             f"{option('wiki_url')} must be an address like https://example.org/w/api.php"
@@ -67,6 +75,8 @@ class MediaWiki:
         self._session: requests.Session | None = None
         self._next_request = 0.0
         self._has_connected = False
+        self._is_slowed = not self._contact and bool(_WIKIMEDIA.search(parts.hostname or ""))
+        self._recent: deque[float] = deque(maxlen=ANONYMOUS_REQUESTS)
 
     def close(self) -> None:
         if self._session:
@@ -76,8 +86,7 @@ class MediaWiki:
         parameters |= {"action": "query", "format": "json", "formatversion": 2, "maxlag": MAXLAG}
         attempt = 0
         while True:
-            time.sleep(max(self._next_request - time.monotonic(), 0))
-            self._next_request = time.monotonic() + GAP_SECONDS
+            self._wait_for_turn(on_wait)
             try:
                 return self._reply(parameters)
             except _Retryable as failure:
@@ -93,6 +102,19 @@ class MediaWiki:
                     ) from failure
                 on_wait(f"waiting {wait:.0f} s, since the wiki {failure.reason}")
                 self._next_request = max(self._next_request, time.monotonic() + wait)
+
+    def _wait_for_turn(self, on_wait: Callable[[str], None]) -> None:
+        if self._is_slowed and not self._recent:
+            on_wait(
+                f"{NOTICE}Wikimedia allows {ANONYMOUS_REQUESTS} requests a minute unless you give "
+                f"{option('contact')} your e-mail or web address, or set GOLDKEY_CONTACT"
+            )
+        if self._is_slowed and len(self._recent) == ANONYMOUS_REQUESTS:
+            self._next_request = max(self._next_request, self._recent[0] + MINUTE_SECONDS)
+            on_wait(f"fetching slowly, with no {option('contact')}")
+        time.sleep(max(self._next_request - time.monotonic(), 0))
+        self._recent.append(time.monotonic())
+        self._next_request = time.monotonic() + GAP_SECONDS
 
     def _reply(self, parameters: dict[str, Any]) -> dict[str, Any]:
         status, wait, body = self._get(parameters)
@@ -115,7 +137,7 @@ class MediaWiki:
             code, info = (
                 (error.get("code"), error.get("info")) if isinstance(error, dict) else ("", error)
             )
-            if str(code).startswith(_PASSING_ERRORS):
+            if str(code).startswith(_TEMPORARY_ERRORS):
                 raise _Retryable(f"was busy ({code})", wait)
             raise Refusal(f"{self.name} refused the query: {quoted(info, 200)}")
         return reply
@@ -144,10 +166,10 @@ class MediaWiki:
                         raise _Retryable("sent a reply that did not end")
                 return response.status_code, _asked_wait(response), bytes(body)
         except (requests.RequestException, urllib3.exceptions.HTTPError) as error:
-            never_met = bool(error.args) and isinstance(
+            never_connected = bool(error.args) and isinstance(
                 error.args[0], urllib3.exceptions.MaxRetryError
             )
-            if isinstance(error, ValueError) or (never_met and not self._has_connected):
+            if isinstance(error, ValueError) or (never_connected and not self._has_connected):
                 raise SourceError(
                     f"cannot reach {self.name}; check the network and the address, "
                     f"or work offline from a {option('save_gold')} file"

@@ -1,4 +1,4 @@
-"""Topic names to articles' texts, where no name ever silently becomes another page."""
+"""Fetching each topic's article. A name never becomes another page without a note."""
 
 import re
 import unicodedata
@@ -13,6 +13,7 @@ from goldkey.progress import Progress
 from goldkey.sources.cache import Entry, cache_folder
 from goldkey.sources.mediawiki import MediaWiki, Refusal
 from goldkey.sources.reference import Reference, refuse_unresolved
+from goldkey.sources.scripts import variant_for
 from goldkey.tables.names import fold_name
 
 _LEADS_IN_A_REPLY = 20
@@ -38,9 +39,11 @@ class Wikipedia:
     length: int | None
     refresh: bool
     progress: Progress
+    language: str = ""
 
     def references(self, names: Sequence[str]) -> dict[str, Reference]:
         self._outcomes: dict[str, Outcome] = {}
+        self._variant = variant_for(self.language, names)
         self._total, self._is_cached = len(names), True
         with closing(self.wiki):
             self._resolve(names)
@@ -113,6 +116,7 @@ class Wikipedia:
             "converttitles": 1,
             "explaintext": 1,
             "exsectionformat": "plain",
+            **({"variant": self._variant.code} if self._variant.code else {}),
             **({"exintro": 1} if lead_only else {}),
         }
         replies, more = _Replies(), dict[str, Any]()
@@ -140,7 +144,7 @@ class Wikipedia:
         return []
 
     def _reference(self, name: str, article: Article) -> Reference:
-        note = None
+        note = self._variant.note
         if not self._is_cached:
             note = f"cannot keep pages in {cache_folder()}; set GOLDKEY_CACHE_DIR to a folder"
         if article.page[1:] != unicodedata.normalize("NFC", name).replace("_", " ")[1:]:
@@ -148,7 +152,8 @@ class Wikipedia:
         return Reference(article.text, {"page": article.page, "revision": article.revision}, note)
 
     def _entry(self, name: str, kind: str) -> Entry:
-        return Entry("wikipedia", self.wiki.address, unicodedata.normalize("NFC", name), kind)
+        key = self.wiki.address, unicodedata.normalize("NFC", name), kind, self._variant.code
+        return Entry("wikipedia", *filter(None, key))
 
     def _report(self, task: str) -> None:
         self.progress(task, len(self._outcomes), self._total)

@@ -6,6 +6,7 @@ import zlib
 from bisect import bisect_left
 from dataclasses import dataclass
 from functools import cache
+from itertools import product
 from pathlib import Path
 from typing import NamedTuple
 
@@ -31,6 +32,7 @@ ENDINGS = {
 }
 """The regular inflections that WordNet documents: a base form's ending, and what replaces it."""
 
+_MOST_PARTS = 11  # Six words and what joins them.
 _POSITION_MARK = re.compile(r"\((?:a|p|ip)\)$")
 
 
@@ -80,6 +82,17 @@ class WordNet:
         if synset.offset != offset:
             raise self._damaged(name)
         return synset
+
+    def phrase_base_forms(self, phrase: str, pos: str) -> list[str]:
+        """Candidates for the lemma. Any word of a phrase may be inflected: "points_of_view"."""
+        parts = re.split("([_-])", phrase)
+        forms = self.base_forms(phrase, pos)
+        if len(parts) <= _MOST_PARTS:
+            choices = ([part, *self.base_forms(part, pos)] for part in parts)
+            forms = [*forms, *map("".join, product(*choices))]
+        # WordNet writes some compounds with a hyphen and some with a space.
+        respelled = (form.replace(a, b) for form in forms for a, b in ("_-", "-_"))
+        return list(dict.fromkeys([*forms, *respelled]))
 
     def base_forms(self, word: str, pos: str) -> list[str]:
         regular = (word.removesuffix(new) + old for old, new in ENDINGS[pos] if word.endswith(new))

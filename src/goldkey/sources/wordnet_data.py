@@ -13,7 +13,8 @@ from goldkey.sources.cache import cache_folder
 from goldkey.sources.wordnet import Folder, WordNet
 from goldkey.tables.files import FilePath
 
-_INSIDE = ("", "dict", "wordnet", "wordnet.zip", "corpora/wordnet", "corpora/wordnet.zip")
+_PACKAGES = ("wordnet", "wordnet.zip", "wordnet31", "wordnet31.zip")
+_INSIDE = ("", "dict", *_PACKAGES, *(f"corpora/{package}" for package in _PACKAGES))
 
 
 def open_wordnet(given: FilePath | None, progress: Progress) -> WordNet:
@@ -45,10 +46,19 @@ def usual_places() -> Iterator[Path]:
 
 def _data_in(place: Path) -> Folder | None:
     for path in (place / inside for inside in _INSIDE):
-        folder: Folder = zipfile.Path(path, "wordnet/") if zipfile.is_zipfile(path) else path
+        folder = _folder_in_zip(path) if zipfile.is_zipfile(path) else path
         if os.access(path, os.R_OK) and (folder / "data.noun").exists():
             return folder
     return None
+
+
+def _folder_in_zip(path: Path) -> Folder:
+    try:
+        archive = zipfile.ZipFile(path)
+    except zipfile.BadZipFile as error:
+        raise InputError(f"{path} is damaged; install WordNet again") from error
+    nouns = next((name for name in archive.namelist() if name.endswith("data.noun")), "")
+    return zipfile.Path(archive, nouns.removesuffix("data.noun"))
 
 
 def _fetched(progress: Progress) -> Folder:

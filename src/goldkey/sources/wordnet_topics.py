@@ -2,7 +2,7 @@
 
 import difflib
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from goldkey.errors import listed, quoted
 from goldkey.sources.reference import Reference, refuse_unresolved
@@ -58,11 +58,14 @@ def _senses(wordnet: WordNet, key: str) -> list[Synset]:
         key = re.sub(r"\((?:a|p|ip)\)", "", key)
         senses = wordnet.senses(named["lemma"], _TYPES[int(named["type"]) - 1])
         return [s for s in senses if any(sense_key(wordnet, s, word) == key for word in s.words)]
+
     # Nouns first, as topics mostly are; within that, the word as written before its base forms.
-    exact = [synset for pos in PARTS_OF_SPEECH for synset in wordnet.senses(key, pos)]
-    bases = ((base, pos) for pos in PARTS_OF_SPEECH for base in wordnet.base_forms(key, pos))
-    inflected = [synset for base, pos in bases for synset in wordnet.senses(base, pos)]
-    senses = list(dict.fromkeys([*exact, *inflected]))
+    def senses_of(forms_of: Callable[[str, str], list[str]]) -> list[Synset]:
+        forms = ((form, pos) for pos in PARTS_OF_SPEECH for form in forms_of(key, pos))
+        return [synset for form, pos in forms for synset in wordnet.senses(form, pos)]
+
+    found = senses_of(lambda word, _: [word]) + senses_of(wordnet.base_forms)
+    senses = list(dict.fromkeys(found or senses_of(wordnet.phrase_base_forms)))
     return sorted(senses, key=lambda synset: synset.pos != "n")
 
 
