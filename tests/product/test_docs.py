@@ -1,4 +1,4 @@
-"""The manual's examples run, and print what it says they print."""
+"""The manual's examples run, and print what it says they print. The released ones still run."""
 
 import re
 import shlex
@@ -10,18 +10,25 @@ from support import EXAMPLES, ROOT
 from goldkey.collocations.measures import MEASURES
 
 PAGES = {path.name: path for path in [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]}
+RELEASED = (ROOT / "tests/product/released/manual.md").read_text("utf-8").split("\n## ")[1:]
+TEXTS = {name: path.read_text("utf-8") for name, path in PAGES.items()}
+TEXTS |= {f"released-{page.split()[0]}": page for page in RELEASED}
 
 
 def examples(page):
-    return re.findall(r"(?ms)^```(sh|python|text)\n(.*?)^```", PAGES[page].read_text("utf-8"))
+    return re.findall(r"(?ms)^```(sh|python|text)\n(.*?)^```", TEXTS[page])
 
 
-@pytest.mark.parametrize("page", [page for page in PAGES if examples(page)])
+@pytest.mark.parametrize("page", [page for page in TEXTS if examples(page)])
 def test_the_examples(page, run, tmp_path, monkeypatch, request):
     shutil.copytree(EXAMPLES, tmp_path, dirs_exist_ok=True)
     monkeypatch.chdir(tmp_path)
     names, printed = {}, ""
     for language, code in examples(page):
+        if re.search("semantic|hybrid", code):
+            request.getfixturevalue("model")
+        if "spacy" in code:
+            pytest.importorskip("en_core_web_sm")
         if language == "python":
             exec(code, names)
         for line in code.splitlines():
