@@ -2,10 +2,8 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import combinations
-from numbers import Real
 from typing import Any
 
-import numpy as np
 from numpy.typing import ArrayLike
 
 from goldkey.arguments import Frame, several
@@ -15,15 +13,12 @@ from goldkey.rankings import defaults, delong
 from goldkey.rankings.curve import Curve
 from goldkey.rankings.evaluation import Comparison, RankingFigures
 from goldkey.rankings.figures import FIGURES, Scored
-from goldkey.rankings.join import GoldItems, Judged, Ranking, judge
-from goldkey.rankings.readers.lists import ListReader
+from goldkey.rankings.judged import Judged, Ranking
+from goldkey.rankings.readers.read import read_judged
 from goldkey.rankings.result import RankingResult
 from goldkey.signature import signature
 from goldkey.tables.defaults import ENCODING
-from goldkey.tables.files import FilePath, distinct_names, is_path, names_file
-from goldkey.tables.kinds import is_frame
-
-MOST_RANKINGS = 200
+from goldkey.tables.files import FilePath
 
 
 def evaluate_ranking(
@@ -74,25 +69,20 @@ def evaluate_ranking(
     lengths = sorted(set(map(int, several(at))))
     for length in lengths:
         require_range("at", length, 1)
-    if gold is not None and truth is not None and (not isinstance(truth, str) or _is_wordnet(gold)):
-        raise InputError(f"the truth is given twice; keep {option('truth')} or {option('gold')}")
-    if _holds_marks(gold):
-        raise InputError("the gold holds marks, not the right items; pass them as truth=")
-
-    reader = ListReader(truth, several(score), several(item), lower_is_better, encoding)
-    lists = reader.ranked(_sources(ranked, gold is not None and not score), gold is not None)
-    if (count := sum(len(x.rankings) for x in lists)) > MOST_RANKINGS:
-        raise InputError(f"the number of rankings must be at most {MOST_RANKINGS}, not {count}")
-    standard = None
-    if _is_wordnet(gold):
-        from goldkey.sources.wordnet_data import open_wordnet
-        from goldkey.sources.wordnet_phrases import multiword_forms
-
-        forms = multiword_forms(open_wordnet(wordnet, progress))
-        standard = GoldItems("WordNet", forms["form"], entries=forms["entry"])
-    elif gold is not None:
-        standard = GoldItems.of(reader.gold(gold), exact)
-    judged = judge(lists, standard, exact)
+    judged = read_judged(
+        ranked,
+        gold,
+        truth=truth,
+        score=score,
+        item=item,
+        lower_is_better=lower_is_better,
+        exact=exact,
+        encoding=encoding,
+        wordnet=wordnet,
+        progress=progress,
+    )
+    if judged.truth.all() or not judged.truth.any():
+        raise InputError("the list has no negatives or no positives; a ROC curve needs both")
 
     never_found = judged.missing_gold if missing == "count" else 0
     curves = {r.name: Curve.of(judged.truth, r.scores, never_found) for r in judged.rankings}
@@ -107,43 +97,9 @@ def evaluate_ranking(
         max_fpr=max_fpr,
         gold=judged.gold_digest,
     )
-    notes = (*reader.notes, *judged.notes, *_hints(figures, judged, never_found))
+    notes = (*judged.notes, *_hints(figures, judged, never_found))
     comparisons = _comparisons(judged, curves)
     return RankingResult(tuple(figures), comparisons, missing, notes, signed, judged, curves)
-
-
-def _is_wordnet(gold: Any) -> bool:
-    return isinstance(gold, str) and gold.lower() == "wordnet"
-
-
-def _holds_marks(gold: Any) -> bool:
-    if not isinstance(gold, list | tuple) and not hasattr(gold, "dtype"):
-        return False
-    return len(gold) > 2 and all(isinstance(x, Real | np.bool_) and x in (0, 1) for x in gold)
-
-
-def _sources(ranked: Any, may_be_named_lists: bool) -> dict[str, Any]:
-    """Each list by its name. Strings in a list are items, unless they are the names of files."""
-
-    def is_whole(value: Any) -> bool:
-        return names_file(value) or is_frame(value) or hasattr(value, "measures")
-
-    def is_items(value: Any) -> bool:
-        return isinstance(value, Mapping) or (
-            isinstance(value, list | tuple) and all(isinstance(v, str | tuple) for v in value[:9])
-        )
-
-    if isinstance(ranked, Mapping) and ranked:
-        is_named = may_be_named_lists and "item" not in ranked and "ngram" not in ranked
-        if all(is_whole(v) or (is_named and is_items(v)) for v in ranked.values()):
-            return {str(name): value for name, value in ranked.items()}
-    sources: Sequence[Any] = [ranked]
-    is_filled_list = isinstance(ranked, list | tuple) and ranked
-    if is_filled_list and all(is_whole(v) or (isinstance(v, list) and is_items(v)) for v in ranked):
-        sources = ranked
-    if len(sources) == 1 and not is_path(sources[0]):
-        return {"ranking": sources[0]}
-    return dict(zip(distinct_names(sources, "ranking"), sources, strict=True))
 
 
 def _figures(

@@ -1,17 +1,24 @@
-"""When two items are the same item."""
+"""When two items are the same item, and finding the same ones quickly among millions."""
 
-import unicodedata
+from dataclasses import dataclass
+from functools import cached_property
 
+import numpy as np
 import polars as pl
 
+from goldkey.arrays import Array
+from goldkey.corpus.spelling import fold_word
 from goldkey.tables.strings import transformed
 
 _NEEDS_FOLDING = r"[^ -;=-@\[-^`-~]"
 _NEEDS_SPACING = r"[^\S ]|  |^ | $"
+_UNSPACED_LETTER = r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}ー]"
+_SPACE_IN_UNSPACED = f"({_UNSPACED_LETTER}) ({_UNSPACED_LETTER})"
+_MIXER = np.uint64(0x9E3779B97F4A7C15)
 
 
 def item_keys(items: pl.Series, exact: bool) -> pl.Series:
-    """NFC and folded case, with `_`, `<>` and runs of white space as one space."""
+    """Items folded as a corpus's words are, with `_`, `<>` and runs of white space as one space."""
     if exact:
         return items
     places = items.str.contains(f"{_NEEDS_FOLDING}|  |^ | $").arg_true()
@@ -20,15 +27,76 @@ def item_keys(items: pl.Series, exact: bool) -> pl.Series:
     keys = transformed(items.gather(places), _NEEDS_FOLDING, _folded)
     if keys.str.contains(_NEEDS_SPACING).any():
         keys = keys.str.replace_all(r"\s{2,}|[^\S ]", " ").str.strip_chars()
+    # An n-gram has spaces between its words even where the script has none. Matches cannot
+    # overlap, so this may take two rounds.
+    while keys.str.contains(_SPACE_IN_UNSPACED).any():
+        keys = keys.str.replace_all(_SPACE_IN_UNSPACED, "${1}${2}")
     return keys if len(keys) == len(items) else items.clone().scatter(places, keys)
 
 
 def _folded(text: str) -> str:
-    folded = unicodedata.normalize("NFC", unicodedata.normalize("NFC", text).casefold())
-    return folded.replace("_", " ").replace("<>", " ")
+    return fold_word(text).replace("_", " ").replace("<>", " ")
 
 
-def has_repeats(keys: pl.Series) -> bool:
-    hashes = keys.hash().to_numpy(writable=True)
-    hashes.sort()
-    return bool((hashes[1:] == hashes[:-1]).any()) and keys.n_unique() < len(keys)
+def any_shared(items: pl.Series, others: pl.Series) -> bool:
+    """Whether the two have an item in common."""
+    return bool(item_keys(others, False).is_in(item_keys(items, False).implode()).any())
+
+
+def unmatched_sharp_s(items: pl.Series, matched: Array) -> Array:
+    """The other rows that hold `ß` or its capital, `SS`: `STRASSE` may be `Straße`."""
+    return np.setdiff1d(items.str.contains("ß|SS").arg_true().to_numpy(), matched)
+
+
+@dataclass(frozen=True, eq=False)
+class Keys:
+    """What identifies each row: its item's key and, if there are groups, its group's number.
+
+    Hashes only narrow a search down. The keys themselves decide, so a collision does no harm.
+    """
+
+    items: pl.Series
+    groups: Array | None = None
+
+    def __len__(self) -> int:
+        return len(self.items)
+
+    def taking(self, rows: Array) -> "Keys":
+        return Keys(self.items.gather(rows), None if self.groups is None else self.groups[rows])
+
+    def as_capitals(self, rows: Array) -> "Keys":
+        keys = self.taking(rows)
+        return Keys(keys.items.str.to_uppercase(), keys.groups)
+
+    def first_rows(self) -> Array | None:
+        """For each row, the first row with its key; None if no key repeats."""
+        ordered = np.sort(self._hashes)
+        repeated = ordered[1:][ordered[1:] == ordered[:-1]]
+        if not len(repeated):
+            return None
+        suspects = self._rows_with(repeated)
+        first = suspects.select(pl.col("row").min().over("item", "group")).to_series()
+        if first.equals(suspects["row"]):
+            return None
+        firsts = np.arange(len(self), dtype=np.uint32)
+        firsts[suspects["row"].to_numpy()] = first.to_numpy()
+        return firsts
+
+    def matches(self, other: "Keys") -> tuple[Array, Array]:
+        """The rows whose key is in `other`, and the row of `other` that each matches."""
+        theirs = other._frame(np.arange(len(other)))
+        pairs = self._rows_with(other._hashes).join(theirs, on=["item", "group"])
+        return pairs["row"].to_numpy(), pairs["row_right"].to_numpy()
+
+    @cached_property
+    def _hashes(self) -> Array:
+        hashes = self.items.hash().to_numpy()
+        return hashes if self.groups is None else hashes + self.groups.astype(np.uint64) * _MIXER
+
+    def _rows_with(self, hashes: Array) -> pl.DataFrame:
+        is_wanted = pl.Series(self._hashes).is_in(pl.Series(hashes).implode())
+        return self._frame(is_wanted.arg_true().to_numpy())
+
+    def _frame(self, rows: Array) -> pl.DataFrame:
+        groups = np.zeros(len(rows), np.uint32) if self.groups is None else self.groups[rows]
+        return pl.DataFrame({"row": rows, "item": self.items.gather(rows), "group": groups})

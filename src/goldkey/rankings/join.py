@@ -1,204 +1,238 @@
 """Joining lists to each other and to their gold, so that every ranking orders the same items."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
 import polars as pl
 
 from goldkey.arrays import Array, Bools
-from goldkey.errors import InputError, counted, option, quoted
-from goldkey.rankings.items import has_repeats, item_keys
-from goldkey.rankings.judged import UNLISTED, Judged, Ranking
+from goldkey.errors import InputError, counted, quoted
+from goldkey.rankings.item_list import ItemList, united, without_repeats
+from goldkey.rankings.items import Keys, item_keys, unmatched_sharp_s
+from goldkey.rankings.judged import Groups, Judged, Unjudged
+from goldkey.rankings.judged import Ranking as Ranking
 from goldkey.signature import digest
 
 
 @dataclass(frozen=True, eq=False)
-class ItemList:
-    """One input: its items, their marks and its rankings. A gold list has no rankings."""
-
-    name: str
-    items: pl.Series | None
-    marks: Bools | None
-    rankings: Sequence[Ranking]
-    where: Callable[[int], str]
+class Gold:
+    rows: ItemList
+    """With no marks, every row is a positive. With no groups, it serves every group."""
+    entries: pl.Series | None = None
+    """For a lexicon, whose rows are inflected forms, the entry that each belongs to."""
 
 
 @dataclass(frozen=True, eq=False)
-class GoldItems:
-    name: str
-    forms: pl.Series
-    """The keys that count as positive."""
-    negatives: pl.Series | None = None
-    """If there are any, an item that is in neither column is unjudged."""
-    entries: pl.Series | None = None
-    """For a lexicon, the entry that each form belongs to."""
+class _Positives:
+    """All of the gold's positives, listed or not."""
 
-    @classmethod
-    def of(cls, listed: ItemList, exact: bool) -> "GoldItems":
-        keys, listed = _distinct(listed, exact, [])
-        assert keys is not None
-        if listed.marks is None or listed.marks.all():
-            return cls(listed.name, keys)
-        return cls(listed.name, keys.filter(listed.marks), keys.filter(~listed.marks))
-
-    def count_missing(self, keys: pl.Series, truth: Bools) -> int:
-        if self.entries is None:
-            return len(self.forms) - int(truth.sum())
-        lengths = keys.str.count_matches(" ", literal=True).unique().implode()
-        possible = self.entries.str.count_matches(" ", literal=True).is_in(lengths)
-        found = self.entries.filter(self.forms.is_in(keys.filter(truth).implode()))
-        return self.entries.filter(possible & ~self.entries.is_in(found.implode())).n_unique()
+    grades: Array
+    group_ids: Array | None
 
 
-def judge(lists: Sequence[ItemList], gold: GoldItems | None, exact: bool) -> Judged:
+def judge(
+    lists: Sequence[ItemList], gold: Gold | None, exact: bool, is_trec: bool = False
+) -> Judged:
+    """With `is_trec`, an item that the gold omits is negative, and such a group is left out."""
     notes: list[str] = []
-    keyed = [_distinct(listed, exact, notes) for listed in lists]
-    keys, united = keyed[0] if len(keyed) == 1 else _union(keyed, notes)
-    items, rankings, missing, unjudged = united.items, united.rankings, 0, 0
+    names = _group_names([*lists, *([gold.rows] if gold else [])])
+    listed = united([without_repeats(_keyed(x, names, exact), notes) for x in lists], notes)
+    unjudged = None
     if gold is None:
-        assert united.marks is not None
-        truth = united.marks
-        # Rows without items are known only by their number, whatever their order.
-        sizes = str(truth.sum()), str(len(truth))
-        fingerprint = digest(sizes) if keys is None else _digest(keys.filter(truth))
+        positives, fingerprint = _own_positives(listed), _own_digest(listed)
     else:
-        assert keys is not None and items is not None
-        truth = keys.is_in(gold.forms.implode()).to_numpy()
-        if not truth.any():
-            raise _nothing_matched(united.name, items, gold)
-        missing, fingerprint = gold.count_missing(keys, truth), _digest(gold.forms, gold.negatives)
-        if gold.negatives is not None:
-            is_judged = truth | keys.is_in(gold.negatives.implode()).to_numpy()
-            if unjudged := len(truth) - int(is_judged.sum()):
-                notes.append(
-                    f"left out {counted(unjudged, 'item')} that {gold.name} does not judge, "
-                    f"such as {quoted(items[int(is_judged.argmin())])}"
-                )
-                items, truth = items.filter(is_judged), truth[is_judged]
-                rankings = [ranking.taking(is_judged) for ranking in rankings]
-    if truth.all() or not truth.any():
-        absent, mark = ("negatives", "positive") if truth.any() else ("positives", "negative")
-        raise InputError(
-            f"{united.name} has no {absent}: every item is {mark}; a ROC curve needs both classes"
-        )
-    return Judged(items, truth, rankings, missing, unjudged, fingerprint, notes)
-
-
-def _distinct(listed: ItemList, exact: bool, notes: list[str]) -> tuple[pl.Series | None, ItemList]:
-    """The list's keys, and the list with each item once, at its best rank."""
-    if listed.items is None:
-        return None, listed
-    keys = item_keys(listed.items, exact)
-    if not has_repeats(keys):
-        return keys, listed
-    is_first, groups = _grouped(keys)
-    marks = _agreed_marks(listed, is_first, groups)
-    rankings = []
-    for ranking in listed.rankings:
-        best = ranking.scores[is_first]
-        np.maximum.at(best, groups, ranking.scores)
-        rankings.append(replace(ranking, scores=best))
-    repeat, firsts = int(is_first.argmin()), np.flatnonzero(is_first)
-    notes.append(
-        f"{listed.where(repeat)}: {quoted(listed.items[repeat])} is a duplicate "
-        f"({len(keys) - len(firsts):,} in all); each item counts once, at its best rank"
+        standard = without_repeats(_keyed(gold.rows, names, exact), [])
+        listed, is_judged = _marked(listed, standard, exact, is_trec, notes)
+        if is_judged is not None:
+            unjudged = _unjudged(listed.taking(np.flatnonzero(~is_judged)), standard, names, notes)
+            listed = listed.taking(np.flatnonzero(is_judged))
+        positives, fingerprint = _positives(standard), _digest(standard, names)
+        if gold.entries is not None:
+            positives = _lexicon_positives(gold, listed)
+        if listed.group_ids is not None and positives.group_ids is None:
+            positives = _in_every_group(positives, listed.group_ids)
+    assert listed.marks is not None
+    truth, is_graded = listed.marks > 0, listed.marks.dtype != bool
+    groups = None if names is None else _groups(listed, positives, names)
+    grades = positives.grades.astype(float) if groups is None else groups.gold_grades
+    missing = len(grades) - int(np.count_nonzero(truth))
+    return Judged(
+        listed.items,
+        truth,
+        listed.rankings,
+        missing,
+        len(unjudged.items) if unjudged else 0,
+        fingerprint,
+        notes,
+        grades=listed.marks if is_graded else None,
+        gold_grades=grades if is_graded else None,
+        groups=groups,
+        is_trec=is_trec,
+        strata=listed.strata,
+        unjudged_rows=unjudged,
     )
-    items = listed.items.filter(is_first)
-    once = ItemList(listed.name, items, marks, rankings, lambda row: listed.where(int(firsts[row])))
-    return keys.filter(is_first), once
 
 
-def _grouped(keys: pl.Series) -> tuple[Bools, Array]:
-    """Which rows are the first with their key, and each row's key numbered in that order."""
-    numbered = keys.to_frame("key").with_row_index()
-    firsts = numbered.select(pl.col("index").min().over("key")).to_series().to_numpy()
-    is_first = firsts == np.arange(len(keys))
-    return is_first, (is_first.cumsum() - 1)[firsts]
-
-
-def _agreed_marks(listed: ItemList, is_first: Bools, groups: Array) -> Bools | None:
-    if listed.marks is None or listed.items is None:
+def _group_names(inputs: Sequence[ItemList]) -> pl.Series | None:
+    """The groups of all inputs, in the order of their first rows."""
+    # A group's rows mostly stand together, so this looks at each run of them only once.
+    runs = [x.groups.rle().struct.field("value") for x in inputs if x.groups is not None]
+    if not runs or inputs[0].groups is None:
         return None
-    marks = listed.marks[is_first]
-    if (differs := marks[groups] != listed.marks).any():
-        row = int(differs.argmax())
-        raise InputError(
-            f"{listed.where(row)}: {quoted(listed.items[row])} has the opposite mark at "
-            f"{listed.where(int((groups == groups[row]).argmax()))}; give it one mark"
-        )
-    return marks
+    return pl.concat(runs).unique(maintain_order=True).alias(inputs[0].groups.name)
 
 
-def _union(
-    keyed: Sequence[tuple[pl.Series | None, ItemList]], notes: list[str]
-) -> tuple[pl.Series | None, ItemList]:
-    lists = [listed for _, listed in keyed]
-    all_keys = [keys for keys, _ in keyed if keys is not None]
-    if len(all_keys) < len(lists):
-        return None, _paired_by_row(lists, notes)
-    starts = np.cumsum([0, *map(len, all_keys)])
-
-    def where(row: int) -> str:
-        number = int(starts.searchsorted(row, "right")) - 1
-        return lists[number].where(row - int(starts[number]))
-
-    keys, items = pl.concat(all_keys), pl.concat(x.items for x in lists if x.items is not None)
-    given = [listed.marks for listed in lists if listed.marks is not None]
-    stacked = ItemList(
-        "the lists' union", items, np.concatenate(given) if given else None, (), where
-    )
-    is_first, groups = _grouped(keys)
-    size = int(is_first.sum())
-    rankings = [
-        _spread(ranking, places, size)
-        for listed, places in zip(lists, np.split(groups, starts[1:-1]), strict=True)
-        for ranking in listed.rankings
-    ]
-    if short := [
-        f"{x.name} lacks {size - len(k):,}"
-        for k, x in zip(all_keys, lists, strict=True)
-        if len(k) < size
-    ]:
-        notes.append(
-            f"the lists are compared on the union of their items, {size:,} in all, "
-            f"with an unlisted item tied last: {', '.join(short)}"
-        )
-    marks = _agreed_marks(stacked, is_first, groups)
-    united = replace(stacked, items=items.filter(is_first), marks=marks, rankings=rankings)
-    return keys.filter(is_first), united
+def _keyed(listed: ItemList, names: pl.Series | None, exact: bool) -> ItemList:
+    ids = None
+    if listed.groups is not None and names is not None:
+        runs = listed.groups.rle().struct.unnest()
+        numbers = runs["value"].cast(pl.Enum(names)).to_physical().cast(pl.UInt32)
+        ids = np.repeat(numbers.to_numpy(), runs["len"].to_numpy())
+    keys = None if listed.items is None else Keys(item_keys(listed.items, exact), ids)
+    return replace(listed, keys=keys, groups=None, group_ids=ids)
 
 
-def _spread(ranking: Ranking, places: Array, size: int) -> Ranking:
-    """Ranks stand in for the scores of a short list, since no score lies below minus infinity."""
-    levels, values = None, ranking.scores
-    if len(places) < size:
-        levels, values = np.unique(values, return_inverse=True)
-    scores = np.empty(size, values.dtype) if levels is None else np.full(size, UNLISTED)
-    scores[places] = values
-    return replace(ranking, scores=scores, levels=levels)
+def _marked(
+    listed: ItemList, gold: ItemList, exact: bool, is_trec: bool, notes: list[str]
+) -> tuple[ItemList, Bools | None]:
+    """The list with the gold's marks, and which rows the gold judges; None if it judges all."""
+    assert listed.keys is not None and gold.keys is not None
+    given = np.ones(len(gold.keys), bool) if gold.marks is None else gold.marks
+    if not given.any():
+        raise InputError(f"{gold.name} has no positives; mark at least one item Y")
+    rows, gold_rows = _matches(listed, gold, exact)
+    marks = np.zeros(len(listed.keys), given.dtype)
+    marks[rows] = given[gold_rows]
+    is_judged = np.ones(len(marks), bool)
+    if not given.all() and not is_trec:
+        is_judged[:] = False
+        is_judged[rows] = True
+    if listed.group_ids is not None and gold.group_ids is not None:
+        is_in_gold = np.isin(listed.group_ids, gold.group_ids, kind="table")
+        if not is_in_gold.any():
+            raise InputError(
+                f"{listed.name} and {gold.name} have no group in common; spell their names alike"
+            )
+        is_judged &= is_in_gold | (not is_trec)
+    if not marks.any():
+        if not is_trec:
+            raise InputError(f"{listed.name} has no positives: {_no_match(listed, gold, given)}")
+        notes.append(f"{listed.name} has no positives: {_no_match(listed, gold, given)}")
+    return replace(listed, marks=marks), None if is_judged.all() else is_judged
 
 
-def _paired_by_row(lists: Sequence[ItemList], notes: list[str]) -> ItemList:
-    first = lists[0]
-    if not all(np.array_equal(np.asarray(x.marks), np.asarray(first.marks)) for x in lists):
-        bare = next(listed.name for listed in lists if listed.items is None)
-        raise InputError(
-            f"{bare} has no item column, and the lists' rows differ in their marks; "
-            f"name the column that identifies a row with {option('item')}"
-        )
-    notes.append("with no item column, the lists are paired row by row")
-    return replace(first, rankings=[ranking for listed in lists for ranking in listed.rankings])
+def _matches(listed: ItemList, gold: ItemList, exact: bool) -> tuple[Array, Array]:
+    """The list's rows that the gold has, and the gold's row for each."""
+    assert listed.keys is not None and listed.items is not None
+    assert gold.keys is not None and gold.items is not None
+    serves_every_group = listed.group_ids is not None and gold.group_ids is None
+    keys = Keys(listed.keys.items) if serves_every_group else listed.keys
+    rows, gold_rows = keys.matches(gold.keys)
+    if exact or not len(gold_left := unmatched_sharp_s(gold.items, gold_rows)):
+        return rows, gold_rows
+    left = unmatched_sharp_s(listed.items, rows)
+    more, gold_more = keys.as_capitals(left).matches(gold.keys.as_capitals(gold_left))
+    once = np.unique(gold_more, return_index=True)[1]
+    return np.append(rows, left[more[once]]), np.append(gold_rows, gold_left[gold_more[once]])
 
 
-def _nothing_matched(name: str, items: pl.Series, gold: GoldItems) -> InputError:
-    if gold.forms.is_empty():
-        return InputError(f"{gold.name} has no positives; mark at least one item Y")
-    return InputError(
-        f"{name} has no positives: none of its items, such as {quoted(items[0])}, is among those "
-        f"of {gold.name}, such as {quoted(gold.forms[len(gold.forms) // 2])}; spell them alike"
+def _no_match(listed: ItemList, gold: ItemList, marks: Array) -> str:
+    assert listed.items is not None and gold.items is not None
+    positives = gold.items.filter(marks > 0)
+    within = " in the same group" * (gold.group_ids is not None)
+    return (
+        f"none of its items, such as {quoted(listed.items[0])}, is among those of {gold.name}"
+        f"{within}, such as {quoted(positives[len(positives) // 2])}; spell them alike"
     )
 
 
-def _digest(*columns: pl.Series | None) -> str:
-    return digest(keys.sort().str.join("\n").item() for keys in columns if keys is not None)
+def _unjudged(
+    rows: ItemList, gold: ItemList, names: pl.Series | None, notes: list[str]
+) -> Unjudged:
+    assert rows.items is not None
+    groups = None if names is None or rows.group_ids is None else names.gather(rows.group_ids)
+    notes.append(
+        f"left out {counted(len(rows.items), 'item')} that {gold.name} does not judge, "
+        f"such as {quoted(rows.items[0])}"
+        + ("" if groups is None else f" in {groups.name} {quoted(groups[0])}")
+    )
+    return Unjudged(rows.items, rows.rankings, groups)
+
+
+def _positives(gold: ItemList) -> _Positives:
+    if gold.marks is None:
+        assert gold.items is not None
+        return _Positives(np.ones(len(gold.items)), gold.group_ids)
+    rows = np.flatnonzero(gold.marks)
+    return _Positives(gold.marks[rows], None if gold.group_ids is None else gold.group_ids[rows])
+
+
+def _own_positives(listed: ItemList) -> _Positives:
+    if not len((positives := _positives(listed)).grades):
+        raise InputError(
+            f"{listed.name} has no positives: every item is negative; mark at least one Y"
+        )
+    return positives
+
+
+def _lexicon_positives(lexicon: Gold, listed: ItemList) -> _Positives:
+    """The listed forms, and the entries of the candidates' lengths that have no listed form."""
+    assert (
+        listed.keys is not None and lexicon.entries is not None and lexicon.rows.items is not None
+    )
+    keys, forms, entries = listed.keys.items, lexicon.rows.items, lexicon.entries
+    lengths = keys.str.count_matches(" ", literal=True).unique().implode()
+    possible = entries.str.count_matches(" ", literal=True).is_in(lengths)
+    hits = keys.filter(np.asarray(listed.marks)).unique()
+    found = entries.filter(forms.is_in(hits.implode()))
+    unlisted = entries.filter(possible & ~entries.is_in(found.implode())).n_unique()
+    return _Positives(np.ones(len(hits) + unlisted), None)
+
+
+def _in_every_group(positives: _Positives, group_ids: Array) -> _Positives:
+    groups = np.flatnonzero(np.bincount(group_ids))
+    return _Positives(np.tile(positives.grades, len(groups)), groups.repeat(len(positives.grades)))
+
+
+def _groups(listed: ItemList, positives: _Positives, names: pl.Series) -> Groups:
+    assert listed.group_ids is not None and positives.group_ids is not None
+    has_rows = np.zeros(len(names), bool)
+    has_rows[listed.group_ids] = True
+    renumbered = (has_rows.cumsum() - 1).astype(np.int32)
+    counts = np.bincount(positives.group_ids, minlength=len(names))
+    is_kept = has_rows[positives.group_ids]
+    return Groups(
+        column=names.name,
+        ids=renumbered[listed.group_ids],
+        names=names.filter(has_rows),
+        positives=counts[has_rows],
+        gold_ids=renumbered[positives.group_ids[is_kept]],
+        gold_grades=positives.grades[is_kept].astype(float),
+        absent=names.filter(~has_rows & (counts > 0)),
+        absent_positives=int(counts[~has_rows].sum()),
+    )
+
+
+def _own_digest(listed: ItemList) -> str:
+    assert listed.marks is not None
+    if listed.keys is None:  # Rows without items are known only by their number.
+        return digest([str(np.count_nonzero(listed.marks)), str(len(listed.marks))])
+    return digest([_sorted_lines(listed.keys.items.filter(listed.marks > 0))])
+
+
+def _digest(gold: ItemList, names: pl.Series | None) -> str:
+    """The same for the same judgements, in any order."""
+    assert gold.keys is not None
+    lines = gold.keys.items
+    if gold.group_ids is not None and names is not None:
+        lines = names.gather(gold.group_ids) + "\t" + lines
+    if gold.marks is not None and gold.marks.dtype != bool:
+        lines = lines + "\t" + pl.Series(gold.marks).cast(pl.String)
+    if gold.marks is None or gold.marks.all():
+        return digest([_sorted_lines(lines)])
+    return digest(_sorted_lines(lines.filter(rows)) for rows in (gold.marks > 0, gold.marks == 0))
+
+
+def _sorted_lines(lines: pl.Series) -> str:
+    return str(lines.sort().str.join("\n").item())

@@ -42,6 +42,16 @@ class Ranking:
     def taking(self, rows: Array) -> "Ranking":
         return replace(self, scores=self.scores[rows])
 
+    def spread(self, places: Array, size: int) -> "Ranking":
+        """These scores at `places` among `size` rows, the rest of which are unlisted."""
+        levels, values = self.levels, self.scores
+        if levels is None and len(places) < size:
+            # Ranks stand in for the scores, since no score lies below minus infinity.
+            levels, values = np.unique(values, return_inverse=True)
+        scores = np.empty(size, values.dtype) if levels is None else np.full(size, UNLISTED)
+        scores[places] = values
+        return replace(self, scores=scores, levels=levels)
+
 
 @dataclass(frozen=True, eq=False)
 class Groups:

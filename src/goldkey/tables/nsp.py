@@ -11,22 +11,20 @@ from goldkey.tables.marginals import marginal_names
 from goldkey.tables.table import Table
 
 _OPENING = re.compile(r"(?:\s*+@[^@\n][^\n]*+\n)*+\s*+\d++[ \t]*+\n\s*+[^\n]+<>[ \t]*\d")
+_FORMATTED = re.compile(
+    r"(?:\s*+@[^\n]*+\n)*+\s*+Total sample size = (\d++)\s++N-gram\s[^\n]*+\n\s*+-++[ \t]*+(?:\n|$)"
+)
 _HIDDEN = r"^@[^@]"
 
 
 def is_nsp(text: str) -> bool:
-    return bool(_OPENING.match(text[:20_000]))
+    return bool(_OPENING.match(text[:20_000]) or _FORMATTED.match(text[:20_000]))
 
 
 def parse_nsp(text: str, name: str) -> Table:
     """Columns `ngram`, `N`, `count` and the marginals; for `statistic.pl`, `score` too."""
-    table = line_table(text, name)
-    assert table.lines is not None
+    table, total = _ngram_lines(text, name)
     lines = table.frame["item"]
-    kept = ~lines.str.contains(_HIDDEN) | lines.str.contains(r"<>\s*\d")
-    total, lines = lines.filter(kept)[0], lines.filter(kept)[1:].str.replace("^@@", "@")
-    table = replace(table, lines=table.lines.filter(kept)[1:])
-
     parts = lines.str.split("<>")
     numbers = parts.list.last().str.extract_all(r"\S+")
     size, width = len(parts[0]) - 1, len(numbers[0])
@@ -46,6 +44,23 @@ def parse_nsp(text: str, name: str) -> Table:
     columns.pop("rank", None)
     frame = pl.DataFrame({"ngram": parts.list.head(size).list.join(" "), **columns})
     return replace(table, frame=frame.with_columns(N=pl.lit(total)))
+
+
+def _ngram_lines(text: str, name: str) -> tuple[Table, str]:
+    """The n-grams' lines, each as `full<>moon<>` and its numbers, and the total above them."""
+    if heading := _FORMATTED.match(text[:20_000]):  # From `statistic.pl --format`.
+        table = line_table("\n" * heading[0].count("\n") + text[heading.end() :], name)
+        lines, total = table.frame["item"].str.replace(r"(<>)?\s{2,}", "<>"), heading[1]
+    else:
+        table = line_table(text, name)
+        assert table.lines is not None
+        lines = table.frame["item"]
+        kept = ~lines.str.contains(_HIDDEN) | lines.str.contains(r"<>\s*\d")
+        total, lines = lines.filter(kept).first(), lines.filter(kept)[1:].str.replace("^@@", "@")
+        table = replace(table, lines=table.lines.filter(kept)[1:])
+    if lines.is_empty() or not str(total).isdigit() or "<>" not in lines[0]:
+        raise InputError(f"{name} is not NSP's output, which has a total and then n-grams: a<>b<>2")
+    return replace(table, frame=lines.to_frame()), str(total)
 
 
 def format_nsp(frame: pl.DataFrame, size: int, measure: str | None) -> str:

@@ -1,193 +1,189 @@
-"""Ranked lists and gold lists from any file or Python value."""
+"""From a ranked table to its items, marks and rankings."""
 
-import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
 import polars as pl
 
-from goldkey.errors import InputError, listed, option, quoted
-from goldkey.rankings.join import ItemList, Ranking
-from goldkey.rankings.readers import roles
-from goldkey.tables.defaults import ENCODING
-from goldkey.tables.files import FilePath, is_path, parse_json, read_text, suffix
-from goldkey.tables.kinds import BINARY_TABLE_SUFFIXES, TABLE_SUFFIXES, is_frame, is_json_lines
-from goldkey.tables.lines import parse_plain_list
-from goldkey.tables.load import read_table, series_of, table_of_data
+from goldkey.arrays import Array
+from goldkey.errors import InputError, listed, option
+from goldkey.rankings.item_list import ItemList
+from goldkey.rankings.judged import Ranking
+from goldkey.rankings.readers import column_names as names
+from goldkey.rankings.readers import marks, nltk, pooling, roles
+from goldkey.rankings.readers.source import Source
+from goldkey.tables.inputs import InputSummary
+from goldkey.tables.load import table_of_data
 from goldkey.tables.names import column_key
-from goldkey.tables.nsp import is_nsp, parse_nsp
 from goldkey.tables.table import Table
-
-_NUMBER_CELL = re.compile(r"[,;] ?[+-]?\d[\d.e+-]*(?:[,;]|$)|^[+-]?\d[\d.e+-]*[,;]", re.IGNORECASE)
 
 
 @dataclass
 class ListReader:
+    """The user's choice of columns, and what reading by it has found."""
+
     truth: Any = None
     """A column's name, or the marks themselves."""
     scores: Sequence[str] = ()
     items: Sequence[str] = ()
+    group: str | None = None
+    strata: str | None = None
+    positive: Sequence[str] = ()
     lower_is_better: bool = False
-    encoding: str = ENCODING
+    every_score: bool = False
     notes: list[str] = field(default_factory=list)
+    inputs: list[InputSummary] = field(default_factory=list)
 
-    def ranked(self, sources: Mapping[str, Any], has_gold: bool) -> list[ItemList]:
-        """A file's only ranking goes by the file's name where there are several files."""
-        tables = {name: self._open(source, name, not has_gold) for name, source in sources.items()}
-        for column in self.scores:
-            if not any(table.columns_named([column_key(column)]) for table in tables.values()):
-                next(iter(tables.values())).column(column, "score")
-        lists = []
-        for name, table in tables.items():
-            found = self._ranked(table, name, has_gold, is_alone=len(tables) == 1)
-            if len(tables) > 1:
-                names = (
-                    [f"{name}: {r.name}" for r in found.rankings] if found.rankings[1:] else [name]
-                )
-                renamed = [replace(r, name=n) for r, n in zip(found.rankings, names, strict=True)]
-                found = replace(found, rankings=renamed)
-            lists.append(found)
-        return lists
-
-    def gold(self, source: Any) -> ItemList:
-        if isinstance(source, Mapping) and not _holds_columns(source):
-            source = {"item": list(source), "truth": list(source.values())}
-        table = self._open(source, "the gold", needs_marks=False, is_gold=True)
-        named = [c for c in self.items if table.columns_named([column_key(c)])]
-        truth = (
-            roles.truth_column(table, self.truth, named)
-            if table.frame.width > 1 or self.truth
-            else None
-        )
-        items = roles.item_columns(table, named, [truth], needed=True)
-        for column in () if truth else set(table.frame.columns).difference(items):
-            if table.frame[column].n_unique() == 2 < len(table.frame):
-                raise InputError(
-                    f"{table.name}: column {quoted(column)} has two values, so it may say which "
-                    "items are right; write it as Y and N, or remove it"
-                )
-        marks = table.marks(truth).to_numpy() if truth else None
-        return ItemList(table.name, table.joined(items), marks, (), table.where)
-
-    def _open(self, source: Any, name: str, needs_marks: bool, is_gold: bool = False) -> Table:
-        if is_path(source):
-            table = self._file(source, needs_marks and self.truth is None)
-        else:
-            table = self._data(source, name, is_gold)
-        if table.frame.is_empty():
-            raise InputError(f"{table.name} has no items")
-        self.notes += table.notes
-        return table
-
-    def _file(self, path: FilePath, needs_marks: bool) -> Table:
-        given = [*self.scores, *self.items, *([self.truth] if isinstance(self.truth, str) else [])]
-        known, name, text = {*roles.KNOWN_COLUMNS, *map(column_key, given)}, str(path), None
-        if suffix(path) not in BINARY_TABLE_SUFFIXES:
-            text = read_text(path, self.encoding)
-            if is_nsp(text):
-                table = parse_nsp(text, name)
-                column = "score" if "score" in table.frame.columns else "count"
-                return replace(table, frame=table.frame.select("ngram", column))
-            if suffix(path) == ".json" and not is_json_lines(text):
-                return self._data(parse_json(text, name), name, is_gold=False)
-            if suffix(path) not in TABLE_SUFFIXES and not _looks_like_table(text, known):
-                return parse_plain_list(text, name, needs_marks)
-        table = read_table(path, self.encoding, known, text)
-        if text and table.frame.width == 1 and not table.has_header and needs_marks:
-            return parse_plain_list(text, name, needs_marks)
-        return table
-
-    def _data(self, data: Any, name: str, is_gold: bool) -> Table:
-        data = data.table if hasattr(data, "measures") else data  # From find_collocations.
-        if is_frame(data) or (isinstance(data, Mapping) and _holds_columns(data)):
-            return table_of_data(data, name)
-        if not hasattr(data, "__iter__") or (isinstance(data, set | frozenset) and not is_gold):
-            raise InputError(f"{name} must be a file, a table, or items in order, best first")
-        if not isinstance(data, Mapping) and _is_indexed_by_items(data):
-            role = "rank" if column_key(str(data.name)) == "rank" else "score"
-            return table_of_data({"item": list(data.index), role: data}, name)
-        if isinstance(data, Mapping):
-            data = list(data.items())
-        rows = data if hasattr(data, "dtype") else list(data)
-        first = next(iter(rows), "")
-        if isinstance(first, Mapping):
-            return table_of_data(rows, name)
-        if isinstance(first, tuple | list):
-            return _table_of_tuples(rows, name)
-        column = series_of(rows, name)
-        is_scores = not is_gold and column.dtype != pl.String and self._has_marks_apart()
-        return Table(column.to_frame("score" if is_scores else "item"), name)
-
-    def _has_marks_apart(self) -> bool:
+    @property
+    def has_marks_apart(self) -> bool:
         return self.truth is not None and not isinstance(self.truth, str)
 
-    def _ranked(self, table: Table, name: str, has_gold: bool, is_alone: bool) -> ItemList:
-        named = [c for c in self.scores if is_alone or table.columns_named([column_key(c)])]
-        scores = list(dict.fromkeys(table.column(column, "score") for column in named))
-        marks = truth = None
-        if self._has_marks_apart():
-            marks = table_of_data({"truth": self.truth}, "the input").marks("truth").to_numpy()
-            if len(marks) != len(table.frame):
-                raise InputError(
-                    f"{len(marks):,} marks for {len(table.frame):,} rows; give one each"
-                )
-        elif not has_gold:
-            if not (truth := roles.truth_column(table, self.truth, [*scores, *self.items])):
-                raise InputError(
-                    f"{table.name} has no column of marks; give {option('gold')}, "
-                    f"or {option('truth')} one of {listed(table.frame.columns)}"
-                )
-            marks = table.marks(truth).to_numpy()
-        items = roles.item_columns(table, self.items, [truth, *scores], has_gold, not is_alone)
-        scores = scores or roles.score_columns(
-            table, [truth, *items], self.lower_is_better, every=self._has_marks_apart()
+    def read_all(self, sources: dict[str, Source], has_gold: bool) -> list[ItemList]:
+        """A file's only ranking goes by the file's name where there are several files."""
+        tables = [source.table for source in sources.values()]
+        for parameter, columns in ("score", self.scores), ("strata", [self.strata]):
+            for column in filter(None, columns):
+                if not any(has_column(table, column) for table in tables):
+                    tables[0].column(column, parameter)  # Raises, and lists the columns.
+        lists = []
+        for name, source in sources.items():
+            found = self._read(source, name, has_gold, is_alone=len(sources) == 1)
+            if len(sources) > 1:
+                is_only = len(found.rankings) == 1
+                renamed = [
+                    replace(r, name=name if is_only else f"{name}: {r.name}")
+                    for r in found.rankings
+                ]
+                found = replace(found, rankings=renamed)
+            lists.append(found)
+        if len({found.groups is None for found in lists}) > 1:
+            bare = next(found.name for found in lists if found.groups is None)
+            raise InputError(f"{bare} has no groups, as the other lists do; give {option('group')}")
+        return lists
+
+    def pools(self, table: Table) -> bool:
+        return self.group == pooling.POOL and not has_column(table, pooling.POOL)
+
+    def _read(self, source: Source, name: str, has_gold: bool, is_alone: bool) -> ItemList:
+        table = source.table
+        self.notes += table.notes
+        group = self._group_column(source)
+        [strata] = _present(table, [self.strata], "strata") or [None]
+        scores = _present(table, self.scores, "score") or list(source.scores)
+        given_items = [source.item] if source.item and not self.items else self.items
+        items = roles.named_item_columns(table, given_items, [group, *scores])
+        truth = (
+            None if has_gold or self.has_marks_apart else self._truth(table, group, scores, items)
         )
+        items = [column for column in items if column != truth]
+        if group is None and not self.pools(table) and not source.item:
+            named = scores or roles.named_score_columns(table, [truth, *items])
+            pooling.require_one_list(table, items, named, [truth, strata])
+        items = items or roles.unnamed_item_columns(
+            table,
+            [truth, group, strata, *(scores or roles.named_score_columns(table, [truth]))],
+            needed=has_gold,
+            wanted=not is_alone,
+        )
+        taken = [truth, group, *items]
+        scores = scores or self._score_columns(table, taken, group, strata)
+        rankings = self._rankings(table, scores, name, [*taken, strata])
+        found = ItemList(
+            table.name,
+            nltk.spelled_out(table.joined(items)) if items else None,
+            None if has_gold else self._marks(table, truth, group is not None),
+            rankings,
+            table.where,
+            table.names(group).alias(group) if group else None,
+            _strata(table, strata) if strata else None,
+        )
+        columns = {"group": group, "item": items, "score": scores, "truth": truth, "strata": strata}
+        self.inputs.append(summary(table, columns, found))
+        return found
+
+    def _group_column(self, source: Source) -> str | None:
+        table = source.table
+        if self.pools(table):
+            return None
+        if self.group is None or (source.group and not has_column(table, self.group)):
+            return source.group
+        return table.column(self.group, "group")
+
+    def _truth(
+        self, table: Table, group: str | None, scores: Sequence[str], items: Sequence[str]
+    ) -> str:
+        taken = [group, *scores, *items, *_present(table, [self.strata], "strata")]
+        if truth := marks.truth_column(table, self.truth, taken, self.positive):
+            return truth
+        what = f"with the class {listed(self.positive)}" if self.positive else "of marks"
+        raise InputError(
+            f"{table.name} has no column {what}; give {option('gold')}, "
+            f"or {option('truth')} one of {listed(table.frame.columns)}"
+        )
+
+    def _marks(self, table: Table, column: str | None, is_grouped: bool) -> Array:
+        rows = len(table.frame)
+        if column is None:
+            table, column = table_of_data({"truth": self.truth}, "the input"), "truth"
+            if len(table.frame) != rows:
+                raise InputError(f"{len(table.frame):,} marks for {rows:,} rows; give one each")
+        return marks.read_marks(table, column, self.positive, self.notes, expects_grades=is_grouped)
+
+    def _score_columns(
+        self, table: Table, taken: roles.Taken, group: str | None, strata: str | None
+    ) -> list[str]:
+        is_also_score = strata and (
+            column_key(strata) in (*names.SCORES, *names.MEASURE_NAMES, "rank")
+        )
+        every = self.every_score or self.has_marks_apart
+        return roles.score_columns(
+            table,
+            taken if is_also_score else [*taken, strata],
+            group,
+            lower_is_better=self.lower_is_better,
+            every=every,
+        )
+
+    def _rankings(
+        self, table: Table, scores: Sequence[str], name: str, taken: roles.Taken
+    ) -> list[Ranking]:
         rankings = [roles.ranking_of(table, column, self.lower_is_better) for column in scores]
         if len(rankings) == 1 and not table.has_header:
-            rankings = [replace(rankings[0], name=name)]
-        if not rankings:
-            unused = set(table.frame.columns).difference([truth, *items])
-            if self.lower_is_better or any(map(table.is_numeric, unused)):
-                self.notes.append(
-                    f"{table.name} is read best first, since no {option('score')} names a column"
-                )
-            rankings = [Ranking(name, ~np.arange(1, len(table.frame) + 1), is_reversed=True)]
-        return ItemList(
-            table.name, table.joined(items) if items else None, marks, rankings, table.where
-        )
+            return [replace(rankings[0], name=name)]
+        if rankings:
+            return rankings
+        roles.require_no_lost_scores(table, taken)
+        if self.lower_is_better or roles.free_columns(table, taken) or self.strata:
+            self.notes.append(
+                f"{table.name} is read best first, since no {option('score')} names a column"
+            )
+        return [Ranking(name, ~np.arange(1, len(table.frame) + 1), is_reversed=True)]
 
 
-def _is_indexed_by_items(data: Any) -> bool:
-    """A pandas Series that serves as a dict."""
-    return hasattr(data, "items") and data.index.dtype.kind == "O"
+def has_column(table: Table, name: str) -> bool:
+    return name in table.frame.columns or bool(table.columns_named([column_key(name)]))
 
 
-def _holds_columns(data: Mapping[Any, Any]) -> bool:
-    return all(isinstance(v, Iterable) and not isinstance(v, str) for v in data.values())
+def summary(table: Table, columns: dict[str, Any], rows: ItemList) -> InputSummary:
+    """What was read from one input."""
+    counts = {"items": len(table.frame)}
+    if rows.groups is not None:
+        counts["groups"] = rows.groups.rle().struct.field("value").n_unique()
+    if rows.marks is not None:
+        counts["positives"] = int(np.count_nonzero(rows.marks))
+    has_columns = table.format not in ("list", "nltk", "values", "nested dict")
+    return table.summary(columns if has_columns else {}, **counts)
 
 
-def _table_of_tuples(rows: Sequence[Any], name: str) -> Table:
-    """Words, or an item with its score and mark, as NLTK's `score_ngrams` and `nbest` give them."""
-    for row in rows:
-        if not isinstance(row, tuple | list) or len(row) != len(rows[0]):
-            raise InputError(f"{name}: {quoted(row)} is not shaped like {quoted(rows[0])}")
-    columns = {
-        str(number): [" ".join(map(str, c)) if isinstance(c, tuple | list) else c for c in cells]
-        for number, cells in enumerate(zip(*rows, strict=True), 1)
-    }
-    return replace(table_of_data(columns, name), has_header=False)
+def _present(table: Table, given: Sequence[str | None], parameter: str) -> list[str]:
+    """Those of the named columns that this table has; another list may have the rest."""
+    found = (table.column(name, parameter) for name in given if name and has_column(table, name))
+    return list(dict.fromkeys(found))
 
 
-def _looks_like_table(text: str, known: set[str]) -> bool:
-    lines = [line.strip() for line in text[:20_000].split("\n") if line.strip()][:50]
-    header = max(
-        (
-            sum(column_key(c.strip('" ')) in known for c in re.split("[\t;,]", line))
-            for line in lines[:6]
-        ),
-        default=0,
+def _strata(table: Table, column: str) -> pl.Series:
+    return (table.numbers(column) if table.is_numeric(column) else table.names(column)).alias(
+        column
     )
-    cut = sum("\t" in line or bool(_NUMBER_CELL.search(line)) for line in lines)
-    return header > 1 or 2 * cut > len(lines) or is_json_lines(text)

@@ -1,28 +1,101 @@
-"""Which columns of a ranked table hold its items, its marks and its scores."""
+"""Which columns of a ranked table hold its items and its scores."""
 
 from collections.abc import Sequence
 
+import numpy as np
 import polars as pl
 
 from goldkey.arrays import Array, reversed_order
-from goldkey.collocations.measures import MEASURES
-from goldkey.rankings.join import Ranking
-from goldkey.tables.names import ITEM_COLUMNS, column_key
-from goldkey.tables.table import MARKS, Table
+from goldkey.errors import InputError, option, quoted
+from goldkey.rankings.judged import Ranking
+from goldkey.rankings.readers import column_names as names
+from goldkey.rankings.readers.marks import is_marks
+from goldkey.tables.names import column_key
+from goldkey.tables.table import Table
 
-_WEAK_ITEM_COLUMNS = ("word", "name", "id")
-_TRUTH_COLUMNS = ("truth", "gold", "y true", "mark", "ground truth")
-_WEAK_TRUTH_COLUMNS = ("label", "y", "class", "target", "relevant", "correct", "actual", "tp")
-_SCORE_COLUMNS = ("score", "scores", "y score", "probability", "prob", "proba", "confidence")
-KNOWN_COLUMNS = {
-    *ITEM_COLUMNS[0],
-    *ITEM_COLUMNS[1],
-    *_TRUTH_COLUMNS,
-    *_SCORE_COLUMNS,
-    "rank",
-    "label",
-}
-_MEASURES = set(map(column_key, MEASURES))
+Taken = Sequence[str | None]
+
+
+def free_columns(table: Table, taken: Taken) -> list[str]:
+    return [column for column in table.frame.columns if column not in taken]
+
+
+def text_columns(table: Table, taken: Taken) -> list[str]:
+    free = free_columns(table, taken)
+    return [
+        column for column in free if not table.is_numeric(column) and not is_marks(table, column)
+    ]
+
+
+def named_item_columns(table: Table, given: Sequence[str], taken: Taken) -> list[str]:
+    """The columns that the user or the header names as the item, or as its words."""
+    if given:
+        return [table.column(column, "item") for column in given]
+    free = free_columns(table, taken)
+    tiers = ([column_key(c) for c in free if column_key(c) in tier] for tier in names.ITEMS)
+    if found := table.find(None, "item", *tiers):
+        return [found]
+    words = table.word_columns()
+    return [column for column in words if column in free]
+
+
+def unnamed_item_columns(table: Table, taken: Taken, *, needed: bool, wanted: bool) -> list[str]:
+    """Items are `needed` to meet a gold list, and `wanted` to meet other lists or in groups."""
+    free, texts = free_columns(table, taken), text_columns(table, taken)
+    if texts and (not table.has_header or list(map(column_key, texts)) == ["word"]):
+        return texts
+    weak = [column for column in free if column_key(column) in names.WEAK_ITEMS]
+    if not needed and not wanted:
+        # A column that merely sorts the rows into kinds must not merge them.
+        plain = (c for c in [*weak, *texts] if not table.frame[c].dtype.is_nested())
+        return next(([c] for c in plain if _identifies_rows(table.text(c))), [])
+    candidates = [c for c in weak if c in texts] or texts or weak or (free if needed else [])
+    return [found] if (found := table.only(candidates, "item")) else []
+
+
+def named_score_columns(table: Table, taken: Taken) -> list[str]:
+    """The measures in the output of `collocations`, or else the columns named for scores."""
+    free = free_columns(table, taken)
+    if is_collocation_table(table):
+        # A user's own measure may have any name.
+        unfit = [c for c in free if names.is_count(c) or _is_bookkeeping(table, c)]
+        own = [c for c in free if c not in unfit and table.is_numeric(c) and not is_marks(table, c)]
+        measures = [c for c in free if c in own or column_key(c) in names.MEASURE_NAMES]
+        return [c for c in measures if column_key(c) != "rank"] or table.columns_named(["count"])
+    return [column for column in free if column_key(column) in (*names.SCORES, "rank")]
+
+
+def is_collocation_table(table: Table) -> bool:
+    return len(table.columns_named(["ngram", "count"])) == 2 and bool(
+        table.columns_named({"n", "length", *names.MEASURE_NAMES})
+    )
+
+
+def score_columns(
+    table: Table, taken: Taken, group: str | None, *, lower_is_better: bool, every: bool
+) -> list[str]:
+    """With `every`, several numeric columns are all rankings, and not a choice to be made."""
+    named = named_score_columns(table, taken)
+    if is_collocation_table(table):
+        return named
+    ranks = [column for column in named if column_key(column) == "rank"]
+    scores = [column for column in named if column not in ranks]
+    numeric = [
+        column
+        for column in free_columns(table, taken)
+        if table.is_numeric(column) and not _is_bookkeeping(table, column)
+    ]
+    # Beside real scores, a column of 0 and 1 is a prediction or another annotation.
+    numeric = [column for column in numeric if not is_marks(table, column)] or numeric
+    if every and len(table.columns_named(["f1", "f2", "n"])) == 3:
+        numeric = [c for c in numeric if column_key(c) in ("f", "count") or not names.is_count(c)]
+    if every and (found := [c for c in table.frame.columns if c in (*scores, *numeric)]):
+        return [column for column in found if column not in ranks] or found
+    if len(scores) == len(ranks) == 1 and _agree(table, *ranks, *scores, group, lower_is_better):
+        return scores
+    if not named and all(column_key(column) in names.MEASURE_NAMES for column in numeric):
+        return numeric
+    return [only] if (only := table.only(named or numeric, "score")) else []
 
 
 def ranking_of(table: Table, column: str, lower_is_better: bool) -> Ranking:
@@ -32,91 +105,49 @@ def ranking_of(table: Table, column: str, lower_is_better: bool) -> Ranking:
     return Ranking(column, values)
 
 
-def truth_column(table: Table, given: str | None, taken: Sequence[str]) -> str | None:
-    if found := table.find(given, "truth", _TRUTH_COLUMNS):
-        return found
-    spoken_for = {*map(column_key, taken), *_SCORE_COLUMNS, *ITEM_COLUMNS[0], "rank", "count"}
-    free = [c for c in table.frame.columns if column_key(c) not in {*spoken_for, *_MEASURES}]
-    # A column that opens with a mark and has a fault further down is reported, not passed over.
-    opening = [c for c in free if str(table.frame[c][0]).strip().lower() in MARKS]
-    tiers = (
-        [c for c in opening if column_key(c) in _WEAK_TRUTH_COLUMNS],
-        [c for c in opening if table.is_marks(c)],
-        [c for c in opening if not table.is_numeric(c)],
-    )
-    return table.only(next(filter(None, tiers), []), "truth")
+def require_no_lost_scores(table: Table, taken: Taken) -> None:
+    """Before the rows' order is taken for the ranking: is a column of scores merely garbled?"""
+    for column in text_columns(table, [*taken, table.index_column]):
+        if table.frame[column].dtype != pl.String or _is_bookkeeping(table, column):
+            continue
+        cells = table.text(column).head(200)
+        if 2 * cells.str.contains(r"^\W*\d").sum() > len(cells):
+            raise InputError(
+                f"{table.where(0)}: column {quoted(column)} holds {quoted(cells[0])}, which is "
+                f"nearly a score; write plain numbers there, name another {option('score')}, "
+                "or remove the column to rank by row order"
+            )
 
 
-def item_columns(
-    table: Table,
-    named: Sequence[str],
-    taken: Sequence[str | None],
-    needed: bool,
-    wanted: bool = False,
-) -> list[str]:
-    """Items are `needed` to meet a gold list, and `wanted` to meet other lists."""
-    if named:
-        return [table.column(column, "item") for column in named]
-    free = [column for column in table.frame.columns if column not in taken]
-    tiers = ([column_key(c) for c in free if column_key(c) in tier] for tier in ITEM_COLUMNS)
-    if found := table.find(None, "item", *tiers):
-        return [found]
-    if words := table.word_columns():
-        return words
-    texts = [c for c in free if not table.is_numeric(c) and not table.is_marks(c)]
-    if texts and (not table.has_header or list(map(column_key, texts)) == ["word"]):
-        return texts
-    weak = [c for c in free if column_key(c) in _WEAK_ITEM_COLUMNS]
-    if not needed and not wanted:
-        # A column that merely groups the rows must not merge them.
-        plain = (c for c in [*weak, *texts] if not table.frame[c].dtype.is_nested())
-        return next(([c] for c in plain if _identifies_rows(table.text(c))), [])
-    candidates = [c for c in weak if c in texts] or texts or weak or (free if needed else [])
-    return [found] if (found := table.only(candidates, "item")) else []
-
-
-def score_columns(
-    table: Table, taken: Sequence[str | None], lower_is_better: bool, every: bool
-) -> list[str]:
-    """With `every`, several numeric columns are all rankings, and not a choice to be made."""
-    free = [column for column in table.frame.columns if column not in taken]
-    measures = [column for column in free if column_key(column) in _MEASURES]
-    scores = [column for column in free if column_key(column) in _SCORE_COLUMNS]
-    if measures and len(table.columns_named(["ngram", "count"])) == 2:
-        return measures + scores
-    ranks = [column for column in free if column_key(column) == "rank"]
-    if len(scores) == len(ranks) == 1 and _agree(table, ranks[0], scores[0], lower_is_better):
-        ranks = []
-    numeric = [c for c in free if table.is_numeric(c) and not _is_bookkeeping(table, c)]
-    if not scores and not ranks and (numeric == measures or every):
-        return numeric
-    found = table.only([*scores, *ranks] or numeric, "score")
-    return [found] if found else []
-
-
-def _agree(table: Table, rank: str, score: str, lower_is_better: bool) -> bool:
+def _agree(table: Table, rank: str, score: str, group: str | None, lower_is_better: bool) -> bool:
     scores, ranks = (ranking_of(table, c, lower_is_better).scores for c in (score, rank))
-    by_rank = scores[ranks.argsort()]
-    return bool((by_rank[1:] >= by_rank[:-1]).all())
+    groups = np.zeros(len(ranks), np.uint8) if group is None else table.text(group).hash()
+    frame = pl.DataFrame({"group": groups, "rank": ranks, "score": scores})
+    frame = frame.sort("group", "rank", "score")
+    falls = (frame["score"] < frame["score"].shift()) & (frame["group"] == frame["group"].shift())
+    return not falls.any()
 
 
 def _identifies_rows(cells: pl.Series) -> bool:
     return not (cells == "").any() and cells.str.to_lowercase().n_unique() == len(cells)
 
 
-def _is_bookkeeping(table: Table, column: str) -> bool:
-    """Ids, unused marks, and row numbers."""
-    if column_key(column) in ("id", "index", "unnamed: 0", *_TRUTH_COLUMNS, *_WEAK_TRUTH_COLUMNS):
-        return True
-    if column == "1" and table.has_header:  # The unnamed index that pandas and R write.
+def is_row_number(table: Table, column: str) -> bool:
+    if column == table.index_column or column_key(column) in names.ROW_NUMBERS:
         return True
     first, *others = table.frame.columns
-    if column != first:
+    if column != first or not table.is_numeric(column):
         return False
     # Beside nothing that could be an item, 1, 2, 3… must be the scores.
-    if column_key(column) in _MEASURES or all(
-        table.is_numeric(other) or table.is_marks(other) for other in others
+    if column_key(column) in names.MEASURE_NAMES or all(
+        table.is_numeric(other) or is_marks(table, other) for other in others
     ):
         return False
     numbers = table.frame[column].head(1000).cast(pl.Float64, strict=False)
     return numbers[0] in (0, 1) and (numbers.diff()[1:] == 1).all(ignore_nulls=False) is True
+
+
+def _is_bookkeeping(table: Table, column: str) -> bool:
+    """Ids, unused marks, and row numbers."""
+    unused = (*names.TRUTH, *names.WEAK_TRUTH, *names.WEAK_ITEMS, *names.GROUPS)
+    return column_key(column) in unused or is_row_number(table, column)

@@ -1,0 +1,169 @@
+"""Which column holds the truth, and what its values mean: marks, grades or named classes."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import polars as pl
+
+from goldkey.arrays import Array
+from goldkey.errors import InputError, listed, option, quoted
+from goldkey.rankings.readers import column_names as names
+from goldkey.tables.names import column_key, fold_name
+from goldkey.tables.table import MARKS, Table
+
+SIGNED_MARKS = {**MARKS, "-1": False}
+
+
+def truth_column(
+    table: Table, given: str | None, taken: Sequence[str | None], positive: Sequence[str]
+) -> str | None:
+    """The column named for the truth, or else the only one that could be it."""
+    if found := named_truth_column(table, given, taken):
+        return found
+    other_roles = {*names.SCORES, *names.ITEMS[0], *names.MEASURE_NAMES, "rank", "count"}
+    free = [
+        column
+        for column in table.frame.columns
+        if column not in (*taken, table.index_column)
+        and column_key(column) not in other_roles
+        and not names.is_prediction(column)
+    ]
+    if positive:
+        return table.only([c for c in free if has_class(table, c, positive)], "truth")
+    # A column that opens with a mark and has a fault further down is reported, not passed over.
+    marked = [c for c in free if is_marks(table, c)] or [
+        c for c in free if not table.is_numeric(c) and _spelling(table.frame[c][0]) in MARKS
+    ]
+    # Beside two named classes, a column of marks may well be a prediction of them.
+    classes = [c for c in free if marked and c not in marked and has_two_classes(table, c)]
+    return table.only([*marked, *classes], "truth")
+
+
+def named_truth_column(table: Table, given: str | None, taken: Sequence[str | None]) -> str | None:
+    if found := table.find(given, "truth", names.TRUTH):
+        return found
+    named = [column for column in table.columns_named(names.WEAK_TRUTH) if column not in taken]
+    if len(named) > 1:  # A `label` that differs from row to row is the item.
+        named = [c for c in named if is_marks(table, c) or not _is_mostly_distinct(table, c)]
+    return table.only(named, "truth")
+
+
+def is_marks(table: Table, column: str) -> bool:
+    cells = table.frame[column]
+    return _is_plain(cells) and all(
+        _meanings(part.unique()) is not None for part in (cells.head(200), cells)
+    )
+
+
+def has_class(table: Table, column: str, classes: Sequence[str]) -> bool:
+    if not _is_plain(table.frame[column]):
+        return False
+    return not set(map(_spelling, classes)).isdisjoint(map(_spelling, _values(table, column)))
+
+
+def has_two_classes(table: Table, column: str) -> bool:
+    cells = table.frame[column]
+    if not _is_plain(cells) or table.is_numeric(column) or cells.head(200).n_unique() > 2:
+        return False
+    return cells.n_unique() == 2 < len(cells)
+
+
+def read_marks(
+    table: Table, column: str, positive: Sequence[str], notes: list[str], *, expects_grades: bool
+) -> Array:
+    """Booleans, or for graded marks numbers with 0 for a negative.
+
+    Without `expects_grades`, numbers in a column such as `label` may stand for classes.
+    """
+    if positive:
+        return _in_classes(table, column, positive)
+    cells = table.frame[column]
+    if cells.dtype == pl.Boolean and not cells.has_nulls():
+        return cells.to_numpy()
+    values = _values(table, column)
+    if (meanings := _meanings(values)) is not None:
+        return cells.is_in(values.filter(meanings).implode()).to_numpy()
+    if table.is_numeric(column):
+        return _grades(table, column, expects_grades, notes)
+    is_mark = pl.Series([_spelling(value) in SIGNED_MARKS for value in values])
+    if is_mark.any():
+        unfit = ~cells.is_in(values.filter(is_mark).implode()).fill_null(False)
+        table.refuse(unfit, column, "a mark is Y/N, yes/no, true/false, 1/0 or 1/-1")
+    raise unnamed_classes(table, column)
+
+
+def unnamed_classes(table: Table, column: str) -> InputError:
+    return InputError(
+        f"{table.name}: column {quoted(column)} holds {listed(_values(table, column), 6)}, which "
+        f"are not marks; name each positive one with {option('positive')}, "
+        f"or another column with {option('truth')}"
+    )
+
+
+def _grades(table: Table, column: str, expected: bool, notes: list[str]) -> Array:
+    grades = table.numbers(column).cast(pl.Float64)
+    table.refuse(grades.is_infinite(), column, "a grade is a finite number")
+    key, values = column_key(column), grades.to_numpy()
+    may_be_classes = (values > 0).all() or (key in names.CLASSES and not expected)
+    may_be_scores = (values != values.round()).any() and not expected
+    if key not in names.GRADES and (may_be_classes or may_be_scores):
+        raise unnamed_classes(table, column)
+    if np.isin(values, (-1, 0, 1)).all() and not (values == -1).any():
+        return values > 0
+    if not table.format.startswith(("trec", "nested")):
+        notes.append(
+            f"{table.name}: column {quoted(column)} is graded, and every grade above 0 is "
+            f"positive; {option('positive')} names others"
+        )
+    return np.maximum(values, 0)
+
+
+def _in_classes(table: Table, column: str, classes: Sequence[str]) -> Array:
+    cells, values = table.frame[column], _values(table, column)
+    spellings = [_spelling(value) for value in values]
+    blanks = values.filter(pl.Series([spelling in ("", "nan") for spelling in spellings]))
+    table.refuse(cells.is_null() | cells.is_in(blanks.implode()), column, "give the row a class")
+    for name in classes:
+        if _spelling(name) not in spellings:
+            raise InputError(
+                f"{table.name}: column {quoted(column)} has no class {quoted(name)}; "
+                f"give {option('positive')} one of {listed(values)}"
+            )
+    wanted = set(map(_spelling, classes))
+    chosen = values.filter(pl.Series([spelling in wanted for spelling in spellings]))
+    return cells.is_in(chosen.implode()).to_numpy()
+
+
+def _values(table: Table, column: str) -> pl.Series:
+    if not _is_plain(table.frame[column]):
+        raise InputError(f"{table.name}: column {quoted(column)} must hold plain values")
+    return table.frame[column].unique(maintain_order=True)
+
+
+def _meanings(values: pl.Series) -> pl.Series | None:
+    """Whether each of a column's distinct values is positive; None unless all are marks."""
+    spellings = [_spelling(value) for value in values.head(50)]
+    if len(values) > 50 or not all(spelling in SIGNED_MARKS for spelling in spellings):
+        return None
+    if {"-1", "0"} <= set(spellings):  # Three grades.
+        return None
+    return pl.Series([SIGNED_MARKS[spelling] for spelling in spellings], dtype=pl.Boolean)
+
+
+def _spelling(value: object) -> str:
+    """The form in which marks and classes are compared: `1`, `1.0` and `+1` are one."""
+    text = "" if value is None else fold_name(str(value))
+    try:
+        number = float(text.replace("\u2212", "-").replace(",", "."))
+    except ValueError:
+        return text
+    return str(int(number)) if number.is_integer() else text
+
+
+def _is_plain(cells: pl.Series) -> bool:
+    return not cells.dtype.is_nested() and cells.dtype not in (pl.Object, pl.Binary)
+
+
+def _is_mostly_distinct(table: Table, column: str) -> bool:
+    cells = table.frame[column]
+    return not table.is_numeric(column) and 2 * cells.n_unique() > max(len(cells), 4)

@@ -1,0 +1,164 @@
+"""Plain lists: one item a line, perhaps with a number before or after it, and a mark last."""
+
+import re
+from dataclasses import replace
+
+import polars as pl
+
+from goldkey.errors import InputError, option, quoted
+from goldkey.rankings.items import any_shared
+from goldkey.rankings.readers import column_names as names
+from goldkey.rankings.readers.marks import SIGNED_MARKS
+from goldkey.rankings.readers.source import Hints, Source
+from goldkey.tables.input_file import InputFile
+from goldkey.tables.lines import line_table
+from goldkey.tables.names import column_key
+from goldkey.tables.table import Table
+
+_SAMPLE = 200
+_NUMBER = r"[+\u2212-]?(?:(?:\d[\d.,]*\d|\d|[.,]\d+)(?:[eE][+\u2212-]?\d+)?(?:\s?%)?|[iI]nf)"
+_WHOLE = r"^[+\u2212-]?\d+$"
+_LAST_NUMBER = rf"(?:^|\s)({_NUMBER})$"
+_FIRST_NUMBER = rf"^({_NUMBER}[.):]?)\s"
+_DECIMAL_COMMA = re.compile(r"(?:[^,;\t]*\s)?[+\u2212-]?\d+,\d[\deE%+-]*(\s+[^\s,;]+)?\s*")
+_GAP = " \t\xa0,;:"
+
+
+def has_decimal_commas(file: InputFile) -> bool:
+    """`full moon 0,9 Y` is not two cells."""
+    lines = [line for line in file.opening.split("\n", _SAMPLE)[:_SAMPLE] if line.strip()]
+    with_commas = [line for line in lines if "," in line and not line.startswith("# ")]
+    return (
+        file.suffix not in (".csv", ".tsv")
+        and bool(with_commas)
+        and all(_DECIMAL_COMMA.fullmatch(line) and len(line.split()) > 1 for line in with_commas)
+    )
+
+
+def read(file: InputFile, hints: Hints) -> Source:
+    table = _without_comments(replace(line_table(file.text, file.path), format="list"))
+    if table.frame.is_empty():
+        raise InputError(f"{file.path} is empty")
+    if columns := _spaced_columns(table, hints):
+        return Source(columns)
+    table = _with_marks(table, hints.needs_marks)
+    if "item" in table.frame.columns and not hints.is_gold:
+        table = _with_numbers(table, hints.gold_items)
+    return Source(table)
+
+
+def without_scores(gold: Table, candidates: pl.Series) -> Table:
+    """A gold list without the number in each line, unless that is part of an item: `web 2.0`."""
+    lines = gold.frame["item"]
+    if not any(lines.head(_SAMPLE).str.contains(p).all() for p in (_LAST_NUMBER, _FIRST_NUMBER)):
+        return gold
+    if any_shared(lines, candidates):
+        return gold
+    return replace(_with_numbers(gold, candidates), notes=gold.notes)
+
+
+def _rows_from(table: Table, start: int) -> Table:
+    lines = None if table.lines is None else table.lines[start:]
+    return replace(table, frame=table.frame[start:], lines=lines)
+
+
+def _without_comments(table: Table) -> Table:
+    """`# ` opens a comment above the list; a hashtag has no space."""
+    is_comment = table.frame["item"].head(_SAMPLE).str.contains(r"^#+(\s|$)").to_list()
+    if not (count := [*is_comment, False].index(False)):
+        return table
+    note = f"{table.where(0)}: read {quoted(table.frame['item'][0])} as a comment"
+    return replace(_rows_from(table, count), notes=(note,))
+
+
+def _spaced_columns(table: Table, hints: Hints) -> Table | None:
+    """Columns with spaces between, under a header or of nothing but numbers."""
+    lines = table.frame["item"]
+    header, sample = lines[0].split(), lines[1:_SAMPLE]
+    known = {*names.HEADERS, *names.WEAK_TRUTH, *names.MEASURE_NAMES, *hints.named_columns}
+    is_numbers = lines.head(_SAMPLE).str.contains(rf"^(?:{_NUMBER}\s+)+{_NUMBER}$").all()
+    if is_numbers and hints.needs_marks:
+        header, table = [str(n + 1) for n in range(len(header))], replace(table, has_header=False)
+    elif (
+        len(set(header)) == len(header) > 1
+        and any(column_key(word) in known for word in header)
+        and not any(re.fullmatch(_NUMBER, word) for word in header)
+        and not sample.is_empty()
+        and sample.str.contains(rf"(?:^|\s){_NUMBER}(?:\s|$)").all()
+        and (sample.str.count_matches(r"\S+") >= len(header)).all()
+        and 2 * sum(column_key(word) in known for word in header) > len(header) - (len(header) > 2)
+    ):
+        table = _rows_from(table, 1)
+    else:
+        return None
+    # Only an item in the first column may hold spaces.
+    first = r"\S+" if column_key(header[0]) not in {*names.ITEMS[0], *names.ITEMS[1]} else ".+?"
+    pattern = rf"^({first})" + r"\s+(\S+)" * (len(header) - 1) + "$"
+    cells = table.frame["item"].str.extract_groups(pattern).struct.rename_fields(header)
+    frame = cells.struct.unnest()
+    _refuse_line(table, frame[header[0]].is_null(), f"does not have {len(header)} cells; fix it")
+    return replace(table, frame=frame, format="table")
+
+
+def _refuse_line(table: Table, is_bad: pl.Series, complaint: str) -> None:
+    if is_bad.any():
+        row = is_bad.arg_true()[0]
+        raise InputError(f"{table.where(row)}: {quoted(table.frame['item'][row])} {complaint}")
+
+
+def _with_column(table: Table, items: pl.Series, cells: pl.Series) -> Table:
+    frame = table.frame.with_columns(items.str.strip_chars(_GAP), cells)
+    return replace(table, frame=frame.drop("item") if (frame["item"] == "").all() else frame)
+
+
+def _with_marks(table: Table, needed: bool) -> Table:
+    lines = table.frame["item"]
+    for part in (lines.head(_SAMPLE), lines):
+        # The comma of `0,1` is a decimal mark, where a space stands before the number.
+        last = part.str.extract(r"(?:\s(\d+,\d+)$)").fill_null(part.str.extract(r"([^\s,;]*)$"))
+        marks = last.str.to_lowercase().replace_strict(SIGNED_MARKS, default=None)
+        unmarked = marks.is_null() | ((last == part) & (not needed))
+        if not unmarked.any():
+            continue
+        if not needed and not _is_nearly_marked(last, marks, unmarked):
+            return table
+        advice = f", or give {option('gold')}" * needed
+        _refuse_line(table, unmarked, f"ends in no mark; end each line in Y or N{advice}")
+    if not needed and marks.n_unique() == 1 and last[0][0].isdigit():
+        return table  # Apollo 1
+    return _with_column(table, lines.str.strip_suffix(last), last.alias("truth"))
+
+
+def _is_nearly_marked(last: pl.Series, marks: pl.Series, unmarked: pl.Series) -> bool:
+    if last.str.contains(f"^{_NUMBER}$").all():
+        return False  # Scores or grades, some of which are 0 and 1.
+    return 2 * unmarked.sum() < len(last) and marks.drop_nulls().n_unique() == 2
+
+
+def _with_numbers(table: Table, gold_items: pl.Series) -> Table:
+    """Split off the score or rank that ends each line, or else the one that opens it."""
+    lines = table.frame["item"]
+    for pattern, side in (_LAST_NUMBER, "last"), (_FIRST_NUMBER, "first"):
+        if 2 * lines.head(_SAMPLE).str.contains(pattern).sum() <= len(lines.head(_SAMPLE)):
+            continue
+        found = lines.str.extract(pattern)
+        items = lines.str.strip_suffix(found) if side == "last" else lines.str.strip_prefix(found)
+        numbers = found.str.strip_chars_end(".):")
+        is_whole = numbers.str.contains(_WHOLE).all()
+        if is_whole or numbers.has_nulls():
+            # Items hold numbers too, as `Apollo 11` does.
+            is_repeating = 2 * items.n_unique() <= len(items) and len(items) > 1
+            if is_repeating or any_shared(gold_items, lines.filter(found.is_not_null())):
+                continue
+        if (items == "").any() and "truth" not in table.frame.columns:
+            continue
+        _refuse_line(table, numbers.is_null(), "has no score, as the other lines do; give it one")
+        is_rank = is_whole and (numbers.cast(pl.Int64, strict=False) == _counting(lines)).all()
+        role = "rank" if is_rank or found.str.contains(r"[.)]$").all() else "score"
+        note = f"{table.name}: read each line's {side} number as its {role}"
+        return replace(_with_column(table, items, numbers.alias(role)), notes=(*table.notes, note))
+    return table
+
+
+def _counting(lines: pl.Series) -> pl.Series:
+    return pl.int_range(1, len(lines) + 1, eager=True)

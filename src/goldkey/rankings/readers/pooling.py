@@ -1,0 +1,119 @@
+"""Noticing that a table holds a list for each document or query, before they are pooled as one."""
+
+from collections.abc import Sequence
+
+import polars as pl
+
+from goldkey.errors import InputError, option, quoted
+from goldkey.rankings.readers import column_names as names
+from goldkey.rankings.readers import roles
+from goldkey.rankings.readers.marks import is_marks
+from goldkey.tables.names import column_key
+from goldkey.tables.table import Table
+
+POOL = "none"
+"""As the group, asks for all rows as one list."""
+
+
+def require_one_list(
+    table: Table, items: Sequence[str], scores: Sequence[str], taken: roles.Taken
+) -> None:
+    """`items` and `scores` are the columns known so far to have those roles; there may be none."""
+    if roles.is_collocation_table(table):  # A pattern or relation may spell two rows alike.
+        free = [c for c in roles.free_columns(table, taken) if column_key(c) in names.GROUPS]
+    else:
+        free = roles.free_columns(table, [*taken, *items, *scores, table.index_column])
+    suspects = [column for column in free if _could_be_group(table, column)]
+    # Of `query` and `doc`, the query is the group.
+    for column in sorted(suspects, key=lambda column: column_key(column) not in names.QUERIES):
+        others = [c for c in free if c != column]
+        item = items or _likely_item(table, others)
+        if _splits_lists(table, column, item, scores or _likely_score(table, others)):
+            raise pooling_error(table, column)
+
+
+def pooling_error(table: Table, column: str) -> InputError:
+    return InputError(
+        f"{table.name} seems to hold a list for each value of column {quoted(column)}; "
+        f"judge each apart with {option('group', column)}, "
+        f"or all as one with {option('group', POOL)}"
+    )
+
+
+def _could_be_group(table: Table, column: str) -> bool:
+    cells = table.frame[column]
+    if cells.dtype.is_nested() or cells.dtype in (pl.Object, pl.Binary):
+        return False
+    if column_key(column) not in names.GROUPS:
+        if names.is_count(column) or column_key(column) in names.MEASURE_NAMES:
+            return False
+        if table.is_numeric(column) and table.text(column).head(200).str.contains("[.,]").any():
+            return False
+    return cells.n_unique() > 1 and (cells.n_unique() < len(cells) or _is_query(column))
+
+
+def _is_query(column: str) -> bool:
+    return column_key(column) in names.QUERIES
+
+
+def _splits_lists(table: Table, column: str, item: Sequence[str], scores: Sequence[str]) -> bool:
+    groups = table.frame[column]
+    if column_key(column) in names.GROUPS and groups.n_unique() < len(groups):
+        # With no other column to be the item, a document that repeats may be just a duplicate.
+        return bool(item) or _is_query(column) or 2 * groups.n_unique() <= len(groups)
+    if not table.has_header and not table.is_numeric(column):
+        # The column may instead be an n-gram's first word, beside the other words.
+        is_first = (
+            column == roles.text_columns(table, ())[0] if not is_marks(table, column) else False
+        )
+        if not is_first or not item:
+            return False
+        is_beside_phrases = table.text(item[0]).str.contains(r"\S \S").any()
+        return bool(is_beside_phrases) or _restarts(table, groups, scores)
+    if item and _tells_repeats_apart(table, column, item):
+        return True
+    # Sorting by marks, or by whole-number scores, makes blocks too.
+    is_text = not table.is_numeric(column) and not is_marks(table, column)
+    return _restarts(table, groups, scores if is_text else [c for c in scores if _is_rank(c)])
+
+
+def _tells_repeats_apart(table: Table, column: str, item: Sequence[str]) -> bool:
+    """Items repeat, but mostly under different values of the column."""
+    rows = len(table.frame)
+    items = pl.DataFrame([table.text(c) for c in item]).hash_rows()
+    if not (repeats := rows - items.n_unique()):
+        return False
+    groups = table.frame[column]
+    if table.is_numeric(column) and 2 * groups.n_unique() > rows + 1:
+        return False
+    return 2 * (rows - pl.DataFrame({"item": items, "group": groups}).n_unique()) < repeats
+
+
+def _restarts(table: Table, groups: pl.Series, scores: Sequence[str]) -> bool:
+    """Each group's rows stand together, best first, and then the ranking starts again."""
+    continues = groups.eq_missing(groups.shift())
+    if len(groups) - continues.sum() != groups.n_unique() or continues.sum() < 2:
+        return False
+    for column in scores:
+        values = table.frame[column].cast(pl.Float64, strict=False)
+        rises = values.diff() < 0 if _is_rank(column) else values.diff() > 0
+        if rises.any() and not (rises & continues).any():
+            return True
+    return False
+
+
+def _is_rank(column: str) -> bool:
+    return column_key(column) == "rank"
+
+
+def _likely_item(table: Table, columns: Sequence[str]) -> list[str]:
+    texts = roles.text_columns(table, roles.free_columns(table, columns))
+    named = [column for column in columns if column_key(column) in names.WEAK_ITEMS]
+    plain = [c for c in named or texts if not table.frame[c].dtype.is_nested()]
+    # A column of a few kinds, such as a language, is no item.
+    varied = [c for c in plain if named or table.frame[c].n_unique() > 1]
+    return sorted(varied, key=lambda column: -table.frame[column].n_unique())[:1]
+
+
+def _likely_score(table: Table, columns: Sequence[str]) -> list[str]:
+    return [c for c in columns if table.is_numeric(c) and not is_marks(table, c)]
