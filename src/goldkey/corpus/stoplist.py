@@ -1,31 +1,61 @@
 """Stop lists, and the built-in English one."""
 
 import re
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 
+import regex
+
+from goldkey.corpus.patterns import UserPattern
+from goldkey.corpus.spelling import fold_word
 from goldkey.corpus.tokens import tokens
 from goldkey.signature import digest
 
+if TYPE_CHECKING:
+    import polars as pl
+
+    from goldkey.arrays import Bools
+    from goldkey.corpus.words import TokenRules
+
 _ASCII_WORD = re.compile(r"\w+", re.ASCII)
+_BETWEEN_BOUNDARIES = re.compile(r"^(\(\?i:)?\\b(.*)\\b((?(1)\)))$")
 
 
 @dataclass(frozen=True)
 class StopList:
+    """Words and regular expressions that mark a token as saying nothing."""
+
     words: frozenset[str] = frozenset()
     patterns: tuple[str, ...] = ()
     mode: Literal["and", "or"] | None = None
     """NSP's `@stop.mode`: an n-gram is hidden if all, or any, of its words are stop words."""
 
+    def matches(self, words: "pl.Series", rules: "TokenRules") -> "Bools":
+        """Which of a corpus's words are stop words. Only a whole word matches, in any case."""
+        import numpy as np
+
+        words = words.fill_null("")
+        if rules.keep_case:
+            words = replace(rules, keep_case=False).folded(words)
+        if rules.split_words:
+            listed, pattern = self._tokens, self._pattern
+        else:
+            listed, pattern = self._whole_words(bool(rules.pattern)), self._whole_word_pattern
+        is_stopped = words.is_in(list(listed)).to_numpy(writable=True)
+        if pattern:
+            is_stopped |= np.fromiter(map(pattern.is_in, words), bool, len(words))
+        return is_stopped
+
     def drops(self, token: str) -> bool:
-        """Whether a folded token is a stop word."""
-        return token in self._tokens or any(rule.search(token) for rule in self._rules)
+        """Whether one of the scorers' tokens is a stop word, or a piece of one."""
+        return token in self._tokens or bool(self._pattern and self._pattern.is_in(token))
 
     def drops_classic(self, token: str) -> bool:
         """The Perl tool's rule: a stop word anywhere in the token, as in `well-known`."""
-        return not self.words.isdisjoint(_ASCII_WORD.findall(token)) or any(
-            rule.search(token) for rule in self._classic_rules
+        return not self.words.isdisjoint(_ASCII_WORD.findall(token)) or bool(
+            self._classic_pattern and self._classic_pattern.is_in(token)
         )
 
     @cached_property
@@ -36,22 +66,39 @@ class StopList:
         rules = [*sorted(self.words), *sorted(self.patterns)]
         return digest([*rules, self.mode or ""]) if rules else "none"
 
+    def _whole_words(self, may_be_cut: bool) -> frozenset[str]:
+        if self != ENGLISH:
+            return frozenset(map(fold_word, self.words))
+        # Where contractions stay whole, `d` and `t` are words, as in `vitamin d` and `t cells`.
+        return (self.words if may_be_cut else _FUNCTION_WORDS) | _CONTRACTIONS
+
     @cached_property
     def _tokens(self) -> frozenset[str]:
         return frozenset(token for word in self.words for token in tokens(word))
 
     @cached_property
-    def _rules(self) -> list[re.Pattern[str]]:
-        return [re.compile(pattern, re.IGNORECASE) for pattern in self.patterns]
+    def _pattern(self) -> UserPattern | None:
+        return _any_of(self.patterns, regex.IGNORECASE)
 
     @cached_property
-    def _classic_rules(self) -> list[re.Pattern[str]]:
+    def _whole_word_pattern(self) -> UserPattern | None:
+        """Lists write `\\b[Ww]ell\\b` for a whole word, so it must not match `well-being`."""
+        anchored = [_BETWEEN_BOUNDARIES.sub(r"\1^(?:\2)$\3", pattern) for pattern in self.patterns]
+        return _any_of(anchored, regex.IGNORECASE)
+
+    @cached_property
+    def _classic_pattern(self) -> UserPattern | None:
         compound = (rf"\b{re.escape(w)}\b" for w in self.words if not _ASCII_WORD.fullmatch(w))
-        return [re.compile(pattern, re.ASCII) for pattern in (*self.patterns, *compound)]
+        return _any_of([*self.patterns, *compound], regex.ASCII)
 
 
-# Function words only, with the pieces that contractions split into: a content word on a stop
-# list silently hides evidence.
+def _any_of(patterns: Sequence[str], flags: int) -> UserPattern | None:
+    """In `(?|…)`, each pattern's groups keep their own numbers."""
+    either = "(?|" + "|".join(f"(?:{pattern})" for pattern in patterns) + ")"
+    return UserPattern(either, "a pattern of the stop list", flags) if patterns else None
+
+
+# Function words only: a content word on a stop list silently hides evidence.
 _ENGLISH_WORDS = """
 a an the this that these those each every either neither some any no all both few many much
 more most less least several such other others another own same
@@ -71,7 +118,21 @@ can cannot could may might must ought shall should will would
 not also again almost already always ever never often only just even still too very quite rather
 here there then now thus hence therefore however moreover furthermore nevertheless otherwise
 else instead perhaps sometimes etc
+"""
+_PIECES_OF_CONTRACTIONS = """
 s t d ll m re ve don doesn didn isn aren wasn weren hasn haven hadn
 couldn shouldn wouldn mustn needn
 """
-ENGLISH = StopList(frozenset(_ENGLISH_WORDS.split()))
+# The last line has the halves into which treebanks and spaCy cut them.
+_ENGLISH_CONTRACTIONS = """
+i'm i've i'll i'd we're we've we'll we'd you're you've you'll you'd they're they've they'll they'd
+he's he'll he'd she's she'll she'd it's it'll it'd that's that'll there's there'll here's let's
+who's who're who've who'll who'd what's what're what'll where's when's why's how's
+isn't aren't wasn't weren't ain't hasn't haven't hadn't don't doesn't didn't
+can't couldn't won't wouldn't shan't shouldn't mustn't mightn't needn't oughtn't
+could've would've should've might've must've
+n't 's 'm 're 've 'll 'd
+"""
+_FUNCTION_WORDS = frozenset(_ENGLISH_WORDS.split())
+_CONTRACTIONS = frozenset(_ENGLISH_CONTRACTIONS.split())
+ENGLISH = StopList(_FUNCTION_WORDS.union(_PIECES_OF_CONTRACTIONS.split()))

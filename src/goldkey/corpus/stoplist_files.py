@@ -4,10 +4,14 @@ import re
 from collections.abc import Iterable
 from typing import Literal
 
+import regex
+
+from goldkey.corpus.patterns import UserPattern
 from goldkey.corpus.stoplist import ENGLISH, StopList
 from goldkey.errors import InputError, quoted
 from goldkey.tables.defaults import ENCODING
-from goldkey.tables.files import FilePath, is_path, numbered_lines, read_text
+from goldkey.tables.files import FilePath, is_path, numbered_lines
+from goldkey.tables.input_file import InputFile
 
 StopListSource = FilePath | Iterable[str] | StopList | bool | None
 
@@ -28,7 +32,7 @@ def load_stoplist(source: StopListSource, encoding: str = ENCODING) -> StopList:
     if is_path(source):
         if source == "none":
             return StopList()
-        return parse_stoplist(read_text(source, encoding), str(source))
+        return parse_stoplist(InputFile(str(source), encoding).text, str(source))
     return StopList(frozenset(word.lower() for word in source))
 
 
@@ -48,7 +52,7 @@ def parse_stoplist(text: str, name: str) -> StopList:
         else:
             patterns.append(f"(?i:{rule[1]})" if rule[2] else rule[1])
             try:
-                re.compile(patterns[-1], re.ASCII)
-            except (re.error, ValueError, OverflowError) as error:
+                UserPattern(patterns[-1], where, regex.ASCII)
+            except ValueError as error:
                 raise InputError(f"{where}: fix the pattern {quoted(line)}: {error}") from error
     return StopList(frozenset(words), tuple(patterns), mode)

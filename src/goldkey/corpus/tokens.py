@@ -1,4 +1,4 @@
-"""What a token is, for the whole product."""
+"""What a token is for the scorers, which compare labels with texts."""
 
 import re
 import unicodedata
@@ -6,12 +6,12 @@ from collections.abc import Iterator
 
 import regex
 
-_ONE_CHARACTER_WORDS = r"\p{Han}\p{Hiragana}\p{Katakana}"
-TOKEN_PATTERN = rf"[[\p{{L}}\p{{N}}\p{{M}}]--[{_ONE_CHARACTER_WORDS}]]+|[{_ONE_CHARACTER_WORDS}]"
+ONE_CHARACTER_WORDS = r"\p{Han}\p{Hiragana}\p{Katakana}"
+TOKEN_PATTERN = rf"[[\p{{L}}\p{{N}}\p{{M}}]--[{ONE_CHARACTER_WORDS}]]+|[{ONE_CHARACTER_WORDS}]"
 
 _TOKEN = regex.compile(TOKEN_PATTERN, regex.V1)
 _ASCII_SEPARATORS = {code: " " for code in range(128) if not _TOKEN.match(chr(code))}
-HEAD_END = r"[^<\n]{0,200}</head>"
+HEAD_END = r"[^<\n\0]{0,200}</head>"
 HEAD_PATTERN = rf"(?i)<head>{HEAD_END}"
 _HEAD = re.compile(HEAD_PATTERN)
 

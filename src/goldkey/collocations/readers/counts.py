@@ -1,11 +1,13 @@
 """Counts made elsewhere: frequency signatures, or the cells of contingency tables."""
 
-from typing import NamedTuple
+from dataclasses import dataclass
+from typing import Any
 
 import polars as pl
 
 from goldkey.collocations.contingency import Contingency
 from goldkey.errors import InputError, listed
+from goldkey.tables.inputs import InputSummary
 from goldkey.tables.marginals import marginal_names
 from goldkey.tables.names import ITEM_COLUMNS
 from goldkey.tables.table import Table
@@ -17,10 +19,16 @@ _CELLS = ("o11", "o12", "o21", "o22")
 COUNT_COLUMNS = ("f1", "f2", *_CELLS)
 
 
-class Counts(NamedTuple):
+@dataclass(frozen=True)
+class Counts:
     frame: pl.DataFrame
     """`ngram`, `count`, the marginals and `N`, then the columns that pass through."""
     size: int
+    summary: InputSummary
+    notes: tuple[str, ...] = ()
+
+    def __iter__(self) -> Any:
+        return iter((self.frame, self.size))
 
 
 def holds_counts(table: Table) -> bool:
@@ -37,10 +45,7 @@ def read_counts(table: Table) -> Counts:
                 "counts need f, f1, f2 and N, or O11, O12, O21 and O22"
             )
         used.append(column := found[0])
-        numbers = table.numbers(column).cast(pl.Float64)
-        unfit = (numbers < 0) | (numbers > MOST_COUNT) | (numbers != numbers.round())
-        table.refuse(unfit, column, f"a count is a whole number from 0 to {MOST_COUNT:.0e}")
-        return numbers.cast(pl.Int64)
+        return whole_numbers(table, column)
 
     size = 2 + len(table.columns_named(["f3", "f4"]))
     if table.columns_named(["f1", "f2"]):
@@ -58,14 +63,25 @@ def read_counts(table: Table) -> Counts:
             "n-gram's count, and N all of them: count n-grams by position, not words"
         )
     others = [c for c in table.frame.columns if c not in used and c not in columns]
-    frame = pl.DataFrame({"ngram": _ngrams(table, others), **columns})
-    return Counts(frame.hstack([table.frame[c] for c in others if c != "ngram"]), size)
+    words = _word_columns(table, others)
+    # Rows that name no words go by their number.
+    ngrams = table.joined(words) if words else pl.int_range(1, pl.len() + 1).cast(pl.String)
+    passed = [table.frame[column] for column in others if column != "ngram"]
+    frame = pl.DataFrame(columns).select(ngram=ngrams, **columns).hstack(passed)
+    summary = table.summary({"n-gram": words, "counts": used}, **{"n-grams": len(frame)})
+    return Counts(frame, size, summary, table.notes)
 
 
-def _ngrams(table: Table, columns: list[str]) -> pl.Series:
-    """Rows that name no words go by their number."""
+def whole_numbers(table: Table, column: str) -> pl.Series:
+    numbers = table.numbers(column)
+    unfit = (numbers < 0) | (numbers > MOST_COUNT)
+    if numbers.dtype.is_float():
+        unfit |= numbers != numbers.round()
+    table.refuse(unfit, column, f"a count is a whole number from 0 to {MOST_COUNT:.0e}")
+    return numbers.cast(pl.Int64)
+
+
+def _word_columns(table: Table, columns: list[str]) -> list[str]:
     named = next(filter(None, map(table.columns_named, ITEM_COLUMNS)), [])[:1]
-    texts = [c for c in columns if not table.is_numeric(c) and not table.is_marks(c)]
-    if words := named or table.word_columns() or texts[:2]:
-        return table.joined(words)
-    return pl.int_range(1, len(table.frame) + 1, eager=True).cast(pl.String)
+    texts = (c for c in columns if not table.is_numeric(c) and not table.is_marks(c))
+    return named or table.word_columns() or list(texts)[:2]

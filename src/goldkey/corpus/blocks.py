@@ -1,0 +1,155 @@
+"""Reading the parts of a corpus as blocks of token ids."""
+
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import partial
+from itertools import groupby
+
+import numpy as np
+import polars as pl
+
+from goldkey.arrays import Array, Bools
+from goldkey.corpus.part import AnnotatedPart, Part, TextPart
+from goldkey.corpus.readers.text import BLOCK_BYTES, text_blocks
+from goldkey.corpus.tagsets import Tag, parse_tag
+from goldkey.corpus.token_ids import BORDER, BREAK
+from goldkey.corpus.tokenizer import tokenizer
+from goldkey.corpus.vocabulary import Lookup, Vocabulary
+from goldkey.corpus.words import TokenRules
+
+Tallies = Counter[tuple[int, str]]
+"""How much was read, by the input's number and a plural noun."""
+
+_LOOKAHEAD_BYTES = 64
+
+
+@dataclass(frozen=True)
+class TokenBlock:
+    """Consecutive tokens. Annotated text comes in whole sentences; plain text is cut anywhere.
+
+    Attributes:
+        words: Each token's id in `TokenReader.words`, or `BREAK` or `BORDER`.
+        written: Gives each token's text as written, with the space or signs before it.
+        tags: Each token's id in `TokenReader.tags`.
+        heads: The place of each token's head in this block, or -1.
+        relations: Each token's relation to its head, as an id in `TokenReader.relations`.
+    """
+
+    words: Array
+    written: Callable[[], pl.Series]
+    tags: Array | None = None
+    heads: Array | None = None
+    relations: Array | None = None
+
+
+class TokenReader:
+    """Turns parts into blocks, and keeps the vocabularies that their ids refer to.
+
+    Args:
+        rules: What a word is.
+        tags: Give each token's part of speech.
+        relations: Give its head and relation. Punctuation then stays a word, as in the tree.
+        written: Keep the word forms for `TokenBlock.written` even when lemmas are counted.
+    """
+
+    def __init__(
+        self, rules: TokenRules, tags: bool = False, relations: bool = False, written: bool = False
+    ) -> None:
+        self.counts: Tallies = Counter()
+        self.bytes_read = 0
+        self._rules, self._gives_tags, self._gives_relations = rules, tags, relations
+        self._words, self._relations = Vocabulary(["\n", "\0"]), Vocabulary([""])
+        self._tags = {Tag("", ""): 0}
+        self._tokenizer = tokenizer(rules, self._words)
+        self._word_ids, self._tag_ids = Lookup(self._new_word_ids), Lookup(self._new_tag_ids)
+        self._word_column = "lemma" if rules.lemma else "form"
+        self._columns: dict[str, pl.DataType] = {"form": pl.String()} if written else {}
+        self._columns[self._word_column] = self._word_ids.dtype
+        if tags or not relations:
+            self._columns["tag"] = pl.String()
+        if relations:
+            self._columns |= {"head": pl.Int32(), "relation": self._relations.dtype}
+
+    def words(self) -> pl.Series:
+        """By id. The first two are no words: they stand for `BREAK` and `BORDER`."""
+        return self._words.strings()
+
+    def tags(self) -> list[Tag]:
+        """By id. A break has the first, which is empty."""
+        return list(self._tags)
+
+    def relations(self) -> list[str]:
+        """By id. A break has the first, which is empty."""
+        return self._relations.strings().fill_null("").to_list()
+
+    def blocks(self, parts: Iterable[Part]) -> Iterator[TokenBlock]:
+        for (source, _), group in groupby(parts, lambda part: (part.source, type(part))):
+            alike = list(group)
+            unit = alike[0].unit
+            for block in self._blocks(alike):
+                self.counts[source, "words"] += int(np.count_nonzero(block.words > BORDER))
+                if unit == "documents":
+                    self.counts[source, unit] += int(np.count_nonzero(block.words == BORDER))
+                yield block
+
+    def lookahead(self, share: Sequence[Part]) -> Iterator[TokenBlock]:
+        """What follows these parts, if the last was cut where an n-gram may go on."""
+        if share and isinstance(rest := share[-1].rest(), TextPart):
+            yield from map(self._text_block, text_blocks(rest.utf8(), _LOOKAHEAD_BYTES))
+
+    def _blocks(self, parts: Sequence[Part]) -> Iterator[TokenBlock]:
+        """Small text files share a block, as each block has a fixed cost."""
+        pieces = (piece for part in parts if isinstance(part, TextPart) for piece in part.utf8())
+        for text in filter(None, text_blocks(pieces, BLOCK_BYTES)):
+            self.bytes_read += len(text)
+            yield self._text_block(text)
+        for part in parts:
+            if isinstance(part, AnnotatedPart):
+                yield from (
+                    self._annotated_block(rows, part) for rows in part.frames(self._columns)
+                )
+                self.bytes_read += part.size() or 0
+
+    def _text_block(self, text: bytes) -> TokenBlock:
+        return TokenBlock(self._tokenizer.ids(text), partial(self._tokenizer.written, text))
+
+    def _annotated_block(self, rows: pl.DataFrame, part: AnnotatedPart) -> TokenBlock:
+        words = self._word_ids(rows[self._word_column])
+        if part.unit == "sentences":
+            ends = (words[:-1] > BORDER) & (words[1:] == BREAK)
+            self.counts[part.source, part.unit] += int(np.count_nonzero(ends))
+        tags = self._tag_ids(rows["tag"]) if "tag" in rows.columns else None
+        forms = rows["form" if "form" in rows.columns else self._word_column]
+        if self._gives_relations:
+            offsets = rows["head"].fill_null(0).to_numpy()
+            heads = np.where(offsets, np.arange(len(rows), dtype=np.int32) + offsets, -1)
+            relations = self._relations.ids(rows["relation"])
+            return TokenBlock(words, partial(_spaced, forms), tags, heads, relations)
+        assert tags is not None
+        is_punctuation = self._is_punctuation(forms, tags) & (words > BORDER)
+        words[is_punctuation], tags[is_punctuation] = BREAK, 0
+        if self._rules.cross_punctuation:
+            is_kept = ~is_punctuation
+            words, tags, forms = words[is_kept], tags[is_kept], forms.filter(is_kept)
+        return TokenBlock(words, partial(_spaced, forms), tags if self._gives_tags else None)
+
+    def _is_punctuation(self, forms: pl.Series, tags: Array) -> Bools:
+        """By its tag; or if that says nothing, because it has no letter or digit."""
+        universal = np.array([tag.universal for tag in self._tags])
+        is_punctuation: Bools = (universal == "PUNCT")[tags]
+        unknown = np.flatnonzero((universal == "")[tags])
+        is_word = forms.gather(unknown).cast(pl.String).str.contains(r"[\p{L}\p{N}]")
+        is_punctuation[unknown] = ~is_word.fill_null(False).to_numpy()
+        return is_punctuation
+
+    def _new_word_ids(self, words: pl.Series) -> Array:
+        folded = self._rules.folded(words.str.strip_chars())
+        return self._words.ids(folded.replace("", None))
+
+    def _new_tag_ids(self, cells: pl.Series) -> Array:
+        return np.array([self._tags.setdefault(parse_tag(c), len(self._tags)) for c in cells])
+
+
+def _spaced(forms: pl.Series) -> pl.Series:
+    return (" " + forms.cast(pl.String)).fill_null("\n")

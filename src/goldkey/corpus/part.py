@@ -1,0 +1,66 @@
+"""A part of a corpus: what one reader or one worker takes at a time."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from typing import ClassVar, Self
+
+import polars as pl
+
+Columns = Mapping[str, pl.DataType]
+"""The wanted columns of annotated text, each with the type that is cheapest to hand over."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Part:
+    """Parts pickle, unless they read a pipe or an iterator.
+
+    Attributes:
+        source: The number of the input that it belongs to.
+        roles: The column that it reads in each role, for the input's summary.
+    """
+
+    source: int = 0
+    roles: Mapping[str, str] = field(default_factory=dict)
+
+    unit: ClassVar[str | None] = None
+    """What is counted beside its words: "documents" or "sentences"."""
+
+    @property
+    def annotations(self) -> frozenset[str]:
+        """Which of "lemma", "tag" and "relation" it holds."""
+        return frozenset()
+
+    def size(self) -> int | None:
+        """About how many bytes it holds, if that is known without reading it."""
+        return None
+
+    def split(self, length: int) -> Iterator["Part"]:
+        """Parts of about `length` bytes, if it can be cut, that another process can read."""
+        yield self
+
+    def rest(self) -> Self | None:
+        """What follows, if it was cut where an n-gram may go on."""
+        return None
+
+
+class TextPart(Part, ABC):
+    @abstractmethod
+    def utf8(self) -> Iterator[bytes]:
+        """The text in pieces of any length. A NUL ends each document."""
+
+
+class AnnotatedPart(Part, ABC):
+    @abstractmethod
+    def frames(self, columns: Columns) -> Iterator[pl.DataFrame]:
+        """Whole sentences, a row for each token and then a row of nulls.
+
+        The columns are `form`, `lemma`, `tag` (as `parse_tag` reads it), `relation`, and `head`:
+        how many rows further on the token's head is, or 0. A word that is NUL ends a document.
+        """
+
+
+def document_end(columns: Columns) -> pl.DataFrame:
+    """The row that ends an annotated document."""
+    row = {name: ["\0" if name in ("form", "lemma") else None] for name in columns}
+    return pl.DataFrame(row, dict(columns))

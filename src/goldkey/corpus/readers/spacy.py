@@ -1,0 +1,188 @@
+"""spaCy's `Doc`s, and plain text that a spaCy model annotates as it is read."""
+
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, replace
+from functools import cache
+from typing import Any, Self
+
+import polars as pl
+import regex
+
+from goldkey.corpus.part import AnnotatedPart, Columns, Part, TextPart
+from goldkey.corpus.readers.text import text_blocks
+from goldkey.corpus.spelling import normalize_word
+from goldkey.corpus.tokens import split_at_heads
+from goldkey.corpus.words import WORD_PATTERN
+from goldkey.errors import InputError, needs_extra, option, quoted
+
+_CELLS: dict[str, Callable[[Any], Any]] = {
+    "form": lambda token: token.text,
+    "lemma": lambda token: token.lemma_ or token.text,
+    "tag": lambda token: f"{token.pos_}\t{token.tag_}",
+    "relation": lambda token: token.dep_,
+}
+_ALL_COLUMNS = {**dict.fromkeys(_CELLS, pl.String()), "head": pl.Int32()}
+_ATTRIBUTES = {"lemma": ["LEMMA"], "tag": ["POS", "TAG"], "relation": ["DEP"]}
+_ROWS_AT_A_TIME, _BYTES_A_ROW = 50_000, 6
+_LINES_AT_A_TIME = 64
+_LINE = regex.compile(r"[^\r\n\0]{1,20000}(?:\s|$)|[^\r\n\0]{1,20000}|\0")
+
+
+def is_doc(value: object) -> bool:
+    """A `Doc` or a `Span`, known without importing spaCy."""
+    return hasattr(value, "vocab") and hasattr(value, "sents")
+
+
+def annotations_of(doc: Any) -> frozenset[str]:
+    has = doc.doc.has_annotation
+    return frozenset(name for name, some in _ATTRIBUTES.items() if any(map(has, some)))
+
+
+@dataclass(frozen=True)
+class Docs(AnnotatedPart):
+    """Their tokens are taken as they are."""
+
+    docs: Iterable[Any]
+    filled: frozenset[str]
+
+    unit = "documents"
+
+    @property
+    def annotations(self) -> frozenset[str]:
+        return self.filled
+
+    def frames(self, columns: Columns) -> Iterator[pl.DataFrame]:
+        return _frames(self._sentences(), columns, _ROWS_AT_A_TIME)
+
+    def split(self, length: int) -> Iterator[Part]:
+        """Workers get the annotations alone: a pickled `Doc` carries its model's vocabulary."""
+        for frame in _frames(self._sentences(), _ALL_COLUMNS, length // _BYTES_A_ROW):
+            yield _Rows(frame, source=self.source)
+
+    def _sentences(self) -> Iterator[Any]:
+        for doc in self.docs:
+            if is_doc(doc):
+                is_whole = doc.doc is doc and len(doc) and doc.has_annotation("SENT_START")
+                yield from doc.sents if is_whole else [doc]
+            elif doc is not None:
+                raise InputError(f"{quoted(doc)} stands among spaCy Docs; give only Docs or texts")
+            yield None
+
+
+@dataclass(frozen=True)
+class _Rows(AnnotatedPart):
+    rows: pl.DataFrame
+
+    unit = "documents"
+
+    def size(self) -> int:
+        return _BYTES_A_ROW * len(self.rows)
+
+    def frames(self, columns: Columns) -> Iterator[pl.DataFrame]:
+        yield self.rows.select(list(columns))
+
+
+@dataclass(frozen=True)
+class SpacyText(AnnotatedPart):
+    """Text that is annotated a line at a time."""
+
+    text: TextPart
+    model: str
+
+    @property
+    def annotations(self) -> frozenset[str]:
+        return _annotations_by(self.model)
+
+    def size(self) -> int | None:
+        return self.text.size()
+
+    def split(self, length: int) -> Iterator[Self]:
+        for text in self.text.split(length):
+            assert isinstance(text, TextPart)
+            yield replace(self, text=text)
+
+    def frames(self, columns: Columns) -> Iterator[pl.DataFrame]:
+        nlp = _load(self.model)
+        idle = ["ner", *["parser"] * ("head" not in columns)]
+        lines = ((_tokenized(nlp, line.strip("\0")), line == "\0") for line in self._lines())
+        docs = nlp.pipe(lines, as_tuples=True, disable=idle, batch_size=_LINES_AT_A_TIME)
+        sentences = (None if is_end else _signs_as_punctuation(doc) for doc, is_end in docs)
+        return _frames(sentences, columns, _ROWS_AT_A_TIME)
+
+    def _lines(self) -> Iterator[str]:
+        for block in text_blocks(self.text.utf8()):
+            text = "\n".join(split_at_heads(normalize_word(block.decode())))
+            yield from filter(str.strip, _LINE.findall(text))
+
+
+@cache
+def _load(model: str) -> Any:
+    with needs_extra("spacy"):
+        import spacy
+    try:
+        return spacy.load(model)
+    except (OSError, ValueError, AttributeError, TypeError) as error:
+        raise InputError(
+            f"{option('spacy')} {quoted(model)} is no installed spaCy model; "
+            "install one, as with: python -m spacy download en_core_web_sm"
+        ) from error
+
+
+@cache
+def _annotations_by(model: str) -> frozenset[str]:
+    return annotations_of(_load(model)("This is a test."))
+
+
+@cache
+def _word_pattern() -> "regex.Pattern[str]":
+    return regex.compile(WORD_PATTERN, regex.V1)
+
+
+def _tokenized(nlp: Any, line: str) -> Any:
+    """The model's tokens, joined again where it cuts a word such as `NT-proBNP` in pieces."""
+    doc = nlp.make_doc(" ".join(line.split()))
+    words = (doc.char_span(*word.span()) for word in _word_pattern().finditer(doc.text))
+    with doc.retokenize() as retokenizer:
+        for word in words:
+            if word is not None and len(word) > 1 and not _is_contraction(word):
+                retokenizer.merge(word)
+    return doc
+
+
+def _is_contraction(word: Any) -> bool:
+    """`didn't`, `it's` and `l'eau` are two words to a parser; `Alzheimer's` names one thing."""
+    first, last = word[0], word[-1]
+    return len(word) == 2 and bool(first.is_stop or (last.is_stop and last.lower_ != "'s"))
+
+
+def _signs_as_punctuation(doc: Any) -> Any:
+    """A model may take `=` or a bullet for a noun, but in plain text it is no word."""
+    for token in doc:
+        if not any(map(str.isalnum, token.text)):
+            token.pos_ = "PUNCT"
+    return doc
+
+
+def _frames(sentences: Iterable[Any], columns: Columns, length: int) -> Iterator[pl.DataFrame]:
+    """From spans of tokens, and None at the end of each document."""
+    cells: dict[str, list[Any]] = {name: [] for name in columns}
+    schema = {name: _ALL_COLUMNS[name] for name in columns}
+    for sentence in sentences:
+        for name, column in cells.items():
+            if sentence is None:
+                column.append("\0" if name in ("form", "lemma") else None)
+            else:
+                column += _cells(sentence, name)
+        if len(column) >= length:
+            yield pl.DataFrame(cells, schema)
+            cells = {name: [] for name in columns}
+    yield pl.DataFrame(cells, schema)
+
+
+def _cells(sentence: Any, name: str) -> list[Any]:
+    """Spaces are no tokens, but a line end is a break, like the sentence's end."""
+    tokens = [token for token in sentence if not token.is_space or "\n" in token.text]
+    if name == "head":
+        rows = {token.i: row for row, token in enumerate(tokens)}
+        return [*(rows.get(token.head.i, row) - row for row, token in enumerate(tokens)), None]
+    return [*(None if token.is_space else _CELLS[name](token) for token in tokens), None]

@@ -1,0 +1,73 @@
+"""Text in which each word carries its part of speech, as in `grand/JJ jury/NN` or `grand_JJ`."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from typing import Self
+
+import polars as pl
+
+from goldkey.corpus.file_span import FileSpan, cut_after
+from goldkey.corpus.part import AnnotatedPart, Columns, document_end
+from goldkey.corpus.tagsets import are_tags
+from goldkey.tables.input_file import InputFile
+
+BLOCK_BYTES = 2**21
+
+_LINE_END = re.compile(rb"\n")
+_CHUNK_BRACKETS = ["[", "]"]  # The Penn Treebank puts them, untagged, around noun phrases.
+_SAMPLE_CHARACTERS = 2000
+
+
+@dataclass(frozen=True)
+class TaggedFile(AnnotatedPart):
+    span: FileSpan
+    separator: str
+
+    @property
+    def annotations(self) -> frozenset[str]:
+        return frozenset(["tag"])
+
+    def size(self) -> int | None:
+        return self.span.size()
+
+    def split(self, length: int) -> Iterator[Self]:
+        return (replace(self, span=span) for span in self.span.split(length, cut_after(_LINE_END)))
+
+    def frames(self, columns: Columns) -> Iterator[pl.DataFrame]:
+        item, separator = pl.col("item"), self.separator
+        tag = item.str.split(separator).list.last()
+        is_tagged = item.str.len_bytes() > tag.str.len_bytes() + 1
+        form = pl.when(is_tagged).then(item.str.strip_suffix(separator + tag)).otherwise(item)
+        cells = {
+            "form": pl.when(item != "\n").then(form.str.replace_all(r"\/", "/", literal=True)),
+            "tag": pl.when(is_tagged).then(tag),
+        }
+        for block in self.span.sentence_blocks(BLOCK_BYTES, _LINE_END):
+            text = pl.LazyFrame({"item": [block.decode() + "\n"]})
+            items = text.select(item.str.extract_all(r"\S+|\n").explode())
+            words = items.filter(~item.is_in(_CHUNK_BRACKETS))
+            yield words.select(**{name: cells[name] for name in columns}).collect()
+        if self.span.stop is None:
+            yield document_end(columns)
+
+
+def is_tagged(file: InputFile) -> bool:
+    return _separator(file) is not None
+
+
+def read_tagged(file: InputFile, text_column: str | None) -> TaggedFile:
+    return TaggedFile(FileSpan(file), _separator(file) or max("/_", key=file.opening.count))
+
+
+def _separator(file: InputFile) -> str | None:
+    """The sign that parts nearly every word from a tag, if one does."""
+    sample = file.opening[:_SAMPLE_CHARACTERS]
+    for separator in filter(sample.__contains__, "/_"):
+        items = [item for item in sample.split() if item.strip("[]=")]
+        tags = [item.rpartition(separator)[2] for item in items if separator in item[1:-1]]
+        # Other tagsets than ours must be in capitals, unlike `New_York`.
+        is_other = are_tags(tags, known=False) and "".join(tags).isupper()
+        if len(tags) >= 0.8 * len(items) and (is_other or are_tags(tags, known=True)):
+            return separator
+    return None

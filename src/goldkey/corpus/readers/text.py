@@ -1,0 +1,109 @@
+"""Plain text, from a file or from strings."""
+
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
+from typing import Any, Self
+
+import polars as pl
+
+from goldkey.corpus.file_span import CUT_REACH, FileSpan
+from goldkey.corpus.part import TextPart
+from goldkey.corpus.tokens import HEAD_END
+from goldkey.errors import InputError, quoted
+from goldkey.tables.input_file import InputFile
+from goldkey.tables.load import is_missing
+
+BLOCK_BYTES = 2**19
+
+_ROWS_AT_A_TIME = 2**12
+# Best first: after a line, after a space, after a clause, before a Han ideograph.
+_CUTS = [re.compile(b"[\n\0]")] + [
+    re.compile(place + b"(?i:(?!" + HEAD_END.encode() + b"))")
+    for place in (rb"\s", rb"[;?!]|,(?=[A-Za-z])", rb"(?=[\xe5-\xe9])")
+]
+
+
+@dataclass(frozen=True)
+class TextFile(TextPart):
+    span: FileSpan
+
+    def size(self) -> int | None:
+        return self.span.size()
+
+    def utf8(self) -> Iterator[bytes]:
+        for piece in self.span.pieces(BLOCK_BYTES):
+            yield piece.replace(b"\0", b" ")
+        if self.span.stop is None:
+            yield b"\0"
+
+    def split(self, length: int) -> Iterator[Self]:
+        return (replace(self, span=span) for span in self.span.split(length, first_cut))
+
+    def rest(self) -> Self | None:
+        return replace(self, span=span) if (span := self.span.rest()) else None
+
+
+def read_text_file(file: InputFile, text_column: str | None) -> TextFile:
+    return TextFile(FileSpan(file))
+
+
+@dataclass(frozen=True)
+class Texts(TextPart):
+    """Documents in memory: strings, or lists of words. A missing one is empty."""
+
+    texts: Iterable[Any]
+
+    unit = "documents"
+
+    def size(self) -> int | None:
+        return int(self.texts.estimated_size()) if isinstance(self.texts, pl.Series) else None
+
+    def utf8(self) -> Iterator[bytes]:
+        if isinstance(self.texts, pl.Series) and self.texts.dtype == pl.String:
+            for start in range(0, len(self.texts), _ROWS_AT_A_TIME):
+                texts = self.texts.slice(start, _ROWS_AT_A_TIME).fill_null("")
+                joined = texts.str.replace_all("\0", " ", literal=True).str.join("\0")
+                yield joined.cast(pl.Binary).item() + b"\0"
+        else:
+            yield from (_encoded(text) + b"\0" for text in self.texts)
+
+    def split(self, length: int) -> Iterator[Self]:
+        batch, size = [], 0
+        for text in map(_encoded, self.texts):
+            batch.append(text.decode())
+            if (size := size + len(text)) >= length:
+                yield replace(self, texts=pl.Series(batch, dtype=pl.String))
+                batch, size = [], 0
+        yield replace(self, texts=pl.Series(batch, dtype=pl.String))
+
+
+def _encoded(text: Any) -> bytes:
+    if not isinstance(text, str):
+        words = () if is_missing(text) else text
+        if isinstance(words, bytes | dict) or not isinstance(words, Iterable):
+            raise InputError(f"{quoted(text)} is no text; give strings or lists of words")
+        text = " ".join(map(str, words))
+    encoded: bytes = text.replace("\0", " ").encode(errors="replace")
+    return encoded
+
+
+def first_cut(block: bytes | bytearray, start: int = 0) -> int | None:
+    """A place soon after `start` where text can be cut without changing its tokens."""
+    ends = (cut.search(block, start, start + CUT_REACH) for cut in _CUTS)
+    return next((end.end() for end in ends if end), None)
+
+
+def text_blocks(pieces: Iterable[bytes], length: int = BLOCK_BYTES) -> Iterator[bytes]:
+    """The same bytes in blocks of about `length`, cut only where no token can be."""
+    held, start = bytearray(), length
+    for piece in pieces:
+        held += piece
+        while len(held) >= start + CUT_REACH:
+            if (cut := first_cut(held, start)) is None:
+                start += CUT_REACH
+            else:
+                yield bytes(held[:cut])
+                del held[:cut]
+                start = length
+    yield bytes(held)

@@ -1,0 +1,58 @@
+"""Telling paths from texts, and finding the files that paths name."""
+
+import os
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain, islice
+from pathlib import Path
+from typing import Any
+
+from goldkey.errors import InputError
+from goldkey.tables.files import is_path, names_file, visible_files
+from goldkey.tables.input_file import InputFile
+
+_SAMPLE = 100
+_MOST_NAMED = 10
+_FILE_NAME = re.compile(r"(?i)[^\n]{1,300}\.(txt|[ct]sv|jsonl?|parquet|conllu|ve?rt|gz|zst)")
+_ONE_PATH = re.compile(r"[^\s:]*\w[^\s:]*[/\\]\S*|/\S+")
+
+
+def peeked(items: Iterable[Any]) -> tuple[list[Any], Iterable[Any]]:
+    """The first items, and all of them: an iterator is not used up."""
+    rest = iter(items)
+    first = list(islice(rest, _SAMPLE))
+    return first, chain(first, rest) if rest is items else items
+
+
+def is_one_path(value: Any) -> bool:
+    """A string alone is a text only if it has several words and is not spelled as a file."""
+    if not isinstance(value, str):
+        return is_path(value)
+    return len(value.split(maxsplit=1)) == 1 or _seems_path(value)
+
+
+def are_paths(first: Sequence[Any]) -> bool:
+    """Whether a list is one of paths, even if some of them are missing."""
+    if not first or not all(map(is_path, first)):
+        return False
+    sure = sum(map(_seems_path, first))
+    return 2 * sure >= len(first) or (sure > 0 and not any(" " in str(item) for item in first))
+
+
+def _seems_path(value: Any) -> bool:
+    if not isinstance(value, str) or value == "-" or names_file(value):
+        return True
+    if _FILE_NAME.fullmatch(value) or _ONE_PATH.fullmatch(value):
+        return True
+    return any(map(str.isalnum, value[:100])) and os.path.exists(value)  # noqa: PTH110, never raises
+
+
+def named_files(paths: Sequence[Any], encoding: str) -> Iterator[tuple[str, InputFile]]:
+    """Each file with the name that it is reported under: its own, its folder's or its group's."""
+    names = list(map(os.fspath, paths))
+    group = f"{names[0]} and {len(names) - 1:,} more" if len(names) > _MOST_NAMED else None
+    for name in names:
+        files = visible_files(name) if Path(name).is_dir() else [name]
+        if not files:
+            raise InputError(f"{name} holds no files")
+        yield from ((group or name, InputFile(os.fspath(file), encoding)) for file in files)

@@ -1,0 +1,163 @@
+"""Plain text as token ids, a block of UTF-8 at a time."""
+
+import re
+from array import array
+from itertools import pairwise
+
+import numpy as np
+import polars as pl
+
+from goldkey.arrays import Array, ranges
+from goldkey.corpus.chunks import BORDER_SIGN, BREAK_SIGN, PADDING, SPACE, ChunkCache, Chunks
+from goldkey.corpus.token_ids import BORDER
+from goldkey.corpus.tokens import HEAD_PATTERN
+from goldkey.corpus.vocabulary import Vocabulary
+from goldkey.corpus.words import INNER_SIGNS, TRAILING_SIGNS, TokenRules
+
+_HEAD = re.compile(HEAD_PATTERN.encode())
+_LINE_END = re.compile(r"([\r\n\0])")
+_OPENS_TOKEN = r"^[\p{L}\p{N}\p{M}\p{Han}\p{Hiragana}\p{Katakana}\x00]"
+_INNER_SIGN = 3  # Stands for any of them, until its neighbours decide what it is.
+_LEAST_CACHE_BITS, _MOST_CACHE_BITS = 15, 20
+_MOST_EXPANSIONS = 2**22
+
+
+def tokenizer(rules: TokenRules, words: Vocabulary) -> "Tokenizer | PatternTokenizer":
+    return PatternTokenizer(rules, words) if rules.pattern else Tokenizer(rules, words)
+
+
+class Tokenizer:
+    """The built-in tokens. Only a chunk that is not in the cache meets the regular expression.
+
+    A chunk's code is its id if it is one token. Otherwise it is `~place`, and the expansions hold
+    at that place the number of its tokens and then their ids.
+    """
+
+    def __init__(self, rules: TokenRules, words: Vocabulary) -> None:
+        self._rules, self._words = rules, words
+        self._pattern = rf"{rules.token_pattern}|{rules.break_pattern}|\x00"
+        self._sign_table = _sign_table(rules)
+        self._cache, self._expansions = ChunkCache(_LEAST_CACHE_BITS), array("i")
+        self._last_id = 0
+
+    def ids(self, block: bytes) -> Array:
+        self._renew_cache()
+        chunks = Chunks(self._signs(_without_heads(block)))
+        return self._expanded(self._cache.values(chunks, self._codes))
+
+    def written(self, block: bytes) -> pl.Series:
+        """For each of the block's ids, the text from the end of the token before to its own."""
+        text = self._rules.normalize(_without_heads(block).decode())
+        return _matches(text, f"(?s:.*?)(?:{self._pattern})")
+
+    def _signs(self, block: bytes) -> bytearray:
+        """The padded block, with a sign in place of each byte that cannot belong to a word."""
+        padded = bytearray().join([PADDING, block, PADDING])
+        text = padded.translate(self._sign_table)
+        original, signs = np.frombuffer(padded, np.uint8), np.frombuffer(text, np.uint8)
+        signs[: len(PADDING)] = signs[-len(PADDING) :] = SPACE
+        # Most hyphens, commas and stops are plainly outside words. The pattern judges the rest.
+        at = np.flatnonzero(signs == _INNER_SIGN)
+        own, before, second_before = original[at], signs[at - 1], original[at - 2]
+        may_end_initials = (own == ord(".")) & ((second_before == own) | (second_before > 127))
+        may_join = (signs[at + 1] > _INNER_SIGN) | may_end_initials
+        follows_word = (before > _INNER_SIGN) | (original[at - 1] == ord("."))
+        outside = SPACE if self._rules.cross_punctuation else BREAK_SIGN
+        signs[at] = np.where(follows_word & may_join, own, outside)
+        return text
+
+    def _codes(self, chunks: bytes) -> Array:
+        """The codes of chunks that each end in a NUL."""
+        ids = self._words.ids(self._tokens(chunks.decode()))
+        self._last_id = max(self._last_id, int(ids.max()))
+        ends = np.flatnonzero(ids == BORDER)
+        lengths = np.diff(ends, prepend=-1) - 1
+        codes, several = ids[ends - 1], np.flatnonzero(lengths != 1)
+        sizes = lengths[several] + 1
+        expansions, places = ids[ranges(ends[several] - sizes, sizes)], sizes.cumsum() - sizes
+        expansions[places] = lengths[several]
+        codes[several] = ~(len(self._expansions) + places)
+        self._expansions.frombytes(expansions.tobytes())
+        return codes
+
+    def _tokens(self, text: str) -> pl.Series:
+        """Folded, with a null for each break."""
+        rules = self._rules
+        text = rules.fold(text) if rules.split_words else rules.normalize(text)
+        token = pl.col("token")
+        folded = token if rules.keep_case or rules.split_words else token.str.to_lowercase()
+        found = _matches(text, self._pattern).to_frame("token")
+        return found.select(pl.when(token.str.contains(_OPENS_TOKEN)).then(folded)).to_series()
+
+    def _expanded(self, codes: Array) -> Array:
+        if not len(several := np.flatnonzero(codes < 0)):
+            return codes
+        expansions, places = np.frombuffer(self._expansions, np.int32), ~codes[several]
+        lengths = np.ones(len(codes), np.int64)
+        lengths[several] = expansions[places]
+        ids = codes.repeat(lengths)
+        ids[ids < 0] = expansions[ranges(places + 1, lengths[several])]
+        return ids
+
+    def _renew_cache(self) -> None:
+        """Make more room; or start afresh, as text without spaces has ever new chunks."""
+        bits = self._cache.bits
+        if 2 * self._last_id > 2**bits and bits < _MOST_CACHE_BITS:
+            bits = min(self._last_id.bit_length() + 5, _MOST_CACHE_BITS)
+        if bits != self._cache.bits or len(self._expansions) > _MOST_EXPANSIONS:
+            self._cache, self._expansions = ChunkCache(bits), array("i")
+
+
+class PatternTokenizer:
+    """The user's tokens. The pattern sees each line as written, so it can ask for capitals."""
+
+    def __init__(self, rules: TokenRules, words: Vocabulary) -> None:
+        self._rules, self._words, self._pattern = rules, words, rules.user_pattern()
+
+    def ids(self, block: bytes) -> Array:
+        tokens: list[str | None] = []
+        for line, end in self._lines(block):
+            tokens += [
+                None if m.groups()[-1] else m[0] for m in self._pattern.matches(line) if m[0]
+            ]
+            tokens += end.replace("\r", "\n")
+        return self._words.ids(self._rules.folded(pl.Series(tokens, dtype=pl.String)))
+
+    def written(self, block: bytes) -> pl.Series:
+        pieces = []
+        for line, end in self._lines(block):
+            cuts = [0, *(match.end() for match in self._pattern.matches(line) if match[0])]
+            pieces += [line[start:stop] for start, stop in pairwise(cuts)]
+            pieces += [line[cuts[-1] :] + end] if end else []
+        return pl.Series(pieces, dtype=pl.String)
+
+    def _lines(self, block: bytes) -> "zip[tuple[str, str]]":
+        """Each line, and the one character that ends it; the last has none."""
+        pieces = _LINE_END.split(self._rules.normalize(_without_heads(block).decode()))
+        return zip(pieces[::2], [*pieces[1::2], ""], strict=True)
+
+
+def _without_heads(block: bytes) -> bytes:
+    """SenseClusters' `<head>…</head>` is a gap, not words."""
+    return _HEAD.sub(b"\n", block) if b"<" in block else block
+
+
+def _matches(text: str, pattern: str) -> pl.Series:
+    return pl.Series([text]).str.extract_all(pattern).explode(empty_as_null=False)
+
+
+def _sign_table(rules: TokenRules) -> bytes:
+    """For `bytes.translate`. Bytes that may belong to a word stay, in lower case if that is due."""
+    characters = list(map(chr, range(128)))
+    breaks = pl.Series(characters).str.contains(rules.break_pattern)
+
+    def sign(character: str, is_break: bool) -> int:
+        if character.isalnum():
+            return ord(rules.fold(character))
+        if character in "<=>":  # Unicode joins these to a combining stroke that follows.
+            return ord(character)
+        if not rules.split_words and character in INNER_SIGNS + TRAILING_SIGNS:
+            return _INNER_SIGN if character in INNER_SIGNS else ord(character)
+        return BORDER_SIGN if character == "\0" else BREAK_SIGN if is_break else SPACE
+
+    return bytes([*map(sign, characters, breaks), *range(128, 256)])

@@ -1,0 +1,103 @@
+"""What a word is, and what ends a run of words, when a corpus is counted."""
+
+import unicodedata
+from dataclasses import dataclass
+
+import polars as pl
+
+from goldkey.corpus.patterns import UserPattern
+from goldkey.corpus.spelling import normalize_word
+from goldkey.corpus.tokens import ONE_CHARACTER_WORDS, TOKEN_PATTERN
+from goldkey.errors import InputError, option, quoted
+
+# Polars and the `regex` package (in its V1 syntax) read these patterns alike.
+_LETTER, _DIGIT, _MARK = (rf"[\p{{{kind}}}--[{ONE_CHARACTER_WORDS}]]" for kind in "LNM")
+_RUN = rf"(?:{_LETTER}(?:\.{_LETTER})*|{_DIGIT}(?:[.,:]{_DIGIT})*|{_MARK})+"  # node.js, 0.05
+_INITIALS = rf"(?:{_LETTER}\.){{2,}}"  # U.S.
+_PIECE = rf"(?:{_INITIALS}|{_RUN}(?:\++|[#%])?)+"  # CD4+, C#, 95%
+_JOINER = "[-'&/_·\u05be\u05f3\u05f4\u200c\u200d]"  # Then Catalan's, Hebrew's and Persian's.
+WORD_PATTERN = rf"{_PIECE}(?:{_JOINER}{_PIECE})*|[{ONE_CHARACTER_WORDS}]"
+
+INNER_SIGNS, TRAILING_SIGNS = "-'&/_.,:", "+#%"
+"""The ASCII signs that `WORD_PATTERN` allows inside a word, and those it allows at its end."""
+
+_LINE_ENDS = r"\r\n"
+_CLAUSE_ENDS = ".,;:?!。、،؛؟।॥"
+_BRACKETS_QUOTES_DASHES = r'\p{Ps}\p{Pe}\p{Pi}\p{Pf}"\u2012-\u2015'
+_SPACES = r"\s\p{Cf}\u0f0b\u1361"  # Invisible signs too, and Tibetan's and Ethiopic's spaces.
+
+
+@dataclass(frozen=True)
+class TokenRules:
+    """How text is turned into words.
+
+    Attributes:
+        keep_case: Do not fold case.
+        pattern: The user's regular expression for a token.
+        cross_punctuation: Only the end of a line or sentence ends a run of words.
+        lemma: Take the lemmas of an annotated corpus in place of its word forms.
+        split_words: Take the scorers' tokens: runs of letters and digits, fully case-folded.
+    """
+
+    keep_case: bool = False
+    pattern: str | None = None
+    cross_punctuation: bool = False
+    lemma: bool = False
+    split_words: bool = False
+
+    @property
+    def break_pattern(self) -> str:
+        """One character that no n-gram crosses, where it is not part of a token."""
+        if self.cross_punctuation:
+            return f"[{_LINE_ENDS}]"
+        if self.split_words:
+            return f"[{_LINE_ENDS}{_CLAUSE_ENDS}]"
+        if self.pattern:  # It may pass over hyphens, or whole words, on purpose.
+            return f"[{_LINE_ENDS}{_CLAUSE_ENDS}{_BRACKETS_QUOTES_DASHES}]"
+        return f"[{_LINE_ENDS}]|[^{_SPACES}]"
+
+    @property
+    def token_pattern(self) -> str:
+        return self.pattern or (TOKEN_PATTERN if self.split_words else WORD_PATTERN)
+
+    def check(self) -> None:
+        """Refuse a token pattern that is no regular expression."""
+        if self.pattern:
+            self.user_pattern()
+
+    def user_pattern(self) -> UserPattern:
+        """The user's token or else a break, which is the last group."""
+        name = f"the {option('token')} pattern {quoted(self.pattern)}"
+        try:
+            UserPattern(self.token_pattern, name)  # Alone, or `a)(b` would pass.
+            return UserPattern(rf"(?:{self.pattern})|({self.break_pattern})", name)
+        except ValueError as error:
+            raise InputError(f"fix {name}: {error}") from error
+
+    def normalize(self, text: str) -> str:
+        """The text in which tokens are sought."""
+        return unicodedata.normalize("NFKC", text) if self.split_words else normalize_word(text)
+
+    def fold(self, text: str) -> str:
+        """A word as this run spells it."""
+        text = self.normalize(text)
+        if self.keep_case:
+            return text
+        return text.casefold() if self.split_words else text.lower()
+
+    def folded(self, words: pl.Series) -> pl.Series:
+        """`fold` for each of many words."""
+        places = (words.str.len_bytes() != words.str.len_chars()).arg_true()
+        folded = words.clone() if self.keep_case else words.str.to_lowercase()
+        if places.is_empty():
+            return folded
+        return folded.scatter(places, list(map(self.fold, words.gather(places).to_list())))
+
+    def words(self, text: str) -> list[str]:
+        """The words of one short text. `Tokenizer` is far quicker on a corpus."""
+        if self.pattern:
+            matches = self.user_pattern().matches(self.normalize(text))
+            found = [match[0] for match in matches if match[0] and not match.groups()[-1]]
+        else:
+            found = pl.Series([self.normalize(text)]).str.extract_all(self.token_pattern)[0]
+        return list(map(self.fold, found))
