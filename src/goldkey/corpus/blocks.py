@@ -75,6 +75,10 @@ class TokenReader:
         """By id. The first two are no words: they stand for `BREAK` and `BORDER`."""
         return self._words.strings()
 
+    def word_id(self, word: str) -> int:
+        """The id that a word has, or will have once it occurs."""
+        return int(self._new_word_ids(pl.Series([word]))[0])
+
     def tags(self) -> list[Tag]:
         """By id. A break has the first, which is empty."""
         return list(self._tags)

@@ -1,11 +1,8 @@
 """Opening a corpus: what each input is, and the parts in which it will be read."""
 
-import shutil
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any
 
 from goldkey.corpus.blocks import Tallies
@@ -42,7 +39,6 @@ class Corpus:
 
     parts: list[Part] = field(default_factory=list)
     summaries: list[InputSummary] = field(default_factory=list)
-    _copies: list[TemporaryDirectory[str]] = field(default_factory=list)
 
     def size(self) -> int | None:
         """Its bytes, if they are known without reading it."""
@@ -116,7 +112,6 @@ def open_corpus(
     text_column: str | None = None,
     encoding: str = ENCODING,
     spacy: str | None = None,
-    reread: bool = False,
 ) -> Corpus:
     """Find out what a corpus is. Only the opening of each file is read.
 
@@ -126,13 +121,12 @@ def open_corpus(
         text_column: The column of texts in a table.
         encoding: The encoding of the files.
         spacy: The spaCy model that annotates plain text.
-        reread: Keep a copy of pipes and iterators, so that the corpus can be read again.
     """
     found = sort_source(source)
     if isinstance(found, Paths):
-        corpus = corpus_of_files(named_files(found, encoding), format, text_column, reread)
+        corpus = corpus_of_files(named_files(found, encoding), format, text_column)
     else:
-        corpus = corpus_of_data(found, format, text_column, reread)
+        corpus = corpus_of_data(found, format, text_column)
     return corpus.annotated(spacy)
 
 
@@ -156,16 +150,14 @@ def sort_source(source: Any) -> Paths | Table | Iterable[Any]:
     return Paths(items) if are_paths(first) else items
 
 
-def corpus_of_data(
-    data: Table | Iterable[Any], format: str | None, column: str | None, reread: bool
-) -> Corpus:
+def corpus_of_data(data: Table | Iterable[Any], format: str | None, column: str | None) -> Corpus:
     if format not in (None, "table" if isinstance(data, Table) else "text"):
         raise InputError(f"{option('format', format)} is for files; give a path")
     if isinstance(data, Table):
         column = text_column(data, column)
         summary = InputSummary(IN_MEMORY, "table", {"text": column})
         return Corpus([Texts(data.text(column))], [summary])
-    first, documents = peeked(list(data) if reread and isinstance(data, Iterator) else data)
+    first, documents = peeked(data)
     if docs := list(filter(is_doc, first)):
         filled = frozenset().union(*map(annotations_of, filter(len, docs)))
         return Corpus([Docs(documents, filled)], [InputSummary(IN_MEMORY, "spaCy Docs")])
@@ -173,13 +165,12 @@ def corpus_of_data(
 
 
 def corpus_of_files(
-    files: Iterable[tuple[str, InputFile]], format: str | None, column: str | None, reread: bool
+    files: Iterable[tuple[str, InputFile]], format: str | None, column: str | None
 ) -> Corpus:
     """Files under one name that are read alike share a summary."""
     corpus = Corpus()
     sources: dict[tuple[str, str, Sequence[tuple[str, str]]], int] = {}
-    for name, given in files:
-        file = _copy_of_pipe(given, corpus._copies) if reread and given.is_pipe else given
+    for name, file in files:
         chosen, read = FORMATS.choose(file, format or (column and "table"))
         part = read(file, column)
         if chosen == "table":
@@ -192,11 +183,3 @@ def corpus_of_files(
         counts = {"files": sizes[source]} if sizes[source] > 1 else {}
         corpus.summaries.append(InputSummary(name, chosen, dict(roles), counts))
     return corpus
-
-
-def _copy_of_pipe(pipe: InputFile, folders: list[TemporaryDirectory[str]]) -> InputFile:
-    folders.append(folder := TemporaryDirectory(prefix="goldkey-"))
-    path = Path(folder.name, "pipe" + pipe.suffix)
-    with pipe.stream() as stream, path.open("wb") as copy:
-        shutil.copyfileobj(stream, copy)
-    return InputFile(str(path), pipe.encoding)

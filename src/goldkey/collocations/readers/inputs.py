@@ -186,16 +186,15 @@ def open_input(
     text_column: str | None = None,
     encoding: str = ENCODING,
     spacy: str | None = None,
-    reread: bool = False,
 ) -> Input:
     """Counts made elsewhere, or else a corpus. The arguments are those of `open_corpus`."""
     if format is not None:
         require_known("format", format, FORMAT_NAMES)
     found = source if is_count_mapping(source) else sort_source(source)
     opened = (
-        _open_files(named_files(found, encoding), format, text_column, reread)
+        _open_files(named_files(found, encoding), format, text_column)
         if isinstance(found, Paths)
-        else _open_data(found, format, text_column, reread)
+        else _open_data(found, format, text_column)
     )
     if isinstance(opened, Corpus):
         return opened.annotated(spacy)
@@ -205,7 +204,7 @@ def open_input(
 
 
 def _open_files(
-    files: Iterator[tuple[str, InputFile]], format: str | None, column: str | None, reread: bool
+    files: Iterator[tuple[str, InputFile]], format: str | None, column: str | None
 ) -> Input:
     given = format or ("table" if column else None)
     first = list(islice(files, 2))
@@ -221,10 +220,10 @@ def _open_files(
                 )
             yield name, file
 
-    return corpus_of_files(texts(), format, column, reread)
+    return corpus_of_files(texts(), format, column)
 
 
-def _open_data(data: Any, format: str | None, column: str | None, reread: bool) -> Input:
+def _open_data(data: Any, format: str | None, column: str | None) -> Input:
     if is_count_mapping(data):
         return read_count_mapping(data, IN_MEMORY)
     if isinstance(data, Table) and column is None:
@@ -232,4 +231,4 @@ def _open_data(data: Any, format: str | None, column: str | None, reread: bool) 
             return read_counts(data)
         if format == "frequencies" or (format is None and holds_frequencies(data)):
             return read_frequency_table(data)
-    return corpus_of_data(data, format, column, reread)
+    return corpus_of_data(data, format, column)
