@@ -76,17 +76,21 @@ def judge(
 
 def _group_names(inputs: Sequence[ItemList]) -> pl.Series | None:
     """The groups of all inputs, in the order of their first rows."""
-    # A group's rows mostly stand together, so this looks at each run of them only once.
-    runs = [x.groups.rle().struct.field("value") for x in inputs if x.groups is not None]
+    runs = [_runs(listed.groups)["value"] for listed in inputs if listed.groups is not None]
     if not runs or inputs[0].groups is None:
         return None
     return pl.concat(runs).unique(maintain_order=True).alias(inputs[0].groups.name)
 
 
+def _runs(groups: pl.Series) -> pl.DataFrame:
+    """A group's rows mostly stand together, so its name need be looked up only once."""
+    return groups.rle().struct.unnest().cast({"value": pl.String})
+
+
 def _keyed(listed: ItemList, names: pl.Series | None, exact: bool) -> ItemList:
     ids = None
     if listed.groups is not None and names is not None:
-        runs = listed.groups.rle().struct.unnest()
+        runs = _runs(listed.groups)
         numbers = runs["value"].cast(pl.Enum(names)).to_physical().cast(pl.UInt32)
         ids = np.repeat(numbers.to_numpy(), runs["len"].to_numpy())
     keys = None if listed.items is None else Keys(item_keys(listed.items, exact), ids)

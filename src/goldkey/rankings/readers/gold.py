@@ -10,8 +10,8 @@ from goldkey.errors import InputError, listed, option, quoted
 from goldkey.rankings.item_list import ItemList
 from goldkey.rankings.items import any_shared
 from goldkey.rankings.readers import column_names as names
-from goldkey.rankings.readers import marks, nltk, plain, pooling, roles
-from goldkey.rankings.readers.lists import ListReader, has_column, summary
+from goldkey.rankings.readers import marks, plain, pooling, roles
+from goldkey.rankings.readers.lists import ListReader, has_column, names_in, summary
 from goldkey.rankings.readers.source import Source
 from goldkey.rankings.readers.table import with_settled_header
 from goldkey.tables.names import column_key
@@ -44,7 +44,7 @@ def read_gold(source: Source, lists: Sequence[ItemList], reader: ListReader) -> 
         _require_all_positive(table, [group, *items, *source.scores], reader, bool(source.item))
     found = ItemList(
         table.name,
-        nltk.spelled_out(table.joined(items)),
+        names_in(table, items),
         None if truth is None else _marks(table, truth, reader),
         (),
         table.where,
@@ -62,7 +62,7 @@ def _group_column(table: Table, groups: pl.Series | None, reader: ListReader) ->
         return None
     if table.has_header and has_column(table, groups.name):
         return table.column(groups.name, "group")
-    known = groups.unique().implode()
+    known = groups.unique().cast(pl.String).implode()
     plain_columns = [c for c in table.frame.columns if not table.frame[c].dtype.is_nested()]
     sharing = [c for c in plain_columns if table.text(c).str.strip_chars().is_in(known).any()]
     for tier in names.QUERIES, names.GROUPS:

@@ -92,11 +92,11 @@ class ListReader:
         rankings = self._rankings(table, scores, name, [*taken, strata])
         found = ItemList(
             table.name,
-            nltk.spelled_out(table.joined(items)) if items else None,
+            names_in(table, items) if items else None,
             None if has_gold else self._marks(table, truth, group is not None),
             rankings,
             table.where,
-            table.names(group).alias(group) if group else None,
+            names_in(table, [group]).alias(group) if group else None,
             _strata(table, strata) if strata else None,
         )
         columns = {"group": group, "item": items, "score": scores, "truth": truth, "strata": strata}
@@ -164,6 +164,13 @@ class ListReader:
 
 def has_column(table: Table, name: str) -> bool:
     return name in table.frame.columns or bool(table.columns_named([column_key(name)]))
+
+
+def names_in(table: Table, columns: Sequence[str]) -> pl.Series:
+    """The items or groups in these columns."""
+    if table.format == "trec":  # Its fields cannot be empty or padded, and it may have millions.
+        return table.frame[columns[0]]
+    return nltk.spelled_out(table.joined(columns))
 
 
 def summary(table: Table, columns: dict[str, Any], rows: ItemList) -> InputSummary:

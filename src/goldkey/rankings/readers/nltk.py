@@ -48,7 +48,7 @@ def read(file: InputFile, hints: Hints) -> Source:
 
 def spelled_out(items: pl.Series) -> pl.Series:
     """Items that pandas saved as `('full', 'moon')` become `full moon`; others stay."""
-    is_printed = all(part.str.contains(f"^{_WORDS}$").all() for part in (items.head(1), items))
+    is_printed = items[0].startswith("(") and items.str.contains(f"^{_WORDS}$").all()
     return _joined_words(items) if is_printed else items
 
 

@@ -1,6 +1,7 @@
 """Which columns of a ranked table hold its items and its scores."""
 
 from collections.abc import Sequence
+from itertools import dropwhile, takewhile
 
 import numpy as np
 import polars as pl
@@ -57,12 +58,21 @@ def named_score_columns(table: Table, taken: Taken) -> list[str]:
     """The measures in the output of `collocations`, or else the columns named for scores."""
     free = free_columns(table, taken)
     if is_collocation_table(table):
-        # A user's own measure may have any name.
-        unfit = [c for c in free if names.is_count(c) or _is_bookkeeping(table, c)]
-        own = [c for c in free if c not in unfit and table.is_numeric(c) and not is_marks(table, c)]
-        measures = [c for c in free if c in own or column_key(c) in names.MEASURE_NAMES]
-        return [c for c in measures if column_key(c) != "rank"] or table.columns_named(["count"])
+        # The measures follow the counts, and a user's own may have any name. After them may come
+        # other columns that were passed through.
+        after_counts = dropwhile(names.is_count, dropwhile(lambda c: not names.is_count(c), table.frame.columns))
+        own = list(takewhile(lambda column: _is_measured(table, column), after_counts))
+        known = {*names.MEASURE_NAMES, *names.SCORES}
+        measures = [column for column in free if column in own or column_key(column) in known]
+        return measures or table.columns_named(["count"])
     return [column for column in free if column_key(column) in (*names.SCORES, "rank")]
+
+
+def _is_measured(table: Table, column: str) -> bool:
+    if column_key(column) in names.MEASURE_NAMES:
+        return True
+    is_other = column_key(column) == "rank" or _is_bookkeeping(table, column)
+    return table.is_numeric(column) and not is_other and not is_marks(table, column)
 
 
 def is_collocation_table(table: Table) -> bool:

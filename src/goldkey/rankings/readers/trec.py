@@ -1,24 +1,21 @@
 """TREC's runs (`query Q0 doc rank score tag`) and qrels (`query 0 doc relevance`)."""
 
 import re
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
 
 import polars as pl
 
 from goldkey.errors import InputError, listed, option, quoted
 from goldkey.rankings.readers.source import Hints, Source
+from goldkey.tables.defaults import ENCODING
 from goldkey.tables.input_file import InputFile
 from goldkey.tables.lines import line_table
 from goldkey.tables.table import Table
 
-_RUN = {
-    "query": pl.String,
-    "iteration": pl.String,
-    "doc": pl.String,
-    "rank": pl.String,
-    "score": pl.Float64,
-    "tag": pl.String,
-}
-_QRELS = {"query": pl.String, "iteration": pl.String, "doc": pl.String, "relevance": pl.Int64}
+_RUN = ("query", "iteration", "doc", "rank", "score", "tag")
+_QRELS = ("query", "iteration", "doc", "relevance")
 _RUN_LINE = re.compile(r"\S+\s+([Qq]0|0)\s+\S+\s+\d+\s+[+-]?[\d.]\S*\s+(\S+)")
 _QRELS_LINE = re.compile(r"(\S+)\s+(Q?\d+(?:\.\d+)?)\s+\S+\s+-?\d+")
 
@@ -44,19 +41,9 @@ def read(file: InputFile, hints: Hints) -> Source:
         raise InputError(
             f"{file.path} holds {found}; give the run first, and the qrels as {option('gold')}"
         )
-    schema = _QRELS if hints.is_gold else _RUN
-    table = _evenly_spaced(file, schema) or _spaced_anyhow(file, list(schema))
-    if hints.is_gold:
-        return Source(table, item="doc", group="query", is_trec=True)
-    tags = table.frame["tag"]
-    if (tags != tags[0]).any() and tags.n_unique() < len(tags) / 2 + 1:
-        pairs = table.frame.select("query", "doc")
-        if pairs.n_unique() < len(pairs):
-            raise InputError(
-                f"{file.path} holds several runs ({listed(tags.unique(maintain_order=True), 4)}); "
-                "give each its own file"
-            )
-    return Source(table, ["score"], "doc", "query", is_trec=True)
+    fields = _QRELS if hints.is_gold else _RUN
+    table = _evenly_spaced(file, fields) or _spaced_anyhow(file, fields)
+    return Source(table, [] if hints.is_gold else ["score"], "doc", "query", is_trec=True)
 
 
 def _first_lines(file: InputFile) -> list[str]:
@@ -64,45 +51,55 @@ def _first_lines(file: InputFile) -> list[str]:
     return [line for line in lines if line and not line.startswith("#")]
 
 
-def _evenly_spaced(file: InputFile, schema: dict[str, type[pl.DataType]]) -> Table | None:
+def _evenly_spaced(file: InputFile, fields: Sequence[str]) -> Table | None:
     """The usual file, with one space or tab between fields, parsed at once. None for others."""
     first = file.opening.partition("\n")[0]
-    if (
-        file.size is None
-        or file.encoding.lower() not in ("utf-8", "utf8")
-        or "#" in file.opening[:1]
-    ):
+    if len(first.split()) != len(fields) or first.startswith("#"):
         return None
-    used = [column for column in schema if column not in ("iteration", "rank")]
+    # A line with a field too many or too few has something else in the place of the run's tag.
+    types: dict[str, Any] = {
+        "query": pl.Categorical,
+        "score": pl.Float64,
+        "relevance": pl.Int64,
+        "tag": pl.Enum(first.split()[-1:]),
+    }
+    is_plain = file.size is not None and file.encoding == ENCODING
+    rows = pl.scan_csv(
+        Path(file.path).resolve() if is_plain else file.text.encode(errors="replace"),
+        has_header=False,
+        separator="\t" if "\t" in first else " ",
+        quote_char=None,
+        schema={field: types.get(field, pl.String) for field in fields},
+        glob=False,
+    )
     try:
-        frame = pl.scan_csv(
-            file.path,
-            has_header=False,
-            separator="\t" if "\t" in first else " ",
-            quote_char=None,
-            schema=schema,
-            glob=False,
-        ).collect()
+        used = rows.drop("iteration", "rank") if "tag" in fields else rows
+        frame = used.collect(engine="streaming")
     except pl.exceptions.PolarsError:
         return None
     if frame.is_empty() or any(column.has_nulls() for column in frame):
         return None
     lines = pl.int_range(1, len(frame) + 1, dtype=pl.UInt32, eager=True)
-    return Table(frame.select(used), file.path, lines, has_header=False, format="trec")
+    return Table(frame, file.path, lines, has_header=False, format="trec")
 
 
-def _spaced_anyhow(file: InputFile, columns: list[str]) -> Table:
+def _spaced_anyhow(file: InputFile, fields: Sequence[str]) -> Table:
     table = line_table(file.text, file.path, skip="^#")
     lines = table.frame["item"]
     if lines.is_empty():
         raise InputError(f"{file.path} is empty")
-    fields = lines.str.extract_all(r"[^ \t]+")
-    if (misfits := fields.list.len() != len(columns)).any():
+    cells = lines.str.extract_all(r"[^ \t]+")
+    if (misfits := cells.list.len() != len(fields)).any():
         row = misfits.arg_true()[0]
         raise InputError(
-            f"{table.where(row)}: {quoted(lines[row])} must have the fields {', '.join(columns)}; "
+            f"{table.where(row)}: {quoted(lines[row])} must have the fields {', '.join(fields)}; "
             "fix or remove it"
         )
-    frame = pl.DataFrame({name: fields.list.get(place) for place, name in enumerate(columns)})
-    frame = frame.drop("iteration", "rank", strict=False)
+    frame = pl.DataFrame({field: cells.list.get(place) for place, field in enumerate(fields)})
+    # Some runs give each line its own tag; runs that were joined share their queries' top rank.
+    if "tag" in fields and frame["tag"].n_unique() > 1:
+        places = frame.select("query", "rank")
+        if places.n_unique() < frame.select("query", "rank", "tag").n_unique():
+            tags = listed(frame["tag"].unique(maintain_order=True), 4)
+            raise InputError(f"{file.path} holds several runs ({tags}); give each its own file")
     return Table(frame, file.path, table.lines, has_header=False, format="trec")
