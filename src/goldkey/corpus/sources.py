@@ -14,7 +14,7 @@ from goldkey.tables.input_file import InputFile
 _SAMPLE = 100
 _MOST_NAMED = 10
 _FILE_NAME = re.compile(r"(?i)[^\n]{1,300}\.(txt|[ct]sv|jsonl?|parquet|conllu|ve?rt|gz|zst)")
-_ONE_PATH = re.compile(r"[^\s:]*\w[^\s:]*[/\\]\S*|/\S+")
+_FROM_ROOT_OR_HERE = re.compile(r"(?:\.{0,2}/|[A-Z]:\\)\w\S*")
 
 
 def peeked(items: Iterable[Any]) -> tuple[list[Any], Iterable[Any]]:
@@ -33,7 +33,7 @@ def is_one_path(value: Any) -> bool:
 
 def are_paths(first: Sequence[Any]) -> bool:
     """Whether a list is one of paths, even if some of them are missing."""
-    if not first or not all(map(is_path, first)):
+    if not first or not all(is_path(item) and item != "" for item in first):
         return False
     sure = sum(map(_seems_path, first))
     return 2 * sure >= len(first) or (sure > 0 and not any(" " in str(item) for item in first))
@@ -42,9 +42,12 @@ def are_paths(first: Sequence[Any]) -> bool:
 def _seems_path(value: Any) -> bool:
     if not isinstance(value, str) or value == "-" or names_file(value):
         return True
-    if _FILE_NAME.fullmatch(value) or _ONE_PATH.fullmatch(value):
+    if _FILE_NAME.fullmatch(value) or _FROM_ROOT_OR_HERE.fullmatch(value):
         return True
-    return any(map(str.isalnum, value[:100])) and os.path.exists(value)  # noqa: PTH110, never raises
+    folder = value.rpartition("/")[0]
+    # Unlike `Path.exists`, this takes any text. A text of signs, such as ".", is no path.
+    exists = os.path.exists
+    return any(any(map(str.isalnum, path[:100])) and exists(path) for path in (value, folder))
 
 
 def named_files(paths: Sequence[Any], encoding: str) -> Iterator[tuple[str, InputFile]]:

@@ -25,7 +25,8 @@ _ALL_COLUMNS = {**dict.fromkeys(_CELLS, pl.String()), "head": pl.Int32()}
 _ATTRIBUTES = {"lemma": ["LEMMA"], "tag": ["POS", "TAG"], "relation": ["DEP"]}
 _ROWS_AT_A_TIME, _BYTES_A_ROW = 50_000, 6
 _LINES_AT_A_TIME = 64
-_LINE = regex.compile(r"[^\r\n\0]{1,20000}(?:\s|$)|[^\r\n\0]{1,20000}|\0")
+# A longer line is cut, at a space if it has one: a model needs memory for a whole line.
+_LINE = regex.compile(r"[^\r\n\0]{1,20000}(?![^\s\0])|[^\r\n\0]{1,20000}|\0")
 
 
 def is_doc(value: object) -> bool:
@@ -181,8 +182,8 @@ def _frames(sentences: Iterable[Any], columns: Columns, length: int) -> Iterator
 
 def _cells(sentence: Any, name: str) -> list[Any]:
     """Spaces are no tokens, but a line end is a break, like the sentence's end."""
-    tokens = [token for token in sentence if not token.is_space or "\n" in token.text]
+    tokens = [token for token in sentence if token.text.strip() or "\n" in token.text]
     if name == "head":
         rows = {token.i: row for row, token in enumerate(tokens)}
         return [*(rows.get(token.head.i, row) - row for row, token in enumerate(tokens)), None]
-    return [*(None if token.is_space else _CELLS[name](token) for token in tokens), None]
+    return [*(_CELLS[name](token) if token.text.strip() else None for token in tokens), None]

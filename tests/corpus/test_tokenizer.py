@@ -1,0 +1,120 @@
+import pytest
+import regex
+from corpus_reading import read_runs
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from goldkey import InputError
+from goldkey.corpus import blocks, patterns, tokenizer
+from goldkey.corpus.opening import open_corpus
+from goldkey.corpus.readers import text as text_reader
+from goldkey.corpus.spelling import fold_word
+from goldkey.corpus.token_ids import BORDER
+from goldkey.corpus.tokens import split_at_heads, tokens
+from goldkey.corpus.vocabulary import Vocabulary
+from goldkey.corpus.words import TokenRules
+
+
+def runs(text, **rules):
+    found, _ = read_runs(open_corpus([text, "", ""]), TokenRules(**rules))
+    return " | ".join(map(" ".join, found))
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("the long-term NT-proBNP level", "the long-term nt-probnp level"),
+        ("Alzheimer's Alzheimer\u2019s non\u2011stop", "alzheimer's alzheimer's non-stop"),
+        ("at p = 0.05, or 1,000 at 12:30.", "at p | 0.05 | or 1,000 at 12:30"),
+        ("heart failure (HF) patients [3] die", "heart failure | hf | patients | 3 | die"),
+        ("a \"b\" c 'd' e \u201cf\u201d g «h» i", "a | b | c | d | e | f | g | h | i"),
+        ("a - b \u2013 c\u2014d--e", "a | b | c | d | e"),
+        ("Maße Masse ΛΌΓΟΣ λόγος", "maße masse λόγος λόγος"),
+        ("U.S.-based e.g. node.js failure.12", "u.s.-based e.g. node.js failure | 12"),
+        ("C++ C# CD4+ 95% R&D mg/dl new_york", "c++ c# cd4+ 95% r&d mg/dl new_york"),
+        ("cafe\u0301 ﬁne co\u00adop CO₂ 5 µg", "café fine coop co₂ 5 µg"),
+        ("a\tb\u00a0c\u200bd\r\ne", "a b c d | e"),
+        ("東京。大阪", "東 京 | 大 阪"),
+        ("a <head>b c</head> d", "a | d"),
+    ],
+)
+def test_words_are_as_they_are_written(text, expected):
+    assert runs(text) == expected
+
+
+def test_the_options():
+    text = "Big NT-proBNP (Maße), 0.05\nend"
+    assert runs(text, keep_case=True) == "Big NT-proBNP | Maße | 0.05 | end"
+    assert runs(text, cross_punctuation=True) == "big nt-probnp maße 0.05 | end"
+    assert runs(text, split_words=True) == "big nt probnp masse | 0 | 05 | end"
+    assert runs(text, pattern=r"[A-Z]\w+") == "big nt bnp | maße"
+    assert runs("aa ab bb", pattern=r"(\w)\1") == "aa bb"
+
+
+def by_regex(text, rules):
+    """The definition, with no chunks and no cache. A break is None."""
+    pattern = regex.compile(rf"({rules.token_pattern})|{rules.break_pattern}", regex.V1)
+    text = rules.normalize("\n".join(split_at_heads(text)))
+    return [rules.fold(word) if word else None for word in pattern.findall(text)]
+
+
+_PIECES = [*"aaBé東ßΣ1  ..,:-'\u2019/_+%#&<=(…\n\1\2\3\u00ad\u0301\u0338\u200c", "U.S.", "x" * 23]
+texts = st.lists(
+    st.one_of(*[st.sampled_from(_PIECES)] * 5, st.characters(max_codepoint=0x500, min_codepoint=1)),
+    max_size=40,
+).map("".join)
+
+
+@pytest.mark.parametrize("keep_case", [False, True])
+@pytest.mark.parametrize("cross_punctuation", [False, True])
+@settings(max_examples=120)
+@given(text=texts)
+def test_bulk_tokens_are_those_of_the_pattern(monkeypatch, text, keep_case, cross_punctuation):
+    monkeypatch.setattr(tokenizer, "_LEAST_CACHE_BITS", 2)  # So that words do collide.
+    monkeypatch.setattr(tokenizer, "_MOST_CACHE_BITS", 3)
+    monkeypatch.setattr(tokenizer, "_MOST_EXPANSIONS", 20)
+    rules, words = TokenRules(keep_case, None, cross_punctuation), Vocabulary(["\n", "\0"])
+    bulk = tokenizer.Tokenizer(rules, words)
+    for _ in range(2):
+        ids = bulk.ids(text.encode())
+        assert [words.strings()[int(n)] if n else None for n in ids] == by_regex(text, rules)
+    assert len(bulk.written(text.encode())) == len(ids)
+
+
+@settings(max_examples=200)
+@given(st.one_of(texts, st.text(st.characters(exclude_categories=["Cs", "Cn"], min_codepoint=1))))
+def test_split_words_are_the_scorers_tokens(text):
+    words = Vocabulary(["\n", "\0"])
+    ids = tokenizer.Tokenizer(TokenRules(split_words=True), words).ids(text.encode())
+    assert words.strings().gather(ids[ids > BORDER]).to_list() == tokens(text)
+
+
+@given(texts.filter(lambda text: "東" not in text))
+def test_a_run_of_words_stands_so_in_the_text(text):
+    """So an n-gram that a gold spells as the corpus does is matched."""
+    plain = " ".join(regex.sub(r"\p{Cf}", " ", fold_word(text)).replace("ς", "σ").split())
+    for run in runs(text).split(" | "):
+        assert regex.sub(r"\p{Cf}", " ", run).replace("ς", "σ") in plain
+
+
+@given(texts, st.integers(1, 30), st.sampled_from([None, 1, 7]))
+def test_blocks_and_shares_change_nothing(monkeypatch, write, text, block, share):
+    path = write("a.txt", text)
+    whole = read_runs(open_corpus(path, format="text"))
+    with monkeypatch.context() as patch:
+        patch.setattr(blocks, "BLOCK_BYTES", block)
+        patch.setattr(text_reader, "BLOCK_BYTES", block)
+        patch.setattr(text_reader, "CUT_REACH", 4)
+        assert read_runs(open_corpus(path, format="text"), share_length=share) == whole
+
+
+def test_a_token_pattern_that_would_not_end_is_refused(monkeypatch):
+    monkeypatch.setattr(patterns, "_SECONDS_IN_RESERVE", 0.05)
+    with pytest.raises(InputError, match="token= pattern .* takes too long"):
+        runs("a" * 60 + "b", pattern="(a|aa)+$")
+
+
+@pytest.mark.parametrize("pattern", ["(", "a)(b", "a{99999999999}"])
+def test_a_broken_token_pattern_is_refused(pattern):
+    with pytest.raises(InputError, match="fix the token= pattern"):
+        TokenRules(pattern=pattern).check()
