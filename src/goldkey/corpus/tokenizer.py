@@ -38,7 +38,6 @@ class Tokenizer:
         self._pattern = rf"{rules.token_pattern}|{rules.break_pattern}|\x00"
         self._sign_table = _sign_table(rules)
         self._cache, self._expansions = ChunkCache(_LEAST_CACHE_BITS), array("i")
-        self._last_id = 0
 
     def ids(self, block: bytes) -> Array:
         self._renew_cache()
@@ -69,7 +68,6 @@ class Tokenizer:
     def _codes(self, chunks: bytes) -> Array:
         """The codes of chunks that each end in a NUL."""
         ids = self._words.ids(self._tokens(chunks.decode()))
-        self._last_id = max(self._last_id, int(ids.max()))
         ends = np.flatnonzero(ids == BORDER)
         lengths = np.diff(ends, prepend=-1) - 1
         codes, several = ids[ends - 1], np.flatnonzero(lengths != 1)
@@ -102,8 +100,8 @@ class Tokenizer:
     def _renew_cache(self) -> None:
         """Make more room; or start afresh, as text without spaces has ever new chunks."""
         bits = self._cache.bits
-        if 2 * self._last_id > 2**bits and bits < _MOST_CACHE_BITS:
-            bits = min(self._last_id.bit_length() + 5, _MOST_CACHE_BITS)
+        if 2 * len(self._words) > 2**bits and bits < _MOST_CACHE_BITS:
+            bits = min(len(self._words).bit_length() + 5, _MOST_CACHE_BITS)
         if bits != self._cache.bits or len(self._expansions) > _MOST_EXPANSIONS:
             self._cache, self._expansions = ChunkCache(bits), array("i")
 

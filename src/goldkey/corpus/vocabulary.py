@@ -5,26 +5,34 @@ from collections.abc import Callable, Iterable
 import numpy as np
 import polars as pl
 
-from goldkey.arrays import Array
+from goldkey.arrays import Array, distinct
 
 
 class Vocabulary:
     """Gives each new string the next id. The `first` strings get 0, 1 and so on."""
 
     def __init__(self, first: Iterable[str]) -> None:
-        self._categories = pl.Categories.random()
-        self.dtype = pl.Categorical(self._categories)
+        self.dtype = pl.Categorical(pl.Categories.random())
         # Polars forgets the categories once no column uses them.
         self._in_use = pl.Series(list(first), dtype=pl.String).cast(self.dtype)
+        self._size = len(self._in_use)
+
+    def __len__(self) -> int:
+        return self._size
 
     def ids(self, strings: pl.Series) -> Array:
         """A null has id 0. A column that already has this `dtype` costs next to nothing."""
         codes = strings.cast(self.dtype).to_physical()
-        return (codes.fill_null(0) if codes.has_nulls() else codes).to_numpy().view(np.int32)
+        ids = (codes.fill_null(0) if codes.has_nulls() else codes).to_numpy().view(np.int32)
+        self._size = max(self._size, int(ids.max(initial=0)) + 1)
+        return ids
 
     def strings(self) -> pl.Series:
         """By id."""
-        return self._categories.to_series().rename("")
+        return self.spelled(np.arange(self._size, dtype=np.uint32))
+
+    def spelled(self, ids: Array) -> pl.Series:
+        return pl.Series(ids, dtype=pl.UInt32).cat.to(self.dtype).cast(pl.String)
 
 
 class Lookup:
@@ -42,12 +50,11 @@ class Lookup:
 
     def __call__(self, strings: pl.Series) -> Array:
         ids = self._seen.ids(strings)
-        if (needed := int(ids.max(initial=0)) + 1) > len(self._values):
+        if (needed := len(self._seen)) > len(self._values):
             self._values = np.append(self._values, np.full(needed, self._UNKNOWN, np.int32))
         values = self._values.take(ids)
         if len(rows := np.flatnonzero(values == self._UNKNOWN)):
-            new, first = np.unique(ids[rows], return_index=True)
-            asked = strings.gather(rows[first]).cast(pl.String).fill_null("")
-            self._values[new] = self._function(asked)
+            new = distinct(ids[rows])
+            self._values[new] = self._function(self._seen.spelled(new))
             values[rows] = self._values[ids[rows]]
         return values

@@ -33,6 +33,7 @@ from goldkey.corpus.opening import (
     sort_source,
 )
 from goldkey.corpus.parts import Part, TableFile, TextFile, Texts, text_column
+from goldkey.corpus.readers.conllu import is_conllu
 from goldkey.corpus.sources import named_files
 from goldkey.errors import InputError, option, require_known
 from goldkey.tables.defaults import ENCODING
@@ -144,7 +145,7 @@ _KNOWN = [*COUNT_COLUMNS, *KNOWN_COLUMNS, "text"]
 
 
 def _has_columns(file: InputFile, test: Callable[[Table], bool]) -> bool:
-    if not file.is_table:
+    if not file.is_table or is_conllu(file):
         return False
     try:
         head = file.head(_KNOWN)

@@ -9,7 +9,7 @@ import polars as pl
 import regex
 
 from goldkey.corpus.part import AnnotatedPart, Columns, Part, TextPart
-from goldkey.corpus.readers.text import text_blocks
+from goldkey.corpus.readers.text import TextFile, text_blocks
 from goldkey.corpus.spelling import normalize_word
 from goldkey.corpus.tokens import split_at_heads
 from goldkey.corpus.words import WORD_PATTERN
@@ -98,9 +98,12 @@ class SpacyText(AnnotatedPart):
         return self.text.size()
 
     def split(self, length: int) -> Iterator[Self]:
-        for text in self.text.split(length):
-            assert isinstance(text, TextPart)
-            yield replace(self, text=text)
+        text = (
+            replace(self.text, whole_lines=True) if isinstance(self.text, TextFile) else self.text
+        )
+        for piece in text.split(length):
+            assert isinstance(piece, TextPart)
+            yield replace(self, text=piece)
 
     def frames(self, columns: Columns) -> Iterator[pl.DataFrame]:
         nlp = _load(self.model)

@@ -7,7 +7,7 @@ from typing import Any, Self
 
 import polars as pl
 
-from goldkey.corpus.file_span import CUT_REACH, FileSpan
+from goldkey.corpus.file_span import CUT_REACH, FileSpan, cut_after
 from goldkey.corpus.part import TextPart
 from goldkey.corpus.tokens import HEAD_END
 from goldkey.errors import InputError, quoted
@@ -27,6 +27,8 @@ _CUTS = [re.compile(b"[\n\0]")] + [
 @dataclass(frozen=True)
 class TextFile(TextPart):
     span: FileSpan
+    whole_lines: bool = False
+    """Never cut a long line between workers."""
 
     def size(self) -> int | None:
         return self.span.size()
@@ -38,7 +40,8 @@ class TextFile(TextPart):
             yield b"\0"
 
     def split(self, length: int) -> Iterator[Self]:
-        return (replace(self, span=span) for span in self.span.split(length, first_cut))
+        spans = self.span.split(length, cut_after(_CUTS[0]) if self.whole_lines else first_cut)
+        return (replace(self, span=span) for span in spans)
 
     def rest(self) -> Self | None:
         return replace(self, span=span) if (span := self.span.rest()) else None
