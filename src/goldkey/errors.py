@@ -21,18 +21,27 @@ class SourceError(GoldkeyError):
 _shows_flags = False
 
 
-def show_flags() -> None:
+def show_flags(shown: bool = True) -> None:
     """Called by the command: from now on, messages name its flags, not Python's parameters."""
     global _shows_flags
-    _shows_flags = True
+    _shows_flags = shown
+
+
+def shows_flags() -> bool:
+    return _shows_flags
+
+
+def flag(name: str) -> str:
+    """A parameter's name alone: `min_count`, or in the command `--min-count`."""
+    return option(name).removesuffix("=")
 
 
 def option(name: str, value: object = None) -> str:
     """A parameter as the user would type it: `min_count=1`, or in the command `--min-count 1`."""
     if not _shows_flags:
         return f"{name}=" if value is None else f"{name}={value!r}"
-    flag = "--" + name.replace("_", "-")
-    return flag if value is None or value is True else f"{flag} {value}"
+    dashed = "--" + name.replace("_", "-")
+    return dashed if value is None or value is True else f"{dashed} {value}"
 
 
 def quoted(value: object, width: int = 60) -> str:
@@ -57,7 +66,7 @@ def require_known(kind: str, name: object, known: Collection[str]) -> None:
 
 
 def require_range(parameter: str, value: Any, least: int, most: int = 2**62) -> None:
-    name = option(parameter).removesuffix("=")
+    name = flag(parameter)
     if not isinstance(value, Real | None):
         raise InputError(f"{name} must be one number, not {value!r}")
     if value is not None and not least <= float(value) <= most:

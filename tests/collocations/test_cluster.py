@@ -74,9 +74,30 @@ def test_a_client_with_mixed_files_texts_or_nothing(client, write, tmp_path):
         )
 
 
-def test_bad_input_on_a_worker_is_the_same_error(client, write):
+@pytest.mark.parametrize(
+    "options",
+    [
+        {"relation": "obj", "lemma": True},
+        {"relation": "dobj"},
+        {"pattern": "(ADJ|NOUN)* NOUN"},
+        {"node": "food", "min_count": 1},
+        {"ngram": "1-3", "measure": "all", "reference": ["the food was good", "a good place"]},
+    ],
+    ids=str,
+)
+def test_a_treebank_gives_the_local_result_with_its_notes_and_inputs(client, data, options):
+    path = data / "ud/en_ewt-ud-dev.conllu"
+    local = find_collocations(path, **options)
+    assert len(local) > 20 or "no word has the relation 'dobj'" in local.notes[0]
+    assert find_collocations(path, scheduler=client, **options).to_dict() == local.to_dict()
+
+
+def test_an_error_on_a_worker_names_flags_or_parameters_as_the_caller_does(client, write, run):
+    path = write("a.txt", b"red wine\n" * 90_000 + b"caf\xe9")
+    done = run("collocations", path, "--scheduler", client.scheduler.address, status=2)
+    assert "--encoding" in done.stderr
     with pytest.raises(InputError, match="encoding="):
-        find_collocations(write("a.txt", b"red wine " * 9000 + b"caf\xe9"), scheduler=client)
+        find_collocations(path, scheduler=client)
 
 
 def test_a_worker_killed_half_way(write, tmp_path):

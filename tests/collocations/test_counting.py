@@ -1,71 +1,60 @@
+"""Plain text: n-grams, windows, nodes and mixed lengths against a plain enumeration."""
+
 import itertools
+import math
 import random
 import re
-import unicodedata
 from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from goldkey import find_collocations
-from goldkey.collocations import counting
-from goldkey.collocations.counting import NgramWindow, count_ngrams
-from goldkey.collocations.tally import Tally
-from goldkey.corpus import parts as corpus
-from goldkey.corpus import token_ids
-from goldkey.corpus.token_ids import BORDER, Tokenizer, TokenRules
-from goldkey.corpus.tokens import split_at_heads, tokens
+from goldkey import InputError, Measure, find_collocations
+from goldkey.collocations import counting, tally
+from goldkey.collocations.counting import Job, Request, tally_blocks
+from goldkey.collocations.pickers import NgramWindow
+from goldkey.collocations.tally import RunningTally
+from goldkey.corpus import blocks
+from goldkey.corpus.opening import open_corpus
+from goldkey.corpus.words import TokenRules
 from goldkey.tables.marginals import marginal_names, marginal_positions
 
 EVERYTHING = {"min_count": 1, "stoplist": "none"}
 
+pieces = ["a ", "b ", "B ", "c ", "é ", "x-y "] * 3 + [", ", "( ", "\n"]
+texts = st.lists(st.sampled_from(pieces), max_size=40).map("".join)
+shapes = st.tuples(st.integers(2, 4), st.integers(0, 3)).map(lambda pair: (pair[0], sum(pair)))
+
 
 def enumerated(text, size, window):
     found = Counter()
-    for stretch in split_at_heads(text):
-        for clause in re.split(r"[.,;:?!。\n\r]", unicodedata.normalize("NFKC", stretch)):
-            words = tokens(clause)
-            for start, first in enumerate(words):
-                for rest in itertools.combinations(words[start + 1 : start + window], size - 1):
-                    found[first, *rest] += 1
+    for clause in re.split(r"[,(\n]", text.lower()):
+        words = clause.split()
+        for start, first in enumerate(words):
+            for rest in itertools.combinations(words[start + 1 : start + window], size - 1):
+                found[first, *rest] += 1
     return found
 
 
 def counts(text, **options):
-    return dict(
-        find_collocations([text], **{**EVERYTHING, **options}).table["ngram", "count"].rows()
-    )
+    found = find_collocations([text], **{**EVERYTHING, **options})
+    return dict(found.table["ngram", "count"].rows())
 
 
-pieces = [
-    "a",
-    "b",
-    "B",
-    "é",
-    "e\u0301",
-    "東",
-    "京",
-    "ß",
-    "…",
-    "。",
-    "—",
-    ".",
-    "\n",
-    "<head>a b</head>",
-]
-texts = st.lists(st.sampled_from(pieces + [" "] * 6 + [" a ", " b "] * 5), max_size=60).map("".join)
-shapes = st.tuples(st.integers(2, 4), st.integers(0, 3)).map(lambda pair: (pair[0], sum(pair)))
+@pytest.fixture
+def tiny_batches(monkeypatch):
+    monkeypatch.setattr(blocks, "BLOCK_BYTES", 16)
+    monkeypatch.setattr(counting, "_OCCURRENCES_AT_ONCE", 7)
+    monkeypatch.setattr(tally, "_BATCH_ROWS", 5)
 
 
-@settings(max_examples=200)
-@given(texts, shapes, st.integers(1, 40), st.integers(20, 60))
-def test_counts_and_marginals_equal_an_enumeration(monkeypatch, text, shape, block, batch):
+@settings(max_examples=100)
+@given(texts, shapes)
+def test_counts_and_marginals_equal_an_enumeration(tiny_batches, text, shape):
     size, window = shape
-    monkeypatch.setattr(counting, "_LEAST_BATCH", batch)
-    monkeypatch.setattr(corpus, "CUT_REACH", 1)
-    monkeypatch.setattr(corpus.blocks, "__defaults__", (block,))
     table = find_collocations([text], ngram=size, window=window, **EVERYTHING).table
     expected = enumerated(text, size, window)
     assert len(table) == len(expected)
@@ -77,49 +66,117 @@ def test_counts_and_marginals_equal_an_enumeration(monkeypatch, text, shape, blo
             assert row[name] == sum(sharing)
 
 
+@given(texts, st.integers(2, 6), st.integers(1, 4))
+def test_a_nodes_collocates_equal_an_enumeration(tiny_batches, text, window, least):
+    forward = enumerated(text, 2, window)
+    pairs = forward + Counter({(b, a): n for (a, b), n in forward.items()})
+    expected = {
+        (
+            f"{other} b" if forward[other, "b"] > forward["b", other] else f"b {other}",
+            other,
+            count,
+            sum(n for pair, n in pairs.items() if pair[0] == "b"),
+            sum(n for pair, n in pairs.items() if pair[1] == other),
+            pairs.total(),
+        )
+        for (node, other), count in pairs.items()
+        if node == "b" and count >= least
+    }
+    table = find_collocations(
+        [text], node="B", window=window, min_count=least, stoplist=False
+    ).table
+    assert set(table["ngram", "collocate", "count", "f1", "f2", "N"].rows()) == expected
+
+
+def test_a_node_is_no_stop_word_and_filters_longer_ngrams():
+    assert counts(
+        "far far x y z up near the", node="up", stoplist=["up", "the", "x", "y", "z"]
+    ) == {
+        "far up": 1,
+        "up near": 1,
+    }
+    assert counts("a b c d", node="d", ngram="2-3") == {"c d": 1, "b c d": 1}
+
+
+@given(texts, st.integers(1, 3), st.integers(1, 2))
+def test_mixed_lengths_and_their_cvalues_equal_an_enumeration(tiny_batches, text, shortest, least):
+    found = {
+        " ".join(words): count
+        for size in range(shortest, 6)
+        for words, count in enumerated(text, size, size).items()
+        if count >= least and "c" not in (words[0], words[-1])
+    }
+    table = find_collocations([text], ngram=(shortest, 5), min_count=least, stoplist=["c"]).table
+    assert dict(table["ngram", "count"].rows()) == found
+    for term, length, count, cvalue in table.rows():
+        longer = [n for other, n in found.items() if f" {term} " in f" {other} " and other != term]
+        weight = math.log2(len(term.split()) + (shortest == 1))
+        assert length == len(term.split())
+        assert cvalue == pytest.approx(weight * (count - sum(longer) / max(len(longer), 1)))
+
+
+def test_an_association_measure_scores_each_length_by_its_own_marginals():
+    text = ["a b c", "a b d", "b c", "a b c d"]
+    ratio = Measure("ratio", lambda table: table.o / table.e, serves_any_size=True)
+    options = {"measure": ["split", ratio], **EVERYTHING}
+    mixed = find_collocations(text, ngram="2-3", **options).table
+    apart = [find_collocations(text, ngram=size, **options).table for size in (2, 3)]
+    assert mixed.columns == ["ngram", "length", "count", "split", "ratio"]
+    assert set(mixed.drop("length").rows()) == {
+        row for table in apart for row in table["ngram", "count", "split", "ratio"].rows()
+    }
+
+
 @given(texts, shapes, st.integers(1, 30))
-def test_stretches_of_a_file_add_up_to_the_whole(write, text, shape, length):
-    found = Counter()
-    for part in corpus.TextFile(str(write("a.txt", text)), "utf-8").split(length):
-        tokenize = Tokenizer(TokenRules())
-        blocks, lookahead = map(tokenize, corpus.blocks([part])), map(tokenize, part.lookahead())
-        tally, words = count_ngrams(blocks, NgramWindow(*shape), lookahead), tokenize.words()
-        for *ids, count in zip(*tally.columns, tally.counts, strict=True):
+def test_shares_of_a_file_add_up_to_the_whole(write, text, shape, length):
+    found, job = Counter(), Job({"all": Request(NgramWindow(*shape))}, TokenRules())
+    for share in open_corpus(write("a.txt", text), format="text").shares(length):
+        reader = job.reader()
+        part = tally_blocks(job, reader, reader.blocks(share), reader.lookahead(share))["all"]
+        words = reader.words().to_list()
+        for *ids, count in zip(*part.columns, part.counts, strict=True):
             found[tuple(words[number] for number in ids)] += count
     assert found == enumerated(text, *shape)
 
 
-long_words = st.text("ab", min_size=6, max_size=30)
-
-
-@settings(max_examples=300)
-@given(
-    st.lists(st.one_of(st.text(), long_words, st.sampled_from([" ", "<\u0338", "\1", "\2"]))).map(
-        "".join
-    )
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"ngram": "4-2"}, "a range such as 1-4"),
+        ({"ngram": 2.5}, "a range such as 1-4"),
+        ({"ngram": "1-7"}, "at most 6"),
+        ({"ngram": "1-4", "window": 5}, "needs one length"),
+        ({"ngram": "1-4", "measure": "ll"}, "ll scores only candidates of 2 to 4 words"),
+        ({"measure": "keyness"}, "compares two corpora"),
+        ({"measure": "ll", "reference": ["a b"]}, "add measure='keyness'"),
+        ({"reference": [""]}, "holds no words"),
+        ({"relation": "obj", "window": 3}, "drop window"),
+        ({"pattern": "ADJ NOUN"}, "has no parts of speech"),
+        ({"pattern": "ADJ NOUN", "ngram": 3}, "fits no candidate of 3 words"),
+        ({"pattern": "(ADJ NOUN"}, "never closed"),
+        ({"pattern": "ADJ |"}, "a tag is missing"),
+        ({"pattern": "NOUN{2}"}, "knows only"),
+    ],
 )
-def test_bulk_tokens_are_the_one_definition(monkeypatch, text):
-    monkeypatch.setattr(token_ids, "_CACHE_BITS", 3)  # So that words do collide.
-    monkeypatch.setattr(token_ids, "_MOST_REMEMBERED", 40)
-    tokenize = Tokenizer(TokenRules())
-    for _ in range(3):
-        ids = tokenize(text.encode())
-        assert [tokenize.words()[number] for number in ids if number > BORDER] == tokens(text)
+def test_options_that_do_not_fit(options, message):
+    with pytest.raises(InputError, match=re.escape(message)):
+        find_collocations(["a b c"], **options)
 
 
-@given(st.lists(st.sampled_from(["a", "b", "é—é", "—", "x" * 24 + "y", "x" * 24 + "z", "."])))
-def test_new_words_that_recur_in_a_block_or_differ_only_late(words):
-    tokenize, text = Tokenizer(TokenRules()), " ".join(words)
-    ids = tokenize(text.encode())
-    assert [tokenize.words()[number] for number in ids if number > BORDER] == tokens(text)
+def test_the_note_counts_what_the_stop_list_hid():
+    found = find_collocations(["give up", "of the", "green tea"], min_count=1)
+    assert found.notes == ("the stop list hid 2 candidates; stoplist='none' shows them",)
 
 
-def test_rows_too_wide_for_one_key():
+def test_rows_too_wide_for_one_key(tiny_batches):
     rng = random.Random(0)
     values = [rng.randrange(2**31) for _ in range(4)]
     rows = [tuple(rng.choices(values, k=4)) for _ in range(900)]
-    halves = [Tally.of(list(np.array(half, np.int32).T)) for half in (rows[:300], rows[300:])]
-    tally = halves[0].plus(halves[1])
+    with ThreadPoolExecutor(1) as pool:
+        running = RunningTally(4, pool)
+        for some in np.array(rows, np.int32).reshape(9, 100, 4):
+            running.add(list(some.T))
+        tally = running.finish()
     assert dict(zip(zip(*tally.columns, strict=True), tally.counts, strict=True)) == Counter(rows)
     shared = Counter((row[0], row[2]) for row in rows)
     expected = [shared[pair] for pair in zip(tally.columns[0], tally.columns[2], strict=True)]
@@ -157,11 +214,3 @@ def test_the_order_is_the_first_measure_and_then_the_ngram():
         ["z z", "b c", "b c", "a d"], measure=["freq", "pmi"], **EVERYTHING
     ).table
     assert table["ngram"].to_list() == ["b c", "a d", "z z"]
-
-
-@pytest.mark.parametrize("unit", ["one two ", "one,two-", "東京"])
-def test_one_enormous_line_is_read_in_blocks(write, unit):
-    path = write("line.txt", unit * 600_000)
-    assert max(map(len, corpus.blocks([corpus.TextFile(str(path), "utf-8")]))) < 2**20
-    table = find_collocations(path, cross_punctuation=True, stoplist="none").table
-    assert sorted(table["count"]) == [599_999, 600_000]

@@ -1,4 +1,7 @@
+"""The `collocations` command."""
+
 import sys
+from inspect import signature
 from pathlib import Path
 from typing import Any
 
@@ -14,36 +17,64 @@ from goldkey.display import console, options
     metavar="INPUT...",
     nargs=-1,
     required=True,
-    help="Text files, folders, tables of text, or - for standard input; or one file of counts.",
+    help="Text, CoNLL-U or tagged files, folders, tables of text, or -; or one file of counts.",
 )
 @option(
     "--measure",
     metavar="NAME",
     multiple=True,
-    help="Such as ll, pmi, dice or all; repeatable.",
-    default=[defaults.MEASURE],
+    help="Such as ll, pmi, logdice, split, cvalue or all; repeatable.",
+    show_default=f"{defaults.MEASURE}; cvalue for mixed lengths; keyness with --reference",
 )
 @option(
     "--ngram",
-    metavar="2|3|4",
-    type=int,
-    help="Words in an n-gram.",
+    metavar="N|N-M",
+    help="Words in a candidate, such as 3 or 1-4.",
     show_default=str(defaults.NGRAM),
 )
-@option("--window", metavar="N", type=int, help="Let an n-gram's words spread over N tokens.")
+@option("--window", metavar="N", type=int, help="Let a candidate's words spread over N tokens.")
+@option("--pattern", metavar="TAGS", help="Parts of speech, such as '(ADJ|NOUN)* NOUN'.")
+@option("--relation", metavar="NAME", help="Dependency pairs, such as obj or compound:prt.")
+@option("--node", metavar="WORD", help="List this word's collocates, on both sides.")
+@option(
+    "--reference",
+    metavar="CORPUS",
+    multiple=True,
+    help="A general corpus or a frequency list, for keyness.",
+)
 @option(
     "--min-count",
     metavar="N",
     type=int,
-    help="Hide rarer n-grams.",
+    help="Hide rarer candidates.",
     show_default=f"{defaults.MIN_COUNT} for text",
 )
 @options.stoplist
 @option("--top", metavar="N", type=int, help="Keep the best N.")
+@option(
+    "--context",
+    "candidates",
+    metavar="PHRASE",
+    multiple=True,
+    help="Show where a candidate occurs, in place of the ranking; repeatable.",
+)
+@option(
+    "--lines",
+    metavar="N",
+    type=int,
+    default=defaults.CONTEXT_LINES,
+    help="Lines for each --context.",
+)
+@option("--lemma", is_flag=True, help="Count lemmas, not word forms.")
+@option("--spacy", metavar="MODEL", help="Tag and parse plain text, as with en_core_web_sm.")
 @option("--keep-case", is_flag=True, help="Do not fold case.")
 @option("--token", metavar="REGEX", help="What a token is.")
-@option("--cross-punctuation", is_flag=True, help="Let n-grams cross . , ; : ? and !")
+@option("--split-words", is_flag=True, help="Cut words at hyphens, apostrophes and points.")
+@option("--cross-punctuation", is_flag=True, help="Let candidates cross punctuation.")
+@option("--format", metavar="NAME", help="The input's format, such as text, conllu or counts.")
 @options.column("--text-column", "texts")
+@option("--reference-format", metavar="NAME", help="The reference's format.")
+@options.column("--reference-column", "reference texts")
 @options.encoding
 @option("--scheduler", metavar="ADDRESS|local", help="Count on a Dask cluster.")
 @options.as_json
@@ -51,25 +82,46 @@ from goldkey.display import console, options
     "--output", "-o", metavar="FILE", help="Write .tsv, .csv, .parquet…, or NSP's .nsp or .cnt."
 )
 def collocations(
-    inputs: tuple[str, ...], as_json: bool, output: str | None, **settings: Any
+    inputs: tuple[str, ...],
+    reference: tuple[str, ...],
+    candidates: tuple[str, ...],
+    lines: int,
+    as_json: bool,
+    output: str | None,
+    **settings: Any,
 ) -> None:
-    """Count a corpus's n-grams, and rank them by association.
+    """Find a corpus's collocations or terms, and rank them.
 
     \b
     Examples:
       goldkey collocations corpus.txt --measure all -o scored.tsv
-      goldkey collocations texts/ --ngram 3 --window 5 --top 100
+      goldkey collocations treebank.conllu --lemma --relation obj
+      goldkey collocations texts/ --ngram 1-4 --reference general.txt
+      goldkey collocations texts/ --node tea
+      goldkey collocations texts/ --context "green tea"
     """
     from goldkey.collocations.find import find_collocations
     from goldkey.errors import counted
     from goldkey.tables.export import write_tsv
     from goldkey.tables.files import check_outputs
-    from goldkey.tables.kinds import COLLOCATION_SUFFIXES, require_suffix
+    from goldkey.tables.kinds import COLLOCATION_SUFFIXES, EXPORT_SUFFIXES, require_suffix
 
-    check_outputs([output], [*inputs, settings["stoplist"]])
-    require_suffix(output, COLLOCATION_SUFFIXES)
+    check_outputs([output], [*inputs, *reference, settings["stoplist"]])
+    require_suffix(output, EXPORT_SUFFIXES if candidates else COLLOCATION_SUFFIXES)
+    paths = list(map(Path, inputs))
+    if candidates:
+        from goldkey.collocations.contexts import find_contexts
+
+        # So that --context can be added to any command line, the options for ranking are let be.
+        used = {k: v for k, v in settings.items() if k in signature(find_contexts).parameters}
+        contexts = find_contexts(paths, candidates, lines=lines, **used)
+        if output:
+            contexts.export(output)
+        console.print_result(contexts, as_json, contexts.text)
+        return
     with console.showing_progress() as progress:
-        result = find_collocations(list(map(Path, inputs)), progress=progress, **settings)
+        general = list(map(Path, reference)) or None
+        result = find_collocations(paths, reference=general, progress=progress, **settings)
     if output:
         result.export(output)
     if as_json or (sys.stdout.isatty() and not output):
@@ -77,4 +129,5 @@ def collocations(
         return
     if not output:
         write_tsv(result.table, sys.stdout.buffer)
-    console.print_notes([*result.notes, f"{counted(len(result), 'candidate')}, {result.signature}"])
+    summary = f"{counted(len(result), 'candidate')}, {result.signature}"
+    console.print_notes([*map(str, result.inputs), *result.notes, summary])

@@ -1,129 +1,154 @@
-"""Counting n-grams in a stream, in memory that follows the number of distinct ones."""
+"""Counting occurrences in a stream, in memory that follows the number of distinct ones."""
 
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass
-from itertools import combinations
-from math import comb
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import polars as pl
 
-from goldkey.arrays import Array, Ints
-from goldkey.collocations.tally import Tally
-from goldkey.corpus.token_ids import BORDER, BREAK
-from goldkey.errors import InputError, require_range
-from goldkey.tables.marginals import marginal_names, marginal_positions
+from goldkey.arrays import Array
+from goldkey.collocations.pickers import NgramWindow as NgramWindow
+from goldkey.collocations.pickers import Picker, Tokens
+from goldkey.collocations.tally import RunningTally, Tally
+from goldkey.corpus.blocks import TokenBlock, TokenReader
+from goldkey.corpus.opening import Corpus
+from goldkey.corpus.tagsets import Tag
+from goldkey.corpus.token_ids import BREAK
+from goldkey.corpus.words import TokenRules
+from goldkey.progress import Progress
+from goldkey.tables.marginals import Positions, marginal_names, marginal_positions
 
-MOST_WINDOW, MOST_CHOICES = 100, 1000
-
-_LEAST_BATCH = 2_000_000
-
-
-@dataclass(frozen=True)
-class NgramWindow:
-    """Any `size` tokens in order that fit in `window` consecutive ones."""
-
-    size: int
-    window: int
-
-    def __post_init__(self) -> None:
-        require_range("window", self.window, self.size, MOST_WINDOW)
-        if self.choices > MOST_CHOICES:
-            raise InputError(
-                f"a window of {self.window} starts {self.choices:,} {self.size}-grams at "
-                f"every token, over the limit of {MOST_CHOICES:,}; choose a smaller one"
-            )
-
-    @property
-    def choices(self) -> int:
-        return comb(self.window - 1, self.size - 1)
-
-    def occurrences(self, ids: Array) -> tuple[list[Array], list[Ints]]:
-        """The n-grams that start before the last `window - 1` ids: their words, and starts."""
-        count = len(ids) - self.window + 1
-        is_word = ids > BORDER
-        unbroken = is_word[:count].copy()
-        columns: list[list[Array]] = [[] for _ in range(self.size)]
-        all_starts = []
-        for last in range(self.window):
-            unbroken &= is_word[last : last + count]
-            if last < self.size - 1:
-                continue
-            starts = unbroken.nonzero()[0]
-            for middle in combinations(range(1, last), max(self.size - 2, 0)):
-                all_starts.append(starts)
-                for column, offset in zip(columns, (0, *middle, last), strict=False):
-                    column.append(ids[offset:].take(starts))
-        return list(map(np.concatenate, columns)), all_starts
+_OCCURRENCES_AT_ONCE = 2_000_000
 
 
-class Candidates(NamedTuple):
-    frame: pl.DataFrame
-    """Columns `w1`, `w2`… with places in `words`; `count`; and the marginals."""
-    words: Sequence[str]
-    total: int
+class Request(NamedTuple):
+    """One table to count."""
+
+    picker: Picker
+    min_count: int = 1
+    has_marginals: bool = False
+
+    def marginals(self) -> dict[str, Positions]:
+        size = self.picker.size if self.has_marginals else 0
+        return dict(zip(marginal_names(size), marginal_positions(size), strict=True))
+
+
+class Job(NamedTuple):
+    """Everything to count in one pass over a corpus, here or on a cluster."""
+
+    requests: dict[str, Request]
+    rules: TokenRules
+    needs_tags: bool = False
+    needs_relations: bool = False
+
+    def reader(self) -> TokenReader:
+        return TokenReader(self.rules, tags=self.needs_tags, relations=self.needs_relations)
+
+
+class Seen(NamedTuple):
+    """What a reader met: the counts for `Corpus.inputs`, and the names of tags and relations."""
+
+    counts: Counter[Any]
+    tags: set[Tag]
+    relations: set[str]
+
+    @classmethod
+    def by(cls, reader: TokenReader) -> "Seen":
+        return cls(reader.counts, set(reader.tags()), set(reader.relations()))
+
+    def plus(self, other: "Seen") -> "Seen":
+        counts = self.counts.copy()
+        counts.update(other.counts)  # Unlike +, this keeps the counts of 0.
+        return Seen(counts, self.tags | other.tags, self.relations | other.relations)
+
+
+class Counted(NamedTuple):
+    """The answer to a `Job`."""
+
+    tables: dict[str, pl.DataFrame]
+    """By request: `w1`, `w2`… as places in `words`; `count`; and the marginals."""
+    totals: dict[str, int]
+    """By request: all its occurrences, the rare ones too."""
+    words: pl.Series
+    seen: Seen
 
 
 def word_names(size: int) -> list[str]:
     return [f"w{position + 1}" for position in range(size)]
 
 
-def count_ngrams(
-    blocks: Iterable[Array], ngrams: NgramWindow, lookahead: Iterable[Array] = ()
-) -> Tally:
-    """The n-grams that start in these blocks of token ids. They may end in the `lookahead`."""
-    reach = ngrams.window - 1
-    total = Tally.of([np.empty(0, np.int32)] * ngrams.size)
+def count_locally(corpus: Corpus, job: Job, progress: Progress) -> Counted:
+    reader, size = job.reader(), corpus.size()
 
-    def add(ids: Array) -> None:
-        nonlocal total
-        total = total.plus(Tally.of(ngrams.occurrences(ids)[0]))
+    def blocks() -> Iterator[TokenBlock]:
+        for block in reader.blocks(corpus.parts):
+            progress("counting (MB)", reader.bytes_read // 10**6, size and size // 10**6)
+            yield block
 
-    def batches() -> Iterator[Array]:
-        waiting, length = [np.empty(0, np.int32)], 0
-        for ids in blocks:
-            waiting.append(ids)
-            length += len(ids)
-            # Batches grow with the total, so that merging them costs a fixed share of the time.
-            while length > (step := max(_LEAST_BATCH, len(total.counts)) // ngrams.choices) + reach:
-                joined = np.concatenate(waiting) if waiting[1:] else waiting[0]
-                yield joined[: step + reach]
-                waiting, length = [joined[step:]], length - step
-        yield np.concatenate([*waiting, _first_ids(lookahead, reach)])
+    tallies = tally_blocks(job, reader, blocks())
+    totals = {name: int(tally.counts.sum()) for name, tally in tallies.items()}
+    tables = {name: _table(tallies.pop(name), request) for name, request in job.requests.items()}
+    return Counted(tables, totals, reader.words(), Seen.by(reader))
 
+
+def tally_blocks(
+    job: Job,
+    reader: TokenReader,
+    blocks: Iterable[TokenBlock],
+    lookahead: Iterable[TokenBlock] = (),
+) -> dict[str, Tally]:
+    """The occurrences that start in these blocks. They may end in the `lookahead`."""
+    pickers = {name: request.picker for name, request in job.requests.items()}
     with ThreadPoolExecutor(1) as pool:  # One batch is sorted while the next is read.
-        adding = pool.submit(lambda: None)
-        for batch in batches():
-            adding.result()
-            adding = pool.submit(add, batch)
-        adding.result()
-    return total
+        running = {name: RunningTally(picker.size, pool) for name, picker in pickers.items()}
+        for tokens in _overlapping(blocks, lookahead, list(pickers.values()), reader):
+            for name, picker in pickers.items():
+                running[name].add(list(map(tokens.words.take, picker.places(tokens))))
+        return {name: running.pop(name).finish() for name in pickers}
 
 
-def _first_ids(pieces: Iterable[Array], count: int) -> Array:
-    ids = np.empty(0, np.int32)
-    for piece in pieces:
-        if len(ids := np.append(ids, piece)) >= count:
-            break
-    return np.append(ids, np.full(count, BREAK, np.int32))[:count]
+def _overlapping(
+    blocks: Iterable[TokenBlock],
+    lookahead: Iterable[TokenBlock],
+    pickers: Sequence[Picker],
+    reader: TokenReader,
+) -> Iterator[Tokens]:
+    """The blocks, each with as much of the next as an occurrence can reach into."""
+    if not (reach := max(picker.reach for picker in pickers)):
+        for b in blocks:
+            yield Tokens(b.words, b.tags, b.heads, b.relations, len(b.words), reader)
+        return
+    step = max(_OCCURRENCES_AT_ONCE // max(picker.choices for picker in pickers), 1)
+    words = tags = np.empty(0, np.int32)
+    for more_words, more_tags in _with_ending(blocks, lookahead, reach):
+        words = np.append(words, more_words)
+        tags = tags if more_tags is None else np.append(tags, more_tags)
+        while (starts := min(len(words) - reach, step)) > 0:
+            yield Tokens(
+                words[: starts + reach], tags[: starts + reach], None, None, starts, reader
+            )
+            words, tags = words[starts:], tags[starts:]
 
 
-def candidates_of(tally: Tally, words: Sequence[str], min_count: int) -> Candidates:
-    size, rows = len(tally.columns), np.flatnonzero(tally.counts >= min_count)
+def _with_ending(
+    blocks: Iterable[TokenBlock], lookahead: Iterable[TokenBlock], length: int
+) -> Iterator[tuple[Array, Array | None]]:
+    """The words and tags of each block, and then of `length` more tokens, or else of breaks."""
+    for block in blocks:
+        yield block.words, block.tags
+    for block in lookahead:
+        yield block.words[:length], None if block.tags is None else block.tags[:length]
+        if (length := length - len(block.words)) <= 0:
+            return
+    yield np.full(length, BREAK, np.int32), np.zeros(length, np.int32)
+
+
+def _table(tally: Tally, request: Request) -> pl.DataFrame:
+    rows, marginals = np.flatnonzero(tally.counts >= request.min_count), request.marginals()
     with ThreadPoolExecutor(2) as pool:
-        marginals = pool.map(lambda some: tally.marginal(some, rows), marginal_positions(size))
-        columns = [*(column[rows] for column in tally.columns), tally.counts[rows], *marginals]
-    names = [*word_names(size), "count", *marginal_names(size)]
-    return Candidates(
-        pl.DataFrame(dict(zip(names, columns, strict=True))), words, int(tally.counts.sum())
-    )
-
-
-def numbered(frame: pl.DataFrame, size: int, total: int = 0) -> Candidates:
-    """From a frame whose `w1`, `w2`… hold the words themselves."""
-    names = word_names(size)
-    words = pl.concat(frame[name] for name in names).unique()
-    places = pl.col(names).cast(pl.Enum(words)).to_physical()
-    return Candidates(frame.with_columns(places), words.to_list(), total)
+        sums = pool.map(lambda positions: tally.marginal(positions, rows), marginals.values())
+        columns = [*(column[rows] for column in tally.columns), tally.counts[rows], *sums]
+    names = [*word_names(len(tally.columns)), "count", *marginals]
+    return pl.DataFrame(dict(zip(names, columns, strict=True)))

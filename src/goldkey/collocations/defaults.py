@@ -3,3 +3,8 @@
 MEASURE = "ll"
 NGRAM = 2
 MIN_COUNT = 3
+NODE_WINDOW = 5
+"""Four words on each side."""
+LONGEST_MATCH = 4
+"""For a pattern with `*` or `+`."""
+CONTEXT_LINES = 5

@@ -1,121 +1,99 @@
-"""Counting n-grams, and ranking them by association."""
+"""Counting candidates for collocations and terms, and ranking them."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
+import numpy as np
 import polars as pl
 
 from goldkey.arguments import Frame, several
 from goldkey.collocations import defaults
-from goldkey.collocations.counting import Candidates, NgramWindow, candidates_of, count_ngrams
-from goldkey.collocations.measures import Measure, chosen_measures
-from goldkey.collocations.readers.counts import read_counts
-from goldkey.collocations.readers.inputs import CorpusReader
-from goldkey.collocations.scoring import ranked, visible, visible_counts
-from goldkey.corpus.parts import Part, blocks
+from goldkey.collocations.candidates import Candidates, counting_job, is_hidden
+from goldkey.collocations.counting import Counted, Job, count_locally
+from goldkey.collocations.measures import Measure
+from goldkey.collocations.readers.counts import Counts
+from goldkey.collocations.readers.frequencies import FrequencyList
+from goldkey.collocations.readers.inputs import open_input
+from goldkey.collocations.reference import Reference, count_reference, open_reference
+from goldkey.collocations.result import CollocationResult as CollocationResult
+from goldkey.collocations.scoring import has_marginals, measures_for, ranked
+from goldkey.collocations.selection import Lengths, Selection
+from goldkey.collocations.term_measures import TermMeasure, Terms, WordCounts
+from goldkey.corpus.opening import Corpus
 from goldkey.corpus.stoplist import StopList
 from goldkey.corpus.stoplist_files import StopListSource, load_stoplist
-from goldkey.corpus.token_ids import Tokenizer, TokenRules
-from goldkey.display.result import Result
-from goldkey.display.text import number, text_table
-from goldkey.errors import InputError, counted, option, require_range
+from goldkey.corpus.words import TokenRules
+from goldkey.errors import InputError, counted, flag, option, require_range
 from goldkey.progress import Progress, silent
 from goldkey.signature import digest, signature
 from goldkey.tables.defaults import ENCODING
-from goldkey.tables.export import write_table, write_tsv
-from goldkey.tables.files import FilePath, suffix, write_text, writing
-from goldkey.tables.kinds import COLLOCATION_SUFFIXES, require_suffix
-from goldkey.tables.nsp import format_nsp
+from goldkey.tables.files import FilePath
+from goldkey.tables.inputs import InputSummary
 
-_ROWS, _MEASURES = 25, 6
-
-
-@dataclass(frozen=True, eq=False)
-class CollocationResult(Result):
-    table: pl.DataFrame
-    """`ngram`, `count`, the marginals, `N` and a column for each measure; best first."""
-    measures: tuple[str, ...]
-    ngram: int
-    notes: tuple[str, ...] = field(repr=False)
-    signature: str
-
-    def __len__(self) -> int:
-        return len(self.table)
-
-    def __repr__(self) -> str:
-        top = self.table["ngram"].head(3).to_list()
-        return (
-            f"CollocationResult(candidates={len(self):,}, top={top}, signature={self.signature!r})"
-        )
-
-    def text(self, rows: int | None = None) -> str:
-        rows = rows or _ROWS
-        top = self.table.select("ngram", "count", *self.measures[:_MEASURES]).head(rows)
-        table = text_table(
-            top.columns, ([ngram, *map(number, rest)] for ngram, *rest in top.rows()), "<>"
-        )
-        summary = counted(len(self), "candidate")
-        if len(self) > rows or len(self.measures) > _MEASURES:
-            summary += f" and {counted(len(self.measures), 'measure')}; -o FILE writes them all"
-        return f"{table}\n\n{summary}\n{self.signature}"
-
-    def _repr_html_(self) -> str:
-        return self.table._repr_html_()
-
-    def _content(self) -> dict[str, Any]:
-        return {"measures": self.measures, "collocations": self.table.to_dicts()}
-
-    def export(self, path: FilePath) -> None:
-        """Write the table by extension; `.nsp` as NSP's statistic.pl, `.cnt` as count.pl."""
-        require_suffix(path, COLLOCATION_SUFFIXES)
-        if suffix(path) in (".nsp", ".cnt"):
-            measure = self.measures[0] if suffix(path) == ".nsp" else None
-            write_text(path, format_nsp(self.table, self.ngram, measure))
-        elif suffix(path) == ".txt":
-            with writing(path) as stream:
-                write_tsv(self.table, stream)
-        else:
-            write_table(self.table, path)
+CorpusInput = FilePath | Frame | Mapping[Any, Any] | Iterable[Any]
 
 
 def find_collocations(
-    corpus: FilePath | Frame | Iterable[Any],
+    corpus: CorpusInput,
     *,
-    measure: str | Measure | Iterable[str | Measure] = defaults.MEASURE,
-    ngram: int | None = None,
+    measure: str | Measure | Iterable[str | Measure] | None = None,
+    ngram: Lengths | None = None,
     window: int | None = None,
+    pattern: str | None = None,
+    relation: str | None = None,
+    node: str | None = None,
+    reference: CorpusInput | None = None,
     min_count: int | None = None,
     stoplist: StopListSource = None,
     top: int | None = None,
+    lemma: bool = False,
     keep_case: bool = False,
     token: str | None = None,
+    split_words: bool = False,
     cross_punctuation: bool = False,
+    spacy: str | None = None,
+    format: str | None = None,
     text_column: str | None = None,
+    reference_format: str | None = None,
+    reference_column: str | None = None,
     encoding: str = ENCODING,
     scheduler: Any = None,
     progress: Progress = silent,
 ) -> CollocationResult:
-    """Count n-grams, or take counts made elsewhere, and rank them by association.
+    """Count n-grams, patterns or dependency pairs, or take counts made elsewhere, and rank them.
 
     Args:
-        corpus: A path or several, texts in any iterable, or a data frame of texts or of counts.
+        corpus: A path or several, texts or spaCy `Doc`s, or a data frame of texts or of counts.
         measure: A name such as "ll", "pmi" or "all", your own `Measure`, or several of these.
-        ngram: The words in an n-gram, from 2 to 4. None is 2, or what the counts hold.
-        window: Let an n-gram's words spread over this many tokens.
-        min_count: Hide rarer n-grams. None is 3 for text, and hides none of a table of counts.
-        stoplist: A file, the words themselves, or False for none. None is the built-in list.
+            None is "ll"; "cvalue" for mixed lengths; "keyness" if there is a reference.
+        ngram: The words in a candidate, from 1 to 6, or a range such as "1-4" or `(1, 4)`.
+            None is 2, or what the pattern or the counts hold.
+        window: Let a candidate's words spread over this many tokens.
+        pattern: Count only these parts of speech, as in "ADJ NOUN" or "(ADJ|NOUN)* NOUN".
+        relation: Count the pairs in this dependency relation, such as "obj" or "compound:prt".
+        node: List this word's collocates, within four words on each side unless `window` is given.
+        reference: A general corpus, or words with their counts, to score keyness against.
+        min_count: Hide rarer candidates. None is 3 for text, and hides none of a table of counts.
+        stoplist: A file, the words themselves, or False for none. None is the built-in list,
+            but no list for a pattern, a relation or a table of counts.
         top: Keep only the best so many.
+        lemma: Count lemmas in place of word forms.
         keep_case: Do not fold case.
         token: A regular expression that says what a token is.
-        cross_punctuation: Let n-grams cross punctuation.
+        split_words: Cut words at hyphens, apostrophes and decimal points.
+        cross_punctuation: Let candidates cross punctuation.
+        spacy: The spaCy model that gives plain text its lemmas, tags and dependencies.
+        format: The format of the files, if it is not to be told from their structure.
         text_column: The column of texts, if its name is not obvious.
+        reference_format: The same as `format`, for the reference.
+        reference_column: The same as `text_column`, for the reference.
         encoding: The encoding of the input files.
         scheduler: Count on Dask: a client, a scheduler's address or "local".
         progress: Called as `progress(task, done, total)` during long work.
 
     Returns:
-        A table of n-grams with their counts and scores, best first by the first measure.
+        A table of candidates with their counts and scores, best first by the first measure.
 
     Example:
         >>> found = find_collocations(["green tea, green tea", "hot tea"], min_count=2)
@@ -124,74 +102,153 @@ def find_collocations(
     """
     require_range("min_count", min_count, 0)
     require_range("top", top, 1)
-    require_range("ngram", ngram, 2, 4)
-    rules = TokenRules(keep_case, token, cross_punctuation)
-    size = defaults.NGRAM if ngram is None else ngram
-    ngrams = NgramWindow(size, size if window is None else window)
-    reader = CorpusReader(text_column, encoding)
-    reader.add(corpus)
-    stop = StopList() if reader.counts and stoplist is None else load_stoplist(stoplist, encoding)
-    notes: list[str] = []
-    if reader.counts:
-        frame, size = read_counts(table := reader.counts[0])
-        if window or scheduler or ngram not in (None, size) or rules != TokenRules():
-            raise InputError(
-                f"{table.name} holds counts of {size}-grams; drop the counting options"
-            )
-        measures, least = chosen_measures(several(measure), size), min_count or 0
-        frame = frame.filter(pl.col("count") >= least)
-        if stoplist is not None:
-            frame = visible_counts(frame, size, stop)
-        notes += table.notes
+    rules = TokenRules(keep_case, token, cross_punctuation, lemma, split_words)
+    rules.check()
+    selection = Selection.of(ngram, window, pattern, relation, node, rules)
+    opened = open_input(
+        corpus, format=format, text_column=text_column, encoding=encoding, spacy=spacy
+    )
+    is_text = isinstance(opened, Corpus)
+    if isinstance(opened, Corpus):
+        opened.require(rules, pattern is not None, relation is not None)
+        lengths = selection.lengths
     else:
-        measures = chosen_measures(several(measure), size)
-        least = defaults.MIN_COUNT if min_count is None else min_count
-        rules.compiled()
-        candidates = _count(reader.parts, ngrams, rules, least, scheduler, progress)
-        total = candidates.total
-        frame = visible(candidates, size, stop).with_columns(N=pl.lit(total, pl.Int64))
-        del candidates
-        if frame.is_empty():
-            notes.append(
-                f"none of the corpus's {counted(total, 'n-gram')} is left; "
-                f"try {option('min_count', 1)} or {option('stoplist', 'none')}"
-            )
+        for_text = {"window": window, "pattern": pattern, "relation": relation, "node": node}
+        for_text |= {"token": token, "lemma": lemma, "split_words": split_words}
+        for_text |= {"cross_punctuation": cross_punctuation, "scheduler": scheduler}
+        opened = _counts_of(opened, None if ngram is None else selection.lengths, for_text)
+        lengths = (opened.size,)
+    # A stop list would undo a pattern or a relation: `give up` ends in a stop word.
+    is_unlisted = stoplist is None and (not is_text or pattern or relation)
+    run = _Run(
+        rules,
+        stop=StopList() if is_unlisted else load_stoplist(stoplist, encoding),
+        min_count=(defaults.MIN_COUNT if is_text else 0) if min_count is None else min_count,
+        measures=measures_for(several(measure), lengths, reference is not None),
+        scheduler=scheduler,
+        progress=progress,
+    )
+    if reference is not None:
+        general = open_reference(
+            reference, reference_format, reference_column, encoding, spacy, rules
+        )
+        run.reference = count_reference(general, rules, run.count)
+    table = (
+        run.rank_corpus(opened, selection)
+        if isinstance(opened, Corpus)
+        else run.rank_counts(opened)
+    )
+    if is_text and not several(measure) and lengths[0] > 2 and run.measures[0].name == "ll":
+        run.notes.append(
+            "ll favours any phrase that holds a frequent pair; "
+            f"with {option('measure', 'split')} the whole phrase must earn its place"
+        )
     signed = signature(
         "collocations",
-        ngram=size,
-        window=None if reader.counts else ngrams.window,
-        min_count=least,
-        stop=stop.name,
+        **(selection.settings() if is_text else {"ngram": lengths[0]}),
+        min_count=run.min_count,
+        stop=run.stop.name,
+        words="lemmas" if lemma else "split" if split_words else None,
         case="kept" if keep_case else None,
         token=digest([token]) if token else None,
         punctuation="crossed" if cross_punctuation else None,
+        spacy=spacy,
+        reference_words=run.reference and run.reference.total,
     )
-    scored = ranked(frame, size, measures)
-    return CollocationResult(
-        scored[:top], tuple(m.name for m in measures), size, tuple(notes), signed
-    )
+    names = tuple(measure.name for measure in run.measures)
+    inputs = (*run.inputs, *(run.reference.inputs if run.reference else ()))
+    return CollocationResult(table[:top], names, lengths[-1], tuple(run.notes), signed, inputs)
 
 
-def _count(
-    parts: Sequence[Part],
-    ngrams: NgramWindow,
-    rules: TokenRules,
-    min_count: int,
-    scheduler: Any,
-    progress: Progress,
-) -> Candidates:
-    if scheduler is not None:
+def _counts_of(
+    opened: Counts | FrequencyList, lengths: Sequence[int] | None, for_text: Mapping[str, object]
+) -> Counts:
+    size = lengths[0] if lengths else None
+    counts = opened.counts(size) if isinstance(opened, FrequencyList) else opened
+    unfit = [name for name, value in for_text.items() if value]
+    if unfit := unfit + ["ngram"] * (lengths not in (None, (counts.size,))):
+        raise InputError(
+            f"{counts.summary.name} holds counts of {counts.size}-grams, not text; "
+            f"drop {' and '.join(map(flag, unfit))}"
+        )
+    return counts
+
+
+@dataclass
+class _Run:
+    """The settings of one call, and the notes and inputs that it gathers."""
+
+    rules: TokenRules
+    stop: StopList
+    min_count: int
+    measures: Sequence[Measure | TermMeasure]
+    scheduler: Any
+    progress: Progress
+    reference: Reference | None = None
+    notes: list[str] = field(default_factory=list)
+    inputs: tuple[InputSummary, ...] = ()
+
+    def count(self, corpus: Corpus, job: Job) -> Counted:
+        if self.scheduler is None:
+            return count_locally(corpus, job, self.progress)
         from goldkey.collocations.distributed.cluster import count_on_cluster
 
-        return count_on_cluster(parts, ngrams, rules, min_count, scheduler, progress)
+        return count_on_cluster(corpus, job, self.scheduler, self.progress)
 
-    def reported() -> Iterator[bytes]:
-        sizes, done = [part.size() for part in parts], 0
-        total = None if None in sizes else sum(filter(None, sizes)) // 10**6
-        for block in blocks(parts):
-            progress("counting (MB)", (done := done + len(block)) // 10**6, total)
-            yield block
+    def rank_corpus(self, corpus: Corpus, selection: Selection) -> pl.DataFrame:
+        has_associations = any(isinstance(measure, Measure) for measure in self.measures)
+        is_one_length = len(selection.lengths) == 1
+        marginals = has_marginals(selection.lengths) and (is_one_length or has_associations)
+        job = counting_job(selection, self.rules, self.min_count, marginals, bool(self.reference))
+        found = self.count(corpus, job)
+        self.inputs = corpus.inputs(found.seen.counts)
+        self.notes += selection.check_names(found.seen.tags, found.seen.relations)
+        candidates = frequent = Candidates.of(found, selection)
+        if self.stop != StopList():
+            candidates = frequent.without(self.stop, self.rules)
+            self._note_hidden(len(frequent) - len(candidates))
+        if not len(frequent):
+            self.notes.append(self._why_none(found, selection))
+        terms = None
+        if any(isinstance(measure, TermMeasure) for measure in self.measures):
+            terms = candidates.terms(self.reference and self.reference.counts_of(found.words))
+        return ranked(candidates.spelled(), self.measures, terms)
 
-    tokenize = Tokenizer(rules)
-    tally = count_ngrams(map(tokenize, reported()), ngrams)
-    return candidates_of(tally, tokenize.words(), min_count)
+    def rank_counts(self, counts: Counts) -> pl.DataFrame:
+        self.inputs = (counts.summary,)
+        self.notes += counts.notes
+        frame = counts.frame
+        if self.min_count:
+            frame = frame.filter(pl.col("count") >= self.min_count)
+        if self.stop != StopList():
+            words = frame["ngram"].str.split(" ").list
+            columns = (words.get(at, null_on_oob=True) for at in [*range(counts.size - 1), -1])
+            stopped = [self.stop.matches(column.fill_null(""), self.rules) for column in columns]
+            hidden = is_hidden(stopped, self.stop)
+            self._note_hidden(int(hidden.sum()))
+            frame = frame.filter(~hidden)
+        terms = None
+        if needing := [m.name for m in self.measures if isinstance(m, TermMeasure)]:
+            if counts.size > 1:
+                raise InputError(
+                    f"{counts.summary.name} holds counts of n-grams; "
+                    f"{needing[0]} needs the corpus itself, or a list of single words"
+                )
+            count, rows = frame["count"].to_numpy(), np.arange(len(frame))
+            own = WordCounts(count, int(counts.frame["count"].sum()))
+            general = self.reference and self.reference.counts_of(self.rules.folded(frame["ngram"]))
+            terms = Terms(rows[:, None], np.ones_like(rows), count, True, own, general)
+        return ranked({counts.size: frame}, self.measures, terms)
+
+    def _note_hidden(self, number: int) -> None:
+        if number:
+            self.notes.append(
+                f"the stop list hid {counted(number, 'candidate')}; "
+                f"{option('stoplist', 'none')} shows {'it' if number == 1 else 'them'}"
+            )
+
+    def _why_none(self, found: Counted, selection: Selection) -> str:
+        total = sum(found.totals[str(length)] for length in selection.lengths)
+        if not total or self.min_count <= 1:
+            return "the corpus holds no such candidate"
+        return f"no candidate occurs {self.min_count} times or more; try {option('min_count', 1)}"

@@ -11,6 +11,7 @@ from goldkey.arrays import Array, Floats
 from goldkey.collocations import defaults
 from goldkey.collocations.contingency import Contingency
 from goldkey.collocations.fisher import fisher
+from goldkey.collocations.term_measures import TERM_MEASURES
 from goldkey.errors import InputError, quoted, require_known
 from goldkey.tables.marginals import marginal_names
 
@@ -122,6 +123,8 @@ _BUILT_IN = [
     Measure("freq", lambda t: t.o, serves_any_size=True),
 ]
 MEASURES = {measure.name: measure for measure in _BUILT_IN}
+MEASURE_NAMES = list(MEASURES | TERM_MEASURES)
+_OTHER_COLUMNS = ("ngram", "head", "dependent", "collocate", "length", "count", "N")
 
 
 def chosen_measures(given: Iterable[str | Measure], size: int) -> list[Measure]:
@@ -131,7 +134,7 @@ def chosen_measures(given: Iterable[str | Measure], size: int) -> list[Measure]:
     for measure in given:
         if not isinstance(measure, Measure):
             require_known("measure", measure, [*MEASURES, "all"])
-        elif measure.name in (*MEASURES, "ngram", "count", "N", *marginal_names(size)):
+        elif measure.name in (*MEASURE_NAMES, *_OTHER_COLUMNS, *marginal_names(size)):
             raise InputError(f"the name {quoted(measure.name)} is taken; rename your measure")
         chosen += (
             usable.values()

@@ -1,53 +1,107 @@
-"""From counted n-grams to the ranked table."""
+"""Choosing the measures for a run, and ranking its candidates by them."""
 
-from collections.abc import Sequence
-from itertools import compress
+from collections.abc import Iterable, Sequence
 
-import numpy as np
 import polars as pl
 
-from goldkey.collocations.counting import Candidates, numbered, word_names
-from goldkey.collocations.measures import Measure, association
-from goldkey.corpus.stoplist import StopList
-from goldkey.corpus.tokens import fold
+from goldkey.collocations import defaults
+from goldkey.collocations.measures import (
+    MEASURE_NAMES,
+    MEASURES,
+    Measure,
+    association,
+    chosen_measures,
+)
+from goldkey.collocations.term_measures import TERM_MEASURES, TermMeasure, Terms
+from goldkey.errors import InputError, flag, option, require_known
 from goldkey.tables.marginals import marginal_names
 
+AnyMeasure = Measure | TermMeasure
 
-def visible(candidates: Candidates, size: int, stoplist: StopList) -> pl.DataFrame:
-    """Without the n-grams that begin or end with a stop word, or meet the list's `@stop.mode`."""
-    frame, names = candidates.frame, word_names(size)
-    is_used = np.zeros(len(candidates.words), dtype=bool)
-    for name in names:
-        is_used[frame[name].to_numpy()] = True
-    words, places = list(compress(candidates.words, is_used.tolist())), is_used.cumsum() - 1
-    if stoplist != StopList():
-        is_stopped = np.fromiter(map(stoplist.drops, map(fold, words)), bool, len(words))
-        judged = names if stoplist.mode else [names[0], names[-1]]
-        combine = np.logical_and if stoplist.mode == "and" else np.logical_or
-        frame = frame.filter(
-            ~combine.reduce([is_stopped[places[frame[name].to_numpy()]] for name in judged])
+_LENGTHS_WITH_MARGINALS = range(2, 5)
+
+
+def has_marginals(lengths: Sequence[int]) -> bool:
+    return all(length in _LENGTHS_WITH_MARGINALS for length in lengths)
+
+
+def measures_for(
+    given: Iterable[str | Measure], lengths: Sequence[int], has_reference: bool
+) -> list[AnyMeasure]:
+    """Each measure once, with `all` spelled out; or the default for these candidates."""
+    is_mixed = len(lengths) > 1
+    for_terms = [
+        measure
+        for measure in TERM_MEASURES.values()
+        # Among candidates of one length none is nested, and the C-value is the frequency again.
+        if (has_reference or not measure.needs_reference) and (is_mixed or measure.name != "cvalue")
+    ]
+    chosen: list[AnyMeasure] = []
+    for measure in given:
+        if not isinstance(measure, Measure):
+            require_known("measure", measure, [*MEASURE_NAMES, "all"])
+        if has_marginals(lengths) and (
+            isinstance(measure, Measure) or measure in (*MEASURES, "all")
+        ):
+            others = [m for m in for_terms if measure == "all" and m.name not in MEASURES]
+            chosen += [*others, *chosen_measures([measure], max(lengths))]
+        elif measure == "all":
+            chosen += for_terms
+        elif isinstance(measure, str) and measure in TERM_MEASURES:
+            chosen.append(TERM_MEASURES[measure])
+        else:
+            raise InputError(
+                f"{getattr(measure, 'name', measure)} scores only candidates of 2 to 4 words; "
+                f"change {flag('ngram')}, or choose from {', '.join(TERM_MEASURES)}"
+            )
+    if not chosen:
+        is_usual = has_marginals(lengths) and not is_mixed and not has_reference
+        chosen = [MEASURES[defaults.MEASURE] if is_usual else for_terms[0]]
+    users = [m.name for m in chosen if isinstance(m, TermMeasure) and m.needs_reference]
+    if users and not has_reference:
+        raise InputError(
+            f"{users[0]} compares two corpora; give a general one, or its word frequencies, "
+            f"as {flag('reference')}"
         )
-    vocabulary = pl.Series(words, dtype=pl.String)
-    spelled = (vocabulary.gather(places[frame[name].to_numpy()]) for name in names)
-    return frame.with_columns(ngram=pl.concat_str(spelled, separator=" ")).drop(names)
+    if has_reference and not users:
+        raise InputError(
+            f"only keyness uses {flag('reference')}; add {option('measure', 'keyness')}"
+        )
+    return list(dict.fromkeys(chosen))
 
 
-def visible_counts(frame: pl.DataFrame, size: int, stoplist: StopList) -> pl.DataFrame:
-    """The same for counts made elsewhere, whose n-grams are spelled out already."""
-    words = pl.col("ngram").str.split(" ").list
-    places = dict(zip(word_names(size), [*range(size - 1), -1], strict=True))
-    apart = frame.select(
-        **{n: words.get(p, null_on_oob=True).fill_null("") for n, p in places.items()}
+def ranked(
+    frames: dict[int, pl.DataFrame], measures: Sequence[AnyMeasure], terms: Terms | None = None
+) -> pl.DataFrame:
+    """The candidates, their counts, the measures and any other columns; best first.
+
+    Args:
+        frames: By length, the spelled candidates with their counts, up to `N`, and other columns.
+        measures: The first one ranks.
+        terms: The same candidates in the same order, if there is a `TermMeasure`.
+    """
+    associations = [measure for measure in measures if isinstance(measure, Measure)]
+    scored = []
+    for length, frame in frames.items():
+        counts = ["count", *marginal_names(length), "N"]
+        leading = frame.columns[: frame.columns.index("N") + 1]
+        if associations:
+            count, *marginals, total = (frame[name].to_numpy() for name in counts)
+            frame = frame.with_columns(**association(associations, length, count, marginals, total))
+        if len(frames) > 1:  # Each length has marginals of its own, which one table cannot hold.
+            leading = ["ngram", "length", "count"]
+            frame = frame.with_columns(length=pl.lit(length, pl.Int64)).drop(
+                counts[1:], strict=False
+            )
+        scored.append(frame)
+    table = pl.concat(scored).with_columns(
+        pl.Series(m.name, m.score(terms) + 0.0)
+        for m in measures
+        if isinstance(m, TermMeasure) and terms
     )
-    return frame[visible(numbered(apart.with_row_index(), size), size, stoplist)["index"]]
-
-
-def ranked(frame: pl.DataFrame, size: int, measures: Sequence[Measure]) -> pl.DataFrame:
-    """The counts, the measures and then any other columns; best first by the first measure."""
-    counts = ["count", *marginal_names(size), "N"]
-    count, *marginals, total = (frame[name].to_numpy() for name in counts)
-    scores = association(measures, size, count, marginals, total)
-    first = ["ngram", *counts, *scores]
-    scored = frame.with_columns(pl.Series(name, column) for name, column in scores.items())
-    scored = scored.select(*first, *(frame[c] for c in frame.columns if c not in first))
-    return scored.sort(measures[0].name, "ngram", descending=[True, False], maintain_order=True)
+    first = [*leading, *(measure.name for measure in measures)]
+    table = table[[*first, *(name for name in table.columns if name not in first)]]
+    ties = leading[: leading.index("count")]
+    return table.sort(
+        measures[0].name, *ties, descending=[True, *[False] * len(ties)], maintain_order=True
+    )

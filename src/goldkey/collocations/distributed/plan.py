@@ -1,84 +1,151 @@
-"""The Dask graph: the local counter on each share, then Dask's shuffles and joins."""
+"""The Dask graph: the local counter on each share, then Dask's shuffles and joins.
+
+Each share numbers its words in its own way, so words travel as 64-bit hashes.
+"""
 
 from collections.abc import Sequence
-from typing import Any
+from dataclasses import dataclass
+from functools import reduce
+from typing import Any, NamedTuple
 
 import numpy as np
 import polars as pl
 
-from goldkey.collocations.counting import NgramWindow, count_ngrams, word_names
+from goldkey.collocations.counting import Counted, Job, Request, Seen, tally_blocks, word_names
 from goldkey.collocations.tally import Tally
-from goldkey.corpus.parts import Part, TextFile, blocks
-from goldkey.corpus.token_ids import BORDER, Tokenizer, TokenRules
-from goldkey.errors import InputError, needs_extra, option, quoted
-from goldkey.tables.marginals import marginal_names, marginal_positions
+from goldkey.corpus.part import Part
+from goldkey.corpus.token_ids import BORDER
+from goldkey.errors import InputError, needs_extra, option, quoted, show_flags, shows_flags
+from goldkey.tables.marginals import Positions
 
 with needs_extra("distributed"):
     import dask
     import dask.dataframe as dd
     import pandas as pd
 
-
-def counting_plan(
-    shares: Sequence[Sequence[Part]], ngrams: NgramWindow, rules: TokenRules, min_count: int
-) -> tuple[Any, Any]:
-    """The candidates and the total. Words travel as 64-bit hashes, until the last join."""
-    keys, tables = word_names(ngrams.size), _tables(ngrams.size)
-    count = dask.delayed(_count_share, nout=1 + len(tables))
-    tasks = [count(dask.delayed(share, traverse=False), ngrams, rules) for share in shares]
-    words, *partial = zip(*tasks, strict=True)
-
-    summed = {}
-    for (name, positions), pieces in zip(tables.items(), partial, strict=True):
-        on = [keys[position] for position in positions]
-        frame = dd.from_delayed(pieces, dict.fromkeys([*on, name], "int64"), verify_meta=False)
-        shuffled = frame.shuffle(on, ignore_index=True)
-        summed[name] = shuffled.map_partitions(_added_up, min_count, meta=frame._meta)
-        if name == "f1":
-            total = frame[name].sum()
-    candidates = summed.pop("count")
-    for name, marginal in summed.items():
-        candidates = candidates.merge(marginal, on=[keys[p] for p in tables[name]])
-
-    types = {"hash": "int64", "word": "string[pyarrow]"}
-    vocabulary = dd.from_delayed(words, types, verify_meta=False).shuffle("hash", ignore_index=True)
-    vocabulary = vocabulary.map_partitions(_distinct_words, meta=vocabulary._meta)
-    for key in keys:
-        spelled = candidates.merge(vocabulary, left_on=key, right_on="hash")
-        candidates = spelled.drop(columns=[key, "hash"]).rename(columns={"word": key})
-    return candidates, total
+_VOCABULARY_TYPES = {"hash": "int64", "word": "string[pyarrow]"}
 
 
-def _tables(size: int) -> dict[str, tuple[int, ...]]:
-    """Each sum that is wanted, and the positions whose words it is summed by."""
-    marginals = zip(marginal_names(size), marginal_positions(size), strict=True)
-    return {"count": tuple(range(size)), **dict(marginals)}
+class _Sum(NamedTuple):
+    """A request's counts, added up by the words at some positions: `count`, or a marginal."""
+
+    request: str
+    column: str
+    positions: Positions
+
+    @property
+    def keys(self) -> list[str]:
+        return [f"w{position + 1}" for position in self.positions]
 
 
-def _count_share(share: Sequence[Part], ngrams: NgramWindow, rules: TokenRules) -> list[Any]:
-    lookahead = share[-1].lookahead() if share and isinstance(share[-1], TextFile) else ()
-    tokenize = Tokenizer(rules)
-    tally = count_ngrams(map(tokenize, blocks(share)), ngrams, map(tokenize, lookahead))
-    spelled = np.array(tokenize.words()[BORDER + 1 :], dtype=object)
+@dataclass
+class _Summary:
+    totals: dict[str, int]
+    seen: Seen
+
+
+def counting_plan(shares: Sequence[Sequence[Part]], job: Job) -> list[Any]:
+    """What to compute: the shares' summaries, the candidates' words, and each request's table."""
+    sums, as_flags = _sums(job.requests), shows_flags()
+    count = dask.delayed(_count_share, nout=2 + len(sums))
+    whole_job = dask.delayed(job, traverse=False)
+    tasks = [count(dask.delayed(share, traverse=False), whole_job, as_flags) for share in shares]
+    summaries, words, *pieces_by_sum = zip(*tasks, strict=True)
+
+    tables: dict[str, Any] = {}
+    for one, pieces in zip(sums, pieces_by_sum, strict=True):
+        types = dict.fromkeys([*one.keys, one.column], "int64")
+        frame = dd.from_delayed(pieces, types, verify_meta=False)
+        # A marginal is never below the count, so the same threshold thins them all.
+        least = job.requests[one.request].min_count
+        frame = frame.shuffle(one.keys, ignore_index=True).map_partitions(
+            _added_up, least, meta=types
+        )
+        tables[one.request] = (
+            frame if one.column == "count" else tables[one.request].merge(frame, on=one.keys)
+        )
+
+    vocabulary = dd.from_delayed(words, _VOCABULARY_TYPES, verify_meta=False)
+    vocabulary = vocabulary.shuffle("hash", ignore_index=True).map_partitions(
+        _distinct_words, as_flags, meta=_VOCABULARY_TYPES
+    )
+    used = dd.concat(
+        [
+            table.map_partitions(_hashes_in, job.requests[name].picker.size, meta={"hash": "int64"})
+            for name, table in tables.items()
+        ]
+    )
+    spelled = vocabulary.merge(used, on="hash").map_partitions(
+        pd.DataFrame.drop_duplicates, meta=_VOCABULARY_TYPES
+    )
+    # A frame too, since Dask cannot optimise a plan that mixes frames with other results.
+    summary = dd.from_delayed(summaries, {"summary": "object"}, verify_meta=False)
+    return [summary, spelled, *tables.values()]
+
+
+def counted_from(job: Job, summaries: Any, vocabulary: Any, *frames: Any) -> Counted:
+    """From the computed plan, with places in the vocabulary in place of hashes."""
+    words = pl.from_pandas(vocabulary).unique("hash")
+    places = pl.int_range(len(words), dtype=pl.Int32, eager=True)
+    tables = {
+        name: pl.from_pandas(frame).select(
+            pl.col(word_names(request.picker.size)).replace_strict(
+                words["hash"], places, return_dtype=pl.Int32
+            ),
+            "count",
+            *request.marginals(),
+        )
+        for (name, request), frame in zip(job.requests.items(), frames, strict=True)
+    }
+    totals = {name: sum(one.totals[name] for one in summaries["summary"]) for name in tables}
+    seen = reduce(Seen.plus, (one.seen for one in summaries["summary"]))
+    return Counted(tables, totals, words["word"], seen)
+
+
+def _sums(requests: dict[str, Request]) -> list[_Sum]:
+    return [
+        _Sum(name, column, positions)
+        for name, request in requests.items()
+        for column, positions in {
+            "count": tuple(range(request.picker.size)),
+            **request.marginals(),
+        }.items()
+    ]
+
+
+def _count_share(share: Sequence[Part], job: Job, as_flags: bool) -> list[Any]:
+    show_flags(as_flags)
+    reader = job.reader()
+    tallies = tally_blocks(job, reader, reader.blocks(share), reader.lookahead(share))
+    totals = {name: int(tally.counts.sum()) for name, tally in tallies.items()}
+    spelled = reader.words()[BORDER + 1 :].to_numpy()
     hashes = pd.util.hash_array(spelled, categorize=False).view(np.int64)
-    frames = [pd.DataFrame({"hash": hashes, "word": pd.array(spelled, "string[pyarrow]")})]
-    by_id, keys = np.append(np.zeros(BORDER + 1, np.int64), hashes), word_names(ngrams.size)
-    for name, positions in _tables(ngrams.size).items():
-        part = tally
-        if name != "count":
-            part = Tally.of([tally.columns[position] for position in positions], tally.counts)
-        columns = {keys[p]: by_id.take(ids) for p, ids in zip(positions, part.columns, strict=True)}
-        frames.append(pd.DataFrame({**columns, name: part.counts}, copy=False))
-    return frames
+    words = pd.DataFrame({"hash": hashes, "word": pd.array(spelled, "string[pyarrow]")})
+    hash_by_id = np.append(np.zeros(BORDER + 1, np.int64), hashes)
+
+    def frame(one: _Sum) -> Any:
+        tally = tallies[one.request]
+        if one.column != "count":
+            tally = Tally.of([tally.columns[position] for position in one.positions], tally.counts)
+        columns = dict(zip(one.keys, map(hash_by_id.take, tally.columns), strict=True))
+        return pd.DataFrame({**columns, one.column: tally.counts}, copy=False)
+
+    summary = pd.DataFrame({"summary": [_Summary(totals, Seen.by(reader))]})
+    return [summary, words, *map(frame, _sums(job.requests))]
 
 
 def _added_up(partition: Any, least: int) -> Any:
-    *on, name = partition.columns
-    sums = pl.from_pandas(partition).lazy().group_by(on).sum()
+    *keys, name = partition.columns
+    sums = pl.from_pandas(partition).lazy().group_by(keys).sum()
     return sums.filter(pl.col(name) >= least).collect().to_pandas()
 
 
-def _distinct_words(vocabulary: Any) -> Any:
+def _hashes_in(partition: Any, size: int) -> Any:
+    return pd.DataFrame({"hash": pd.unique(partition[word_names(size)].to_numpy().ravel())})
+
+
+def _distinct_words(vocabulary: Any, as_flags: bool) -> Any:
+    show_flags(as_flags)
     vocabulary = vocabulary.drop_duplicates()
     if len(alike := vocabulary["word"][vocabulary["hash"].duplicated(keep=False)]):
         raise InputError(
