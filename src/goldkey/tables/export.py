@@ -1,6 +1,7 @@
 """Writing a table in the format that the file's extension names."""
 
 import io
+import json
 from collections.abc import Callable
 from typing import BinaryIO
 
@@ -19,16 +20,31 @@ _WORKSHEET_ROWS, _WORKSHEET_COLUMNS, _WORKSHEET_CELL = 1_048_575, 16_384, 32_767
 def write_table(frame: pl.DataFrame, path: FilePath, paper: PaperTable | None = None) -> None:
     """`paper` stands in for the frame in Markdown and LaTeX, which people read."""
     require_suffix(path, EXPORT_SUFFIXES)
+    kind = suffix(path)
+    frame = _flattened(frame, keep_lists=kind in (".json", ".jsonl", ".parquet"))
     with writing(path) as stream:
-        if (kind := suffix(path)) in _WRITERS:
+        if kind in _WRITERS:
             _WRITERS[kind](frame, stream)
         else:
             paper = paper or _rounded(frame)
             stream.write((paper.markdown() if kind == ".md" else paper.latex()).encode())
 
 
+def _flattened(frame: pl.DataFrame, keep_lists: bool) -> pl.DataFrame:
+    """Nested cells, which pass through from an input, as JSON text."""
+
+    def as_json(cell: object) -> str | None:
+        return None if cell is None else json.dumps(cell, ensure_ascii=False, default=str)
+
+    return frame.with_columns(
+        pl.Series(cells.name, list(map(as_json, cells.to_list())), dtype=pl.String)
+        for cells in frame
+        if cells.dtype == pl.Object or (cells.dtype.is_nested() and not keep_lists)
+    )
+
+
 def write_tsv(frame: pl.DataFrame, stream: BinaryIO) -> None:
-    _write_delimited(frame, stream, "\t")
+    _write_delimited(_flattened(frame, keep_lists=False), stream, "\t")
 
 
 def _write_delimited(frame: pl.DataFrame, stream: BinaryIO, separator: str) -> None:

@@ -1,25 +1,20 @@
 """Opening what users give, and writing without ever damaging a file."""
 
 import gzip
-import io
 import json
 import os
 import re
 import shutil
-import sys
-import zlib
+from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import AbstractContextManager, contextmanager, nullcontext
+from contextlib import AbstractContextManager, contextmanager
+from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, BinaryIO, cast
 
-from goldkey.errors import InputError, option, quoted
+from goldkey.errors import InputError, quoted
 from goldkey.tables.defaults import ENCODING
-
-if sys.version_info >= (3, 14):
-    from compression import zstd
-else:
-    from backports import zstd
+from goldkey.tables.streams import reason, refuse_binary, zstd
 
 if TYPE_CHECKING:
     from typing_extensions import TypeIs
@@ -53,53 +48,19 @@ def suffix(path: FilePath) -> str:
     return Path(name.stem).suffix if name.suffix in COMPRESSED else name.suffix
 
 
-@contextmanager
-def reading(path: FilePath, encoding: str = ENCODING) -> Iterator[BinaryIO]:
-    """A file's bytes, decompressed; `-` is standard input. Failures inside name the file."""
-    try:
-        "".encode(encoding)
-    except LookupError as error:
-        raise InputError(
-            f"unknown {option('encoding')} {quoted(encoding)}; try utf-8 or cp1252"
-        ) from error
-    try:
-        with _open(path) as stream:
-            yield stream
-    except UnicodeError as error:
-        raise InputError(
-            f"{path} is not {encoding} text; name its encoding, such as cp1252, "
-            f"as in {option('encoding', 'utf-16')}"
-        ) from error
-    except (OSError, EOFError, zlib.error, zstd.ZstdError) as error:
-        raise InputError(f"cannot read {path}: {_reason(error)}") from error
-
-
-def _open(path: FilePath) -> AbstractContextManager[BinaryIO]:
-    if str(path) == "-":
-        return nullcontext(sys.stdin.buffer)
-    match Path(path).suffix.lower():
-        case ".gz":
-            return cast(BinaryIO, gzip.open(path))
-        case ".zst":
-            return cast(BinaryIO, zstd.open(path))
-    return Path(path).open("rb")
+def reading(path: FilePath, encoding: str = ENCODING) -> AbstractContextManager[BinaryIO]:
+    return import_module("goldkey.tables.input_file").InputFile(path, encoding).stream()  # type: ignore[no-any-return]
 
 
 def read_text(path: FilePath, encoding: str = ENCODING) -> str:
-    """A whole file, with `\\n` for every kind of line end and no byte-order mark."""
-    with reading(path, encoding) as stream:
-        text = io.TextIOWrapper(io.BytesIO(stream.read()), encoding).read()
-    return checked_opening(text, path, encoding)
+    return import_module("goldkey.tables.input_file").InputFile(path, encoding).text  # type: ignore[no-any-return]
 
 
 def checked_opening(text: str, path: FilePath, encoding: str) -> str:
     """The start of a file, or all of it, without its byte-order mark."""
     if text.startswith("version https://git-lfs"):
         raise InputError(f"{path} is a Git LFS pointer, not the file itself; run: git lfs pull")
-    if "\0" in text:
-        raise InputError(
-            f"{path} is not {encoding} text; if it is UTF-16, add {option('encoding', 'utf-16')}"
-        )
+    refuse_binary(text, str(path), encoding)
     return text.removeprefix("\ufeff")
 
 
@@ -124,17 +85,45 @@ def parse_json(text: str, name: str, first_line: int = 1) -> Any:
     except json.JSONDecodeError as error:
         line = first_line + error.lineno - 1
         raise InputError(f"{name}, line {line}: fix the JSON here: {error.msg}") from error
+    except InputError:
+        raise
+    except ValueError as error:  # Python refuses to convert thousands of digits.
+        digits = re.search(r"\d{600}", text)
+        line = first_line + text.count("\n", 0, digits.start() if digits else 0)
+        raise InputError(
+            f"{name}, line {line}: a number has thousands of digits; put it in quotes"
+        ) from error
     except RecursionError as error:
         raise InputError(f"{name}: the JSON is nested too deeply to be a table") from error
 
 
 def visible_files(folder: FilePath) -> list[Path]:
-    """Every file below a folder in a fixed order, but not `.DS_Store`, `.git` and their like."""
-    return sorted(
-        path
-        for path in Path(folder).rglob("*")
-        if path.is_file() and not any(p.startswith(".") for p in path.relative_to(folder).parts)
-    )
+    """Every file below a folder in a fixed order, but not `.DS_Store`, `.git` and their like.
+
+    Links are followed. A folder that is reached twice is read once, by preference without a link.
+    """
+    files, seen, waiting = [], set(), deque([Path(folder)])
+    while waiting:
+        current = waiting.popleft()
+        if (real := current.resolve()) in seen:
+            continue
+        seen.add(real)
+        try:
+            entries = sorted(os.scandir(current), key=lambda entry: entry.name)
+            for entry in (entry for entry in entries if not entry.name.startswith(".")):
+                path = current / entry.name
+                if entry.is_symlink():
+                    if not path.exists():
+                        raise InputError(f"{path} is a broken link; mend or remove it")
+                    if path.resolve() in real.parents:  # It would bring in the folder's neighbours.
+                        continue
+                if entry.is_file():
+                    files.append(path)
+                elif entry.is_dir():
+                    (waiting.append if entry.is_symlink() else waiting.appendleft)(path)
+        except OSError as error:
+            raise InputError(f"cannot read {current}: {reason(error)}") from error
+    return sorted(files)
 
 
 def distinct_names(sources: Sequence[object], kind: str) -> list[str]:
@@ -180,7 +169,7 @@ def writing(path: FilePath) -> Iterator[BinaryIO]:
     except BrokenPipeError:
         raise
     except OSError as error:
-        raise InputError(f"cannot write {path}: {_reason(error)}") from error
+        raise InputError(f"cannot write {path}: {reason(error)}") from error
 
 
 @contextmanager
@@ -204,7 +193,3 @@ def _replacing(path: Path) -> Iterator[BinaryIO]:
 def write_text(path: FilePath, text: str) -> None:
     with writing(path) as stream:
         stream.write(text.encode(errors="replace"))
-
-
-def _reason(error: Exception) -> str:
-    return getattr(error, "strerror", None) or str(error)

@@ -1,28 +1,28 @@
 """The one place that decides which format an input has."""
 
 from collections.abc import Callable
-from typing import Generic, TypeVar
+from typing import Any, Generic, TypeVar
 
 from goldkey.errors import InputError, option, require_known
-from goldkey.tables.input_file import InputFile
 
 Reader = TypeVar("Reader")
 
 
 class Formats(Generic[Reader]):
-    """The formats of one kind of input, such as labels: for each a test and a reader."""
+    """The formats of one kind of input, such as labels: for each a test and a reader.
+
+    The tests take an `InputFile`, or whatever else with a `path` the caller gives to `choose`.
+    """
 
     def __init__(self, kind: str) -> None:
         self._kind = kind
-        self._formats: dict[str, tuple[Callable[[InputFile], bool], Reader]] = {}
+        self._formats: dict[str, tuple[Callable[[Any], bool], Reader]] = {}
 
     @property
     def names(self) -> list[str]:
         return list(self._formats)
 
-    def register(
-        self, name: str, matches: Callable[[InputFile], bool]
-    ) -> Callable[[Reader], Reader]:
+    def register(self, name: str, matches: Callable[[Any], bool]) -> Callable[[Reader], Reader]:
         """A decorator for a reader. Formats are tried in the order of their registration."""
 
         def add(reader: Reader) -> Reader:
@@ -31,7 +31,7 @@ class Formats(Generic[Reader]):
 
         return add
 
-    def choose(self, file: InputFile, given: str | None = None) -> tuple[str, Reader]:
+    def choose(self, file: Any, given: str | None = None) -> tuple[str, Reader]:
         """The format that the user named, or else the first whose structure the file has."""
         if given is not None:
             require_known("format", given, self._formats)

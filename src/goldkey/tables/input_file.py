@@ -3,23 +3,32 @@
 import io
 import os
 import re
-from collections.abc import Collection, Iterator, Sequence
-from contextlib import contextmanager
-from dataclasses import dataclass, replace
+from collections.abc import Collection, Generator, Iterator, Sequence
+from contextlib import closing, contextmanager
+from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, BinaryIO, TextIO
 
 from goldkey.errors import InputError, option, quoted
+from goldkey.tables.cells import Row, split_rows, unguarded
 from goldkey.tables.defaults import ENCODING
+from goldkey.tables.dialect import Sample
 from goldkey.tables.files import checked_opening, parse_json, suffix
-from goldkey.tables.kinds import WORKBOOK_SUFFIXES, is_json, is_json_lines
-from goldkey.tables.streams import Pipe, decompressed, is_compressed
+from goldkey.tables.header import usual_width
+from goldkey.tables.kinds import WORKBOOK_SUFFIXES
+from goldkey.tables.limits import ROW_CHARACTERS
+from goldkey.tables.streams import HEAD_SIZE, Pipe, decompressed, is_compressed
 
 if TYPE_CHECKING:
     from goldkey.tables.table import Table
+    from goldkey.tables.workbook import Sheet
 
 _OPENING_CHARACTERS = 2**16
+_DELIMITED_SUFFIXES = {".csv": "csv", ".tsv": "tsv", ".tab": "tsv"}
+_SIGNATURES = {b"PAR1": "parquet", b"PK\x03\x04": "workbook"}
+_OPENS_JSON = re.compile(r'\s*+(?:\[\s*+)?\{\s*+"')
+_WHOLE = -1
 PART_SIZE = 2**23
 
 
@@ -48,8 +57,10 @@ class InputFile:
 
     @cached_property
     def is_pipe(self) -> bool:
-        path = Path(self.path)
-        return self.path == "-" or path.is_fifo() or path.is_char_device() or path.is_socket()
+        try:
+            return self.path == "-" or Path(self.path).is_fifo() or Path(self.path).is_char_device()
+        except OSError:  # Opening it will say what is wrong.
+            return False
 
     @cached_property
     def size(self) -> int | None:
@@ -95,17 +106,12 @@ class InputFile:
         """csv, tsv, json, jsonl, parquet or workbook; None for prose and plain lists."""
         if self._binary_format:
             return self._binary_format
-        if self.suffix in (".jsonl", ".ndjson") or is_json_lines(self.opening):
+        opens_json = _OPENS_JSON.match(self.opening) and self.suffix not in _DELIMITED_SUFFIXES
+        if self.suffix in (".jsonl", ".ndjson"):
             return "jsonl"
-        if is_json(self.path, self.opening):
-            return "json"
-        if self.suffix in (".csv", ".tsv", ".tab"):
-            return "csv" if self.suffix == ".csv" else "tsv"
-        lines = [line.strip() for line in self.opening.split("\n", 60)[:60] if line.strip()]
-        if 2 * sum("\t" in line for line in lines) > len(lines):
-            return "tsv"
-        cut = sum(bool(re.search(r"[,;]\S", line)) for line in lines)
-        return "csv" if cut >= max(2, 0.9 * len(lines)) else None
+        if self.suffix == ".json" or opens_json:
+            return "jsonl" if self._has_object_lines() else "json"
+        return _DELIMITED_SUFFIXES.get(self.suffix) or self._sample.table_format
 
     @property
     def is_table(self) -> bool:
@@ -126,17 +132,29 @@ class InputFile:
             header: Whether there is a header, if the caller knows.
             columns: The columns to keep, as `head` names them.
         """
-        from goldkey.tables.load import read_table
+        from goldkey.tables.table import stacked
 
-        text = None if self._binary_format else self.text
-        table = read_table(self.path, self.encoding, known, text)
-        frame = table.frame if columns is None else table.frame[list(columns)]
-        return replace(table, frame=frame, format=self.table_format or "csv")
+        # In one part, all the values of a JSON key get one type.
+        size = _WHOLE if self.table_format == "jsonl" else PART_SIZE
+        return stacked(list(self._parts(columns, known, header, size, keep=True)), columns is None)
 
     def head(self, known: Collection[str] = (), *, header: bool | None = None) -> "Table":
         """The table's first rows, from which to choose its columns."""
-        table = self.table(known, header=header)
-        return replace(table, frame=table.frame.head(200))
+        from goldkey.tables import json_tables, parquet
+        from goldkey.tables.table import HEAD_ROWS, stacked
+
+        if self.table_format == "parquet":
+            return parquet.head(self._parquet_source(), self.path)
+        if self.table_format == "json":
+            return json_tables.json_head(self.json, self.path, known)
+        if self.table_format == "jsonl":
+            with self._characters(keep=self.is_pipe) as stream:
+                return json_tables.json_lines_head(stream, self.path, known)
+        with closing(self._parts(None, known, header, HEAD_SIZE, keep=True)) as parts:
+            first = [next(parts)]
+            while first[-1].frame.is_empty() and (part := next(parts, None)):
+                first.append(part)
+        return stacked(first, drop_empty_columns=True).first_rows(HEAD_ROWS)
 
     def parts(
         self,
@@ -147,15 +165,85 @@ class InputFile:
         size: int = PART_SIZE,
     ) -> Iterator["Table"]:
         """The same rows as `table`, about `size` characters of the file at a time."""
-        yield self.table(known, header=header, columns=columns)
+        parts = self._parts(columns, known, header, size, keep=False)
+        return (part for part in parts if not part.frame.is_empty())
 
-    def rows(self, separator: str | None = None) -> list[tuple[int, list[str]]]:
+    def rows(self, separator: str | None = None) -> list[tuple[int, Row]]:
         """Each filled row's line and stripped cells, with no header and no common width."""
-        import csv
+        if self._binary_format == "workbook":
+            return self._sheet.rows
+        if self._binary_format:
+            raise InputError(f"{self.path} is Parquet, which is read by its named columns")
+        text = self.text.removesuffix("\n") + "\n"
+        separator = separator or ("\t" if self._expects_tabs else self._sample.separator)
+        width = usual_width([line.split(separator) for line in self.opening.split("\n") if line])
+        rows = list(split_rows(text, separator, width, name=self.path))
+        if separator != "\t" and "'" in text:
+            rows = [(line, unguarded(row)) for line, row in rows]
+        return rows[1:] if self._sample.hint else rows
 
-        separator = separator or max("\t;,", key=self.opening.count)
-        reader = csv.reader(io.StringIO(self.text), delimiter=separator)
-        return [(reader.line_num, [c.strip() for c in row]) for row in reader if any(row)]
+    def _parts(
+        self,
+        columns: Sequence[str] | None,
+        known: Collection[str],
+        header: bool | None,
+        size: int,
+        keep: bool,
+    ) -> Generator["Table", None, None]:
+        from goldkey.tables import json_tables, parquet
+        from goldkey.tables.blocks import DelimitedReader
+
+        match self.table_format:
+            case "parquet":
+                source = self._parquet_source()
+                yield from parquet.parts(source, self.path, columns, None if keep else size)
+            case "workbook":
+                yield self._sheet.table(known, header).selected(columns)
+            case "json":
+                yield json_tables.json_table(self.json, self.path, columns).selected(columns)
+            case "jsonl":
+                with self._characters(keep) as stream:
+                    yield from json_tables.json_lines_parts(stream, self.path, columns, size)
+            case _:
+                dialect = self._sample.dialect(self.path, known, header, self._expects_tabs)
+                is_tsv = dialect.separator == "\t" or (self._expects_tabs and dialect.width == 1)
+                reader = DelimitedReader(self.path, dialect, "tsv" if is_tsv else "csv")
+                with self._characters(keep) as stream:
+                    yield from (part.selected(columns) for part in reader.parts(stream, size))
+
+    @property
+    def _expects_tabs(self) -> bool:
+        return _DELIMITED_SUFFIXES.get(self.suffix) == "tsv" and not self._sample.table_format
+
+    @cached_property
+    def _sample(self) -> Sample:
+        with self._characters(keep=True) as stream:
+            text = stream.read(HEAD_SIZE)
+            # Prose may be one endless line, but a table's first line has to be seen whole.
+            is_named_table = self.suffix in _DELIMITED_SUFFIXES
+            text += stream.readline(ROW_CHARACTERS if is_named_table else 8 * HEAD_SIZE)
+            return Sample(checked_opening(text, self.path, self.encoding), not stream.read(1))
+
+    def _has_object_lines(self) -> bool:
+        """Whether a whole JSON object fills the first line, and another follows it."""
+        if not self.opening.lstrip().startswith("{"):
+            return False
+        with self._characters(keep=True) as stream:
+            lines = filter(None, map(str.strip, stream))
+            return next(lines).endswith("}") and next(lines, "").startswith("{")
+
+    @cached_property
+    def _sheet(self) -> "Sheet":
+        from goldkey.tables.workbook import first_sheet
+
+        with self._bytes(keep=True) as stream:
+            return first_sheet(stream.read(), self.path)
+
+    def _parquet_source(self) -> Path | bytes:
+        if self.size is not None:
+            return Path(self.path)
+        with self._bytes(keep=True) as stream:
+            return stream.read()
 
     @cached_property
     def _pipe(self) -> Pipe | None:
@@ -165,7 +253,12 @@ class InputFile:
     def _binary_format(self) -> str | None:
         if self.suffix == ".parquet":
             return "parquet"
-        return "workbook" if self.suffix in WORKBOOK_SUFFIXES else None
+        if self.suffix in WORKBOOK_SUFFIXES:
+            return "workbook"
+        if self.suffix:
+            return None
+        with self._bytes(keep=True) as stream:
+            return _SIGNATURES.get(stream.read(4))
 
     @contextmanager
     def _bytes(self, keep: bool) -> Iterator[BinaryIO]:

@@ -1,4 +1,4 @@
-"""How names are compared, and the column names that several readers know."""
+"""How names are compared, and the column names and marks that several readers know."""
 
 import unicodedata
 
@@ -7,6 +7,11 @@ ITEM_COLUMNS = (
     ("item", "items", "ngram", "n gram", "candidate"),
     ("phrase", "term", "bigram", "trigram", "collocation", "keyphrase", "keyword", "expression"),
 )
+# Spreadsheets save TRUE and FALSE in the user's language.
+MARKS = {
+    **dict.fromkeys(["y", "yes", "true", "1", "1.0", "wahr", "vrai", "verdadero"], True),
+    **dict.fromkeys(["n", "no", "false", "0", "0.0", "falsch", "faux", "falso"], False),
+}
 
 
 def fold_name(name: str) -> str:

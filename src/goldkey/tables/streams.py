@@ -7,14 +7,18 @@ import zlib
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
-from typing import Any, BinaryIO, cast
+from typing import Any, BinaryIO, TextIO, cast
 
-from goldkey.errors import InputError
+from goldkey.errors import InputError, option
+from goldkey.tables.limits import ROW_CHARACTERS, check_expansion
 
 if sys.version_info >= (3, 14):
-    from compression import zstd
+    from compression import zstd as zstd
 else:
-    from backports import zstd
+    from backports import zstd as zstd
+
+HEAD_SIZE = 2**18
+"""The characters from which a table's dialect and columns are told."""
 
 _GZIP, _ZSTANDARD = b"\x1f\x8b", b"\x28\xb5\x2f\xfd"
 
@@ -48,6 +52,9 @@ class _Replay(io.RawIOBase):
     def readable(self) -> bool:
         return True
 
+    def tell(self) -> int:
+        return self._position
+
     def readinto(self, buffer: Any) -> int:
         pipe = self._pipe
         data: bytes | bytearray = pipe.kept[self._position : self._position + len(buffer)]
@@ -61,22 +68,65 @@ class _Replay(io.RawIOBase):
         return len(data)
 
 
+class _Bounded(io.RawIOBase):
+    """Decompressed bytes that stop at the limit on expansion."""
+
+    def __init__(self, expanded: BinaryIO, compressed: BinaryIO, name: str) -> None:
+        self._expanded, self._compressed, self._name = expanded, compressed, name
+
+    def readable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: Any) -> int:
+        data = self._expanded.read(len(buffer))
+        check_expansion(self._name, self._compressed.tell(), self._expanded.tell())
+        buffer[: len(data)] = data
+        return len(data)
+
+    def readall(self) -> bytes:
+        return b"".join(iter(lambda: self.read(2**20), b""))
+
+
 def is_compressed(start: bytes) -> bool:
     return start.startswith((_GZIP, _ZSTANDARD))
 
 
 @contextmanager
 def decompressed(path: str, pipe: Pipe | None, keep: bool) -> Iterator[BinaryIO]:
-    """Compression is told by the first bytes, since a pipe has no extension."""
+    """With `keep`, what is read stays in memory. A pipe has no extension, so bytes tell."""
     with ExitStack() as opened:
         try:
-            raw = opened.enter_context(pipe.from_start(keep) if pipe else Path(path).open("rb"))  # noqa: SIM115
-            stream: Any = raw
+            raw: Any = pipe.from_start(keep) if pipe else Path(path).open("rb")  # noqa: SIM115
+            stream = opened.enter_context(raw)
             if is_compressed(start := raw.peek(4)):
-                stream = gzip.open(raw) if start.startswith(_GZIP) else zstd.open(raw)  # noqa: SIM115
-            yield cast(BinaryIO, opened.enter_context(stream))
+                expand: Any = gzip.open if start.startswith(_GZIP) else zstd.open
+                stream = opened.enter_context(expand(raw))
+                if keep:
+                    stream = io.BufferedReader(_Bounded(stream, raw, path))
+            yield cast(BinaryIO, stream)
+        except BrokenPipeError:  # The caller's own output, and no fault of this file.
+            raise
         except (OSError, EOFError, zlib.error, zstd.ZstdError) as error:
             raise InputError(f"cannot read {path}: {reason(error)}") from error
+
+
+def read_lines(stream: TextIO, size: int, name: str) -> tuple[str, bool]:
+    """Whole lines of about `size` characters, each ended, and whether they are the last."""
+    text, line_end = stream.read(size), stream.readline(ROW_CHARACTERS)
+    is_last = not line_end.endswith("\n")
+    if is_last and len(line_end) == ROW_CHARACTERS:
+        raise InputError(f"{name} has a row of over {ROW_CHARACTERS:,} characters; split it")
+    text += line_end
+    refuse_binary(text, name, stream.encoding)
+    return text + "\n" if text and not text.endswith("\n") else text, is_last
+
+
+def refuse_binary(text: str, name: str, encoding: str) -> None:
+    if "\0" in text:
+        raise InputError(
+            f"{name} is not {encoding.removesuffix('-sig')} text; "
+            f"if it is UTF-16, add {option('encoding', 'utf-16')}"
+        )
 
 
 def reason(error: Exception) -> str:

@@ -2,23 +2,22 @@
 
 import re
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass
-from functools import reduce
+from dataclasses import dataclass, replace
+from functools import cached_property, reduce
 from itertools import count, takewhile
 
 import polars as pl
 
 from goldkey.errors import InputError, listed, option, quoted
+from goldkey.tables.header import Header, is_number
 from goldkey.tables.inputs import InputSummary
+from goldkey.tables.names import MARKS as MARKS
 from goldkey.tables.names import column_key
+from goldkey.tables.numbers import parse_numbers as parse_numbers
 
-# Spreadsheets save TRUE and FALSE in the user's language.
-MARKS = {
-    **dict.fromkeys(["y", "yes", "true", "1", "1.0", "wahr", "vrai", "verdadero"], True),
-    **dict.fromkeys(["n", "no", "false", "0", "0.0", "falsch", "faux", "falso"], False),
-}
+HEAD_ROWS = 200
+_MARKED_NUMBER = re.compile(r"\s*[+−-]?\d*[.,][\d.,]*\d\s?%?\s*")
 _INDEX_NAME = re.compile(r"__index_level_\d+__|Unnamed: 0")
-_GROUPED_DIGITS = r"^[+-]?[1-9]\d{0,2}(?:[.,]\d{3})+$"
 
 
 @dataclass(frozen=True)
@@ -35,10 +34,51 @@ class Table:
     format: str = "table"
     header_is_guess: bool = False
     """All cells are words and no name is a known one, so the first row may be data."""
+    unnamed: frozenset[str] = frozenset()
+    """The columns that go by their number."""
+    first_row: int = 1
+    """The number of the first row, in a later part of a table that has no lines."""
+
+    def under(self, header: Header) -> "Table":
+        """These rows with the header that was found above them."""
+        frame, names = self.frame.clone(), header.names(self.frame.width)
+        frame.columns = names
+        cells = header.cells or [""] * len(names)
+        return replace(
+            self,
+            frame=frame,
+            notes=(*self.notes, *header.notes),
+            has_header=header.cells is not None,
+            header_is_guess=header.is_guess,
+            unnamed=frozenset(name for name, cell in zip(names, cells, strict=True) if not cell),
+        )
+
+    def without_empty_columns(self) -> "Table":
+        """Spreadsheets save the unused columns around a table."""
+        unnamed = [self.frame[name] for name in self.unnamed if name in self._keys]
+        empty = [cells.name for cells in unnamed if _is_empty(cells[:100]) and _is_empty(cells)]
+        return replace(self, frame=self.frame.drop(empty)) if empty else self
+
+    def selected(self, columns: Sequence[str] | None) -> "Table":
+        if columns is None:
+            return self
+        if absent := [column for column in columns if column not in self._keys]:
+            raise InputError(f"{self.name} has no column {quoted(absent[0])}")
+        return replace(self, frame=self.frame[list(dict.fromkeys(columns))])
+
+    def first_rows(self, count: int) -> "Table":
+        lines = None if self.lines is None else self.lines.head(count)
+        return replace(self, frame=self.frame.head(count), lines=lines)
+
+    @cached_property
+    def _keys(self) -> dict[str, str]:
+        return {column: column_key(column) for column in self.frame.columns}
 
     @property
     def index_column(self) -> str | None:
         """The row labels that pandas and R save beside the data: never a score."""
+        if self.has_header and (first := next(iter(self._keys), None)) in self.unnamed:
+            return first
         return next(filter(_INDEX_NAME.fullmatch, self.frame.columns), None)
 
     def summary(
@@ -50,12 +90,12 @@ class Table:
         return InputSummary(self.name, self.format, named, counts or {"rows": len(self.frame)})
 
     def where(self, row: int) -> str:
-        place = f"row {row + 1}" if self.lines is None else f"line {self.lines[row]}"
+        place = f"row {row + self.first_row}" if self.lines is None else f"line {self.lines[row]}"
         return f"{self.name}, {place}"
 
     def columns_named(self, names: Collection[str]) -> list[str]:
         """The columns with one of these (lower-case) names, whatever their case and padding."""
-        return [column for column in self.frame.columns if column_key(column) in names]
+        return [column for column, key in self._keys.items() if key in names]
 
     def column(self, name: str, parameter: str) -> str:
         """The column that the user named with `parameter`."""
@@ -125,22 +165,32 @@ class Table:
 
     def numbers(self, column: str) -> pl.Series:
         """A column as numbers. Integers stay integers, since floats would merge large ones."""
+        return self._numbers(column, are_counts=False)
+
+    def counts(self, column: str) -> pl.Series:
+        """A column of numbers that should be whole, so that `100,000` is no fraction."""
+        return self._numbers(column, are_counts=True)
+
+    def _numbers(self, column: str, are_counts: bool) -> pl.Series:
         cells = self.frame[column]
         if cells.dtype == pl.Boolean:
             cells = cells.cast(pl.Int8)
         elif not cells.dtype.is_numeric() or cells.dtype in (pl.Decimal, pl.Int128, pl.UInt128):
-            cells = self._parsed(column)
+            cells = parse_numbers(self.text(column), self.separator, are_counts=are_counts)
         unusable = cells.is_null() | cells.is_nan() if cells.dtype.is_float() else cells.is_null()
+        if unusable.any() and _MARKED_NUMBER.fullmatch(self.text(column).filter(unusable)[0]):
+            remedy = "write numbers with one kind of decimal mark and no thousands separators"
+            self.refuse(unusable, column, f"that is ambiguous, so {remedy}")
         self.refuse(unusable, column, "write a number there or remove the row")
         return cells
 
     def is_numeric(self, column: str) -> bool:
-        """Whether most of a column's first cells are numbers."""
+        """Whether most of a column's first filled cells are numbers."""
         cells = self.frame[column]
         if cells.dtype != pl.String:
             return cells.dtype.is_numeric()
-        sample = cells.head(200).drop_nulls().str.replace_all(r"[,.\s]", "")
-        return 2 * sample.cast(pl.Float64, strict=False).count() > len(sample)
+        sample = list(filter(None, cells.drop_nulls().head(HEAD_ROWS).to_list()))
+        return 2 * sum(map(_is_number, sample)) > len(sample)
 
     def marks(self, column: str) -> pl.Series:
         marks = _as_marks(self.frame[column])
@@ -149,6 +199,8 @@ class Table:
 
     def is_marks(self, column: str) -> bool:
         cells = self.frame[column]
+        if cells.dtype == pl.String and len(cells) and str(cells[0]).strip().lower() not in MARKS:
+            return False
         return all(not _as_marks(part).has_nulls() for part in (cells.head(200), cells))
 
     def refuse(self, bad: pl.Series, column: str, remedy: str) -> None:
@@ -159,37 +211,23 @@ class Table:
             found = "is empty" if value in (None, "") else f"holds {quoted(value)}"
             raise InputError(f"{self.where(row)}: column {quoted(column)} {found}; {remedy}")
 
-    def _parsed(self, column: str) -> pl.Series:
-        cells = self.text(column)
-        numbers = _cast(cells)
-        if numbers.has_nulls():
-            cells = cells.str.strip_chars().str.replace("−", "-", literal=True)
-            numbers = _cast(cells.str.replace(",", ".", literal=True))
-            self._refuse_grouped_digits(column, cells, ",")
-        if self.separator == ";":
-            self._refuse_grouped_digits(column, cells, ".")
-        return numbers
 
-    def _refuse_grouped_digits(self, column: str, cells: pl.Series, mark: str) -> None:
-        """`1,234` is a thousand and more to some, and little more than one to others."""
-        marked = cells.str.contains(mark, literal=True)
-        remedy = "write numbers with one kind of decimal mark and no thousands separators"
-        if marked.any() and cells.str.contains("." if mark == "," else ",", literal=True).any():
-            self.refuse(marked, column, remedy)
-        decimal_by_custom = mark == "," and self.separator == ";"
-        # Where every cell has the mark, both readings put the rows in the same order.
-        if not (decimal_by_custom or marked.all()) and (
-            cells.filter(marked).str.contains(_GROUPED_DIGITS).all()
-        ):
-            self.refuse(marked, column, f"that is ambiguous, so {remedy}")
+def stacked(parts: Sequence[Table], drop_empty_columns: bool) -> Table:
+    """The parts of one table, put together."""
+    table = parts[0]
+    if len(parts) > 1:
+        frame = pl.concat([part.frame for part in parts], rechunk=False)
+        lines = pl.concat([part.lines for part in parts if part.lines is not None])
+        table = replace(table, frame=frame, lines=lines)
+    return table.without_empty_columns() if drop_empty_columns else table
 
 
-def _cast(cells: pl.Series) -> pl.Series:
-    if not cells.head(100).cast(pl.Int128, strict=False).has_nulls():
-        for dtype in (pl.Int64, pl.UInt64):
-            if not (integers := cells.cast(dtype, strict=False)).has_nulls():
-                return integers
-    return cells.cast(pl.Float64, strict=False)
+def _is_number(cell: str) -> bool:
+    return is_number(cell.strip()) or cell.strip().lower() == "nan"
+
+
+def _is_empty(cells: pl.Series) -> bool:
+    return not cells.str.contains(r"\S").any()
 
 
 def _as_marks(cells: pl.Series) -> pl.Series:

@@ -1,0 +1,179 @@
+"""Finding a table's header below any titles, by how it differs from the rows under it."""
+
+import re
+from collections import Counter
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+from itertools import pairwise, takewhile
+
+from goldkey.errors import quoted
+from goldkey.tables.cells import Row
+from goldkey.tables.names import MARKS, column_key
+
+SAMPLE_ROWS = 200
+_MOST_TITLES = 10
+_NUMBER = re.compile(
+    r"[+−-]?(?:(?:\d(?:[\d.,]|[\s'’]\d{3})*+|[.,]\d+)(?:e[+−-]?\d+)?\s?%?|inf|infinity)"
+)
+_MISSING = ("", "nan", "na", "n/a", "#n/a")
+
+
+@dataclass(frozen=True)
+class Header:
+    cells: Row | None
+    """None if the table has no header."""
+    line: int
+    """The header's line; without a header, the line before the data."""
+    notes: tuple[str, ...] = ()
+    is_guess: bool = False
+
+    def names(self, width: int) -> list[str]:
+        """Unnamed columns go by their number, and a repeated name gets its number added."""
+        cells = self.cells or [""] * width
+        given, names = set(cells), dict[str, None]()
+        for number, cell in enumerate(cells, 1):
+            name = cell or (f"column {number}" if str(number) in given else str(number))
+            while name in names:
+                name = f"{name} ({number})"
+            names[name] = None
+        return list(names)
+
+
+def find_header(
+    numbered: Sequence[tuple[int, Row]], name: str, known: Collection[str], given: bool | None
+) -> Header:
+    """`numbered` holds the first filled rows; `given` says if there is a header, where known."""
+    rows = [row for _, row in numbered]
+    used = {column for row in rows for column, cell in enumerate(row) if cell}
+    rows = [[cell for column, cell in enumerate(row) if column in used] for row in rows]
+    place, is_guess = (None, False) if given is False else _header_place(rows, known, bool(given))
+    width = usual_width(rows)
+    # With no header to stand above, a short first row is data and not a title.
+    titles = _leading([_is_comment(row, width) for row in rows[:-1]]) if place is None else place
+    notes = tuple(
+        f"{name}, line {line}: read {quoted(' '.join(row).strip())} as a title"
+        for line, row in numbered[:titles]
+    )
+    if len(notes) > _MOST_TITLES:
+        notes = (f"{name}: read the first {len(notes)} lines as titles",)
+    if place is None:
+        return Header(None, numbered[titles][0] - 1, notes)
+    line, (first, *rest) = numbered[place]
+    cells = [first.removeprefix("# ") if rest else first, *rest]  # As NumPy writes a header.
+    return Header(cells, line, notes, is_guess)
+
+
+def _header_place(
+    rows: Sequence[Row], known: Collection[str], is_required: bool
+) -> tuple[int | None, bool]:
+    width = usual_width(rows)
+    comments = _leading([row[0].startswith("#") for row in rows[:-1]])
+    could_be_titles = [_could_be_title(row, width) for row in rows[comments:-1][:_MOST_TITLES]]
+    last = comments + _leading(could_be_titles)
+    places = [p for p in range(max(comments - 1, 0), last + 1) if width == 1 or any(rows[p][1:])]
+    verdicts = {p: is_header(rows[p], rows[max(p + 1, last) :], known) for p in places}
+    if sure := [place for place in places if verdicts[place]]:
+        return max(sure, key=lambda place: (count_known(rows[place], known), place)), False
+    first = next((place for place in places if not _is_comment(rows[place], width)), last)
+    if is_required:
+        return first, False
+    is_guess = width > 1 and verdicts.get(first, False) is None
+    return first if is_guess else None, is_guess
+
+
+def _leading(flags: Sequence[bool]) -> int:
+    return len(list(takewhile(bool, flags)))
+
+
+def _could_be_title(row: Row, width: int) -> bool:
+    is_sparse = not any(row[1:]) or sum(map(bool, row)) < width - 1
+    return row[0].startswith("#") or len(row) != width or (width > 1 and is_sparse)
+
+
+def _is_comment(row: Row, width: int) -> bool:
+    """A hashtag in a whole row is data."""
+    if width == 1:
+        return row[0].startswith("# ")
+    return row[0].startswith("#") and (len(row) != width or not any(row[1:]))
+
+
+def usual_width(rows: Sequence[Row]) -> int:
+    """The most common number of cells, leaving out `#` lines and the titles above a header."""
+    rows = [row for row in rows if not row[0].startswith("#")] or rows
+    titles = _leading([len(row) == 1 for row in rows[:-1]])
+    if 0 < titles <= _MOST_TITLES and is_header(rows[titles], rows[titles + 1 :]):
+        rows = rows[titles:]
+    widths = Counter(map(len, rows))
+    return max(widths, key=lambda width: (widths[width], width), default=1)
+
+
+def count_known(row: Row, known: Collection[str]) -> int:
+    return sum(len(cell) < 100 and column_key(cell.removeprefix("# ")) in known for cell in row)
+
+
+def is_header(row: Row, below: Sequence[Row], known: Collection[str] = ()) -> bool | None:
+    """Whether `row` names the columns below it; None if they are all words, and none is known."""
+    if len(row) == 1:
+        return count_known(row, known) > 0 or (row == ["0"] and column_kind(below, 0) == "text")
+    tops = list(map(_kind, row))
+    kinds = [column_kind(below, column) for column in range(len(row))] if below else tops
+    pairs = list(zip(tops, kinds, strict=True))
+    over_numbers = [
+        cell
+        for column, (cell, pair) in enumerate(zip(row, pairs, strict=True))
+        if pair == ("text", "number")
+        or (pair == ("mark", "number") and not set(_column(below, column)) <= MARKS.keys())
+    ]
+    unlike = len(over_numbers) + pairs.count(("text", "mark")) + (not row[0] and all(row[1:]))
+    alike = pairs.count(("number", "number")) + pairs.count(("mark", "mark"))
+    if unlike > alike or (below and _numbers_its_columns(row, below, kinds, unlike > 0)):
+        return True
+    if unlike:  # Some names are numbers, as in `item,score,2020`, or some items are.
+        words = [cell for cell, kind in zip(row, tops, strict=True) if kind == "text"]
+        return count_known(over_numbers, known) > 0 or count_known(words, known) > 1
+    # A first row with a missing score is a fault to report, not a header to skip.
+    if alike or ("missing", "number") in pairs or ("missing", "mark") in pairs:
+        return False
+    return True if count_known(row, known) else False if "number" in tops else None
+
+
+def _numbers_its_columns(row: Row, below: Sequence[Row], kinds: Row, has_name: bool) -> bool:
+    """As in pandas's `0,1` and `,0,1`, or in `topic,1,2,3`."""
+    start = 0 if row[0].isdecimal() else 1
+    if not all(cell.isdecimal() and len(cell) < 10 for cell in row[start:]):
+        return False
+    if start == 0 and set(kinds) == {"text"}:
+        return True
+    numbers = list(map(int, row[start:]))
+    if any(b != a + 1 for a, b in pairwise(numbers)):
+        return False
+    if not row[0]:
+        return numbers[0] <= 1
+    if len(numbers) < 2:
+        return False
+    if "text" in kinds[start:]:
+        return numbers[0] == 0 or set(kinds[start:]) == {"text"}
+    is_over_fractions = any("." in cell for other in below for cell in other[start:])
+    return is_over_fractions and (has_name or (len(numbers) > 2 and numbers[0] == 0))
+
+
+def column_kind(rows: Sequence[Row], column: int) -> str:
+    """What most of a column's cells are: number, mark or text."""
+    kinds = Counter(map(_kind, _column(rows[:60], column)))
+    filled = kinds.total() - kinds["missing"]
+    return next((kind for kind in ("number", "mark") if 2 * kinds[kind] > filled), "text")
+
+
+def _column(rows: Sequence[Row], column: int) -> list[str]:
+    return [row[column] for row in rows if column < len(row)]
+
+
+def _kind(cell: str) -> str:
+    cell = cell[:100].lower()
+    if cell in _MISSING:
+        return "missing"
+    return "number" if is_number(cell) else "mark" if cell in MARKS else "text"
+
+
+def is_number(cell: str) -> bool:
+    return bool(_NUMBER.fullmatch(cell.lower()))

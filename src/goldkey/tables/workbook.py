@@ -1,0 +1,88 @@
+"""The first sheet of a workbook, under the same rules as CSV."""
+
+import io
+import re
+import zipfile
+import zlib
+from collections.abc import Collection
+from dataclasses import dataclass
+from functools import reduce
+from xml.etree.ElementTree import ParseError, fromstring
+
+import polars as pl
+from python_calamine import CalamineError, CalamineWorkbook
+
+from goldkey.errors import InputError, quoted
+from goldkey.tables.cells import Row
+from goldkey.tables.header import SAMPLE_ROWS, find_header
+from goldkey.tables.limits import check_expansion, check_sparsity
+from goldkey.tables.table import Table
+
+_FILLED_CELL = re.compile(rb"""<(?:\w+:)?c\b[^>]*? r=["']([A-Z]{1,3})(\d{1,9})[^>]*+(?<!/)>""")
+_FAR_CELLS = "delete the stray cells far from the table, or save it as CSV"
+
+
+@dataclass(frozen=True)
+class Sheet:
+    name: str
+    rows: list[tuple[int, Row]]
+    """The filled rows with their numbers, and only the filled columns."""
+    notes: tuple[str, ...]
+
+    def table(self, known: Collection[str], has_header: bool | None) -> Table:
+        header = find_header(self.rows[:SAMPLE_ROWS], self.name, known, has_header)
+        body = {line: row for line, row in self.rows if line > header.line}
+        schema = dict.fromkeys(map(str, range(len(self.rows[0][1]))), pl.String)
+        frame = pl.DataFrame(list(body.values()), schema=schema, orient="row")
+        lines = pl.Series(list(body), dtype=pl.UInt32)
+        return Table(frame, self.name, lines, self.notes, format="workbook").under(header)
+
+
+def first_sheet(content: bytes, name: str) -> Sheet:
+    try:
+        _check_size(content, name)
+        book = CalamineWorkbook.from_filelike(io.BytesIO(content))
+        sheet = book.get_sheet_by_index(0, load_merged_cells=False)
+        top = sheet.start[0] + 1 if sheet.start else 1
+        cells = enumerate(sheet.to_python(), top)
+        filled = {line: row for line, row in cells if row.count("") < len(row)}
+    except (CalamineError, zipfile.BadZipFile, zlib.error, KeyError, RuntimeError) as error:
+        raise InputError(f"{name} is not a whole workbook; save it again") from error
+    columns = [c for c in zip(*filled.values(), strict=True) if c.count("") < len(c)]
+    texts = zip(*(map(_cell_text, column) for column in columns), strict=True)
+    rows = [(line, list(row)) for line, row in zip(filled, texts, strict=True) if any(row)]
+    if not rows:
+        raise InputError(f"{name} is empty" + " on its first sheet" * (len(book.sheet_names) > 1))
+    note = f"{name}: read the first sheet only, {quoted(book.sheet_names[0])}"
+    return Sheet(name, rows, (note,) * (len(book.sheet_names) > 1))
+
+
+def _cell_text(cell: object) -> str:
+    return repr(cell).removesuffix(".0") if isinstance(cell, float) else str(cell).strip()
+
+
+def _check_size(content: bytes, name: str) -> None:
+    """Calamine holds every cell between the first and the last, so their span is checked first."""
+    if not content.startswith(b"PK"):
+        return
+    with zipfile.ZipFile(io.BytesIO(content)) as archive:
+        check_expansion(name, len(content), sum(part.file_size for part in archive.infolist()))
+        if "xl/workbook.xml" not in archive.namelist():
+            return
+        places = _FILLED_CELL.findall(archive.read(_first_sheet_part(archive)))
+    if places:
+        rows = max(int(row) for _, row in places)
+        letters = max({column for column, _ in places}, key=lambda column: (len(column), column))
+        columns = reduce(lambda number, letter: 26 * number + letter - ord("A") + 1, letters, 0)
+        check_sparsity(name, rows, columns, len(places), _FAR_CELLS)
+
+
+def _first_sheet_part(archive: zipfile.ZipFile) -> str:
+    try:
+        sheets = fromstring(archive.read("xl/workbook.xml")).findall(".//{*}sheet")
+        link = next(value for key, value in sheets[0].items() if key.endswith("}id"))
+        links = fromstring(archive.read("xl/_rels/workbook.xml.rels"))
+    except (ParseError, IndexError, StopIteration) as error:
+        raise zipfile.BadZipFile from error
+    target = {found.get("Id"): found.attrib["Target"] for found in links}[link]
+    return "xl/" + target.removeprefix("/").removeprefix("xl/")

@@ -1,0 +1,118 @@
+"""Odd inputs are cheap or refused at once, and files are found and written safely."""
+
+import gzip
+import json
+import os
+import pickle
+import sys
+
+import polars as pl
+import pytest
+from xlsxwriter import Workbook
+
+from goldkey import InputError
+from goldkey.tables import limits
+from goldkey.tables.export import write_table
+from goldkey.tables.files import visible_files
+from goldkey.tables.input_file import InputFile
+from goldkey.tables.paper import Figure, PaperTable
+
+
+@pytest.mark.parametrize("nest", [lambda field: field, lambda field: [field]])
+def test_keys_inside_a_field_do_not_become_columns(write, nest):
+    records = [{"text": "tea", "meta": nest({f"key{n}": n})} for n in range(2_000)]
+    table = InputFile(write("a.jsonl", "\n".join(map(json.dumps, records)))).table()
+    assert table.frame["meta"][7] == nest({"key7": 7})
+
+
+def test_nested_fields_are_written_as_json(write, tmp_path):
+    table = InputFile(write("a.json", '[{"id": 1, "meta": {"a": 1}, "tags": ["b"]}]')).table()
+    for kind in ("csv", "jsonl", "parquet", "xlsx"):
+        write_table(table.frame, path := tmp_path / f"b.{kind}")
+        assert InputFile(path).table().text("meta").to_list() == ['{"a": 1}']
+
+
+def test_records_with_keys_of_their_own(write):
+    records = [{"text": "tea", f"key{n}": n} for n in range(3_000)]
+    file = InputFile(write("a.jsonl", "\n".join(map(json.dumps, records))))
+    assert len(file.table(columns=["text"]).frame) == 3_000
+    with pytest.raises(InputError, match="3,000 rows and 3,001 columns"):
+        file.table()
+
+
+def test_a_far_cell_in_a_workbook(tmp_path):
+    def saved(row, column):
+        with Workbook(path := tmp_path / "a.xlsx") as book:
+            sheet = book.add_worksheet()
+            sheet.write_column(0, 0, ["item", "tea"])
+            sheet.write_column(0, 1, ["score", 0.5])
+            sheet.write(row, column, "x")
+            sheet.write_blank(900_000, 9_000, None, book.add_format({"bold": True}))
+        return InputFile(path)
+
+    assert saved(1, 900).table().frame.rows() == [("tea", "0.5", "x")]
+    with pytest.raises(InputError, match="1,048,576 rows and 16,384 columns.*stray cells"):
+        saved(1_048_575, 16_383).table()
+
+
+def test_expansion_is_limited_only_for_a_file_held_whole(write, monkeypatch):
+    monkeypatch.setattr(limits, "EXPANDED_BYTES", 2**20)
+    file = InputFile(write("a.csv.gz", gzip.compress(b"id,text\n" + b"1,tea\n" * 400_000)))
+    assert sum(len(part.frame) for part in file.parts()) == 400_000
+    for whole in (file.table, lambda: file.text):
+        with pytest.raises(InputError, match="expands to over"):
+            whole()
+
+
+def test_a_number_of_thousands_of_digits(write):
+    with pytest.raises(InputError, match="line 2: a number has thousands of digits"):
+        InputFile(write("a.jsonl", '{"a": 1}\n{"a": ' + "9" * 5000 + "}")).table()
+
+
+def test_closed_standard_input(monkeypatch):
+    monkeypatch.setattr(sys, "stdin", None)
+    with pytest.raises(InputError, match="standard input is closed"):
+        InputFile("-").table()
+
+
+def test_a_pipe_cannot_go_to_workers():
+    with pytest.raises(InputError, match="save it to a file"):
+        pickle.dumps(InputFile("-"))
+
+
+def test_linked_folders_are_read_once(write, tmp_path):
+    for name in ("corpus/z/a.txt", "corpus/.git/b.txt", "elsewhere/c.txt", "neighbour.txt"):
+        write(name, "tea")
+    corpus = tmp_path / "corpus"
+    for link, target in {"more": "../elsewhere", "again": "z", "z/loop": "..", "up": ".."}.items():
+        os.symlink(target, corpus / link)
+    assert visible_files(corpus) == [corpus / "more/c.txt", corpus / "z/a.txt"]
+    os.symlink("gone", corpus / "broken")
+    with pytest.raises(InputError, match="broken link"):
+        visible_files(corpus)
+
+
+def test_control_characters_are_spelled_out(tmp_path):
+    for kind in ("md", "tex"):
+        write_table(pl.DataFrame({"item": ["\x1b[31mred\x00"]}), path := tmp_path / f"a.{kind}")
+        assert "x1b" in path.read_text()
+        assert path.read_text().replace("\n", "").isprintable()
+
+
+def test_a_table_for_a_paper():
+    rows = [["t_score", Figure("0.90", bold=True)], ["pmi", Figure("-0.10", mark="†")]]
+    table = PaperTable(["Ranking", "AP"], rows, "† p < 0.05")
+    assert table.markdown() == (
+        "| Ranking | AP |\n| --- | ---: |\n| t\\_score | **0.90** |\n| pmi | -0.10† |\n"
+        "\n† p \\< 0.05\n"
+    )
+    assert table.latex().split("\n")[1:9] == [
+        r"\begin{tabular}{lr}",
+        r"\toprule",
+        r"Ranking & AP \\",
+        r"\midrule",
+        r"t\_score & \textbf{0.90} \\",
+        r"pmi & $-$0.10\rlap{\textsuperscript{\dag{}}} \\",
+        r"\bottomrule",
+        r"\end{tabular}",
+    ]
