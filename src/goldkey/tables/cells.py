@@ -92,7 +92,7 @@ def _unquoted(cell: str) -> str:
 def split_rows(
     text: str, separator: str, width: int = 0, *, is_last: bool = True, name: str | None = None
 ) -> Iterator[tuple[int, Row]]:
-    """Each filled row's line and stripped cells. With no `name`, a bad quote is taken as text."""
+    """Each filled row's line and stripped cells. With no `name`, a broken row is one cell."""
     start, line = 0, 1
     while start < len(text):
         try:
@@ -103,7 +103,7 @@ def split_rows(
             if name is not None:
                 raise unclosed_quote(name, line) from None
             end = text.index("\n", start) + 1
-            cells = text[start:end].split(separator)
+            cells = [text[start:end]]
         if any(cells := [cell.strip() for cell in cells]):
             yield line, cells
         start, line = end, line + text.count("\n", start, end)

@@ -4,6 +4,7 @@ import re
 from collections.abc import Collection, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import cached_property
 from itertools import islice
 
 from goldkey.errors import InputError
@@ -40,7 +41,7 @@ class _Split:
     separator: str
     numbered: Sequence[tuple[int, Row]]
 
-    @property
+    @cached_property
     def rows(self) -> list[Row]:
         return [row for _, row in self.numbered]
 
@@ -48,6 +49,12 @@ class _Split:
     def regularity(self) -> float:
         width = usual_width(self.rows)
         return sum(len(row) == width > 1 for row in self.rows) / max(len(self.rows), 1)
+
+    @property
+    def typed_share(self) -> float:
+        """The share of columns that hold numbers or marks."""
+        width = min(usual_width(self.rows), 20)
+        return sum(column_kind(self.rows, column) != "text" for column in range(width)) / width
 
 
 class Sample:
@@ -61,7 +68,7 @@ class Sample:
         separators = [self.hint] if self.hint else [s for s in _SEPARATORS if s in text]
         self._splits = list(map(self._split, separators or ","))
         # Tabs are rare in text, so they need not be as regular as commas.
-        self._best = max(self._splits, key=lambda s: (_is_tabbed(s), s.regularity))
+        self._best = max(self._splits, key=lambda s: (_is_tabbed(s), s.regularity, s.typed_share))
 
     @property
     def separator(self) -> str:

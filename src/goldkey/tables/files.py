@@ -5,9 +5,10 @@ import json
 import os
 import re
 import shutil
+import sys
 from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, BinaryIO, cast
@@ -49,6 +50,8 @@ def suffix(path: FilePath) -> str:
 
 
 def reading(path: FilePath, encoding: str = ENCODING) -> AbstractContextManager[BinaryIO]:
+    if str(path) == "-":
+        return nullcontext(sys.stdin.buffer)
     return import_module("goldkey.tables.input_file").InputFile(path, encoding).stream()  # type: ignore[no-any-return]
 
 
