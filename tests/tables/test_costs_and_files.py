@@ -2,7 +2,6 @@
 
 import gzip
 import json
-import os
 import pickle
 import sys
 
@@ -51,7 +50,7 @@ def test_a_far_cell_in_a_workbook(tmp_path):
         return InputFile(path)
 
     assert saved(1, 900).table().frame.rows() == [("tea", "0.5", "x")]
-    with pytest.raises(InputError, match="1,048,576 rows and 16,384 columns.*stray cells"):
+    with pytest.raises(InputError, match=r"1,048,576 rows and 16,384 columns.*stray cells"):
         saved(1_048_575, 16_383).table()
 
 
@@ -85,9 +84,9 @@ def test_linked_folders_are_read_once(write, tmp_path):
         write(name, "tea")
     corpus = tmp_path / "corpus"
     for link, target in {"more": "../elsewhere", "again": "z", "z/loop": "..", "up": ".."}.items():
-        os.symlink(target, corpus / link)
+        (corpus / link).symlink_to(target)
     assert visible_files(corpus) == [corpus / "more/c.txt", corpus / "z/a.txt"]
-    os.symlink("gone", corpus / "broken")
+    (corpus / "broken").symlink_to("gone")
     with pytest.raises(InputError, match="broken link"):
         visible_files(corpus)
 

@@ -36,7 +36,7 @@ def opened(folder, name, content, route):
         reader, writer = os.pipe()
 
         def feed():
-            with open(writer, "wb") as stream:
+            with os.fdopen(writer, "wb") as stream:
                 stream.write(content)
 
         (feeder := threading.Thread(target=feed)).start()
@@ -140,7 +140,11 @@ def test_any_text_gives_the_same_rows_or_error_in_parts(write, body, separator, 
 
     def outcome(parts):
         try:
-            return [row for p in parts for row in zip(p.lines, p.text("id"), p.text("text"))]
+            return [
+                (p.lines[n], *row)
+                for p in parts
+                for n, row in enumerate(p.frame.fill_null("").rows())
+            ]
         except InputError as error:
             return str(error)
 

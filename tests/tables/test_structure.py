@@ -141,7 +141,7 @@ def test_numbers(cells, separator, expected):
     [(["1,200", "900"], ","), (["1.200", "900"], ";"), (["0,5", "0.5"], ";")],
 )
 def test_ambiguous_numbers_are_refused(cells, separator):
-    with pytest.raises(InputError, match="row 1: .* that is ambiguous"):
+    with pytest.raises(InputError, match=r"row 1: .* that is ambiguous"):
         column(cells, separator).numbers("x")
 
 
