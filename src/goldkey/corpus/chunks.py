@@ -1,41 +1,25 @@
-"""Cutting UTF-8 into chunks with NumPy, and a cache that is keyed by a chunk's bytes.
-
-A chunk is a run of bytes that may belong to a word. Most are one word, and have been seen before,
-so nearly all of a corpus becomes ids without a Python step or a regular expression.
-"""
+"""Short runs of bytes in bulk: a fixed-size key for each, and a cache by those keys."""
 
 from collections.abc import Callable
 
 import numpy as np
 
 from goldkey.arrays import Array, Bools
-from goldkey.corpus.token_ids import BORDER
-
-SPACE, BREAK_SIGN, BORDER_SIGN = 0, 1, 2
-"""What stands in place of each byte that belongs to no word."""
 
 _KEY_WORDS = 3
 _KEY_BYTES = 8 * _KEY_WORDS
 PADDING = bytes(_KEY_BYTES)
-"""Spaces around a text, so that no key is read from beyond it."""
+"""Follows a text, so that no key is read from beyond it."""
 
 _END_TO_NUL = bytes.maketrans(b"\n", b"\0")
 
 
 class Chunks:
-    """The chunks of a padded text. A break or a border is a chunk too, and its key is 0."""
+    """The runs of bytes from each of `starts` to the next NUL, in a text that ends in `PADDING`."""
 
-    def __init__(self, text: bytearray) -> None:
-        signs = np.frombuffer(text, np.uint8)
-        in_word = signs > BORDER_SIGN
-        is_break_or_border = (signs - np.uint8(1)) < BORDER_SIGN  # A space wraps around to 255.
-        self._text = text
-        self._starts = np.flatnonzero((in_word[1:] > in_word[:-1]) | is_break_or_border[1:]) + 1
-        self.borders = self._starts[:0]
-        if BORDER_SIGN in text:
-            self.borders = np.flatnonzero(signs[self._starts] == BORDER_SIGN)
-        signs *= in_word  # Now every chunk ends at a NUL.
-        self.keys, self.too_long = _keys(text, self._starts)
+    def __init__(self, text: bytearray, starts: Array) -> None:
+        self._text, self._starts = text, starts
+        self.keys, self.too_long = _keys(text, starts)
 
     def spelled(self, places: Array) -> bytes:
         """These chunks and then the ones that are too long for a key, each ended by a NUL."""
@@ -65,8 +49,7 @@ class ChunkCache:
             values[np.append(asked, chunks.too_long)] = compute(chunks.spelled(asked))
             values[missed] = values[stand_ins]
             self._slots[slots[asked]] = np.vstack([keys[:, asked], values[asked].astype("<u8")]).T
-            self._slots[0] = 0  # Kept for breaks, whose key and value are 0.
-        values[chunks.borders] = BORDER
+            self._slots[0] = 0  # Kept for the key 0, so that no chunk is asked about twice.
         return values
 
     def _slots_of(self, keys: Array) -> Array:

@@ -1,4 +1,8 @@
-"""Plain text as token ids, a block of UTF-8 at a time."""
+"""Plain text as token ids, a block of UTF-8 at a time.
+
+NumPy cuts the bytes into chunks at ASCII spaces and signs. Most chunks are one word and have been
+seen before, so nearly all of a corpus becomes ids without a Python step or a regular expression.
+"""
 
 import re
 from array import array
@@ -8,16 +12,18 @@ import numpy as np
 import polars as pl
 
 from goldkey.arrays import Array, ranges
-from goldkey.corpus.chunks import BORDER_SIGN, BREAK_SIGN, PADDING, SPACE, ChunkCache, Chunks
-from goldkey.corpus.token_ids import BORDER
-from goldkey.corpus.tokens import HEAD_PATTERN
+from goldkey.corpus.chunks import PADDING, ChunkCache, Chunks
+from goldkey.corpus.token_ids import BORDER, BREAK
+from goldkey.corpus.tokens import HEAD_PATTERN, TOKEN_PATTERN
 from goldkey.corpus.vocabulary import Vocabulary
 from goldkey.corpus.words import INNER_SIGNS, TRAILING_SIGNS, TokenRules
 
 _HEAD = re.compile(HEAD_PATTERN.encode())
 _LINE_END = re.compile(r"([\r\n\0])")
-_OPENS_TOKEN = r"^[\p{L}\p{N}\p{M}\p{Han}\p{Hiragana}\p{Katakana}\x00]"
-_INNER_SIGN = 3  # Stands for any of them, until its neighbours decide what it is.
+_OPENS_WORD = r"^[\p{L}\p{N}\p{M}\p{Han}\p{Hiragana}\p{Katakana}]"
+# What stands in place of a byte that is no letter or digit. An inner sign, such as a hyphen, is
+# part of a word or not according to its neighbours.
+_SPACE, _BREAK_SIGN, _BORDER_SIGN, _INNER_SIGN = range(4)
 _LEAST_CACHE_BITS, _MOST_CACHE_BITS = 15, 20
 _MOST_EXPANSIONS = 2**22
 
@@ -35,57 +41,73 @@ class Tokenizer:
 
     def __init__(self, rules: TokenRules, words: Vocabulary) -> None:
         self._rules, self._words = rules, words
-        self._pattern = rf"{rules.token_pattern}|{rules.break_pattern}|\x00"
+        self._pattern = f"{rules.token_pattern}|{rules.break_pattern}"
         self._sign_table = _sign_table(rules)
         self._cache, self._expansions = ChunkCache(_LEAST_CACHE_BITS), array("i")
 
     def ids(self, block: bytes) -> Array:
         self._renew_cache()
-        chunks = Chunks(self._signs(_without_heads(block)))
-        return self._expanded(self._cache.values(chunks, self._codes))
+        text = self._signs(_without_heads(block))
+        signs = np.frombuffer(text, np.uint8)
+        in_word = signs > _INNER_SIGN
+        is_break_or_border = (signs - np.uint8(1)) < _BORDER_SIGN  # A space wraps around to 255.
+        starts = np.flatnonzero((in_word[1:] > in_word[:-1]) | is_break_or_border[1:]) + 1
+        first_signs = signs.take(starts)
+        words = np.flatnonzero(first_signs > _INNER_SIGN)
+        signs *= in_word  # Now every chunk ends at a NUL.
+        codes = np.where(first_signs == _BORDER_SIGN, np.int32(BORDER), np.int32(BREAK))
+        codes[words] = self._cache.values(Chunks(text, starts.take(words)), self._codes)
+        return self._expanded(codes)
 
     def written(self, block: bytes) -> pl.Series:
         """For each of the block's ids, the text from the end of the token before to its own."""
         text = self._rules.normalize(_without_heads(block).decode())
-        return _matches(text, f"(?s:.*?)(?:{self._pattern})")
+        pieces = pl.Series([text]).str.extract_all(rf"(?s:.*?)(?:{self._pattern}|\x00)")
+        return pieces.explode(empty_as_null=False)
 
     def _signs(self, block: bytes) -> bytearray:
         """The padded block, with a sign in place of each byte that cannot belong to a word."""
         padded = bytearray().join([PADDING, block, PADDING])
         text = padded.translate(self._sign_table)
         original, signs = np.frombuffer(padded, np.uint8), np.frombuffer(text, np.uint8)
-        signs[: len(PADDING)] = signs[-len(PADDING) :] = SPACE
+        signs[: len(PADDING)] = signs[-len(PADDING) :] = _SPACE
         # Most hyphens, commas and stops are plainly outside words. The pattern judges the rest.
         at = np.flatnonzero(signs == _INNER_SIGN)
         own, before, second_before = original[at], signs[at - 1], original[at - 2]
         may_end_initials = (own == ord(".")) & ((second_before == own) | (second_before > 127))
         may_join = (signs[at + 1] > _INNER_SIGN) | may_end_initials
         follows_word = (before > _INNER_SIGN) | (original[at - 1] == ord("."))
-        outside = SPACE if self._rules.cross_punctuation else BREAK_SIGN
+        outside = _SPACE if self._rules.cross_punctuation else _BREAK_SIGN
         signs[at] = np.where(follows_word & may_join, own, outside)
         return text
 
-    def _codes(self, chunks: bytes) -> Array:
+    def _codes(self, spelled: bytes) -> Array:
         """The codes of chunks that each end in a NUL."""
-        ids = self._words.ids(self._tokens(chunks.decode()))
-        ends = np.flatnonzero(ids == BORDER)
-        lengths = np.diff(ends, prepend=-1) - 1
-        codes, several = ids[ends - 1], np.flatnonzero(lengths != 1)
-        sizes = lengths[several] + 1
-        expansions, places = ids[ranges(ends[several] - sizes, sizes)], sizes.cumsum() - sizes
-        expansions[places] = lengths[several]
-        codes[several] = ~(len(self._expansions) + places)
-        self._expansions.frombytes(expansions.tobytes())
+        rules, text = self._rules, spelled.decode()
+        text = rules.fold(text) if rules.split_words else rules.normalize(text)
+        chunks = pl.Series([text[:-1]]).str.split("\0").explode()
+        # Most are only letters and digits, which is far quicker to see than their tokens are.
+        is_plain = chunks.str.contains(f"^(?:{TOKEN_PATTERN})$")
+        codes, at = np.empty(len(chunks), np.int32), is_plain.to_numpy()
+        codes[at] = self._ids(chunks.filter(is_plain))
+        if not at.all():
+            codes[~at] = self._codes_by_pattern(chunks.filter(~is_plain))
         return codes
 
-    def _tokens(self, text: str) -> pl.Series:
-        """Folded, with a null for each break."""
-        rules = self._rules
-        text = rules.fold(text) if rules.split_words else rules.normalize(text)
-        token = pl.col("token")
-        folded = token if rules.keep_case or rules.split_words else token.str.to_lowercase()
-        found = _matches(text, self._pattern).to_frame("token")
-        return found.select(pl.when(token.str.contains(_OPENS_TOKEN)).then(folded)).to_series()
+    def _codes_by_pattern(self, chunks: pl.Series) -> Array:
+        found = chunks.str.extract_all(self._pattern)
+        lengths, tokens = found.list.len().to_numpy(), found.explode(empty_as_null=False)
+        ids = self._ids(tokens.scatter((~tokens.str.contains(_OPENS_WORD)).arg_true(), None))
+        starts = lengths.cumsum(dtype=np.int64) - lengths
+        codes: Array = ~(len(self._expansions) + starts + np.arange(len(starts)))
+        self._expansions.frombytes(np.insert(ids, starts, lengths).tobytes())
+        codes[lengths == 1] = ids[starts[lengths == 1]]
+        return codes
+
+    def _ids(self, words: pl.Series) -> Array:
+        """Capitals are lowered word by word, since a Greek sigma changes at a word's end."""
+        is_folded = self._rules.keep_case or self._rules.split_words
+        return self._words.ids(words if is_folded else words.str.to_lowercase())
 
     def _expanded(self, codes: Array) -> Array:
         if not len(several := np.flatnonzero(codes < 0)):
@@ -140,10 +162,6 @@ def _without_heads(block: bytes) -> bytes:
     return _HEAD.sub(b"\n", block) if b"<" in block else block
 
 
-def _matches(text: str, pattern: str) -> pl.Series:
-    return pl.Series([text]).str.extract_all(pattern).explode(empty_as_null=False)
-
-
 def _sign_table(rules: TokenRules) -> bytes:
     """For `bytes.translate`. Bytes that may belong to a word stay, in lower case if that is due."""
     characters = list(map(chr, range(128)))
@@ -156,6 +174,6 @@ def _sign_table(rules: TokenRules) -> bytes:
             return ord(character)
         if not rules.split_words and character in INNER_SIGNS + TRAILING_SIGNS:
             return _INNER_SIGN if character in INNER_SIGNS else ord(character)
-        return BORDER_SIGN if character == "\0" else BREAK_SIGN if is_break else SPACE
+        return _BORDER_SIGN if character == "\0" else _BREAK_SIGN if is_break else _SPACE
 
     return bytes([*map(sign, characters, breaks), *range(128, 256)])

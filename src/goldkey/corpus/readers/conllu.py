@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import NoReturn, Self
 
 import numpy as np
@@ -11,11 +12,12 @@ import polars as pl
 from goldkey.arrays import Array
 from goldkey.corpus.file_span import FileSpan, cut_after
 from goldkey.corpus.part import AnnotatedPart, Columns, document_end
+from goldkey.corpus.read_ahead import worked_ahead
 from goldkey.corpus.vocabulary import Lookup
 from goldkey.errors import InputError, option, quoted
 from goldkey.tables.input_file import InputFile
 
-BLOCK_BYTES = 2**22
+BLOCK_BYTES = 2**23
 
 _FIELDS = ("id", "form", "lemma", "upos", "xpos", "feats", "head", "relation", "deps", "misc")
 _FIELDS_OF = {"tag": ["upos", "xpos"], "lemma": ["lemma", "form"]}
@@ -49,11 +51,13 @@ class ConlluFile(AnnotatedPart):
         types = {**columns, "id": numbers.dtype, "head": numbers.dtype}
         schema = {name: types.get(name, pl.String()) for name in _FIELDS}
         wanted = {"id", *(field for name in columns for field in _FIELDS_OF.get(name, [name]))}
-        for block in self.span.sentence_blocks(BLOCK_BYTES, _SENTENCE_END, validate=False):
+        blocks = self.span.sentence_blocks(BLOCK_BYTES, _SENTENCE_END, validate=False)
+        for block, fields in worked_ahead(partial(_fields, schema=schema, wanted=wanted), blocks):
             try:
-                yield _words(_fields(block, schema, wanted), columns, numbers)
+                rows = _words(fields.result(), columns, numbers)
             except (pl.exceptions.PolarsError, _MalformedError):
                 self._refuse(block)
+            yield rows
         if self.span.stop is None:
             yield document_end(columns)
 
@@ -122,26 +126,23 @@ def _words(fields: pl.DataFrame, columns: Columns, numbers: Lookup) -> pl.DataFr
     """The rows of words and of sentence ends, with the wanted columns."""
     ids = numbers(fields["id"])
     is_kept = ids != _NO_WORD
+    has_last_field = fields[:, -1].is_not_null().to_numpy()
+    if (is_kept & (has_last_field != (ids > 0))).any():
+        raise _MalformedError
     ids = ids[is_kept]
-    is_word = ids > 0
-    last_field = fields.columns[-1]
+    if not ((ids == 0) | (ids == np.append(0, ids[:-1]) + 1)).all():
+        raise _MalformedError
     cells = {name: pl.col(name) for name in columns}
     if "tag" in columns:
         cells["tag"] = pl.concat_str("upos", "xpos", separator="\t")
-    rows = fields.select(**cells, last=last_field, spare="form").filter(is_kept)
-    follows_on = (ids[1:] == ids[:-1] + 1) | (ids[1:] == 0)
-    if not follows_on.all() or (ids[:1] > 1).any() or (ids < 0).any():
-        raise _MalformedError
-    if (rows["last"].is_not_null().to_numpy() != is_word).any():
-        raise _MalformedError
     if "lemma" in columns:
-        unknown = rows.select(pl.arg_where(pl.col("lemma") == "_")).to_series()
-        forms = rows["spare"].gather(unknown).cast(pl.String).cast(rows["lemma"].dtype)
-        rows = rows.with_columns(rows["lemma"].scatter(unknown, forms))
+        unknown = pl.col("lemma") == "_"
+        form = pl.when(unknown).then("form").cast(columns["lemma"])  # Few are worth casting.
+        cells["lemma"] = pl.when(unknown).then(form).otherwise("lemma")
+    rows = fields.select(**cells).filter(is_kept)
     if "head" in columns:
         rows = rows.with_columns(head=_head_offsets(ids, numbers(rows["head"])))
-    rows = rows.select(list(columns))
-    return rows.vstack(rows.clear(1)) if is_word[-1:].any() else rows
+    return rows.vstack(rows.clear(1)) if ids[-1:].any() else rows
 
 
 def _head_offsets(ids: Array, heads: Array) -> Array:
