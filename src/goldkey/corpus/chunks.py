@@ -49,7 +49,7 @@ class ChunkCache:
             values[np.append(asked, chunks.too_long)] = compute(chunks.spelled(asked))
             values[missed] = values[stand_ins]
             self._slots[slots[asked]] = np.vstack([keys[:, asked], values[asked].astype("<u8")]).T
-            self._slots[0] = 0  # Kept for the key 0, so that no chunk is asked about twice.
+            self._slots[0] = 0  # Kept for the key 0, so that a long chunk is never missed too.
         return values
 
     def _slots_of(self, keys: Array) -> Array:

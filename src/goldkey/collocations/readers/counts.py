@@ -1,7 +1,6 @@
 """Counts made elsewhere: frequency signatures, or the cells of contingency tables."""
 
 from dataclasses import dataclass
-from typing import Any
 
 import polars as pl
 
@@ -26,9 +25,6 @@ class Counts:
     size: int
     summary: InputSummary
     notes: tuple[str, ...] = ()
-
-    def __iter__(self) -> Any:
-        return iter((self.frame, self.size))
 
 
 def holds_counts(table: Table) -> bool:
@@ -74,7 +70,7 @@ def read_counts(table: Table) -> Counts:
 
 def whole_numbers(table: Table, column: str) -> pl.Series:
     numbers = table.numbers(column)
-    unfit = (numbers < 0) | (numbers > MOST_COUNT)
+    unfit = (numbers < 0) | (numbers > float(MOST_COUNT))
     if numbers.dtype.is_float():
         unfit |= numbers != numbers.round()
     table.refuse(unfit, column, f"a count is a whole number from 0 to {MOST_COUNT:.0e}")
