@@ -2,30 +2,23 @@
 
 import csv
 import re
-from collections.abc import Iterable, Mapping
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from goldkey.errors import InputError, quoted
+from goldkey.errors import InputError, counted, quoted
 from goldkey.labels.cluster_labels import cluster_id
+from goldkey.labels.readers.gold_table import GoldColumns, gold_rows
 from goldkey.tables.defaults import ENCODING
-from goldkey.tables.files import FilePath, is_path, parse_json, read_text, suffix, visible_files
+from goldkey.tables.files import is_path, visible_files
+from goldkey.tables.input_file import InputFile
 from goldkey.tables.inputs import InputSummary
-from goldkey.tables.kinds import (
-    BINARY_TABLE_SUFFIXES,
-    TABLE_SUFFIXES,
-    is_frame,
-    is_json,
-    is_json_lines,
-)
 from goldkey.tables.names import TEXT_COLUMNS, column_key, fold_name
 
 if TYPE_CHECKING:
     from goldkey.tables.table import Table
-
-_TOPIC_COLUMNS = (("topic", "category"), ("name", "title", "label"))
-_KNOWN = {*TEXT_COLUMNS, *_TOPIC_COLUMNS[0], *_TOPIC_COLUMNS[1], "cluster"}
 
 _QUOTED = r'"(?:[^"]|"")*+"'
 _MAPPING_LINE = re.compile(rf"\s*+cluster\s*+(-?\d+|{_QUOTED})\s*+:::(.*\S.*)", re.IGNORECASE)
@@ -46,14 +39,20 @@ class Gold:
     places: dict[tuple[str, str], str] = field(default_factory=dict)
     """Where each ("name", topic), ("text", topic) and ("mapping", cluster) was given."""
     notes: list[str] = field(default_factory=list)
-    format: str = "gold"
+    format: str = "gold-file"
     columns: dict[str, str] = field(default_factory=dict)
 
     @property
     def summary(self) -> InputSummary:
-        return InputSummary(self.name, self.format, self.columns, {"topics": len(self.names)})
+        counts = {"topics": len(self.names)}
+        if (documents := sum(map(len, self.documents.values()))) > len(self.documents):
+            counts["texts"] = documents
+        if self.mapping:
+            counts["mapped clusters"] = len(self.mapping)
+        return InputSummary(self.name, self.format, self.columns, counts)
 
-    def add_topic(self, name: str, text: str | None, where: str) -> None:
+    def add_topic(self, name: str, text: str | Sequence[str] | None, where: str) -> None:
+        """`text` may be a list of documents."""
         topic = self._register(name, where)
         kind = "name" if text is None else "text"
         if (kind, topic) in self.places:
@@ -61,8 +60,9 @@ class Gold:
         self.places[kind, topic] = where
         if text is not None:
             self.names[topic] = " ".join(name.split())
-            self.texts[topic] = re.sub(r"\r\n?|\0", "\n", text).strip()
-            self.documents[topic] = [self.texts[topic]]
+            documents = map(_with_plain_line_ends, [text] if isinstance(text, str) else text)
+            self.documents[topic] = list(filter(None, documents))
+            self.texts[topic] = "\n".join(self.documents[topic])
 
     def add_mapping(self, cluster: object, name: str, where: str) -> None:
         if (cluster := cluster_id(cluster)) in self.mapping:
@@ -82,90 +82,119 @@ class Gold:
         return topic
 
 
+def _with_plain_line_ends(text: str) -> str:
+    return text.replace("\r\n", "\n").replace("\r", "\n").replace("\0", "\n").strip()
+
+
 def read_gold(
     source: Any,
     topic_column: str | None = None,
     text_column: str | None = None,
     encoding: str = ENCODING,
 ) -> Gold:
+    """The gold in a file, a folder, a table, a dict of texts or a list of names."""
     gold = Gold(str(source) if is_path(source) else "the gold")
-    known = {*_KNOWN, *(column_key(column) for column in (topic_column, text_column) if column)}
-    data = _open(source, gold, encoding, known) if is_path(source) else source
-    first = data[0] if isinstance(data, list | tuple) and data else data
-    if is_frame(data) or (isinstance(first, Mapping) and _is_table(data, first, known)):
-        from goldkey.tables.load import table_of_data
-
-        data = table_of_data(data, gold.name)
-    if hasattr(data, "frame"):
-        _add_table(gold, data, topic_column, text_column)
-    elif hasattr(data, "items"):
-        for name, text in data.items():
-            gold.add_topic(str(name), _joined(text), gold.name)
-    elif isinstance(data, Iterable) and not isinstance(data, str):
-        for name in data:
-            if not isinstance(name, str):
-                raise InputError(f"{gold.name}: {quoted(name)} is no name; map names to texts")
-            gold.add_topic(name, None, gold.name)
+    columns = GoldColumns(topic_column, text_column)
+    if not is_path(source):
+        _add_data(gold, source, columns)
+    elif Path(source).is_dir():
+        _add_folder(gold, Path(source), encoding)
+    elif (file := InputFile(str(source), encoding)).table_format == "json":
+        _add_data(gold, file.json, columns)
+        gold.format = "json"
+    elif _is_table(file, columns):
+        _add_table(gold, columns.table_of(file), columns)
+    else:
+        parse_gold(file.text, gold)
     if not gold.names:
         raise InputError(f"{gold.name} names no topics; write lines like 'Topic::: its text'")
     return gold
 
 
-def _is_table(data: Any, first: Mapping[Any, Any], known: set[str]) -> bool:
-    """Records, or columns; as opposed to texts by name, where a topic may be called "Text"."""
-    columns = [key for key, value in first.items() if not isinstance(value, str)]
-    return data is not first or any(column_key(str(key)) in known for key in columns)
+def _is_table(file: InputFile, columns: GoldColumns) -> bool:
+    """Names with commas between are no table, unless the file's name or its header says so."""
+    if re.match(r'\s*+(?:"[^"]*+"\s*+|[^\t;,"\n]*?):::', file.opening):
+        return False
+    if file.suffix in (".csv", ".tsv", ".tab") or file.table_format not in (None, "csv", "tsv"):
+        return True
+    header = re.split("[\t;,]", file.opening.lstrip()[:500].split("\n")[0])
+    if len(columns.known.intersection(column_key(cell.strip('" ')) for cell in header)) > 1:
+        return True
+    return file.table_format == "tsv" and ":::" not in file.opening
 
 
-def _joined(text: Any) -> str | None:
-    if isinstance(text, list | tuple):
-        return "\n".join(map(str, text))
-    return text if isinstance(text, str) else None
+def _add_data(gold: Gold, data: Any, columns: GoldColumns) -> None:
+    if columns.are_in(data):
+        from goldkey.tables.load import table_of_data
+
+        _add_table(gold, table_of_data(data, gold.name), columns)
+    elif hasattr(data, "items"):
+        gold.format = "dict"
+        for name, text in data.items():
+            gold.add_topic(str(name), _texts_of(text, f"{gold.name}, {quoted(name)}"), gold.name)
+    elif isinstance(data, Iterable) and not isinstance(data, str):
+        gold.format = "names"
+        for name in data:
+            if not isinstance(name, str):
+                raise InputError(f"{gold.name}: {quoted(name)} is no name; map names to texts")
+            gold.add_topic(name, None, gold.name)
 
 
-def _open(path: FilePath, gold: Gold, encoding: str, known: set[str]) -> Any:
-    """A table or plain data; or nothing, once a gold file's lines are added to `gold`."""
-    if Path(path).is_dir():
-        for file in visible_files(path):
-            name = re.sub(r"(?i)\.(txt|md|text)(\.gz|\.zst)?$", "", file.name)
-            gold.add_topic(name, read_text(file, encoding), str(file))
-        return None
-    text = None
-    if suffix(path) not in BINARY_TABLE_SUFFIXES:
-        text = read_text(path, encoding)
-        if is_json(path, text):
-            return parse_json(text, gold.name)
-        header = [column_key(cell) for cell in re.split("[\t;,]", text[:500].split("\n")[0])]
-        has_header = len(known.intersection(header)) > 1
-        is_table = suffix(path) in TABLE_SUFFIXES or has_header or is_json_lines(text)
-        if not is_table or re.match(r'\s*+[^\t;,"\n]*?:::', text):
-            parse_gold(text, gold)
-            return None
-    from goldkey.tables.load import read_table
-
-    return read_table(path, encoding, known, text)
+def _texts_of(value: Any, where: str) -> str | list[str] | None:
+    if isinstance(value, Mapping):
+        texts = [text for key, text in value.items() if column_key(str(key)) in TEXT_COLUMNS]
+        if len(texts) != 1:
+            raise InputError(f"{where}: give the topic's text itself, or under the key 'text'")
+        value = texts[0]
+    if isinstance(value, str) or not isinstance(value, Iterable):
+        return value if isinstance(value, str) else None
+    return list(map(str, sorted(value, key=str) if isinstance(value, set) else value))
 
 
-def _add_table(
-    gold: Gold, table: "Table", topic_column: str | None, text_column: str | None
-) -> None:
+def _add_folder(gold: Gold, folder: Path, encoding: str) -> None:
+    """A file for each topic, or a folder of documents for each."""
+    gold.format = "folder"
+    files = visible_files(folder)
+    while files and len({file.relative_to(folder).parts[0] for file in files}) == 1:
+        if files[0].parent == folder:
+            break
+        folder /= files[0].relative_to(folder).parts[0]  # As an archive unpacks.
+    entries: dict[str, list[str]] = defaultdict(list)
+    for file in files:
+        entries[file.relative_to(folder).parts[0]].append(InputFile(str(file), encoding).text)
+    for entry, texts in entries.items():
+        name = re.sub(r"(?i)\.(txt|md|text)(\.gz|\.zst)?$", "", entry)
+        gold.add_topic(name, texts, str(folder / entry))
+
+
+def _add_table(gold: Gold, table: "Table", columns: GoldColumns) -> None:
+    gold.format, gold.columns = table.format, columns.find(table)
     gold.notes += table.notes
-    columns = table.frame.columns
-    if len(columns) == 1:
-        topic_column = topic_column or columns[0]
-    topic_column = table.require(topic_column, "topic_column", *_TOPIC_COLUMNS)
-    cluster_column = next(iter(table.columns_named(["cluster"])), None)
-    others = [c for c in columns if c not in (topic_column, cluster_column)]
-    unnamed = [column_key(c) for c in others if not table.is_numeric(c)]
-    text_column = table.find(text_column, "text_column", TEXT_COLUMNS, unnamed)
-    names = table.names(topic_column).to_list()
-    texts = table.text(text_column).to_list() if text_column else [None] * len(names)
-    clusters = table.text(cluster_column).to_list() if cluster_column else [""] * len(names)
-    for row, (name, text, cluster) in enumerate(zip(names, texts, clusters, strict=True)):
-        if cluster.strip():
+    rows_of: dict[str, list[tuple[int, str | None]]] = defaultdict(list)
+    names: dict[str, str] = {}
+    for row, (name, text, cluster) in enumerate(gold_rows(table, gold.columns)):
+        topic = names.get(name) or names.setdefault(name, fold_name(name))
+        mapped = gold.mapping.get(cluster_id(cluster)) if cluster else topic
+        if mapped is None:
             gold.add_mapping(cluster, name, table.where(row))
-        if text is not None or not cluster.strip():
-            gold.add_topic(name, text, table.where(row))
+        elif mapped != topic:
+            raise InputError(
+                f"{table.where(row)}: cluster {cluster} is mapped to two topics; keep one, "
+                f"or if the rows are documents, remove column {quoted(gold.columns['clusters'])}"
+            )
+        if text is not None or not cluster:
+            rows_of[topic].append((row, text))
+    first_names = {topic: name for name, topic in reversed(names.items())}
+    for topic, rows in rows_of.items():
+        texts = [text for _, text in rows if text is not None]
+        if gold.mapping:  # Two clusters of one topic each repeat its text.
+            texts = list(dict.fromkeys(texts))
+        gold.add_topic(first_names[topic], texts or None, table.where(rows[0][0]))
+    empty = sum(
+        not text.strip() for rows in rows_of.values() for _, text in rows if text is not None
+    )
+    if empty and not gold.mapping and len(table.frame) > len(rows_of):
+        gold.notes.append(f"{gold.name}: left out {counted(empty, 'row')} with no text")
 
 
 def parse_gold(text: str, gold: Gold) -> None:

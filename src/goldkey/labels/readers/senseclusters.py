@@ -6,6 +6,7 @@ from collections.abc import Mapping
 
 from goldkey.errors import InputError, quoted
 from goldkey.labels.cluster_labels import ClusterLabels, cluster_id
+from goldkey.labels.readers.source import FORMATS, Clusters, LabelInput
 from goldkey.tables.files import numbered_lines
 
 _KINDS = ("descriptive", "discriminating")
@@ -14,36 +15,42 @@ _HEADING = re.compile(
     r"|(?P<name>.{1,500}?)\((?P<kind>descriptive|discriminating)\) ?):",
     re.IGNORECASE,
 )
+_KIND_OR_GOLD = re.compile(
+    r"(?im)^[^\S\n]*+(?:cluster.{1,500}?\((?:descriptive|discriminating)\)\s*+:|\w[^:\n]*+:::)"
+)
 _CONTEXT_PART = re.compile(r"""<cluster\s+id=["']?([^"'<>]*)["']?\s*>|<context>|</context>""")
 
 
-def is_label_file(text: str) -> bool:
-    return any(_heading(line) for _, line in numbered_lines(text[:5000]))
+def _is_label_file(source: LabelInput) -> bool:
+    """Or a gold file given in its place, which the reader then names."""
+    return bool(_KIND_OR_GOLD.search(source.opening))
 
 
 def _heading(line: str) -> re.Match[str] | None:
     return _HEADING.match(" ".join(line.split()))
 
 
-def parse_labels(text: str, name: str, notes: list[str]) -> dict[str, ClusterLabels]:
+@FORMATS.register("senseclusters", _is_label_file)
+def read_senseclusters(source: LabelInput) -> Clusters:
+    name, notes = source.name, source.notes
     lists: dict[str, dict[str | None, list[str]]] = {}
     current: list[str] | None = None
     previous = 0
-    for number, line in numbered_lines(text):
+    for number, line in numbered_lines(source.text):
         where = f"{name}, line {number}"
+        if ":::" in line and current is None:
+            raise InputError(f"{where}: {quoted(line)} is a gold line; give the labels first")
         if heading := _heading(line):
             rest = heading.string[heading.end() :]
             cluster = cluster_id(heading["number"] or heading["name"])
             kind = (heading["kind"] or heading["any_kind"] or "").lower() or None
-            if rest.startswith("::"):
-                raise InputError(f"{where}: {quoted(line)} is a gold line; give the labels first")
             if kind not in (*_KINDS, None):
                 raise InputError(f"{where}: write Descriptive or Discriminating for {quoted(kind)}")
             if kind in lists.setdefault(cluster, {}):
                 raise InputError(f"{where}: cluster {cluster} has these labels already; keep one")
             current = lists[cluster][kind] = [rest]
         elif current is None:
-            notes.append(f"{where}: read {quoted(line)} as a title")
+            source.note_title(number, line)
         elif re.match(r"cluster\s*-?\d+\s*\(", line, re.IGNORECASE):
             raise InputError(f"{where}: start {quoted(line)} as in 'Cluster 0 (Descriptive):'")
         else:

@@ -1,0 +1,118 @@
+"""One input of labels, in each view that a format may look at; and the registry of formats."""
+
+import ast
+import re
+import warnings
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any
+
+from goldkey.errors import InputError, quoted
+from goldkey.labels.cluster_labels import ClusterLabels
+from goldkey.labels.readers.grid import Grid, grid_of_data, grid_of_rows
+from goldkey.tables.files import numbered_lines
+from goldkey.tables.formats import Formats
+from goldkey.tables.input_file import InputFile
+
+Clusters = dict[str, ClusterLabels]
+
+MODEL_WORDS = 10
+"""How many words a topic gets from a model that ranks its whole vocabulary."""
+
+_NUMPY_SCALAR = re.compile(r"""np\.\w{1,9}\(([^()'"]*|'[^']*'|"[^"]*")\)""")
+_LONGEST_LITERAL = 2**22
+_MARKDOWN_RULE = re.compile(r"^ *\|? *:?-{3,}:? *\|[ :|-]*$", re.MULTILINE)
+
+
+@dataclass
+class LabelInput:
+    name: str
+    given: Any
+    """An `InputFile`, or a Python value."""
+    format: str | None = None
+    top: int | None = None
+    cluster_column: str | None = None
+    label_column: str | None = None
+    notes: list[str] = field(default_factory=list)
+    columns: dict[str, str | tuple[str, ...]] = field(default_factory=dict)
+    """The column in each role, which the reader fills in."""
+
+    @property
+    def model_words(self) -> int:
+        return self.top or MODEL_WORDS
+
+    @cached_property
+    def data(self) -> Any:
+        """The Python value, or the one that a file spells out; None for any other file."""
+        file = self.given
+        if not isinstance(file, InputFile):
+            return file
+        if file.table_format in ("jsonl", "parquet"):
+            return file.table().frame
+        if not file.opening.lstrip().startswith(("[", "{")):
+            return file.json if file.suffix == ".json" else None
+        try:
+            return file.json
+        except InputError:
+            if (printed := _printed_value(file.text)) is None and file.table_format == "json":
+                raise
+            return printed
+
+    @cached_property
+    def text(self) -> str:
+        """A text file's text; empty for anything that has `data`, and for a workbook."""
+        is_text = isinstance(self.given, InputFile) and self.data is None and self.given.opening
+        return self.given.text if is_text else ""
+
+    @property
+    def opening(self) -> str:
+        return self.given.opening if self.text else ""
+
+    @cached_property
+    def grid(self) -> Grid | None:
+        """The input as rows and columns; None for a value that is no table."""
+        named = [name for name in (self.cluster_column, self.label_column) if name]
+        if self.data is not None or not isinstance(self.given, InputFile):
+            return grid_of_data(self.data, self.name, self.cluster_column)
+        return grid_of_rows(self._rows(), self.name, named, self.format == "table", self.notes)
+
+    def _rows(self) -> list[tuple[int, list[str]]]:
+        lines = numbered_lines(self.text)
+        if re.match(r"\s*[\[(]", self.opening):  # A printed list on each line.
+            return [(number, [line]) for number, line in lines]
+        if _MARKDOWN_RULE.search(self.opening):
+            return [
+                (number, [cell.strip(" *`") for cell in line.removeprefix("|").split("|")])
+                for number, line in lines
+                if not _MARKDOWN_RULE.match(line)
+            ]
+        file: InputFile = self.given
+        return file.rows("\t" if file.table_format == "tsv" else None)
+
+    def require_grid(self) -> Grid:
+        if self.grid is None:
+            raise self.is_not("a table")
+        return self.grid
+
+    def is_not(self, what: str) -> InputError:
+        """For an input that lacks the format which the user named."""
+        return InputError(f"{self.name} is not {what}; name another format, or none")
+
+    def note_title(self, line_number: int, line: str) -> None:
+        self.notes.append(f"{self.name}, line {line_number}: read {quoted(line)} as a title")
+
+
+def _printed_value(text: str) -> Any:
+    """A list or dict as Python prints it. It is parsed, never run."""
+    if len(text) < _LONGEST_LITERAL:
+        errors = (SyntaxError, ValueError, TypeError, MemoryError, RecursionError)
+        with suppress(*errors), warnings.catch_warnings(action="ignore"):
+            # NumPy prints no commas between strings, and Python would join those into one.
+            if not re.search(r"""\w['"]\s+['"]\w""", text):
+                return ast.literal_eval(_NUMPY_SCALAR.sub(r"\1", text.strip()))
+    return None
+
+
+FORMATS: Formats[Callable[[LabelInput], Clusters]] = Formats("labels")

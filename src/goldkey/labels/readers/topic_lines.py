@@ -1,0 +1,163 @@
+"""Topics as people print them: a heading such as `Topic 0:`, with its words beside or below."""
+
+import re
+from collections import Counter
+from dataclasses import dataclass, field
+
+from goldkey.errors import InputError, listed, option, quoted
+from goldkey.labels.cluster_labels import cluster_id
+from goldkey.labels.readers.cells import as_number, is_list, labels_of
+from goldkey.labels.readers.names import TOPIC_WORD, is_label_name, names_words
+from goldkey.labels.readers.source import FORMATS, Clusters, LabelInput
+from goldkey.labels.readers.values import clusters_of
+from goldkey.tables.files import numbered_lines
+from goldkey.tables.names import column_key
+
+_ID = r"(?P<id>-?\d{1,9})(?!\.?\d)"
+_ASIDE = r"(?: ?[(\[][^()\[\]'\"]{0,80}[)\]])?"
+_MARK = r"[ *]*+(?:[:：]|=+>?|-+>|[-–—|]++(?=\s|$))[ *]*+"
+_END = r"[ *=#.-]*+$"
+_TOPIC = rf"{TOPIC_WORD}[ _#:.]{{0,4}}(?:(?:id|no|number)[ #:.]{{0,3}})?{_ID}(?:th)?"
+_WORDS = r"(?: [\w ]{0,20}(?:words|terms))?"
+
+_TOPIC_HEADING = re.compile(
+    rf"(?i)(?:(?:[\w ]{{1,40}} (?:for|of|in)|[a-z]{{1,9}}(?= {_TOPIC.replace('?P<id>', '')}:)) )?"
+    rf"{_TOPIC}{_ASIDE}"
+    rf"(?:(?P<field> [^\W\d][\w ]{{0,30}}?)??{_ASIDE}{_MARK}|{_WORDS}{_END}| (?=[\[(]))"
+)
+# Each of these must start most lines, as it could start a line of words by chance.
+_OTHER_HEADINGS = (
+    re.compile(rf"(?i){_TOPIC} ++"),
+    re.compile(rf"(?P<stem>[^\W\d_]{{0,20}})[ _#]{{0,3}}{_ID}{_ASIDE}{_MARK}"),
+    re.compile(r"(?P<id>-1|\d{1,3})[.)]? ++"),
+    re.compile(r"(?P<id>[^\W\d][^:：,;\t\"]{0,60})(?:: ++(?![\d.]++(?:,|$))|：)"),
+)
+_FIELD = re.compile(r"([^\W\d][\w ()-]{0,30}?)[ *]*+[:：][ *]*+(.*)")
+_BULLET = re.compile(r"(?:(?:[#>*•–-]++|\d{1,3}[.):])\s++)*+")
+
+
+@dataclass
+class _Topic:
+    """The lines under one heading, by the field that they belong to, such as stm's FREX."""
+
+    id: str
+    fields: dict[str, list[tuple[int, str]]] = field(default_factory=dict)
+
+
+def _undecorated(line: str) -> str:
+    return re.sub(r"^(?:[#>*=•–—]++\s*+|-++(?!\d)\s*+)++", "", line)
+
+
+def _heading_pattern(source: LabelInput) -> re.Pattern[str] | None:
+    lines = [bare for _, line in numbered_lines(source.opening) if (bare := _undecorated(line))]
+    if any(_TOPIC_HEADING.match(line) for line in lines):
+        return _TOPIC_HEADING
+    for pattern in _OTHER_HEADINGS:
+        found = [heading for line in lines if (heading := pattern.match(line))]
+        stems = Counter(heading.groupdict().get("stem") for heading in found)
+        has_stem = len(stems) == 1 and all(stems) and len(found) > 1
+        if found and (has_stem or len(found) >= max(len(lines) - 2, len(lines) // 2 + 1)):
+            return pattern
+    return None
+
+
+@FORMATS.register("topic-lines", lambda source: _heading_pattern(source) is not None)
+def read_topic_lines(source: LabelInput) -> Clusters:
+    if (pattern := _heading_pattern(source)) is None:
+        raise source.is_not("a file of lines like 'Topic 0: tea, cup'")
+    topics = _topics(source, pattern)
+    wanted = _label_field(source, topics)
+    if wanted:
+        source.columns["labels"] = wanted
+    entries = [(topic.id, _joined(source, topic.fields.get(wanted, []))) for topic in topics]
+    return clusters_of(source, entries, fewest_words=3)
+
+
+def _topics(source: LabelInput, pattern: re.Pattern[str]) -> list[_Topic]:
+    topics: dict[str, _Topic] = {}
+    topic, name = None, ""
+    for number, line in numbered_lines(source.text):
+        if not re.search(r"[\w\])]", line):
+            continue
+        heading = pattern.match(_undecorated(line))
+        if heading:
+            cluster = cluster_id(heading["id"])
+            name = (heading.groupdict().get("field") or "").strip()
+            topic = topics.setdefault(cluster, _Topic(cluster))
+            line = heading.string[heading.end() :]
+        elif topic is None:
+            source.note_title(number, line)
+            continue
+        else:
+            line = line[_BULLET.match(line).end() :]  # type: ignore[union-attr]
+        named = _FIELD.fullmatch(line.lstrip("*"))
+        # `tea: 0.3` is a word with its weight, unless a whole list came before it.
+        if named and (not re.match(r"-?[\d.]+(?:[\s,;]|e-|$)", named[2]) or _is_whole(topic, name)):
+            name, line = named[1], named[2]
+        elif not heading:
+            named = None
+        if (heading or named) and topic.fields.get(name) and (heading or is_label_name(name)):
+            raise InputError(
+                f"{source.name}, line {number}: topic {topic.id} stands twice; keep one, "
+                "and give each run a file of its own"
+            )
+        topic.fields.setdefault(name, []).extend([(number, line)] * bool(line))
+    return list(topics.values())
+
+
+def _is_whole(topic: _Topic, name: str) -> bool:
+    lines = topic.fields.get(name, [])
+    return len(lines) == 1 and _holds_several(lines[0][1])
+
+
+def _holds_several(line: str) -> bool:
+    """As opposed to one label, which may have a weight or a comma after it."""
+    words = [word for word in re.split(r"[\s,:;()]+", line) if word and as_number(word) is None]
+    return len(words) > 3 or (len(words) > 1 and is_list(line.rstrip(",")) and "\t" not in line)
+
+
+def _label_field(source: LabelInput, topics: list[_Topic]) -> str:
+    """The field that the user named, or else the one most likely to hold the top words."""
+    filled = Counter(name for topic in topics for name, lines in topic.fields.items() if lines)
+    if source.label_column:
+        for name in filled:
+            if column_key(name) == column_key(source.label_column):
+                return name
+        choices = listed(filter(None, filled))
+        raise InputError(
+            f"{source.name} has no {quoted(source.label_column)} lines; "
+            + (f"give {option('label_column')} one of {choices}" if choices else "name none")
+        )
+    usual = [name for name, count in filled.items() if 2 * count > len(topics)]
+    return max(
+        usual, key=lambda name: (names_words(name), not name, is_label_name(name)), default=""
+    )
+
+
+def _joined(source: LabelInput, lines: list[tuple[int, str]]) -> str | list[str]:
+    """One topic's lines as one value. A list may wrap, or have a label on each line."""
+    if not lines:
+        return ""
+    kept = [lines[0][1]]
+    is_column = not _holds_several(kept[0])
+    depth = _depth(kept[0])
+    for number, line in lines[1:]:
+        is_open = depth > 0 or kept[-1].endswith((",", "+"))
+        is_like_first = not _holds_several(line) if is_column else False
+        is_more = "," in line and ("," in kept[0] or is_column) and not line.endswith(".")
+        if is_open or is_like_first or is_more:
+            kept.append(line)
+            depth += _depth(line)
+        else:
+            source.notes.append(
+                f"{source.name}, line {number}: skipped {quoted(line)}; "
+                "if it holds more labels, end the line above it in a comma"
+            )
+    if len(kept) > 1 and all(line.startswith(("(", "[")) and not _depth(line) for line in kept):
+        where = f"{source.name}, line {lines[0][0]}"
+        return [label for line in kept for label in labels_of(line.rstrip(","), where)]
+    return "\n".join(kept)
+
+
+def _depth(line: str) -> int:
+    return line.count("[") - line.count("]")

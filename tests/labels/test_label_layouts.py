@@ -1,0 +1,323 @@
+"""Labels in each layout that people print or save read back as they were made."""
+
+import csv
+import io
+import json
+import subprocess
+import sys
+
+import numpy as np
+import pandas as pd
+import polars as pl
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from goldkey import InputError
+from goldkey.labels.readers.labels import read_labels
+
+ROLE_WORDS = [
+    *["label", "gold", "no", "descriptive", "topic", "cluster", "words", "id", "name", "score"],
+    *["text", "topics", "nan", "null", "true", "weight", "term"],
+]
+OTHER_WORDS = ["flour", "covid-19", "don't", "café", "чай", "u.s", "5g"]
+SHARED = "water"
+
+
+def read(source, **options):
+    clusters = read_labels(source, **options).clusters
+    return {cluster: list(labels.descriptive) for cluster, labels in clusters.items()}
+
+
+@st.composite
+def topics(draw):
+    """Each topic's words by id, in any order. As real topics do, they share a word."""
+    size = draw(st.integers(4, 7))
+    words = st.lists(
+        st.sampled_from(ROLE_WORDS + OTHER_WORDS), min_size=size, max_size=size, unique=True
+    )
+    ids = draw(st.permutations(range(draw(st.integers(2, 5)))))
+    return {topic: [*draw(words), SHARED] for topic in ids}
+
+
+def weighted(words):
+    return [(word, round(0.5 / rank, 3)) for rank, word in enumerate(words, 1)]
+
+
+def lines(template, separator=", ", word="{0}", title=""):
+    def layout(made):
+        printed = (
+            template.format(
+                id=topic,
+                words=separator.join(word.format(*pair) for pair in weighted(words)),
+                list=words,
+                pairs=weighted(words),
+                rising=weighted(words)[::-1],
+                array=np.array(words),
+            )
+            for topic, words in made.items()
+        )
+        return title + "\n".join(printed) + "\n"
+
+    return layout
+
+
+def table(header, rows, delimiter=","):
+    def layout(made):
+        text = io.StringIO()
+        size = len(made[0])
+        writer = csv.writer(text, delimiter=delimiter)
+        writer.writerows([header(size) if callable(header) else header] * bool(header))
+        writer.writerows(row for topic, words in made.items() for row in rows(topic, words))
+        return text.getvalue()
+
+    return layout
+
+
+def in_order(layout):
+    """For a layout with no ids, where a topic's place is its id."""
+    return lambda made: layout(dict(sorted(made.items())))
+
+
+def columns(made, name="Topic {}"):
+    return pd.DataFrame({name.format(topic): words for topic, words in made.items()})
+
+
+def with_weights(made):
+    frames = (
+        pd.DataFrame(weighted(words), columns=[f"Topic {topic} words", f"Topic {topic} weights"])
+        for topic, words in made.items()
+    )
+    return pd.concat(frames, axis=1)
+
+
+def matrix(made):
+    weights = {topic: dict(weighted(words)) for topic, words in made.items()}
+    return pd.DataFrame(weights, index=ROLE_WORDS + OTHER_WORDS + [SHARED]).fillna(0).T
+
+
+def r_console(made):
+    rows = zip(*made.values(), strict=True)
+    header = "     " + "  ".join(f"Topic {topic}" for topic in made)
+    body = (f" [{n},] " + " ".join(f'"{word}"' for word in row) for n, row in enumerate(rows, 1))
+    return "\n".join([header, *body])
+
+
+GENSIM = {"separator": " + ", "word": '{1:.3f}*"{0}"'}
+FILES = {
+    "senseclusters a.label": lines("Cluster {id} (Descriptive): {words}"),
+    "mallet keys.txt": lines("{id}\t0.25\t{words} ", " "),
+    "gensim a.txt": lines("Topic {id}: {words}", **GENSIM),
+    "gensim unquoted.txt": lines("topic #{id}: {words}", " + ", "{1:.3f}*{0}"),
+    "gensim log.txt": lines(
+        "2020-01-02 10:11:12,345 : INFO : topic #{id} (0.5): {words}", **GENSIM
+    ),
+    "gensim no-ids.txt": in_order(lines("{words}", **GENSIM)),
+    "topic-lines commas.txt": lines("Topic {id}: {words}"),
+    "topic-lines commas.csv": lines("Topic {id}: {words}", ","),
+    "topic-lines sklearn.txt": lines("Topic #{id}: {words}", " ", title="Topics in LDA model:\n"),
+    "topic-lines below.txt": lines("Topic #{id}:\n{words}\n", " "),
+    "topic-lines kmeans.txt": lines("Cluster {id}: {words}", " ", title="Top terms per cluster:\n"),
+    "topic-lines column.txt": lines("Cluster {id}:\n {words}", "\n "),
+    "topic-lines titles.txt": lines("Cluster {id} words: {words},\n\nCluster {id} titles: A b, C"),
+    "topic-lines bytes.txt": lines("Cluster {id} words: {words},", word="b{0!r}"),
+    "topic-lines list.txt": lines("THE TOP 15 WORDS FOR TOPIC #{id}\n{list}\n\n"),
+    "topic-lines array.txt": lines("Topic {id}: {array}"),
+    "topic-lines rising.txt": lines("Top 10 words of topic #{id}\n{rising}"),
+    "topic-lines twords.txt": lines("Topic {id}th:\n\t{words}", "\n\t", "{0}   {1}"),
+    "topic-lines colons.txt": lines("Topic {id}\n-----\n  {words}", "\n  ", "{0}: {1}"),
+    "topic-lines ranks.txt": lines("=== Topic {id} ===\n{words}", "\n", "1. {0} ({1})"),
+    "topic-lines weights.txt": lines("Topic {id} (12 docs): {words}", word="{0} ({1})"),
+    "topic-lines pipes.txt": lines("- **Topic {id}**: {words}", " | "),
+    "topic-lines fields.txt": lines("Topic {id}: A Name\n  Size: 9\n  Keywords: {words}"),
+    "topic-lines scored.txt": lines("Topic {id} - {words}\nCoherence: 0.41"),
+    "topic-lines stm.txt": lines(
+        "## Topic {id} Top Words:\n## \t Highest Prob: {words}\n## FREX: x"
+    ),
+    "topic-lines german.txt": lines("Thema {id}: {words}"),
+    "topic-lines numbers.txt": lines("{id}: {words}"),
+    "topic-lines spaces.txt": lines("{id} {words}", " "),
+    "topic-lines no-colon.txt": lines("topic_{id} {words}", " "),
+    "printed-columns r.txt": r_console,
+    "printed-columns pandas.txt": lambda made: columns(made).to_string(),
+    "topic-columns a.csv": lambda made: columns(made).to_csv(),
+    "topic-columns a.tsv": lambda made: columns(made, "topic_{}").to_csv(sep="\t", index=False),
+    "topic-columns weights.csv": lambda made: with_weights(made).to_csv(index=False),
+    "word-rows bare.csv": in_order(lines("{words}", ",")),
+    "word-rows bare.txt": in_order(lines("{words}", " ")),
+    "word-rows commas.txt": in_order(lines("{words}")),
+    "word-rows lists.txt": in_order(lines("{list}")),
+    "word-rows tuples.txt": lines("({id}, {pairs})"),
+    "word-rows ids.tsv": lines("Topic {id}\t{words}", "\t"),
+    "word-rows header.csv": table(
+        lambda size: ["", *(f"Word {n}" for n in range(size))], lambda n, w: [[f"Topic {n}", *w]]
+    ),
+    "table lists.csv": table(["Topic", "Count", "Representation"], lambda n, w: [[n, 9, w]]),
+    "table spaced.csv": table(["topic_id", "top_10_words"], lambda n, w: [[n, " ".join(w)]]),
+    "table foreign.csv": table(["Thema", "Wörter"], lambda n, w: [[n, ", ".join(w)]], ";"),
+    "table no-header.tsv": table(None, lambda n, w: [[n, ", ".join(w)]], "\t"),
+    "table long-no-header.csv": table(None, lambda n, w: [[n, word] for word in w]),
+    "table long.csv": table(["cluster", "label"], lambda n, w: [[n, word] for word in w]),
+    "table beta.csv": table(
+        ["term", "topic", "beta"], lambda n, w: [[x, n, beta] for x, beta in sorted(weighted(w))]
+    ),
+    "table documents.csv": table(
+        ["Dominant_Topic", "Keywords", "Text"], lambda n, w: [[n, ", ".join(w), t] for t in "ab"]
+    ),
+    "table gensim.csv": table(
+        ["", "Topic", "Terms"],
+        lambda n, w: [[n + 7, n, " + ".join(f'{p:.3f}*"{x}"' for x, p in weighted(w))]],
+    ),
+    "table a.md": lines("| {id} | {words} |", title="| Topic | Top words |\n|---|---|\n"),
+    "table records.json": lambda made: json.dumps([{"id": n, "words": w} for n, w in made.items()]),
+    "matrix a.csv": lambda made: matrix(made).to_csv(),
+    "matrix words-down.csv": lambda made: matrix(made).T.add_prefix("Topic ").to_csv(),
+    "lists a.json": json.dumps,
+    "lists weights.json": lambda made: json.dumps(
+        {n: dict(sorted(weighted(w))) for n, w in made.items()}
+    ),
+    "lists fields.json": lambda made: json.dumps(
+        {n: {"size": 3, "top_words": w} for n, w in made.items()}
+    ),
+    "lists printed.txt": lambda made: str(
+        {n: [(x, np.float64(p)) for x, p in weighted(w)] for n, w in made.items()}
+    ),
+    "octis a.json": in_order(lambda made: json.dumps({"k": 2, "topics": list(made.values())})),
+}
+VALUES = {
+    "topic-columns frame": columns,
+    "topic-columns polars": lambda made: pl.DataFrame(columns(made).to_dict("list")),
+    "word-rows frame": lambda made: columns(made).T,
+    "table index": lambda made: pd.DataFrame({"words": pd.Series(made)}),
+    "table columns": lambda made: {"topic": list(made), "words": list(made.values())},
+    "matrix frame": matrix,
+    "matrix pair": in_order(lambda made: (matrix(made).to_numpy(), matrix(made).columns)),
+    "lists float32": lambda made: {
+        n: {x: np.float32(p) for x, p in weighted(w)} for n, w in made.items()
+    },
+    "lists pairs": lambda made: [(n, [(p, x) for x, p in weighted(w)]) for n, w in made.items()],
+    "lists parallel": lambda made: {
+        n: list(zip(*weighted(w), strict=True)) for n, w in made.items()
+    },
+    "lists names": lambda made: ["_".join([str(n), *w]) for n, w in made.items()],
+    "lists strings": lambda made: [f"Topic {n}: {' '.join(w)}" for n, w in made.items()],
+    "lists array": in_order(lambda made: np.array(list(made.values()))),
+}
+
+
+def check(source, made, layout):
+    expected = {str(topic): words for topic, words in made.items()}
+    format = layout.split()[0]
+    assert read(source) == expected
+    assert read_labels(source).summary.format == format
+    assert read(source, format=format, top=2) == {n: words[:2] for n, words in expected.items()}
+
+
+@pytest.mark.parametrize("layout", FILES)
+@settings(max_examples=20)
+@given(made=topics(), windows=st.booleans())
+def test_each_file_layout_reads_back(write, layout, made, windows):
+    text = FILES[layout](made).replace("\r\n", "\n")
+    text = "\ufeff" + text.replace("\n", "\r\n") if windows else text
+    if layout.endswith("bytes.txt"):
+        text = text.replace("b'чай'", "'чай'")
+    check(write(layout.split()[1], text), made, layout)
+
+
+@pytest.mark.parametrize("layout", VALUES)
+@settings(max_examples=20)
+@given(made=topics())
+def test_each_python_layout_reads_back(layout, made):
+    check(VALUES[layout](made), made, layout)
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "expected"),
+    [
+        ("a.txt", "Topic 0: Music Piracy\nTopic 1: Tax and Spending", ["Music Piracy"]),
+        ("a.txt", "Baking: green tea, cup\nCycling: chain, gears", ["green tea", "cup"]),
+        ("a.txt", "Topic 0: web 2.0, blog\nTopic 1: a, b", ["web 2.0", "blog"]),
+        ("a.txt", "Topic 0: tea, cup,\n  leaf\nTopic 1: a, b", ["tea", "cup", "leaf"]),
+        ("a.txt", "Topic 0: tea cup leaf,\nTopic 1: a b c", ["tea cup leaf"]),
+        ("a.txt", "[(0, '0.2*covid-19 + 0.1*u.s.'), (1, '0.1*b')]", ["covid-19", "u.s."]),
+        ("a.csv", "tea,cup,leaf\nbean\nroast,grind", ["tea", "cup", "leaf"]),
+        ("a.csv", "Tea,Coffee\ncup,bean\nleaf,roast", ["cup", "leaf"]),
+        ("a.csv", 'cluster,label\n0,"Paris, Texas"\n0,film', ["Paris, Texas", "film"]),
+        ("a.csv", "topic,rank,word\n0,2,cup\n0,1,tea", ["tea", "cup"]),
+        ("a.csv", "Word_0,P_0,Word_1,P_1\ntea,0.2,bean,0.3\ncup,0.1,roast,0.2", ["tea", "cup"]),
+        ("a.csv", 'Topic,Words,Timestamp\n0,"a, b",1\n0,"b, c",2\n0,"b, a",3', ["b", "a", "c"]),
+    ],
+)
+def test_the_first_clusters_labels(write, name, content, expected):
+    assert next(iter(read(write(name, content)).values())) == expected
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "message"),
+    [
+        ("a.txt", "Topic 0: a, b\nTopic 1: c, d\nTopic 0: e, f", "line 3: topic 0 stands twice"),
+        ("a.txt", "We went to the shop.\nIt was shut, so we left.", "looks like prose"),
+        ("a.txt", "tea\ncup\n\nbean\nroast", "one list of words"),
+        ("a.txt", "Tea::: green leaf", "is a gold line"),
+        ("a.csv", "model,topic,word\nlda,0,a\nlda,0,b\nnmf,0,c\nnmf,0,d", "column 'model'"),
+        ("a.csv", "Topic,Count,Coherence\n0,9,0.4\n1,7,0.3", "only numbers"),
+        ("a.csv", "doc,Topic 0,Topic 1\nDoc1,0.1,0.9\nDoc2,0.8,0.2", "no labels|only numbers"),
+        ("a.csv", "word,score\ntea,0.5\ncup,0.4", "add a cluster column"),
+        ("a.json", '{"0": [3, 17], "1": [5, 2]}', "empty or numbers"),
+        ("a.json", '[["tea", 0.5], ["cup", 0.4]]', "one word with its weight"),
+        ("a.json", '{"0": ["tea", 0.5, "cup", 0.4]}', "weights where labels should be"),
+    ],
+)
+def test_what_is_no_set_of_labels_is_refused(write, name, content, message):
+    with pytest.raises(InputError, match=message):
+        read(write(name, content))
+
+
+def test_the_advice_for_an_ambiguous_table_leads_to_either_reading(write):
+    path = write("a.csv", ",0,1\n0,tea,bean\n1,cup,roast\n")
+    with pytest.raises(InputError, match="format='word-rows' or format='topic-columns'"):
+        read(path)
+    assert read(path, format="word-rows") == {"0": ["tea", "bean"], "1": ["cup", "roast"]}
+    assert read(path, format="topic-columns") == {"0": ["tea", "cup"], "1": ["bean", "roast"]}
+
+
+def test_a_matrix_in_long_form_gives_ten_words():
+    rows = [(topic, f"w{n}", n if topic else -n) for topic in (0, 1) for n in range(30)]
+    frame = pd.DataFrame(rows, columns=["topic", "term", "beta"])
+    assert read(frame)["1"] == [f"w{n}" for n in range(29, 19, -1)]
+    assert len(read(frame, top=25)["0"]) == 25
+
+
+RIGHT = [["flour", "yeast", "water", "dough"], ["chain", "gears", "water", "saddle"]]
+
+
+@pytest.mark.parametrize(
+    "name",
+    [
+        *["over-time.csv", "spaced-words.csv", "topic-lines-number.txt", "topic-lines.txt"],
+        *["sklearn.txt", "stm.txt", "column-per-topic.csv", "word-columns.csv"],
+        *["bare-rows.csv", "bare-rows.txt"],
+    ],
+)
+def test_files_that_the_first_release_misread(cases, name):
+    assert list(read(cases / "labels" / name, top=4).values()) == RIGHT
+
+
+def test_other_cases(cases):
+    folder = cases / "labels"
+    assert read(folder / "names-as-keywords.csv") == {"0": ["Sourdough Loaf"], "1": ["Road Bike"]}
+    assert read(folder / "stm.txt", label_column="frex")["1"] == ["yeast", "dough", "loaf", "oven"]
+    with pytest.raises(InputError, match="column 'number_of_clusters' tells them apart"):
+        read(folder / "two-runs.csv")
+    for name in ("empty-labels.csv", "numbers-only.csv"):
+        with pytest.raises(InputError, match="holds no labels"):
+            read(folder / name)
+
+
+def test_text_files_of_labels_do_not_import_polars(write):
+    paths = [write("a.txt", "Topic 0: a, b"), write("a.csv", "cluster,label\n0,a")]
+    code = (
+        "import sys; from goldkey.labels.readers.labels import read_labels\n"
+        "list(map(read_labels, sys.argv[1:])); assert 'polars' not in sys.modules"
+    )
+    subprocess.run([sys.executable, "-c", code, *paths], check=True)
