@@ -30,6 +30,7 @@ _STRING = re.compile(r"""('(?:[^'\\\n]|\\.)*+'|"(?:[^"\\\n]|\\.)*+")""")
 _OPENS_LIST = re.compile(
     rf"""(?:[\[({{][\s(\[]*+|c\()(?:(?:np\.\w++\()?{_DECIMAL}\)?, )?(?:np\.str_\(|[bu])?['"]"""
 )
+_PRINTED_PAIR = re.compile(rf"[(\[]{_STRING.pattern}, (?:np\.\w++\()?{_DECIMAL}\)?[)\]]")
 _LIST_FRAME = re.compile(r"(?:[\s,:()\[\]{}bu]|np\.\w++|[\d.e+-]++|nan|None|null|^c)*+")
 _WEIGHT_AFTER = re.compile(
     rf"(?: ?[:=*] ?({_NUMBER})| ?[(\[]({_NUMBER})%?[)\]]|(?<![\s,])[\s,]++({_DECIMAL}))"
@@ -78,7 +79,10 @@ def is_weights(value: Any) -> bool:
 def is_list(value: Any) -> bool:
     """Whether a value lists its labels by more than spaces."""
     if not isinstance(value, str):
-        return isinstance(value, Iterable)
+        is_pair = isinstance(value, tuple | list) and len(value) == 2 and _is_fraction(value[1])
+        return isinstance(value, Iterable) and not is_pair
+    if _PRINTED_PAIR.fullmatch(value):
+        return False
     if _OPENS_LIST.match(value) or GENSIM_TERM.match(value) or _weighted_words(value):
         return True
     return bool(_SEPARATOR.search(value)) and as_number(value) is None
@@ -91,7 +95,11 @@ def are_spaced_words(values: Iterable[Any], fewest: int = 4) -> bool:
     from which lists count as words: less where the input says that it holds words.
     """
     texts = [value for value in values if not is_blank(value)]
-    if not texts or not all(isinstance(text, str) and not is_list(text) for text in texts):
+    if not texts or not all(isinstance(text, str) for text in texts):
+        return False
+    if 2 * sum(" " in text for text in texts) <= len(texts):
+        return False
+    if any(is_list(re.sub(r"\d,\d{3}\b", "", text)) for text in texts):
         return False
     if all(re.match(r"-?\d+_", text) for text in texts):  # BERTopic's names
         return False

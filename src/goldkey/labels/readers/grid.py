@@ -51,7 +51,13 @@ class Column:
     @cached_property
     def holds_ids(self) -> bool:
         """Whole numbers, or `Topic 3` and the like."""
-        return bool(self.filled) and all(map(topic_number, self.filled))
+        return bool(self.filled) and all(map(topic_number, dict.fromkeys(map(str, self.filled))))
+
+    @cached_property
+    def counts_up(self) -> bool:
+        """Ids that start at 1 or below, and leave few numbers out."""
+        ids = {int(topic_number(cell) or 0) for cell in self.filled} if self.holds_ids else set()
+        return bool(ids) and min(ids) <= 1 and max(ids) <= 1.5 * len(ids)
 
     @cached_property
     def holds_lists(self) -> bool:

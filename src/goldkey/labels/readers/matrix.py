@@ -10,7 +10,7 @@ import numpy as np
 from goldkey.errors import InputError
 from goldkey.labels.readers.cells import as_number
 from goldkey.labels.readers.grid import Column, Grid
-from goldkey.labels.readers.names import TOPIC_WORD, numbered_series, topic_number
+from goldkey.labels.readers.names import TOPIC_WORD, is_id_name, numbered_series, topic_number
 from goldkey.labels.readers.source import FORMATS, Clusters, LabelInput
 from goldkey.labels.readers.values import clusters_of
 
@@ -105,18 +105,11 @@ def _words_of(vocabulary: Any) -> Sequence[Any] | None:
 
 
 def _weight_columns(grid: Grid) -> list[Column]:
+    """All but a first column that names the rows; one of weights may well be headed "topic"."""
     first = grid.columns[0]
-    # A first column of counts, or of the word "topic", is one of the matrix's own.
-    is_names = first.is_text or (first is grid.row_names and first.distinct == grid.height)
-    is_names = is_names and (
-        first.is_text or (first.holds_ids and _counts_up(first)) or first.is_unnamed
-    )
-    return grid.columns[1:] if is_names else grid.columns
-
-
-def _counts_up(column: Column) -> bool:
-    ids = sorted(int(topic_number(cell) or 0) for cell in column.cells)
-    return ids[0] <= 1 and ids[-1] - ids[0] == len(ids) - 1
+    is_names = first.is_text or first.is_unnamed
+    is_ids = is_id_name(first.name) and first.counts_up and first.distinct == grid.height
+    return grid.columns[1:] if is_names or is_ids else grid.columns
 
 
 def _has_words_as_rows(grid: Grid, columns: Sequence[Column]) -> bool:

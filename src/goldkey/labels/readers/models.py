@@ -91,18 +91,21 @@ def read_top2vec(source: LabelInput) -> Clusters:
     return clusters_of(source, zip(ids, (row[: source.model_words] for row in words), strict=True))
 
 
-def _holds_topics(source: LabelInput) -> bool:
-    """OCTIS's output and its kin, as opposed to a cluster that is called "topics"."""
-    topics = source.data.get("topics") if isinstance(source.data, Mapping) else None
+def _wrapped_topics(source: LabelInput) -> Any:
+    """From OCTIS's output and its kin; but a cluster may also be called "topics"."""
+    if not isinstance(source.data, Mapping):
+        return None
+    topics = source.data.get("topics", source.data.get("clusters"))
     if isinstance(topics, str) or not isinstance(topics, Iterable):
-        return False
-    is_nested = all(isinstance(topic, Iterable) and not isinstance(topic, str) for topic in topics)
-    return is_nested or isinstance(topics, Mapping)
+        return None
+    members = topics.values() if isinstance(topics, Mapping) else topics
+    is_nested = all(isinstance(topic, Iterable) and not isinstance(topic, str) for topic in members)
+    return topics if is_nested else None
 
 
-@FORMATS.register("octis", _holds_topics)
+@FORMATS.register("octis", lambda source: _wrapped_topics(source) is not None)
 def read_octis(source: LabelInput) -> Clusters:
-    if not _holds_topics(source):
+    if (topics := _wrapped_topics(source)) is None:
         raise source.is_not("a dict with the key 'topics'")
-    topics = replace(source, given=source.data["topics"], format=None)
-    return FORMATS.choose(topics)[1](topics)
+    inner = replace(source, given=topics, format=None)
+    return FORMATS.choose(inner)[1](inner)

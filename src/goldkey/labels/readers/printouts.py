@@ -38,7 +38,7 @@ def read_mallet(source: LabelInput) -> Clusters:
             raise InputError(f"{where}: write {quoted(line)} as id, alpha and words")
         if (topic := cluster_id(keys[1])) in topics:
             raise InputError(f"{where}: topic {topic} stands twice; keep one")
-        words = keys[2] or ""
+        words = re.sub(r" \([\d.,]+\)", "", keys[2] or "")  # Its Java API adds counts.
         labels = words.split(", ") if ", " in words else words.split()
         topics[topic] = [label.replace("_", " ") for label in labels]
     return clusters_of(source, topics.items())

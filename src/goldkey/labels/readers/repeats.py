@@ -47,6 +47,8 @@ def merge_single_labels(
     others = _others(source, used)
     ranks = [c for c in others if c.is_numeric and _RANK.search(c.key)]
     weights = [c for c in others if c.is_numeric and _WEIGHT.search(c.key)]
+    if not source.require_grid().has_header:  # As in MALLET's word weights.
+        weights = [c for c in others if c.is_numeric and not c.holds_ids]
     _refuse_runs(source, ids, lists, [c for c in others if c not in (*ranks, *weights)])
     order: Sequence[int] = range(len(ids))
     if by := next(iter(ranks + weights), None):

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from itertools import pairwise
 
 from goldkey.errors import InputError, option
-from goldkey.labels.cluster_labels import ClusterLabels, cluster_id
+from goldkey.labels.cluster_labels import OUTLIERS, ClusterLabels, cluster_id
 from goldkey.labels.readers.cells import as_number, is_blank, labels_of, labels_of_cells
 from goldkey.labels.readers.grid import Column, Grid
 from goldkey.labels.readers.names import (
@@ -23,6 +23,7 @@ from goldkey.labels.readers.names import (
 from goldkey.labels.readers.repeats import merge_lists, merge_single_labels
 from goldkey.labels.readers.source import FORMATS, Clusters, LabelInput
 from goldkey.labels.readers.values import clusters_of, split_spaced_words, with_ids
+from goldkey.tables.names import TEXT_COLUMNS
 
 _WORD_STEM = re.compile(r"(?:top.?)?(?:word|term|label|keyword|token|rank|top|w|kw)")
 _MARKS = {"true", "false", "yes", "no", "y", "n"}
@@ -39,7 +40,7 @@ def _series(grid: Grid) -> tuple[str, dict[str, Column]]:
 
 
 def _repeats_in(lists: Sequence[Sequence[object]]) -> bool:
-    filled = ([str(cell) for cell in cells if not is_blank(cell)] for cells in lists)
+    filled = (labels_of_cells(cells, "the table", split=False) for cells in lists)
     return any(len(set(cells)) < len(cells) for cells in filled)
 
 
@@ -79,6 +80,8 @@ def _is_topic_columns(source: LabelInput) -> bool:
         return _weights_fall_down_columns(grid)
     if series and rows and rows.is_text:
         return bool(_WORD_STEM.fullmatch(numbered_series(rows.cells)[0]))
+    if OUTLIERS in series:
+        return True
     if series:
         if (are_columns := _topics_are_columns(list(series.values()))) is None:
             raise _which_way(source)
@@ -177,6 +180,8 @@ def read_table(source: LabelInput) -> Clusters:
         raise InputError(f"{source.name} does not say whose labels these are; add a cluster column")
     source.columns["labels"] = labels.name
     ids = _ids(grid, names)
+    if not chosen and labels.key in TEXT_COLUMNS and len(set(ids)) < len(ids):
+        raise InputError(f"{source.name} holds documents, not labels; describe the clusters first")
     descriptive = _read_column(source, ids, names, labels)
     unique = {}
     for column in grid.text_columns:
@@ -193,8 +198,8 @@ def _read_column(
     cells = column.cells
     ids_repeat = len(set(ids)) < len(ids)
     if column.key not in (*NAME_COLUMNS, *ONE_LABEL_COLUMNS):
-        is_words = names_words(column.name) and not ids_repeat
-        cells = split_spaced_words(source, cells, 2 if is_words else 4)
+        fewest = 2 if names_words(column.name) else 3 if column.is_unnamed else 4
+        cells = split_spaced_words(source, cells, 4 if ids_repeat else fewest)
     is_row_per_label = ids_repeat and (column.key in ONE_LABEL_COLUMNS or not column.holds_lists)
     lists = [
         labels_of(cell, grid.where(row), cluster, split=not is_row_per_label)
@@ -211,7 +216,7 @@ def _id_column(source: LabelInput, grid: Grid, taken: Sequence[Column]) -> Colum
     else:
         free = [c for c in grid.columns if c not in taken and (c.holds_ids or not c.holds_lists)]
         found = _first_tier(grid, "cluster_column", free, ID_COLUMNS) or _ids_by_shape(grid, free)
-    if found:
+    if found and not found.is_unnamed:
         source.columns["clusters"] = found.name
     return found
 
@@ -219,12 +224,14 @@ def _id_column(source: LabelInput, grid: Grid, taken: Sequence[Column]) -> Colum
 def _ids_by_shape(grid: Grid, free: Sequence[Column]) -> Column | None:
     """The first column, past a saved index, if its cells are ids or it stands before lists."""
     first, *rest = grid.columns
-    if first.is_unnamed and rest and rest[0] in free and grid.has_header and len(rest) > 1:
-        numbers = sorted({int(topic_number(cell) or 9) for cell in rest[0].cells})
-        if rest[0].holds_ids and numbers[0] <= 1 and numbers[-1] - numbers[0] < len(numbers):
+    if grid.has_header and first.is_unnamed and len(rest) > 1 and rest[0] in free:
+        is_ids = rest[0].counts_up or (rest[0].holds_ids and rest[0].name == "0")
+        if is_ids:
             return rest[0]
-    if first not in free or not rest or (first.is_numeric and not first.holds_ids):
+    if first not in free or not rest:
         return None
+    if first.is_numeric:  # Under a heading of its own, it may as well hold sizes.
+        return first if first.holds_ids and (first.is_unnamed or first.counts_up) else None
     is_name = not is_label_name(first.name) and sum(c.is_text for c in rest) == 1
     return first if first is grid.row_names or is_name or not grid.has_header else None
 

@@ -32,8 +32,14 @@ _OTHER_HEADINGS = (
     re.compile(r"(?P<id>-1|\d{1,3})[.)]? ++"),
     re.compile(r"(?P<id>[^\W\d][^:：,;\t\"]{0,60})(?:: ++(?![\d.]++(?:,|$))|：)"),
 )
-_FIELD = re.compile(r"([^\W\d][\w ()-]{0,30}?)[ *]*+[:：][ *]*+(.*)")
-_BULLET = re.compile(r"(?:(?:[#>*•–-]++|\d{1,3}[.):])\s++)*+")
+_NAMES_ABOVE = (
+    re.compile(r"(?P<id>[^\W\d][^,;:\t]{0,60}):$"),
+    re.compile(r"(?P<id>[^\W\d][^,;:\t]{0,60})$"),
+)
+_FIELD = re.compile(r"\**+([^\W\d][\w ()-]{0,30}?)[ *]*+[:：][ *]*+(.*)")
+_STARTS_WITH_WEIGHT = re.compile(r"-?\d[\d.e-]*+(?:[,;]?$|[,; ]++[^,:]++:)")
+_BULLET = re.compile(r"^(?:(?:[#>*•–-]++|\d{1,3}[.):])\s++)++")
+_WORD_AND_NUMBER = re.compile(r"(.*\S)\s++(\d[\d.]*+)")
 
 
 @dataclass
@@ -58,6 +64,10 @@ def _heading_pattern(source: LabelInput) -> re.Pattern[str] | None:
         has_stem = len(stems) == 1 and all(stems) and len(found) > 1
         if found and (has_stem or len(found) >= max(len(lines) - 2, len(lines) // 2 + 1)):
             return pattern
+    for pattern in _NAMES_ABOVE:
+        alternates = all(bool(pattern.match(x)) == (n % 2 == 0) for n, x in enumerate(lines))
+        if alternates and len(lines) > 3 and all(map(_holds_several, lines[1::2])):
+            return pattern
     return None
 
 
@@ -79,8 +89,7 @@ def _topics(source: LabelInput, pattern: re.Pattern[str]) -> list[_Topic]:
     for number, line in numbered_lines(source.text):
         if not re.search(r"[\w\])]", line):
             continue
-        heading = pattern.match(_undecorated(line))
-        if heading:
+        if heading := pattern.match(_undecorated(line)):
             cluster = cluster_id(heading["id"])
             name = (heading.groupdict().get("field") or "").strip()
             topic = topics.setdefault(cluster, _Topic(cluster))
@@ -89,20 +98,29 @@ def _topics(source: LabelInput, pattern: re.Pattern[str]) -> list[_Topic]:
             source.note_title(number, line)
             continue
         else:
-            line = line[_BULLET.match(line).end() :]  # type: ignore[union-attr]
-        named = _FIELD.fullmatch(line.lstrip("*"))
+            line = _BULLET.sub("", line)
+        named = _FIELD.fullmatch(line)
         # `tea: 0.3` is a word with its weight, unless a whole list came before it.
-        if named and (not re.match(r"-?[\d.]+(?:[\s,;]|e-|$)", named[2]) or _is_whole(topic, name)):
+        if named and (not _STARTS_WITH_WEIGHT.match(named[2]) or _is_whole(topic, name)):
             name, line = named[1], named[2]
-        elif not heading:
-            named = None
-        if (heading or named) and topic.fields.get(name) and (heading or is_label_name(name)):
+        elif not heading and not name and _follows_a_name(topic, line):
+            topic.fields["Name"] = topic.fields.pop("")
+        lines = topic.fields.setdefault(name, [])
+        if heading and lines:
             raise InputError(
                 f"{source.name}, line {number}: topic {topic.id} stands twice; keep one, "
                 "and give each run a file of its own"
             )
-        topic.fields.setdefault(name, []).extend([(number, line)] * bool(line))
+        if line:
+            lines.append((number, line))
     return list(topics.values())
+
+
+def _follows_a_name(topic: _Topic, line: str) -> bool:
+    """As `flour, yeast` does below `Topic 0: Baking`."""
+    above = [text for _, text in topic.fields.get("", [])]
+    is_name = len(above) == 1 and above[0][0].isupper() and not is_list(above[0])
+    return is_name and not line[0].isupper() and _holds_several(line)
 
 
 def _is_whole(topic: _Topic, name: str) -> bool:
@@ -136,27 +154,43 @@ def _label_field(source: LabelInput, topics: list[_Topic]) -> str:
 
 def _joined(source: LabelInput, lines: list[tuple[int, str]]) -> str | list[str]:
     """One topic's lines as one value. A list may wrap, or have a label on each line."""
-    if not lines:
-        return ""
-    kept = [lines[0][1]]
-    is_column = not _holds_several(kept[0])
-    depth = _depth(kept[0])
-    for number, line in lines[1:]:
-        is_open = depth > 0 or kept[-1].endswith((",", "+"))
-        is_like_first = not _holds_several(line) if is_column else False
-        is_more = "," in line and ("," in kept[0] or is_column) and not line.endswith(".")
-        if is_open or is_like_first or is_more:
+    kept: list[str] = []
+    depth = 0
+    for number, line in lines:
+        if not kept or depth > 0 or kept[-1].endswith((",", "+")) or _goes_on(kept[0], line):
             kept.append(line)
             depth += _depth(line)
         else:
             source.notes.append(
                 f"{source.name}, line {number}: skipped {quoted(line)}; "
-                "if it holds more labels, end the line above it in a comma"
+                "if it holds more labels, add them to the line above"
             )
-    if len(kept) > 1 and all(line.startswith(("(", "[")) and not _depth(line) for line in kept):
+    if len(kept) < 2:
+        text = "".join(kept)
+        return text if re.search("['\"]", text) else re.sub(" [/–-] ", ", ", text)
+    if all(line.startswith(("(", "[")) and not _depth(line) for line in kept):
         where = f"{source.name}, line {lines[0][0]}"
         return [label for line in kept for label in labels_of(line.rstrip(","), where)]
-    return "\n".join(kept)
+    is_spaced = _holds_several(kept[0]) and not any(map(is_list, kept))
+    return _without_counts(kept) or (" " if is_spaced else "\n").join(kept)
+
+
+def _goes_on(first: str, line: str) -> bool:
+    """Whether a line is more of the list that `first` began, and not a remark or a document."""
+    if not _holds_several(first):
+        return not _holds_several(line)
+    if is_list(first):
+        return "," in first and "," in line and not line.endswith(".")
+    return line.islower() and not re.search(r"[.,:=!?]", line) and len(line) < len(first) + 20
+
+
+def _without_counts(lines: list[str]) -> list[str]:
+    """The words of lines like `flour 120` whose numbers fall, perhaps below a header."""
+    rows = [found for line in lines if (found := _WORD_AND_NUMBER.fullmatch(line))]
+    numbers = [as_number(row[2]) or 0.0 for row in rows]
+    is_table = len(rows) > 1 and [row[0] for row in rows] in (lines, lines[1:])
+    falls = numbers == sorted(numbers, reverse=True)
+    return [row[1].rstrip(" :,") for row in rows] if is_table and falls else []
 
 
 def _depth(line: str) -> int:

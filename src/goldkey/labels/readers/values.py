@@ -6,12 +6,13 @@ from typing import Any
 
 from goldkey.errors import InputError, listed, option, quoted
 from goldkey.labels.cluster_labels import ClusterLabels, cluster_id
-from goldkey.labels.readers.cells import are_spaced_words, is_weights, labels_of
+from goldkey.labels.readers.cells import are_spaced_words, is_blank, is_weights, labels_of
 from goldkey.labels.readers.names import (
     LABEL_COLUMNS,
     NAME_COLUMNS,
     TOPIC_WORD,
     names_words,
+    topic_number,
 )
 from goldkey.labels.readers.source import Clusters, LabelInput
 from goldkey.tables.names import column_key
@@ -77,9 +78,13 @@ def _after_id(start: re.Match[str]) -> str:
 
 def _labels_field(source: LabelInput, cluster: str, value: Any) -> Any:
     """From a record such as `{"words": [...], "size": 9}`, the field that holds the labels."""
+    where = f"{source.name}, cluster {cluster}"
+    if isinstance(value, float) and not is_blank(value):
+        raise InputError(f"{where}: {value} is no label; give labels, or remove the entry")
     if not isinstance(value, Mapping) or is_weights(value):
         return value
-    where = f"{source.name}, cluster {cluster}"
+    if all(map(topic_number, value)):
+        raise InputError(f"{where} holds a whole set of labels; give each set on its own")
     fields = {column_key(str(key)): field for key, field in value.items()}
     if not source.label_column and fields.keys() & {"descriptive", "discriminating"}:
         unique = fields.get("discriminating")
