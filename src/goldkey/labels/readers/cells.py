@@ -107,7 +107,7 @@ def are_spaced_words(values: Iterable[Any], fewest: int = 4) -> bool:
     usual = median_low(lengths)
     is_even = max(Counter(lengths).values()) >= 0.8 * len(lengths)
     if sum(text[0].isupper() for text in texts) >= 0.8 * len(texts):
-        return usual >= 8 or (usual >= 5 and is_even and len(texts) > 2)
+        return usual >= 8 or (usual >= 5 and is_even and len(texts) > 4)
     return usual >= fewest and (is_even or usual > fewest)
 
 

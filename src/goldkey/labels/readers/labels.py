@@ -19,7 +19,8 @@ from goldkey.tables.inputs import InputSummary
 _MOST_NOTES = 8
 
 # Each module registers its formats, which are tried in this order: the most particular first.
-for _module in ("senseclusters", "models", "printouts", "topic_lines", "matrix", "tables", "lists"):
+_MODULES = "senseclusters models printouts topic_lines matrix word_tables tables lists"
+for _module in _MODULES.split():
     import_module(f"{__package__}.{_module}")
 
 

@@ -1,169 +1,21 @@
-"""Labels in rows and columns: a column of labels, a row a topic, or a column a topic."""
+"""Tables with one column of labels."""
 
-import re
-from collections.abc import Sequence
-from itertools import pairwise
-
-from goldkey.errors import InputError, option
-from goldkey.labels.cluster_labels import OUTLIERS, ClusterLabels, cluster_id
-from goldkey.labels.readers.cells import as_number, is_blank, labels_of, labels_of_cells
-from goldkey.labels.readers.grid import Column, Grid
+from goldkey.errors import InputError
+from goldkey.labels.cluster_labels import ClusterLabels
+from goldkey.labels.readers.cells import labels_of
+from goldkey.labels.readers.grid import Column
 from goldkey.labels.readers.names import (
-    ID_COLUMNS,
-    LABEL_COLUMNS,
     NAME_COLUMNS,
     ONE_LABEL_COLUMNS,
-    TOPIC_WORD,
-    is_id_name,
-    is_label_name,
     names_words,
-    numbered_series,
-    topic_number,
 )
 from goldkey.labels.readers.repeats import merge_lists, merge_single_labels
+from goldkey.labels.readers.roles import id_column, label_column, row_ids
 from goldkey.labels.readers.source import FORMATS, Clusters, LabelInput
-from goldkey.labels.readers.values import clusters_of, split_spaced_words, with_ids
+from goldkey.labels.readers.values import split_spaced_words
 from goldkey.tables.names import TEXT_COLUMNS
 
-_WORD_STEM = re.compile(r"(?:top.?)?(?:word|term|label|keyword|token|rank|top|w|kw)")
 _MARKS = {"true", "false", "yes", "no", "y", "n"}
-
-
-def _series(grid: Grid) -> tuple[str, dict[str, Column]]:
-    """The stem of text columns named like `Word 1` and `Word 2`, and each by its number."""
-    columns = [column for column in grid.text_columns if not column.is_unnamed]
-    stem, numbers = numbered_series([column.name for column in columns])
-    if not re.search(f"{TOPIC_WORD}$", stem):  # Top 5 words and Top 10 words are rival lists.
-        numbers = {place: n for place, n in numbers.items() if not columns[place].holds_lists}
-    is_series = len(numbers) > 1 or re.fullmatch(TOPIC_WORD, stem) or _WORD_STEM.fullmatch(stem)
-    return stem, {n: columns[place] for place, n in numbers.items()} if is_series else {}
-
-
-def _repeats_in(lists: Sequence[Sequence[object]]) -> bool:
-    filled = (labels_of_cells(cells, "the table", split=False) for cells in lists)
-    return any(len(set(cells)) < len(cells) for cells in filled)
-
-
-def _topics_are_columns(columns: Sequence[Column]) -> bool | None:
-    """A topic holds no word twice, while topics share words. None if that does not tell."""
-    in_a_row = _repeats_in(list(zip(*(column.cells for column in columns), strict=True)))
-    in_a_column = _repeats_in([column.cells for column in columns])
-    return None if in_a_row == in_a_column else in_a_row
-
-
-def _weights_fall_down_columns(grid: Grid) -> bool:
-    columns = [c for c in grid.columns if c.is_numeric and not c.holds_ids]
-    weights = [[as_number(cell) or 0.0 for cell in column.cells] for column in columns]
-    down = all(a >= b for column in weights for a, b in pairwise(column))
-    across = all(a >= b for row in zip(*weights, strict=True) for a, b in pairwise(row))
-    return down and not across
-
-
-def _which_way(source: LabelInput) -> InputError:
-    return InputError(
-        f"{source.name}: cannot tell whether a row or a column is a topic; "
-        f"give {option('format', 'word-rows')} or {option('format', 'topic-columns')}"
-    )
-
-
-def _is_topic_columns(source: LabelInput) -> bool:
-    grid = source.grid
-    if not grid or not grid.has_header or source.cluster_column or source.label_column:
-        return False
-    stem, series = _series(grid)
-    if series and re.search(f"{TOPIC_WORD}$", stem):
-        return True
-    rows = grid.row_names
-    if any(is_id_name(c.name) for c in grid.columns) or (rows and rows.is_text and rows.holds_ids):
-        return False
-    if series and _WORD_STEM.fullmatch(stem):
-        return _weights_fall_down_columns(grid)
-    if series and rows and rows.is_text:
-        return bool(_WORD_STEM.fullmatch(numbered_series(rows.cells)[0]))
-    if OUTLIERS in series:
-        return True
-    if series:
-        if (are_columns := _topics_are_columns(list(series.values()))) is None:
-            raise _which_way(source)
-        return are_columns
-    columns = grid.text_columns  # Perhaps each is headed by its topic's name.
-    if len(columns) < 2 or any(c.holds_lists or is_label_name(c.name) for c in columns):
-        return False
-    return len(columns) + bool(rows) == len(grid.columns) and not _repeats_in(
-        [c.cells for c in columns]
-    )
-
-
-@FORMATS.register("topic-columns", _is_topic_columns)
-def read_topic_columns(source: LabelInput) -> Clusters:
-    grid = source.require_grid()
-    topics = list(_series(grid)[1].items()) or [
-        (column.name if grid.has_header else str(place), column)
-        for place, column in enumerate(grid.text_columns)
-    ]
-    if grid.has_header:
-        source.columns["clusters"] = tuple(column.name for _, column in topics)
-    return clusters_of(
-        source,
-        ((n, labels_of_cells(c.cells, grid.name, split=c.has_separators)) for n, c in topics),
-    )
-
-
-def _is_word_rows(source: LabelInput) -> bool:
-    if not (grid := source.grid) or source.label_column:
-        return False
-    if grid.has_header:
-        return bool(_series(grid)[1])
-    columns = grid.text_columns
-    if source.cluster_column or not columns or (grid.row_names and len(columns) == 1):
-        return False
-    if len(columns) == 2 and not grid.row_names:  # Perhaps a cluster's name, then its labels.
-        names, labels = columns
-        if (labels.holds_lists and not names.holds_lists) or 2 * names.distinct <= grid.height:
-            return False
-    _refuse_other_text(source, grid)
-    if len(columns) > 1 and _topics_are_columns(columns):
-        raise _which_way(source)
-    return True
-
-
-def _refuse_other_text(source: LabelInput, grid: Grid) -> None:
-    """Any text splits into rows of words, so this format must not take just any."""
-    rows = zip(*(column.cells for column in grid.columns), strict=True)
-    lines = [" ".join(filter(None, row)) for row in rows]
-    is_prose = 3 * sum(bool(re.search(r"\w{3}[.!?。](?: |$)", line)) for line in lines) > len(lines)
-    is_one_list = len(grid.text_columns) == 1 and not any(
-        re.search(r"[\s,，、|_](?![\s\d.]*$)", cell) for cell in grid.text_columns[0].filled
-    )
-    if is_prose or is_one_list:
-        raise InputError(
-            f"{source.name} looks like {'prose' if is_prose else 'one list of words'}, not labels; "
-            f"write lines like 'Topic 0: tea, cup', or give {option('format', 'word-rows')} "
-            "if each line is a cluster"
-        )
-
-
-@FORMATS.register("word-rows", _is_word_rows)
-def read_word_rows(source: LabelInput) -> Clusters:
-    grid = source.require_grid()
-    columns = list(_series(grid)[1].values()) or grid.text_columns
-    names = _id_column(source, grid, columns) if grid.has_header else grid.row_names
-    if len(columns) == 1 and not names:
-        return clusters_of(source, with_ids(columns[0].cells), fewest_words=3)
-    if grid.has_header:
-        source.columns["labels"] = tuple(column.name for column in columns)
-    elif not names and _topics_are_columns(columns) is None and grid.height > len(columns):
-        source.notes.append(
-            f"{source.name}: read each row as a topic; "
-            f"if each column is one, give {option('format', 'topic-columns')}"
-        )
-    rows = zip(*(column.cells for column in columns), strict=True)
-    split = any(column.has_separators for column in columns)
-    lists = [
-        labels_of_cells(row, grid.where(number), split=split) for number, row in enumerate(rows)
-    ]
-    ids = [topic_number(cluster) or cluster for cluster in _ids(grid, names)]
-    return clusters_of(source, merge_lists(source, ids, lists, [names, *columns]).items())
 
 
 @FORMATS.register("table", lambda source: source.grid is not None)
@@ -171,15 +23,15 @@ def read_table(source: LabelInput) -> Clusters:
     """One column of labels, with a row for each cluster or for each label."""
     grid = source.require_grid()
     chosen = grid.named(source.label_column, "label_column") if source.label_column else None
-    names = _id_column(source, grid, [chosen] if chosen else [])
-    labels = chosen or _label_column(grid, names)
+    names = id_column(source, grid, [chosen] if chosen else [])
+    labels = chosen or label_column(grid, names)
     if names is None and not labels.holds_lists and labels.key not in NAME_COLUMNS:
         others = [c for c in grid.columns if c is not labels and c.distinct < grid.height]
         if others := [c for c in others if c.is_text or c.holds_ids]:
             raise grid.ask("has no column with a name like 'cluster'", "cluster_column", others)
         raise InputError(f"{source.name} does not say whose labels these are; add a cluster column")
     source.columns["labels"] = labels.name
-    ids = _ids(grid, names)
+    ids = row_ids(grid, names)
     if not chosen and labels.key in TEXT_COLUMNS and len(set(ids)) < len(ids):
         raise InputError(f"{source.name} holds documents, not labels; describe the clusters first")
     descriptive = _read_column(source, ids, names, labels)
@@ -207,62 +59,3 @@ def _read_column(
     ]
     merge = merge_single_labels if is_row_per_label else merge_lists
     return merge(source, ids, lists, [names, column])
-
-
-def _id_column(source: LabelInput, grid: Grid, taken: Sequence[Column]) -> Column | None:
-    found: Column | None
-    if source.cluster_column:
-        found = grid.named(source.cluster_column, "cluster_column")
-    else:
-        free = [c for c in grid.columns if c not in taken and (c.holds_ids or not c.holds_lists)]
-        found = _first_tier(grid, "cluster_column", free, ID_COLUMNS) or _ids_by_shape(grid, free)
-    if found and not found.is_unnamed:
-        source.columns["clusters"] = found.name
-    return found
-
-
-def _ids_by_shape(grid: Grid, free: Sequence[Column]) -> Column | None:
-    """The first column, past a saved index, if its cells are ids or it stands before lists."""
-    first, *rest = grid.columns
-    if grid.has_header and first.is_unnamed and len(rest) > 1 and rest[0] in free:
-        is_ids = rest[0].counts_up or (rest[0].holds_ids and rest[0].name == "0")
-        if is_ids:
-            return rest[0]
-    if first not in free or not rest:
-        return None
-    if first.is_numeric:  # Under a heading of its own, it may as well hold sizes.
-        return first if first.holds_ids and (first.is_unnamed or first.counts_up) else None
-    is_name = not is_label_name(first.name) and sum(c.is_text for c in rest) == 1
-    return first if first is grid.row_names or is_name or not grid.has_header else None
-
-
-def _label_column(grid: Grid, names: Column | None) -> Column:
-    texts = [c for c in grid.columns if c.is_text and c is not names and not c.is_unnamed]
-    texts = texts or [column for column in grid.text_columns if column is not names]
-    if not texts:
-        raise InputError(f"{grid.name} holds no labels, only numbers; give each cluster's words")
-    word_lists = [column.key for column in texts if names_words(column.name)]
-    tiers = [*LABEL_COLUMNS, word_lists, NAME_COLUMNS, [column.key for column in texts]]
-    return _first_tier(grid, "label_column", texts, tiers) or texts[0]
-
-
-def _first_tier(
-    grid: Grid, parameter: str, columns: Sequence[Column], tiers: Sequence[Sequence[str]]
-) -> Column | None:
-    for tier in tiers:
-        if len(found := [column for column in columns if column.key in tier]) > 1:
-            raise grid.ask("has several columns that could serve", parameter, found)
-        if found:
-            return found[0]
-    return None
-
-
-def _ids(grid: Grid, column: Column | None) -> list[str]:
-    if column is None:
-        return [str(row) for row in range(grid.height)]
-    for row, cell in enumerate(column.cells):
-        if is_blank(cell):
-            raise InputError(
-                f"{grid.where(row)}: the cluster is empty; fill it in or remove the row"
-            )
-    return [cluster_id(cell) for cell in column.cells]
