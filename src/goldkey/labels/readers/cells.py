@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import pairwise
 from numbers import Integral, Real
-from statistics import median_low
+from operator import itemgetter
 from typing import Any
 
 from goldkey.errors import InputError, quoted
@@ -16,6 +16,7 @@ Labels = tuple[str, ...]
 Weighted = tuple[Any, float | None]
 
 _SEPARATOR = re.compile(r"[,;，、；،؛|\t\n]| \+ ")
+_PLAIN_WORDS = re.compile(r"[A-Za-z ,]*+")
 _NUMBER = r"[+−-]?(?:\d++(?:[.,]\d++)?|\.\d++)(?:[eE][+-]?\d++)?"
 _DECIMAL = r"-?\d++\.\d++(?:[eE][+-]?\d++)?"
 _WHOLE_NUMBER = re.compile(rf"{_NUMBER} ?%?")
@@ -41,10 +42,14 @@ _WEIGHT_BEFORE = re.compile(rf"(?:^|[\n,;])\s*+({_DECIMAL})[\s:]++")
 
 def labels_of(value: Any, where: str, cluster: str = "", *, split: bool = True) -> Labels:
     """A value's labels, best first. Without `split`, plain text is one label."""
+    if isinstance(value, str) and _PLAIN_WORDS.fullmatch(value):  # Most cells; skip the rest.
+        return tuple(filter(None, map(str.strip, value.split(",") if split else [value])))
+    if isinstance(value, list) and all(type(label) is str and label.isascii() for label in value):
+        return tuple(filter(None, map(str.strip, value)))
     if isinstance(value, str):
         entries = _entries_of_text(value.strip(), where, cluster, split)
     elif is_weights(value):
-        entries = sorted(value.items(), key=lambda entry: -entry[1])
+        entries = sorted(value.items(), key=itemgetter(1), reverse=True)
     elif isinstance(value, Iterable):
         entries = _entries_of_list(list(value), where)
     else:
@@ -53,7 +58,7 @@ def labels_of(value: Any, where: str, cluster: str = "", *, split: bool = True) 
 
 
 def labels_of_cells(cells: Sequence[Any], where: str, *, split: bool) -> Labels:
-    """A row or column with a label in each cell, perhaps with its weight; or with `split` a list."""
+    """A row or column with a label in each cell, perhaps weighted; or with `split` a list."""
     if entries := _weighted_words("\n".join(str(cell) for cell in cells if not is_blank(cell))):
         return _cleaned(_best_first(entries))
     return tuple(label for cell in cells for label in labels_of(cell, where, split=split))
@@ -81,6 +86,8 @@ def is_list(value: Any) -> bool:
     if not isinstance(value, str):
         is_pair = isinstance(value, tuple | list) and len(value) == 2 and _is_fraction(value[1])
         return isinstance(value, Iterable) and not is_pair
+    if _PLAIN_WORDS.fullmatch(value):
+        return "," in value
     if _PRINTED_PAIR.fullmatch(value):
         return False
     if _OPENS_LIST.match(value) or GENSIM_TERM.match(value) or _weighted_words(value):
@@ -103,8 +110,8 @@ def are_spaced_words(values: Iterable[Any], fewest: int = 4) -> bool:
         return False
     if all(re.match(r"-?\d+_", text) for text in texts):  # BERTopic's names
         return False
-    lengths = [len(text.split()) for text in texts]
-    usual = median_low(lengths)
+    lengths = sorted(len(text.split()) for text in texts)
+    usual = lengths[(len(lengths) - 1) // 2]
     is_even = max(Counter(lengths).values()) >= 0.8 * len(lengths)
     if sum(text[0].isupper() for text in texts) >= 0.8 * len(texts):
         return usual >= 8 or (usual >= 5 and is_even and len(texts) > 4)

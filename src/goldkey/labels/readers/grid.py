@@ -23,6 +23,7 @@ from goldkey.tables.kinds import is_frame
 from goldkey.tables.names import TEXT_COLUMNS, column_key
 
 _MOST_TITLES = 5
+_SAMPLE_ROWS = 2000
 _INDEX_NAMES = ("", "unnamed: 0", "index level 0")
 
 
@@ -42,7 +43,13 @@ class Column:
 
     @cached_property
     def is_numeric(self) -> bool:
-        return bool(self.filled) and all(as_number(cell) is not None for cell in self.filled)
+        if not self.filled or as_number(self.filled[0]) is None:
+            return False
+        return len(self.numbers) - self.numbers.count(None) == len(self.filled)
+
+    @cached_property
+    def numbers(self) -> list[float | None]:
+        return list(map(as_number, self.cells))
 
     @cached_property
     def is_text(self) -> bool:
@@ -65,7 +72,7 @@ class Column:
 
     @cached_property
     def has_separators(self) -> bool:
-        return 2 * sum(map(is_list, self.filled)) > len(self.filled)
+        return not self.holds_ids and 2 * sum(map(is_list, self.filled)) > len(self.filled)
 
     @cached_property
     def distinct(self) -> int:
@@ -203,6 +210,7 @@ def _find_start(
     rows: Sequence[list[str]], named: set[str], expects_header: bool
 ) -> tuple[int, bool]:
     """The first row after any titles, and whether it is a header."""
+    rows = rows[:_SAMPLE_ROWS]
     widths = Counter(sum(map(bool, row)) for row in rows)
     width = max(widths, key=lambda width: (widths[width], width))
     start = 0

@@ -8,7 +8,6 @@ from typing import Any
 import numpy as np
 
 from goldkey.errors import InputError
-from goldkey.labels.readers.cells import as_number
 from goldkey.labels.readers.grid import Column, Grid
 from goldkey.labels.readers.names import TOPIC_WORD, is_id_name, numbered_series, topic_number
 from goldkey.labels.readers.source import FORMATS, Clusters, LabelInput
@@ -135,7 +134,7 @@ def _of_table(source: LabelInput, grid: Grid) -> tuple[Sequence[Any], Any, Seque
     columns = _weight_columns(grid)
     if not grid.has_header or not columns or any(column.is_text for column in columns):
         raise source.is_not("a table of weights with words as its column or row names")
-    weights = np.array([[as_number(cell) or 0.0 for cell in column.cells] for column in columns])
+    weights = np.array([[number or 0.0 for number in column.numbers] for column in columns])
     names = [column.name for column in columns]
     if _has_words_as_rows(grid, columns):
         source.columns["words"] = grid.columns[0].name

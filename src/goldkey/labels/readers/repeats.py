@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 
 from goldkey.errors import InputError, listed, quoted
-from goldkey.labels.readers.cells import Labels, as_number
+from goldkey.labels.readers.cells import Labels
 from goldkey.labels.readers.grid import Column
 from goldkey.labels.readers.source import LabelInput
 
@@ -53,7 +53,7 @@ def merge_single_labels(
     order: Sequence[int] = range(len(ids))
     if by := next(iter(ranks + weights), None):
         source.columns["order"] = by.name
-        keys = [(1 if ranks else -1) * (as_number(cell) or 0.0) for cell in by.cells]
+        keys = [(1 if ranks else -1) * (number or 0.0) for number in by.numbers]
         order = sorted(order, key=keys.__getitem__)
     found: dict[str, dict[str, None]] = {cluster: {} for cluster in ids}
     for row in order:
@@ -79,6 +79,8 @@ def _columns_that_tell_apart(keys: Sequence[object], columns: Sequence[Column]) 
 def _refuse_runs(
     source: LabelInput, ids: Sequence[str], lists: Sequence[Labels], columns: Sequence[Column]
 ) -> None:
+    if not columns:
+        return
     keys = list(zip(ids, lists, strict=True))
     label_repeats = len(set(ids)) < len(set(keys)) < len(keys)
     apart = _columns_that_tell_apart(keys, columns) if label_repeats else []

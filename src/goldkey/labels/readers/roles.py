@@ -76,4 +76,6 @@ def row_ids(grid: Grid, column: Column | None) -> list[str]:
             raise InputError(
                 f"{grid.where(row)}: the cluster is empty; fill it in or remove the row"
             )
-    return [cluster_id(cell) for cell in column.cells]
+    names = list(map(str, column.cells))
+    ids = {name: cluster_id(name) for name in set(names)}
+    return [ids[name] for name in names]

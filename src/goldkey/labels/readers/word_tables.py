@@ -6,7 +6,7 @@ from itertools import pairwise
 
 from goldkey.errors import InputError, option
 from goldkey.labels.cluster_labels import OUTLIERS
-from goldkey.labels.readers.cells import as_number, labels_of_cells
+from goldkey.labels.readers.cells import labels_of_cells
 from goldkey.labels.readers.grid import Column, Grid
 from goldkey.labels.readers.names import (
     TOPIC_WORD,
@@ -47,7 +47,7 @@ def _topics_are_columns(columns: Sequence[Column]) -> bool | None:
 
 def _weights_fall_down_columns(grid: Grid) -> bool:
     columns = [c for c in grid.columns if c.is_numeric and not c.holds_ids]
-    weights = [[as_number(cell) or 0.0 for cell in column.cells] for column in columns]
+    weights = [[number or 0.0 for number in column.numbers] for column in columns]
     down = all(a >= b for column in weights for a, b in pairwise(column))
     across = all(a >= b for row in zip(*weights, strict=True) for a, b in pairwise(row))
     return down and not across
