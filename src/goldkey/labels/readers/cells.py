@@ -19,7 +19,7 @@ _SEPARATOR = re.compile(r"[,;，、；،؛|\t\n]| \+ ")
 _PLAIN_WORDS = re.compile(r"[A-Za-z ,]*+")
 _NUMBER = r"[+−-]?(?:\d++(?:[.,]\d++)?|\.\d++)(?:[eE][+-]?\d++)?"
 _DECIMAL = r"-?\d++\.\d++(?:[eE][+-]?\d++)?"
-_WHOLE_NUMBER = re.compile(rf"{_NUMBER} ?%?")
+_NUMBER_CELL = re.compile(rf"{_NUMBER} ?%?")
 
 GENSIM_TERM = re.compile(
     r"""(?P<plus>\+[\s'"]{0,40})?-?\d{1,9}\.\d{1,20} ?\* ?(?:"(?P<word>[^"\n]*)"|"""
@@ -71,9 +71,11 @@ def is_blank(value: Any) -> bool:
 
 
 def as_number(value: Any) -> float | None:
-    if isinstance(value, str) and _WHOLE_NUMBER.fullmatch(value):
-        return float(value.replace("−", "-").replace(",", ".").removesuffix("%"))
-    return float(value) if isinstance(value, Real) else None
+    if not isinstance(value, str):
+        return float(value) if isinstance(value, Real) else None
+    if not _NUMBER_CELL.fullmatch(value):
+        return None
+    return float(value.replace("−", "-").replace(",", ".").removesuffix("%"))
 
 
 def is_weights(value: Any) -> bool:

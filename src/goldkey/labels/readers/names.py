@@ -59,3 +59,9 @@ def numbered_series(names: Sequence[object]) -> tuple[str, dict[int, str]]:
         families.items(), key=lambda family: len(family[1]), default=(("", ""), {})
     )
     return stem, numbers if len(set(numbers.values())) == len(numbers) else {}
+
+
+def is_series(cells: Sequence[object]) -> bool:
+    """Whether `Topic 1`, `Topic 2` or the like make up much of a row or column."""
+    numbers = [int(number) for number in numbered_series(cells)[1].values()]
+    return len(numbers) > 1 and min(numbers) <= 1 and 2 * len(numbers) + 1 >= len(cells)

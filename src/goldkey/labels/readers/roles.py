@@ -11,6 +11,7 @@ from goldkey.labels.readers.names import (
     ID_COLUMNS,
     LABEL_COLUMNS,
     NAME_COLUMNS,
+    is_id_name,
     is_label_name,
     names_words,
 )
@@ -22,7 +23,8 @@ def id_column(source: LabelInput, grid: Grid, taken: Sequence[Column]) -> Column
     if source.cluster_column:
         found = grid.named(source.cluster_column, "cluster_column")
     else:
-        free = [c for c in grid.columns if c not in taken and (c.holds_ids or not c.holds_lists)]
+        rivals = [c for n, c in enumerate(grid.columns) if n < 2 or is_id_name(c.name)]
+        free = [column for column in rivals if column not in taken and not column.holds_lists]
         found = _first_tier(grid, "cluster_column", free, ID_COLUMNS) or _ids_by_shape(grid, free)
     if found and not found.is_unnamed:
         source.columns["clusters"] = found.name

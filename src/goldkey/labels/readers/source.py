@@ -11,7 +11,8 @@ from typing import Any
 
 from goldkey.errors import InputError, quoted
 from goldkey.labels.cluster_labels import ClusterLabels
-from goldkey.labels.readers.grid import Grid, grid_of_data, grid_of_rows
+from goldkey.labels.readers.grid import Grid, grid_of_data
+from goldkey.labels.readers.header import grid_of_rows
 from goldkey.tables.files import numbered_lines
 from goldkey.tables.formats import Formats
 from goldkey.tables.input_file import InputFile
