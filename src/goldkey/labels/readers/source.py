@@ -90,7 +90,7 @@ class LabelInput:
                 if not _MARKDOWN_RULE.match(line)
             ]
         file: InputFile = self.given
-        return file.rows("\t" if file.table_format == "tsv" else None)
+        return file.rows()
 
     def require_grid(self) -> Grid:
         if self.grid is None:
