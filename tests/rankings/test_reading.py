@@ -1,0 +1,272 @@
+"""Inputs that could be misread in silence: each gives the right rows, or an error that says why."""
+
+import json
+
+import pandas as pd
+import polars as pl
+import pytest
+
+from goldkey import InputError, find_collocations, roc_auc
+from goldkey.rankings.readers.read import read_judged
+
+
+def auc(judged):
+    return roc_auc(judged.truth, judged.rankings[0].scores)
+
+
+@pytest.mark.parametrize(
+    ("ranked", "gold", "options", "expected"),
+    [
+        ("predicted.csv", None, {"positive": "spam"}, (6, 3, 1)),
+        ("list.txt", "graded.csv", {}, (6, 3, 2 / 3)),
+        ("percent.csv", "gold.txt", {}, (6, 3, 1)),
+        ("comma.txt", None, {}, (6, 3, 1)),
+        ("pandas01.csv", "gold.txt", {}, (6, 3, 1)),
+        ("sorted.parquet", "gold.txt", {}, (6, 3, 2 / 3)),
+        ("goldmedal.tsv", "gold.txt", {}, (4, 2, 0.5)),
+        ("antconc.txt", "antconc-gold.txt", {}, (4, 2, 1)),
+        ("nltk.txt", "nltk-gold.txt", {}, (4, 2, 0.75)),
+        ("minus-one.csv", None, {}, (4, 2, 0.75)),
+        ("terms.txt", "classed-gold.tsv", {}, (5, 3, 0.5)),
+        ("terms.txt", "classed-gold.tsv", {"positive": "OOD_Term"}, (5, 1, 1)),
+        ("run.txt", "qrels.txt", {}, (2, 1, 1)),
+    ],
+)
+def test_known_cases(cases, ranked, gold, options, expected):
+    folder = cases / "rankings"
+    judged = read_judged(folder / ranked, gold and folder / gold, **options)
+    assert (len(judged.truth), judged.truth.sum(), auc(judged)) == pytest.approx(expected)
+
+
+@pytest.mark.parametrize(
+    ("content", "options", "message"),
+    [
+        ("label,predicted,score\nspam,1,.9\nham,0,.3", {}, "'spam', 'ham'.*positive="),
+        ("text,y_pred,score\na,1,.9\nb,0,.3", {}, "no column of marks"),
+        ("label,score\n0,.9\n1,.3\n2,.4", {}, "'0', '1', '2'.*positive="),
+        ("truth,score\n1,.9\n2,.3", {}, "'1', '2'.*positive="),
+        ("truth,score\n0.7,1\n0,0", {}, "not marks"),
+        ("label,score\nspam,.9\nham,.3", {"positive": "Spm"}, "no class 'Spm'.*'spam', 'ham'"),
+        ("label,score\nspam,.9\n,.3", {"positive": "spam"}, "line 3.*is empty"),
+        ("item,sim\na,0.9 (high)\nb,0.1 (low)", {"gold": ["a"]}, "column 'sim'"),
+        ("item,score\na,high\nb,low", {"gold": ["a"]}, "line 2: column 'score'"),
+    ],
+)
+def test_a_column_never_gives_way_to_another(write, content, options, message):
+    with pytest.raises(InputError, match=message):
+        read_judged(write("a.csv", content), **options)
+
+
+def test_a_line_without_the_others_score(write):
+    with pytest.raises(InputError, match="line 2: 'b' has no score"):
+        read_judged(write("a.txt", "a 0.1\nb\nc 0.9"), ["a"])
+
+
+def test_whole_numbers_are_scores_unless_they_are_part_of_the_items(write):
+    assert auc(read_judged(write("a.txt", "a b 1\nc d 30\ne f 2"), ["c d"])) == 1
+    assert auc(read_judged(write("a.txt", "  1 a b\n 30 c d\n  2 e f"), ["c d"])) == 1
+    assert auc(read_judged(write("a.txt", "a 3 N\nb 30 Y\nc 2 N"))) == 1
+    assert auc(read_judged(write("a.txt", "Apollo 11\nArea 51\nRoute 66"), ["Apollo 11"])) == 1
+    assert auc(read_judged(write("a.txt", "doc 1 Y\ndoc 2 N\ndoc 3 N"))) == 1
+    assert auc(read_judged(["web 2.0", "web"], write("gold.txt", "web 2.0"))) == 1
+
+
+BY_DOCUMENT = [("A", "x", 9, 0), ("A", "y", 1, 1), ("B", "y", 8, 0), ("B", "x", 2, 1)]
+DISJOINT = [("A", "w", 9, 0), ("A", "x", 1, 1), ("B", "y", 8, 0), ("B", "z", 2, 1)]
+
+
+@pytest.mark.parametrize("column", ["doc", "query", "Quelle"])
+@pytest.mark.parametrize("item", ["term", "Wort"])
+@pytest.mark.parametrize("has_gold", [False, True])
+@pytest.mark.parametrize(
+    "rows",
+    [
+        BY_DOCUMENT,
+        DISJOINT,
+        BY_DOCUMENT[::2] + BY_DOCUMENT[1::2],
+        [(ord(doc), *rest) for doc, *rest in BY_DOCUMENT],
+    ],
+)
+def test_lists_are_never_pooled_unasked(column, item, has_gold, rows):
+    frame = pl.DataFrame(rows, [column, item, "score", "truth"], orient="row")
+    gold = frame.filter(truth=1).select(column, item) if has_gold else None
+    ranked = frame.drop("truth") if has_gold else frame
+    with pytest.raises(InputError, match=f"group='{column}'"):
+        read_judged(ranked, gold)
+    judged = read_judged(ranked, gold, group=column)
+    assert judged.truth.tolist() == [row[3] == 1 for row in rows]
+    assert judged.groups.positives.tolist() == [1, 1]
+
+
+def test_groups_without_a_header(write):
+    ranked = write("a.tsv", "".join(f"{doc}\t{item}\t{n}\n" for doc, item, n, _ in BY_DOCUMENT))
+    gold = write("gold.tsv", "A\ty\nB\tx\n")
+    with pytest.raises(InputError, match="group='1'"):
+        read_judged(ranked, gold)
+    assert read_judged(ranked, gold, group="1").truth.tolist() == [False, True, False, True]
+
+
+def test_pooling_on_request():
+    frame = pl.DataFrame(DISJOINT, ["doc", "term", "score", "truth"], orient="row")
+    judged = read_judged(frame, group="none")
+    assert (judged.groups, len(judged.truth)) == (None, 4)
+
+
+def test_a_gold_by_query_cannot_judge_one_list():
+    with pytest.raises(InputError, match="for each query"):
+        read_judged(["x", "y"], {"query": ["A", "B"], "item": ["x", "y"]})
+
+
+def test_keyphrases_by_document_in_dicts():
+    judged = read_judged(
+        {"A": ["x", "Y"], "B": ["y"], "C": ["z"]}, {"A": {"y", "w"}, "B": ["x"], "D": ["x"]}
+    )
+    groups = judged.groups
+    assert judged.truth.tolist() == [False, True, False, False]
+    assert (groups.names.to_list(), groups.positives.tolist()) == (["A", "B", "C"], [2, 1, 0])
+    assert (groups.absent.to_list(), judged.missing_gold, judged.is_trec) == (["D"], 2, False)
+
+
+def test_several_runs():
+    runs = {"a": {"1": {"x": 2, "y": 1}}, "b": {"1": {"y": 1}, "2": {"x": 1}}}
+    judged = read_judged(runs, {"1": {"x": 1}, "2": {"x": 1}})
+    assert [r.held.tolist() for r in judged.rankings] == [[True, True, False], [False, True, True]]
+
+
+def test_one_gold_may_serve_every_group():
+    ranked = {"lang": list("aabb"), "item": list("xyxz"), "score": [2, 1, 2, 1]}
+    judged = read_judged(ranked, ["x", "z"], group="lang")
+    assert (judged.groups.positives.tolist(), judged.missing_gold) == ([2, 2], 1)
+    assert "serves every group" in judged.notes[0]
+
+
+def test_beir_qrels(write):
+    gold = write("test.tsv", "query-id\tcorpus-id\tscore\nq1\t7\t2\nq1\t8\t0\nq2\t7\t1\n")
+    judged = read_judged(write("run", "q1 Q0 8 1 2 t\nq1 Q0 7 2 1 t\nq2 Q0 9 1 1 t\n"), gold)
+    assert judged.grades.tolist() == [0, 2, 0]
+
+
+@pytest.mark.parametrize(
+    ("run", "message"),
+    [
+        ("1 Q0 a 1 2.0 t\n1 Q0 b c 2 1.0 t\n", "line 2.*must have the fields"),
+        ("1 Q0 a 1 2.0 t\n1 Q0 b 2 high t\n", "line 2: column 'score'"),
+        ("1 Q0 a 1 2.0 t\n1 Q0 b 1 1.0 u\n", "several runs"),
+        ("1 0 a 1\n", "holds TREC qrels"),
+        ("2 Q0 a 1 2.0 t\n", "no group in common"),
+    ],
+)
+def test_faulty_runs(write, run, message):
+    with pytest.raises(InputError, match=message):
+        read_judged(write("run.txt", run), write("qrels.txt", "1 0 a 1\n"))
+
+
+@pytest.mark.parametrize(
+    ("gold", "options", "truth"),
+    [
+        ("a\t2\nb\t0\nc\t1\n", {}, [True, False, True]),
+        ("item\tmy view\na\t2\nb\t0\nc\t1\n", {}, [True, False, True]),
+        ("item\trel\na\t2\nb\t0\nc\t1\n", {"positive": 2}, [True, False, False]),
+        ("a\tgood\nb\tbad\nd\tbad\n", {"positive": "good"}, [True, False]),
+        ("term\tfreq\na\t20\nc\t3\n", {}, [True, False, True]),
+        ("Begriff\tArt\na\tN\nb\tV\nc\tA\nd\tN\ne\tV\nf\tA\n", {"positive": "N"}, [True, False]),
+    ],
+)
+def test_what_a_gold_says(write, gold, options, truth):
+    assert read_judged(list("abc"), write("gold.tsv", gold), **options).truth.tolist() == truth
+
+
+@pytest.mark.parametrize(
+    "gold", ["a\tterm\nb\tnon-term\nc\tname\n", "item\tagreement\na\t0.7\nb\t0\nc\t1\n"]
+)
+def test_a_gold_that_may_reject_items_is_not_all_positive(write, gold):
+    with pytest.raises(InputError, match="positive="):
+        read_judged(list("abc"), write("gold.tsv", gold))
+
+
+def test_a_published_gold_with_classes_and_no_header(data):
+    path = data / "acter/wind-terms.tsv"
+    terms = [line.split("\t")[0] for line in path.read_text().splitlines()]
+    judged = read_judged([*terms[5:], "the wind"], path)
+    assert (judged.truth.sum(), judged.missing_gold) == (len(terms) - 5, 5)
+
+
+def test_the_gold_s_own_encoding(write, tmp_path):
+    (gold := tmp_path / "gold.txt").write_bytes("café\n".encode("cp1252"))
+    ranked = write("a.txt", "café\nthé\n")
+    with pytest.raises(InputError, match="gold_encoding="):
+        read_judged(ranked, gold)
+    assert auc(read_judged(ranked, gold, gold_encoding="cp1252")) == 1
+
+
+def test_format_overrules_structure(write):
+    path = write("a.txt", "1,2-diol\n1,3-diol\n")
+    assert read_judged(path, ["1,2-diol"], format="list").items.to_list() == [
+        "1,2-diol",
+        "1,3-diol",
+    ]
+    for name in ("nsp", "antconc", "trec", "nltk"):
+        with pytest.raises(InputError, match=r"a\.txt"):
+            read_judged(path, ["1,2-diol"], format=name)
+    with pytest.raises(InputError, match=r"choose from .*trec"):
+        read_judged(path, ["a"], format="tree")
+
+
+def test_antconc_s_negative_keywords(write):
+    opening = "#Keyword Types: 2\n#Keyword Tokens: 9\n#Search Hits: 0\n"
+    path = write("a.txt", opening + "1\t5\t+\t20.5\t0.1\trye\n2\t4\t-\t90.0\t0.1\tthe\n")
+    assert read_judged(path, ["rye"]).rankings[0].scores.tolist() == [20.5, -90]
+
+
+def test_strata_and_unjudged_rows():
+    ranked = pd.DataFrame({"item": list("abc"), "n": [5, 6, 7], "sim": [0.3, 0.2, 0.1]})
+    judged = read_judged(ranked, {"a": 1, "c": 0}, strata="n")
+    assert (judged.strata.name, judged.strata.to_list()) == ("n", [5, 7])
+    left = judged.unjudged_rows
+    assert (left.items.to_list(), left.rankings[0].scores.tolist()) == (["b"], [0.2])
+
+
+def test_a_blend_gets_every_score_but_no_other_annotation(data):
+    judged = read_judged(data / "krenn/pp-verb.tsv", truth="b.TP", every_score=True)
+    assert [r.name for r in judged.rankings if not r.name.startswith("am.")] == ["f"]
+    assert len(judged.rankings) == 9
+
+
+def test_every_measure_of_collocations_is_a_ranking(write):
+    header = "ngram\thead\tlength\tcount\tmine\tcvalue\tnote\tyear\n"
+    path = write("a.tsv", header + "a b\ta\t2\t3\t.5\t2\tx\t1999\nc\tc\t1\t9\t.1\t4\ty\t2005\n")
+    assert [r.name for r in read_judged(path, ["c"]).rankings] == ["mine", "cvalue"]
+
+
+@pytest.mark.parametrize(
+    "phrase",
+    [
+        "NT-proBNP level",
+        "große Maße",
+        "l\u2019eau vive",
+        "p 0.05",
+        "ΛΌΓΟΣ θεός",
+        "new_york ﬁsh",
+        "İyi gün",
+    ],
+)
+def test_what_corpus_and_gold_spell_alike_is_a_hit(phrase):
+    found = find_collocations([phrase, "große Masse"], min_count=1, stoplist=None)
+    assert read_judged(found, [phrase]).truth.sum() == 1
+
+
+def test_scripts_without_spaces():
+    assert (
+        read_judged(["机器 学习", "深 度 学", "的 机器"], ["机器学习", "深度学"]).truth.sum() == 2
+    )
+
+
+def test_only_capitals_hide_a_sharp_s():
+    assert read_judged(["masse", "STRASSE"], ["Maße", "Straße"]).truth.tolist() == [False, True]
+
+
+def test_the_result_says_what_was_read(write):
+    ranked, gold = write("a.csv", "term,sim\na,2\nb,1\n"), write("b.json", json.dumps(["a"]))
+    first, second = read_judged(ranked, gold).inputs
+    assert (first.format, first.columns) == ("csv", {"item": "term", "score": "sim"})
+    assert (first.counts, second.format, second.counts) == ({"items": 2}, "json", {"items": 1})
