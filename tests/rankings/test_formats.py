@@ -63,7 +63,7 @@ SCORED = {
     "words.tsv": lines("{0}\t{1}\t{score}", "w1\tw2\tll"),
     "pandas.csv": lines("{item},{score}", "0,1"),
     "indexed.csv": lines("{n},{item},{score}", ",phrase,weight"),
-    "tuples.csv": lines('"{words}",{score}', "bigram,pmi"),
+    "tuples.csv": lambda rows: pd.DataFrame(scored_words(rows), columns=["bigram", "pmi"]).to_csv(),
     "german.csv": lines("{item};{comma}", "Begriff;Wert"),
     "statistic.nsp": lines("{0}<>{1}<>{n} {score} 2 3 4 ", "90"),
     "formatted.nsp": lines("{0}<>{1}     {n}    {score}      2 3 4 ", NSP_HEADING),

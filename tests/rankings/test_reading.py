@@ -169,7 +169,11 @@ def test_faulty_runs(write, run, message):
         ("item\trel\na\t2\nb\t0\nc\t1\n", {"positive": 2}, [True, False, False]),
         ("a\tgood\nb\tbad\nd\tbad\n", {"positive": "good"}, [True, False]),
         ("term\tfreq\na\t20\nc\t3\n", {}, [True, False, True]),
-        ("Begriff\tArt\na\tN\nb\tV\nc\tA\nd\tN\ne\tV\nf\tA\n", {"positive": "N"}, [True, False]),
+        (
+            "Begriff\tArt\na\tP\nb\tV\nd\tP\ne\tA\nf\tV\ng\tA\nh\tA\ni\tP\n",
+            {"positive": "P"},
+            [True, False, False],
+        ),
     ],
 )
 def test_what_a_gold_says(write, gold, options, truth):

@@ -38,9 +38,9 @@ def _folded(text: str) -> str:
     return fold_word(text).replace("_", " ").replace("<>", " ")
 
 
-def any_shared(items: pl.Series, others: pl.Series) -> bool:
-    """Whether the two have an item in common."""
-    return bool(item_keys(others, False).is_in(item_keys(items, False).implode()).any())
+def count_shared(items: pl.Series, others: pl.Series) -> int:
+    """How many of `others` are among `items`."""
+    return int(item_keys(others, False).is_in(item_keys(items, False).implode()).sum())
 
 
 def unmatched_sharp_s(items: pl.Series, matched: Array) -> Array:

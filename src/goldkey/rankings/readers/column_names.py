@@ -2,7 +2,7 @@
 
 import re
 
-from goldkey.collocations.measures import MEASURES
+from goldkey.collocations.measures import MEASURE_NAMES as _MEASURE_NAMES
 from goldkey.tables.names import ITEM_COLUMNS, column_key
 
 
@@ -22,7 +22,7 @@ CLASSES = ("label", "labels", "y", "class", "target", "actual", "y test", "true 
 WEAK_TRUTH = (*CLASSES, *GRADES, "correct", "tp")
 
 SCORES = ("score", "scores", "y score", "probability", "prob", "proba", "confidence")
-MEASURE_NAMES = {*map(column_key, MEASURES), "cvalue", "keyness"}
+MEASURE_NAMES = set(map(column_key, _MEASURE_NAMES))
 ROW_NUMBERS = ("id", "index", "no", "no.", "nr", "#")
 
 HEADERS = {*ITEMS[0], *ITEMS[1], *TRUTH, *SCORES, "rank", "label"}

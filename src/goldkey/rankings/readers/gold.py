@@ -8,7 +8,7 @@ import polars as pl
 from goldkey.arrays import Array
 from goldkey.errors import InputError, listed, option, quoted
 from goldkey.rankings.item_list import ItemList
-from goldkey.rankings.items import any_shared
+from goldkey.rankings.items import count_shared
 from goldkey.rankings.readers import column_names as names
 from goldkey.rankings.readers import marks, plain, pooling, roles
 from goldkey.rankings.readers.lists import ListReader, has_column, names_in, summary
@@ -34,8 +34,10 @@ def read_gold(source: Source, lists: Sequence[ItemList], reader: ListReader) -> 
     group = source.group or _group_column(table, lists[0].groups, reader)
     given = [source.item] if source.item else [c for c in reader.items if has_column(table, c)]
     items = roles.named_item_columns(table, given, [group])
+    if not source.item and not reader.truth and not reader.positive:
+        items = _word_columns(table, group, candidates) or items
     truth = None
-    if table.frame.width > 1 + bool(group) or reader.truth:
+    if table.frame.width > max(len(items), 1) + bool(group) or reader.truth or reader.positive:
         truth = _truth_column(table, [group, *items], reader, bool(items))
     items = [c for c in items if c != truth] or _item_columns(table, [group, truth], candidates)
     if lists[0].groups is None and not reader.pools(table):
@@ -85,7 +87,7 @@ def _truth_column(
         if len(texts) == 1 and not marks.has_class(table, texts[0], reader.positive):
             table = replace(table, frame=table.frame.drop(texts))
     if truth := marks.truth_column(table, reader.truth, taken, reader.positive):
-        return truth if has_items or reader.truth or not _is_words(table, truth) else None
+        return truth
     if reader.positive:
         raise InputError(
             f"{table.name} has no column with the class {listed(reader.positive)}; "
@@ -95,12 +97,22 @@ def _truth_column(
     return table.only([column for column in free if _is_grades(table, column)], "truth")
 
 
-def _is_words(table: Table, column: str) -> bool:
-    """With no header, a column of words may merely open with `no` or `y`."""
-    if table.has_header or table.is_numeric(column) or marks.is_marks(table, column):
-        return False
-    cells = table.text(column).str.to_lowercase()
-    return cells.n_unique() > 2 and 2 * cells.is_in(list(marks.SIGNED_MARKS)).sum() < len(cells)
+def _word_columns(table: Table, group: str | None, candidates: pl.Series) -> list[str]:
+    """All columns of a gold with no header, if together they spell listed items: `say`, `no`."""
+    columns = roles.free_columns(table, [group])
+    if len(columns) < 2 or (table.has_header and table.format != "list"):
+        return []
+    if any(table.frame[column].dtype != pl.String for column in columns):
+        return []
+    matches = count_shared(_spelled(table, columns), candidates)
+    if matches and marks.is_marks(table, columns[-1]):
+        return columns if matches >= count_shared(_spelled(table, columns[:-1]), candidates) else []
+    return columns if matches else []
+
+
+def _spelled(table: Table, columns: Sequence[str]) -> pl.Series:
+    cells = pl.DataFrame([table.text(column) for column in columns])
+    return cells.select(pl.concat_str(pl.all(), separator=" ")).to_series()
 
 
 def _is_grades(table: Table, column: str) -> bool:
@@ -115,15 +127,12 @@ def _is_grades(table: Table, column: str) -> bool:
 
 
 def _item_columns(table: Table, taken: roles.Taken, candidates: pl.Series) -> list[str]:
-    """Several columns of text may be an item's words, or an item and its class."""
+    """Of several columns of text, one may be the item and the others its classes."""
     texts = roles.text_columns(table, taken)
     if len(texts) > 1:
-        words = [] if table.has_header else [texts]
-        for reading in [*words, *([column] for column in texts)]:
-            cells = pl.DataFrame([table.text(column) for column in reading])
-            spelled = cells.select(pl.concat_str(pl.all(), separator=" ")).to_series()
-            if any_shared(spelled, candidates):
-                return reading
+        matches = [count_shared(table.text(column), candidates) for column in texts]
+        if max(matches):
+            return [texts[matches.index(max(matches))]]
     if items := roles.unnamed_item_columns(table, taken, needed=True, wanted=True):
         return items
     raise InputError(f"{table.name} has no column of items; give the right items, not just marks")

@@ -70,7 +70,7 @@ class ListReader:
         table = source.table
         self.notes += table.notes
         group = self._group_column(source)
-        [strata] = _present(table, [self.strata], "strata") or [None]
+        strata = next(iter(_present(table, [self.strata], "strata")), None)
         scores = _present(table, self.scores, "score") or list(source.scores)
         given_items = [source.item] if source.item and not self.items else self.items
         items = roles.named_item_columns(table, given_items, [group, *scores])

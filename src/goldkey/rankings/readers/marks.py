@@ -8,8 +8,8 @@ import polars as pl
 from goldkey.arrays import Array
 from goldkey.errors import InputError, listed, option, quoted
 from goldkey.rankings.readers import column_names as names
-from goldkey.tables.names import column_key, fold_name
-from goldkey.tables.table import MARKS, Table
+from goldkey.tables.names import MARKS, column_key, fold_name
+from goldkey.tables.table import Table
 
 SIGNED_MARKS = {**MARKS, "-1": False}
 
@@ -108,14 +108,12 @@ def _grades(table: Table, column: str, expected: bool, notes: list[str]) -> Arra
     may_be_scores = (values != values.round()).any() and not expected
     if key not in names.GRADES and (may_be_classes or may_be_scores):
         raise unnamed_classes(table, column)
-    if np.isin(values, (-1, 0, 1)).all() and not (values == -1).any():
-        return values > 0
     if not table.format.startswith(("trec", "nested")):
         notes.append(
             f"{table.name}: column {quoted(column)} is graded, and every grade above 0 is "
             f"positive; {option('positive')} names others"
         )
-    return np.maximum(values, 0)
+    return grades.clip(0).to_numpy()
 
 
 def _in_classes(table: Table, column: str, classes: Sequence[str]) -> Array:

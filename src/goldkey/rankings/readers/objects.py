@@ -16,7 +16,7 @@ from goldkey.tables.load import series_of, table_of_data
 from goldkey.tables.names import column_key
 from goldkey.tables.table import Table
 
-_COLUMN_NAMES = {*names.HEADERS, *names.GRADES, *names.GROUPS, "w1", "word"}
+_ITEM_COLUMNS = {*names.ITEMS[0], *names.ITEMS[1], *names.WEAK_ITEMS, "w1", "l1"}
 
 
 def named_lists(ranked: Any, hints: Hints, may_be_named: bool) -> dict[str, Any]:
@@ -106,14 +106,14 @@ def _is_nested(data: Mapping[Any, Any]) -> bool:
 
 def _holds_groups(data: Mapping[Any, Any], hints: Hints) -> bool:
     """Whether a dict of lists or dicts has a key for each query, and not for each column."""
-    known = {*_COLUMN_NAMES, *hints.named_columns}
-    named = sum(column_key(str(key)) in known for key in islice(data, 100))
-    is_table = named and len({len(v) for v in data.values() if hasattr(v, "__len__")}) <= 1
+    if not (hints.is_gold or hints.is_grouped):
+        return False
     if all(isinstance(value, Mapping) for value in data.values()):
-        # pandas' `to_dict` has the same keys under each column, and text in one of them.
-        has_text = any(isinstance(v, str) for row in data.values() for v in islice(row.values(), 1))
-        return not hints.has_marks_apart and not (is_table and (has_text or named > 1))
-    return not is_table and (hints.is_gold or hints.is_grouped)
+        # pandas' `to_dict` is nested too, but has the items as values.
+        return not any(isinstance(v, str) for row in data.values() for v in islice(row.values(), 1))
+    known = {*_ITEM_COLUMNS, *hints.named_columns}
+    is_named = any(column_key(str(key)) in known for key in islice(data, 100))
+    return not is_named or len({len(v) for v in data.values() if hasattr(v, "__len__")}) > 1
 
 
 def _by_group(data: Mapping[Any, Any], name: str, hints: Hints) -> Source:

@@ -6,7 +6,7 @@ from dataclasses import replace
 import polars as pl
 
 from goldkey.errors import InputError, option, quoted
-from goldkey.rankings.items import any_shared
+from goldkey.rankings.items import count_shared
 from goldkey.rankings.readers import column_names as names
 from goldkey.rankings.readers.marks import SIGNED_MARKS
 from goldkey.rankings.readers.source import Hints, Source
@@ -52,7 +52,7 @@ def without_scores(gold: Table, candidates: pl.Series) -> Table:
     lines = gold.frame["item"]
     if not any(lines.head(_SAMPLE).str.contains(p).all() for p in (_LAST_NUMBER, _FIRST_NUMBER)):
         return gold
-    if any_shared(lines, candidates):
+    if count_shared(lines, candidates):
         return gold
     return replace(_with_numbers(gold, candidates), notes=gold.notes)
 
@@ -148,7 +148,7 @@ def _with_numbers(table: Table, gold_items: pl.Series) -> Table:
         if is_whole or numbers.has_nulls():
             # Items hold numbers too, as `Apollo 11` does.
             is_repeating = 2 * items.n_unique() <= len(items) and len(items) > 1
-            if is_repeating or any_shared(gold_items, lines.filter(found.is_not_null())):
+            if is_repeating or count_shared(gold_items, lines.filter(found.is_not_null())):
                 continue
         if (items == "").any() and "truth" not in table.frame.columns:
             continue

@@ -9,6 +9,7 @@ from goldkey.rankings.readers import column_names as names
 from goldkey.rankings.readers import roles
 from goldkey.rankings.readers.marks import is_marks
 from goldkey.tables.names import column_key
+from goldkey.tables.numbers import parse_numbers
 from goldkey.tables.table import Table
 
 POOL = "none"
@@ -95,7 +96,9 @@ def _restarts(table: Table, groups: pl.Series, scores: Sequence[str]) -> bool:
     if len(groups) - continues.sum() != groups.n_unique() or continues.sum() < 2:
         return False
     for column in scores:
-        values = table.frame[column].cast(pl.Float64, strict=False)
+        cells = table.frame[column]
+        numbers = parse_numbers(cells, table.separator) if cells.dtype == pl.String else cells
+        values = numbers.cast(pl.Float64, strict=False)
         rises = values.diff() < 0 if _is_rank(column) else values.diff() > 0
         if rises.any() and not (rises & continues).any():
             return True

@@ -60,7 +60,9 @@ def named_score_columns(table: Table, taken: Taken) -> list[str]:
     if is_collocation_table(table):
         # The measures follow the counts, and a user's own may have any name. After them may come
         # other columns that were passed through.
-        after_counts = dropwhile(names.is_count, dropwhile(lambda c: not names.is_count(c), table.frame.columns))
+        after_counts = dropwhile(
+            names.is_count, dropwhile(lambda c: not names.is_count(c), table.frame.columns)
+        )
         own = list(takewhile(lambda column: _is_measured(table, column), after_counts))
         known = {*names.MEASURE_NAMES, *names.SCORES}
         measures = [column for column in free if column in own or column_key(column) in known]
@@ -101,7 +103,9 @@ def score_columns(
         numeric = [c for c in numeric if column_key(c) in ("f", "count") or not names.is_count(c)]
     if every and (found := [c for c in table.frame.columns if c in (*scores, *numeric)]):
         return [column for column in found if column not in ranks] or found
-    if len(scores) == len(ranks) == 1 and _agree(table, *ranks, *scores, group, lower_is_better):
+    if len(scores) == len(ranks) == 1 and _agree(
+        table, ranks[0], scores[0], group, lower_is_better
+    ):
         return scores
     if not named and all(column_key(column) in names.MEASURE_NAMES for column in numeric):
         return numeric

@@ -5,13 +5,13 @@ from dataclasses import replace
 
 import polars as pl
 
-from goldkey.rankings.items import any_shared
+from goldkey.rankings.items import count_shared
 from goldkey.rankings.readers import column_names as names
 from goldkey.rankings.readers import objects, plain
 from goldkey.rankings.readers.source import Hints, Source
-from goldkey.tables.input_file import InputFile
+from goldkey.tables.input_file import PART_SIZE, InputFile
 from goldkey.tables.names import column_key
-from goldkey.tables.table import Table
+from goldkey.tables.table import Table, stacked
 
 _HEADS_WORDS = {*names.ITEMS[0], *names.ITEMS[1], *names.GROUPS, "w1", "l1", "word1", "word 1"}
 
@@ -31,11 +31,40 @@ def read(file: InputFile, hints: Hints) -> Source:
         return (
             source if source.group else replace(source, table=replace(source.table, format="json"))
         )
-    table = file.table({*_HEADS_WORDS, *hints.named_columns})
+    known = {*_HEADS_WORDS, *hints.named_columns}
+    table = _with_fractions_parsed(file, known) or file.table(known)
     if table.frame.width == 1 and not table.has_header and hints.needs_marks and file.opening:
         return plain.read(file, hints)
     is_delimited = table.lines is not None and file.table_format != "jsonl"
     return Source(table, file=file if is_delimited else None)
+
+
+def _with_fractions_parsed(file: InputFile, known: set[str]) -> Table | None:
+    """A large table whose scores never all exist as text, which takes five times their room.
+
+    None if that does not apply, or a cell needs a closer look.
+    """
+    if (file.size or 0) < PART_SIZE or file.table_format not in ("csv", "tsv"):
+        return None
+    head = file.head(known)
+    fractions = [
+        column
+        for column in head.frame.columns
+        if column_key(column) not in _HEADS_WORDS
+        and head.text(column).str.contains(r"\.\d{4}").any()
+        and not head.text(column).cast(pl.Float64, strict=False).has_nulls()
+    ]
+    if not fractions:
+        return None
+    parts = []
+    for part in file.parts(None, known):
+        frame = part.frame.with_columns(
+            part.frame[c].cast(pl.Float64, strict=False) for c in fractions
+        )
+        if any(frame[column].has_nulls() for column in fractions):
+            return None
+        parts.append(replace(part, frame=frame))
+    return stacked(parts, drop_empty_columns=True)
 
 
 def with_settled_header(source: Source, items: pl.Series) -> Source:
@@ -53,13 +82,16 @@ def _first_row_is_data(table: Table, items: pl.Series) -> bool:
     first_row = table.frame.columns
     if table.frame.is_empty() or len(first_row) == 1:
         return table.header_is_guess
-    if any(table.is_numeric(column) or table.is_marks(column) for column in first_row):
+    if any(map(table.is_numeric, first_row)):
         return False
-    sample = table.frame.head(10_000)
-    few_valued = [c for c in first_row if 2 * sample[c].n_unique() <= len(sample)]
-    if any((table.frame[column] == column).any() for column in few_valued):
+    spellings = [" ".join(first_row)]
+    if column_key(first_row[0]) not in _HEADS_WORDS and not table.is_marks(first_row[-1]):
+        spellings.append(first_row[0])
+    if count_shared(pl.Series(spellings), items):
         return True
-    if not table.header_is_guess:
-        return table.frame.width == 2 and any_shared(pl.Series([" ".join(first_row)]), items)
     # Over a column of a few classes, a value that never comes again is the column's name.
-    return not few_valued or any_shared(pl.Series([" ".join(first_row), *first_row]), items)
+    sample = table.frame.head(10_000)
+    classes = [c for c in first_row if 2 * sample[c].n_unique() <= len(sample)]
+    if any((table.frame[column] == column).any() for column in classes):
+        return True
+    return table.header_is_guess and not classes
