@@ -232,8 +232,8 @@ def test_strata_and_unjudged_rows():
 
 def test_a_blend_gets_every_score_but_no_other_annotation(data):
     judged = read_judged(data / "krenn/pp-verb.tsv", truth="b.TP", every_score=True)
-    assert [r.name for r in judged.rankings if not r.name.startswith("am.")] == ["f"]
-    assert len(judged.rankings) == 9
+    assert [r.name for r in judged.rankings if not r.name.startswith("am.")] == ["f", "f1", "f2"]
+    assert len(judged.rankings) == 11
 
 
 def test_every_measure_of_collocations_is_a_ranking(write):

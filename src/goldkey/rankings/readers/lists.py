@@ -140,7 +140,7 @@ class ListReader:
         every = self.every_score or self.has_marks_apart
         return roles.score_columns(
             table,
-            taken if is_also_score else [*taken, strata],
+            taken if is_also_score or self.every_score else [*taken, strata],
             group,
             lower_is_better=self.lower_is_better,
             every=every,

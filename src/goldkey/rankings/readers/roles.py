@@ -99,8 +99,8 @@ def score_columns(
     ]
     # Beside real scores, a column of 0 and 1 is a prediction or another annotation.
     numeric = [column for column in numeric if not is_marks(table, column)] or numeric
-    if every and len(table.columns_named(["f1", "f2", "n"])) == 3:
-        numeric = [c for c in numeric if column_key(c) in ("f", "count") or not names.is_count(c)]
+    if every:  # A constant, such as a corpus's size, ranks nothing.
+        numeric = [c for c in numeric if (table.frame[c] != table.frame[c][0]).any()] or numeric
     if every and (found := [c for c in table.frame.columns if c in (*scores, *numeric)]):
         return [column for column in found if column not in ranks] or found
     if len(scores) == len(ranks) == 1 and _agree(
