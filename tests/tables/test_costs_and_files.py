@@ -39,6 +39,12 @@ def test_records_with_keys_of_their_own(write):
         file.table()
 
 
+def test_a_wide_header_over_short_rows(write):
+    header = ",".join(["item", *(f"c{n}" for n in range(1_000))])
+    with pytest.raises(InputError, match="10,000 rows and 1,001 columns"):
+        InputFile(write("a.csv", header + "\ntea" * 10_000)).table(["item"])
+
+
 def test_a_far_cell_in_a_workbook(tmp_path):
     def saved(row, column):
         with Workbook(path := tmp_path / "a.xlsx") as book:

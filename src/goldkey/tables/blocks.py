@@ -14,7 +14,7 @@ import polars as pl
 from goldkey.arrays import Array
 from goldkey.tables import cells
 from goldkey.tables.dialect import Dialect
-from goldkey.tables.limits import ROW_CHARACTERS
+from goldkey.tables.limits import ROW_CHARACTERS, SPARSITY, check_sparsity
 from goldkey.tables.streams import read_lines
 from goldkey.tables.table import Table
 
@@ -41,6 +41,9 @@ class DelimitedReader:
 
     def _parse(self, text: str, is_last: bool) -> tuple[pl.DataFrame, pl.Series, str]:
         """The whole rows of `text`, their lines, and the start of a row that runs on."""
+        if self.dialect.width > SPARSITY:
+            remedy = "remove the unused columns"
+            check_sparsity(self.name, text.count("\n"), self.dialect.width, len(text), remedy)
         if parsed := self._parse_regular(text.encode(errors="replace"), is_last):
             return parsed
         for suspect in ('"', "\n"):

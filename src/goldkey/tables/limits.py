@@ -19,6 +19,6 @@ def check_expansion(name: str, compressed: int, expanded: int) -> None:
 def check_sparsity(name: str, rows: int, columns: int, filled: int, remedy: str) -> None:
     if rows * columns > max(SPARSE_CELLS, SPARSITY * filled):
         raise InputError(
-            f"{name} spans {rows:,} rows and {columns:,} columns, but fills only "
-            f"{filled:,} cells; {remedy}"
+            f"{name} spans {rows:,} rows and {columns:,} columns, "
+            f"but fills under 1 cell in {SPARSITY}; {remedy}"
         )
