@@ -18,10 +18,22 @@ from goldkey.tables.header import (
     is_header,
     usual_width,
 )
+from goldkey.tables.names import MARKS
 
 _SEPARATORS = ("\t", ";", ",")
 _EXCEL_HINT = re.compile(r"sep=([\t;,|])\n")
 _ENDS_IN_DECIMAL_COMMA = re.compile(r"[^,]*\s[+−-]?\d+,\d+(?:[eE][+-]?\d+|%)?(?:\s+\w+)?")
+_FIRST_LINES = re.compile(r"(?:(?:#.*+\n|\s)*+.*+\n?){12}")
+# A tab; or a comma or semicolon beside a number, before a mark, or with no space after it.
+_CELL_BORDER = re.compile(
+    rf"\t|[,;](?:\S|(?<=\d.)| [\d+−.-]| (?i:{'|'.join(MARKS)})$)|\|(?<=sep=\|)", re.MULTILINE
+)
+
+
+def may_be_table(opening: str) -> bool:
+    """A quick look that rules out most prose, for folders of many thousand files."""
+    first_lines = _FIRST_LINES.match(opening)
+    return bool(first_lines and _CELL_BORDER.search(first_lines[0]))
 
 
 @dataclass(frozen=True)

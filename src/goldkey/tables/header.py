@@ -72,8 +72,10 @@ def _header_place(
     last = comments + _leading(could_be_titles)
     places = [p for p in range(max(comments - 1, 0), last + 1) if width == 1 or any(rows[p][1:])]
     verdicts = {p: is_header(rows[p], rows[max(p + 1, last) :], known) for p in places}
-    if sure := [place for place in places if verdicts[place]]:
-        return max(sure, key=lambda place: (count_known(rows[place], known), place)), False
+    if sure := {place: count_known(rows[place], known) for place in places if verdicts[place]}:
+        # Titles stand above a header, but a known name below one is data.
+        best = [place for place, count in sure.items() if count == max(sure.values())]
+        return best[0] if sure[best[0]] and best[0] >= comments else best[-1], False
     first = next((place for place in places if not _is_comment(rows[place], width)), last)
     if is_required:
         return first, False
@@ -86,8 +88,7 @@ def _leading(flags: Sequence[bool]) -> int:
 
 
 def _could_be_title(row: Row, width: int) -> bool:
-    is_sparse = not any(row[1:]) or sum(map(bool, row)) < width - 1
-    return row[0].startswith("#") or len(row) != width or (width > 1 and is_sparse)
+    return row[0].startswith("#") or len(row) != width or not all(row[1:])
 
 
 def _is_comment(row: Row, width: int) -> bool:

@@ -3,6 +3,7 @@
 import io
 import os
 import re
+import stat
 from collections.abc import Collection, Generator, Iterator, Sequence
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
@@ -13,12 +14,12 @@ from typing import TYPE_CHECKING, Any, BinaryIO, TextIO
 from goldkey.errors import InputError, option, quoted
 from goldkey.tables.cells import Row, split_rows, unguarded
 from goldkey.tables.defaults import ENCODING
-from goldkey.tables.dialect import Sample
+from goldkey.tables.dialect import Sample, may_be_table
 from goldkey.tables.files import checked_opening, parse_json, suffix
 from goldkey.tables.header import usual_width
 from goldkey.tables.kinds import WORKBOOK_SUFFIXES
 from goldkey.tables.limits import ROW_CHARACTERS
-from goldkey.tables.streams import HEAD_SIZE, Pipe, decompressed, is_compressed
+from goldkey.tables.streams import HEAD_SIZE, Pipe, decompressed
 
 if TYPE_CHECKING:
     from goldkey.tables.table import Table
@@ -28,6 +29,7 @@ _OPENING_CHARACTERS = 2**16
 _DELIMITED_SUFFIXES = {".csv": "csv", ".tsv": "tsv", ".tab": "tsv"}
 _SIGNATURES = {b"PAR1": "parquet", b"PK\x03\x04": "workbook"}
 _OPENS_JSON = re.compile(r'\s*+(?:\[\s*+)?\{\s*+"')
+_PIPE_TYPES = (stat.S_IFIFO, stat.S_IFCHR, stat.S_IFSOCK)
 _WHOLE = -1
 PART_SIZE = 2**23
 
@@ -51,15 +53,15 @@ class InputFile:
             raise InputError(f"{self.path} is a pipe, which workers cannot read; save it to a file")
         return InputFile, (self.path, self.encoding)
 
-    @property
+    @cached_property
     def suffix(self) -> str:
         return suffix(self.path)
 
     @cached_property
     def is_pipe(self) -> bool:
         try:
-            return self.path == "-" or Path(self.path).is_fifo() or Path(self.path).is_char_device()
-        except OSError:  # Opening it will say what is wrong.
+            return self.path == "-" or stat.S_IFMT(Path(self.path).stat().st_mode) in _PIPE_TYPES
+        except (OSError, ValueError):  # Opening it will say what is wrong.
             return False
 
     @cached_property
@@ -67,8 +69,8 @@ class InputFile:
         """The bytes of a file in which `stream` can seek; None for a pipe or a compressed file."""
         if self.is_pipe:
             return None
-        with self._bytes(keep=True), Path(self.path).open("rb") as raw:
-            return None if is_compressed(raw.read(4)) else raw.seek(0, os.SEEK_END)
+        with self._bytes(keep=True) as stream:
+            return stream.seek(0, os.SEEK_END) if stream.seekable() else None
 
     @cached_property
     def opening(self) -> str:
@@ -111,7 +113,9 @@ class InputFile:
             return "jsonl"
         if self.suffix == ".json" or opens_json:
             return "jsonl" if self._has_object_lines() else "json"
-        return _DELIMITED_SUFFIXES.get(self.suffix) or self._sample.table_format
+        if self.suffix in _DELIMITED_SUFFIXES:
+            return _DELIMITED_SUFFIXES[self.suffix]
+        return self._sample.table_format if may_be_table(self.opening) else None
 
     @property
     def is_table(self) -> bool:
@@ -181,6 +185,11 @@ class InputFile:
         if separator != "\t" and "'" in text:
             rows = [(line, unguarded(row)) for line, row in rows]
         return rows[1:] if self._sample.hint else rows
+
+    def release(self) -> None:
+        """Free what was read so far, where many files are kept for later."""
+        for name in ("opening", "text", "json", "_sample", "_sheet"):
+            vars(self).pop(name, None)
 
     def _parts(
         self,

@@ -29,7 +29,10 @@ class Pipe:
     def __init__(self, path: str) -> None:
         if path == "-" and sys.stdin is None:
             raise InputError("standard input is closed; pipe the data in, or name a file")
-        self.source = sys.stdin.buffer if path == "-" else Path(path).open("rb")  # noqa: SIM115
+        try:
+            self.source = sys.stdin.buffer if path == "-" else Path(path).open("rb")  # noqa: SIM115
+        except OSError as error:
+            raise InputError(f"cannot read {path}: {reason(error)}") from error
         self.path = path
         self.kept = bytearray()
         self.is_spent = False
@@ -87,10 +90,6 @@ class _Bounded(io.RawIOBase):
         return b"".join(iter(lambda: self.read(2**20), b""))
 
 
-def is_compressed(start: bytes) -> bool:
-    return start.startswith((_GZIP, _ZSTANDARD))
-
-
 @contextmanager
 def decompressed(path: str, pipe: Pipe | None, keep: bool) -> Iterator[BinaryIO]:
     """With `keep`, what is read stays in memory. A pipe has no extension, so bytes tell."""
@@ -98,7 +97,7 @@ def decompressed(path: str, pipe: Pipe | None, keep: bool) -> Iterator[BinaryIO]
         try:
             raw: Any = pipe.from_start(keep) if pipe else Path(path).open("rb")  # noqa: SIM115
             stream = opened.enter_context(raw)
-            if is_compressed(start := raw.peek(4)):
+            if (start := raw.peek(4)).startswith((_GZIP, _ZSTANDARD)):
                 expand: Any = gzip.open if start.startswith(_GZIP) else zstd.open
                 stream = opened.enter_context(expand(raw))
                 if keep:
@@ -124,7 +123,7 @@ def read_lines(stream: TextIO, size: int, name: str) -> tuple[str, bool]:
 def refuse_binary(text: str, name: str, encoding: str) -> None:
     if "\0" in text:
         raise InputError(
-            f"{name} is not {encoding.removesuffix('-sig')} text; "
+            f"{name} is not {encoding.removesuffix('-sig')} text, as it holds NUL characters; "
             f"if it is UTF-16, add {option('encoding', 'utf-16')}"
         )
 
