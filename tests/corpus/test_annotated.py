@@ -180,18 +180,26 @@ def test_declared_columns_and_bare_words(write):
 @pytest.mark.parametrize(
     ("old", "new", "message"),
     [
-        ("3\tcows\t", "3 cows ", "line 3: .* ten filled fields"),
-        ("\tcow\tNOUN\tNNS\t_\t0\troot\t_\t_", "", "line 3: .* ten filled fields"),
+        ("3\tcows\t", "3 cows ", "line 3: .* ten fields"),
+        ("\tcow\tNOUN\tNNS\t_\t0\troot\t_\t_", "", "line 3: .* ten fields"),
         ("cow\tNOUN\tNNS\t_\t0", "cow\tNOUN\tNNS\t_\t6", "line 3: .* head outside"),
-        ("cow\tNOUN\tNNS\t_\t0", "cow\tNOUN\tNNS\t_\tx", "line 3: .* ten filled fields"),
-        ("2\tdogs", "7\tdogs", "line 2: .* should be word 2"),
-        ("\n\n", "\n", "should be word 4, or follow a blank line"),
+        ("cow\tNOUN\tNNS\t_\t0", "cow\tNOUN\tNNS\t_\tx", "line 3: .* no number for its head"),
+        ("2\tdogs", "7\tdogs", "line 2: .* out of order"),
+        ("\n\n", "\n", "line 4: .* out of order"),
     ],
 )
 def test_broken_conllu_is_refused(write, old, new, message):
     path = write("a.conllu", as_conllu([OPENING, OPENING]).replace(old, new, 1))
     with pytest.raises(InputError, match=message):
         read_runs(open_corpus(path), relations=True)
+
+
+@pytest.mark.parametrize("share", [None, 100])
+def test_an_error_far_into_conllu_names_its_line(monkeypatch, write, share):
+    monkeypatch.setattr(conllu, "BLOCK_BYTES", 50)
+    path = write("a.conllu", as_conllu([OPENING] * 10) + "1 cats\n")
+    with pytest.raises(InputError, match="line 41: '1 cats'"):
+        read_runs(open_corpus(path), share_length=share)
 
 
 def test_a_wrong_byte_far_into_conllu_is_refused(write):

@@ -76,7 +76,7 @@ def test_bulk_tokens_are_those_of_the_pattern(monkeypatch, text, keep_case, cros
     rules, words = TokenRules(keep_case, None, cross_punctuation), Vocabulary(["\n", "\0"])
     bulk = tokenizer.Tokenizer(rules, words)
     for _ in range(2):
-        ids = bulk.ids(text.encode())
+        ((_, ids),) = bulk.ids([text.encode()])
         assert [words.strings()[int(n)] if n else None for n in ids] == by_regex(text, rules)
     assert len(bulk.written(text.encode())) == len(ids)
 
@@ -85,7 +85,7 @@ def test_bulk_tokens_are_those_of_the_pattern(monkeypatch, text, keep_case, cros
 @given(st.one_of(texts, st.text(st.characters(exclude_categories=["Cs", "Cn"], min_codepoint=1))))
 def test_split_words_are_the_scorers_tokens(text):
     words = Vocabulary(["\n", "\0"])
-    ids = tokenizer.Tokenizer(TokenRules(split_words=True), words).ids(text.encode())
+    ((_, ids),) = tokenizer.Tokenizer(TokenRules(split_words=True), words).ids([text.encode()])
     assert words.strings().gather(ids[ids > BORDER]).to_list() == tokens(text)
 
 

@@ -64,10 +64,11 @@ class TokenReader:
         self._tokenizer = tokenizer(rules, self._words)
         self._word_ids, self._tag_ids = Lookup(self._new_word_ids), Lookup(self._new_tag_ids)
         self._word_column = "lemma" if rules.lemma else "form"
-        self._columns: dict[str, pl.DataType] = {"form": pl.String()} if written else {}
+        self._forms = Vocabulary([""])
+        self._columns: dict[str, pl.DataType] = {"form": self._forms.dtype} if written else {}
         self._columns[self._word_column] = self._word_ids.dtype
         if tags or not relations:
-            self._columns["tag"] = pl.String()
+            self._columns["tag"] = self._tag_ids.dtype
         if relations:
             self._columns |= {"head": pl.Int32(), "relation": self._relations.dtype}
 
@@ -100,14 +101,12 @@ class TokenReader:
     def lookahead(self, share: Sequence[Part]) -> Iterator[TokenBlock]:
         """What follows these parts, if the last was cut where an n-gram may go on."""
         if share and isinstance(rest := share[-1].rest(), TextPart):
-            yield from map(self._text_block, text_blocks(rest.utf8(), _LOOKAHEAD_BYTES))
+            yield from self._text_blocks(text_blocks(rest.utf8(), _LOOKAHEAD_BYTES))
 
     def _blocks(self, parts: Sequence[Part]) -> Iterator[TokenBlock]:
         """Small text files share a block, as each block has a fixed cost."""
         pieces = (piece for part in parts if isinstance(part, TextPart) for piece in part.utf8())
-        for text in filter(None, text_blocks(pieces, BLOCK_BYTES)):
-            self.bytes_read += len(text)
-            yield self._text_block(text)
+        yield from self._text_blocks(filter(None, text_blocks(pieces, BLOCK_BYTES)))
         for part in parts:
             if isinstance(part, AnnotatedPart):
                 yield from (
@@ -115,8 +114,10 @@ class TokenReader:
                 )
                 self.bytes_read += part.size() or 0
 
-    def _text_block(self, text: bytes) -> TokenBlock:
-        return TokenBlock(self._tokenizer.ids(text), partial(self._tokenizer.written, text))
+    def _text_blocks(self, texts: Iterable[bytes]) -> Iterator[TokenBlock]:
+        for text, ids in self._tokenizer.ids(texts):
+            self.bytes_read += len(text)
+            yield TokenBlock(ids, partial(self._tokenizer.written, text))
 
     def _annotated_block(self, rows: pl.DataFrame, part: AnnotatedPart) -> TokenBlock:
         words = self._word_ids(rows[self._word_column])
@@ -156,4 +157,4 @@ class TokenReader:
 
 
 def _spaced(forms: pl.Series) -> pl.Series:
-    return (" " + forms.cast(pl.String)).fill_null("\n")
+    return (" " + forms.cast(pl.String).replace("", None)).fill_null("\n")

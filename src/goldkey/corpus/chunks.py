@@ -11,6 +11,7 @@ _KEY_BYTES = 8 * _KEY_WORDS
 PADDING = bytes(_KEY_BYTES)
 """Follows a text, so that no key is read from beyond it."""
 
+_MIXER = np.uint64(0x9E3779B97F4A7C15)
 _END_TO_NUL = bytes.maketrans(b"\n", b"\0")
 
 
@@ -20,6 +21,7 @@ class Chunks:
     def __init__(self, text: bytearray, starts: Array) -> None:
         self._text, self._starts = text, starts
         self.keys, self.too_long = _keys(text, starts)
+        self.hashes = ((self.keys[2] * _MIXER + self.keys[1]) * _MIXER + self.keys[0]) * _MIXER
 
     def spelled(self, places: Array) -> bytes:
         """These chunks and then the ones that are too long for a key, each ended by a NUL."""
@@ -39,7 +41,7 @@ class ChunkCache:
 
     def values(self, chunks: Chunks, compute: Callable[[bytes], Array]) -> Array:
         """Each chunk's value. `compute` gives those of the unknown chunks, as `spelled`."""
-        keys, slots = chunks.keys, self._slots_of(chunks.keys)
+        keys, slots = chunks.keys, (chunks.hashes >> np.uint64(64 - self.bits)).view(np.int64)
         entries = self._slots.take(slots, axis=0)
         values = entries[:, -1].astype(np.int32)
         missed = np.flatnonzero(_differ(entries.T, keys))
@@ -51,12 +53,6 @@ class ChunkCache:
             self._slots[slots[asked]] = np.vstack([keys[:, asked], values[asked].astype("<u8")]).T
             self._slots[0] = 0  # Kept for the key 0, so that a long chunk is never missed too.
         return values
-
-    def _slots_of(self, keys: Array) -> Array:
-        mixer = np.uint64(0x9E3779B97F4A7C15)
-        hashes = ((keys[2] * mixer + keys[1]) * mixer + keys[0]) * mixer
-        slots: Array = (hashes >> np.uint64(64 - self.bits)).view(np.int64)
-        return slots
 
     def _stand_ins(self, missed: Array, keys: Array, slots: Array) -> Array:
         """For each missed chunk, an equal one or itself: a new word often recurs in its block."""

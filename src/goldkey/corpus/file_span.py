@@ -82,14 +82,10 @@ class FileSpan:
     def rest(self) -> "FileSpan | None":
         return None if self.stop is None else replace(self, start=self.stop, stop=None)
 
-    def where(self, line: str) -> str:
-        """For an error: the file, and the number of its first line that is this one."""
-        if not self.file.is_pipe:
-            with self.file.text_stream() as lines:
-                for number, other in enumerate(lines, 1):
-                    if other.rstrip("\n") == line:
-                        return f"{self.file.path}, line {number}"
-        return self.file.path
+    def lines_before(self) -> int:
+        """Slow, and only for errors."""
+        before = FileSpan(self.file, 0, self.start).pieces(CUT_REACH) if self.start else ()
+        return sum(piece.count(b"\n") for piece in before)
 
     @property
     def _is_utf8(self) -> bool:

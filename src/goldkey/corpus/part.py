@@ -8,7 +8,10 @@ from typing import ClassVar, Self
 import polars as pl
 
 Columns = Mapping[str, pl.DataType]
-"""The wanted columns of annotated text, each with the type that is cheapest to hand over."""
+"""The wanted columns of annotated text, each with the type that is cheapest to hand over.
+
+For strings that is a categorical type, whose first category is the empty string.
+"""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -53,7 +56,7 @@ class TextPart(Part, ABC):
 class AnnotatedPart(Part, ABC):
     @abstractmethod
     def frames(self, columns: Columns) -> Iterator[pl.DataFrame]:
-        """Whole sentences, a row for each token and then a row of nulls.
+        """Whole sentences, a row for each token and then a row of nulls or empty strings.
 
         The columns are `form`, `lemma`, `tag` (as `parse_tag` reads it), `relation`, and `head`:
         how many rows further on the token's head is, or 0. A word that is NUL ends a document.

@@ -6,6 +6,7 @@ seen before, so nearly all of a corpus becomes ids without a Python step or a re
 
 import re
 from array import array
+from collections.abc import Iterable, Iterator
 from itertools import pairwise
 
 import numpy as np
@@ -13,6 +14,7 @@ import polars as pl
 
 from goldkey.arrays import Array, ranges
 from goldkey.corpus.chunks import PADDING, ChunkCache, Chunks
+from goldkey.corpus.read_ahead import worked_ahead
 from goldkey.corpus.token_ids import BORDER, BREAK
 from goldkey.corpus.tokens import HEAD_PATTERN, TOKEN_PATTERN
 from goldkey.corpus.vocabulary import Vocabulary
@@ -45,8 +47,21 @@ class Tokenizer:
         self._sign_table = _sign_table(rules)
         self._cache, self._expansions = ChunkCache(_LEAST_CACHE_BITS), array("i")
 
-    def ids(self, block: bytes) -> Array:
-        self._renew_cache()
+    def ids(self, blocks: Iterable[bytes]) -> Iterator[tuple[bytes, Array]]:
+        """Each block with its ids."""
+        for block, codes, places, chunks in worked_ahead(self._cut, blocks):
+            self._renew_cache()
+            codes[places] = self._cache.values(chunks, self._codes)
+            yield block, self._expanded(codes)
+
+    def written(self, block: bytes) -> pl.Series:
+        """For each of the block's ids, the text from the end of the token before to its own."""
+        text = self._rules.normalize(_without_heads(block).decode())
+        pieces = pl.Series([text]).str.extract_all(rf"(?s:.*?)(?:{self._pattern}|\x00)")
+        return pieces.explode(empty_as_null=False)
+
+    def _cut(self, block: bytes) -> tuple[bytes, Array, Array, Chunks]:
+        """The block; the codes of its breaks and borders; and its chunks' places among those."""
         text = self._signs(_without_heads(block))
         signs = np.frombuffer(text, np.uint8)
         in_word = signs > _INNER_SIGN
@@ -56,14 +71,7 @@ class Tokenizer:
         words = np.flatnonzero(first_signs > _INNER_SIGN)
         signs *= in_word  # Now every chunk ends at a NUL.
         codes = np.where(first_signs == _BORDER_SIGN, np.int32(BORDER), np.int32(BREAK))
-        codes[words] = self._cache.values(Chunks(text, starts.take(words)), self._codes)
-        return self._expanded(codes)
-
-    def written(self, block: bytes) -> pl.Series:
-        """For each of the block's ids, the text from the end of the token before to its own."""
-        text = self._rules.normalize(_without_heads(block).decode())
-        pieces = pl.Series([text]).str.extract_all(rf"(?s:.*?)(?:{self._pattern}|\x00)")
-        return pieces.explode(empty_as_null=False)
+        return block, codes, words, Chunks(text, starts.take(words))
 
     def _signs(self, block: bytes) -> bytearray:
         """The padded block, with a sign in place of each byte that cannot belong to a word."""
@@ -134,7 +142,10 @@ class PatternTokenizer:
     def __init__(self, rules: TokenRules, words: Vocabulary) -> None:
         self._rules, self._words, self._pattern = rules, words, rules.user_pattern()
 
-    def ids(self, block: bytes) -> Array:
+    def ids(self, blocks: Iterable[bytes]) -> Iterator[tuple[bytes, Array]]:
+        return ((block, self._ids(block)) for block in blocks)
+
+    def _ids(self, block: bytes) -> Array:
         tokens: list[str | None] = []
         for line, end in self._lines(block):
             tokens += [
