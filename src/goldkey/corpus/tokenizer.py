@@ -26,7 +26,7 @@ _OPENS_WORD = r"^[\p{L}\p{N}\p{M}\p{Han}\p{Hiragana}\p{Katakana}]"
 # What stands in place of a byte that is no letter or digit. An inner sign, such as a hyphen, is
 # part of a word or not according to its neighbours.
 _SPACE, _BREAK_SIGN, _BORDER_SIGN, _INNER_SIGN = range(4)
-_LEAST_CACHE_BITS, _MOST_CACHE_BITS = 15, 20
+_LEAST_CACHE_BITS, _MOST_CACHE_BITS = 15, 19
 _MOST_EXPANSIONS = 2**22
 
 

@@ -14,7 +14,7 @@ from goldkey.errors import InputError, quoted
 from goldkey.tables.input_file import InputFile
 from goldkey.tables.load import is_missing
 
-BLOCK_BYTES = 2**21
+BLOCK_BYTES = 2**20
 
 _ROWS_AT_A_TIME = 2**12
 # Best first: after a line, after a space, after a clause, before a Han ideograph.
