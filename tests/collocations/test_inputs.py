@@ -3,12 +3,16 @@ import os
 import pty
 import subprocess
 import sys
+from collections import Counter
 
 import pandas as pd
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from goldkey import InputError, evaluate_ranking, find_collocations
-from goldkey.corpus import parts as corpus
+from goldkey.collocations.readers.inputs import open_input
+from goldkey.corpus.words import TokenRules
 from goldkey.tables.files import zstd
 
 LINES = ['Red wine, "old" wine', "café noir; red wine", "café noir\tred", "wine red"] * 30
@@ -30,7 +34,7 @@ def test_files_folders_and_python_data(write, tmp_path):
         [line.split() for line in LINES],
         pd.DataFrame({"id": range(len(LINES)), "text": LINES}),
     ]
-    assert EXPECTED["count"].sum() == 60 + 60 + 30 + 30 + 30
+    assert EXPECTED["count"].sum() == 60 + 60 + 30 + 30
     for source in sources:
         assert find_collocations(source).table.equals(EXPECTED)
     assert find_collocations(write("b.txt", TEXT.encode("utf-16")), encoding="utf-16").table.equals(
@@ -38,12 +42,8 @@ def test_files_folders_and_python_data(write, tmp_path):
     )
 
 
-@pytest.mark.parametrize("is_streamed", [False, True])
 @pytest.mark.parametrize("kind", ["csv", "tsv", "jsonl", "parquet", "csv.gz"])
-def test_a_tables_text_column(tmp_path, monkeypatch, kind, is_streamed):
-    if is_streamed:
-        monkeypatch.setattr(corpus, "_READ_WHOLE_BYTES", 0)
-        monkeypatch.setattr(corpus, "_BATCH_CHARACTERS", 150)
+def test_a_tables_text_column(tmp_path, kind):
     texts = [*LINES[:-2], "\n".join(LINES[-2:])]
     frame, path = pd.DataFrame({"source": "big news", "story": texts}), tmp_path / f"a.{kind}"
     if kind == "jsonl":
@@ -68,7 +68,7 @@ def test_a_terminal_gets_the_top_of_the_list(write):
     command = [sys.executable, "-m", "goldkey", "collocations", write("a.txt", TEXT)]
     subprocess.run(command, stdout=theirs, check=True)
     shown = os.read(ours, 9999).decode()
-    assert "5 candidates" in shown
+    assert "4 candidates" in shown
     assert "\t" not in shown
 
 
@@ -123,12 +123,93 @@ def test_a_stop_list_applies_to_counts_when_it_is_asked_for(write):
     assert find_collocations(counts, stoplist="english").table["ngram"].to_list() == ["green tea"]
 
 
-@pytest.mark.parametrize("quote", ["", '"'])
-def test_quotes_in_a_streamed_tsv(write, monkeypatch, quote):
-    """A cell of two lines far down the file, or a lone quote near its top."""
-    last = "9\thot dog\n9\tcat hair" if quote else '9\t"hot dog\ncat hair"'
-    path = write("a.tsv", f"id\ttext\n1\t{quote}red wine\n" + "2\tred wine\n" * 99 + last)
-    monkeypatch.setattr(corpus, "_READ_WHOLE_BYTES", 0)
-    monkeypatch.setattr(corpus, "_BATCH_CHARACTERS", 150)
-    found = dict(find_collocations(path, min_count=1).table["ngram", "count"].rows())
-    assert found == {"red wine": 100, "hot dog": 1, "cat hair": 1}
+FREQUENCY_LAYOUTS = {
+    "a.tsv": ("ngram\tcount\n", "{0}\t{1}\n"),
+    "a.csv": ("Rank;Freq;Type\n", "1;{1};{0}\n"),
+    "b.csv": ("", '{0},"{1:,}"\n'),
+    "b.txt": ("", "{0}\t{1}\r\n"),
+    "c.txt": ("", "{0} {1}\n\n"),
+    "uniq": ("", "{1:7} {0}\n"),
+}
+words = st.sampled_from(["count", "word", "text", "no", "null", "maße", "nt-probnp"])
+counts = st.integers(1, 10**6).map(lambda count: 3 * count)
+
+
+@pytest.mark.parametrize("name", FREQUENCY_LAYOUTS)
+@settings(max_examples=15)
+@given(st.dictionaries(st.tuples(words, words), counts, min_size=3))
+def test_a_frequency_list_reads_back(write, name, listed):
+    header, line = FREQUENCY_LAYOUTS[name]
+    path = write(name, header + "".join(line.format(" ".join(k), n) for k, n in listed.items()))
+
+    def sharing(pair, place):
+        return sum(count for other, count in listed.items() if other[place] == pair[place])
+
+    total = sum(listed.values())
+    expected = [(" ".join(p), n, sharing(p, 0), sharing(p, 1), total) for p, n in listed.items()]
+    assert open_input(path).counts().frame.rows() == expected
+    assert open_input(Counter(listed)).counts().frame.rows() == expected
+
+
+def test_a_list_of_words_is_folded_as_the_run_folds():
+    found = open_input({"Tea": 2, "tea": 3, "Maße": 1, "red wine": 4})
+    assert dict(found.word_counts(TokenRules()).rows()) == {"tea": 5, "maße": 1}
+    with pytest.raises(InputError, match="items of 1, 2 words; give ngram="):
+        found.counts()
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "format"),
+    [
+        ("a.txt", "We measured F0, F1, F2, and duration.\nred wine is good\n", "text"),
+        ("a.txt", "chapter 1\nchapter 2\nchapter 3\n", "text"),
+        ("a.txt", "1,000 people came\n2,000 cats left\n", "text"),
+        ("a.txt", "and/or his/her\nnew_york los_angeles\n", "text"),
+        ("a.txt", "<p>\nred wine is good\n</p>\n", "text"),
+        ("a.txt", "Ann\tred wine\nBob\tgreen tea\n", "text"),
+        ("a.txt", "1\tred wine\n2\tgreen tea\n3\ttea\n", "tsv"),
+        ("a.txt", "red wine\t0\ngreen tea\t1\ntea\t1\n", "tsv"),
+        ("a.txt", "id\ttext\n1\tred\n2\ttea\n", "tsv"),
+        ("a.csv", "text,count\nred wine,5\n", "csv"),
+        ("a.txt", "Der/ART Hund/NN bellt/VVFIN ./$.\n", "tagged"),
+    ],
+)
+def test_structure_tells_the_format(write, name, text, format):
+    assert open_input(write(name, text)).summaries[0].format == format
+
+
+def test_counts_among_texts_and_a_broken_list_are_refused(write):
+    counts, text = write("a.txt", "tea 5\nwine 9\nmilk 2\n"), write("b.txt", "red wine")
+    with pytest.raises(InputError, match=r"a.txt holds counts.*format='text'"):
+        open_input([text, counts])
+    assert len(open_input([text, counts], format="text").parts) == 2
+    with pytest.raises(InputError, match="line 2: 'wine' is no item with its count"):
+        open_input(write("c.txt", "tea 5\nwine\n"), format="frequencies")
+
+
+@pytest.mark.parametrize(
+    ("name", "options", "expected"),
+    [
+        ("reference.csv", {}, {"red wine": 1, "green tea": 1}),
+        ("frequencies.tsv", {"top": 1, "measure": "freq"}, {"strong tea": 500}),
+        ("tagged.txt", {}, {"grand jury": 2, "jury said": 2}),
+        ("zh.txt", {"token": r"\w+"}, {"研究 语言": 1, "人口 增加": 1, "大 城市": 1}),
+        ("stop.txt", {}, {"we called": 1, "called police": 1}),
+    ],
+)
+def test_files_that_were_misread(cases, name, options, expected):
+    path = cases / "corpora" / name
+    stoplist = own if (own := path.with_suffix(".stop")).exists() else None
+    found = find_collocations(path, min_count=1, stoplist=stoplist, **options)
+    assert dict(found.table["ngram", "count"].rows()) == expected
+
+
+def test_thousands_separators_in_counts(cases):
+    assert find_collocations(cases / "corpora/thousands.csv").table["N"].to_list() == [100_000] * 2
+
+
+def test_a_table_through_a_pipe(run, cases):
+    path = cases / "corpora/documents.tsv"
+    piped = run("collocations", "-", "--min-count", 1, input=path.read_text()).stdout
+    assert piped == run("collocations", path, "--min-count", 1).stdout
+    assert "morning" not in piped

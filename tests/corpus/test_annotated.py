@@ -206,7 +206,7 @@ def test_a_wrong_byte_far_into_conllu_is_refused(write):
     raw = (as_conllu([OPENING] * 2000) + as_conllu([OPENING]).replace("cows", "café")).encode(
         "cp1252"
     )
-    with pytest.raises(InputError, match="not utf-8 text.*encoding="):
+    with pytest.raises(InputError, match=r"not utf-8 text.*encoding="):
         read_runs(open_corpus(write("a.conllu", raw)))
 
 

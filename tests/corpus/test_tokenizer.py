@@ -110,7 +110,7 @@ def test_blocks_and_shares_change_nothing(monkeypatch, write, text, block, share
 
 def test_a_token_pattern_that_would_not_end_is_refused(monkeypatch):
     monkeypatch.setattr(patterns, "_SECONDS_IN_RESERVE", 0.05)
-    with pytest.raises(InputError, match="token= pattern .* takes too long"):
+    with pytest.raises(InputError, match=r"token= pattern .* takes too long"):
         runs("a" * 60 + "b", pattern="(a|aa)+$")
 
 

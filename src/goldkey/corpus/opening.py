@@ -40,6 +40,10 @@ class Corpus:
     parts: list[Part] = field(default_factory=list)
     summaries: list[InputSummary] = field(default_factory=list)
 
+    @property
+    def notes(self) -> list[str]:
+        return [note for part in self.parts for note in part.notes]
+
     def size(self) -> int | None:
         """Its bytes, if they are known without reading it."""
         sizes = [part.size() for part in self.parts]
@@ -97,7 +101,7 @@ class Corpus:
                 name = self.summaries[part.source].name
                 raise InputError(f"{name} is annotated already; drop {option('spacy')}")
         parts: list[Part] = [
-            SpacyText(part, model, source=part.source)
+            SpacyText(part, model, source=part.source, notes=part.notes)
             for part in self.parts
             if isinstance(part, TextPart)
         ]

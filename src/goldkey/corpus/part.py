@@ -21,10 +21,12 @@ class Part:
     Attributes:
         source: The number of the input that it belongs to.
         roles: The column that it reads in each role, for the input's summary.
+        notes: What the user should know of how it is read, such as a skipped title.
     """
 
     source: int = 0
     roles: Mapping[str, str] = field(default_factory=dict)
+    notes: tuple[str, ...] = ()
 
     unit: ClassVar[str | None] = None
     """What is counted beside its words: "documents" or "sentences"."""

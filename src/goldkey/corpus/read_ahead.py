@@ -11,9 +11,7 @@ Outcome = TypeVar("Outcome")
 _AHEAD = 2
 
 
-def worked_ahead(
-    work: Callable[[Item], Outcome], items: Iterable[Item]
-) -> Iterator[Outcome]:
+def worked_ahead(work: Callable[[Item], Outcome], items: Iterable[Item]) -> Iterator[Outcome]:
     """Like `map`, but other threads work on the next few items meanwhile."""
     begun: deque[Future[Outcome]] = deque()
     with ThreadPoolExecutor(_AHEAD) as pool:

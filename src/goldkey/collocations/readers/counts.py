@@ -69,7 +69,7 @@ def read_counts(table: Table) -> Counts:
 
 
 def whole_numbers(table: Table, column: str) -> pl.Series:
-    numbers = table.numbers(column)
+    numbers = table.counts(column)
     unfit = (numbers < 0) | (numbers > float(MOST_COUNT))
     if numbers.dtype.is_float():
         unfit |= numbers != numbers.round()

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 import polars as pl
 
 from goldkey.collocations.readers.counts import MOST_COUNT, Counts, whole_numbers
+from goldkey.corpus.readers.table import KNOWN_NAMES as TEXT_NAMES
 from goldkey.corpus.words import TokenRules
 from goldkey.errors import InputError, listed, option, quoted
 from goldkey.tables.input_file import InputFile
@@ -136,9 +137,10 @@ def _columns(table: Table) -> tuple[str | None, list[str]]:
     count = next((found[0] for found in map(table.columns_named, _COUNT_NAMES) if found), None)
     named = next(filter(None, map(table.columns_named, _ITEM_NAMES)), [])[:1]
     wordy = [column for column in table.frame.columns if not table.is_numeric(column)]
-    if count is None or table.columns_named(["text", "document"]):
+    is_sole = len(wordy) == 1 and not table.columns_named(TEXT_NAMES)
+    if count is None or table.columns_named(["text"]):
         return count, []
-    return count, table.word_columns() or named or (wordy if len(wordy) == 1 else [])
+    return count, table.word_columns() or named or (wordy if is_sole else [])
 
 
 def _bare_sample(file: InputFile) -> list[re.Match[str]] | None:

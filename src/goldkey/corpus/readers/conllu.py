@@ -60,8 +60,9 @@ class ConlluFile(AnnotatedPart):
                 yield pl.DataFrame(cells if words.heads is None else {**cells, "head": words.heads})
                 lines_read += words.line_count
         except _LineError as error:
+            line = self.span.lines_before() + lines_read + error.number + 1
             raise InputError(
-                f"{path}, line {self.span.lines_before() + lines_read + error.number + 1}: {error}; "
+                f"{path}, line {line}: {error}; "
                 f"fix it, or if this is no CoNLL-U give {option('format')}"
             ) from error
         except UnicodeError as error:

@@ -7,7 +7,7 @@ from typing import Self
 from goldkey.corpus.file_span import for_workers
 from goldkey.corpus.part import TextPart
 from goldkey.corpus.readers.text import Texts
-from goldkey.errors import InputError
+from goldkey.errors import InputError, option
 from goldkey.tables.input_file import InputFile
 from goldkey.tables.names import column_key
 from goldkey.tables.table import Table
@@ -17,7 +17,7 @@ _TEXT_NAMES = (
     ("document", "content", "body", "description", "definition", "abstract"),
     ("sentence", "paragraph", "review", "comment", "tweet", "message", "texts", "documents"),
 )
-_KNOWN = [name for tier in _TEXT_NAMES for name in tier]
+KNOWN_NAMES = [name for tier in _TEXT_NAMES for name in tier]
 _DELIMITED_SUFFIXES = (".csv", ".tsv", ".tab")
 
 
@@ -30,7 +30,7 @@ class TableFile(TextPart):
 
     def utf8(self) -> Iterator[bytes]:
         column = self.roles["text"]
-        for table in self.file.parts([column], _KNOWN, header=self.has_header):
+        for table in self.file.parts([column], KNOWN_NAMES, header=self.has_header):
             yield from Texts(table.text(column)).utf8()
 
     def split(self, length: int) -> Iterator[Self]:
@@ -42,22 +42,38 @@ def is_table(file: InputFile) -> bool:
     if file.table_format not in ("csv", "tsv") or file.suffix in _DELIMITED_SUFFIXES:
         return file.is_table
     try:
-        head = file.head(_KNOWN)
+        head = file.head(KNOWN_NAMES)
     except InputError:  # Its lines have no common shape.
         return False
-    if head.has_header:
-        is_full = not any((head.text(column) == "").all() for column in head.frame.columns)
-        names_text = bool(head.columns_named(_KNOWN))
-        return names_text or (is_full and not head.header_is_guess)
-    return file.table_format == "tsv" and any(map(head.is_numeric, head.frame.columns))
+    if head.has_header and head.columns_named(KNOWN_NAMES):
+        return True
+    if head.notes or head.header_is_guess:
+        return False
+    has_numbers = any(map(head.is_numeric, head.frame.columns))
+    return has_numbers and (head.has_header or file.table_format == "tsv")
 
 
 def read_table_file(file: InputFile, given: str | None) -> TableFile:
-    head = file.head([*_KNOWN, column_key(given or "text")])
-    names = head.frame.columns
-    if head.header_is_guess and given is None and len(names) == 1 and " " in names[0]:
-        head = file.head(header=False)  # A lone column that opens with a phrase has no name.
-    return TableFile(file, head.has_header, roles={"text": text_column(head, given)})
+    head = file.head(KNOWN_NAMES)
+    if not head.has_header and _opens_with_name(head, given):
+        head = file.head(KNOWN_NAMES, header=True)
+    try:
+        column = text_column(head, given)
+    except InputError as error:
+        if file.table_format in ("csv", "tsv") and file.suffix not in _DELIMITED_SUFFIXES:
+            raise InputError(f"{error}, or if it is no table {option('format', 'text')}") from error
+        raise
+    return TableFile(file, head.has_header, roles={"text": column}, notes=head.notes)
+
+
+def _opens_with_name(head: Table, given: str | None) -> bool:
+    """Structure cannot show the header of a lone column. A name is one word, unless it is given."""
+    if head.frame.is_empty():
+        return False
+    first_row = [column_key(str(cell)) for cell in head.frame.row(0)]
+    if given is not None and not given.isdecimal():
+        return column_key(given) in first_row
+    return head.frame.width == 1 and len(str(head.frame.item(0, 0)).split()) == 1
 
 
 def text_column(table: Table, given: str | None, taken: Sequence[str] = ()) -> str:
