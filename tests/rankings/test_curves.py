@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from sklearn import metrics
 
 from goldkey import InputError, evaluate_ranking, roc_auc, roc_curve
-from goldkey.rankings.delong import holm
+from goldkey.rankings.significance import holm
 
 
 def rows(columns=1, most=30, least_of_each=1):

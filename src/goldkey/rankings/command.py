@@ -2,25 +2,45 @@ import sys
 from pathlib import Path
 from typing import Any
 
-from click import argument, command, option
+from click import BadParameter, argument, command, option
 
 from goldkey.display import console, options
 from goldkey.display.outputs import Outputs
 from goldkey.rankings import defaults
 
 
-@command(short_help="Judge and compare rankings by their ROC curves.")
+def _numbers(_context: object, _parameter: object, text: str | None) -> list[float] | None:
+    try:
+        return None if text is None else [float(number) for number in text.split(",")]
+    except ValueError:
+        raise BadParameter("give numbers with commas between them, such as 5,20,100") from None
+
+
+@command(short_help="Judge rankings, and test which is better.")
 @argument(
     "ranked",
     nargs=-1,
     required=True,
-    help="Plain lists, tables, or NSP's output. Several are compared.",
+    help="Plain lists, tables, TREC runs, or other tools' output. Several are compared.",
 )
 @option("--gold", metavar="FILE|wordnet", help="The right items, if the list has no marks.")
 @options.column("--truth", "marks (in the gold, with --gold)")
+@option(
+    "--positive",
+    metavar="VALUE",
+    multiple=True,
+    help="The mark of the right items, if it is not such as Y or 1.",
+)
 @option("--score", metavar="COL", multiple=True, help="A column of scores; repeat to compare.")
 @option("--item", metavar="COL", multiple=True, help="The column of items; repeat to join words.")
+@option("--group", metavar="COL", help="Column of documents or queries; none pools them.")
 @option("--lower-is-better", is_flag=True, help="Low scores rank first, as p-values do.")
+@option(
+    "--by",
+    metavar="FIGURE",
+    help="What orders the leaderboard and is tested: auc, ap, p@100, ndcg@10…",
+    show_default="auc; with groups, ap",
+)
 @option(
     "--at",
     metavar="N",
@@ -32,15 +52,33 @@ from goldkey.rankings import defaults
 @option(
     "--missing",
     metavar="ignore|count",
-    default=defaults.MISSING,
-    help="Ignore the gold items that the list lacks, or count them as never found.",
+    help="Ignore the gold items that no list holds, or count them as never found.",
+    show_default="ignore; with groups, as trec_eval does",
 )
+@option("--strata", metavar="COL", help="Also judge within bands of this column, such as count.")
+@option(
+    "--bands",
+    metavar="A,B,…",
+    callback=_numbers,
+    help="The values at which a new band starts.",
+    show_default="four bands of equal size",
+)
+@option("--blend", is_flag=True, help="Add a cross-validated combination of the scores.")
 @option("--exact", is_flag=True, help="Match items letter for letter.")
 @option("--max-fpr", metavar="RATE", default=defaults.MAX_FPR, help="Where the partial AUC ends.")
+@option("--resamples", metavar="N", default=defaults.RESAMPLES, help="For intervals and tests.")
+@option("--seed", metavar="N", default=defaults.SEED, help="For resamples and the blend's folds.")
 @options.wordnet
+@option(
+    "--format",
+    metavar="NAME",
+    help="Of the ranked files: trec, nsp, antconc, nltk, table or list.",
+    show_default="told by structure",
+)
 @options.encoding
+@option("--gold-encoding", metavar="NAME", help="Encoding of the gold file, if it differs.")
 @option("--table", is_flag=True, help="Print the running TP and FP totals.")
-@option("--all", "everything", is_flag=True, help="List every paired test.")
+@option("--all", "everything", is_flag=True, help="Print every figure, interval, test and group.")
 @options.as_json
 @option("--plot", metavar="FILE", help="Draw the curves: .png, .svg or .pdf.")
 @option(
@@ -52,6 +90,8 @@ from goldkey.rankings import defaults
 )
 @options.report
 @option("--export", metavar="FILE", help="Write the leaderboard: .csv, .md, .tex…")
+@option("--save-groups", metavar="FILE", help="Write the figures of each group: .csv, .tsv…")
+@option("--save-blend", metavar="FILE", help="Write the blend's ranking, with the unjudged items.")
 def roc(
     ranked: tuple[str, ...],
     gold: str | None,
@@ -62,32 +102,45 @@ def roc(
     curve: tuple[str, ...],
     report: str | None,
     export: str | None,
+    save_groups: str | None,
+    save_blend: str | None,
     **settings: Any,
 ) -> None:
-    """Judge rankings by their ROC curves, and test which is better.
+    """Judge rankings against the right items, and test which is better.
 
     \b
     Examples:
       goldkey roc candidates.txt --gold collocations.txt --table
-      goldkey roc scored.tsv --gold wordnet --plot roc.png
-      goldkey roc models.csv --truth label --score old --score new
+      goldkey roc scored.tsv --gold wordnet --by p@100 --strata count --plot roc.png
+      goldkey roc models.csv --truth label --score old --score new --blend
+      goldkey roc keyphrases.tsv --gold keys.tsv --group doc --at 5
+      goldkey roc bm25.run dense.run --gold qrels.txt --by ndcg@10
     """
     from goldkey.errors import InputError
     from goldkey.rankings.evaluate import evaluate_ranking
-    from goldkey.rankings.views.text import ranking_text, walk_text
+    from goldkey.rankings.views.walk import walk_text
+    from goldkey.tables.export import write_table
+    from goldkey.tables.kinds import EXPORT_SUFFIXES, require_suffix
 
     outputs = Outputs(plot, report, export)
-    outputs.check([*ranked, gold])
+    outputs.check([*ranked, gold], also=[save_groups, save_blend])
+    require_suffix(save_groups, EXPORT_SUFFIXES)
+    require_suffix(save_blend, EXPORT_SUFFIXES)
     if curve and not plot:
         raise InputError("--curve has no use without --plot FILE; add that")
+    settings["blend"] |= save_blend is not None
     with console.showing_progress() as progress:
         result = evaluate_ranking(list(map(Path, ranked)), gold, progress=progress, **settings)
-    outputs.write(result, **({"curves": curve} if curve else {}))
+    if save_groups:
+        write_table(result.group_table(), save_groups)
+    if save_blend:
+        write_table(result.blend_table(), save_blend)
+    outputs.write(result, curves=curve)
     if table and as_json:
-        walks = {name: result.walk(name).to_dicts() for name in result.curves}
+        walks = {r.name: result.walk(r.name).to_dicts() for r in result.rankings}
         sys.stdout.buffer.write(result.to_json(tables=walks) + b"\n")
         console.print_notes(result.notes)
         return
     if table:
         sys.stdout.writelines(walk_text(result))
-    console.print_result(result, as_json, lambda: ranking_text(result, everything))
+    console.print_result(result, as_json, lambda: result.text(everything))

@@ -6,40 +6,38 @@ from functools import cached_property
 import numpy as np
 
 from goldkey.arrays import Array, Bools, Floats, Ints, distinct
-from goldkey.rankings.sweep import Sweep
+from goldkey.rankings.steps import Steps
+from goldkey.rankings.sweep import Sweep, in_two_threads
+
+_BLOCK = 2**17
 
 
 @dataclass(frozen=True)
 class PrecisionAt:
-    """Inside a tie, the expectation over its orders, with the best and the worst of them."""
+    """Of the top n. Inside a tie, the expectation over its orders."""
 
     n: int
     precision: float
-    best: float
-    worst: float
     recall: float
-
-
-@dataclass(frozen=True)
-class Corner:
-    """The list cut after `tp + fp` items, and what that cut is worth."""
-
-    tp: int
-    fp: int
-    value: float
 
 
 @dataclass(frozen=True, eq=False)
 class Curve:
-    """Corners from (0, 0): each odd one ends a stretch of negatives, each even one a tie group."""
+    """Corners from (0, 0), as counts of true and false positives.
+
+    The segments between them alternate: a run of negatives, which may be empty, then a score
+    that a positive has, with all the items tied at it.
+    """
 
     tp: Ints
     fp: Ints
     ordered: Array
+    """Every score, ascending."""
     positives: int
     """All of them: those that the list never reaches too."""
     negatives: int
     auc: float
+    """NaN without negatives."""
 
     @classmethod
     def of(cls, truth: Bools, scores: Array, never_found: int = 0) -> "Curve":
@@ -51,7 +49,7 @@ class Curve:
         passed[1:-1:2] = len(scores) - groups.through[::-1]
         passed[2:-1:2] = len(scores) - groups.below[::-1]
         positives, negatives = walk.positives + never_found, len(scores) - walk.positives
-        auc = walk.auc(groups, never_found)
+        auc = walk.auc(groups, never_found) if negatives else float("nan")
         return cls(tp, passed - tp, walk.ordered(), positives, negatives, auc)
 
     @cached_property
@@ -59,47 +57,51 @@ class Curve:
         """The items above each corner."""
         return self.tp + self.fp
 
-    def average_precision(self) -> float:
-        hits = self.tp[2::2] - self.tp[1:-1:2]
-        return float((hits * (self.tp[2::2] / self.passed[2::2])).sum() / self.positives)
+    def steps(self, unlisted_hits: int = 0, unlisted_misses: int = 0) -> Steps:
+        """Unlisted items are those tied last, which the list itself does not hold."""
+        count = len(self.tp) // 2 - 1 - bool(unlisted_hits)
+        starts, ends = slice(1, 2 * count, 2), slice(2, 2 * count + 1, 2)
+        hits = self.tp[ends] - self.tp[starts]
+        return Steps(
+            hits=hits,
+            size=self.passed[ends] - self.passed[starts],
+            gain=hits,
+            above=self.passed[starts],
+            hits_above=self.tp[starts],
+            positives=np.array(self.positives),
+            negatives=np.array(self.negatives),
+            unlisted_hits=np.array(unlisted_hits),
+            unlisted_misses=np.array(unlisted_misses),
+        )
 
-    def partial_auc(self, max_fpr: float) -> tuple[float, float]:
-        """The raw area up to a false-positive rate, and McClish's form, where chance is 0.5."""
-        limit = max_fpr * self.negatives
-        inside = int(self.fp.searchsorted(limit))
-        last = slice(inside - 1, inside + 1)
-        x = np.append(self.fp[:inside], limit)
-        y = np.append(self.tp[:inside], np.interp(limit, self.fp[last], self.tp[last]))
-        raw = float(np.trapezoid(y, x)) / (self.positives * self.negatives)
-        chance = max_fpr**2 / 2
-        return raw, (1 + (raw - chance) / (max_fpr - chance)) / 2
+    def average_precision(self) -> float:
+        return float(self.steps().average_precision())
 
     def precision_at(self, n: int) -> PrecisionAt:
         """Places beyond the end of the list count as misses."""
-        reach = min(n, len(self.ordered))
-        end = int(self.passed.searchsorted(reach))
-        before, taken = int(self.tp[end - 1]), reach - int(self.passed[end - 1])
-        hits, misses = int(self.tp[end]) - before, int(self.fp[end] - self.fp[end - 1])
-        expected = self.tp_at(np.array([reach])).item()
-        best, worst = before + min(taken, hits), before + max(taken - misses, 0)
-        return PrecisionAt(n, expected / n, best / n, worst / n, expected / self.positives)
+        hits = float(self.steps().hits_in_top(n))
+        return PrecisionAt(n, hits / n, hits / self.positives)
 
-    def best_by_youden(self) -> Corner:
-        # Whole numbers, so that equal cuts are equal and the shortest wins.
-        scaled = self.tp[2::2] * self.negatives - self.fp[2::2] * self.positives
-        return self._best(scaled / (self.positives * self.negatives))
+    def segments_of(self, scores: Array) -> Array:
+        """The segment that each of the list's scores lies on, counted from the top."""
+        levels = self.ordered[-self.passed[-2:1:-2]]  # The positives' scores, ascending.
+        segments = np.empty(len(scores), dtype=np.int32)
 
-    def best_by_f1(self) -> Corner:
-        return self._best(2 * self.tp[2::2] / (self.passed[2::2] + self.positives))
+        def locate(start: int) -> None:
+            # A search is far quicker for sorted values, and a block sorts within the cache.
+            block = scores[start : start + _BLOCK]
+            order = block.argsort()
+            block = block[order]
+            lower = levels.searchsorted(block)
+            is_tied = levels.take(lower, mode="clip") == block
+            segments[start : start + _BLOCK][order] = 2 * (len(levels) - lower) - is_tied
 
-    def _best(self, values: Floats) -> Corner:
-        group = int(values.argmax())
-        corner = 2 * group + 2
-        return Corner(int(self.tp[corner]), int(self.fp[corner]), float(values[group]))
+        in_two_threads(locate, range(0, len(scores), _BLOCK))
+        return segments
 
     def outline(self, points: int = 400) -> tuple[Ints, Ints]:
         """TP and FP at few corners, whose line stays within 2 / `points` of the whole curve."""
-        travelled = self.tp / self.positives + self.fp / self.negatives
+        travelled = self.tp / self.positives + self.fp / max(self.negatives, 1)
         reached = travelled.searchsorted(np.linspace(0, travelled[-1], points))
         # Precision swings most at the top of a list, so the first corners get extra points.
         early = np.geomspace(1, len(self.tp) - 1, points // 4).astype(np.int64)

@@ -1,16 +1,13 @@
 """Intervals and paired tests for AUC (DeLong, DeLong and Clarke-Pearson, 1988)."""
 
 import math
-from collections.abc import Sequence
-from statistics import NormalDist
 from typing import NamedTuple
 
 import numpy as np
 
 from goldkey.arrays import Array, Bools, Ints
 from goldkey.rankings.curve import Curve
-
-_Z_95 = NormalDist().inv_cdf(0.975)
+from goldkey.rankings.significance import Z_95
 
 
 class Placements(NamedTuple):
@@ -36,18 +33,17 @@ def auc_interval(curve: Curve) -> tuple[float, float] | None:
         float((counts * (values / (2 * other) - curve.auc) ** 2).sum()) / (own * (own - 1))
         for (values, counts), own, other in zip(_by_segment(curve), sizes, sizes[::-1], strict=True)
     )
-    reach = _Z_95 * math.sqrt(variance)
+    reach = Z_95 * math.sqrt(variance)
     return max(curve.auc - reach, 0.0), min(curve.auc + reach, 1.0)
 
 
-def placements(curve: Curve, truth: Bools, scores: Array) -> Placements:
-    classes = []
-    for (values, counts), members in zip(_by_segment(curve), (truth, ~truth), strict=True):
-        from_top = values.astype(np.min_scalar_type(-2 * values.max() - 1)).repeat(counts)
-        order = scores.compress(members).argsort()[::-1]
-        from_top[order] = from_top[: len(order)].copy()  # The never-found stay at the end.
-        classes.append(from_top)
-    return Placements(*classes)
+def placements(curve: Curve, truth: Bools, segments: Array) -> Placements:
+    """`segments` is `curve.segments_of(scores)`."""
+    (wins, _), (losses, _) = _by_segment(curve)
+    wins, losses = (x.astype(np.min_scalar_type(-2 * x.max() - 1)) for x in (wins, losses))
+    never_found = np.zeros(curve.positives - curve.tp[-1], dtype=wins.dtype)
+    found = wins[segments.compress(truth)]
+    return Placements(np.append(found, never_found), losses[segments.compress(~truth)])
 
 
 def paired_test(a: Placements, b: Placements) -> tuple[float | None, float | None]:
@@ -63,13 +59,3 @@ def paired_test(a: Placements, b: Placements) -> tuple[float | None, float | Non
         return None, None
     z = float(wins.mean() / (2 * n) / math.sqrt(variance))
     return z, math.erfc(abs(z) / math.sqrt(2))
-
-
-def holm(p_values: Sequence[float | None]) -> list[float | None]:
-    """Holm's (1979) step-down correction."""
-    ranked = sorted((p, place) for place, p in enumerate(p_values) if p is not None)
-    adjusted: list[float | None] = [None] * len(p_values)
-    floor = 0.0
-    for rank, (p, place) in enumerate(ranked):
-        adjusted[place] = floor = min(1.0, max(floor, p * (len(ranked) - rank)))
-    return adjusted

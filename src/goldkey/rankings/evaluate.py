@@ -1,145 +1,202 @@
 """Judging rankings against their gold."""
 
-from collections.abc import Iterable, Mapping, Sequence
-from itertools import combinations
-from typing import Any
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 
+import numpy as np
 from numpy.typing import ArrayLike
 
-from goldkey.arguments import Frame, several
+from goldkey.arguments import several
 from goldkey.errors import InputError, option, require_known, require_range
 from goldkey.progress import Progress, silent
-from goldkey.rankings import defaults, delong
-from goldkey.rankings.curve import Curve
-from goldkey.rankings.evaluation import Comparison, RankingFigures
-from goldkey.rankings.figures import FIGURES, Scored
-from goldkey.rankings.judged import Judged, Ranking
-from goldkey.rankings.readers.read import read_judged
+from goldkey.rankings import defaults
+from goldkey.rankings.blend import fit_blend
+from goldkey.rankings.compare import compare
+from goldkey.rankings.evaluation import Evaluation, Stratum
+from goldkey.rankings.figures import Column, all_columns, named_column
+from goldkey.rankings.judged import Judged
+from goldkey.rankings.over_groups import GroupStudy
+from goldkey.rankings.readers.read import GoldInput, RankedInput, read_judged
 from goldkey.rankings.result import RankingResult
+from goldkey.rankings.strata import strata_of, within
+from goldkey.rankings.study import Settings
+from goldkey.rankings.views.verdict import joined
 from goldkey.signature import signature
 from goldkey.tables.defaults import ENCODING
 from goldkey.tables.files import FilePath
 
+_FEWEST_RESAMPLES, _MOST_RESAMPLES = 100, 10_000
+
 
 def evaluate_ranking(
-    ranked: FilePath | Frame | Mapping[Any, Any] | Iterable[Any],
-    gold: FilePath | Frame | Iterable[Any] | None = None,
+    ranked: RankedInput,
+    gold: GoldInput | None = None,
     *,
     truth: str | ArrayLike | None = None,
+    positive: object = None,
     score: str | Iterable[str] | None = None,
     item: str | Iterable[str] | None = None,
+    group: str | None = None,
     lower_is_better: bool = False,
+    by: str | None = None,
     at: int | Iterable[int] | None = None,
-    missing: str = defaults.MISSING,
+    missing: str | None = None,
+    strata: str | None = None,
+    bands: float | Iterable[float] | None = None,
+    blend: bool = False,
     exact: bool = False,
     max_fpr: float = defaults.MAX_FPR,
+    resamples: int = defaults.RESAMPLES,
+    seed: int = defaults.SEED,
     wordnet: FilePath | None = None,
+    format: str | None = None,
     encoding: str = ENCODING,
+    gold_encoding: str | None = None,
     progress: Progress = silent,
 ) -> RankingResult:
-    """Judge one ranking or several by their ROC curves, and test which is better.
+    """Judge one ranking or several against the right items, and test which is better.
 
     Args:
-        ranked: A path, a data frame, items in order, a dict from item to score, or what
-            `find_collocations` returns; or several of these, in a list or by name in a dict.
-        gold: The right items, the path of their file, or "wordnet".
+        ranked: A path, a data frame, items in order, a dict from item to score, a dict of those
+            by query, or what `find_collocations` returns; or several, in a list or by name.
+        gold: The right items, the path of their file, a dict of grades by query, or "wordnet".
         truth: The column of marks, or the marks themselves, one for each row.
+        positive: The mark, or marks, that mean an item is right, if they are not such as Y or 1.
         score: The column of scores, or several to compare.
         item: The column of items, or several whose words are joined.
+        group: The column of documents or queries. Each has its own list, and figures are means.
         lower_is_better: Low scores rank first, as p-values do.
-        at: The lengths n for precision and recall at n. None is 10, 100 and 1,000.
-        missing: "ignore" the gold items that the list lacks, or "count" them as never found.
+        by: The figure that orders the leaderboard and is tested, such as "ap", "p@100" or
+            "ndcg@10". None is the AUC; with groups or without negatives, AP.
+        at: The lengths n for figures of the top n. None is 10, 100 and 1,000; with groups also 5.
+        missing: "ignore" the gold items that no list holds, or "count" them as never found.
+            None is "ignore", but with groups "trec": as "count", less the groups that no list has.
+        strata: A column, such as a frequency, within whose bands or values to judge again.
+        bands: The values at which a new band of `strata` starts. None makes four of equal size.
+        blend: Add a cross-validated combination of the rankings, named "blend".
         exact: Match items letter for letter, without folding case.
         max_fpr: The false-positive rate at which the partial AUC ends.
+        resamples: How many resamples the intervals and tests of AP and precision rest on.
+        seed: For those resamples, and for the blend's folds.
         wordnet: The folder of WordNet's data, if it is in no usual place.
+        format: The format of the ranked files, if their structure does not tell.
         encoding: The encoding of the input files.
+        gold_encoding: That of the gold file, if it differs.
         progress: Called as `progress(task, done, total)` during long work.
 
     Returns:
-        Each ranking's figures, and a paired test of each two.
+        Each ranking's figures with their 95% intervals, and paired tests of each two.
 
     Example:
         >>> ranked = ["full moon", "hot oven", "compost heap", "the oven"]
-        >>> evaluate_ranking(ranked, gold=["full moon", "compost heap"]).best.auc
-        0.75
+        >>> best = evaluate_ranking(ranked, gold=["full moon", "compost heap"], at=2).best
+        >>> best.auc, best.precision_at[2]
+        (0.75, 0.5)
     """
-    require_known("policy for missing items", missing, ("ignore", "count"))
+    require_known("policy for missing items", missing or "ignore", ("ignore", "count", "trec"))
     if not 0 < max_fpr <= 1:
         raise InputError(f"{option('max_fpr')} must be above 0 and at most 1, not {max_fpr}")
-    lengths = sorted(set(map(int, several(at))))
-    for length in lengths:
+    for length in (lengths := several(at)):
         require_range("at", length, 1)
+    require_range("resamples", resamples, _FEWEST_RESAMPLES, _MOST_RESAMPLES)
+    require_range("seed", seed, 0)
+    if (starts := several(bands)) and strata is None:
+        raise InputError(f"{option('bands')} has no use without {option('strata')}; add that")
+    chosen = None if by is None else named_column(by, max_fpr)
+
     judged = read_judged(
         ranked,
         gold,
         truth=truth,
         score=score,
         item=item,
+        group=group,
+        strata=strata,
+        positive=positive,
         lower_is_better=lower_is_better,
         exact=exact,
+        format=format,
         encoding=encoding,
+        gold_encoding=gold_encoding,
         wordnet=wordnet,
+        every_score=blend,
         progress=progress,
     )
-    if judged.truth.all() or not judged.truth.any():
-        raise InputError("the list has no negatives or no positives; a ROC curve needs both")
+    if gold is None and judged.grades is None and judged.truth.all():
+        raise InputError(
+            "the marks have no negatives: every item is positive; "
+            f"to judge a list of hits alone, give {option('gold')} all the right items"
+        )
+    fitted = None
+    if blend:
+        fitted, blended = fit_blend(judged, seed, progress)
+        judged = replace(judged, rankings=[*judged.rankings, blended])
 
-    never_found = judged.missing_gold if missing == "count" else 0
-    curves = {r.name: Curve.of(judged.truth, r.scores, never_found) for r in judged.rankings}
-    size = len(judged.truth)
-    lengths = lengths or [n for n in defaults.AT if n <= size] or [size]
-    figures = [_figures(r, curves[r.name], judged, lengths, max_fpr) for r in judged.rankings]
+    has_auc = judged.groups is None and not judged.truth.all()
+    chosen = chosen or Column("auc" if has_auc else "average_precision", 0, max_fpr)
+    columns = all_columns(_lengths(judged, lengths, chosen), max_fpr)
+    missing = missing or ("ignore" if judged.groups is None else "trec")
+    whole = compare(judged, Settings(columns, chosen, missing, int(resamples), int(seed)))
+    if whole.best.value(chosen) is None:
+        raise InputError(
+            f"{chosen.label} needs a list with both positives and negatives; "
+            f"try {option('by', 'ap')}"
+        )
     signed = signature(
         "roc",
         direction="lower" if lower_is_better else "higher",
         missing=missing,
-        match="exact" if exact else "folded",
+        match="exact" if exact or judged.is_trec else "folded",
         max_fpr=max_fpr,
+        group=judged.groups and judged.groups.column,
+        by=chosen.name,
+        resamples=None if judged.groups else resamples,
+        seed=seed if blend or not judged.groups else None,
         gold=judged.gold_digest,
     )
-    notes = (*judged.notes, *_hints(figures, judged, never_found))
-    comparisons = _comparisons(judged, curves)
-    return RankingResult(tuple(figures), comparisons, missing, notes, signed, judged, curves)
-
-
-def _figures(
-    ranking: Ranking, curve: Curve, judged: Judged, lengths: Sequence[int], max_fpr: float
-) -> RankingFigures:
-    found, scored = int(curve.tp[-1]), Scored(ranking, curve, lengths, max_fpr)
-    return RankingFigures(
-        name=ranking.name,
-        items=len(judged.truth),
-        positives=found,
-        missing_gold=judged.missing_gold,
-        unjudged=judged.unjudged,
-        unlisted=ranking.unlisted,
-        max_fpr=max_fpr,
-        baseline_precision=found / len(judged.truth) * (found / curve.positives),
-        precision_at_range={t.n: (t.worst, t.best) for t in map(curve.precision_at, lengths)},
-        figures={key: figure.compute(scored) for key, figure in FIGURES.items()},
+    return RankingResult(
+        **vars(replace(whole, strata=tuple(_strata(whole, starts)), blend=fitted)),
+        notes=(*judged.notes, *(() if blend else _hints(whole))),
+        signature=signed,
+        inputs=judged.inputs,
     )
 
 
-def _comparisons(judged: Judged, curves: Mapping[str, Curve]) -> tuple[Comparison, ...]:
-    if len(curves) < 2:
-        return ()
-    placed = {
-        r.name: delong.placements(curves[r.name], judged.truth, r.scores) for r in judged.rankings
-    }
-    pairs = list(combinations(curves, 2))
-    tests = [delong.paired_test(placed[a], placed[b]) for a, b in pairs]
-    adjusted = delong.holm([p for _, p in tests])
-    return tuple(
-        Comparison(a, b, curves[a].auc - curves[b].auc, z, p, p_adjusted)
-        for (a, b), (z, p), p_adjusted in zip(pairs, tests, adjusted, strict=True)
-    )
+def _lengths(judged: Judged, given: Sequence[int], by: Column) -> list[int]:
+    """Those given, or else the usual ones that the longest list reaches; and that of `by`."""
+    longest, usual = len(judged.truth), list(defaults.AT)
+    if judged.groups is not None:
+        longest, usual = int(np.bincount(judged.groups.ids).max()), list(defaults.AT_IN_GROUPS)
+    lengths = list(map(int, given)) or [n for n in usual if n <= longest] or [longest]
+    return [*lengths, by.n] if by.n else lengths
 
 
-def _hints(figures: Sequence[RankingFigures], judged: Judged, never_found: int) -> Iterable[str]:
-    for ranking, figure in zip(judged.rankings, figures, strict=True):
-        over_the_list = figure.auc * (figure.positives + never_found) / figure.positives
-        if over_the_list < 0.5 and not figure.unlisted:
-            remedy = f"if its low scores are the good ones, add {option('lower_is_better', True)}"
+def _strata(whole: Evaluation, bands: Sequence[float]) -> Iterator[Stratum]:
+    if (column := whole.judged.strata) is None:
+        return
+    settings = replace(whole.settings, missing="ignore")
+    for name, rows in strata_of(column, bands):
+        part = within(whole.judged, rows)
+        positives = int(part.truth.sum())
+        evaluation = compare(part, settings) if positives else None
+        yield Stratum(column.name, name, len(part.truth), positives, evaluation)
+
+
+def _hints(result: Evaluation) -> Iterator[str]:
+    backwards: dict[str, list[str]] = {}
+    for ranking, figures in zip(result.judged.rankings, result.rankings, strict=True):
+        if figures.auc is None or figures.unlisted:
+            continue
+        never_found = 0 if result.missing == "ignore" else figures.missing_gold
+        if figures.auc * (figures.positives + never_found) < 0.5 * figures.positives:
+            remedy = f"if low scores are the good ones, add {option('lower_is_better', True)}"
             if ranking.is_reversed:
-                remedy = "it is read with its first row, or its lowest value, as the best"
-            yield f"{figure.name} ranks worse than chance; {remedy}"
+                remedy = "the first row, or the lowest value, is read as the best"
+            backwards.setdefault(remedy, []).append(ranking.name)
+    for remedy, names in backwards.items():
+        yield f"{joined(names)} rank{'s' * (len(names) == 1)} worse than chance; {remedy}"
+    if result.judged.is_trec and isinstance(result.study, GroupStudy) and result.study.has_ties():
+        yield (
+            "some relevant documents have tied scores, which count as ties here; "
+            "trec_eval orders them by name, so its figures may differ"
+        )

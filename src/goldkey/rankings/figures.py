@@ -1,17 +1,22 @@
-"""The figures of a ranking. One that is registered here reaches the text, JSON and exports."""
+"""The figures of a ranking, each registered once.
 
-from collections.abc import Callable, Sequence
+An entry of `FIGURES` reaches the text, JSON, `table()` and exports, the means over groups, and
+`by=` with its paired test.
+"""
+
+import re
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from goldkey.rankings import delong
-from goldkey.rankings.curve import Corner, Curve
-from goldkey.rankings.join import Ranking
+from goldkey.arrays import Array
+from goldkey.errors import InputError, option, quoted, require_range
+from goldkey.rankings.steps import Steps, ratio
 
 
 @dataclass(frozen=True)
 class Cut:
-    """The top `n` items: those that score `threshold` or better."""
+    """The top `n` items: those that score `threshold` or better, `tp` of them positive."""
 
     threshold: float | None
     n: int
@@ -20,40 +25,135 @@ class Cut:
     value: float
 
 
-class Scored(NamedTuple):
-    """What a figure is computed from."""
+def number(value: float | Cut) -> float:
+    """A figure as one number."""
+    return value.value if isinstance(value, Cut) else value
 
-    ranking: Ranking
-    curve: Curve
-    at: Sequence[int]
+
+@dataclass(frozen=True)
+class Figure:
+    label: str
+    compute: Callable[[Steps, "Column"], Array]
+    """A number for each list: higher is better, and NaN is undefined."""
+    aliases: tuple[str, ...] = ()
+    """Other names that `by=` takes."""
+    takes_n: bool = False
+    """It has a value for each length in `at=`. Its key ends in `_at`."""
+    is_cut: bool = False
+    """`compute` rates cutting the list after each step, and the figure is the best cut."""
+    is_headline: bool = False
+    """It always has an interval and paired tests, and is in the first table."""
+
+
+class Column(NamedTuple):
+    """A figure with its settings, such as precision at 100: one column of the leaderboard."""
+
+    key: str
+    n: int
+    """0 for a figure that takes no n."""
     max_fpr: float
 
-    def cut(self, corner: Corner) -> Cut:
-        size = corner.tp + corner.fp
-        threshold = self.ranking.shown(self.curve.ordered[[-size]]).item()
-        return Cut(threshold, size, corner.tp, corner.fp, corner.value)
+    @property
+    def figure(self) -> Figure:
+        return FIGURES[self.key]
 
-    def top(self, field: str) -> dict[int, float]:
-        return {n: getattr(self.curve.precision_at(n), field) for n in self.at}
+    @property
+    def name(self) -> str:
+        """As in `table()`: `precision_at_100`."""
+        return f"{self.key}_{self.n}" if self.n else self.key
+
+    @property
+    def label(self) -> str:
+        """As printed: `P@100`."""
+        return self.figure.label.format(n=self.n, max_fpr=self.max_fpr)
+
+    def values(self, steps: Steps) -> Array:
+        """The figure of each list."""
+        values = self.figure.compute(steps, self)
+        return steps.largest(values) if self.figure.is_cut else values
 
 
-class Figure(NamedTuple):
-    heading: str
-    compute: Callable[[Scored], Any]
-    """Gives a number, an interval, a `Cut`, or a number for each n."""
-    is_headline: bool = True
+def _mcclish(steps: Steps, column: Column) -> Array:
+    """The partial area, rescaled so that chance is 0.5 and the best is 1 (McClish, 1989)."""
+    chance = column.max_fpr**2 / 2
+    return (1 + (steps.roc_area(column.max_fpr) - chance) / (column.max_fpr - chance)) / 2
+
+
+def _ndcg(steps: Steps, column: Column) -> Array:
+    assert steps.ideal is not None
+    n = column.n or None
+    return ratio(steps.discounted_gain(n), steps.ideal.discounted_gain(n))
+
+
+def _youden(steps: Steps, _: Column) -> Array:
+    # Whole numbers until the end, so that equal cuts are equal and the shortest wins.
+    positives, negatives = steps.each(steps.positives), steps.each(steps.negatives).clip(min=1)
+    misses = steps.through - steps.hits_through
+    return ratio(steps.hits_through * negatives - misses * positives, positives * negatives)
 
 
 FIGURES = {
-    "auc": Figure("AUC", lambda s: s.curve.auc),
-    "auc_ci": Figure("95% interval", lambda s: delong.auc_interval(s.curve)),
-    "average_precision": Figure("AP", lambda s: s.curve.average_precision()),
-    "precision_at": Figure("P", lambda s: s.top("precision")),
-    "recall_at": Figure("R", lambda s: s.top("recall")),
-    "partial_auc_raw": Figure(
-        "pAUC to {max_fpr:g}: raw", lambda s: s.curve.partial_auc(s.max_fpr)[0], False
+    "auc": Figure("AUC", lambda steps, _: steps.roc_area(1), is_headline=True),
+    "average_precision": Figure(
+        "AP", lambda steps, _: steps.average_precision(), ("ap", "map"), is_headline=True
     ),
-    "partial_auc_mcclish": Figure("McClish", lambda s: s.curve.partial_auc(s.max_fpr)[1], False),
-    "best_youden": Figure("Best Youden's J", lambda s: s.cut(s.curve.best_by_youden()), False),
-    "best_f1": Figure("Best F1", lambda s: s.cut(s.curve.best_by_f1()), False),
+    "precision_at": Figure(
+        "P@{n}",
+        lambda steps, column: steps.hits_in_top(column.n) / column.n,
+        ("p",),
+        takes_n=True,
+        is_headline=True,
+    ),
+    "recall_at": Figure(
+        "R@{n}",
+        lambda steps, column: ratio(steps.hits_in_top(column.n), steps.positives),
+        ("r",),
+        takes_n=True,
+    ),
+    "f1_at": Figure(
+        "F1@{n}",
+        lambda steps, column: 2 * steps.hits_in_top(column.n) / (column.n + steps.positives),
+        takes_n=True,
+    ),
+    "ndcg_at": Figure("nDCG@{n}", _ndcg, ("ndcg_cut",), takes_n=True),
+    "ndcg": Figure("nDCG", _ndcg),
+    "reciprocal_rank": Figure(
+        "RR", lambda steps, _: steps.reciprocal_rank(), ("rr", "mrr", "recip_rank")
+    ),
+    "partial_auc_raw": Figure(
+        "pAUC to {max_fpr:g}", lambda steps, column: steps.roc_area(column.max_fpr)
+    ),
+    "partial_auc_mcclish": Figure("McClish pAUC", _mcclish, ("pauc", "partial_auc")),
+    "best_youden": Figure("Best Youden's J", _youden, ("youden",), is_cut=True),
+    "best_f1": Figure(
+        "Best F1",
+        lambda steps, _: ratio(2 * steps.hits_through, steps.through + steps.each(steps.positives)),
+        is_cut=True,
+    ),
 }
+
+
+def all_columns(lengths: Iterable[int], max_fpr: float) -> tuple[Column, ...]:
+    lengths = sorted(set(lengths))
+    return tuple(
+        Column(key, n, max_fpr)
+        for key, figure in FIGURES.items()
+        for n in (lengths if figure.takes_n else [0])
+    )
+
+
+def named_column(name: str, max_fpr: float) -> Column:
+    """The column that a user means by `ap`, `P@100` or `precision_at_100`."""
+    spelled = re.sub(r"[ -]", "_", str(name).strip().lower())
+    stem, n = spelled, 0
+    if with_n := re.fullmatch(r"(.+?)(?:_at_?|_at@|[@_.])(\d+)", spelled):
+        stem, n = with_n[1], int(with_n[2])
+        require_range("by", n, 1)
+    for key, figure in FIGURES.items():
+        if figure.takes_n == bool(n) and stem in (key.removesuffix("_at"), *figure.aliases):
+            return Column(key, n, max_fpr)
+    known = ", ".join(key.replace("_at", "@N") if f.takes_n else key for key, f in FIGURES.items())
+    raise InputError(
+        f"unknown figure {quoted(name)} for {option('by')}; choose from {known}, "
+        "with a length for N"
+    )

@@ -1,6 +1,6 @@
 """The one tie-aware walk down a ranking, from which every curve and figure derives."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from itertools import pairwise
 from typing import Any, NamedTuple, TypeVar
@@ -41,7 +41,7 @@ class Sweep:
             self._sorted, self._counts = _tallied(truth, scores)
         else:
             copies = (scores.copy, lambda: scores.compress(truth))
-            self._sorted, self._hits = _in_two_threads(lambda copy: _sorted(copy()), copies)
+            self._sorted, self._hits = in_two_threads(lambda copy: _sorted(copy()), copies)
         self.positives = int(self._counts[0].sum()) if self._counts else len(self._hits)
 
     @property
@@ -88,10 +88,12 @@ class Sweep:
             return [use(Groups(hits, search(values), search(values, "right")))]
         starts = distinct(self._hits.searchsorted(self._hits[::_SEARCH_BLOCK])).tolist()
         blocks = [self._hits[start:end] for start, end in pairwise([*starts, None])]
-        return _in_two_threads(lambda block: use(_located(self._sorted, *runs(block))), blocks)
+        return in_two_threads(lambda block: use(_located(self._sorted, *runs(block))), blocks)
 
 
-def _in_two_threads(work: Callable[[Any], T], parts: Any) -> list[T]:
+def in_two_threads(work: Callable[[Any], T], parts: Sequence[Any]) -> list[T]:
+    if len(parts) < 2:
+        return list(map(work, parts))
     with ThreadPoolExecutor(2) as pool:
         return list(pool.map(work, parts))
 
@@ -120,7 +122,7 @@ def _tallied(truth: Bools, scores: Array) -> tuple[Array, tuple[Ints, Ints]]:
         marks = truth[start : start + _SORT_BLOCK]
         return [runs(_sorted(block.compress(side))) for side in (marks, ~marks)]
 
-    blocks = _in_two_threads(of_block, range(0, len(scores), _SORT_BLOCK))
+    blocks = in_two_threads(of_block, range(0, len(scores), _SORT_BLOCK))
     sides = [
         list(map(np.concatenate, zip(*side, strict=True))) for side in zip(*blocks, strict=True)
     ]

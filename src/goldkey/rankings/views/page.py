@@ -1,5 +1,7 @@
 """The HTML report of a ranking evaluation."""
 
+from collections.abc import Sequence
+from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -9,33 +11,37 @@ from goldkey.arrays import distinct
 from goldkey.display.page import render
 from goldkey.display.styles import line_style
 from goldkey.rankings.evaluation import Evaluation
-from goldkey.rankings.views import text as words
+from goldkey.rankings.views import cells, verdict
 
 _MISTAKES, _ALL_PAIRS_UP_TO, _POINTS_IN_ALL = 20, 500, 8000
 
 
-def ranking_page(result: Evaluation) -> str:
-    board = result.leaderboard()
-    curve, points = result.curves[board[0].name], min(_POINTS_IN_ALL // len(board), 400)
+def ranking_page(result: Evaluation, notes: Sequence[str], signature: str) -> str:
+    board, by = result.leaderboard(), result.settings.by
+    points = min(_POINTS_IN_ALL // len(board), 400)
     only_best = len(result.comparisons) > _ALL_PAIRS_UP_TO
-    return render(
-        "ranking.html",
-        {
+    charts = {}
+    if (curve := result.curves.get(board[0].name)) and curve.negatives:
+        charts = {
             "positives": curve.positives,
             "negatives": curve.negatives,
             "found": board[0].positives,
             "rankings": [_ranking(result, r.name, place, points) for place, r in enumerate(board)],
-        },
+        }
+    return render(
+        "ranking.html",
+        charts,
+        has_charts=bool(charts),
         title="Rankings against the gold standard",
-        verdict=words.verdict_lines(result)
-        or [f"The AUC of {board[0].name} is {board[0].auc:.4f}."],
-        summary=words.summary_lines(result),
-        leaderboard=words.figure_cells(result, headline=True),
-        cuts=words.figure_cells(result, headline=False),
-        tests=words.paired_cells(result, only_best) if result.comparisons else None,
+        verdict=verdict.verdict_lines(result),
+        summary=verdict.summary_lines(result),
+        leaderboard=cells.leaderboard_cells(result),
+        cuts=cells.figure_cells(result, list(chain(*cells.other_columns(result)))),
+        tests=cells.paired_cells(result, by, only_best) if result.comparisons else None,
+        test_title=cells.test_title(result, by),
         only_best=only_best,
-        notes=result.notes,
-        signature=result.signature,
+        notes=notes,
+        signature=signature,
     )
 
 

@@ -4,68 +4,123 @@ from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
+from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from matplotlib.ticker import FuncFormatter, NullFormatter
+from matplotlib.ticker import FuncFormatter, MaxNLocator, NullFormatter
 
+from goldkey.arrays import Array
 from goldkey.display.plots import plain
 from goldkey.display.styles import line_style
-from goldkey.errors import require_known
-from goldkey.rankings.evaluation import Evaluation
+from goldkey.errors import InputError, require_known
+from goldkey.rankings.evaluation import Evaluation, RankingFigures
+from goldkey.rankings.study import Trace
+from goldkey.rankings.views.cells import distinct_rankings
+from goldkey.rankings.views.verdict import label
 
 PANELS = {
     "roc": ("ROC", "False positive rate", "True positive rate"),
     "pr": ("Precision and recall", "Recall", "Precision"),
     "precision": ("Precision at n", "Top n items", "Precision"),
 }
-_IN_LEGEND = 20
+_CASE_DASHES = {"best case": (6, 2, 1, 2), "chance": (4, 3), "worst case": (1, 2)}
+_IN_LEGEND, _MOST_BANDS = 20, 3
 _SIDE, _LEFT, _BOTTOM, _TOP, _LEGEND = 3.6, 0.75, 0.6, 0.4, 2.9  # inches
 
 
-def ranking_figure(result: Evaluation, panels: Sequence[str]) -> Figure:
+def ranking_figure(result: Evaluation, panels: Sequence[str] | None) -> Figure:
+    has_roc = result.best.auc is not None
+    panels = panels or [panel for panel in PANELS if has_roc or panel != "roc"]
     for panel in panels:
         require_known("curve", panel, PANELS)
+    if "roc" in panels and not has_roc:
+        raise InputError("without negatives there is no ROC curve; draw pr or precision")
     # Placed by hand: automatic layout would draw everything twice.
     width, height = len(panels) * (_SIDE + _LEFT) + _LEGEND, _BOTTOM + _SIDE + _TOP
     figure = Figure(figsize=(width, height))
-    board = result.leaderboard()
-    curves = [result.curves[ranking.name] for ranking in board]
-    traces = [curve.trace() for curve in curves]
-    positives, negatives, found = curves[0].positives, curves[0].negatives, board[0].positives
-    n = np.unique(np.append(traces[0][0], [found, negatives]))
-    cases: dict[str, tuple[Any, dict[str, Any]]] = {
-        "best case": (np.minimum(n, found), {"dashes": (6, 2, 1, 2)}),
-        "chance": (n * found / n[-1], {"dashes": (4, 3)}),
-        "worst case": (np.maximum(n - negatives, 0), {"dashes": (1, 2)}),
-    }
-    lines = [(*trace, _style(number)) for number, trace in enumerate(traces)]
-    lines += [(n, tp, {"color": "0.45", "lw": 1, "zorder": 1, **s}) for tp, s in cases.values()]
+    board = distinct_rankings(result)
+    names = [ranking.name for ranking in board.values()]
+    traces = [result.study.trace(name) for name in names]
+    references = _references(result, traces[0])
 
     for number, panel in enumerate(panels):
         left = _LEFT + number * (_SIDE + _LEFT)
         axes = figure.add_axes((left / width, _BOTTOM / height, _SIDE / width, _SIDE / height))
-        for lengths, tp, style in lines:
-            if panel == "roc":
-                x, y = np.append(0, (lengths - tp) / negatives), np.append(0, tp / positives)
-            else:
-                x, y = tp / positives if panel == "pr" else lengths, tp / lengths
-            axes.plot(x, y, **style)
+        for place, (name, trace) in enumerate(zip(names, traces, strict=True)):
+            points = result.study.roc(name) if panel == "roc" else _points(trace, panel)
+            axes.plot(*points, **_style(place))
+        for case, (roc, trace) in references.items():
+            points = roc if panel == "roc" else _points(trace, panel)
+            axes.plot(*points, color="0.45", lw=1, zorder=1, dashes=_CASE_DASHES[case])
         axes.set(**dict(zip(("title", "xlabel", "ylabel"), PANELS[panel], strict=True)))
-        axes.set(ylim=(-0.02, 1.02), xlim=(1, n[-1]) if panel == "precision" else (-0.02, 1.02))
+        axes.set(ylim=(-0.02, 1.02), xlim=(-0.02, 1.02))
         axes.spines[["top", "right"]].set_visible(False)
-        if panel == "precision" and n[-1] > 50:
-            axes.set_xscale("log")
-            axes.xaxis.set_major_formatter(FuncFormatter(lambda value, _: _short(value)))
-            axes.xaxis.set_minor_formatter(NullFormatter())
-            axes.minorticks_off()
+        if panel == "precision":
+            _add_bands(axes, result, names)
+            _scale_lengths(axes, max(int(trace.lengths.max(initial=2)) for trace in traces))
+        if result.groups:
+            axes.set_title(f"{axes.get_title()}: means")
 
+    _add_legend(figure, result, board, list(references), left=1 - (_LEGEND - 0.1) / width)
+    return figure
+
+
+def _points(trace: Trace, panel: str) -> tuple[Array, Array]:
+    return trace.recall if panel == "pr" else trace.lengths, trace.precision
+
+
+def _references(result: Evaluation, first: Trace) -> dict[str, tuple[tuple[Array, Array], Trace]]:
+    """The ROC curve and trace of the best order, of chance and of the worst."""
+    if result.groups:  # Each has its own best and worst; only the ROC diagonal is common.
+        none = Trace(first.lengths[:0], first.precision[:0], first.recall[:0])
+        return {"chance": ((np.arange(2), np.arange(2)), none)}
+    curve, found = result.curves[result.best.name], result.best.positives
+    n = np.unique(np.append(curve.trace()[0], [found, max(curve.negatives, 1)]))
+    hits = np.minimum(n, found), n * found / n[-1], np.maximum(n - curve.negatives, 0)
+    return {
+        case: (
+            (np.append(0, (n - tp) / max(curve.negatives, 1)), np.append(0, tp / curve.positives)),
+            Trace(n, tp / n, tp / curve.positives),
+        )
+        for case, tp in zip(_CASE_DASHES, hits, strict=True)
+    }
+
+
+def _add_bands(axes: Axes, result: Evaluation, names: Sequence[str]) -> None:
+    """Many bands would hide each other, so then only the leader has one."""
+    for place, name in enumerate(names if len(names) <= _MOST_BANDS else names[:1]):
+        colour, _ = line_style(place)
+        axes.fill_between(*result.study.band(name), color=colour, alpha=0.15, lw=0, zorder=0)
+    whose = "" if len(names) <= _MOST_BANDS else "the leader's "
+    axes.set_title(f"{axes.get_title()}, with {whose}95% band")
+
+
+def _scale_lengths(axes: Axes, longest: int) -> None:
+    axes.set_xlim(1, longest)
+    if longest > 50:
+        axes.set_xscale("log")
+        axes.xaxis.set_major_formatter(FuncFormatter(lambda value, _: _short(value)))
+        axes.xaxis.set_minor_formatter(NullFormatter())
+        axes.minorticks_off()
+    else:
+        axes.xaxis.set_major_locator(MaxNLocator(integer=True))
+
+
+def _add_legend(
+    figure: Figure,
+    result: Evaluation,
+    board: dict[str, RankingFigures],
+    cases: list[str],
+    left: float,
+) -> None:
+    by = result.settings.by
     drawn = figure.axes[0].lines
-    names = [f"{plain(r.name, 24)} ({r.auc:.3f})" for r in board[:_IN_LEGEND]]
+    names = [f"{plain(title, 24)} ({r.value(by):.3f})" for title, r in board.items()][:_IN_LEGEND]
     legend = figure.legend(
         [*drawn[: len(names)], *drawn[-len(cases) :]],
-        [""] * len(names) + list(cases),
-        title="Ranking (AUC)",
+        [""] * len(names) + cases,
+        title=f"Ranking ({label(result, by)})",
         loc="upper left",
-        bbox_to_anchor=(1 - (_LEGEND - 0.1) / width, 1),
+        bbox_to_anchor=(left, 1),
         alignment="left",
         frameon=False,
         fontsize=9,
@@ -73,7 +128,6 @@ def ranking_figure(result: Evaluation, panels: Sequence[str]) -> Figure:
     )
     for text, name in zip(legend.get_texts(), names, strict=False):
         text.set_text(name)  # Afterwards, since a legend drops names that start with "_".
-    return figure
 
 
 def _style(number: int) -> dict[str, Any]:

@@ -1,0 +1,80 @@
+"""From a figure's standard error, or its values in groups, to its 95% interval and paired test."""
+
+import math
+from collections.abc import Sequence
+from statistics import NormalDist
+
+import numpy as np
+
+from goldkey.arrays import Floats
+
+LEVEL = 0.05
+_NO_ERROR = 1e-6  # Resamples are in single precision.
+Z_95 = NormalDist().inv_cdf(1 - LEVEL / 2)
+
+Interval = tuple[float, float]
+Test = tuple[float | None, float | None]
+"""A statistic and its two-sided p; None where the data allow none."""
+
+
+def wilson_interval(value: float, error: float, sample: int) -> Interval:
+    """Wilson's interval, for the number of trials that would give this standard error.
+
+    A figure of 0 or 1 says nothing of that number, which is then `sample`.
+    """
+    trials = value * (1 - value) / error**2 if error > _NO_ERROR and 0 < value < 1 else sample
+    weight = Z_95**2 / trials
+    middle = (value + weight / 2) / (1 + weight)
+    reach = math.sqrt(weight * max(value * (1 - value), 0) + weight**2 / 4) / (1 + weight)
+    return min(max(middle - reach, 0.0), value), max(min(middle + reach, 1.0), value)
+
+
+def z_test(difference: float, error: float, sample: int) -> Test:
+    """The difference over its standard error, read as Student's t on `sample` items."""
+    if abs(difference) < 1e-15:
+        return 0.0, 1.0
+    if sample < 2 or not error > 0:
+        return None, None
+    z, freedom = difference / error, sample - 1
+    # Wallace's (1959) normal form of t, which spares loading SciPy for a rough correction.
+    normal = (
+        math.sqrt(freedom * math.log1p(z * z / freedom)) * (8 * freedom + 1) / (8 * freedom + 3)
+    )
+    return z, math.erfc(normal / math.sqrt(2))
+
+
+def mean_interval(by_group: Floats) -> Interval | None:
+    """Student's interval for the mean of a figure over groups, cut to 0–1."""
+    from scipy.special import stdtrit
+
+    values = by_group[~np.isnan(by_group)]
+    if len(values) < 2:
+        return None
+    error = values.std(ddof=1) / math.sqrt(len(values))
+    mean, reach = float(values.mean()), float(stdtrit(len(values) - 1, 1 - LEVEL / 2) * error)
+    return max(mean - reach, 0.0), min(mean + reach, 1.0)
+
+
+def paired_t_test(differences: Floats) -> Test:
+    """Over groups. If all differ by the same amount there is no t, and p is a sign test's."""
+    from scipy.special import stdtr
+
+    values = differences[~np.isnan(differences)]
+    if len(values) and np.abs(values).max() < 1e-15:
+        return 0.0, 1.0
+    if len(values) < 2:
+        return None, None
+    if (spread := values.std(ddof=1)) < 1e-15:
+        return None, 2.0 ** (1 - len(values))
+    t = float(values.mean() / spread * math.sqrt(len(values)))
+    return t, float(2 * stdtr(len(values) - 1, -abs(t)))
+
+
+def holm(p_values: Sequence[float | None]) -> list[float | None]:
+    """Holm's (1979) step-down correction."""
+    ranked = sorted((p, place) for place, p in enumerate(p_values) if p is not None)
+    adjusted: list[float | None] = [None] * len(p_values)
+    floor = 0.0
+    for rank, (p, place) in enumerate(ranked):
+        adjusted[place] = floor = min(1.0, max(floor, p * (len(ranked) - rank)))
+    return adjusted

@@ -1,0 +1,183 @@
+"""What a ranking evaluation says, in sentences."""
+
+from collections.abc import Iterator, Sequence
+
+from goldkey.display.text import shortened
+from goldkey.errors import counted, listed
+from goldkey.rankings.evaluation import DECIMALS, LAST_DIGIT, Evaluation, RankingFigures
+from goldkey.rankings.figures import Column
+
+_MOST_NAMES, _MOST_RIVALS = 5, 2
+
+
+def verdict_lines(result: Evaluation) -> list[str]:
+    """Which ranking leads, whom it beats, and where another figure or a stratum disagrees."""
+    board = [ranking for ranking in result.leaderboard() if ranking.same_as is None]
+    if len(result.rankings) == 1:
+        return [_alone(result), *_strata(result)]
+    return [
+        _lead(result, board),
+        *_tests(result, board),
+        *_disagreements(result, board),
+        *_strata(result),
+        *_alike(result),
+    ]
+
+
+def label(result: Evaluation, column: Column) -> str:
+    """A figure's name in a sentence."""
+    return f"mean {column.label}" if result.groups else column.label
+
+
+def figure_text(value: float | None) -> str:
+    return "–" if value is None else f"{value:.{DECIMALS}f}"
+
+
+def joined(names: Sequence[str], width: int = 100) -> str:
+    """`a, b and c`, or the first few and how many more."""
+    shown = [shortened(name, width) for name in names[: _MOST_NAMES + 1]]
+    if len(names) > _MOST_NAMES:
+        shown[_MOST_NAMES - 1 :] = [f"{len(names) - _MOST_NAMES + 1} more"]
+    return " and ".join(filter(None, [", ".join(shown[:-1]), shown[-1]]))
+
+
+def _with_interval(ranking: RankingFigures, column: Column) -> str:
+    text, interval = figure_text(ranking.value(column)), ranking.interval(column)
+    return f"{text} (95% interval {'–'.join(map(figure_text, interval))})" if interval else text
+
+
+def _alone(result: Evaluation) -> str:
+    best, by = result.best, result.settings.by
+    return f"The {label(result, by)} of {joined([best.name])} is {_with_interval(best, by)}."
+
+
+def leaders(result: Evaluation) -> list[str]:
+    """The rankings that share the first place."""
+    by = result.settings.by
+    top = result.best.value(by) or 0
+    return [r.name for r in result.leaderboard() if top - (r.value(by) or 0) < 1e-12]
+
+
+def _lead(result: Evaluation, board: Sequence[RankingFigures]) -> str:
+    by, names = result.settings.by, leaders(result)
+    if len(names) > 1:
+        value = figure_text(board[0].value(by))
+        return f"{joined(names)} tie for the largest {label(result, by)}, {value}."
+    return f"{joined(names)} has the largest {label(result, by)}, {_with_interval(board[0], by)}."
+
+
+def _tests(result: Evaluation, board: Sequence[RankingFigures]) -> Iterator[str]:
+    best, tied = board[0].name, leaders(result)
+    pairs = result.against(best, result.settings.by)
+    beaten, barely, level, untested = claims = [
+        "is significantly better than {}",
+        f"is significantly better than {{}}, but by less than {LAST_DIGIT}: too little to see",
+        "is not shown to be better than {}",
+        "cannot be tested against {}: there are too few items",
+    ]
+    others: dict[str, list[str]] = {claim: [] for claim in claims}
+    for name in (ranking.name for ranking in result.leaderboard() if ranking.name not in tied):
+        if pairs[name].winner:
+            others[barely if pairs[name].is_tiny else beaten].append(name)
+        else:
+            others[untested if pairs[name].p is None else level].append(name)
+    subject = "It"
+    if len(tied) > 1:
+        subject = "Each" if all(pairs[name].is_identical for name in tied[1:]) else joined([best])
+    for claim, names in others.items():
+        is_all = len(names) == len(result.rankings) - len(tied) > _MOST_NAMES
+        if names:
+            yield f"{subject} {claim.format('all the others' if is_all else joined(names))}."
+
+
+def _disagreements(result: Evaluation, board: Sequence[RankingFigures]) -> Iterator[str]:
+    """The rankings that another of the main figures puts above the leader."""
+    best, by = board[0], result.settings.by
+    rivals: dict[str, list[Column]] = {}
+    for column in result.settings.tested[1:]:
+        rival = max(board, key=lambda ranking: ranking.value(column) or 0)
+        pair = result.against(best.name, column).get(rival.name)
+        if pair is not None and not pair.is_tiny:
+            rivals.setdefault(rival.name, []).append(column)
+
+    def is_significant(name: str, column: Column) -> bool:
+        return result.against(best.name, column)[name].winner is not None
+
+    def gap(name: str, column: Column) -> str:
+        values = " against ".join(figure_text(r.value(column)) for r in (result[name], best))
+        outcome = "significant" if is_significant(name, column) else "not significant"
+        return f"{column.label} ({values}, {outcome})"
+
+    by_evidence = sorted(rivals, key=lambda n: -sum(is_significant(n, c) for c in rivals[n]))
+    if shown := by_evidence[:_MOST_RIVALS]:
+        claims = (
+            f"{joined([name])} is ahead in {joined([gap(name, c) for c in rivals[name]])}"
+            for name in shown
+        )
+        has_auc = any(c.key == "auc" for name in shown for c in (by, *rivals[name]))
+        subject = "The AUC and the top of the list" if has_auc else "The figures"
+        yield f"{subject} disagree: {'; '.join(claims)}."
+
+
+def _alike(result: Evaluation) -> Iterator[str]:
+    if families := [names for names in alike_names(result).values() if len(names) > 1]:
+        shown = "; ".join(map(joined, families[:_MOST_NAMES]))
+        more = "; and more" if families[_MOST_NAMES:] else ""
+        yield f"These rank alike, and are shown and tested once: {shown}{more}."
+
+
+def alike_names(result: Evaluation) -> dict[str, list[str]]:
+    """For each distinct ranking, in the order of the leaderboard: all its names."""
+    families: dict[str, list[str]] = {}
+    for ranking in result.leaderboard():
+        families.setdefault(ranking.same_as or ranking.name, []).append(ranking.name)
+    return families
+
+
+def _strata(result: Evaluation) -> Iterator[str]:
+    by, strata = result.settings.by, dict[str, list[str]]()
+    for stratum in result.strata:
+        if stratum.evaluation and stratum.evaluation.best.value(by) is not None:
+            strata.setdefault(joined(leaders(stratum.evaluation)), []).append(stratum.name)
+    if len(result.rankings) == 1 or not strata:
+        return
+    column = shortened(result.strata[0].column, 40)
+    if len(strata) == 1:
+        yield f"In every stratum of {column}, the lead goes to {next(iter(strata))}."
+    else:
+        leads = [f"{names} for {joined(where)}" for names, where in strata.items()]
+        more = "; and more" if leads[_MOST_NAMES:] else ""
+        yield f"The lead changes with {column}: {'; '.join(leads[:_MOST_NAMES])}{more}."
+
+
+def summary_lines(result: Evaluation) -> list[str]:
+    """What was counted, and what was left out."""
+    best, groups = result.best, result.groups
+    items = counted(best.items, "item")
+    if groups:
+        items += f" in {counted(groups.count, 'group')}"
+    lines = [
+        f"{items}, {best.positives:,} of them positive: chance gives "
+        f"an average precision (AP) of {figure_text(best.baseline_precision)}"
+    ]
+    if best.positives == best.items:
+        lines = [f"{items}, all of them positive: without negatives there is no AUC"]
+    if best.missing_gold:
+        fate = "counted as never found"
+        if result.missing == "ignore":
+            fate = "left out of these figures (--missing count keeps them)"
+        lines.append(f"Missing from the list: {counted(best.missing_gold, 'gold item')}, {fate}")
+    if best.unjudged:
+        lines.append(f"Unjudged by the gold, and left out: {counted(best.unjudged, 'item')}")
+    if groups and (names := groups.without_positives):
+        lines.append(
+            f"No positives, and so 0, in {counted(len(names), 'group')}: {listed(names, 3)}"
+        )
+    if groups and (names := groups.absent):
+        fate = "scored 0" if result.missing == "count" else "left out (--missing count scores 0)"
+        lines.append(f"In no list, and {fate}: {counted(len(names), 'group')}, {listed(names, 3)}")
+    if groups and 0 < groups.without_auc < groups.count:
+        lines.append(
+            f"The AUC leaves out {counted(groups.without_auc, 'group')} with one class only"
+        )
+    return lines
