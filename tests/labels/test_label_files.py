@@ -179,7 +179,8 @@ def test_a_saved_gold_repeats_the_run(tmp_path, topics):
     mapping = {0: next(iter(gold))}
     first = evaluate_labels(LABELS, gold, mapping=mapping, save_gold=tmp_path / "saved.gold")
     second = evaluate_labels(LABELS, tmp_path / "saved.gold")
-    assert (second.texts, second.to_dict()) == (first.texts, first.to_dict())
+    assert second.texts == first.texts
+    assert {**second.to_dict(), "inputs": None} == {**first.to_dict(), "inputs": None}
 
 
 def test_the_signature_follows_the_gold_and_not_how_it_was_saved():

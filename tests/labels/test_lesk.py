@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from goldkey import evaluate_labels, text_overlap
 from goldkey.corpus.tokens import tokens
-from goldkey.labels.mapping import UNMATCHED, best_mapping
+from goldkey.labels.mapping import UNMATCHED, one_to_one
 
 
 def plain_lesk(first, second):
@@ -82,9 +82,7 @@ def test_the_mapping_equals_brute_force(rows, columns, data):
     side = max(rows, columns)
     square = np.pad(matrix, [(0, side - rows), (0, side - columns)])
     best = max(square[range(side), order].sum() for order in itertools.permutations(range(side)))
-    pairs = [
-        (row, column) for row, column in enumerate(best_mapping(matrix)) if column != UNMATCHED
-    ]
+    pairs = [(row, column) for row, column in enumerate(one_to_one(matrix)) if column != UNMATCHED]
     assert sum(matrix[pair] for pair in pairs) == best
     assert len({column for _, column in pairs}) == len(pairs)
     assert all(matrix[pair] > 0 for pair in pairs)
@@ -102,7 +100,7 @@ def test_the_mapping_equals_brute_force(rows, columns, data):
     ],
 )
 def test_what_matches(labels, text, score):
-    assert evaluate_labels({0: labels}, {"T": text}, weight=0).matrix[0, 0] == score
+    assert evaluate_labels({0: labels}, {"T": text}, scorer="lesk", weight=0).matrix[0, 0] == score
 
 
 def test_tokens():
@@ -113,7 +111,9 @@ def test_tokens():
 
 def test_weight_unmatched_clusters_and_explanations():
     labels = {0: ["green tea", "cup"], 1: ["cup", "leaf"]}
-    result = evaluate_labels(labels, {"Tea": "a cup of green tea leaf"}, explain=True)
+    result = evaluate_labels(
+        labels, {"Tea": "a cup of green tea leaf"}, scorer="lesk", mapping="automate", explain=True
+    )
     assert result.matrix.tolist() == [[(4 + 1) + 10 * 4], [(1 + 1) + 10 * 1]]
     assert (result.mapping, result.accuracy) == ({"0": "Tea", "1": None}, 45 / 57)
     assert result.explanations[0].descriptive == [("green tea", 4), ("cup", 1)]
@@ -122,7 +122,7 @@ def test_weight_unmatched_clusters_and_explanations():
 
 def test_a_direct_mapping_may_share_a_topic_and_leave_a_cluster_out():
     labels, gold = [["tea"], ["leaf"], ["bean"]], {"Tea": "tea leaf", "Coffee": "bean"}
-    result = evaluate_labels(labels, gold, mapping={0: "tea", 1: "Tea"})
+    result = evaluate_labels(labels, gold, scorer="lesk", mapping={0: "tea", 1: "Tea"})
     assert (result.mapping, result.accuracy) == ({"0": "Tea", "1": "Tea", "2": None}, 2 / 3)
 
 

@@ -71,7 +71,9 @@ class Fixed:
 def with_cells(cells, **options):
     rows, columns = np.shape(cells)
     gold = {f"T{column}": "text" for column in range(columns)}
-    return evaluate_labels([["x"]] * rows, gold, scorer=Fixed(cells), **options)
+    return evaluate_labels(
+        [["x"]] * rows, gold, scorer=Fixed(cells), **{"mapping": "automate", **options}
+    )
 
 
 def test_the_total_is_maximised():
@@ -92,7 +94,9 @@ def test_an_all_zero_matrix_says_why():
 
 def test_a_second_colon_is_part_of_a_label(write):
     labels = write("a.label", "Cluster 0 (Descriptive): breaking: news, tea\n")
-    assert evaluate_labels(labels, {"News": "breaking news"}).matrix.tolist() == [[4]]
+    assert evaluate_labels(labels, {"News": "breaking news"}, scorer="lesk").matrix.tolist() == [
+        [4]
+    ]
 
 
 @pytest.mark.parametrize(

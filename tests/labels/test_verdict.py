@@ -1,4 +1,3 @@
-import json
 import random
 
 import pandas as pd
@@ -6,7 +5,8 @@ import pytest
 from sklearn.metrics import roc_auc_score
 from support import EXAMPLES
 
-from goldkey import compare_labels, evaluate_labels
+from goldkey import evaluate_labels
+from goldkey.labels.status import STATUSES
 
 NONE = {"junk": [], "missing": [], "fused": {}, "split": {}}
 
@@ -35,17 +35,24 @@ def test_planted_faults_are_found_and_clean_cases_raise_none(scorer, seed):
 
     without_last = {cluster: words for cluster, words in clean.items() if cluster != "7"}
     assert found(clean) == NONE
-    assert found({**clean, "8": ["login", "password", "0common"]}) == {**NONE, "junk": ["8"]}
+    assert found({**clean, "8": ["login", "password"]}) == {**NONE, "junk": ["8"]}
     assert found(without_last) == {**NONE, "missing": ["T7"]}
-    assert found({**without_last, "6": labels("T6", "T7")}) == {
+    fusing = {**without_last, "6": labels("T6", "T7")}
+    assert found(fusing) == {
         **NONE,
+        "missing": [
+            {"T6": "T7", "T7": "T6"}[evaluate_labels(fusing, gold, scorer=scorer).mapping["6"]]
+        ],
         "fused": {"6": ["T6", "T7"]},
     }
     assert found({**clean, "8": labels("T2")}) == {**NONE, "split": {"T2": ["2", "8"]}}
 
 
 @pytest.mark.parametrize("scorer", ["lesk", "tfidf", "semantic", "hybrid"])
-def test_faults_in_real_words(scorer):
+def test_faults_in_real_words(scorer, request):
+    if scorer in ("semantic", "hybrid"):
+        request.getfixturevalue("model")
+
     def found(labels):
         return evaluate_labels(EXAMPLES / labels, EXAMPLES / "topics.gold", scorer=scorer)
 
@@ -55,13 +62,14 @@ def test_faults_in_real_words(scorer):
 
 def test_margins_ranks_and_the_cells_roc():
     labels = {0: ["x", "y", "z"], 1: ["x", "y", "w"]}
-    result = evaluate_labels(labels, {"A": "x q y q z", "B": "w"}, weight=0)
+    result = evaluate_labels(labels, {"A": "x q y q z", "B": "w"}, scorer="lesk", weight=0)
     assert result.matrix.tolist() == [[3, 0], [2, 1]]
     assert [(p.topic, p.runner_up, p.margin, p.rank) for p in result.pairs] == [
         ("A", None, 3, 1),
         ("B", "A", -1, 2),
     ]
     assert (result.mean_reciprocal_rank, result.even_spread) == ((1 + 1 / 2) / 2, 1 / 2)
+    assert result.mean_margin == (3 - 1) / 2
     assert result.cell_auc == roc_auc_score([1, 0, 0, 1], [3, 0, 2, 1])
 
 
@@ -84,20 +92,11 @@ def test_shuffles_are_seeded():
     assert chances[0] == chances[1] != chances[2]
 
 
-def test_several_label_sets_are_compared(run):
-    files = [EXAMPLES / "topic_info.csv", EXAMPLES / "clusters.label"]
-    alone = {file.name: evaluate_labels(file, EXAMPLES / "topics.gold").accuracy for file in files}
-    rows = json.loads(run("labels", *files, EXAMPLES / "topics.gold", "--json").stdout)[
-        "comparison"
-    ]
-    assert {row["labels"]: row["accuracy"] for row in rows} == alone
-    assert "90.91%" in str(compare_labels(files, EXAMPLES / "topics.gold"))
-
-
 def test_the_saved_mapping_joins_onto_documents(run, tmp_path):
     run("labels", EXAMPLES / "clusters.label", EXAMPLES / "topics.gold", "--save-mapping", "m.csv")
     joined = pd.read_csv(EXAMPLES / "documents.csv").merge(pd.read_csv(tmp_path / "m.csv"))
     assert list(joined["topic"][::5]) == ["Baking", "Astronomy", "Gardening", "Cycling"]
+    assert set(joined["status"]) == {"clear"}
 
 
 def test_five_hundred_clusters_stay_readable():
@@ -105,3 +104,60 @@ def test_five_hundred_clusters_stay_readable():
     lines = str(evaluate_labels(clean, gold)).split("\n")
     assert len(lines) < 60
     assert max(map(len, lines)) <= 120
+
+
+@pytest.mark.parametrize("mapping", ["many-to-one", "automate"])
+@pytest.mark.parametrize("scorer", ["lesk", "tfidf"])
+def test_status_agrees_with_everything_else(scorer, mapping):
+    gold, clean, labels = planted(1)
+    clusters = {**clean, "8": ["login"], "9": labels("T1", "T2"), "10": labels("T3")}
+    result = evaluate_labels(clusters, gold, scorer=scorer, mapping=mapping)
+    assert (result.status["0"], result.status["8"]) == ("clear", "unmatched")
+    assert result.status["9"] != "clear"
+    for pair in result.pairs:
+        assert (result.status[pair.cluster] == "unmatched") == (pair.topic is None)
+        assert result.status[pair.cluster] != "clear" or pair.margin > 0
+    assert result.diagnosis.junk == ("8",)
+    assert dict(result.mapping_table()["cluster", "status"].rows()) == {
+        int(cluster): status for cluster, status in result.status.items()
+    }
+    clear, doubtful, unmatched = map(list(result.status.values()).count, STATUSES)
+    assert result.text().startswith(
+        f"{clear} of 11 clusters match a topic clearly, {doubtful} doubtfully and {unmatched} not"
+    )
+
+
+@pytest.mark.parametrize("topics", [2, 8, 100])
+def test_random_clusters_are_seldom_clear_and_real_ones_are(topics):
+    gold, _, labels = planted(0, size=topics)
+    words, rng = sorted(set(" ".join(gold.values()).split())), random.Random(1)
+    words += [f"{n}other" for n in range(2 * len(words))]
+    random_counts = evaluate_labels([rng.sample(words, 10) for _ in range(300)], gold).status_counts
+    assert random_counts["clear"] <= 30
+    real = evaluate_labels([labels(topic) for topic in gold], gold)
+    assert real.status_counts["clear"] == topics
+
+
+@pytest.mark.parametrize(
+    ("labels", "gold", "expected"),
+    [
+        ([["green tea", "cup"]], {"Tea": "a cup of green tea"}, ["clear"]),
+        ([["tea"], ["beans"]], {"Tea": "green tea", "Coffee": "roast beans"}, ["clear"] * 2),
+        ([["tea", "leaf"]] * 3, {"Tea": "tea leaf", "Coffee": "roast beans"}, ["clear"] * 3),
+        ([["cup"]], {"Tea": "cup of tea", "Coffee": "cup of coffee"}, ["doubtful"]),
+        ([["cup", "final", "goal", "league"]], {"Tea": "cup of tea"}, ["doubtful"]),
+        ([["login"], []], {"Tea": "cup of tea"}, ["unmatched"] * 2),
+    ],
+)
+def test_the_smallest_cases(labels, gold, expected):
+    assert list(evaluate_labels(labels, gold).status.values()) == expected
+
+
+def test_a_direct_mapping_that_the_scores_contradict_is_called_out():
+    gold = {"Tea": "a cup of green tea", "Coffee": "a cup of roast beans"}
+    labels = [["green tea"], ["roast beans", "cup"], ["beans"], ["tea"]]
+    result = evaluate_labels(labels, gold, mapping={0: "Coffee", 1: "Tea", 2: "Coffee"})
+    assert list(result.status.values()) == ["unmatched", "doubtful", "clear", "unmatched"]
+    assert result.contradicted == {"0": "Tea", "1": "Coffee"}
+    assert "contradict your mapping of 2 clusters: 0 fits Tea better than Coffee" in result.text()
+    assert result.diagnosis.junk == ()

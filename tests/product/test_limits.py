@@ -31,9 +31,19 @@ def test_a_labels_tokens_on_repetitive_text(capped, write):
     gold = write("gold", "T::: " + "ha " * 300_000)
     assert (
         "1,000 tokens"
-        in capped("labels", write("a", "Cluster 0: " + "ha " * 1001), gold, status=2).stderr
+        in capped(
+            "labels", write("a", "Cluster 0 (Descriptive): " + "ha " * 1001), gold, status=2
+        ).stderr
     )
-    done = capped("labels", write("a", "Cluster 0: " + "ha " * 1000), gold, "--json", "--weight", 0)
+    done = capped(
+        "labels",
+        write("a", "Cluster 0 (Descriptive): " + "ha " * 1000),
+        gold,
+        "--scorer=lesk",
+        "--json",
+        "--weight",
+        0,
+    )
     assert json.loads(done.stdout)["matrix"] == [[1000**2]]
 
 

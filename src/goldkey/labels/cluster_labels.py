@@ -19,6 +19,11 @@ class ClusterLabels:
     discriminating: tuple[str, ...] | None = None
     """None until derived, if the source has only one kind."""
 
+    @property
+    def all_labels(self) -> tuple[str, ...]:
+        """The labels of both kinds, each once."""
+        return tuple(dict.fromkeys([*self.descriptive, *(self.discriminating or ())]))
+
 
 def cluster_id(value: object) -> str:
     """`3`, `3.0`, `"03"` and `" 3"` are one cluster."""

@@ -5,6 +5,8 @@ from click import argument, command, option
 from goldkey.display import console, options
 from goldkey.display.outputs import Outputs
 from goldkey.labels import defaults
+from goldkey.labels.scorers import named
+from goldkey.sources.defaults import MODEL
 
 
 @command(short_help="Score cluster labels against gold topics.")
@@ -16,24 +18,24 @@ from goldkey.labels import defaults
     help="Labels from SenseClusters, BERTopic, MALLET or gensim, or a table. "
     "Several files are compared.",
 )
-@argument("gold", help="A gold file, a table, or a folder of texts.")
+@argument("gold", help="A gold file, a table of texts or labelled documents, or a folder of texts.")
 @option(
     "--source",
-    metavar="user|wikipedia|wordnet|names",
+    metavar="user|wikipedia|wordnet|names|labels",
     default=defaults.SOURCE,
-    help="Where the texts come from.",
+    help="Where the texts come from. With labels, GOLD is another run.",
 )
 @option(
     "--mapping",
-    metavar="direct|automate",
-    help="The gold's own mapping, or the best one-to-one.",
-    show_default="direct if the gold has one",
+    metavar="many-to-one|automate|direct",
+    help="The best mapping, the best one-to-one, or the gold's own.",
+    show_default=f"direct if the gold has one, else {defaults.AUTOMATIC_MAPPING}",
 )
 @option(
     "--scorer",
-    metavar="lesk|lesk-classic|tfidf|semantic|hybrid",
+    metavar="|".join(named.NAMES),
     default=defaults.SCORER,
-    help="How a cell is scored.",
+    help="How a cell is scored; lesk is the original method.",
 )
 @option(
     "--weight",
@@ -42,8 +44,9 @@ from goldkey.labels import defaults
     help="Weight of the discriminating labels.",
     show_default="10 for the Lesk scorers, else 0",
 )
-@options.stoplist
+@option("--stoplist", metavar="FILE|none", help="Stop list.", show_default="the language's")
 @option("--length", metavar="N", type=int, help="Use the first N characters of each text.")
+@option("--top", metavar="N", type=int, help="Use the first N labels of each cluster.")
 @option("--explain", is_flag=True, help="Show the phrases behind each pair and its nearest rival.")
 @option(
     "--shuffles",
@@ -56,16 +59,26 @@ from goldkey.labels import defaults
 @option(
     "--model",
     metavar="NAME|DIR",
-    help="ONNX model for semantic and hybrid.",
-    show_default=defaults.MODEL,
+    help="Embedding model for semantic and hybrid.",
+    show_default=MODEL,
 )
-@option("--language", metavar="CODE", default=defaults.LANGUAGE, help="Wikipedia edition.")
+@option(
+    "--language",
+    metavar="CODE",
+    default=defaults.LANGUAGE,
+    help="Language of the stemmer, the stop list and Wikipedia.",
+)
 @option("--wiki-url", metavar="URL", help="Any MediaWiki's api.php.")
 @option(
     "--contact", metavar="EMAIL|URL", help="Identifies you to the wiki; or set GOLDKEY_CONTACT."
 )
 @option("--refresh", is_flag=True, help="Fetch cached pages again.")
 @options.wordnet
+@option(
+    "--format",
+    metavar="NAME",
+    help="Format of the label files, if it is told wrongly; an unknown name lists them.",
+)
 @options.column("--cluster-column", "cluster ids")
 @options.column("--label-column", "labels")
 @options.column("--topic-column", "the gold's topic names")
@@ -76,7 +89,7 @@ from goldkey.labels import defaults
 @option("--plot", metavar="FILE", help="Draw the heat map: .png, .svg or .pdf.")
 @options.report
 @option("--export", metavar="FILE", help="Write the matrix or comparison: .csv, .md, .tex…")
-@option("--save-mapping", metavar="FILE", help="Write each cluster's topic as a table.")
+@option("--save-mapping", metavar="FILE", help="Write each cluster's topic and status as a table.")
 @option("--save-gold", metavar="FILE", help="Write a gold file that repeats this run offline.")
 def labels(
     label_files: tuple[str, ...],
@@ -94,11 +107,14 @@ def labels(
     \b
     Examples:
       goldkey labels clusters.label topics.gold --explain
-      goldkey labels topic_info.csv names.txt --source wikipedia --scorer tfidf
+      goldkey labels topic_info.csv names.txt --source wikipedia
+      goldkey labels new_run.csv old_run.csv --source labels
+      goldkey labels clusters.label topics.gold --scorer lesk --mapping automate
     """
     from goldkey.errors import InputError
     from goldkey.labels.evaluate import compare_labels, evaluate_labels
-    from goldkey.labels.views.text import comparison_text, labels_text
+    from goldkey.labels.views.comparison import comparison_text
+    from goldkey.labels.views.text import labels_text
     from goldkey.tables.kinds import EXPORT_SUFFIXES, require_suffix
 
     outputs = Outputs(plot, report, export)

@@ -1,8 +1,8 @@
 """Defaults that the Python functions and the command share."""
 
 SOURCE = "user"
-SCORER = "lesk"
-MODEL = "Xenova/all-MiniLM-L6-v2"
+SCORER = "tfidf"
+AUTOMATIC_MAPPING = "many-to-one"
 LANGUAGE = "en"
 SHUFFLES = 0
 SEED = 0

@@ -9,13 +9,14 @@ from typing import Any
 from goldkey.corpus.stoplist_files import StopListSource, load_stoplist
 from goldkey.corpus.tokens import classic_tokens
 from goldkey.display.result import Result
-from goldkey.display.text import number, text_table
+from goldkey.display.text import input_lines, number, text_table
 from goldkey.errors import InputError, option, quoted
 from goldkey.labels.scorers.documents import text_words
 from goldkey.labels.scorers.shared_runs import shared_phrases
 from goldkey.signature import signature
 from goldkey.tables.defaults import ENCODING
 from goldkey.tables.files import names_file, read_text
+from goldkey.tables.inputs import InputSummary
 
 _MEASURES = ("raw", "raw_lesk", "lesk", "precision", "recall", "f", "dice", "cosine")
 _PHRASES_SHOWN = 20
@@ -41,12 +42,13 @@ class Overlap(Result):
     lengths: tuple[int, int]
     phrases: tuple[str, ...] = field(repr=False)
     """Longest first."""
+    inputs: tuple[InputSummary, ...] = field(repr=False)
     signature: str
     notes: tuple[str, ...] = field(default=(), repr=False)
 
     def text(self) -> str:
         figures = [(name, number(getattr(self, name))) for name in _MEASURES]
-        sections = [text_table(["Measure", "Value"], figures, "<>")]
+        sections = [input_lines(self.inputs), text_table(["Measure", "Value"], figures, "<>")]
         if phrases := list(Counter(self.phrases).items()):
             table = text_table(
                 ["Shared phrase", "Times"], phrases[:_PHRASES_SHOWN], "<>", widest=80
@@ -105,6 +107,7 @@ def text_overlap(
         cosine=_ratio(raw, math.sqrt(m * n)),
         lengths=(m, n),
         phrases=tuple(map(" ".join, phrases)),
+        inputs=(_summary(a, "the first text", m), _summary(b, "the second text", n)),
         signature=signature(
             "overlap", scorer="lesk-classic" if classic else "lesk", stop=stop.name
         ),
@@ -120,6 +123,12 @@ def _text_of(given: Any, encoding: str) -> str:
     if not isinstance(given, str):
         raise InputError(f"{quoted(given)} is no text; give a string or a path")
     return given
+
+
+def _summary(given: Any, name: str, words: int) -> InputSummary:
+    return InputSummary(
+        str(given) if names_file(given) else name, "text", counts={"content words": words}
+    )
 
 
 def _ratio(part: float, whole: float) -> float | None:

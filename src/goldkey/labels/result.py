@@ -11,13 +11,59 @@ if TYPE_CHECKING:
     import polars as pl
     from matplotlib.figure import Figure
 
+_NOT_IN_JSON = (
+    "labels",
+    "texts",
+    "documents",
+    "scorer",
+    "word_matcher",
+    "inputs",
+    "notes",
+    "signature",
+)
 
-@dataclass(frozen=True, eq=False)
+
+@dataclass(frozen=True, eq=False, kw_only=True, repr=False)
 class LabelResult(LabelFigures, Displayable):
+    """One set of labels against the gold.
+
+    Attributes:
+        name: The name of the set of labels.
+        clusters: The clusters' ids, which are the matrix's rows.
+        topics: The topics' names, which are its columns.
+        matrix: The score of each cluster's labels against each topic's text.
+        mapping: Each cluster's topic, or None.
+        mapping_name: "many-to-one", "automate" or "direct".
+        is_automatic: Whether goldkey chose the mapping.
+        status: For each cluster, "clear" if its topic leads all others by more than chance gives,
+            "unmatched" if it has no topic or no evidence for it, and else "doubtful".
+        mean_margin: The mean lead of a cluster's topic over its runner-up; no topic counts 0.
+            It compares sets of labels, but falls as clusters get finer.
+        accuracy: The mapped cells' share of all score. It is not the share of right clusters.
+        even_spread: The accuracy that equal cells would give.
+        pairs: Each cluster's topic, score, runner-up, margin and rank.
+        mean_reciprocal_rank: The mean of 1 / rank; a cluster with no score counts 0.
+        cell_auc: How well the scores tell the mapped cells from the rest.
+        cell_roc: That curve, as `fpr` and `tpr`.
+        diagnosis: The junk and fused clusters, and the missing and split topics.
+        contradicted: Under a direct mapping, each cluster that fits another topic better, with it.
+        changes: With `source="labels"`, what became of the other run's topics.
+        chance: With `shuffles`, the accuracy of shuffled labels.
+        explanations: With `explain`, the phrases behind each pair and its runner-up.
+        labels: Each cluster's labels.
+        texts: Each topic's reference text.
+        documents: The texts that were scored for each topic: that one, or its labelled documents.
+        sources: The page and revision, or the synset, behind each topic.
+        scorer: The scorer's name.
+        word_matcher: The part of the scorer that matches words, if it has one.
+        weight: The weight of the discriminating labels.
+    """
+
     def __repr__(self) -> str:
         return (
-            f"LabelResult(accuracy={self.accuracy:.2%}, clusters={len(self.clusters)}, "
-            f"topics={len(self.topics)}, signature={self.signature!r})"
+            f"LabelResult(clusters={len(self.clusters)}, clear={self.status_counts['clear']}, "
+            f"topics={len(self.topics)}, accuracy={self.accuracy:.2%}, "
+            f"signature={self.signature!r})"
         )
 
     def text(self) -> str:
@@ -26,8 +72,7 @@ class LabelResult(LabelFigures, Displayable):
         return labels_text(self)
 
     def _content(self) -> dict[str, Any]:
-        inputs = ("labels", "texts", "scorer", "word_matcher", "notes", "signature")
-        return {key: value for key, value in vars(self).items() if key not in inputs}
+        return {key: value for key, value in vars(self).items() if key not in _NOT_IN_JSON}
 
     def table(self) -> "pl.DataFrame":
         """The matrix, with the clusters in its first column."""
@@ -46,6 +91,7 @@ class LabelResult(LabelFigures, Displayable):
         texts = dict.fromkeys(["cluster", "topic", "runner_up"], pl.String)
         types = {**texts, "score": pl.Float64, "margin": pl.Float64, "rank": pl.Int64}
         frame = pl.DataFrame(list(map(vars, self.pairs)), schema_overrides=types)
+        frame = frame.with_columns(status=pl.Series(list(self.status.values())))
         numbers = frame["cluster"].cast(pl.Int64, strict=False)
         return frame if numbers.has_nulls() else frame.with_columns(numbers)
 
@@ -66,19 +112,43 @@ class LabelResult(LabelFigures, Displayable):
         return label_page([self])
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, kw_only=True)
 class LabelComparison(ComparisonFigures, Displayable):
-    """Several sets of labels against one gold."""
+    """Several sets of labels against one gold.
+
+    Attributes:
+        results: Each set's result, in the order given.
+        differences: The set with the highest mean margin against each of the others.
+    """
 
     results: tuple[LabelResult, ...]
 
+    @property
+    def verdict(self) -> str:
+        """Which set is best, in words."""
+        from goldkey.labels.views.comparison import verdict_lines
+
+        return "\n".join(verdict_lines(self))
+
     def text(self) -> str:
-        from goldkey.labels.views.text import comparison_text
+        from goldkey.labels.views.comparison import comparison_text
 
         return comparison_text(self)
 
     def _content(self) -> dict[str, Any]:
-        return {"comparison": self.rows(), "results": [r._content() for r in self.results]}
+        return {
+            "verdict": self.verdict,
+            "comparison": self.rows(),
+            "differences": self.differences,
+            "results": [result._content() for result in self.results],
+        }
+
+    def export(self, path: FilePath) -> None:
+        """Write `table()`; as Markdown or LaTeX, its main columns, rounded for a paper."""
+        from goldkey.labels.views.comparison import paper_table
+        from goldkey.tables.export import write_table
+
+        write_table(self.table(), path, paper=paper_table(self))
 
     def table(self) -> "pl.DataFrame":
         import polars as pl

@@ -6,6 +6,7 @@ from typing import Any
 
 from goldkey.corpus.stoplist_files import StopListSource
 from goldkey.errors import InputError, option, require_known, require_range
+from goldkey.labels.mapping import AUTOMATIC_MAPPINGS, DIRECT
 from goldkey.labels.scorers.base import Model, Scorer
 from goldkey.labels.scorers.registry import ChosenScorer, make_scorer
 from goldkey.labels.topics import Fetch
@@ -13,6 +14,8 @@ from goldkey.progress import Progress
 from goldkey.signature import signature
 from goldkey.sources.reference import Reference
 from goldkey.tables.files import FilePath
+
+ANOTHER_RUN = "labels"
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -23,6 +26,8 @@ class Settings:
     weight: float | None
     stoplist: StopListSource
     length: int | None
+    top: int | None
+    format: str | None
     explain: bool
     shuffles: int
     seed: int
@@ -48,7 +53,7 @@ class Settings:
     def __post_init__(self) -> None:
         require_known("source", self.source, _SOURCES)
         if isinstance(self.mapping, str):
-            require_known("mapping", self.mapping, ("direct", "automate"))
+            require_known("mapping", self.mapping, (*AUTOMATIC_MAPPINGS, DIRECT))
         require_range("weight", self.weight, 0, most=10**9)
         require_range("length", self.length, 1)
         require_range("shuffles", self.shuffles, 0, most=10**6)
@@ -71,14 +76,15 @@ class Settings:
     def fetcher(self) -> Fetch | None:
         return _SOURCES[self.source](self)
 
-    def signature(self, scorer: dict[str, str], weight: float, is_direct: bool, gold: str) -> str:
+    def signature(self, scorer: dict[str, str], weight: float, mapping: str, gold: str) -> str:
         return signature(
             "labels",
             **scorer,
             weight=f"{weight:.15g}",
-            mapping="direct" if is_direct else "automate",
+            mapping=mapping,
             source=self.source,
             length=self.length,
+            top=self.top,
             outliers="kept" if self.outliers else None,
             shuffles=self.shuffles or None,
             seed=self.seed if self.shuffles else None,
@@ -91,7 +97,9 @@ def _wikipedia(settings: Settings) -> Fetch:
     from goldkey.sources.wikipedia import Wikipedia
 
     wiki = MediaWiki(api_address(settings.wiki_url, settings.language), settings.contact)
-    return Wikipedia(wiki, settings.length, settings.refresh, settings.progress).references
+    return Wikipedia(
+        wiki, settings.length, settings.refresh, settings.progress, settings.language
+    ).references
 
 
 def _wordnet(settings: Settings) -> Fetch:
@@ -112,4 +120,5 @@ _SOURCES: dict[str, Callable[[Settings], Fetch | None]] = {
     "wikipedia": _wikipedia,
     "wordnet": _wordnet,
     "names": _names,
+    ANOTHER_RUN: lambda _: None,
 }

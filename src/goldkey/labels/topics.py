@@ -4,6 +4,7 @@ import difflib
 import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from statistics import median
 from typing import Any
 
 from goldkey.errors import InputError, listed, option, quoted
@@ -13,6 +14,7 @@ from goldkey.sources.reference import Reference
 
 Fetch = Callable[[Sequence[str]], Mapping[str, Reference]]
 
+_LONGEST_KEYWORD = 30
 _LAST_WORD = re.compile(r"\s\S*\Z")
 
 
@@ -20,11 +22,19 @@ _LAST_WORD = re.compile(r"\s\S*\Z")
 class Topics:
     texts: dict[str, str]
     """By name, in natural order."""
+    documents: dict[str, tuple[str, ...]]
+    """What is scored for each topic: its text, or the labelled documents that make it up."""
     origins: dict[str, dict[str, Any]]
     notes: tuple[str, ...]
 
+    @property
+    def has_documents(self) -> bool:
+        return any(len(texts) > 1 for texts in self.documents.values())
 
-def resolve_topics(gold: Gold, fetch: Fetch | None, length: int | None) -> Topics:
+
+def resolve_topics(
+    gold: Gold, fetch: Fetch | None, length: int | None, joins_documents: bool
+) -> Topics:
     """The user's own texts, or else those that `fetch` finds for the names."""
     names = sorted(gold.names.values(), key=natural_order)
     notes = list(gold.notes)
@@ -41,8 +51,13 @@ def resolve_topics(gold: Gold, fetch: Fetch | None, length: int | None) -> Topic
         references = fetch(names)
     notes += [note for name in names if (note := references[name].note)]
     texts = {name: first_characters(references[name].text, length) for name in names}
+    documents: dict[str, tuple[str, ...]] = {name: (text,) for name, text in texts.items()}
+    if fetch is None and not joins_documents and _holds_documents(gold):
+        for topic, parts in gold.documents.items():
+            documents[gold.names[topic]] = tuple(first_characters(part, length) for part in parts)
+        texts = {name: "\n".join(parts) for name, parts in documents.items()}
     origins = {name: origin for name in names if (origin := references[name].origin)}
-    return Topics(texts, origins, tuple(notes))
+    return Topics(texts, documents, origins, tuple(notes))
 
 
 def first_characters(text: str, length: int | None) -> str:
@@ -51,6 +66,12 @@ def first_characters(text: str, length: int | None) -> str:
         return text
     last = _LAST_WORD.search(text[: length + 1])
     return text[: last.start() if last else length].rstrip()
+
+
+def _holds_documents(gold: Gold) -> bool:
+    """Whether topics have several texts each, and those are documents rather than keywords."""
+    parts = [part for parts in gold.documents.values() for part in parts]
+    return len(parts) > len(gold.documents) and median(map(len, parts)) > _LONGEST_KEYWORD
 
 
 def _require_texts(gold: Gold) -> None:

@@ -7,42 +7,51 @@ from itertools import compress
 
 import numpy as np
 
-from goldkey.arrays import Floats, Ints
-from goldkey.labels.mapping import UNMATCHED
+from goldkey.arrays import Bools, Floats, Ints
+from goldkey.labels.mapping import UNMATCHED, mapped_cells
+from goldkey.labels.matrix import BestCells
 from goldkey.rankings.curve import Curve
 
-# A cell is evidence once it has come this share of the way from a usual runner-up to a usual match:
-# the first if its cluster and topic are each other's best, the second if not.
-_EVIDENCE = 0.1, 0.25
 # A second match rivals the first if it is at least this share of it.
 _RIVAL = 0.4
 
 
 @dataclass(frozen=True)
 class Pair:
+    """A cluster and the topic that it is mapped to.
+
+    Attributes:
+        cluster: The cluster's id.
+        topic: Its topic; None if it has none, as are then its score, margin and rank.
+        score: Their cell of the matrix.
+        runner_up: The best other topic, if any scores above 0.
+        margin: The score less the runner-up's; negative if the runner-up scores more.
+        rank: The topic's place in the cluster's row; in a tie, the last of the tied places.
+    """
+
     cluster: str
     topic: str | None
     score: float | None
     runner_up: str | None
-    """The best other topic, if any scores above 0."""
     margin: float | None
-    """The score less the runner-up's; negative if the cluster would rather have that."""
     rank: int | None
-    """The topic's place in the cluster's row; in a tie, the last of the tied places."""
 
 
 @dataclass(frozen=True)
 class Diagnosis:
-    """The four ways in which clusters miss topics, after Chuang et al. (2013)."""
+    """The four ways in which clusters miss topics, after Chuang et al. (2013).
+
+    Attributes:
+        junk: The clusters with no evidence in any reference text. Their status is "unmatched".
+        missing: The topics that no clear or doubtful cluster is mapped to.
+        fused: Each cluster that is the best for several topics with no other of their own.
+        split: Each topic that is clearly the best for several clusters, with those clusters.
+    """
 
     junk: tuple[str, ...]
-    """Clusters that match no topic."""
     missing: tuple[str, ...]
-    """Topics that no cluster matches."""
     fused: dict[str, tuple[str, ...]]
-    """Clusters, each with the several topics that it covers."""
     split: dict[str, tuple[str, ...]]
-    """Topics, each with the several clusters that share it."""
 
 
 def pairs(
@@ -76,55 +85,54 @@ def cell_roc(matrix: Floats, mapping: Ints) -> tuple[float | None, dict[str, lis
     return curve.auc, {"fpr": (fp / curve.negatives).tolist(), "tpr": (tp / len(rows)).tolist()}
 
 
-def diagnose(descriptive: Floats, clusters: Sequence[str], topics: Sequence[str]) -> Diagnosis:
-    """From the descriptive labels alone: the halves of a split topic have few that discriminate."""
-    rows, columns = _BestCells(descriptive), _BestCells(descriptive.T)
-    paired_rows = columns.choice[rows.choice] == np.arange(len(clusters))
-    paired_columns = rows.choice[columns.choice] == np.arange(len(topics))
-    match = np.median(rows.best[paired_rows & (rows.best > 0)]) if rows.best.any() else 0.0
-    noise = np.quantile(np.concatenate([rows.second, columns.second]), 0.25, method="lower")
-    least, level = (float(noise + x * (match - noise)) if match > noise else 0.0 for x in _EVIDENCE)
+def contradicted(
+    evidence: Floats, mapping: Ints, clusters: Sequence[str], topics: Sequence[str]
+) -> dict[str, str]:
+    """Each mapped cluster that another topic fits better, with that topic."""
+    is_beaten = (mapping != UNMATCHED) & (evidence.max(axis=1) > mapped_cells(evidence, mapping))
+    return {
+        clusters[row]: topics[evidence[row].argmax()] for row in np.flatnonzero(is_beaten).tolist()
+    }
+
+
+def diagnose(
+    evidence: Floats,
+    mapping: Ints,
+    rows: BestCells,
+    has_clear_best: Bools,
+    clusters: Sequence[str],
+    topics: Sequence[str],
+) -> Diagnosis:
+    has_evidence = evidence.max(axis=1) > 0
+    is_covered = np.isin(np.arange(len(topics)), mapping[mapped_cells(evidence, mapping) > 0])
+    best_clusters = BestCells(evidence.T)
+    is_fusable = _are_fusable(rows, best_clusters) & ~has_clear_best[best_clusters.column]
     return Diagnosis(
-        junk=tuple(compress(clusters, rows.best <= np.where(paired_rows, least, level))),
-        missing=tuple(compress(topics, columns.best <= np.where(paired_columns, least, level))),
-        fused=_many_to_one(rows, columns, level, clusters, topics),
-        split=_many_to_one(columns, rows, level, topics, clusters),
+        junk=tuple(compress(clusters, ~has_evidence)),
+        missing=tuple(compress(topics, ~is_covered)),
+        fused=_shared_choices(topics, best_clusters.column, is_fusable, clusters),
+        split=_shared_choices(clusters, rows.column, has_clear_best, topics),
     )
 
 
-class _BestCells:
-    """The two best cells of each row."""
-
-    def __init__(self, matrix: Floats) -> None:
-        self.choice = np.empty(len(matrix), dtype=np.int64)
-        self.best, self.second = np.zeros((2, len(matrix)))
-        for start in range(0, len(matrix), 256):
-            rows = slice(start, start + 256)
-            block = matrix[rows].copy()
-            self.choice[rows] = block.argmax(axis=1)
-            cells = np.arange(len(block)), self.choice[rows]
-            self.best[rows] = block[cells]
-            block[cells] = 0
-            self.second[rows] = block.max(axis=1)
+def _are_fusable(rows: BestCells, columns: BestCells) -> Bools:
+    """Whether each topic is a large part of its best cluster, and has no other of its own."""
+    holders = columns.column
+    is_other = holders[rows.column] != np.arange(len(rows.column))
+    own = np.zeros(len(holders))
+    np.maximum.at(own, rows.column[is_other], rows.first[is_other])
+    usual_match = np.median(columns.first)
+    large = _RIVAL * np.maximum(rows.first[holders], _RIVAL * usual_match)
+    return (columns.first >= large) & (own < _RIVAL * columns.first)
 
 
-def _many_to_one(
-    targets: _BestCells,
-    sources: _BestCells,
-    level: float,
-    target_names: Sequence[str],
-    names: Sequence[str],
+def _shared_choices(
+    choosers: Sequence[str], choices: Ints, counts: Bools, names: Sequence[str]
 ) -> dict[str, tuple[str, ...]]:
-    """Targets that are the first choice of several sources that have no target of their own."""
-    chosen_by = defaultdict(list)
-    for target, source in enumerate(targets.choice.tolist()):
-        chosen_by[source].append(target)
+    """Each name that is the choice of several choosers that count, with those choosers."""
     groups = defaultdict(list)
-    for source, (target, cell) in enumerate(
-        zip(sources.choice.tolist(), sources.best, strict=True)
-    ):
-        is_rival = cell > level and cell >= _RIVAL * targets.best[target]
-        has_own = any(h != target and targets.best[h] >= _RIVAL * cell for h in chosen_by[source])
-        if targets.choice[target] == source or (is_rival and not has_own):
-            groups[target].append(names[source])
-    return {target_names[h]: tuple(groups[h]) for h in sorted(groups) if len(groups[h]) > 1}
+    for chooser in np.flatnonzero(counts).tolist():
+        groups[choices[chooser]].append(choosers[chooser])
+    return {
+        names[choice]: tuple(groups[choice]) for choice in sorted(groups) if len(groups[choice]) > 1
+    }

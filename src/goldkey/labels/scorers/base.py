@@ -1,9 +1,10 @@
 """What a scorer is, and what the word-based ones share."""
 
+from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Sequence
 from functools import lru_cache
 from itertools import chain
-from typing import Any, Protocol
+from typing import Any, Literal, NamedTuple, Protocol
 
 from numpy.typing import ArrayLike
 
@@ -37,7 +38,11 @@ Model = FilePath | Encoder
 
 
 class Scorer(Protocol):
-    """Any object with these three members can be passed as `scorer`."""
+    """Any object with these three members can be passed as `scorer`.
+
+    A score of 0 means no evidence. A scorer that gives unrelated texts more than that, as
+    embeddings do, says so with `scores_unrelated_texts = True`.
+    """
 
     @property
     def name(self) -> str:
@@ -54,8 +59,26 @@ class Scorer(Protocol):
         """
 
 
-class WordScorer:
+class Points(NamedTuple):
+    """What one match adds to a cell.
+
+    Attributes:
+        kind: A "word", a "pair" of words or a word's "beginning"; for Lesk, a shared "phrase".
+        term: What matched: `term_of` each word, with spaces between, or the first letters of that.
+        words: The same as the labels spell it, folded.
+        points: Its part of the cell.
+    """
+
+    kind: Literal["word", "pair", "beginning", "phrase"]
+    term: str
+    words: str
+    points: float
+
+
+class WordScorer(ABC):
     """A scorer that matches words, so that a report can mark them in a text."""
+
+    name: str
 
     def __init__(self, stoplist: StopList) -> None:
         self.stoplist = stoplist
@@ -68,6 +91,15 @@ class WordScorer:
     def word_matcher(self) -> "WordScorer":
         """The part that matches words, which a result can keep without holding a model."""
         return self
+
+    @abstractmethod
+    def points(
+        self, documents: Sequence[Sequence[str]], cells: Sequence[tuple[Sequence[str], int]]
+    ) -> list[list[Points]]:
+        """The matches that add up to each cell, highest first.
+
+        `documents` has the texts of every topic, and a cell is some labels and a topic's number.
+        """
 
     def term_of(self, token: str) -> str | None:
         """What a token is matched as; None for a stop word."""

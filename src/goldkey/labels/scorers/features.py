@@ -10,7 +10,7 @@ from goldkey.arrays import Array, Ints, distinct, look_up, ranges, starts_run
 from goldkey.labels.scorers.documents import MOST_TERMS, Documents, Vocabulary
 from goldkey.labels.scorers.shared_runs import GAP
 
-_PREFIX_LETTERS = 4
+PREFIX_LETTERS = 4
 _PLACES_PER_BLOCK = 2**17
 
 
@@ -113,7 +113,7 @@ class Features:
     def _learn_prefixes(self) -> None:
         if len(self._terms) > len(self._prefix_of):
             new = [
-                self._prefixes.setdefault(term[:_PREFIX_LETTERS], len(self._prefixes))
+                self._prefixes.setdefault(term[:PREFIX_LETTERS], len(self._prefixes))
                 for term in list(self._terms)[len(self._prefix_of) :]
             ]
             self._prefix_of = np.append(self._prefix_of, new)

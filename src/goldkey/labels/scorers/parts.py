@@ -1,15 +1,14 @@
 """What scorers are made from: a stop list, a language and an embedding model."""
 
 from dataclasses import dataclass, field
-from typing import Any
 
 from goldkey.corpus.stoplist import StopList
 from goldkey.corpus.stoplist_files import StopListSource, load_stoplist
 from goldkey.errors import option, quoted
-from goldkey.labels import defaults
-from goldkey.labels.scorers.base import Embed
+from goldkey.labels.scorers.base import Embed, Model
 from goldkey.labels.scorers.language import base_language, stemmer_of, stoplist_of
 from goldkey.progress import Progress
+from goldkey.sources.defaults import MODEL
 
 
 @dataclass
@@ -18,7 +17,7 @@ class ScorerParts:
 
     stoplist: StopListSource
     language: str
-    model: Any
+    model: Model | None
     encoding: str
     progress: Progress
     signature: dict[str, str] = field(default_factory=dict)
@@ -66,8 +65,9 @@ class ScorerParts:
                 f"the default embedding model knows English only; for {quoted(self.language)}, "
                 f"choose a multilingual {option('model')}"
             )
-        embedder = Embedder(defaults.MODEL if self.model is None else self.model, self.progress)
+        embedder = Embedder(MODEL if self.model is None else self.model, self.progress)
         self.signature["model"] = embedder.name
+        self.notes += embedder.notes
         return embedder
 
     def _has_no_stoplist(self) -> bool:

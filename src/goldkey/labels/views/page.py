@@ -11,7 +11,8 @@ from goldkey.display.page import render
 from goldkey.labels.figures import ComparisonFigures, LabelFigures
 from goldkey.labels.scorers.base import WordScorer
 from goldkey.labels.scorers.named.lesk import Lesk
-from goldkey.labels.views.text import comparison_cells, diagnosis_lines, figure_lines, origin_text
+from goldkey.labels.views.comparison import comparison_cells
+from goldkey.labels.views.wording import diagnosis_lines, figure_lines, headline, origin_text
 
 # What keeps a page under 5 MB.
 _MOST_CELLS, _MOST_CHARACTERS, _MOST_LABELS = 300_000, 2_000_000, 100_000
@@ -46,7 +47,12 @@ def label_page(results: Sequence[LabelFigures], comparison: ComparisonFigures | 
         {"topics": topics, "sets": sets},
         title="Cluster labels against the gold standard",
         results=[
-            (result, figure_lines(result), diagnosis_lines(result), labels["kept"])
+            (
+                result,
+                headline(result) + figure_lines(result),
+                diagnosis_lines(result),
+                labels["kept"],
+            )
             for result, labels in zip(results, sets, strict=True)
         ],
         comparison=comparison and comparison_cells(comparison),

@@ -37,7 +37,8 @@ def _heat_map(figure: Figure, axes: Axes, result: LabelFigures) -> None:
         cells, "Blues", scale, aspect="auto", interpolation="nearest", extent=extent
     )
     figure.colorbar(image, label=f"{plain(result.scorer, 30)} score")
-    title = f"{plain(result.name, 50)}: accuracy {result.accuracy:.2%}"
+    clear = result.status_counts["clear"]
+    title = f"{plain(result.name, 40)}: {clear:,} of {len(rows):,} clusters match clearly"
     axes.set(title=title, xlabel=f"Topics ({len(columns):,})", ylabel=f"Clusters ({len(rows):,})")
     axes.set(xticks=[], yticks=[])
     if max(len(rows), len(columns)) > _NAMED_UP_TO:

@@ -1,76 +1,38 @@
-"""A label evaluation in words and text tables."""
+"""A label evaluation as the terminal shows it."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
-from goldkey.display.text import number, p_value, printable, shortened, text_table
-from goldkey.errors import counted
-from goldkey.labels.figures import ComparisonFigures, Evidence, LabelFigures
+from goldkey.display.text import input_lines, number, printable, shortened, text_table
+from goldkey.labels.figures import Evidence, LabelFigures
+from goldkey.labels.mapping import ONE_TO_ONE
 from goldkey.labels.verdict import Pair
+from goldkey.labels.views.wording import (
+    MAPPING_TITLES,
+    diagnosis_lines,
+    figure_lines,
+    headline,
+    origin_text,
+    score_text,
+)
 
 _WHOLE_MATRIX_ROWS, _WHOLE_MATRIX_COLUMNS, _CORNER = 30, 10, 8
 _ALL_PAIRS_UP_TO, _PAIRS_AT_EACH_END = 40, 10
 _LINE_WIDTH = 100
-_NAMES_SHOWN = 6
 
 
 def labels_text(result: LabelFigures, everything: bool = False) -> str:
     """`everything` lists every pair and every case of the diagnosis, however many."""
     sections = [
+        "\n".join(map(printable, [*headline(result), *diagnosis_lines(result, everything)])),
+        input_lines(result.inputs),
         _sources(result, everything),
         *_matrices(result),
         _pairs(result, everything),
         "\n".join(map(_evidence, result.explanations)),
-        "\n".join(map(printable, [*figure_lines(result), *diagnosis_lines(result, everything)])),
+        "\n".join(map(printable, figure_lines(result))),
         printable(result.signature),
     ]
     return "\n\n".join(filter(None, sections))
-
-
-def figure_lines(result: LabelFigures) -> list[str]:
-    first = sum(bool(pair.score) and pair.rank == 1 for pair in result.pairs)
-    lines = [
-        f"Accuracy: {result.accuracy:.2%} "
-        f"(evenly spread cells would give {result.even_spread:.2%})",
-        f"Mapped to their own best topic: {first:,} of {counted(len(result.pairs), 'cluster')} "
-        f"(mean reciprocal rank {result.mean_reciprocal_rank:.3f})",
-    ]
-    if result.cell_auc is not None:
-        caveat = " (optimistic: the mapping chose those cells)" if result.is_automatic else ""
-        lines.append(f"AUC of mapped against unmapped cells: {result.cell_auc:.3f}{caveat}")
-    if chance := result.chance:
-        verdict = "better than chance" if chance.p < 0.05 else "not shown to be better than chance"
-        lines.append(
-            f"Labels dealt at random give {chance.expected_accuracy:.2%} "
-            f"({counted(chance.shuffles, 'shuffle')}): these are {verdict}, p = {p_value(chance.p)}"
-        )
-    return lines
-
-
-def diagnosis_lines(result: LabelFigures, everything: bool = False) -> list[str]:
-    def some(names: Iterable[str], separator: str = ", ", most: int = _NAMES_SHOWN) -> str:
-        names = list(names)
-        shown = names if everything else names[:most]
-        rest = f" and {len(names) - len(shown):,} more" if len(shown) < len(names) else ""
-        return separator.join(shown) + rest
-
-    def groups(cases: dict[str, tuple[str, ...]]) -> str:
-        return some((f"{name} ({some(parts)})" for name, parts in cases.items()), "; ", 3)
-
-    found = result.diagnosis
-    lines = {
-        "Junk clusters, which match no topic": some(found.junk),
-        "Missing topics, which no cluster matches": some(found.missing),
-        "Clusters that fuse topics": groups(found.fused),
-        "Topics split over clusters": groups(found.split),
-    }
-    faults = [f"{fault}: {cases}" for fault, cases in lines.items() if cases]
-    return faults or ["No junk clusters, and no missing, fused or split topics"]
-
-
-def origin_text(origin: dict[str, object]) -> str:
-    if "page" in origin:
-        return f"{origin['page']}, revision {origin['revision']}"
-    return f"{origin['synset']}: {origin['gloss']}"
 
 
 def _sources(result: LabelFigures, everything: bool) -> str:
@@ -97,8 +59,10 @@ def _matrices(result: LabelFigures) -> list[str]:
 def _matrix(
     result: LabelFigures, title: str, rows: Sequence[int], columns: Sequence[int], marked: bool
 ) -> str:
+    largest = result.matrix.max()
+
     def cell(row: int, column: int) -> str:
-        text = number(result.matrix[row, column])
+        text = score_text(result.matrix[row, column], largest)
         is_mapped = marked and result.pairs[row].topic == result.topics[column]
         return f"[{text}]" if is_mapped else f"{text} " if marked else text
 
@@ -109,52 +73,44 @@ def _matrix(
 
 
 def _pairs(result: LabelFigures, everything: bool) -> str:
-    def row(pair: Pair) -> list[str]:
-        topic, rival = pair.topic or "(unmatched)", pair.runner_up or "–"
-        return [pair.cluster, topic, *map(number, (pair.score, pair.rank, pair.margin)), rival]
+    header = ["Cluster", "Topic", "Score", "Rank", "Margin", "Runner-up"]
+    # The original method keeps the original table.
+    has_status = result.mapping_name != ONE_TO_ONE
+    header += ["Status"] if has_status else []
+    largest = result.matrix.max()
 
-    title = "Best one-to-one mapping" if result.is_automatic else "Your mapping"
-    rows = list(map(row, result.pairs))
-    if len(rows) > _ALL_PAIRS_UP_TO and not everything:
+    def row(pair: Pair) -> list[str]:
+        return [
+            pair.cluster,
+            pair.topic or "(unmatched)",
+            score_text(pair.score, largest),
+            number(pair.rank),
+            score_text(pair.margin, largest),
+            pair.runner_up or "–",
+            *([result.status[pair.cluster]] if has_status else []),
+        ]
+
+    title = MAPPING_TITLES[result.mapping_name]
+    if everything or len(result.pairs) <= _ALL_PAIRS_UP_TO:
+        rows = list(map(row, result.pairs))
+    else:
         ends = _PAIRS_AT_EACH_END
         title += f": the {ends} widest and {ends} narrowest margins (--all lists every pair)"
         mapped = (pair for pair in result.pairs if pair.margin is not None)
-        rows = list(map(row, sorted(mapped, key=lambda pair: -(pair.margin or 0))))
-        if len(rows) > 2 * ends:
-            rows[ends:-ends] = [["…", *[""] * 5]]
-    header = ["Cluster", "Topic", "Score", "Rank", "Margin", "Runner-up"]
-    lines = [title, text_table(header, rows, "<<>>><", widest=32)]
-    taken = set(result.mapping.values())
-    if spare := [topic for topic in result.topics if topic not in taken]:
-        names = printable(", ".join(spare)) if everything else shortened(", ".join(spare), 70)
-        lines.append(f"{counted(len(spare), 'topic')} without a cluster: {names}")
-    return "\n".join(lines)
+        by_margin = sorted(mapped, key=lambda pair: -(pair.margin or 0))
+        rows = list(map(row, by_margin[:ends]))
+        if len(by_margin) > 2 * ends:
+            rows.append(["…", *[""] * (len(header) - 1)])
+        rows += map(row, by_margin[ends:][-ends:])
+    return f"{title}\n{text_table(header, rows, '<<>>><', widest=32)}"
 
 
 def _evidence(evidence: Evidence) -> str:
     role = "mapped" if evidence.mapped else "nearest rival"
-    lines = [f"Cluster {evidence.cluster} and {evidence.topic} ({role}): {number(evidence.score)}"]
+    score = score_text(evidence.score, evidence.score)
+    lines = [f"Cluster {evidence.cluster} and {evidence.topic} ({role}): {score}"]
     for kind in ("descriptive", "discriminating"):
         if phrases := getattr(evidence, kind):
-            lines.append(f"  {kind}: " + ", ".join(f"{text} ({number(n)})" for text, n in phrases))
+            parts = (f"{text} ({score_text(n, evidence.score or n)})" for text, n in phrases)
+            lines.append(f"  {kind}: {', '.join(parts)}")
     return "\n".join(map(printable, lines))
-
-
-def comparison_cells(comparison: ComparisonFigures) -> tuple[list[str], list[list[str]]]:
-    renamed = {"mean_reciprocal_rank": "MRR", "cell_auc": "Cell AUC", "p": "p"}
-    rows = comparison.rows()
-    header = [renamed.get(key, key.replace("_", " ").capitalize()) for key in rows[0]]
-    for row in rows:
-        row.update({key: f"{row[key]:.2%}" for key in ("accuracy", "even_spread")})
-    return header, [[v if isinstance(v, str) else number(v) for v in row.values()] for row in rows]
-
-
-def comparison_text(comparison: ComparisonFigures, everything: bool = False) -> str:
-    """`everything` puts each set's own evaluation ahead of the table."""
-    details = [
-        f"{printable(result.name)}\n\n{labels_text(result, everything)}"
-        for result in comparison.results
-        if everything or result.explanations
-    ]
-    table = text_table(*comparison_cells(comparison), "<>")
-    return "\n\n".join([*details, table, printable(comparison.signature)])

@@ -18,6 +18,7 @@ class Hybrid:
     word_matcher: tfidf.TfIdf
     name = "hybrid"
     default_weight = 0.0
+    scores_unrelated_texts = True
 
     def against(self, texts: Sequence[str]) -> Score:
         by_words, by_meaning = self.word_matcher.against(texts), self.by_meaning.against(texts)

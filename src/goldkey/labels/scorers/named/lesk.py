@@ -7,7 +7,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from goldkey.arrays import Array, Ints, distinct, look_up, ranges, runs, starts_run
-from goldkey.labels.scorers.base import Score, WordScorer
+from goldkey.labels.scorers.base import Points, Score, WordScorer
 from goldkey.labels.scorers.documents import (
     MOST_TERMS,
     Documents,
@@ -33,6 +33,14 @@ class Lesk(WordScorer):
         vocabulary = Vocabulary(self.term_of)
         index = _Index(vocabulary.pack(map(self.text_words, texts)))
         return lambda lists: index.raw_lesk(vocabulary.pack(map(self.label_words, lists)))
+
+    def points(
+        self, documents: Sequence[Sequence[str]], cells: Sequence[tuple[Sequence[str], int]]
+    ) -> list[list[Points]]:
+        return [
+            [Points("phrase", run, run, n) for run, n in self.phrases(labels, documents[topic][0])]
+            for labels, topic in cells
+        ]
 
     def phrases(self, labels: Sequence[str], text: str) -> list[tuple[str, float]]:
         """The runs behind one cell, each with what it adds."""

@@ -18,6 +18,7 @@ class Semantic:
     embed: Embed
     name = "semantic"
     default_weight = 0.0
+    scores_unrelated_texts = True
 
     def against(self, texts: Sequence[str]) -> Score:
         references = self.embed.documents(texts)

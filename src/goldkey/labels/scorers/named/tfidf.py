@@ -1,20 +1,28 @@
 """The `tfidf` scorer: rare words count for more, and long texts gain nothing by their length."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+from typing import Literal
 
 import numpy as np
 from scipy.sparse import csr_array
 
-from goldkey.arrays import Array, Floats, Ints, runs
+from goldkey.arrays import Array, Floats, Ints, ranges, runs
 from goldkey.corpus.stoplist import StopList
 from goldkey.labels import defaults
-from goldkey.labels.scorers.base import LabelLists, Score, WordScorer
+from goldkey.labels.scorers.base import LabelLists, Points, Score, WordScorer
 from goldkey.labels.scorers.documents import Vocabulary, row_blocks
-from goldkey.labels.scorers.features import Counts, Features
+from goldkey.labels.scorers.features import PREFIX_LETTERS, Counts, Features
 from goldkey.labels.scorers.language import stemmer_of
 from goldkey.labels.scorers.parts import ScorerParts
 
 _OPENING_WORDS = 10
+_KINDS: dict[str, Literal["word", "pair", "beginning"]] = {
+    "stem": "word",
+    "pair": "pair",
+    "beginning": "beginning",
+}
 
 
 class TfIdf(WordScorer):
@@ -38,47 +46,115 @@ class TfIdf(WordScorer):
         return None if self.stoplist.drops(token) else self._stem(token)
 
     def against(self, texts: Sequence[str]) -> Score:
-        vocabulary = Vocabulary(self.term_of)
-        features = Features(vocabulary)
-        index = features.index(vocabulary.pack_texts(texts))
-        squares = np.zeros(len(texts))
-        for block in index.blocks():
-            _, holders = runs(block.features)
-            weights = _text_weights(block, _idf(holders, len(texts)).repeat(holders))
-            np.add.at(squares, block.owners, weights**2)
-        text_lengths = np.sqrt(squares)
+        return _Index(self, texts).scores
 
-        def score(lists: LabelLists) -> Floats:
-            label_index = features.index(vocabulary.pack(map(self.label_words, lists)))
-            labels, found = label_index.all_counts(), index.counts(label_index.keys)
-            holders = np.bincount(found.features, minlength=len(label_index.keys))
-            idf = _idf(holders, len(texts))
-            in_texts = _text_weights(found, idf[found.features]) / text_lengths[found.owners]
-            by_feature = csr_array(
-                (in_texts, found.owners, np.append(0, holders.cumsum())), (len(idf), len(texts))
-            )
-            has_feature = by_feature.sign()
+    def points(
+        self, documents: Sequence[Sequence[str]], cells: Sequence[tuple[Sequence[str], int]]
+    ) -> list[list[Points]]:
+        index = _Index(self, [text for texts in documents for text in texts])
+        borders = np.cumsum([0, *map(len, documents)])
+        rows = {labels: row for row, labels in enumerate({tuple(x): 0 for x, _ in cells})}
+        weights = index.weights(list(rows))
+        spelled = index.features.spelled(weights.keys)
+        found = []
+        for labels, topic in cells:
+            features, points = weights.points(rows[tuple(labels)], *borders[topic : topic + 2])
+            words = self._spellings(labels) if len(features) else {}
+            parts = [
+                Points(_KINDS[spelled[n][0]], spelled[n][1], words[spelled[n]], amount)
+                for n, amount in zip(features.tolist(), points.tolist(), strict=True)
+            ]
+            found.append(sorted(parts, key=lambda part: (-part.points, part.term)))
+        return found
 
-            weights = _unit_length(labels.owners, _damped(labels.counts) * idf[labels.features])
-            shares = 1 / np.bincount(labels.owners)[labels.owners]
-            places, shape = (labels.owners, labels.features), (len(lists), len(idf))
-            by_weight, by_share = (csr_array((x, places), shape) for x in (weights, shares))
-            matrix = np.empty((len(lists), len(texts)))
-            for rows in row_blocks(*matrix.shape):
-                matched = np.sqrt((by_share[rows] @ has_feature).toarray())
-                matrix[rows] = (by_weight[rows] @ by_feature).toarray() * matched
-            return matrix
-
-        return score
+    def _spellings(self, labels: Sequence[str]) -> dict[tuple[str, str], str]:
+        """The labels' own words for each of their features."""
+        words = [word for word in self.label_words(labels) if word is None or self.term_of(word)]
+        stemmed = [(word, self._stem(word)) if word else None for word in words]
+        found = {}
+        for word, stem in filter(None, reversed(stemmed)):
+            found["stem", stem] = found["beginning", stem[:PREFIX_LETTERS]] = word
+        for first, second in pairwise(stemmed):
+            if first and second:
+                found["pair", f"{first[1]} {second[1]}"] = f"{first[0]} {second[0]}"
+        return found
 
 
 def make(parts: ScorerParts) -> TfIdf:
     return TfIdf(parts.language_stoplist(), parts.stem_language())
 
 
+@dataclass(frozen=True)
+class _Weights:
+    """The features of some label lists, with their weights there and in the texts."""
+
+    keys: Ints
+    in_lists: csr_array
+    """Lists by features."""
+    in_texts: csr_array
+    """Features by texts."""
+
+    def scores(self) -> Floats:
+        list_has, text_has = self.in_lists.sign(), self.in_texts.sign()
+        sizes = np.diff(self.in_lists.indptr).clip(min=1)[:, None]
+        matrix = np.empty((self.in_lists.shape[0], self.in_texts.shape[1]))
+        for rows in row_blocks(*matrix.shape):
+            matched = np.sqrt((list_has[rows] @ text_has).toarray() / sizes[rows])
+            matrix[rows] = (self.in_lists[rows] @ self.in_texts).toarray() * matched
+        return matrix
+
+    def points(self, row: int, low: int, high: int) -> tuple[Ints, Floats]:
+        """The features that match, and their parts of a list's mean score over these texts."""
+        own = slice(*self.in_lists.indptr[row : row + 2])
+        features, starts = self.in_lists.indices[own], self.in_texts.indptr
+        holders = starts[features + 1] - starts[features]
+        entries = ranges(starts[features], holders)
+        numbers, texts = np.arange(len(features)).repeat(holders), self.in_texts.indices[entries]
+        wanted = (low <= texts) & (texts < high)
+        entries, numbers, texts = entries[wanted], numbers[wanted], texts[wanted] - low
+        matched = np.sqrt(np.bincount(texts)[texts] / len(features))
+        sums = np.bincount(numbers, self.in_texts.data[entries] * matched, len(features))
+        points = sums * self.in_lists.data[own] / (high - low)
+        return features[points > 0], points[points > 0]
+
+
+class _Index:
+    """The reference texts, by feature."""
+
+    def __init__(self, scorer: TfIdf, texts: Sequence[str]) -> None:
+        self._label_words = scorer.label_words
+        self._vocabulary = Vocabulary(scorer.term_of)
+        self.features = Features(self._vocabulary)
+        self._index = self.features.index(self._vocabulary.pack_texts(texts))
+        squares = np.zeros(len(texts))
+        for block in self._index.blocks():
+            _, holders = runs(block.features)
+            weights = _text_weights(block, _idf(holders, len(texts)).repeat(holders))
+            np.add.at(squares, block.owners, weights**2)
+        self._lengths = np.sqrt(squares)
+
+    def scores(self, lists: LabelLists) -> Floats:
+        return self.weights(lists).scores()
+
+    def weights(self, lists: LabelLists) -> _Weights:
+        label_index = self.features.index(self._vocabulary.pack(map(self._label_words, lists)))
+        keys, texts = label_index.keys, len(self._lengths)
+        labels, found = label_index.all_counts(), self._index.counts(keys)
+        holders = np.bincount(found.features, minlength=len(keys))
+        idf = _idf(holders, texts)
+        in_lists = _unit_length(labels.owners, _damped(labels.counts) * idf[labels.features])
+        in_texts = _text_weights(found, idf[found.features]) / self._lengths[found.owners]
+        return _Weights(
+            keys,
+            csr_array((in_lists, (labels.owners, labels.features)), (len(lists), len(keys))),
+            csr_array((in_texts, found.owners, np.append(0, holders.cumsum())), (len(keys), texts)),
+        )
+
+
 def _idf(holders: Ints, texts: int) -> Floats:
     """A feature that no text holds counts as one of the rarest."""
-    return np.log((texts + 1) / holders.clip(min=1))
+    idf: Floats = np.log((texts + 1) / holders.clip(min=1))
+    return idf
 
 
 def _damped(counts: Ints) -> Floats:

@@ -1,0 +1,68 @@
+"""The words behind each cluster's topic and its runner-up."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+
+from goldkey.labels.figures import Evidence, LabelFigures
+from goldkey.labels.matrix import MatrixScorer
+
+Phrases = list[tuple[str, float]]
+Cells = Sequence[tuple[Sequence[str], int]]
+
+
+def explanations(result: LabelFigures, scorer: MatrixScorer) -> tuple[Evidence, ...]:
+    column_of = {topic: column for column, topic in enumerate(result.topics)}
+    places = [
+        (row, column_of[topic])
+        for row, pair in enumerate(result.pairs)
+        for topic in filter(None, (pair.topic, pair.runner_up))
+    ]
+    labels = list(result.labels.values())
+    cells = [(labels[row].descriptive, column) for row, column in places]
+    for row, column in places:
+        cells.append(((labels[row].discriminating or ()) if result.weight else (), column))
+    phrases = _phrases(result, scorer, cells)
+    return tuple(
+        Evidence(
+            cluster=result.clusters[row],
+            topic=result.topics[column],
+            mapped=result.topics[column] == result.pairs[row].topic,
+            score=float(result.matrix[row, column]),
+            descriptive=descriptive,
+            discriminating=discriminating,
+        )
+        for (row, column), descriptive, discriminating in zip(
+            places, phrases[: len(places)], phrases[len(places) :], strict=True
+        )
+    )
+
+
+def _phrases(result: LabelFigures, scorer: MatrixScorer, cells: Cells) -> list[Phrases]:
+    """The points that add up to each cell; or, if words are not all, each label's score alone."""
+    matcher = result.word_matcher
+    if matcher is None or matcher.name != result.scorer:
+        return [_scores_alone(scorer, labels, column) for labels, column in cells]
+    found = []
+    for points in matcher.points(list(result.documents.values()), cells):
+        # A word that matches whole matches by its beginning too: show the two as one.
+        whole = {part.words for part in points if part.kind == "word"}
+        sums: dict[str, float] = defaultdict(int)
+        for part in points:
+            is_partial = part.kind == "beginning" and part.words not in whole
+            sums[f"{part.term}…" if is_partial else part.words] += part.points
+        is_merged = any(part.kind == "beginning" for part in points)
+        found.append(
+            _highest_first(sums.items()) if is_merged else [(p.words, p.points) for p in points]
+        )
+    return found
+
+
+def _scores_alone(scorer: MatrixScorer, labels: Sequence[str], column: int) -> Phrases:
+    if not labels:
+        return []
+    scores = scorer.scores([[label] for label in labels])[:, column]
+    return _highest_first(zip(labels, scores.tolist(), strict=True))
+
+
+def _highest_first(phrases: Iterable[tuple[str, float]]) -> Phrases:
+    return sorted((pair for pair in phrases if pair[1]), key=lambda pair: (-pair[1], pair[0]))

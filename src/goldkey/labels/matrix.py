@@ -1,0 +1,68 @@
+"""From clusters' labels to a matrix of scores, with a column for each topic."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from goldkey.arrays import Floats
+from goldkey.errors import InputError
+from goldkey.labels.cluster_labels import ClusterLabels
+from goldkey.labels.scorers.base import LabelLists, Scorer
+
+_CELLS_PER_BLOCK = 2**22
+
+
+class MatrixScorer:
+    """A scorer, prepared for the topics. A topic of many documents scores their mean."""
+
+    def __init__(self, scorer: Scorer, documents: Sequence[Sequence[str]], weight: float) -> None:
+        self.weight, self.topics = weight, len(documents)
+        self._score = scorer.against([text for texts in documents for text in texts])
+        self._sizes = np.array([len(texts) for texts in documents])
+
+    def matrix(self, clusters: Sequence[ClusterLabels]) -> Floats:
+        """The descriptive labels' scores, plus `weight` times the discriminating labels'."""
+        descriptive = self.scores([cluster.descriptive for cluster in clusters])
+        if not self.weight:
+            return descriptive.view()
+        matrix = self.weight * self.scores([cluster.discriminating or () for cluster in clusters])
+        matrix += descriptive
+        return matrix
+
+    def scores(self, lists: LabelLists) -> Floats:
+        if self._sizes.max() == 1:
+            return self._by_document(lists)
+        starts = self._sizes.cumsum() - self._sizes
+        step = max(_CELLS_PER_BLOCK // int(self._sizes.sum()), 1)
+        sums = [
+            np.add.reduceat(self._by_document(lists[start : start + step]), starts, axis=1)
+            for start in range(0, len(lists), step)
+        ]
+        means: Floats = np.vstack(sums) / self._sizes
+        return means
+
+    def _by_document(self, lists: LabelLists) -> Floats:
+        matrix = np.asarray(self._score(lists), dtype=np.float64, order="C")
+        shape = len(lists), self._sizes.sum()
+        if matrix.shape != shape or not 0 <= matrix.min() <= matrix.max() < np.inf:
+            raise InputError(
+                f"the scorer must return a {shape[0]} × {shape[1]} matrix "
+                "of finite numbers, none negative"
+            )
+        return matrix
+
+
+class BestCells:
+    """The three highest cells of each row, none less than `floor`, and the first one's column."""
+
+    def __init__(self, matrix: Floats, floor: float = 0) -> None:
+        self.column = np.empty(len(matrix), dtype=np.int64)
+        self.first, self.second, self.third = highest = np.empty((3, len(matrix)))
+        for start in range(0, len(matrix), 256):
+            rows = slice(start, start + 256)
+            block = matrix[rows].copy()
+            self.column[rows] = block.argmax(axis=1)
+            for place in highest:
+                cells = np.arange(len(block)), block.argmax(axis=1)
+                place[rows] = block[cells].clip(min=floor)
+                block[cells] = 0

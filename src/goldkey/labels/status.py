@@ -1,0 +1,81 @@
+"""Whether each cluster matches its topic clearly, doubtfully or not at all."""
+
+from collections.abc import Sequence
+from typing import Literal
+
+import numpy as np
+
+from goldkey.arrays import Bools, Floats, Ints
+from goldkey.labels.chance import CONFIDENCE, RANDOM_CLUSTERS, random_clusters
+from goldkey.labels.cluster_labels import ClusterLabels
+from goldkey.labels.mapping import mapped_cells
+from goldkey.labels.matrix import BestCells, MatrixScorer
+from goldkey.labels.scorers.documents import row_blocks
+
+Status = Literal["clear", "doubtful", "unmatched"]
+STATUSES: tuple[Status, ...] = ("clear", "doubtful", "unmatched")
+
+# The gaps between the highest of many chance scores are about exponential, and an exponential
+# value exceeds this many times its mean (about 3) in only one case of twenty.
+_UNUSUAL_GAP = -np.log(1 - CONFIDENCE)
+
+
+def statuses(matrix: Floats, mapping: Ints, is_clear: Bools) -> list[Status]:
+    has_score = mapped_cells(matrix, mapping) > 0
+    return [
+        "clear" if clear else "doubtful" if scored else "unmatched"
+        for clear, scored in zip(is_clear, has_score, strict=True)
+    ]
+
+
+def has_clear_best(
+    scorer: MatrixScorer, clusters: Sequence[ClusterLabels], best: BestCells, floor: float
+) -> Bools:
+    """Whether each cluster's best topic leads the rest by more than chance gives.
+
+    Either of two tests will do. It beats the lead of random clusters; or, where there are too few
+    labels or clusters for shuffling to tell anything, half of its labels choose it each alone.
+    """
+    labels = [list(cluster.all_labels) for cluster in clusters]
+    leads = best.first - best.second
+    may_vote = leads > _UNUSUAL_GAP * np.mean(best.second - best.third)
+    is_clear = np.zeros(len(clusters), dtype=bool)
+
+    def vote() -> None:
+        rows = np.flatnonzero(may_vote & ~is_clear)
+        is_clear[rows] = _half_agree(
+            scorer, [labels[row] for row in rows], best.column[rows], floor
+        )
+
+    def shuffle() -> None:
+        # With one label each, random clusters are the real ones again.
+        if max(map(len, labels)) > 1 and (leads[~is_clear] > 0).any():
+            by_chance = BestCells(scorer.matrix(random_clusters(clusters)), floor)
+            is_clear[_root_lead(best) > np.quantile(_root_lead(by_chance), CONFIDENCE)] = True
+
+    # The cheaper test goes first, and often leaves little to the other.
+    votes = sum(len(labels[row]) for row in np.flatnonzero(may_vote))
+    for test in (vote, shuffle) if votes < RANDOM_CLUSTERS else (shuffle, vote):
+        test()
+    return is_clear
+
+
+def _root_lead(best: BestCells) -> Floats:
+    """Higher scores vary more, as counts do. Between their roots, equal leads are equally firm."""
+    return np.sqrt(best.first) - np.sqrt(best.second)
+
+
+def _half_agree(
+    scorer: MatrixScorer, labels: Sequence[Sequence[str]], columns: Ints, floor: float
+) -> Bools:
+    """Whether at least half of each list's labels, scored alone, put its column first."""
+    sizes = np.array(list(map(len, labels)), dtype=np.int64)
+    voters = [[label] for some in labels if len(some) > 1 for label in some]
+    owners = np.flatnonzero(sizes > 1).repeat(sizes[sizes > 1])
+    agrees = np.zeros(len(voters), dtype=bool)
+    for block in row_blocks(len(voters), scorer.topics):
+        alone = BestCells(scorer.scores(voters[block]), floor)
+        agrees[block] = (alone.column == columns[owners[block]]) & (alone.first > alone.second)
+    votes = np.bincount(owners[agrees], minlength=len(labels))
+    enough: Bools = (sizes == 1) | (2 * votes >= sizes)
+    return enough

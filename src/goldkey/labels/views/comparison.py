@@ -1,0 +1,125 @@
+"""Several sets of labels side by side: the verdict, the table, and where they differ."""
+
+from typing import TYPE_CHECKING
+
+from goldkey.display.text import input_lines, p_value, printable, text_table
+from goldkey.errors import counted
+from goldkey.labels.differences import Difference
+from goldkey.labels.figures import ComparisonFigures, LabelFigures, best_first
+from goldkey.labels.views.text import labels_text
+from goldkey.labels.views.wording import margin_text, score_text
+
+if TYPE_CHECKING:
+    from goldkey.tables.paper import PaperTable
+
+_CLUSTERS_SHOWN, _DIFFERENCES_SHOWN = 10, 3
+
+
+def comparison_text(comparison: ComparisonFigures, everything: bool = False) -> str:
+    """`everything` shortens no list, and adds each set's own evaluation."""
+    by_name = {result.name: result for result in comparison.results}
+    differences = [difference for difference in comparison.differences if difference.clusters]
+    sections = [
+        "\n".join(map(printable, verdict_lines(comparison))),
+        input_lines(comparison.inputs),
+        text_table(*comparison_cells(comparison), "<>"),
+        *(
+            _differing_clusters(d, by_name[d.first], by_name[d.second], everything)
+            for d in (differences if everything else differences[:_DIFFERENCES_SHOWN])
+        ),
+        *(
+            f"{printable(result.name)}\n\n{labels_text(result, everything)}"
+            for result in comparison.results
+            if everything or result.explanations
+        ),
+        printable(comparison.signature),
+    ]
+    return "\n\n".join(sections)
+
+
+def verdict_lines(comparison: ComparisonFigures) -> list[str]:
+    best, *others = best_first(comparison.results)
+    tied = [best.name, *(other.name for other in others if other.mean_margin == best.mean_margin)]
+    margin = margin_text(best.mean_margin)
+    opening = (
+        f"{best.name} fits the gold best, with a mean margin of {margin}."
+        if len(tied) == 1
+        else f"{' and '.join(tied)} fit the gold equally well, with a mean margin of {margin}."
+    )
+    lines = [opening]
+    for other, difference in zip(others, comparison.differences, strict=True):
+        if other.name in tied:
+            continue
+        rival = f"{other.name} ({margin_text(other.mean_margin)})"
+        if difference.p_adjusted is None:
+            lines.append(f"It leads {rival}, which has other clusters, so there is no paired test.")
+            continue
+        test = (
+            f"paired test over {counted(len(best.clusters), 'cluster')}, "
+            f"p = {p_value(difference.p_adjusted)}"
+        )
+        lines.append(
+            f"It is better than {rival}: {test}."
+            if difference.is_significant
+            else f"Its lead over {rival} could be chance: {test}."
+        )
+    return lines
+
+
+def comparison_cells(comparison: ComparisonFigures) -> tuple[list[str], list[list[str]]]:
+    rows = comparison.rows()
+    largest = max(abs(row["mean_margin"]) for row in rows)
+    topics = len(comparison.results[0].topics)
+    header = [
+        "Labels",
+        "Mean margin",
+        "Clear",
+        "Doubtful",
+        "Unmatched",
+        "Topics covered",
+        "Accuracy",
+    ]
+    cells = [
+        [
+            row["labels"],
+            score_text(row["mean_margin"], largest),
+            *(f"{row[status]:,}" for status in ("clear", "doubtful", "unmatched")),
+            f"{row['covered']:,} of {topics:,}",
+            f"{row['accuracy']:.2%}",
+            *([p_value(row["p"])] if "p" in row else []),
+        ]
+        for row in rows
+    ]
+    return [*header, *(["p against shuffles"] if "p" in rows[0] else [])], cells
+
+
+def paper_table(comparison: ComparisonFigures) -> "PaperTable":
+    from goldkey.tables.paper import Figure, PaperTable
+
+    header, cells = comparison_cells(comparison)
+    worse = {d.second for d in comparison.differences if d.is_significant}
+    rows: list[list[str | Figure]] = [
+        [
+            name,
+            Figure(margin, bold=margin == cells[0][1], mark="†" if name in worse else ""),
+            *map(Figure, rest),
+        ]
+        for name, margin, *rest in cells
+    ]
+    note = "† below the best by a paired sign-flip test, p < 0.05 after Bonferroni's correction"
+    return PaperTable(header, rows, note if worse else "")
+
+
+def _differing_clusters(
+    difference: Difference, first: LabelFigures, second: LabelFigures, everything: bool
+) -> str:
+    def match(result: LabelFigures, cluster: str) -> list[str]:
+        return [result.mapping[cluster] or "–", result.status[cluster]]
+
+    shown = difference.clusters if everything else difference.clusters[:_CLUSTERS_SHOWN]
+    title = f"They differ in {counted(len(difference.clusters), 'cluster')}"
+    if len(shown) < len(difference.clusters):
+        title += f"; these {len(shown)} most (--all lists every one)"
+    rows = [[cluster, *match(first, cluster), *match(second, cluster)] for cluster in shown]
+    table = text_table(["Cluster", first.name, "Status", second.name, "Status"], rows, "<", 30)
+    return f"{title}\n{table}"

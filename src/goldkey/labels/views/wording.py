@@ -1,0 +1,134 @@
+"""A label evaluation in sentences, for the terminal and the page alike. None is escaped yet."""
+
+import math
+from collections.abc import Iterable, Mapping, Sequence
+
+from goldkey.display.text import number, p_value
+from goldkey.errors import counted
+from goldkey.labels.figures import LabelFigures
+
+_NAMES_SHOWN, _GROUPS_SHOWN = 6, 3
+
+MAPPING_TITLES = {
+    "many-to-one": "Best many-to-one mapping",
+    "automate": "Best one-to-one mapping",
+    "direct": "Your mapping",
+}
+STATUS_MEANINGS = {
+    "clear": "its topic leads every other by more than chance gives",
+    "doubtful": "there is evidence for its topic, but too little, or as much for another",
+    "unmatched": "it has no topic, or no evidence for it in the reference texts",
+}
+
+
+def headline(result: LabelFigures) -> list[str]:
+    """How many clusters match, and how many topics they cover."""
+    clear, doubtful, unmatched = result.status_counts.values()
+    covered, firmly = len(result.covered_topics()), len(result.covered_topics(clearly=True))
+    return [
+        f"{clear:,} of {counted(len(result.clusters), 'cluster')} "
+        f"{'matches' if clear == 1 else 'match'} a topic clearly, "
+        f"{doubtful:,} doubtfully and {unmatched:,} not at all.",
+        f"{covered:,} of {counted(len(result.topics), 'topic')} "
+        f"{'is' if covered == 1 else 'are'} covered"
+        + (f", {firmly:,} by a clear match." if firmly < covered else "."),
+    ]
+
+
+def diagnosis_lines(result: LabelFigures, everything: bool = False) -> list[str]:
+    """The clusters and topics that need a look. `everything` shortens no list."""
+    found, changes = result.diagnosis, result.changes
+    junk = set(found.junk)
+    doubtful = [c for c, status in result.status.items() if status == "doubtful"]
+    others = [c for c, status in result.status.items() if status == "unmatched" and c not in junk]
+    contradictions = [
+        f"{cluster} fits {topic} better than {result.mapping[cluster]}"
+        for cluster, topic in result.contradicted.items()
+    ]
+    lists: dict[str, Sequence[str] | Mapping[str, Sequence[str]]] = {"Doubtful clusters": doubtful}
+    lists["Unmatched, as the mapping gives them no topic that fits"] = others
+    if changes:
+        lists |= {
+            "Topics that survived": {t: [c] for t, c in changes.survived.items()},
+            "Topics that split": changes.split,
+            "Merges of topics into a cluster": {
+                " + ".join(ts): [c] for c, ts in changes.merged.items()
+            },
+            "Topics that vanished": changes.vanished,
+            "Clusters that are new": changes.new,
+        }
+    else:
+        lists |= {
+            "Unmatched, with no evidence in the reference texts": found.junk,
+            "Topics that no cluster covers": found.missing,
+            "Clusters that fuse topics": found.fused,
+            "Topics that several clusters fit clearly": found.split,
+        }
+    lines = [
+        f"{title} ({len(cases):,}): {_cases(cases, everything)}"
+        for title, cases in lists.items()
+        if cases
+    ]
+    if contradictions:
+        lines.insert(
+            0,
+            f"The scores contradict your mapping of {counted(len(contradictions), 'cluster')}: "
+            + some(contradictions, everything, "; ", _GROUPS_SHOWN),
+        )
+    return lines
+
+
+def figure_lines(result: LabelFigures) -> list[str]:
+    first = sum(bool(pair.score) and pair.rank == 1 for pair in result.pairs)
+    lines = [
+        f"Mean margin: {margin_text(result.mean_margin)} "
+        "(a topic's lead over the runner-up; compare sets of labels by this)",
+        f"Accuracy: {result.accuracy:.2%} "
+        f"(evenly spread cells would give {result.even_spread:.2%})",
+        "  This is the mapped cells' share of all score, not the share of right clusters.",
+        f"Mapped to their own best topic: {first:,} of {counted(len(result.pairs), 'cluster')} "
+        f"(mean reciprocal rank {result.mean_reciprocal_rank:.3f})",
+    ]
+    if result.cell_auc is not None:
+        caveat = " (optimistic: the mapping chose those cells)" if result.is_automatic else ""
+        lines.append(f"AUC of mapped against unmapped cells: {result.cell_auc:.3f}{caveat}")
+    if chance := result.chance:
+        verdict = "better than chance" if chance.p < 0.05 else "not shown to be better than chance"
+        lines.append(
+            f"Shuffled labels give an accuracy of {chance.expected_accuracy:.2%} "
+            f"({counted(chance.shuffles, 'shuffle')}): these are {verdict}, p = {p_value(chance.p)}"
+        )
+    return lines
+
+
+def origin_text(origin: dict[str, object]) -> str:
+    if "page" in origin:
+        return f"{origin['page']}, revision {origin['revision']}"
+    return f"{origin['synset']}: {origin['gloss']}"
+
+
+def score_text(value: float | None, largest: float) -> str:
+    """Three places, or more if even the largest score of its table is small."""
+    if not value or largest >= 0.1:
+        return number(value)
+    return f"{value:.{2 - math.floor(math.log10(largest))}f}"
+
+
+def margin_text(value: float) -> str:
+    return score_text(value, abs(value))
+
+
+def some(
+    names: Iterable[str], everything: bool = False, separator: str = ", ", most: int = _NAMES_SHOWN
+) -> str:
+    names = list(names)
+    shown = names if everything else names[:most]
+    rest = f" and {len(names) - len(shown):,} more" if len(shown) < len(names) else ""
+    return separator.join(shown) + rest
+
+
+def _cases(cases: Sequence[str] | Mapping[str, Sequence[str]], everything: bool) -> str:
+    if not isinstance(cases, Mapping):
+        return some(cases, everything)
+    groups = (f"{name} → {some(parts, everything, most=4)}" for name, parts in cases.items())
+    return some(groups, everything, "; ", _GROUPS_SHOWN)
