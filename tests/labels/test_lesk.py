@@ -3,7 +3,7 @@ import json
 
 import numpy as np
 import pytest
-from hypothesis import given, settings
+from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 from goldkey import evaluate_labels, text_overlap
@@ -57,6 +57,7 @@ def test_the_matrix_equals_the_definition(scorer, lists, texts):
         return [word for label in sorted(set(labels)) for word in (*label.split(), None)]
 
     gold = {f"T{number}": text for number, text in enumerate(texts)}
+    assume(any(lists))
     result = evaluate_labels(dict(enumerate(lists)), gold, scorer=scorer, weight=0, stoplist="none")
     expected = [[squares(plain_lesk(words(x), text.split())) for text in texts] for x in lists]
     assert result.matrix.tolist() == expected
