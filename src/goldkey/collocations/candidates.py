@@ -10,13 +10,12 @@ from goldkey.arrays import Array, Bools, Ints
 from goldkey.collocations.counting import Counted, Job, Request, word_names
 from goldkey.collocations.pickers import Backward, EachWord, NgramWindow
 from goldkey.collocations.selection import Selection
-from goldkey.collocations.term_measures import NO_WORD, Terms, WordCounts
+from goldkey.collocations.term_measures import NO_WORD, Comparison, Terms, WordCounts
 from goldkey.corpus.stoplist import StopList
 from goldkey.corpus.words import TokenRules
 
-WORDS = "words"
-"""The request for the corpus's own word counts. Those for candidates are named by their length."""
-_BACKWARD, _NEIGHBOURS = "backward", "neighbours"
+# The requests for candidates are named by their length. These are the others.
+_WORDS, _BACKWARD, _NEIGHBOURS = "words", "backward", "neighbours"
 
 
 def counting_job(
@@ -34,7 +33,7 @@ def counting_job(
         requests["2"] = Request(selection.picker(2), min_count)
         requests[_NEIGHBOURS] = Request(EachWord(NgramWindow(2, selection.window or 2)), min_count)
     if word_counts:
-        requests[WORDS] = Request(NgramWindow(1, 1))
+        requests[_WORDS] = Request(NgramWindow(1, 1))
     return Job(requests, rules, selection.pattern is not None, bool(selection.relations))
 
 
@@ -92,15 +91,18 @@ class Candidates:
         """By length, with `ngram` in place of the ids."""
         return {length: self._spelled(frame, length) for length, frame in self.frames.items()}
 
-    def terms(self, reference: WordCounts | None) -> Terms:
+    def word_counts(self) -> WordCounts:
+        """Those of the whole corpus, if the job asked for them."""
+        return WordCounts(_by_word(self.counted, _WORDS), self.counted.totals[_WORDS])
+
+    def terms(self, comparison: Comparison | None) -> Terms:
         """In the order of `spelled`."""
         lengths = np.repeat(list(self.frames), list(map(len, self.frames.values())))
         words = np.full((len(lengths), max(self.frames)), NO_WORD, np.int32)
         for length, frame in self.frames.items():
             words[lengths == length, :length] = frame[word_names(length)].to_numpy()
         counts = np.concatenate([frame["count"].to_numpy() for frame in self.frames.values()])
-        corpus = reference and WordCounts(_by_word(self.counted, WORDS), self.counted.totals[WORDS])
-        return Terms(words, lengths, counts, 1 in self.frames, corpus, reference)
+        return Terms(words, lengths, counts, 1 in self.frames, comparison)
 
     def _spelled(self, frame: pl.DataFrame, length: int) -> pl.DataFrame:
         words = [self.counted.words.gather(frame[name]) for name in word_names(length)]

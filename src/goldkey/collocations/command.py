@@ -47,7 +47,7 @@ from goldkey.display import console, options
     metavar="N",
     type=int,
     help="Hide rarer candidates.",
-    show_default=f"{defaults.MIN_COUNT} for text",
+    show_default=f"{defaults.MIN_COUNT} for text; {defaults.KEYNESS_MIN_COUNT} with --reference",
 )
 @options.stoplist
 @option("--top", metavar="N", type=int, help="Keep the best N.")

@@ -1,35 +1,28 @@
 """Counting candidates for collocations and terms, and ranking them."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
 from typing import Any
-
-import numpy as np
-import polars as pl
 
 from goldkey.arguments import Frame, several
 from goldkey.collocations import defaults
-from goldkey.collocations.candidates import Candidates, counting_job, is_hidden
-from goldkey.collocations.counting import Counted, Job, count_locally
 from goldkey.collocations.measures import Measure
 from goldkey.collocations.readers.counts import Counts
 from goldkey.collocations.readers.frequencies import FrequencyList
 from goldkey.collocations.readers.inputs import open_input
-from goldkey.collocations.reference import Reference, count_reference, open_reference
+from goldkey.collocations.reference import count_reference, open_reference
 from goldkey.collocations.result import CollocationResult as CollocationResult
-from goldkey.collocations.scoring import has_marginals, measures_for, ranked
+from goldkey.collocations.run import Run
+from goldkey.collocations.scoring import measures_for
 from goldkey.collocations.selection import Lengths, Selection
-from goldkey.collocations.term_measures import TermMeasure, Terms, WordCounts
 from goldkey.corpus.opening import Corpus
 from goldkey.corpus.stoplist import StopList
 from goldkey.corpus.stoplist_files import StopListSource, load_stoplist
 from goldkey.corpus.words import TokenRules
-from goldkey.errors import InputError, counted, flag, option, require_range
+from goldkey.errors import InputError, flag, option, require_range
 from goldkey.progress import Progress, silent
 from goldkey.signature import digest, signature
 from goldkey.tables.defaults import ENCODING
 from goldkey.tables.files import FilePath
-from goldkey.tables.inputs import InputSummary
 
 CorpusInput = FilePath | Frame | Mapping[Any, Any] | Iterable[Any]
 
@@ -74,7 +67,8 @@ def find_collocations(
         relation: Count the pairs in this dependency relation, such as "obj" or "compound:prt".
         node: List this word's collocates, within four words on each side unless `window` is given.
         reference: A general corpus, or words with their counts, to score keyness against.
-        min_count: Hide rarer candidates. None is 3 for text, and hides none of a table of counts.
+        min_count: Hide rarer candidates. None is 3, but hides none with a reference or of a
+            table of counts.
         stoplist: A file, the words themselves, or False for none. None is the built-in list,
             but no list for a pattern, a relation or a table of counts.
         top: Keep only the best so many.
@@ -118,12 +112,15 @@ def find_collocations(
         for_text |= {"cross_punctuation": cross_punctuation, "scheduler": scheduler}
         opened = _counts_of(opened, None if ngram is None else selection.lengths, for_text)
         lengths = (opened.size,)
+    usual_min_count = 0
+    if is_text:
+        usual_min_count = defaults.MIN_COUNT if reference is None else defaults.KEYNESS_MIN_COUNT
     # A stop list would undo a pattern or a relation: `give up` ends in a stop word.
     is_unlisted = stoplist is None and (not is_text or pattern or relation)
-    run = _Run(
+    run = Run(
         rules,
         stop=StopList() if is_unlisted else load_stoplist(stoplist, encoding),
-        min_count=(defaults.MIN_COUNT if is_text else 0) if min_count is None else min_count,
+        min_count=usual_min_count if min_count is None else min_count,
         measures=measures_for(several(measure), lengths, reference is not None),
         scheduler=scheduler,
         progress=progress,
@@ -172,83 +169,3 @@ def _counts_of(
             f"drop {' and '.join(map(flag, unfit))}"
         )
     return counts
-
-
-@dataclass
-class _Run:
-    """The settings of one call, and the notes and inputs that it gathers."""
-
-    rules: TokenRules
-    stop: StopList
-    min_count: int
-    measures: Sequence[Measure | TermMeasure]
-    scheduler: Any
-    progress: Progress
-    reference: Reference | None = None
-    notes: list[str] = field(default_factory=list)
-    inputs: tuple[InputSummary, ...] = ()
-
-    def count(self, corpus: Corpus, job: Job) -> Counted:
-        if self.scheduler is None:
-            return count_locally(corpus, job, self.progress)
-        from goldkey.collocations.distributed.cluster import count_on_cluster
-
-        return count_on_cluster(corpus, job, self.scheduler, self.progress)
-
-    def rank_corpus(self, corpus: Corpus, selection: Selection) -> pl.DataFrame:
-        has_associations = any(isinstance(measure, Measure) for measure in self.measures)
-        is_one_length = len(selection.lengths) == 1
-        marginals = has_marginals(selection.lengths) and (is_one_length or has_associations)
-        job = counting_job(selection, self.rules, self.min_count, marginals, bool(self.reference))
-        found = self.count(corpus, job)
-        self.inputs = corpus.inputs(found.seen.counts)
-        self.notes += selection.check_names(found.seen.tags, found.seen.relations)
-        candidates = frequent = Candidates.of(found, selection)
-        if self.stop != StopList():
-            candidates = frequent.without(self.stop, self.rules)
-            self._note_hidden(len(frequent) - len(candidates))
-        if not len(frequent):
-            self.notes.append(self._why_none(found, selection))
-        terms = None
-        if any(isinstance(measure, TermMeasure) for measure in self.measures):
-            terms = candidates.terms(self.reference and self.reference.counts_of(found.words))
-        return ranked(candidates.spelled(), self.measures, terms)
-
-    def rank_counts(self, counts: Counts) -> pl.DataFrame:
-        self.inputs = (counts.summary,)
-        self.notes += counts.notes
-        frame = counts.frame
-        if self.min_count:
-            frame = frame.filter(pl.col("count") >= self.min_count)
-        if self.stop != StopList():
-            words = frame["ngram"].str.split(" ").list
-            columns = (words.get(at, null_on_oob=True) for at in [*range(counts.size - 1), -1])
-            stopped = [self.stop.matches(column.fill_null(""), self.rules) for column in columns]
-            hidden = is_hidden(stopped, self.stop)
-            self._note_hidden(int(hidden.sum()))
-            frame = frame.filter(~hidden)
-        terms = None
-        if needing := [m.name for m in self.measures if isinstance(m, TermMeasure)]:
-            if counts.size > 1:
-                raise InputError(
-                    f"{counts.summary.name} holds counts of n-grams; "
-                    f"{needing[0]} needs the corpus itself, or a list of single words"
-                )
-            count, rows = frame["count"].to_numpy(), np.arange(len(frame))
-            own = WordCounts(count, int(counts.frame["count"].sum()))
-            general = self.reference and self.reference.counts_of(self.rules.folded(frame["ngram"]))
-            terms = Terms(rows[:, None], np.ones_like(rows), count, True, own, general)
-        return ranked({counts.size: frame}, self.measures, terms)
-
-    def _note_hidden(self, number: int) -> None:
-        if number:
-            self.notes.append(
-                f"the stop list hid {counted(number, 'candidate')}; "
-                f"{option('stoplist', 'none')} shows {'it' if number == 1 else 'them'}"
-            )
-
-    def _why_none(self, found: Counted, selection: Selection) -> str:
-        total = sum(found.totals[str(length)] for length in selection.lengths)
-        if not total or self.min_count <= 1:
-            return "the corpus holds no such candidate"
-        return f"no candidate occurs {self.min_count} times or more; try {option('min_count', 1)}"

@@ -7,9 +7,12 @@ from typing import NamedTuple
 import numpy as np
 import polars as pl
 
-from goldkey.arrays import Array, Floats, Ints
+from goldkey.arrays import Array, Bools, Floats, Ints
 
 NO_WORD = -1
+
+# Not a number, nor a letter in a formula: two letters, or one of a script such as Chinese.
+_WORD_WITH_CONTENT = r"\p{L}.*\p{L}|\p{Lo}"
 
 
 class WordCounts(NamedTuple):
@@ -17,6 +20,15 @@ class WordCounts(NamedTuple):
 
     counts: Ints
     total: int
+
+
+class Comparison(NamedTuple):
+    """The words of the corpus beside those of a reference."""
+
+    corpus: WordCounts
+    reference: WordCounts
+    words: pl.Series
+    is_stop_word: Bools
 
 
 @dataclass(frozen=True)
@@ -28,15 +40,20 @@ class Terms:
         length: Each one's number of words.
         count: How often each occurs.
         has_single_words: Whether the run looks for terms of one word.
-        corpus, reference: The word counts of both corpora, if there is a reference.
+        comparison: What is known of each word, if there is a reference.
     """
 
     words: Array
     length: Ints
     count: Ints
     has_single_words: bool
-    corpus: WordCounts | None = None
-    reference: WordCounts | None = None
+    comparison: Comparison | None = None
+
+    def pieces(self, is_wanted: Bools, start: int, length: int) -> pl.DataFrame:
+        """Some candidates' `row` and `count`, after their `length` words from `start` on."""
+        rows = np.flatnonzero(is_wanted)
+        words = {f"w{place}": self.words[rows, start + place] for place in range(length)}
+        return pl.DataFrame({**words, "row": rows, "count": self.count[rows]})
 
 
 @dataclass(frozen=True)
@@ -56,31 +73,45 @@ def _cvalue(terms: Terms) -> Floats:
 def _mean_count_of_longer(terms: Terms) -> Floats:
     """For each candidate, the mean count of the longer ones that contain it; 0 if none does."""
     means, longest = np.zeros(len(terms.count)), terms.words.shape[1]
-
-    def pieces(rows: Ints, start: int, length: int) -> pl.DataFrame:
-        words = {f"w{place}": terms.words[rows, start + place] for place in range(length)}
-        return pl.DataFrame({**words, "row": rows, "count": terms.count[rows]})
-
     for length in range(1, longest):
-        own = pieces(np.flatnonzero(terms.length == length), 0, length)
-        key = own.columns[:length]
+        own = terms.pieces(terms.length == length, 0, length)
         inner = pl.concat(
-            pieces(np.flatnonzero(terms.length >= max(start, 1) + length), start, length)
+            terms.pieces(terms.length >= max(start, 1) + length, start, length)
             for start in range(longest - length + 1)
         )
+        nested = own.join(inner, on=own.columns[:length], suffix="_longer")
         # A longer candidate counts once, even if it holds the shorter one twice.
-        nested = own.join(inner, on=key, suffix="_longer").unique(["row", "row_longer"])
-        found = nested.group_by("row").agg(mean=pl.col("count_longer").sum() / pl.len())
+        groups = nested.unique(["row", "row_longer"]).group_by("row")
+        found = groups.agg(mean=pl.sum("count_longer") / pl.len())
         means[found["row"].to_numpy()] = found["mean"].to_numpy()
     return means
 
 
 def _keyness(terms: Terms) -> Floats:
-    assert terms.corpus and terms.reference
-    ours, theirs = ((side.counts + 0.5) / side.total for side in (terms.corpus, terms.reference))
-    log_ratios = np.append(np.log2(ours / theirs), 0)  # The last is that of `NO_WORD`.
-    scores: Floats = np.log2(1 + terms.count) * log_ratios[terms.words].sum(axis=1) / terms.length
-    return scores
+    """Log frequency times the words' mean log ratio, halved for each word without content."""
+    assert terms.comparison
+    corpus, reference, words, is_stop_word = terms.comparison
+    has_content = words.str.contains(_WORD_WITH_CONTENT).to_numpy() & ~is_stop_word
+    ours, theirs = ((side.counts + 0.5) / max(side.total, 1) for side in (corpus, reference))
+    # Each array by word gets one more value at its end, which `NO_WORD` picks.
+    log_ratios = np.append(np.log2(ours / theirs) * has_content, 0)[terms.words]
+    empty_words = np.append(~has_content, False)[terms.words].sum(axis=1)
+    # Where another content word follows, the candidate is likely a modifier and no whole term.
+    frequency = terms.count - _count_of_continuations(terms, empty_words == 0) / 2
+    scores: Floats = np.log2(1 + frequency) * log_ratios.sum(axis=1) / terms.length
+    return scores / 2.0**empty_words
+
+
+def _count_of_continuations(terms: Terms, is_eligible: Bools) -> Ints:
+    """For each candidate, the summed count of the eligible ones that add a word at its end."""
+    sums = np.zeros_like(terms.count)
+    for length in range(1, terms.words.shape[1]):
+        own = terms.pieces(terms.length == length, 0, length)
+        longer = terms.pieces((terms.length == length + 1) & is_eligible, 0, length)
+        nested = own.join(longer, on=own.columns[:length], suffix="_longer")
+        np.add.at(sums, nested["row"].to_numpy(), nested["count_longer"].to_numpy())
+    # Under a pattern, `light blue` may occur more often than `light` does as a noun.
+    return np.minimum(sums, terms.count)
 
 
 _BUILT_IN = [
