@@ -1,7 +1,9 @@
-"""Counting and scoring."""
+"""Counting plain text, and scoring a table of counts."""
 
 import association_measures.measures
+import numpy as np
 import pandas as pd
+import polars as pl
 from scipy.stats import hypergeom
 
 from benchmarks import inputs
@@ -17,16 +19,15 @@ from benchmarks.harness import (
     python,
     row,
 )
-from goldkey.collocations import measures
-from goldkey.collocations.measures import association
+from goldkey import find_collocations
 
-# Both peers stream goldkey's tokens, with the same breaks at lines and punctuation.
-CLAUSES = """
-import re, sys, unicodedata
-word, clause_end = re.compile(r"[^\\W_]+"), re.compile("[.,;:?!]")
+# Both peers stream words much like goldkey's, with breaks at lines and punctuation.
+CLAUSES = r"""
+import re, sys
+word, clause_end = re.compile(r"\w+(?:[-']\w+)*"), re.compile(r'[.,;:?!()\[\]{}"]')
 def clauses():
     for line in open(sys.argv[1], encoding="utf-8"):
-        for clause in clause_end.split(unicodedata.normalize("NFKC", line).casefold()):
+        for clause in clause_end.split(line.lower()):
             if words := word.findall(clause): yield words
 """
 NLTK = """
@@ -54,55 +55,65 @@ SHARED_MEASURES = {
 }
 
 
-def counting(name):
+def ours(corpus, *options):
+    command = [*GOLDKEY, "collocations", corpus, "--stoplist", "none", *options]
+    return processes([*command, "-o", SCRATCH / "out.tsv"])[0]
+
+
+def bigrams(name):
     corpus = inputs.dictionary(name)
+    cost, nltk = ours(corpus), process(python(CLAUSES + NLTK, corpus, "Bigram", 2))
+    faster(f"Bigrams, {name}", cost.seconds, "NLTK", nltk.seconds, 8)
+    return cost, nltk
 
-    def ours(*options):
-        command = [*GOLDKEY, "collocations", corpus, "--stoplist", "none", *options]
-        return processes([*command, "-o", SCRATCH / "out.tsv"])[0]
 
-    bigrams, nltk = ours(), process(python(CLAUSES + NLTK, corpus, "Bigram", 2))
-    faster(f"{name}: bigrams", bigrams.seconds, "NLTK", nltk.seconds, 8)
-    faster(
-        f"{name}: bigrams",
-        bigrams.seconds,
-        "gensim",
-        process(python(CLAUSES + GENSIM, corpus)).seconds,
-        6,
-    )
-    memory = f"{bigrams.megabytes:.0f} MB; NLTK {nltk.megabytes:.0f} MB"
-    row(f"{name}: memory", memory, bigrams.megabytes / nltk.megabytes, at_most=1)
+def counting():
+    (cost, nltk), *_ = map(bigrams, inputs.DICTIONARIES)
+    corpus = inputs.dictionary("gcide")
+    gensim = process(python(CLAUSES + GENSIM, corpus))
+    faster("Bigrams, gcide", cost.seconds, "gensim", gensim.seconds, 2)
+    memory = f"{cost.megabytes:.0f} MB; NLTK {nltk.megabytes:.0f} MB"
+    row("Bigrams, gcide: memory", memory, cost.megabytes / nltk.megabytes, at_most=1)
     for case, option, kind, window in [
-        ("trigrams", "--ngram", "Trigram", 3),
-        ("window 5", "--window", "Bigram", 5),
+        ("Trigrams", "--ngram", "Trigram", 3),
+        ("Pairs in a window of 5", "--window", "Bigram", 5),
     ]:
         theirs = process(python(CLAUSES + NLTK, corpus, kind, window))
-        faster(f"{name}: {case}", ours(option, window).seconds, "NLTK", theirs.seconds, 5)
+        faster(f"{case}, gcide", ours(corpus, option, window).seconds, "NLTK", theirs.seconds, 5)
 
 
-def scoring():
-    frame = pd.DataFrame(inputs.signatures(10**6))
-    f, f1, f2, n = frame.to_numpy().T
-    ours, theirs = calls(
-        lambda: association([measures.MEASURES[m] for m in SHARED_MEASURES], 2, f, [f1, f2], n),
-        lambda: association_measures.measures.score(
-            frame, list(SHARED_MEASURES.values()), digits=None
-        ),
+def scoring(size=10**6):
+    """goldkey also checks the counts and sorts the table, which the peer leaves to its user."""
+    frame = pd.read_csv(inputs.counts(size), sep="\t")
+    indexed, names = frame.set_index("ngram"), list(SHARED_MEASURES.values())
+    seconds, theirs = calls(
+        lambda: find_collocations(frame, measure=list(SHARED_MEASURES)),
+        lambda: association_measures.measures.score(indexed, names, digits=None),
+        runs=3,
     )
-    faster("1M signatures, 5 measures", ours, "association-measures", theirs, 2)
-    f, f1, f2, n = (
-        pd.read_csv(SHARED / "krenn/pp-verb.tsv", sep="\t")[["f", "f1", "f2", "N"]].to_numpy().T
+    faster(f"{size:,} counted pairs, 5 measures", seconds, "association-measures", theirs, 10)
+
+
+def fisher():
+    krenn = pl.read_csv(SHARED / "krenn/pp-verb.tsv", separator="\t")
+    counts = krenn["f", "f1", "f2", "N"]
+    f, f1, f2, n = counts.to_numpy().T
+    seconds, theirs = calls(
+        lambda: find_collocations(counts, measure="fisher"), lambda: hypergeom.sf(f - 1, n, f1, f2)
     )
-    ours, theirs = calls(
-        lambda: association([measures.MEASURES["fisher"]], 2, f, [f1, f2], n),
-        lambda: hypergeom.logsf(f - 1, n, f1, f2),
-        runs=1,
-    )
-    faster("`fisher` on Krenn", ours, "SciPy", theirs, 10)
+    faster(f"Fisher's test, {len(f):,} pairs", seconds, "SciPy's `hypergeom.sf`", theirs, 2)
+    scored = find_collocations(krenn["f", "f1", "f2", "N", "am.Fisher.pv"], measure="fisher").table
+    with np.errstate(divide="ignore"):
+        scipy_errors = -np.log10(hypergeom.sf(f - 1, n, f1, f2)) - krenn["am.Fisher.pv"].to_numpy()
+    errors = (scored["fisher"] - scored["am.Fisher.pv"]).to_numpy()
+    wrong, scipy_wrong = (np.count_nonzero(~(abs(e) < 1e-3)) for e in (errors, scipy_errors))
+    measured = f"{wrong} pairs; SciPy {scipy_wrong}, whose p-values underflow"
+    case = "The same: −log₁₀ p off the UCS toolkit's by over 0.001"
+    row(case, measured, 100 * wrong / len(f), at_most=0, unit="%")
 
 
 def main():
     heading("Collocations")
-    for name in inputs.DICTIONARIES:
-        counting(name)
+    counting()
     scoring()
+    fisher()

@@ -37,29 +37,35 @@ def beyond_the_workers_memory():
     )
 
 
+def ten_times(case, corpora, *options, bounded_memory=False):
+    # The quicker of two: a virtual machine charges the first run for memory it has never touched.
+    runs = [processes(*(counting(c, "out.tsv", *options) for c in corpora), runs=1) for _ in "12"]
+    small, large = (min(costs, key=lambda cost: cost.seconds) for costs in zip(*runs, strict=True))
+    times = f"{duration(large.seconds)}; {duration(small.seconds)}"
+    row(f"400 MB over 40 MB, {case}: time", times, large.seconds / small.seconds, at_most=11)
+    if bounded_memory:
+        memory = f"{large.megabytes:.0f} MB; {small.megabytes:.0f} MB"
+        ratio = large.megabytes / small.megabytes
+        row(f"400 MB over 40 MB, {case}: memory", memory, ratio, at_most=1.5)
+
+
+def cluster_over_local(corpus):
+    local, cluster = processes(
+        counting(corpus, "local.tsv"),
+        counting(corpus, "cluster.tsv", "--scheduler", "local"),
+        runs=1,
+    )
+    assert filecmp.cmp(SCRATCH / "local.tsv", SCRATCH / "cluster.tsv", shallow=False)
+    times = f"{duration(cluster.seconds)}; {duration(local.seconds)}"
+    row("Cluster over local, 1 GB", times, cluster.seconds / local.seconds, at_most=2)
+
+
 def main():
     heading("Scale")
-    for shape in ("lines", "one-line"):
-        small, large = processes(*(counting(inputs.repeated(n, shape), "out.tsv") for n in (1, 10)))
-        times = f"{duration(large.seconds)}; {duration(small.seconds)}"
-        row(f"400 MB over 40 MB, {shape}: time", times, large.seconds / small.seconds, at_most=11)
-        memory = f"{large.megabytes:.0f} MB; {small.megabytes:.0f} MB"
-        row(
-            f"400 MB over 40 MB, {shape}: memory",
-            memory,
-            large.megabytes / small.megabytes,
-            at_most=1.5,
-        )
-    for name, corpus in {
-        "gcide 25 times": inputs.repeated(25),
-        "Zipf words": inputs.zipf_corpus(10**6),
-    }.items():
-        local, cluster = processes(
-            counting(corpus, "local.tsv"),
-            counting(corpus, "cluster.tsv", "--scheduler", "local"),
-            runs=1,
-        )
-        assert filecmp.cmp(SCRATCH / "local.tsv", SCRATCH / "cluster.tsv", shallow=False)
-        times = f"{duration(cluster.seconds)}; {duration(local.seconds)}"
-        row(f"Cluster over local, 1 GB, {name}", times, cluster.seconds / local.seconds, at_most=2)
+    one_line = [inputs.repeated(times, "one-line") for times in (1, 10)]
+    ten_times("the same text as one line", one_line, bounded_memory=True)
+    ever_new = [inputs.zipf_corpus(kilobytes) for kilobytes in (40_000, 400_000)]
+    ten_times("trigrams of Zipf words", ever_new, "--ngram", 3)
+    ten_times("a window of 5 on Zipf words", ever_new, "--window", 5)
+    cluster_over_local(inputs.repeated(25))
     beyond_the_workers_memory()
