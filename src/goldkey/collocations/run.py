@@ -51,6 +51,7 @@ class Run:
         job = counting_job(selection, self.rules, self.min_count, marginals, bool(self.reference))
         found = self.count(corpus, job)
         self.inputs = corpus.inputs(found.seen.counts)
+        self.notes += corpus.notes
         self.notes += selection.check_names(found.seen.tags, found.seen.relations)
         candidates = frequent = Candidates.of(found, selection)
         if self.stop != StopList():
