@@ -164,6 +164,17 @@ def test_brown_marks_and_foreign_tags():
     assert list(map(universal_tag, tags)) == ["PROPN", "VERB", "PRON", "PRON", "X", "AUX", "", ""]
 
 
+def test_another_tagset_is_not_half_translated(write):
+    path = write("a.txt", "The_AT0 old_AJ0 dog_NN1 ran_VVD ,_PUN barking_VVG loudly_AV0")
+    runs, _ = read_runs(open_corpus(path), tags=True)
+    assert [run[-1] for run in runs] == [("ran", Tag("", "VVD")), ("loudly", Tag("", "AV0"))]
+
+
+def test_padded_cells(write):
+    path = write("a.txt", "<s> \nreds \tJJ \tred-j \n<g/> \nwine\tNN\twine-n \n</s> \n")
+    assert read_runs(open_corpus(path), LEMMAS)[0] == [["red", "wine"]]
+
+
 def test_a_missing_lemma_is_the_form(write):
     words = [OPENING[0], OPENING[1]._replace(lemma="_")]
     assert read_runs(open_corpus(write("a", as_conllu([words]))), LEMMAS)[0] == [["cat", "dogs"]]

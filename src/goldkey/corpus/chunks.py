@@ -43,7 +43,7 @@ class ChunkCache:
         """Each chunk's value. `compute` gives those of the unknown chunks, as `spelled`."""
         keys, slots = chunks.keys, (chunks.hashes >> np.uint64(64 - self.bits)).view(np.int64)
         entries = self._slots.take(slots, axis=0)
-        values = entries[:, -1].astype(np.int32)
+        values: Array = entries[:, -1].astype(np.int32)
         missed = np.flatnonzero(_differ(entries.T, keys))
         if len(missed) or len(chunks.too_long):
             stand_ins = self._stand_ins(missed, keys, slots)

@@ -179,7 +179,7 @@ def corpus_of_files(
         part = read(file, column)
         if chosen == "table":
             chosen = file.table_format or chosen
-        vars(file).pop("opening", None)  # Forget it, as a folder may hold a million files.
+        file.release()  # A folder may hold a million files.
         source = sources.setdefault((name, chosen, tuple(part.roles.items())), len(sources))
         corpus.parts.append(replace(part, source=source))
     sizes = Counter(part.source for part in corpus.parts)

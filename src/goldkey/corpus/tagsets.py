@@ -25,6 +25,9 @@ _ENGLISH_TAGS = {
     "VERB": r"V[BVH][DGNPZ]?|BE(?:DZ?|[GMNRZ])?|HV[DGNZ]?|DO[DZ]?",
     "X": r"FW(?:-.+)?|LS|ADD|GW|NIL",
 }
+_UNTRANSLATED = "?\t"
+"""Before a tag of another set. Some look like Penn's, but a pattern would find only those."""
+
 UNIVERSAL_TAGS = frozenset(_ENGLISH_TAGS)
 
 # After a Brown tag: possessive, negated, with a contracted word, in a title, headline or citation.
@@ -52,9 +55,16 @@ def universal_tag(written: str) -> str:
 
 def parse_tag(cell: str) -> Tag:
     """From a written tag, which may follow its universal tag and a tab. `_` is no tag."""
-    universal, _, written = cell.rpartition("\t")
+    universal, _, written = (name.strip() for name in cell.rpartition("\t"))
     written = "" if written == "_" else written
+    if cell.startswith(_UNTRANSLATED):
+        return Tag("", written)
     return Tag(universal_tag(written) if universal in ("", "_") else universal, written)
+
+
+def tag_prefix(sample: Sequence[str]) -> str:
+    """What a reader puts before its tags, given some of them."""
+    return "" if are_tags(sample, known=True) else _UNTRANSLATED
 
 
 def are_tags(cells: Sequence[str], *, known: bool) -> bool:

@@ -45,7 +45,7 @@ class FrequencyList(NamedTuple):
         found = sizes.unique().sort().to_list()
         if size is None and len(found) == 1:
             size = found[0]
-        if size not in found or size > 4:
+        if size is None or size not in found or size > 4:
             raise InputError(
                 f"{self.summary.name} lists items of {', '.join(map(str, found[:9]))} words; "
                 f"give {option('ngram')} one of these, up to 4"

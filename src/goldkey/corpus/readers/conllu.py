@@ -147,7 +147,7 @@ def _words_and_blanks(fields: Fields) -> tuple[Array, Array]:
     ids, first_bytes = fields.numbers(starts, stops), fields.bytes.take(starts)
     is_token = (first_bytes - np.uint8(ord("0")) < 10) & (fields.widths == _WIDTH)
     is_blank = first_bytes == ord("\n")
-    for number in np.flatnonzero(~(is_token | is_blank | (first_bytes == ord("#")))):
+    for number in np.flatnonzero(~(is_token | is_blank | (first_bytes == ord("#")))).tolist():
         line = fields.line(number).strip("\ufeff \t")
         if line and not line.startswith("#"):
             raise _LineError(fields, number, "does not have ten fields parted by tabs, an id first")

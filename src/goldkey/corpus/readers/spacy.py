@@ -145,7 +145,8 @@ def _word_pattern() -> "regex.Pattern[str]":
 def _tokenized(nlp: Any, line: str) -> Any:
     """The model's tokens, joined again where it cuts a word such as `NT-proBNP` in pieces."""
     doc = nlp.make_doc(" ".join(line.split()))
-    words = (doc.char_span(*word.span()) for word in _word_pattern().finditer(doc.text))
+    found = _word_pattern().finditer(doc.text)
+    words = (doc.char_span(*word.span()) for word in found if not word[0].isalpha())
     with doc.retokenize() as retokenizer:
         for word in words:
             if word is not None and len(word) > 1 and not _is_contraction(word):

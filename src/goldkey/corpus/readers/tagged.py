@@ -9,7 +9,7 @@ import polars as pl
 
 from goldkey.corpus.file_span import FileSpan, cut_after
 from goldkey.corpus.part import AnnotatedPart, Columns, document_end
-from goldkey.corpus.tagsets import are_tags
+from goldkey.corpus.tagsets import are_tags, tag_prefix
 from goldkey.tables.input_file import InputFile
 
 BLOCK_BYTES = 2**21
@@ -23,6 +23,7 @@ _SAMPLE_CHARACTERS = 2000
 class TaggedFile(AnnotatedPart):
     span: FileSpan
     separator: str
+    tag_prefix: str
 
     @property
     def annotations(self) -> frozenset[str]:
@@ -41,7 +42,7 @@ class TaggedFile(AnnotatedPart):
         form = pl.when(is_tagged).then(item.str.strip_suffix(separator + tag)).otherwise(item)
         cells = {
             "form": pl.when(item != "\n").then(form.str.replace_all(r"\/", "/", literal=True)),
-            "tag": pl.when(is_tagged).then(tag),
+            "tag": pl.when(is_tagged).then(self.tag_prefix + tag),
         }
         for block in self.span.sentence_blocks(BLOCK_BYTES, _LINE_END):
             text = pl.LazyFrame({"item": [block.decode() + "\n"]})
@@ -53,21 +54,27 @@ class TaggedFile(AnnotatedPart):
 
 
 def is_tagged(file: InputFile) -> bool:
-    return _separator(file) is not None
+    """Whether nearly every word has a tag."""
+    items = _first_items(file)
+    tags = _tags(items, _separator(items))
+    if not tags or len(tags) < 0.8 * len(items):
+        return False
+    # Tags of a set that is not known must be in capitals, unlike the end of `New_York`.
+    return are_tags(tags, known=True) or (are_tags(tags, known=False) and "".join(tags).isupper())
 
 
 def read_tagged(file: InputFile, text_column: str | None) -> TaggedFile:
-    return TaggedFile(FileSpan(file), _separator(file) or max("/_", key=file.opening.count))
+    separator = _separator(items := _first_items(file))
+    return TaggedFile(FileSpan(file), separator, tag_prefix(_tags(items, separator)))
 
 
-def _separator(file: InputFile) -> str | None:
-    """The sign that parts nearly every word from a tag, if one does."""
-    sample = file.opening[:_SAMPLE_CHARACTERS]
-    for separator in filter(sample.__contains__, "/_"):
-        items = [item for item in sample.split() if item.strip("[]=")]
-        tags = [item.rpartition(separator)[2] for item in items if separator in item[1:-1]]
-        # Other tagsets than ours must be in capitals, unlike `New_York`.
-        is_other = are_tags(tags, known=False) and "".join(tags).isupper()
-        if len(tags) >= 0.8 * len(items) and (is_other or are_tags(tags, known=True)):
-            return separator
-    return None
+def _first_items(file: InputFile) -> list[str]:
+    return [item for item in file.opening[:_SAMPLE_CHARACTERS].split() if item.strip("[]=")]
+
+
+def _separator(items: list[str]) -> str:
+    return max("/_", key="".join(items).count)
+
+
+def _tags(items: list[str], separator: str) -> list[str]:
+    return [item.rpartition(separator)[2] for item in items if separator in item[1:-1]]

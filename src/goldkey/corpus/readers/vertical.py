@@ -10,7 +10,7 @@ import polars as pl
 
 from goldkey.corpus.file_span import FileSpan, cut_after
 from goldkey.corpus.part import AnnotatedPart, Columns, document_end
-from goldkey.corpus.tagsets import are_tags
+from goldkey.corpus.tagsets import are_tags, tag_prefix, universal_tag
 from goldkey.tables.input_file import InputFile
 from goldkey.tables.strings import transformed
 
@@ -20,8 +20,8 @@ _MARKUP = r"<[/?!]?[A-Za-z_-][^\t]*>\s*$"
 _UNITS = "s|p|u|doc|text|head|sentence|paragraph"  # No n-gram crosses these; it does cross <g/>.
 _UNIT_MARKUP = rf"</?(?:{_UNITS})[\s/>]"
 _HAS_SENTENCES = re.compile(r"^<(?:s|sentence)[\s>]", re.MULTILINE)
-_UNIT_END = rf"\n(?:</(?:{_UNITS})>)?\r?\n"
-_FULL_STOP = r"[.!?](?:\t[^\n]*)?"
+_UNIT_END = rf"\n(?:</(?:{_UNITS})>)?[ \t\r]*\n"
+_FULL_STOP = r"[.!?] *(?:[\t\r][^\n]*)?"
 _DECLARATION = re.compile(r"<!-- #vrt positional-attributes: (.*?) *-->")
 _NAMES = {"form": ("word",), "lemma": ("lemma", "lempos"), "tag": ("upos", "pos", "tag", "xpos")}
 _LEMPOS_ENDING = r"-[a-z]$"
@@ -38,6 +38,7 @@ class VerticalFile(AnnotatedPart):
     """If not, a full stop, `?` or `!` ends one."""
     has_lempos: bool
     """Sketch Engine's lemmas end in their part of speech, as `house-n` does."""
+    tag_prefix: str
 
     unit = "sentences"
 
@@ -71,7 +72,12 @@ class VerticalFile(AnnotatedPart):
         fields = (
             pl.when(~is_end).then(line).str.split_exact("\t", max(map(int, self.roles.values())))
         )
-        cells = {role: fields.struct[int(number) - 1] for role, number in self.roles.items()}
+        cells = {
+            role: fields.struct[int(number) - 1].str.strip_chars()
+            for role, number in self.roles.items()
+        }
+        if "tag" in cells:
+            cells["tag"] = self.tag_prefix + cells["tag"]
         if "lemma" in cells:
             lemma = cells["lemma"]
             lemma = lemma.str.replace(_LEMPOS_ENDING, "") if self.has_lempos else lemma
@@ -88,16 +94,17 @@ def is_vertical(file: InputFile) -> bool:
     if "\t" not in file.opening and not file.opening.lstrip().startswith("<"):
         return False
     rows = _token_rows(file)
-    if not rows or 10 * sum(" " in row[0].strip() for row in rows) > len(rows):
+    if not rows or 10 * sum(" " in row[0] for row in rows) > len(rows):
         return False
     if re.search(f"^{_UNIT_MARKUP}[^\t<]*$", file.opening, re.MULTILINE):
         return True
-    # Taggers write no markup. Unlike a table, their output has tags in its first row too.
-    is_even = len({len(row) for row in rows}) == 1 and len(rows[0]) in (2, 3) and len(rows) > 2
-    return is_even and any(
-        are_tags(cells[:1], known=True) and are_tags(cells, known=True)
-        for cells in list(zip(*rows, strict=True))[1:]
-        if not any(row[-1].isdigit() and row[0] != row[-1] for row in rows)
+    # Taggers write no markup. Unlike a table, their output has no header and no column of counts.
+    if len(rows) < 3 or {len(row) for row in rows} not in ({2}, {3}):
+        return False
+    _, *columns = zip(*rows, strict=True)
+    has_counts = any(all(map(str.isdigit, cells)) for cells in columns)
+    return not has_counts and any(
+        universal_tag(cells[0]) and are_tags(cells, known=True) for cells in columns
     )
 
 
@@ -109,18 +116,21 @@ def read_vertical(file: InputFile, text_column: str | None) -> VerticalFile:
         places = _declared_places(declared[1].split())
     else:
         places = _places_by_content(columns)
-    lemmas = columns[places["lemma"]] if places.get("lemma", width) < len(columns) else ()
+    sample = {role: columns[place] for role, place in places.items() if place < len(columns)}
+    lemmas = sample.get("lemma", ())
     return VerticalFile(
         FileSpan(file),
         marks_sentences=bool(_HAS_SENTENCES.search(file.opening)),
         has_lempos=2 * sum(bool(re.search(_LEMPOS_ENDING, cell)) for cell in lemmas) > len(lemmas),
+        tag_prefix=tag_prefix(sample.get("tag", ())),
         roles={role: str(place + 1) for role, place in places.items()},
     )
 
 
 def _token_rows(file: InputFile) -> list[list[str]]:
     lines = file.opening.split("\n", _SAMPLE_LINES)[:_SAMPLE_LINES]
-    return [line.split("\t") for line in lines if line.strip() and not re.match(_MARKUP, line)]
+    tokens = (line for line in lines if line.strip() and not re.match(_MARKUP, line))
+    return [[cell.strip() for cell in line.rstrip().split("\t")] for line in tokens]
 
 
 def _declared_places(names: list[str]) -> dict[str, int]:
