@@ -57,6 +57,7 @@ SCORED = {
     "last.txt": lines("{item} {score}"),
     "colon.txt": lines("{item}: {score}", "# made today"),
     "first.txt": lines("{score} {item}"),
+    "both.txt": lines("{n}. {item} ({score})"),
     "comma.txt": lines("{item} {comma}"),
     "headed.txt": lines("{item} {score}", "term score"),
     "bare.tsv": lines("{item}\t{score}"),
@@ -91,11 +92,13 @@ IN_ORDER = {
     "nbest.txt": lambda rows: repr([words for words, _ in scored_words(rows)]),
     "collocations.txt": lambda rows: "; ".join(item for item, _, _ in rows),
     "ranks.csv": lines("{n},{item}", "rank,term"),
+    "printed.txt": lambda rows: repr([item for item, _, _ in rows]),
 }
 MARKED = {
     "marks.txt": lines("{item} {score} {yn}"),
     "comma.txt": lines("{item} {comma} {yn}"),
     "numbers.txt": lines("{bit} {score}"),
+    "signs.txt": lines("{item} {score} {sign:+}"),
     "spaced.txt": lines("{bit} {score}", "y_true y_score"),
     "signs.csv": lines("{sign},{score}", "y_true,y_score"),
     "model.csv": lines("{item},{wrong},{bit},{score}", "item,predicted,ok,score"),

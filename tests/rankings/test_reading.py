@@ -274,3 +274,20 @@ def test_the_result_says_what_was_read(write):
     first, second = read_judged(ranked, gold).inputs
     assert (first.format, first.columns) == ("csv", {"item": "term", "score": "sim"})
     assert (first.counts, second.format, second.counts) == ({"items": 2}, "json", {"items": 1})
+
+
+def test_a_column_that_the_gold_has_too_is_no_mere_detail():
+    ranked = {"src": list("ABAB"), "term": list("acbd"), "score": [1, 3, 2, 1.5]}
+    with pytest.raises(InputError, match="group='src'"):
+        read_judged(ranked, {"src": list("AB"), "term": list("ac")})
+
+
+def test_a_list_of_keyphrases_in_each_cell(write):
+    frame = pd.DataFrame({"doc": list("ABC"), "keyphrases": [["a", "it's"], [], ["c", "a"]]})
+    for ranked in frame, write("a.csv", frame.to_csv(index=False)):
+        judged = read_judged(ranked, {"A": ["it's"], "C": ["c"]})
+        assert judged.truth.tolist() == [False, True, True, False]
+
+
+def test_a_first_item_that_could_name_a_group(write):
+    assert read_judged(write("a.csv", "paper\nink\n"), ["ink"]).items.to_list() == ["paper", "ink"]

@@ -12,7 +12,7 @@ def _with_ids(*nouns: str) -> tuple[str, ...]:
 
 ITEMS = ITEM_COLUMNS
 DOCUMENTS = _with_ids("doc", "document", "file", "article", "paper")
-WEAK_ITEMS = ("word", "name", "id", "pid", "corpus id", "passage id", *DOCUMENTS)
+WEAK_ITEMS = ("word", "collocate", "name", "id", "pid", "corpus id", "passage id", *DOCUMENTS)
 QUERIES = ("qid", "q id", "group", *_with_ids("query", "topic", "question"))
 GROUPS = (*QUERIES, *DOCUMENTS, "filename", "text id", "group id")
 

@@ -33,6 +33,7 @@ class ListReader:
     positive: Sequence[str] = ()
     lower_is_better: bool = False
     every_score: bool = False
+    gold_columns: Sequence[str] = ()
     notes: list[str] = field(default_factory=list)
     inputs: list[InputSummary] = field(default_factory=list)
 
@@ -80,7 +81,7 @@ class ListReader:
         items = [column for column in items if column != truth]
         if group is None and not self.pools(table) and not source.item:
             named = scores or roles.named_score_columns(table, [truth, *items])
-            pooling.require_one_list(table, items, named, [truth, strata])
+            pooling.require_one_list(table, items, named, [truth, strata], self.gold_columns)
         items = items or roles.unnamed_item_columns(
             table,
             [truth, group, strata, *(scores or roles.named_score_columns(table, [truth]))],

@@ -16,11 +16,14 @@ _SCORE = rf"(?:np\.\w+\({_NUMBER}\)|{_NUMBER})"
 _WORDS = rf"\({_STRING}(?:,\s*{_STRING})*,?\)"
 _ENTRY = rf"\((?:{_WORDS}|{_STRING}),\s*{_SCORE}\)|{_WORDS}(?:[ \t:,]+{_SCORE})?"
 _OPENING = re.compile(rf"\s*[\[{{]?\s*\(\(?{_STRING},")
+_LIST = rf"^\s*\[\s*(?:{_STRING}(?:,\s*{_STRING})*)?\s*\]\s*$"
+_OPENS_LIST = re.compile(rf"\s*\[\s*{_STRING},")
 _SENTENCE = re.compile(r"\s*(?:[^\s;]+\s[^\s;]+;\s){2,}[^\s;]+(?:\s[^\s;]+)?;?\s*")
 
 
 def matches(file: InputFile) -> bool:
-    return bool(_OPENING.match(file.opening) or _is_sentence(file.opening))
+    is_printed = _OPENING.match(file.opening) or _OPENS_LIST.match(file.opening)
+    return bool((is_printed and file.suffix != ".json") or _is_sentence(file.opening))
 
 
 def read(file: InputFile, hints: Hints) -> Source:
@@ -28,6 +31,10 @@ def read(file: InputFile, hints: Hints) -> Source:
         frame = pl.DataFrame({"item": [" ".join(item.split()) for item in file.text.split(";")]})
         return Source(Table(frame.filter(pl.col("item") != ""), file.path, format="nltk"))
     text = pl.Series([file.text])
+    if (lists := printed_lists(text)) is not None:
+        return Source(
+            Table(lists.explode().drop_nulls().to_frame("item"), file.path, format="nltk")
+        )
     if stray := text.str.replace_all(_ENTRY, "").str.extract(r"([^\s,\[\]{}].*)").item():
         raise InputError(
             f"{file.path} holds {quoted(stray)} beside its n-grams; print only tuples of words, "
@@ -52,20 +59,33 @@ def spelled_out(items: pl.Series) -> pl.Series:
     return _joined_words(items) if is_printed else items
 
 
+def printed_lists(cells: pl.Series) -> pl.Series | None:
+    """Cells such as `['full moon', 'hot oven']` as lists; None unless all are such."""
+    if not all(part.str.contains(_LIST).all(ignore_nulls=False) for part in (cells[:1], cells)):
+        return None
+    return _strings(cells)
+
+
 def _is_sentence(opening: str) -> bool:
     """`Text.collocations` prints `full moon; hot oven; …`, and wraps the lines."""
     return "; " in opening.lstrip().partition("\n")[0] and bool(_SENTENCE.fullmatch(opening))
 
 
 def _joined_words(entries: pl.Series) -> pl.Series:
-    strings = entries.str.extract_all(_STRING)
-    inside = pl.element().str.strip_prefix("u").str.slice(1).str.head(-1)
-    items = strings.list.eval(inside).list.join(" ")
-    escaped = entries.str.contains("\\", literal=True).arg_true()
-    return items.scatter(escaped, [" ".join(map(_unescaped, s)) for s in strings.gather(escaped)])
+    return _strings(entries).list.join(" ")
+
+
+def _strings(entries: pl.Series) -> pl.Series:
+    """The quoted strings in each entry."""
+    literals = entries.str.extract_all(_STRING)
+    if entries.str.contains("\\", literal=True).any():
+        return pl.Series([list(map(_unescaped, row)) for row in literals], dtype=literals.dtype)
+    return literals.list.eval(pl.element().str.strip_prefix("u").str.slice(1).str.head(-1))
 
 
 def _unescaped(literal: str) -> str:
+    if "\\" not in literal:
+        return literal.removeprefix("u")[1:-1]
     try:
         return str(ast.literal_eval(literal)).encode(errors="replace").decode()
     except (SyntaxError, ValueError) as error:

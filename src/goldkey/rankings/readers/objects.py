@@ -64,7 +64,7 @@ def source_of(data: Any, name: str, hints: Hints) -> Source:
 def _table_of_values(data: Any, name: str, hints: Hints) -> Table:
     if isinstance(data, Mapping):
         if hints.is_gold:
-            return table_of_data({"item": _items(data), "truth": list(data.values())}, name)
+            return table_of_data({"item": _items(data), "relevant": list(data.values())}, name)
         data = list(data.items())
     elif hasattr(data, "items") and data.index.dtype.kind == "O":  # A pandas Series as a dict.
         role = "rank" if column_key(str(data.name)) == "rank" else "score"

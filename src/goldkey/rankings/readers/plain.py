@@ -18,7 +18,7 @@ from goldkey.tables.table import Table
 _SAMPLE = 200
 _NUMBER = r"[+\u2212-]?(?:(?:\d[\d.,]*\d|\d|[.,]\d+)(?:[eE][+\u2212-]?\d+)?(?:\s?%)?|[iI]nf)"
 _WHOLE = r"^[+\u2212-]?\d+$"
-_LAST_NUMBER = rf"(?:^|\s)({_NUMBER})$"
+_LAST_NUMBER = rf"(?:^|\s)({_NUMBER}|\({_NUMBER}\))$"
 _FIRST_NUMBER = rf"^({_NUMBER}[.):]?)\s"
 _DECIMAL_COMMA = re.compile(r"(?:[^,;\t]*\s)?[+\u2212-]?\d+,\d[\deE%+-]*(\s+[^\s,;]+)?\s*")
 _GAP = " \t\xa0,;:"
@@ -41,7 +41,12 @@ def read(file: InputFile, hints: Hints) -> Source:
         raise InputError(f"{file.path} is empty")
     if columns := _spaced_columns(table, hints):
         return Source(columns)
-    table = _with_marks(table, hints.needs_marks)
+    last = table.frame["item"].head(_SAMPLE).str.extract(r"\s(\S+)$")
+    is_graded = hints.needs_marks and last.str.contains(r"^[+-]?\d$").all(ignore_nulls=False)
+    if is_graded or hints.has_classes:
+        table = _with_last_word_as_truth(table)
+    else:
+        table = _with_marks(table, hints.needs_marks)
     if "item" in table.frame.columns and not hints.is_gold:
         table = _with_numbers(table, hints.gold_items)
     return Source(table)
@@ -111,6 +116,13 @@ def _with_column(table: Table, items: pl.Series, cells: pl.Series) -> Table:
     return replace(table, frame=frame.drop("item") if (frame["item"] == "").all() else frame)
 
 
+def _with_last_word_as_truth(table: Table) -> Table:
+    lines = table.frame["item"]
+    last = lines.str.extract(r"[\s,;]([^\s,;]+)$")
+    _refuse_line(table, last.is_null(), "ends in no class or grade; end each line in one")
+    return _with_column(table, lines.str.strip_suffix(last), last.alias("truth"))
+
+
 def _with_marks(table: Table, needed: bool) -> Table:
     lines = table.frame["item"]
     for part in (lines.head(_SAMPLE), lines):
@@ -143,7 +155,7 @@ def _with_numbers(table: Table, gold_items: pl.Series) -> Table:
             continue
         found = lines.str.extract(pattern)
         items = lines.str.strip_suffix(found) if side == "last" else lines.str.strip_prefix(found)
-        numbers = found.str.strip_chars_end(".):")
+        numbers = found.str.strip_chars_end(".):").str.strip_prefix("(")
         is_whole = numbers.str.contains(_WHOLE).all()
         if is_whole or numbers.has_nulls():
             # Items hold numbers too, as `Apollo 11` does.
@@ -152,12 +164,25 @@ def _with_numbers(table: Table, gold_items: pl.Series) -> Table:
                 continue
         if (items == "").any() and "truth" not in table.frame.columns:
             continue
-        _refuse_line(table, numbers.is_null(), "has no score, as the other lines do; give it one")
+        _refuse_line(
+            table,
+            numbers.is_null(),
+            "has no score, as other lines do; add one, or # before a title",
+        )
         is_rank = is_whole and (numbers.cast(pl.Int64, strict=False) == _counting(lines)).all()
-        role = "rank" if is_rank or found.str.contains(r"[.)]$").all() else "score"
+        role = "rank" if is_rank or found.str.contains(r"^\d+[.)]$").all() else "score"
+        if side == "last":
+            items = _without_numbering(items)
         note = f"{table.name}: read each line's {side} number as its {role}"
         return replace(_with_column(table, items, numbers.alias(role)), notes=(*table.notes, note))
     return table
+
+
+def _without_numbering(items: pl.Series) -> pl.Series:
+    """`1. full moon`, `2. hot oven` and so on, without the numbers."""
+    numbers = items.head(_SAMPLE).str.extract(r"^(\d+)[.)]?\s+\S").cast(pl.Int64, strict=False)
+    is_numbered = len(numbers) > 1 and numbers.equals(_counting(numbers))
+    return items.str.replace(r"^\d+[.)]?\s+", "") if is_numbered else items
 
 
 def _counting(lines: pl.Series) -> pl.Series:

@@ -17,7 +17,11 @@ POOL = "none"
 
 
 def require_one_list(
-    table: Table, items: Sequence[str], scores: Sequence[str], taken: roles.Taken
+    table: Table,
+    items: Sequence[str],
+    scores: Sequence[str],
+    taken: roles.Taken,
+    gold_columns: Sequence[str],
 ) -> None:
     """`items` and `scores` are the columns known so far to have those roles; there may be none."""
     if roles.is_collocation_table(table):  # A pattern or relation may spell two rows alike.
@@ -29,7 +33,8 @@ def require_one_list(
     for column in sorted(suspects, key=lambda column: column_key(column) not in names.QUERIES):
         others = [c for c in free if c != column]
         item = items or _likely_item(table, others)
-        if _splits_lists(table, column, item, scores or _likely_score(table, others)):
+        is_shared = column in gold_columns and column in roles.text_columns(table, ()) and item
+        if is_shared or _splits_lists(table, column, item, scores or _likely_score(table, others)):
             raise pooling_error(table, column)
 
 

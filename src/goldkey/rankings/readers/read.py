@@ -22,7 +22,7 @@ from goldkey.rankings.readers.gold import read_gold
 from goldkey.rankings.readers.lists import ListReader
 from goldkey.rankings.readers.pooling import POOL
 from goldkey.rankings.readers.source import Hints, Source
-from goldkey.rankings.readers.table import with_settled_header
+from goldkey.rankings.readers.table import with_a_row_for_each_item, with_settled_header
 from goldkey.tables.defaults import ENCODING
 from goldkey.tables.files import FilePath, is_path
 from goldkey.tables.input_file import InputFile
@@ -72,12 +72,16 @@ def read_judged(
     hints = Hints(
         named_columns={column_key(column) for column in named if column},
         needs_marks=gold is None and truth is None and not classes,
+        has_classes=bool(classes) and gold is None and not reader.has_marks_apart,
         has_marks_apart=reader.has_marks_apart,
         is_grouped=group not in (None, POOL),
     )
     standard = None
     if gold is not None and not is_wordnet:
-        standard = _open_gold(gold, hints, encoding, gold_encoding)
+        standard = _open_gold(
+            gold, replace(hints, has_classes=bool(classes)), encoding, gold_encoding
+        )
+        reader.gold_columns = standard.table.frame.columns if standard.table.has_header else []
         hints = replace(
             hints,
             is_grouped=hints.is_grouped or standard.group is not None,
@@ -106,6 +110,7 @@ def _open(data: Any, name: str, hints: Hints, encoding: str, format: str | None 
         source = FORMATS.choose(file, format)[1](file, hints)
     else:
         source = objects.source_of(data, name, hints)
+    source = replace(source, table=with_a_row_for_each_item(source.table))
     if not hints.is_gold:
         source = with_settled_header(source, hints.gold_items)
     if source.table.frame.is_empty() and not source.table.header_is_guess:
@@ -153,4 +158,4 @@ def _wordnet(folder: FilePath | None, progress: Progress, reader: ListReader) ->
 def _holds_marks(gold: Any) -> bool:
     if not isinstance(gold, list | tuple) and not hasattr(gold, "dtype"):
         return False
-    return len(gold) > 2 and all(isinstance(x, Real | np.bool_) and x in (0, 1) for x in gold)
+    return len(gold) > 2 and all(isinstance(x, Real | np.bool_) and x in (-1, 0, 1) for x in gold)

@@ -125,10 +125,11 @@ def require_no_lost_scores(table: Table, taken: Taken) -> None:
         if table.frame[column].dtype != pl.String or _is_bookkeeping(table, column):
             continue
         cells = table.text(column).head(200)
+        cells = cells.filter(~cells.str.contains(r"(?i)^\s*(|na|n/a|nan|null|none|-)\s*$"))
         if 2 * cells.str.contains(r"^\W*\d").sum() > len(cells):
             raise InputError(
-                f"{table.where(0)}: column {quoted(column)} holds {quoted(cells[0])}, which is "
-                f"nearly a score; write plain numbers there, name another {option('score')}, "
+                f"{table.name}: column {quoted(column)} seems to hold scores, such as "
+                f"{quoted(cells[0])}; write a plain number in each row, name another {option('score')}, "
                 "or remove the column to rank by row order"
             )
 

@@ -17,6 +17,8 @@ class Hints:
     """The columns that the user named, as `column_key` spells them."""
     is_gold: bool = False
     needs_marks: bool = False
+    has_classes: bool = False
+    """Whether this input holds the classes that `positive` names."""
     has_marks_apart: bool = False
     is_grouped: bool = False
     """Whether a dict's keys are expected to be documents or queries."""

@@ -3,11 +3,12 @@
 import re
 from dataclasses import replace
 
+import numpy as np
 import polars as pl
 
 from goldkey.rankings.items import count_shared
 from goldkey.rankings.readers import column_names as names
-from goldkey.rankings.readers import objects, plain
+from goldkey.rankings.readers import nltk, objects, plain
 from goldkey.rankings.readers.source import Hints, Source
 from goldkey.tables.input_file import PART_SIZE, InputFile
 from goldkey.tables.names import column_key
@@ -33,6 +34,9 @@ def read(file: InputFile, hints: Hints) -> Source:
         )
     known = {*_HEADS_WORDS, *hints.named_columns}
     table = _with_fractions_parsed(file, known) or file.table(known)
+    is_one_word = table.frame.width == 1 and table.has_header and table.lines is not None
+    if is_one_word and table.columns_named(set(names.GROUPS).difference(hints.named_columns)):
+        table = file.table(header=False)  # Over no other column, `paper` is the first item.
     if table.frame.width == 1 and not table.has_header and hints.needs_marks and file.opening:
         return plain.read(file, hints)
     is_delimited = table.lines is not None and file.table_format != "jsonl"
@@ -65,6 +69,20 @@ def _with_fractions_parsed(file: InputFile, known: set[str]) -> Table | None:
             return None
         parts.append(replace(part, frame=frame))
     return stacked(parts, drop_empty_columns=True)
+
+
+def with_a_row_for_each_item(table: Table) -> Table:
+    """A table of documents, each with its items in one cell as a list, gets a row for each."""
+    if table.frame.width != 2 or table.frame.is_empty():
+        return table
+    cells = table.frame[:, 1]
+    lists = nltk.printed_lists(cells) if cells.dtype == pl.String else cells
+    if lists is None or lists.dtype != pl.List(pl.String):
+        return table
+    rows = np.arange(len(lists)).repeat(lists.list.len().fill_null(0).to_numpy())
+    items = lists.filter(lists.list.len() > 0).explode().alias(cells.name)
+    lines = None if table.lines is None else table.lines.gather(rows)
+    return replace(table, frame=table.frame[rows].with_columns(items), lines=lines)
 
 
 def with_settled_header(source: Source, items: pl.Series) -> Source:
