@@ -154,7 +154,14 @@ def test_named_classes(write, rows):
 @given(rows)
 def test_python_objects(rows):
     frame = pd.DataFrame([row[:2] for row in rows], columns=["term", "weight"])
-    for ranked in scored_words(rows), dict(scored_words(rows)), frame, frame.to_dict("records"):
+    tuples = pd.DataFrame(scored_words(rows), columns=["bigram", "pmi"])[["pmi", "bigram"]]
+    for ranked in (
+        tuples,
+        scored_words(rows),
+        dict(scored_words(rows)),
+        frame,
+        frame.to_dict("records"),
+    ):
         gold = {tuple(item.split()) for item in positives(rows)}
         assert read_back(read_judged(ranked, gold)) == rows
 

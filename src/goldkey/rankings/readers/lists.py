@@ -171,6 +171,8 @@ def names_in(table: Table, columns: Sequence[str]) -> pl.Series:
     """The items or groups in these columns."""
     if table.format == "trec":  # Its fields cannot be empty or padded, and it may have millions.
         return table.frame[columns[0]]
+    if (words := table.frame[columns[0]]).dtype == pl.List(pl.String):  # NLTK's tuples in a frame.
+        table = replace(table, frame=table.frame.with_columns(words.list.join(" ")))
     return nltk.spelled_out(table.joined(columns))
 
 

@@ -110,7 +110,7 @@ def _open(data: Any, name: str, hints: Hints, encoding: str, format: str | None 
         source = FORMATS.choose(file, format)[1](file, hints)
     else:
         source = objects.source_of(data, name, hints)
-    source = replace(source, table=with_a_row_for_each_item(source.table))
+    source = replace(source, table=with_a_row_for_each_item(source.table, hints))
     if not hints.is_gold:
         source = with_settled_header(source, hints.gold_items)
     if source.table.frame.is_empty() and not source.table.header_is_guess:

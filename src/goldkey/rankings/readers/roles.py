@@ -7,7 +7,7 @@ import numpy as np
 import polars as pl
 
 from goldkey.arrays import Array, reversed_order
-from goldkey.errors import InputError, option, quoted
+from goldkey.errors import InputError, quoted
 from goldkey.rankings.judged import Ranking
 from goldkey.rankings.readers import column_names as names
 from goldkey.rankings.readers.marks import is_marks
@@ -129,7 +129,7 @@ def require_no_lost_scores(table: Table, taken: Taken) -> None:
         if 2 * cells.str.contains(r"^\W*\d").sum() > len(cells):
             raise InputError(
                 f"{table.name}: column {quoted(column)} seems to hold scores, such as "
-                f"{quoted(cells[0])}; write a plain number in each row, name another {option('score')}, "
+                f"{quoted(cells[0])}; write a plain number in each row, "
                 "or remove the column to rank by row order"
             )
 

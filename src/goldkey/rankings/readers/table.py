@@ -71,11 +71,13 @@ def _with_fractions_parsed(file: InputFile, known: set[str]) -> Table | None:
     return stacked(parts, drop_empty_columns=True)
 
 
-def with_a_row_for_each_item(table: Table) -> Table:
+def with_a_row_for_each_item(table: Table, hints: Hints) -> Table:
     """A table of documents, each with its items in one cell as a list, gets a row for each."""
     if table.frame.width != 2 or table.frame.is_empty():
         return table
-    cells = table.frame[:, 1]
+    first, cells = table.frame.columns[0], table.frame[:, 1]
+    if column_key(first) not in names.GROUPS and not hints.is_grouped:
+        return table
     lists = nltk.printed_lists(cells) if cells.dtype == pl.String else cells
     if lists is None or lists.dtype != pl.List(pl.String):
         return table
