@@ -28,7 +28,6 @@ _ENGLISH_TAGS = {
 _UNTRANSLATED = "?\t"
 """Before a tag of another set. Some look like Penn's, but a pattern would find only those."""
 
-UNIVERSAL_TAGS = frozenset(_ENGLISH_TAGS)
 
 # After a Brown tag: possessive, negated, with a contracted word, in a title, headline or citation.
 _BROWN_MARKS = r"\${0,2}\*?(?:\+.+)?(?:-(?:TL|HL|NC))*"
