@@ -15,7 +15,8 @@ from goldkey.labels.scorers.documents import text_words
 from goldkey.labels.scorers.shared_runs import shared_phrases
 from goldkey.signature import signature
 from goldkey.tables.defaults import ENCODING
-from goldkey.tables.files import names_file, read_text
+from goldkey.tables.files import names_file
+from goldkey.tables.input_file import InputFile
 from goldkey.tables.inputs import InputSummary
 
 _MEASURES = ("raw", "raw_lesk", "lesk", "precision", "recall", "f", "dice", "cosine")
@@ -119,7 +120,7 @@ def text_overlap(
 
 def _text_of(given: Any, encoding: str) -> str:
     if names_file(given):
-        return read_text(given, encoding)
+        return InputFile(str(given), encoding).text
     if not isinstance(given, str):
         raise InputError(f"{quoted(given)} is no text; give a string or a path")
     return given
