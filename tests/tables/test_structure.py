@@ -116,6 +116,29 @@ def test_a_key_is_found_wherever_its_records_stand(write):
         assert "".join(t for part in file.parts(["text"]) for t in part.text("text")) == "red wine"
 
 
+def test_floats_are_parsed_at_once_only_if_all_are_plain(write):
+    for last, expected in [("0.5", [0.25, 0.5]), ("50%", ["0.25", "50%"])]:
+        file = InputFile(write("a.csv", f"x,z\n'=tea,0.25\n\npie,{last}"))
+        assert file.table(floats=["z"]).frame.to_dict(as_series=False) == {
+            "x": ["=tea", "pie"],
+            "z": expected,
+        }
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+@pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r"])
+def test_encodings_and_line_ends(write, encoding, line_end):
+    path = write("a.csv", 'café,5\n"a\nb",6\n'.replace("\n", line_end).encode(encoding))
+    file = InputFile(path, encoding.removesuffix("-sig"))
+    assert file.table().frame.rows() == [("café", "5"), ("a\nb", "6")]
+
+
+def test_a_late_byte_that_is_not_utf8(write):
+    file = InputFile(write("a.csv", b"x,z\n" + b"tea,5\n" * 100_000 + b"caf\xe9,6\n"))
+    with pytest.raises(InputError, match="is not utf-8 text"):
+        file.table()
+
+
 def column(cells, separator):
     return Table(pl.DataFrame({"x": cells}), "a", separator=separator)
 

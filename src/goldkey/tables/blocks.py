@@ -4,9 +4,11 @@ Polars does the parsing. The few rows that it would read otherwise than `cells.r
 first rewritten with regular quoting.
 """
 
-from collections.abc import Iterator
+from codecs import BOM_UTF8
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass, replace
-from typing import TextIO
+from functools import cached_property
+from typing import IO, Any, NamedTuple
 
 import numpy as np
 import polars as pl
@@ -14,6 +16,7 @@ import polars as pl
 from goldkey.arrays import Array
 from goldkey.tables import cells
 from goldkey.tables.dialect import Dialect
+from goldkey.tables.header import Header
 from goldkey.tables.limits import ROW_CHARACTERS, SPARSITY, check_sparsity
 from goldkey.tables.streams import read_lines
 from goldkey.tables.table import Table
@@ -21,40 +24,53 @@ from goldkey.tables.table import Table
 _QUOTE, _NEWLINE = ord('"'), ord("\n")
 
 
+class NotFloatsError(Exception):
+    """A column that was to be parsed as floats needs a closer look."""
+
+
+class _Block(NamedTuple):
+    frame: pl.DataFrame
+    lines: pl.Series
+    rest: bytes
+    """The start of a row that runs on into the next block."""
+
+
 @dataclass
 class DelimitedReader:
     name: str
     dialect: Dialect
     format: str
+    floats: Collection[str] = ()
     line: int = 1
     """The line on which the next block starts."""
 
-    def parts(self, stream: TextIO, size: int) -> Iterator[Table]:
+    def parts(self, stream: IO[Any], size: int) -> Iterator[Table]:
         """At least one part, though it may have no rows."""
-        for _ in range(self.dialect.lines_above):
-            stream.readline()
-        self.line, rest, is_last = self.dialect.lines_above + 1, "", False
+        rest, is_last = b"", False
         while not is_last:
             more, is_last = read_lines(stream, max(size, len(rest)), self.name)
-            frame, lines, rest = self._parse(text := rest + more, is_last)
-            yield self._table(frame, lines, "'" in text)
+            data = rest + more if self.line > 1 or rest else more.removeprefix(BOM_UTF8)
+            if self.line <= self.dialect.lines_above:
+                *above, data = data.split(b"\n", self.dialect.lines_above + 1 - self.line)
+                self.line += len(above)
+            frame, lines, rest = self._parse(data, is_last)
+            yield self._table(frame, lines, self.format == "csv" and b"'" in data)
 
-    def _parse(self, text: str, is_last: bool) -> tuple[pl.DataFrame, pl.Series, str]:
-        """The whole rows of `text`, their lines, and the start of a row that runs on."""
+    def _parse(self, data: bytes, is_last: bool) -> _Block:
         if self.dialect.width > SPARSITY:
             remedy = "remove the unused columns"
-            check_sparsity(self.name, text.count("\n"), self.dialect.width, len(text), remedy)
-        if parsed := self._parse_regular(text.encode(errors="replace"), is_last):
-            return parsed
+            check_sparsity(self.name, data.count(b"\n"), self.dialect.width, len(data), remedy)
+        if block := self._parse_regular(data, is_last):
+            return block
         for suspect in ('"', "\n"):
-            regular, rest = self._rewritten(text, suspect, is_last)
-            if parsed := self._parse_regular(regular.encode(errors="replace"), True, True):
-                return parsed[0], parsed[1], rest
+            regular, rest = self._rewritten(data.decode(), suspect, is_last)
+            if block := self._parse_regular(regular.encode(), is_last=True, is_rewritten=True):
+                return block._replace(rest=rest.encode())
         raise AssertionError("rows that were all rewritten are regular")
 
     def _parse_regular(
         self, data: bytes, is_last: bool, is_rewritten: bool = False
-    ) -> tuple[pl.DataFrame, pl.Series, str] | None:
+    ) -> _Block | None:
         """None if a quote is out of place, or a row has too many cells."""
         starts, rest = None, b""
         if b'"' in data:
@@ -68,7 +84,7 @@ class DelimitedReader:
             data, rest = data[:cut], data[cut:]
             if len(rest) > ROW_CHARACTERS:
                 return None
-        schema = dict.fromkeys(map(str, range(self.dialect.width)), pl.String)
+        schema = self._schema
         # Polars takes the width from the first line, which may be short in the file.
         top = f"{self.dialect.separator.join(schema)}\n".encode()
         try:
@@ -79,12 +95,14 @@ class DelimitedReader:
                 schema=schema,
             )
         except pl.exceptions.PolarsError:
+            if self.floats:
+                raise NotFloatsError from None
             return None
         if starts is None:
             starts = np.arange(len(frame) + 1)
         lines = pl.Series((starts[:-1] + self.line).astype(np.uint32))
         self.line += int(starts[-1])
-        return frame, lines, rest.decode()
+        return _Block(frame, lines, rest)
 
     def _is_regular(self, codes: Array, quotes: Array, is_last: bool) -> bool:
         """Whether every quote opens a cell, closes one, or is doubled inside one."""
@@ -120,31 +138,46 @@ class DelimitedReader:
             line += pieces[-1].count("\n")
         return "".join([*pieces, text[done:]]), ""
 
+    @cached_property
+    def _header(self) -> Header:
+        header = self.dialect.header
+        is_guarded = self.format == "csv" and header.cells
+        return replace(header, cells=cells.unguarded(header.cells or [])) if is_guarded else header
+
+    @cached_property
+    def _schema(self) -> dict[str, type[pl.DataType]]:
+        names = dict(enumerate(self._header.names(self._named_width)))
+        return {
+            str(place): pl.Float64 if names.get(place) in self.floats else pl.String
+            for place in range(self.dialect.width)
+        }
+
     @property
     def _named_width(self) -> int:
         return len(self.dialect.header.cells or ()) or self.dialect.width
 
     def _table(self, frame: pl.DataFrame, lines: pl.Series, has_apostrophe: bool) -> Table:
-        header, width = self.dialect.header, self._named_width
+        width = self._named_width
         if width < frame.width:
             for row in _filled_rows(frame[:, width:]).arg_true().head(1):
-                spilled = [cell or "" for cell in frame.row(row)]
+                spilled = [str(cell or "") for cell in frame.row(row)]
                 cells.fitted(spilled, width, self.name, lines[row])
             frame = frame[:, :width]
         if not (filled := _filled_rows(frame)).all():
             frame, lines = frame.filter(filled), lines.filter(filled)
-        if self.format == "csv":
-            header = replace(header, cells=header.cells and cells.unguarded(header.cells))
-            if has_apostrophe:
-                frame = frame.select(pl.all().str.replace(cells.FORMULA_GUARD, "${1}"))
+        if has_apostrophe:
+            frame = frame.with_columns(pl.col(pl.String).str.replace(cells.FORMULA_GUARD, "${1}"))
         table = Table(frame, self.name, lines, separator=self.dialect.separator, format=self.format)
-        return table.under(header)
+        return table.under(self._header)
 
 
 def _filled_rows(frame: pl.DataFrame) -> pl.Series:
-    """Which rows hold more than spaces. The first character of one column settles most."""
-    filled = frame.select(pl.nth(-1).is_between(pl.lit("!"), pl.lit("\x7f")).fill_null(False))
-    if (doubtful := (~filled.to_series()).arg_true()).is_empty():
-        return filled.to_series()
-    any_cell = frame[doubtful].select(pl.any_horizontal(pl.all().str.contains(r"\S")))
-    return filled.to_series().scatter(doubtful, any_cell.to_series().fill_null(False))
+    """Which rows hold more than spaces. The start of the last cell settles most."""
+    last = frame.to_series(-1)
+    filled = last.is_not_null()
+    if last.dtype == pl.String:
+        filled &= (last >= "!") & (last <= "\x7f")
+    if (doubtful := (~filled).arg_true()).is_empty():
+        return filled
+    has_text = pl.any_horizontal(pl.all().cast(pl.String).str.contains(r"\S")).fill_null(False)
+    return filled.scatter(doubtful, frame[doubtful].select(has_text).to_series())

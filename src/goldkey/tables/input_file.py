@@ -1,15 +1,16 @@
 """The one way in: a file or pipe that the user named, as text, as rows or as a table."""
 
+import codecs
 import io
 import os
 import re
 import stat
 from collections.abc import Collection, Generator, Iterator, Sequence
-from contextlib import closing, contextmanager
+from contextlib import AbstractContextManager, closing, contextmanager
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, BinaryIO, TextIO
+from typing import IO, TYPE_CHECKING, Any, BinaryIO, TextIO
 
 from goldkey.errors import InputError, option, quoted
 from goldkey.tables.cells import Row, split_rows, unguarded
@@ -127,6 +128,7 @@ class InputFile:
         *,
         header: bool | None = None,
         columns: Sequence[str] | None = None,
+        floats: Collection[str] = (),
     ) -> "Table":
         """The whole table.
 
@@ -135,12 +137,19 @@ class InputFile:
                 cannot tell a header from data, as in a table of nothing but words.
             header: Whether there is a header, if the caller knows.
             columns: The columns to keep, as `head` names them.
+            floats: Columns of CSV or TSV to parse at once, which saves time and memory. If any
+                of their cells is more than a plain number, all stay text.
         """
+        from goldkey.tables.blocks import NotFloatsError
         from goldkey.tables.table import stacked
 
         # In one part, all the values of a JSON key get one type.
         size = _WHOLE if self.table_format == "jsonl" else PART_SIZE
-        return stacked(list(self._parts(columns, known, header, size, keep=True)), columns is None)
+        try:
+            parts = list(self._parts(columns, known, header, size, keep=True, floats=floats))
+        except NotFloatsError:
+            parts = list(self._parts(columns, known, header, size, keep=True))
+        return stacked(parts, drop_empty_columns=columns is None)
 
     def head(self, known: Collection[str] = (), *, header: bool | None = None) -> "Table":
         """The table's first rows, from which to choose its columns."""
@@ -152,7 +161,7 @@ class InputFile:
         if self.table_format == "json":
             return json_tables.json_head(self.json, self.path, known)
         if self.table_format == "jsonl":
-            with self._characters(keep=self.is_pipe) as stream:
+            with self._lines(keep=self.is_pipe) as stream:
                 return json_tables.json_lines_head(stream, self.path, known)
         with closing(self._parts(None, known, header, HEAD_SIZE, keep=True)) as parts:
             first = [next(parts)]
@@ -198,6 +207,7 @@ class InputFile:
         header: bool | None,
         size: int,
         keep: bool,
+        floats: Collection[str] = (),
     ) -> Generator["Table", None, None]:
         from goldkey.tables import json_tables, parquet
         from goldkey.tables.blocks import DelimitedReader
@@ -211,13 +221,13 @@ class InputFile:
             case "json":
                 yield json_tables.json_table(self.json, self.path, columns).selected(columns)
             case "jsonl":
-                with self._characters(keep) as stream:
+                with self._lines(keep) as stream:
                     yield from json_tables.json_lines_parts(stream, self.path, columns, size)
             case _:
                 dialect = self._sample.dialect(self.path, known, header, self._expects_tabs)
                 is_tsv = dialect.separator == "\t" or (self._expects_tabs and dialect.width == 1)
-                reader = DelimitedReader(self.path, dialect, "tsv" if is_tsv else "csv")
-                with self._characters(keep) as stream:
+                reader = DelimitedReader(self.path, dialect, "tsv" if is_tsv else "csv", floats)
+                with self._lines(keep) as stream:
                     yield from (part.selected(columns) for part in reader.parts(stream, size))
 
     @property
@@ -289,5 +299,14 @@ class InputFile:
     @contextmanager
     def _characters(self, keep: bool) -> Iterator[TextIO]:
         with self._bytes(keep) as stream:
-            is_utf8 = "é".encode(self.encoding, "ignore") == "é".encode()
-            yield io.TextIOWrapper(stream, "utf-8-sig" if is_utf8 else self.encoding)
+            yield io.TextIOWrapper(stream, "utf-8-sig" if self._is_utf8 else self.encoding)
+
+    def _lines(self, keep: bool) -> AbstractContextManager[IO[Any]]:
+        """A stream for `read_lines`. UTF-8 in lines that end in `\\n` needs no decoding."""
+        with self._bytes(keep=True) as stream:
+            needs_decoding = not self._is_utf8 or b"\n" not in stream.read(HEAD_SIZE)
+        return self._characters(keep) if needs_decoding else self._bytes(keep)
+
+    @property
+    def _is_utf8(self) -> bool:
+        return codecs.lookup(self.encoding).name.startswith("utf-8")

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import replace
-from typing import Any, TextIO
+from typing import IO, Any
 
 import orjson
 import polars as pl
@@ -22,7 +22,7 @@ def json_table(data: Any, name: str, columns: Sequence[str] | None) -> Table:
 
 
 def json_lines_parts(
-    stream: TextIO, name: str, columns: Sequence[str] | None, size: int
+    stream: IO[Any], name: str, columns: Sequence[str] | None, size: int
 ) -> Iterator[Table]:
     """A key that a record lacks is an empty cell."""
     for records, lines in _record_parts(stream, name, size):
@@ -30,10 +30,11 @@ def json_lines_parts(
         yield replace(table, lines=pl.Series(lines, dtype=pl.UInt32), format="jsonl")
 
 
-def _record_parts(stream: TextIO, name: str, size: int) -> Iterator[tuple[list[Any], list[int]]]:
+def _record_parts(stream: IO[Any], name: str, size: int) -> Iterator[tuple[list[Any], list[int]]]:
     first_line, is_last, is_empty = 1, False, True
     while not is_last:
-        text, is_last = read_lines(stream, size, name)
+        data, is_last = read_lines(stream, size, name)
+        text = data.decode().removeprefix("\ufeff")
         records, lines = parse_records(text, name, first_line)
         first_line += text.count("\n")
         if records:
@@ -62,7 +63,7 @@ def json_head(data: Any, name: str, known: Collection[str]) -> Table:
     return json_table(data, name, None)
 
 
-def json_lines_head(stream: TextIO, name: str, known: Collection[str]) -> Table:
+def json_lines_head(stream: IO[Any], name: str, known: Collection[str]) -> Table:
     """Reads on until a record has a known key, since the first ones may all lack it."""
     head: dict[int, Any] = {}
     for records, lines in _record_parts(stream, name, HEAD_SIZE):

@@ -7,7 +7,7 @@ import zlib
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
-from typing import Any, BinaryIO, TextIO, cast
+from typing import IO, Any, BinaryIO, cast
 
 from goldkey.errors import InputError, option
 from goldkey.tables.limits import ROW_CHARACTERS, check_expansion
@@ -109,21 +109,26 @@ def decompressed(path: str, pipe: Pipe | None, keep: bool) -> Iterator[BinaryIO]
             raise InputError(f"cannot read {path}: {reason(error)}") from error
 
 
-def read_lines(stream: TextIO, size: int, name: str) -> tuple[str, bool]:
-    """Whole lines of about `size` characters, each ended, and whether they are the last."""
-    text, line_end = stream.read(size), stream.readline(ROW_CHARACTERS)
-    is_last = not line_end.endswith("\n")
+def read_lines(stream: IO[Any], size: int, name: str) -> tuple[bytes, bool]:
+    """Whole lines in UTF-8 from a stream of text or of UTF-8, and whether they are the last."""
+    start, line_end = stream.read(size), stream.readline(ROW_CHARACTERS)
+    is_last = line_end[-1:] not in ("\n", b"\n")
     if is_last and len(line_end) == ROW_CHARACTERS:
-        raise InputError(f"{name} has a row of over {ROW_CHARACTERS:,} characters; split it")
-    text += line_end
-    refuse_binary(text, name, stream.encoding)
-    return text + "\n" if text and not text.endswith("\n") else text, is_last
+        raise InputError(f"{name} has a row of over {ROW_CHARACTERS >> 20} MiB; split it")
+    data: bytes = start + line_end
+    if isinstance(data, str):
+        data = data.encode(errors="replace")
+    elif b"\r" in data:
+        data = data.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+    if b"\0" in data:
+        raise InputError(f"{name} is not text, as it holds NUL characters; remove them")
+    return data + b"\n" if data and not data.endswith(b"\n") else data, is_last
 
 
 def refuse_binary(text: str, name: str, encoding: str) -> None:
     if "\0" in text:
         raise InputError(
-            f"{name} is not {encoding.removesuffix('-sig')} text, as it holds NUL characters; "
+            f"{name} is not {encoding} text, as it holds NUL characters; "
             f"if it is UTF-16, add {option('encoding', 'utf-16')}"
         )
 

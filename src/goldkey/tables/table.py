@@ -227,7 +227,7 @@ def _is_number(cell: str) -> bool:
 
 
 def _is_empty(cells: pl.Series) -> bool:
-    return not cells.str.contains(r"\S").any()
+    return not cells.cast(pl.String).str.contains(r"\S").any()
 
 
 def _as_marks(cells: pl.Series) -> pl.Series:
