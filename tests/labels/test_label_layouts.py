@@ -199,6 +199,9 @@ VALUES = {
     "lists parallel": lambda made: {
         n: list(zip(*weighted(w), strict=True)) for n, w in made.items()
     },
+    "lists frames": lambda made: {
+        n: pd.DataFrame(weighted(w), columns=["word", "weight"]) for n, w in made.items()
+    },
     "lists names": lambda made: ["_".join([str(n), *w]) for n, w in made.items()],
     "lists strings": lambda made: [f"Topic {n}: {' '.join(w)}" for n, w in made.items()],
     "lists array": in_order(lambda made: np.array(list(made.values()))),
@@ -246,6 +249,8 @@ def test_each_python_layout_reads_back(layout, made):
         ("a.txt", "Topic 0:\nword count\ntea 12\ncup 9", ["tea", "cup"]),
         ("a.txt", "Topic 1 Top Words:\n Highest Prob: 2020, tea\n FREX: a, b", ["2020", "tea"]),
         ("a.txt", "0\tcup\t0.1\n0\ttea\t2.1\n1\tcup\t3.1\n1\ttea\t0.1", ["tea", "cup"]),
+        ("a.txt", "Topic\xa00:\xa0tea\xa0cup\xa0leaf", ["tea", "cup", "leaf"]),
+        ("a.csv", '"Topic 0: tea","cup"\n"Topic 1: rye","cup"', ["tea", "cup"]),
         ("a.csv", "tea,cup,leaf\nbean\nroast,grind", ["tea", "cup", "leaf"]),
         ("a.csv", "Tea,Coffee\ncup,bean\nleaf,roast", ["cup", "leaf"]),
         ("a.csv", 'cluster,label\n0,"Paris, Texas"\n0,film', ["Paris, Texas", "film"]),
@@ -271,6 +276,8 @@ def test_the_first_clusters_labels(write, name, content, expected):
         ("a.csv", "word,score\ntea,0.5\ncup,0.4", "add a cluster column"),
         ("a.csv", "topic,text\n0,We went out.\n0,It was shut.", "documents, not labels"),
         ("a.json", '{"lda": {"0": ["a"]}, "nmf": {"0": ["b"]}}', "a whole set of labels"),
+        ("a.csv", "Topic,Words,Timestamp\n0,,2020-01-01", "no labels in 'Words'"),
+        ("a.csv", "Topic,Words,Timestamp\n", "no rows of labels"),
         ("a.json", '{"0": [3, 17], "1": [5, 2]}', "empty or numbers"),
         ("a.json", '[["tea", 0.5], ["cup", 0.4]]', "one word with its weight"),
         ("a.json", '{"0": ["tea", 0.5, "cup", 0.4]}', "weights where labels should be"),
@@ -287,6 +294,12 @@ def test_the_advice_for_an_ambiguous_table_leads_to_either_reading(write):
         read(path)
     assert read(path, format="word-rows") == {"0": ["tea", "bean"], "1": ["cup", "roast"]}
     assert read(path, format="topic-columns") == {"0": ["tea", "cup"], "1": ["bean", "roast"]}
+
+
+def test_a_stray_row_gets_a_note(write):
+    notes = read_labels(write("a.csv", "topic,words,size\n0,tea,2\n1,rye,3\nTotal,,5")).notes
+    assert "read 'Total' as clusters too" in notes[0]
+    assert "no labels for 1 cluster: 'Total'" in notes[1]
 
 
 def test_a_matrix_in_long_form_gives_ten_words():

@@ -9,7 +9,7 @@ from goldkey.tables.names import fold_name
 
 OUTLIERS = "-1"
 
-_INTEGER = re.compile(r"[+-]?\d{1,18}", re.ASCII)
+_INTEGER = re.compile(r"[+-]?\d{1,18}")
 _DIGITS = re.compile(r"(\d{1,18})", re.ASCII)
 
 

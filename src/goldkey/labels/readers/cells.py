@@ -72,7 +72,8 @@ def is_blank(value: Any) -> bool:
 
 def as_number(value: Any) -> float | None:
     if not isinstance(value, str):
-        return float(value) if isinstance(value, Real) else None
+        is_too_large = isinstance(value, int) and value.bit_length() > 1000  # For a float.
+        return float(value) if isinstance(value, Real) and not is_too_large else None
     if not _NUMBER_CELL.fullmatch(value):
         return None
     return float(value.replace("−", "-").replace(",", ".").removesuffix("%"))
@@ -106,7 +107,7 @@ def are_spaced_words(values: Iterable[Any], fewest: int = 4) -> bool:
     texts = [value for value in values if not is_blank(value)]
     if not texts or not all(isinstance(text, str) for text in texts):
         return False
-    if 2 * sum(" " in text for text in texts) <= len(texts):
+    if 2 * sum(len(text.split(maxsplit=1)) > 1 for text in texts) <= len(texts):
         return False
     if any(is_list(re.sub(r"\d,\d{3}\b", "", text)) for text in texts):
         return False

@@ -77,7 +77,7 @@ class Column:
 
     @cached_property
     def has_separators(self) -> bool:
-        return self.is_text and 2 * sum(map(is_list, self.filled)) > len(self.filled)
+        return self.is_text and 2 * sum(map(is_list, self.filled)) >= len(self.filled)
 
     @cached_property
     def distinct(self) -> int:

@@ -31,8 +31,8 @@ def grid_of_rows(
     notes: list[str],
 ) -> Grid:
     """`named` holds the columns that the user named."""
-    lines = [line for line, row in numbered_rows if any(row)]
-    rows = [row for _, row in numbered_rows if any(row)]
+    filled = [(line, row) for line, row in numbered_rows if any(row) and row[0][:3] != "```"]
+    lines, rows = [line for line, _ in filled], [row for _, row in filled]
     if not rows:
         raise InputError(f"{name} is empty")
     start, has_header = _find_start(rows, {column_key(n) for n in named}, expects_header)
@@ -97,7 +97,7 @@ def _heads_numbers(row: list[str], below: Sequence[Column]) -> bool:
 def _is_header(row: list[str], below: Sequence[Column]) -> bool:
     """Structure decides. Role names alone do not, since topics hold words such as "label"."""
     if not below:
-        return False
+        return is_series(row) or (any(map(is_id_name, row)) and any(map(is_label_name, row)))
     has_role = any(is_id_name(cell) or is_label_name(cell) for cell in row)
     if len(below) == 1:
         is_name = has_role and (row[0].count(" ") < 2 or bool(re.search(r"\b\d+ ", row[0])))

@@ -1,13 +1,13 @@
 """Cluster labels from any supported file or Python value."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from importlib import import_module
 from pathlib import Path
 from typing import Any
 
-from goldkey.errors import InputError, option, require_range
-from goldkey.labels.cluster_labels import ClusterLabels
+from goldkey.errors import InputError, counted, listed, option, require_range
+from goldkey.labels.cluster_labels import OUTLIERS, ClusterLabels
 from goldkey.labels.readers.cells import as_number
 from goldkey.labels.readers.names import CLUSTER_COLUMNS as CLUSTER_COLUMNS
 from goldkey.labels.readers.source import FORMATS, Clusters, LabelInput
@@ -64,6 +64,7 @@ def read_labels(
     notes = given.notes[:_MOST_NOTES]
     if more := len(given.notes) - len(notes):
         notes.append(f"{name}: {more:,} more notes like these")
+    notes += _odd_clusters(clusters, name)
     return ReadLabels(clusters, InputSummary(name, format, given.columns, counts), tuple(notes))
 
 
@@ -80,6 +81,16 @@ def _open(path: Path, encoding: str) -> InputFile:
             raise InputError(f"{path} is a folder with no topics.json; name the file of labels")
         path /= "topics.json"  # A saved BERTopic model.
     return InputFile(str(path), encoding)
+
+
+def _odd_clusters(clusters: Clusters, name: str) -> Iterator[str]:
+    """Signs that a row of totals, or some other stray line, was read as a cluster."""
+    named = [cluster for cluster in clusters if not cluster.lstrip("-").isdecimal()]
+    if named and 2 * len(named) < len(clusters):
+        yield f"{name}: read {listed(named, 5)} as clusters too, though the others have numbers"
+    empty = [c for c, found in clusters.items() if not (found.descriptive or found.discriminating)]
+    if empty := [cluster for cluster in empty if cluster != OUTLIERS]:
+        yield f"{name} has no labels for {counted(len(empty), 'cluster')}: {listed(empty, 5)}"
 
 
 def _require_labels(clusters: Clusters, name: str) -> None:

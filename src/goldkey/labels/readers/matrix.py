@@ -98,7 +98,8 @@ def _words_of(vocabulary: Any) -> Sequence[Any] | None:
     if isinstance(vocabulary, Mapping):
         if all(isinstance(key, Integral) for key in vocabulary):
             return [vocabulary[column] for column in sorted(vocabulary)]
-        return sorted(vocabulary, key=vocabulary.__getitem__)
+        has_columns = all(isinstance(column, Integral) for column in vocabulary.values())
+        return sorted(vocabulary, key=vocabulary.__getitem__) if has_columns else None
     is_ordered = isinstance(vocabulary, Iterable) and not isinstance(vocabulary, str | set)
     return list(vocabulary) if is_ordered else None
 

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from goldkey.errors import InputError
+from goldkey.errors import InputError, quoted
 from goldkey.labels.cluster_labels import cluster_id
 from goldkey.labels.readers.cells import is_blank
 from goldkey.labels.readers.grid import Column, Grid
@@ -51,6 +51,9 @@ def label_column(grid: Grid, names: Column | None) -> Column:
     texts = texts or [column for column in grid.text_columns if column is not names]
     if not texts:
         raise InputError(f"{grid.name} holds no labels, only numbers; give each cluster's words")
+    named = [c for c in grid.columns if any(c.key in tier for tier in LABEL_COLUMNS)]
+    if named and not any(is_label_name(column.name) for column in texts):
+        raise grid.ask(f"has no labels in {quoted(named[0].name)}", "label_column", texts)
     word_lists = [column.key for column in texts if names_words(column.name)]
     tiers = [*LABEL_COLUMNS, word_lists, NAME_COLUMNS, [column.key for column in texts]]
     return _first_tier(grid, "label_column", texts, tiers) or texts[0]

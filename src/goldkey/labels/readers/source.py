@@ -65,11 +65,11 @@ class LabelInput:
     def text(self) -> str:
         """A text file's text; empty for anything that has `data`, and for a workbook."""
         is_text = isinstance(self.given, InputFile) and self.data is None and self.given.opening
-        return self.given.text if is_text else ""
+        return self.given.text.replace("\xa0", " ") if is_text else ""
 
-    @property
+    @cached_property
     def opening(self) -> str:
-        return self.given.opening if self.text else ""
+        return self.text[: len(self.given.opening)] if self.text else ""
 
     @cached_property
     def grid(self) -> Grid | None:

@@ -15,6 +15,7 @@ from goldkey.labels.readers.names import (
     topic_number,
 )
 from goldkey.labels.readers.source import Clusters, LabelInput
+from goldkey.tables.kinds import is_frame
 from goldkey.tables.names import column_key
 
 _ID_PREFIX = re.compile(rf"(?i)\s*+(\(|{TOPIC_WORD}[ _#]*+)?(-?\d{{1,9}})(?:(?=_)|[\s:,.)-]++)")
@@ -81,6 +82,8 @@ def _labels_field(source: LabelInput, cluster: str, value: Any) -> Any:
     where = f"{source.name}, cluster {cluster}"
     if isinstance(value, float) and not is_blank(value):
         raise InputError(f"{where}: {value} is no label; give labels, or remove the entry")
+    if is_frame(value):
+        value = {column: list(value[column]) for column in value.columns}
     if not isinstance(value, Mapping) or is_weights(value):
         return value
     if all(map(topic_number, value)):

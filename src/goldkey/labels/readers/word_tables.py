@@ -20,6 +20,8 @@ from goldkey.labels.readers.roles import id_column, row_ids
 from goldkey.labels.readers.source import FORMATS, Clusters, LabelInput
 from goldkey.labels.readers.values import clusters_of, with_ids
 
+_SENTENCE_END = re.compile(r" \w{3,30}[.!?](?: |$)|。")
+_STARTS_WITH_ID = re.compile(rf"(?i){TOPIC_WORD}[ _#]*+-?\d++:")
 _WORD_STEM = re.compile(r"(?:top.?)?(?:word|term|label|keyword|token|rank|top|w|kw)")
 
 
@@ -29,8 +31,9 @@ def _series(grid: Grid) -> tuple[str, dict[str, Column]]:
     stem, numbers = numbered_series([column.name for column in columns])
     if not re.search(f"{TOPIC_WORD}$", stem):  # Top 5 words and Top 10 words are rival lists.
         numbers = {place: n for place, n in numbers.items() if not columns[place].holds_lists}
-    is_series = len(numbers) > 1 or re.fullmatch(TOPIC_WORD, stem) or _WORD_STEM.fullmatch(stem)
-    return stem, {n: columns[place] for place, n in numbers.items()} if is_series else {}
+    are_numbered = len(numbers) > 1 or re.fullmatch(TOPIC_WORD, stem) or _WORD_STEM.fullmatch(stem)
+    in_order = sorted(numbers.items(), key=lambda numbered: int(numbered[1]))
+    return stem, {n: columns[place] for place, n in in_order} if are_numbered else {}
 
 
 def _repeats_in(lists: Sequence[Sequence[object]]) -> bool:
@@ -123,9 +126,8 @@ def _is_word_rows(source: LabelInput) -> bool:
 
 def _refuse_other_text(source: LabelInput, grid: Grid) -> None:
     """Any text splits into rows of words, so this format must not take just any."""
-    rows = zip(*(column.cells for column in grid.columns), strict=True)
-    lines = [" ".join(filter(None, row)) for row in rows]
-    is_prose = 3 * sum(bool(re.search(r"\w{3}[.!?。](?: |$)", line)) for line in lines) > len(lines)
+    cells = (cell for column in grid.text_columns for cell in column.filled)
+    is_prose = 3 * sum(bool(_SENTENCE_END.search(cell)) for cell in cells) > grid.height
     is_one_list = len(grid.text_columns) == 1 and not any(
         re.search(r"[\s,，、|_](?![\s\d.]*$)", cell) for cell in grid.text_columns[0].filled
     )
@@ -141,9 +143,14 @@ def _refuse_other_text(source: LabelInput, grid: Grid) -> None:
 def read_word_rows(source: LabelInput) -> Clusters:
     grid = source.require_grid()
     columns = list(_series(grid)[1].values()) or grid.text_columns
+    if not columns:
+        raise source.is_not("a table of words")
     names = id_column(source, grid, columns) if grid.has_header else grid.row_names
     if len(columns) == 1 and not names:
         return clusters_of(source, with_ids(columns[0].cells), fewest_words=3)
+    if not names and all(_STARTS_WITH_ID.match(str(cell)) for cell in grid.columns[0].cells):
+        lines = zip(*(column.cells for column in grid.columns), strict=True)
+        return clusters_of(source, with_ids([", ".join(map(str, line)) for line in lines]))
     if grid.has_header:
         source.columns["labels"] = tuple(column.name for column in columns)
     elif not names and _topics_are_columns(columns) is None and grid.height > len(columns):
