@@ -251,6 +251,7 @@ def test_each_python_layout_reads_back(layout, made):
         ("a.txt", "0\tcup\t0.1\n0\ttea\t2.1\n1\tcup\t3.1\n1\ttea\t0.1", ["tea", "cup"]),
         ("a.txt", "Topic\xa00:\xa0tea\xa0cup\xa0leaf", ["tea", "cup", "leaf"]),
         ("a.csv", '"Topic 0: tea","cup"\n"Topic 1: rye","cup"', ["tea", "cup"]),
+        ("a.csv", 'Topic,Words,Docs\n0,"tea, cup","a ::: 0.5*b\nTopic 1: c"', ["tea", "cup"]),
         ("a.csv", "tea,cup,leaf\nbean\nroast,grind", ["tea", "cup", "leaf"]),
         ("a.csv", "Tea,Coffee\ncup,bean\nleaf,roast", ["cup", "leaf"]),
         ("a.csv", 'cluster,label\n0,"Paris, Texas"\n0,film', ["Paris, Texas", "film"]),

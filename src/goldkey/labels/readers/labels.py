@@ -102,14 +102,3 @@ def _require_labels(clusters: Clusters, name: str) -> None:
             f"{name} holds no labels: every cluster's are empty or numbers; give the words, "
             f"or if they are in another column, {option('label_column')}"
         )
-
-
-class LabelReader:
-    def __init__(self, name: str, cluster: str | None, label: str | None, encoding: str) -> None:
-        self.options: Any = {"cluster_column": cluster, "label_column": label, "encoding": encoding}
-        self.name, self.notes = name, list[str]()
-
-    def read(self, source: Any) -> Clusters:
-        found = read_labels(source, self.name, **self.options)
-        self.notes += found.notes
-        return found.clusters

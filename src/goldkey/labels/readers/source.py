@@ -13,6 +13,7 @@ from goldkey.errors import InputError, quoted
 from goldkey.labels.cluster_labels import ClusterLabels
 from goldkey.labels.readers.grid import Grid, grid_of_data
 from goldkey.labels.readers.header import grid_of_rows
+from goldkey.labels.readers.names import is_id_name, is_label_name
 from goldkey.tables.files import numbered_lines
 from goldkey.tables.formats import Formats
 from goldkey.tables.input_file import InputFile
@@ -69,7 +70,12 @@ class LabelInput:
 
     @cached_property
     def opening(self) -> str:
-        return self.text[: len(self.given.opening)] if self.text else ""
+        """The first lines of a printout. Empty below a table's header: cells may hold anything."""
+        opening = self.text[: len(self.given.opening)] if self.text else ""
+        cells = [cell.strip('" ') for cell in re.split("[,;\t]", opening.partition("\n")[0])]
+        is_header = any(map(is_id_name, cells)) and any(map(is_label_name, cells))
+        starts_with_id = re.search(r"[\d:\[]", cells[0]) and cells[0] != "Unnamed: 0"
+        return "" if is_header and not starts_with_id else opening
 
     @cached_property
     def grid(self) -> Grid | None:
