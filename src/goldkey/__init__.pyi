@@ -1,5 +1,12 @@
 from .clusters.describe import Description as Description
 from .clusters.describe import describe_clusters as describe_clusters
+from .clusters.evaluate import evaluate_clusters as evaluate_clusters
+from .clusters.figures import ClassFigures as ClassFigures
+from .clusters.figures import ClusterFit as ClusterFit
+from .clusters.figures import LabelSetFit as LabelSetFit
+from .clusters.figures import LabelSetTest as LabelSetTest
+from .clusters.figures import ScoredDocument as ScoredDocument
+from .clusters.result import ClusterResult as ClusterResult
 from .collocations.contingency import Contingency as Contingency
 from .collocations.find import CollocationResult as CollocationResult
 from .collocations.find import find_collocations as find_collocations

@@ -9,6 +9,7 @@ import sys
 
 import click
 
+from goldkey.clusters.command import clusters
 from goldkey.clusters.describe_command import describe
 from goldkey.collocations.command import collocations
 from goldkey.demo import demo
@@ -21,7 +22,7 @@ from goldkey.version import __version__
 
 
 @click.group(
-    commands=[demo, labels, roc, collocations, describe, overlap],
+    commands=[demo, labels, clusters, roc, collocations, describe, overlap],
     context_settings={
         "help_option_names": ["-h", "--help"],
         "max_content_width": 100,

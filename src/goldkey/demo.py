@@ -1,16 +1,32 @@
+"""`goldkey demo`: the main commands, run on the example files."""
+
+from contextlib import chdir
 from pathlib import Path
 
-from click import command, option
+from click import Context, Group, command, option, pass_context
 
 from goldkey.display import console
 
 _EXAMPLES = Path(__file__).parent / "examples"
+_STEPS = {
+    "Which topic is each cluster about, and how clearly do its labels say so?": (
+        "labels clusters.label topics.gold"
+    ),
+    "The same by the original method: phrase overlap, and one topic for each cluster.": (
+        "labels clusters.label topics.gold --scorer lesk --mapping automate"
+    ),
+    "With no reference texts: do the labels fit their own documents?": (
+        "clusters posts.csv --labels keywords.csv"
+    ),
+    "Does a ranking put the true collocations first?": "roc ranked.txt --gold collocations.txt",
+}
 
 
 @command()
 @option("--copy-to", metavar="DIR", help="Also copy the example files to a new folder.")
-def demo(copy_to: str | None) -> None:
-    """Run both jobs, offline, on small examples.
+@pass_context
+def demo(context: Context, copy_to: str | None) -> None:
+    """Run the main commands, offline, on small examples.
 
     \b
     Example:
@@ -19,18 +35,17 @@ def demo(copy_to: str | None) -> None:
     import shutil
 
     from goldkey.errors import InputError
-    from goldkey.labels.evaluate import evaluate_labels
-    from goldkey.rankings.evaluate import evaluate_ranking
 
     if copy_to:
         if Path(copy_to).exists():
             raise InputError(f"{copy_to} exists already; give --copy-to a new folder")
         shutil.copytree(_EXAMPLES, copy_to)
-    print("1. Which topic is each cluster about, and how clearly do its labels say so?\n")
-    print("$ goldkey labels clusters.label topics.gold\n")
-    print(evaluate_labels(_EXAMPLES / "clusters.label", _EXAMPLES / "topics.gold").text())
-    print("\n\n2. Does a ranking put the true collocations first?\n")
-    print("$ goldkey roc ranked.txt --gold collocations.txt\n")
-    print(evaluate_ranking(_EXAMPLES / "ranked.txt", _EXAMPLES / "collocations.txt").text())
+    goldkey = context.find_root().command
+    assert isinstance(goldkey, Group)
+    for number, (question, line) in enumerate(_STEPS.items(), 1):
+        print("\n\n" * (number > 1) + f"{number}. {question}\n\n$ goldkey {line}\n")
+        name, *arguments = line.split()
+        with chdir(_EXAMPLES):
+            goldkey.commands[name].main(arguments, name, standalone_mode=False)
     where = f"are in {copy_to}" if copy_to else "come with: goldkey demo --copy-to examples"
     console.print_notes([f"these files {where}"])

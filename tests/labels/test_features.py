@@ -2,6 +2,7 @@ from collections import Counter
 from itertools import pairwise
 
 import numpy as np
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -15,6 +16,11 @@ TEXTS = st.lists(
     ),
     min_size=1,
 )
+
+
+@pytest.fixture(autouse=True)
+def always_in_bulk(monkeypatch):
+    monkeypatch.setattr("goldkey.labels.scorers.documents._WORTH_BULK_CHARACTERS", 0)
 
 
 def vocabulary():

@@ -1,28 +1,35 @@
 """Making labels for clustered documents."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
 import polars as pl
 
 from goldkey.arguments import Frame
+from goldkey.arrays import Array
 from goldkey.clusters import defaults
-from goldkey.clusters.readers.documents import DocumentReader
-from goldkey.clusters.terms import ClusteredText, Options, by_association, by_contrast
+from goldkey.clusters.clustered_text import ClusteredText
+from goldkey.clusters.partition import LEFT_OUT, Numbering, Partition
+from goldkey.clusters.readers.documents import open_documents
+from goldkey.clusters.terms import Options, by_association, by_contrast
 from goldkey.collocations.measures import MEASURES, chosen_measures
-from goldkey.corpus.parts import Texts, regrouped
-from goldkey.corpus.stoplist_files import StopListSource, load_stoplist
+from goldkey.corpus.stoplist import StopList
+from goldkey.corpus.stoplist_files import StopListSource
+from goldkey.corpus.words import TokenRules
 from goldkey.display.result import Result
 from goldkey.display.text import printable_lines
-from goldkey.errors import InputError, listed, option, require_known, require_range
+from goldkey.errors import InputError, counted, listed, option, require_known, require_range
 from goldkey.labels.cluster_labels import OUTLIERS, ClusterLabels, completed, natural_order
+from goldkey.labels.defaults import LANGUAGE
 from goldkey.labels.readers.senseclusters import format_labels
+from goldkey.labels.scorers.parts import ScorerParts
 from goldkey.progress import Progress, silent
 from goldkey.signature import signature
 from goldkey.tables.defaults import ENCODING
 from goldkey.tables.export import write_table
-from goldkey.tables.files import FilePath, is_path, suffix, write_text
+from goldkey.tables.files import FilePath, suffix, write_text
+from goldkey.tables.inputs import InputSummary
 from goldkey.tables.kinds import EXPORT_SUFFIXES
 
 _METHODS = {"contrast": (by_contrast, 1), "senseclusters": (by_association, 2)}
@@ -30,18 +37,27 @@ _METHODS = {"contrast": (by_contrast, 1), "senseclusters": (by_association, 2)}
 
 @dataclass(frozen=True, eq=False)
 class Description(Result):
-    """Pass it to `evaluate_labels` as it is."""
+    """Labels made for each cluster. `evaluate_labels` and `evaluate_clusters` take it as it is.
+
+    Attributes:
+        labels: For each cluster, its labels, best first, and those that no other cluster has.
+        table: A row for each label: `cluster`, `label` and `score`.
+        notes: What the reader should know, such as clusters that were left out.
+        signature: The settings that the labels depend on.
+        inputs: What was read.
+    """
 
     labels: dict[str, ClusterLabels]
     table: pl.DataFrame
-    """A row for each label: `cluster`, `label` and `score`."""
     notes: tuple[str, ...]
     signature: str
+    inputs: tuple[InputSummary, ...] = ()
 
     def __repr__(self) -> str:
         return f"Description(clusters={len(self.labels):,}, signature={self.signature!r})"
 
     def text(self) -> str:
+        """A label file. The command prints `inputs` apart, so that this can be saved."""
         return printable_lines(format_labels(self.labels).rstrip())
 
     def _repr_html_(self) -> str:
@@ -68,9 +84,12 @@ def describe_clusters(
     ngram: int = defaults.NGRAM,
     min_count: int = defaults.MIN_COUNT,
     stoplist: StopListSource = None,
+    language: str = LANGUAGE,
+    split_words: bool = False,
     outliers: bool = False,
     cluster_column: str | None = None,
     text_column: str | None = None,
+    format: str | None = None,
     encoding: str = ENCODING,
     progress: Progress = silent,
 ) -> Description:
@@ -84,10 +103,13 @@ def describe_clusters(
         measure: The association measure that ranks the labels.
         ngram: The words in a label; for "contrast", at most.
         min_count: Skip labels that occur less often.
-        stoplist: A file, the words themselves, or False for none. None is the built-in list.
+        stoplist: A file, the words themselves, or False for none. None is the language's list.
+        language: The documents' language, which picks the stop list.
+        split_words: Cut words at every sign, so that `covid-19` is two, and fold case fully.
         outliers: Keep cluster -1, which is otherwise left out.
         cluster_column: The column of cluster ids, if its name is not obvious.
         text_column: The column of texts, if its name is not obvious.
+        format: The format of the file, if it is not to be told by its structure.
         encoding: The encoding of the input files.
         progress: Called as `progress(task, done, total)` during long work.
 
@@ -106,24 +128,39 @@ def describe_clusters(
     require_range("min_count", min_count, 0)
     require_known("measure", measure, MEASURES)
     chosen_measures([measure], 2 if method == "contrast" else ngram)
-    stop = load_stoplist(stoplist, encoding)
-    reader = DocumentReader(cluster_column, text_column, encoding)
-    reader.add(documents, clusters)
-    texts, notes = reader.texts, reader.notes
-    if not outliers and texts.pop(OUTLIERS, None) is not None:
-        notes.append(f"left out cluster -1, the outliers; {option('outliers', True)} keeps it")
-    if not (ids := sorted(texts, key=natural_order)):
-        raise InputError(f"{documents if is_path(documents) else 'the input'} holds no documents")
+    stop, notes = language_stoplist(stoplist, language, encoding)
+    source = open_documents(
+        documents,
+        clusters,
+        cluster_columns=[] if cluster_column is None else [cluster_column],
+        text_column=text_column,
+        format=format,
+        encoding=encoding,
+    )
+    numbering, read, kept = Numbering(), 0, 0
 
-    def pieces() -> Iterator[bytes]:
-        for done, cluster in enumerate(ids):
-            progress("reading clusters", done, len(ids))
-            yield b"\0".join(Texts(texts.pop(cluster)).pieces()) + b"\0"
+    def parts() -> Iterable[tuple[Array, pl.Series]]:
+        nonlocal read, kept
+        for part in source.parts():
+            notes.extend(note for note in part.notes if note not in notes)
+            numbers = numbering(part.names(source.cluster_columns[0]))
+            is_kept = outliers | (numbers != numbering.ids.get(OUTLIERS, LEFT_OUT))
+            yield numbers[is_kept], source.texts(part).filter(is_kept)
+            read, kept = read + len(numbers), kept + int(is_kept.sum())
+            progress("reading documents", read, None)
 
-    sizes = [max(len(texts[cluster]), 1) for cluster in ids]
-    text = ClusteredText(regrouped(pieces()), sizes, stop)
+    text = ClusteredText(parts(), TokenRules(split_words=split_words), stop, progress)
+    keep = f"{option('outliers', True)} keeps it"
+    if not kept:
+        rest = f" outside cluster -1, the outliers; {keep}" if read else ""
+        raise InputError(f"{source.name} holds no documents{rest}")
+    if kept < read:
+        notes.append(
+            f"left out cluster -1, the outliers ({counted(read - kept, 'document')}); {keep}"
+        )
+    ids = sorted((x for x in numbering.ids if outliers or x != OUTLIERS), key=natural_order)
     scored = make_labels(text, Options(ngram, MEASURES[measure], min_count, top))
-    found = {cluster: scored.get(number, {}) for number, cluster in enumerate(ids)}
+    found = {cluster: scored.get(numbering.ids[cluster], {}) for cluster in ids}
     if bare := [cluster for cluster, labels in found.items() if not labels]:
         notes.append(f"found no labels for the clusters {listed(bare, 8)}")
     # A cluster without labels keeps a row, or the table would lose it.
@@ -138,6 +175,32 @@ def describe_clusters(
         min_count=min_count,
         top=top,
         stop=stop.name,
+        words="split" if split_words else "whole",
         outliers="kept" if outliers else None,
     )
-    return Description(labels, pl.DataFrame(rows, schema, orient="row"), tuple(notes), signed)
+    table = pl.DataFrame(rows, schema, orient="row")
+    inputs = (source.summary(documents=read, clusters=len(ids)),)
+    return Description(labels, table, tuple(notes), signed, inputs)
+
+
+def language_stoplist(
+    stoplist: StopListSource, language: str, encoding: str
+) -> tuple[StopList, list[str]]:
+    """The stop list that the `tfidf` scorer would take, and its notes."""
+    parts = ScorerParts(
+        stoplist=stoplist, language=language, model=None, encoding=encoding, progress=silent
+    )
+    return parts.language_stoplist(), parts.notes
+
+
+def default_labels(
+    texts: pl.Series, clusters: Partition, top: int | None, stoplist: StopList, progress: Progress
+) -> dict[str, ClusterLabels]:
+    """What `describe_clusters` makes by default, for documents that are read already."""
+    is_kept = clusters.numbers != LEFT_OUT
+    parts = [(clusters.numbers[is_kept], texts.filter(is_kept))]
+    options = Options(
+        defaults.NGRAM, MEASURES[defaults.MEASURE], defaults.MIN_COUNT, top or defaults.TOP
+    )
+    scored = by_contrast(ClusteredText(parts, TokenRules(), stoplist, progress), options)
+    return {clusters.ids[number]: ClusterLabels(tuple(some)) for number, some in scored.items()}

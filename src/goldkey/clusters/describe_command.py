@@ -4,6 +4,7 @@ from click import argument, command, option
 
 from goldkey.clusters import defaults
 from goldkey.display import console, options
+from goldkey.labels.defaults import LANGUAGE
 
 
 @command()
@@ -24,9 +25,12 @@ from goldkey.display import console, options
 )
 @option("--min-count", metavar="N", default=defaults.MIN_COUNT, help="Skip rarer labels.")
 @options.stoplist
+@option("--language", metavar="CODE", default=LANGUAGE, help="Picks the stop list.")
+@option("--split-words", is_flag=True, help="Cut words at every sign, and fold case fully.")
 @options.outliers
 @options.column("--cluster-column", "cluster ids")
 @options.column("--text-column", "texts")
+@option("--format", metavar="table|json|contexts", help="Format of the file.")
 @options.encoding
 @options.as_json
 @option("--output", "-o", metavar="FILE", help="Write a label file, or .csv, .tsv…")
@@ -50,4 +54,4 @@ def describe(documents: str, as_json: bool, output: str | None, **settings: Any)
     else:
         console.print_notes(result.notes)
     if not as_json:
-        console.print_notes([result.signature])
+        console.print_notes([*map(str, result.inputs), result.signature])

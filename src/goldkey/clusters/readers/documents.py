@@ -1,92 +1,119 @@
-"""Clustered documents: a table, a folder a cluster, SenseClusters' contexts or Python data."""
+"""Clustered documents from any input: which column has which role, and the rows in parts."""
 
-from collections import defaultdict
-from collections.abc import Iterable
-from dataclasses import dataclass, field
-from pathlib import Path
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
 from typing import Any
 
-from goldkey.corpus.parts import text_column
-from goldkey.errors import InputError
-from goldkey.labels.cluster_labels import cluster_id
-from goldkey.labels.readers import senseclusters
-from goldkey.labels.readers.labels import CLUSTER_COLUMNS
-from goldkey.tables.files import FilePath, is_path, parse_json, read_text, suffix, visible_files
-from goldkey.tables.kinds import BINARY_TABLE_SUFFIXES, is_frame, is_json
-from goldkey.tables.load import read_table, table_of_data
+import polars as pl
+
+from goldkey.clusters.readers.formats import CLUSTER_NAMES, Rows, open_rows
+from goldkey.errors import InputError, option
+from goldkey.tables.inputs import InputSummary
 from goldkey.tables.names import TEXT_COLUMNS, column_key
 from goldkey.tables.table import Table
 
-_CLUSTER_COLUMNS = (*CLUSTER_COLUMNS, ("label", "category", "class", "group"))
+# In BERTopic's get_document_info(), every row repeats its topic's keywords.
+_BERTOPIC_COLUMNS = {"Document", "Topic", "Name", "Representation"}
 
 
-@dataclass
-class DocumentReader:
-    cluster_column: str | None
+@dataclass(frozen=True)
+class Documents:
+    rows: Rows
+    cluster_columns: tuple[str, ...]
     text_column: str | None
-    encoding: str
-    texts: dict[str, list[Any]] = field(default_factory=lambda: defaultdict(list))
-    notes: list[str] = field(default_factory=list)
+    class_column: str | None
+    label_column: str | None
 
-    def add(self, documents: Any, clusters: Iterable[Any] | None = None) -> None:
-        if clusters is not None:
-            if is_frame(documents) or isinstance(documents, str):
-                raise InputError(
-                    "with clusters given apart, the documents are one sequence of texts"
-                )
-            ids, texts = (
-                table_of_data({"cluster": clusters}, "the clusters").names("cluster"),
-                list(documents),
+    @property
+    def name(self) -> str:
+        return self.rows.head.name
+
+    def without_texts(self) -> "Documents":
+        return replace(self, text_column=None, label_column=None)
+
+    def parts(self, every_column: bool = False) -> Iterator[Table]:
+        """The rows, which can be read once. Columns without a role cost nothing."""
+        roles = (*self.cluster_columns, self.text_column, self.class_column, self.label_column)
+        return iter(
+            self.rows.parts(None if every_column else [*filter(None, dict.fromkeys(roles))])
+        )
+
+    def texts(self, part: Table) -> pl.Series:
+        """A cell holds a text, or its list of words."""
+        column = self.text_column or ""
+        if isinstance(part.frame[column].dtype, pl.List):
+            part = Table(
+                part.frame.select(pl.col(column).cast(pl.List(pl.String)).list.join(" ")), ""
             )
-            if len(ids) != len(texts):
-                raise InputError(f"{len(ids):,} clusters for {len(texts):,} texts; give one each")
-            self._add_pairs(ids.to_list(), texts)
-        elif not is_path(documents):
-            self._add_data(documents, "the documents")
-        elif Path(documents).is_dir():
-            for file in visible_files(documents):
-                top, *below = file.relative_to(documents).parts
-                name = top if below else top.removesuffix("".join(file.suffixes[-1:]))
-                self.texts[cluster_id(name)].append(read_text(file, self.encoding))
-        else:
-            self._add_file(documents)
+        return part.text(column)
 
-    def _add_file(self, path: FilePath) -> None:
-        text = None if suffix(path) in BINARY_TABLE_SUFFIXES else read_text(path, self.encoding)
-        if text and senseclusters.is_contexts(text):
-            self._add_pairs(*senseclusters.parse_contexts(text, str(path)))
-        elif text and is_json(path, text):
-            self._add_data(parse_json(text, str(path)), str(path))
-        else:
-            self._add_table(read_table(path, self.encoding, self._known(), text))
+    def summary(self, **counts: int) -> InputSummary:
+        roles = {
+            "cluster": self.cluster_columns,
+            "text": self.text_column,
+            "class": self.class_column,
+            "labels": self.label_column,
+        }
+        return self.rows.head.summary(roles if self.rows.has_columns else {}, **counts)
 
-    def _add_data(self, data: Any, name: str) -> None:
-        is_by_cluster = hasattr(data, "items") and not is_frame(data)
-        if (
-            not is_by_cluster
-            or len(self._known().intersection(column_key(str(k)) for k, _ in data.items())) > 1
-        ):
-            self._add_table(table_of_data(data, name))
-            return
-        for cluster, texts in data.items():
-            is_one = isinstance(texts, str) or not isinstance(texts, Iterable)
-            self.texts[cluster_id(cluster)] += [texts] if is_one else texts
 
-    def _add_table(self, table: Table) -> None:
-        self.notes += table.notes
-        if table.frame.width < 2:
-            raise InputError(f"{table.name} needs a column of clusters and a column of texts")
-        numeric = [column_key(c) for c in table.frame.columns if table.is_numeric(c)]
-        tiers = _CLUSTER_COLUMNS if table.has_header else [numeric or ["cluster"]]
-        ids = table.require(self.cluster_column, "cluster_column", *tiers)
-        texts = table.text(text_column(table, self.text_column, [ids]))
-        self._add_pairs(table.names(ids).to_list(), texts.to_list())
+def open_documents(
+    source: Any,
+    clusters: Any = None,
+    *,
+    classes: Iterable[Any] | None = None,
+    cluster_columns: Sequence[str] = (),
+    text_column: str | None = None,
+    class_column: str | None = None,
+    label_column: str | None = None,
+    needs_text: bool = True,
+    takes_labels: bool = False,
+    format: str | None = None,
+    encoding: str,
+) -> Documents:
+    """Find each role's column. With `takes_labels`, BERTopic's own keywords are one of them."""
+    named = filter(None, [*cluster_columns, text_column, class_column, label_column])
+    rows = open_rows(source, clusters, classes, set(map(column_key, named)), format, encoding)
+    head = rows.head
+    if head.frame.width < 2:
+        raise InputError(
+            f"{head.name} needs a column of clusters and a column of texts"
+            + ("" if needs_text else " or classes")
+        )
+    if classes is not None:
+        class_column = "class"
+    if takes_labels and not label_column and _BERTOPIC_COLUMNS.issubset(head.frame.columns):
+        label_column = "Representation"
+    class_column = class_column and head.column(class_column, "class_column")
+    label_column = label_column and head.column(label_column, "label_column")
+    text_column = text_column and head.column(text_column, "text_column")
+    taken = [class_column, label_column, text_column, head.index_column]
+    ids = [head.column(column, "cluster_column") for column in cluster_columns]
+    ids = list(dict.fromkeys(ids)) or [_cluster_column(head, taken)]
+    text_column = text_column or _text_column(head, [*taken, *ids], needs_text)
+    return Documents(rows, tuple(ids), text_column, class_column, label_column)
 
-    def _add_pairs(self, clusters: list[str], texts: list[str]) -> None:
-        lists = {name: self.texts[cluster_id(name)] for name in set(clusters)}
-        for cluster, text in zip(clusters, texts, strict=True):
-            lists[cluster].append(text)
 
-    def _known(self) -> set[str]:
-        given = map(column_key, filter(None, (self.cluster_column, self.text_column)))
-        return {*TEXT_COLUMNS, *given, *(name for tier in _CLUSTER_COLUMNS for name in tier)}
+def _cluster_column(head: Table, taken: Sequence[str | None]) -> str:
+    free = _without(head, taken)
+    numeric = [column_key(column) for column in free.frame.columns if free.is_numeric(column)]
+    tiers = CLUSTER_NAMES if head.has_header else [numeric or ["cluster"]]
+    return free.require(None, "cluster_column", *tiers)
+
+
+def _text_column(head: Table, taken: Sequence[str | None], is_needed: bool) -> str | None:
+    """Unless texts are needed, only a column's name makes it the text: it may hold file names."""
+    free = _without(head, taken)
+    words = [column_key(column) for column in free.frame.columns if not free.is_numeric(column)]
+    tiers = TEXT_COLUMNS[:1], TEXT_COLUMNS
+    if not is_needed:
+        return free.find(None, "text_column", *(set(words).intersection(tier) for tier in tiers))
+    if not words and not free.columns_named(TEXT_COLUMNS):
+        raise InputError(
+            f"{head.name} has no column of texts; add one, or name it with {option('text_column')}"
+        )
+    return free.require(None, "text_column", *tiers, words)
+
+
+def _without(head: Table, columns: Sequence[str | None]) -> Table:
+    return Table(head.frame[[c for c in head.frame.columns if c not in columns]], head.name)

@@ -7,12 +7,13 @@ from itertools import chain
 import numpy as np
 
 from goldkey.arrays import Ints
-from goldkey.corpus.token_ids import BLOCK_BYTES, BORDER, Tokenizer, TokenRules
 from goldkey.corpus.tokens import split_at_heads, tokens
 from goldkey.labels.scorers.shared_runs import GAP
 
 MOST_TERMS = 2**31
 """Keys pack two ids as `first * MOST_TERMS + second`."""
+
+_WORTH_BULK_CHARACTERS = 3_000_000  # Below this, loading Polars costs more than it saves.
 
 Words = Sequence[str | None]
 """Tokens, with None for a gap that no phrase crosses."""
@@ -62,9 +63,16 @@ class Vocabulary:
 
     def pack_texts(self, texts: Sequence[str]) -> Documents:
         """`pack(map(text_words, texts))`, but several times as fast on long input."""
-        tokenize = Tokenizer(TokenRules(cross_punctuation=True))
-        tokens = np.concatenate(list(map(tokenize, _blocks(texts))))
-        words = tokenize.words()[BORDER + 1 :]
+        if sum(map(len, texts)) < _WORTH_BULK_CHARACTERS:
+            return self.pack(map(text_words, texts))
+        from goldkey.corpus.blocks import TokenReader
+        from goldkey.corpus.readers.text import Texts
+        from goldkey.corpus.token_ids import BORDER
+        from goldkey.corpus.words import TokenRules
+
+        reader = TokenReader(TokenRules(split_words=True, cross_punctuation=True))
+        tokens = np.concatenate([b.words for b in reader.blocks([Texts(map(_one_line, texts))])])
+        words = reader.words()[BORDER + 1 :].to_list()
         self._learn(words)
         ids = np.array([GAP, GAP, *map(self._ids.__getitem__, words)])
         tokens = tokens[(ids != self._DROPPED)[tokens]]
@@ -79,23 +87,12 @@ class Vocabulary:
             ids[word] = terms.setdefault(term, len(terms)) if term else self._DROPPED
 
 
-def _blocks(texts: Iterable[str]) -> Iterator[bytes]:
-    block = bytearray()
-    for text in texts:
-        block += _one_line(text)
-        if len(block) >= BLOCK_BYTES:
-            yield bytes(block)
-            block.clear()
-    yield bytes(block)
-
-
-def _one_line(text: str) -> bytes:
-    """A document for the tokenizer: only a `<head>` breaks a line, and only its end is a NUL."""
+def _one_line(text: str) -> str:
+    """The bulk tokenizer breaks at a line's end, but here only a `<head>` is a gap."""
     stretches = [text]
-    if "<" in text:  # Without its slash, a stray `</head>` cannot close another document's.
+    if "<" in text:  # Without its slash, a `</head>` from a later line cannot close one.
         stretches = [stretch.replace("</", "< ") for stretch in split_at_heads(text)]
-    flat = "\n".join(x.replace("\n", " ").replace("\r", " ").replace("\0", " ") for x in stretches)
-    return flat.encode(errors="replace") + b"\0"
+    return "\n".join(stretch.replace("\n", " ").replace("\r", " ") for stretch in stretches)
 
 
 def row_blocks(rows: int, columns: int) -> Iterator[slice]:

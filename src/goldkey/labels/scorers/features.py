@@ -58,7 +58,7 @@ class FeatureIndex:
         return self._counted(features, self._places[self._starts[low] : self._starts[high]])
 
     def _counted(self, features: Ints, places: Array) -> Counts:
-        owners = self._owners.take(places)
+        owners: Array = self._owners.take(places)
         first = (starts_run(features) | starts_run(owners)).nonzero()[0]
         owners = owners[first].astype(np.int64)
         counts = np.diff(first, append=len(places))

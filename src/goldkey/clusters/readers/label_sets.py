@@ -1,0 +1,50 @@
+"""One set of labels or several, each with a name."""
+
+import os
+from collections.abc import Collection, Iterable, Mapping
+from numbers import Real
+from pathlib import Path
+from typing import Any
+
+from goldkey.errors import InputError
+from goldkey.labels.cluster_labels import cluster_id
+from goldkey.labels.readers.labels import is_one_label_set
+from goldkey.tables.files import is_path, suffix
+from goldkey.tables.kinds import EXPORT_SUFFIXES, is_frame
+
+_FILE_SUFFIXES = {*EXPORT_SUFFIXES, ".label", ".txt", ".keys"}
+
+
+def named_sets(labels: Any, clusters: Collection[str]) -> dict[str, Any]:
+    """A list or dict holds several sets, unless its values could each be one cluster's labels."""
+    if is_one_label_set(labels):
+        return {Path(labels).stem if is_path(labels) else "labels": labels}
+    values = list(labels.values() if isinstance(labels, Mapping) else labels)
+    if not values or not all(_is_whole_set(value, clusters) for value in values):
+        return {"labels": labels}
+    if isinstance(labels, Mapping):
+        return {str(name): source for name, source in labels.items()}
+    names = [str(x) if is_path(x) else f"labels {n}" for n, x in enumerate(values, 1)]
+    if len(set(names)) < len(names):
+        raise InputError("one label file is given twice; give each once")
+    stems = [Path(name).stem or name for name in names]
+    return dict(zip(stems if len(set(stems)) == len(stems) else names, values, strict=True))
+
+
+def _is_whole_set(value: Any, clusters: Collection[str]) -> bool:
+    if isinstance(value, str):
+        # A cluster's name may be "Cooking" or "Node.js", and too long for a path.
+        exists = os.path.isfile(value) or os.path.isfile(f"{value}/topics.json")  # noqa: PTH113
+        return exists or suffix(value) in _FILE_SUFFIXES
+    if isinstance(value, Mapping):
+        return "topics" in value or any(
+            cluster_id(key) in clusters and not isinstance(x, Real) for key, x in value.items()
+        )
+    if isinstance(value, list | tuple):
+        return is_one_label_set(value) or (bool(value) and all(map(_is_word_list, value)))
+    is_model = not isinstance(value, Iterable | Real | None) and not hasattr(value, "descriptive")
+    return is_model or is_frame(value)
+
+
+def _is_word_list(value: Any) -> bool:
+    return isinstance(value, list | tuple) and all(isinstance(word, str) for word in value)

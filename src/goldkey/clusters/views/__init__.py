@@ -1,0 +1,1 @@
+"""How a cluster evaluation is shown: as text, as a plot and as a page."""

@@ -1,0 +1,131 @@
+"""Counting the sliding windows that hold each label, and each pair of one cluster's labels.
+
+No window is ever listed. The windows that hold a label are a few ranges of window numbers, and
+those that hold two labels are where their ranges overlap.
+"""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from goldkey.arrays import Array, Ints, look_up, ranges, starts_run
+from goldkey.corpus.token_ids import BORDER
+
+Term = tuple[int, ...]
+"""A label's token ids."""
+
+_PLACE_BITS = 32
+_PLACE_MASK = (1 << _PLACE_BITS) - 1
+
+
+class Occurrences(NamedTuple):
+    """Where terms start in a block of whole documents, by term and then by place."""
+
+    terms: Ints
+    places: Ints
+    documents: Ints
+    lengths: Ints
+    """Of each document, in tokens."""
+
+
+class TermFinder:
+    """Finds every term in a block of token ids, by walking a tree of the terms' words."""
+
+    def __init__(self, terms: Sequence[Term]) -> None:
+        branches: dict[int, int] = {}  # From a node and a word to the next node. The root is 0.
+        ends = []
+        for term in terms:
+            node = 0
+            for word in term:
+                node = branches.setdefault(node << _PLACE_BITS | word, len(branches) + 1)
+            ends.append(node)
+        self._term_at = np.full(len(branches) + 1, -1)
+        self._term_at[ends] = np.arange(len(terms))
+        self._steps, self._targets = np.array(sorted(branches.items())).T.copy()
+        self._goes_on = np.isin(np.arange(len(self._term_at)), self._steps >> _PLACE_BITS)
+        # The first step is taken at every token, so it gets a table. Its last entry is 0.
+        from_root = self._steps[self._steps <= _PLACE_MASK]
+        self._opens = np.zeros(from_root[-1] + 2, np.int32)
+        self._opens[from_root] = self._targets[: len(from_root)]
+
+    def find(self, ids: Array) -> Occurrences:
+        """`ids` holds words and BORDERs, and ends in a BORDER."""
+        nodes = self._opens.take(ids, mode="clip")
+        starts = (nodes > 0).nonzero()[0]
+        nodes, offset, found = nodes[starts].astype(np.int64), 0, [np.empty(0, np.int64)]
+        while len(starts):
+            terms = self._term_at[nodes]
+            found.append((terms << _PLACE_BITS | starts)[terms >= 0])
+            offset += 1
+            goes_on = self._goes_on[nodes]
+            starts, nodes = starts[goes_on], nodes[goes_on]
+            steps, fits = look_up(self._steps, nodes << _PLACE_BITS | ids[starts + offset])
+            starts, nodes = starts[fits], self._targets[steps[fits]]
+        keys = np.sort(np.concatenate(found))
+        places, ends = keys & _PLACE_MASK, (ids == BORDER).nonzero()[0]
+        lengths = np.diff(ends, prepend=-1) - 1
+        documents = np.arange(len(ends)).repeat(lengths + 1)[places]
+        in_document = places - (ends - lengths)[documents]
+        return Occurrences(keys >> _PLACE_BITS, in_document, documents, lengths)
+
+
+class WindowCounts:
+    """For windows of one width. A shorter document is one window, and an empty one is none."""
+
+    def __init__(self, width: int, terms: Sequence[Term], topics: Sequence[Sequence[int]]) -> None:
+        """Each topic is a list of distinct places in `terms`."""
+        self.windows = 0
+        self._width = width
+        self._term_lengths = np.array(list(map(len, terms)))
+        # A slot is one term's place in one topic. Each topic has a square of counts.
+        self._sizes = sizes = np.array(list(map(len, topics)))
+        slot_terms = np.concatenate(topics).astype(np.int64)
+        self._slots_by_term = slot_terms.argsort(kind="stable")
+        self._uses = np.bincount(slot_terms, minlength=len(terms))
+        self._first_use = self._uses.cumsum() - self._uses
+        self._squares = (sizes**2).cumsum() - sizes**2
+        self._topic_of = np.arange(len(topics)).repeat(sizes)
+        self._column_of = ranges(np.zeros_like(sizes), sizes)
+        self._row_of = self._squares.repeat(sizes) + self._column_of * sizes.repeat(sizes)
+        self._counts = np.zeros((sizes**2).sum(), np.int64)
+
+    def add(self, found: Occurrences) -> None:
+        windows = np.maximum(found.lengths - self._width + 1, found.lengths > 0)
+        self.windows += (in_block := int(windows.sum()))
+        terms, starts, ends = self._ranges(found, windows)
+        uses = self._uses[terms]
+        slots = self._slots_by_term[ranges(self._first_use[terms], uses)]
+        # Each topic numbers the windows apart, so only ranges of one topic can overlap.
+        shift = self._topic_of[slots] * in_block
+        starts, ends = starts.repeat(uses) + shift, ends.repeat(uses) + shift
+        order = starts.argsort()
+        slots, starts, ends = slots[order], starts[order], ends[order]
+        rows, columns = self._row_of[slots], self._column_of[slots]
+        starts = np.append(starts, np.iinfo(np.int64).max)
+        # Each range meets itself, and then the later ones for as long as they start inside it.
+        first = second = np.arange(len(slots))
+        while len(first):
+            overlaps = np.minimum(ends[first], ends[second]) - starts[second]
+            np.add.at(self._counts, rows[first] + columns[second], overlaps)
+            goes_on = (starts[second + 1] < ends[first]).nonzero()[0]
+            first, second = first[goes_on], second[goes_on] + 1
+
+    def _ranges(self, found: Occurrences, windows: Ints) -> tuple[Ints, Ints, Ints]:
+        """Term, start and end of each range of windows that hold it. No two ranges touch."""
+        before = (windows.cumsum() - windows)[found.documents]
+        last_word = found.places + self._term_lengths[found.terms] - 1
+        starts = before + np.maximum(last_word - self._width + 1, 0)
+        ends = before + np.minimum(found.places + 1, windows[found.documents])
+        fits = starts < ends  # A term may be longer than the window.
+        terms, starts, ends = found.terms[fits], starts[fits], ends[fits]
+        opens = starts_run(terms)
+        opens[1:] |= starts[1:] > ends[:-1]
+        return terms[opens], starts[opens], ends[np.roll(opens, -1)]
+
+    def of_topic(self, topic: int) -> Ints:
+        """The windows that hold each two of its terms; on the diagonal, each term."""
+        start, size = self._squares[topic], self._sizes[topic]
+        counts = self._counts[start : start + size**2].reshape(size, size)
+        both_ways: Ints = counts + counts.T - np.diag(counts.diagonal())
+        return both_ways

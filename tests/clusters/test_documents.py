@@ -1,0 +1,150 @@
+import csv
+import gzip
+import io
+import json
+from functools import partialmethod
+
+import numpy as np
+import pandas as pd
+import polars as pl
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from support import EXAMPLES
+
+from goldkey import InputError, evaluate_clusters
+from goldkey.clusters.readers.documents import open_documents
+from goldkey.tables.input_file import InputFile
+
+WORDS = st.sampled_from(
+    ["label", "gold", "no", "text", "cluster", "tea,", '"thé"', "茶", "1;2", "\n"]
+)
+TEXT = st.lists(WORDS, max_size=4).map(lambda words: " ".join(["a", *words, "z"]))
+ROWS = st.lists(st.tuples(st.sampled_from(["0", "1", "-1", "no", "topic"]), TEXT), min_size=1)
+
+
+def delimited(rows, separator):
+    csv.writer(text := io.StringIO(), delimiter=separator).writerows(rows)
+    return text.getvalue()
+
+
+def layouts(rows):
+    records = [{"text": text, "cluster": cluster} for cluster, text in rows]
+    contexts = "".join(f'<cluster id="{c}"><context>{t}</context></cluster>\n' for c, t in rows)
+    return {
+        "a.csv": delimited([("cluster", "text"), *rows], ","),
+        "b.csv": delimited([("Text", "Topic"), *(row[::-1] for row in rows)], ";"),
+        "a.tsv.gz": gzip.compress(delimited([("cluster", "text"), *rows], "\t").encode()),
+        "a.json": json.dumps(records),
+        "a.jsonl": "\n".join(map(json.dumps, records)),
+        "a.contexts": contexts,
+    }
+
+
+def read_back(source):
+    documents = open_documents(source, encoding="utf-8")
+    return [
+        (cluster, text.split())
+        for part in documents.parts()
+        for cluster, text in zip(
+            part.names(documents.cluster_columns[0]), documents.texts(part), strict=True
+        )
+    ]
+
+
+@settings(max_examples=30)
+@given(ROWS, st.sampled_from([40, 2**20]))
+def test_every_layout_reads_back_as_it_was_made(tmp_path, rows, size):
+    expected = [(cluster, text.split()) for cluster, text in rows]
+    frame = pl.DataFrame(rows, ["cluster", "text"], orient="row")
+    frame.write_parquet(tmp_path / "a.parquet")
+    for name, content in layouts(rows).items():
+        (tmp_path / name).write_bytes(content if isinstance(content, bytes) else content.encode())
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(InputFile, "parts", partialmethod(InputFile.parts, size=size))
+        for source in [frame, frame.to_dicts(), *tmp_path.glob("[ab].*")]:
+            assert read_back(source) == expected, source
+
+
+def test_clusters_named_like_columns_stay_clusters():
+    assert read_back({"label": ["a b"], "topic": ["c"]}) == [
+        ("label", ["a", "b"]),
+        ("topic", ["c"]),
+    ]
+
+
+def test_the_result_says_what_was_read(write):
+    path = write("a.csv", "id,category,topic,body\n1,x,0,tea\n2,y,1,bean\n")
+    (summary,) = evaluate_clusters(path, class_column="category").inputs
+    assert summary.columns == {"cluster": "topic", "text": "body", "class": "category"}
+    assert (summary.format, summary.counts) == ("csv", {"documents": 2, "clusters": 2})
+    with pytest.raises(InputError, match="choose from contexts, json, table"):
+        evaluate_clusters(path, format="xml")
+
+
+def test_file_names_beside_classes_are_not_taken_for_texts(write):
+    path = write("a.csv", "file,topic,kind\na.txt,0,x\nb.txt,1,y\n")
+    assert evaluate_clusters(path, class_column="kind").label_sets == ()
+
+
+TEXTS = pd.read_csv(EXAMPLES / "documents.csv")["text"].tolist()
+TOKENS = [text.lower().replace(".", "").replace(",", "").split() for text in TEXTS]
+
+
+def clusters_and_labels(result):
+    labels = {c.cluster: c.labels for c in result.label_sets[0].clusters}
+    return result.document_table()["cluster"].to_list(), labels
+
+
+def test_a_scikit_learn_clusterer_or_topic_matrix():
+    from sklearn.cluster import KMeans
+    from sklearn.decomposition import NMF
+    from sklearn.feature_extraction.text import TfidfVectorizer
+
+    vectors = (vectorizer := TfidfVectorizer(stop_words="english")).fit_transform(TEXTS)
+    means = KMeans(4, random_state=0).fit(vectors)
+    assert clusters_and_labels(evaluate_clusters(TEXTS, means))[0] == means.labels_.tolist()
+    weights = (nmf := NMF(4)).fit_transform(vectors)
+    clusters, labels = clusters_and_labels(
+        evaluate_clusters(TEXTS, weights, labels=(nmf, vectorizer))
+    )
+    assert clusters == weights.argmax(axis=1).tolist()
+    assert labels["0"][0] == vectorizer.get_feature_names_out()[nmf.components_[0].argmax()]
+    with pytest.raises(InputError, match="document-topic matrix"):
+        evaluate_clusters(TEXTS, nmf)
+
+
+def test_gensim():
+    from gensim.corpora import Dictionary
+    from gensim.models import LdaModel
+
+    bags = list(map((words := Dictionary(TOKENS)).doc2bow, TOKENS))
+    lda = LdaModel(bags, 3, words, passes=10, random_state=0)
+    clusters, labels = clusters_and_labels(evaluate_clusters(TOKENS, lda))
+    assert clusters == [max(lda[bag], key=lambda pair: pair[1])[0] for bag in bags]
+    assert labels["0"] == tuple(word for word, _ in lda.show_topic(0))
+
+
+def test_tomotopy():
+    lda = pytest.importorskip("tomotopy").LDAModel(k=2, seed=0)
+    for words in TOKENS:
+        lda.add_doc(words)
+    lda.train(20, workers=1)
+    clusters, labels = clusters_and_labels(evaluate_clusters(TEXTS, labels=lda))
+    assert clusters == [document.get_topic_dist().argmax() for document in lda.docs]
+    assert labels["0"] == tuple(word for word, _ in lda.get_topic_words(0))
+
+
+def test_bertopic_as_a_model_a_frame_and_a_file(tmp_path):
+    bertopic = pytest.importorskip("bertopic")
+    from bertopic.cluster import BaseCluster
+    from bertopic.dimensionality import BaseDimensionalityReduction
+
+    model = bertopic.BERTopic(umap_model=BaseDimensionalityReduction(), hdbscan_model=BaseCluster())
+    model.fit(TEXTS, embeddings=np.eye(20), y=[-1, *np.arange(1, 20) // 5])
+    (info := model.get_document_info(TEXTS)).to_csv(tmp_path / "info.csv")
+    expected = evaluate_clusters(TEXTS, model.topics_, labels=model.get_topic_info())
+    for arguments in ((TEXTS, model), (model, TEXTS), (info,), (tmp_path / "info.csv",)):
+        result = evaluate_clusters(*arguments)
+        assert result.label_sets[0].clusters == expected.label_sets[0].clusters
+        assert "flatter" in str(result)

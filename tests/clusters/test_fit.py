@@ -1,0 +1,227 @@
+import json
+import pickle
+
+import numpy as np
+import pandas as pd
+import polars as pl
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from scipy.stats import ttest_rel
+from sklearn.metrics import average_precision_score, roc_auc_score
+from support import EXAMPLES
+
+from goldkey import InputError, describe_clusters, evaluate_clusters
+
+POSTS, KEYWORDS = EXAMPLES / "posts.csv", EXAMPLES / "keywords.csv"
+
+
+class Given:
+    """A scorer whose label "row 2" gives the third row of a matrix."""
+
+    name, default_weight = "given", 0
+
+    def __init__(self, matrix):
+        self.matrix = np.array(matrix)
+
+    def against(self, texts):
+        return lambda lists: self.matrix[[int(labels[0].split()[1]) for labels in lists]]
+
+
+@settings(max_examples=40)
+@given(st.lists(st.integers(-1, 2), max_size=20), st.integers(0, 99), st.sampled_from([1, 2**21]))
+def test_figures_equal_those_of_the_whole_matrix(more, seed, block):
+    clusters = np.array([*more, 0, 1, 2])
+    matrix = np.random.default_rng(seed).integers(0, 5, (3, len(clusters)))
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("goldkey.clusters.fit._CELLS_PER_BLOCK", block)
+        result = evaluate_clusters(
+            [f"text {row}" for row in range(len(clusters))],
+            clusters,
+            labels={number: f"row {number}" for number in range(3)},
+            scorer=Given(matrix),
+        )
+    kept = clusters >= 0
+    for number, (fit, scores) in enumerate(zip(result.label_sets[0].clusters, matrix, strict=True)):
+        is_member = clusters == number
+        assert fit.auc == pytest.approx(roc_auc_score(is_member[kept], scores[kept]))
+        assert fit.auc == pytest.approx(np.trapezoid(*np.transpose(fit.roc)[::-1]))
+        assert fit.average_precision == pytest.approx(
+            average_precision_score(is_member[kept], scores[kept])
+        )
+        outsiders = sorted(filter(None, scores[kept & ~is_member]), reverse=True)
+        assert [x.score for x in fit.best_outsiders] == outsiders[:5]
+        assert [x.score for x in fit.worst_members] == sorted(scores[is_member])[:5]
+        for x in (*fit.best_outsiders, *fit.worst_members):
+            assert (x.snippet, x.cluster) == (f"text {x.row}", str(clusters[x.row]))
+    saved = result.document_table().select("score", "rival", "rival_score").rows()
+    for cluster, scores, (own, rival, rival_score) in zip(clusters, matrix.T, saved, strict=True):
+        others = np.where(np.arange(3) == cluster, 0, scores)
+        assert own == (scores[cluster] if cluster >= 0 else None)
+        assert (rival, rival_score) == (
+            str(others.argmax()) if others.any() else None,
+            others.max(),
+        )
+
+
+def made_up_documents():
+    """Eight clusters of 40. Each has a word, a rarer word, and one shared with its neighbour."""
+    random = np.random.default_rng(0)
+    return {
+        cluster: [
+            " ".join(
+                random.permutation(
+                    [
+                        *[f"{name}main"] * (random.random() < 0.9),
+                        *[f"{name}rare"] * (row % 3 == 0),
+                        f"{'pqrs'[cluster // 2]}pair",
+                        *[f"noise{n}" for n in random.integers(0, 30, 8)],
+                    ]
+                )
+            )
+            for row in range(40)
+        ]
+        for cluster, name in enumerate("abcdefgh")
+    }
+
+
+def test_each_kind_of_label_gets_the_right_words():
+    labels = ["amain", "brare", "qpair", "hmain", "noise7", "zebra"]
+    documents = {**made_up_documents(), 8: ["imain"]}
+    result = evaluate_clusters(documents, labels={**dict(enumerate(labels)), 8: "imain", 9: "gone"})
+    clusters = result.label_sets[0].clusters
+    verdicts = ["fits", "narrow", "broad", "misplaced", "no_fit", "no_fit", "no_labels", "no_labels", "too_small"]
+    assert [cluster.verdict for cluster in clusters] == verdicts
+    assert (clusters[2].rival, clusters[3].rival, clusters[5].rival) == ("3", "7", None)
+    assert (clusters[6].auc, clusters[8].auc, clusters[8].auc_ci) == (None, 1, None)
+    text = result.text(everything=True)
+    assert "The labels fit 1 of 9 clusters; in 1 they fit another cluster better" in text
+    assert "fits cluster 7" in text
+    assert "matches no document" in text
+    assert "that no document is in: '9'" in result.notes[0]
+    assert "no labels for 2 clusters: '6', '7'" in result.notes[1]
+
+
+def test_label_sets_are_ranked_and_tested():
+    good = {number: f"{name}main" for number, name in enumerate("abcdefgh")}
+    sets = {"narrow": {n: x.replace("main", "rare") for n, x in good.items()}, "good": good}
+    result = evaluate_clusters(made_up_documents(), labels=sets)
+    assert [one.name for one in result.leaderboard()] == ["good", "narrow"]
+    (test,) = result.comparisons
+    aucs = [[cluster.auc for cluster in one.clusters] for one in result.label_sets]
+    assert (test.better, test.wins, test.p) == ("good", 8, pytest.approx(ttest_rel(*aucs).pvalue))
+    assert "'good' fits best" in result.text()
+    same = evaluate_clusters(made_up_documents(), labels=[good, good])
+    assert "cannot be told apart" in same.text()
+
+
+def test_leaving_out_hard_clusters_does_not_raise_a_mean():
+    sets = {"both": {0: "amain", 1: "brare"}, "easy": {0: "amain"}}
+    both, easy = evaluate_clusters(made_up_documents(), labels=sets).label_sets
+    assert easy.auc == pytest.approx((both.clusters[0].auc + 0.5) / 2)
+
+
+def test_ids_that_do_not_match():
+    with pytest.raises(InputError, match="same ids"):
+        evaluate_clusters(POSTS, labels={"bread": "dough"})
+    shifted = evaluate_clusters(POSTS, labels={1: "dough", 2: "moon", 3: "soil", 4: "bike"})
+    assert any("from 0 and from 1" in note for note in shifted.notes)
+
+
+def test_without_labels_describe_makes_them_and_is_said_to_flatter():
+    result = evaluate_clusters(POSTS)
+    made = describe_clusters(POSTS).labels
+    assert [c.labels for c in result.label_sets[0].clusters] == [
+        x.descriptive for x in made.values()
+    ]
+    assert "flatter" in str(result)
+    assert "flatter" not in str(evaluate_clusters(POSTS, labels=KEYWORDS))
+
+
+def test_one_cluster_has_coherence_but_no_fit():
+    result = evaluate_clusters({"a": ["tea cup", "bean"]}, labels={"a": ["tea", "cup"]})
+    assert (result.label_sets[0].auc, result.label_sets[0].npmi) == (None, pytest.approx(1))
+    assert "at least two clusters" in str(result)
+
+
+class Letters:
+    """Embeds a text as its counts of a, b and c."""
+
+    def __init__(self):
+        self.seen = []
+
+    def encode(self, texts, **options):
+        self.seen += texts
+        return np.array([[text.count(letter) for letter in "abc"] for text in texts], float)
+
+
+@pytest.mark.parametrize("scorer", ["semantic", None])
+def test_given_embeddings_spare_embedding_the_documents(scorer):
+    texts, model = ["aa c", "aab", "bb c", "cb"], Letters()
+    options = {"labels": {0: "a", 1: "b"}, "scorer": scorer}
+    plain = evaluate_clusters(texts, [0, 0, 1, 1], model=Letters(), **options)
+    vectors = Letters().encode(texts)
+    given = evaluate_clusters(texts, [0, 0, 1, 1], model=model, embeddings=vectors, **options)
+    assert set(model.seen) == {"a", "b"}
+    scores = [result.document_table()["score"].to_list() for result in (plain, given)]
+    assert scores[0] == pytest.approx(scores[1], abs=1e-5)
+    for wrong, message in ((vectors[:3], "each of the 4"), (vectors[:, :2], "2 dimensions")):
+        with pytest.raises(InputError, match=message):
+            evaluate_clusters(texts, [0, 0, 1, 1], model=model, embeddings=wrong, **options)
+
+
+def test_good_names_beat_vague_ones_by_meaning(model):
+    names = [EXAMPLES / "vague-names.json", EXAMPLES / "llm-names.json"]
+    vague, good = evaluate_clusters(POSTS, labels=names, scorer="hybrid").label_sets
+    assert {cluster.verdict for cluster in good.clusters} == {"fits"}
+    assert all(a.auc > b.auc for a, b in zip(good.clusters, vague.clusters, strict=True))
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"only": "classes"}, "needs class_column"),
+        ({"only": "fit", "reference": POSTS}, "reference= has no use"),
+        ({"embeddings": [[1]]}, "the model that made"),
+        ({"labels": KEYWORDS, "cluster_column": ["topic", "kmeans"]}, "a set for each column"),
+        ({"label_column": "id"}, "one value for each cluster"),
+    ],
+)
+def test_options_that_do_not_go_together(options, message):
+    with pytest.raises(InputError, match=message):
+        evaluate_clusters(POSTS, **options)
+
+
+def test_the_command_writes_every_output(run, tmp_path):
+    outputs = ["--plot", "a.svg", "--report", "a.html", "--export", "a.tex", "--save-documents", "a.csv"]
+    arguments = POSTS, "--labels", KEYWORDS, "--class-column", "forum"
+    printed = json.loads(run("clusters", *arguments, "--json", *outputs).stdout)
+    result = evaluate_clusters(POSTS, labels=KEYWORDS, class_column="forum")
+    for key in ("label_sets", "classes", "inputs"):
+        assert printed[key] == pickle.loads(pickle.dumps(result)).to_dict()[key]
+    saved, posts = pd.read_csv(tmp_path / "a.csv"), pd.read_csv(POSTS)
+    assert list(saved) == [*posts, "score", "rival", "rival_score"]
+    assert saved[list(posts)].equals(posts)
+    assert list(saved["score"].isna()) == list(posts["topic"] == -1)
+    for name in ("a.svg", "a.html", "a.tex"):
+        assert "telescope, eyepiece" in (tmp_path / name).read_text()
+
+
+def test_saved_scores_never_replace_a_column():
+    frame = pl.DataFrame({"cluster": [0, 1], "text": ["tea", "bean"], "score": [7, 8]})
+    sets = {"a": {0: "tea", 1: "bean"}, "b": {0: "bean", 1: "tea"}}
+    saved = evaluate_clusters(frame, labels=sets).document_table()
+    assert saved.select("input_score", "score_b", "rival_b").rows() == [(7, 0, "1"), (8, 0, "0")]
+
+
+def test_users_text_stays_text():
+    nasty = "<script>$x_\x1b[31m"
+    result = evaluate_clusters(
+        [nasty, "tea"] * 3,
+        [nasty, "b"] * 3,
+        classes=[nasty, "c"] * 3,
+        labels={nasty: f"tea {nasty}"},
+    )
+    assert "\x1b" not in str(result) + result.text(everything=True)
+    assert "<script>$" not in result.to_html()
+    result.figure().draw_without_rendering()
