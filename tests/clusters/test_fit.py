@@ -90,7 +90,8 @@ def test_each_kind_of_label_gets_the_right_words():
     documents = {**made_up_documents(), 8: ["imain"]}
     result = evaluate_clusters(documents, labels={**dict(enumerate(labels)), 8: "imain", 9: "gone"})
     clusters = result.label_sets[0].clusters
-    verdicts = ["fits", "narrow", "broad", "misplaced", "no_fit", "no_fit", "no_labels", "no_labels", "too_small"]
+    verdicts = ["fits", "narrow", "broad", "misplaced", "no_fit", "no_fit"]
+    verdicts += ["no_labels", "no_labels", "too_small"]
     assert [cluster.verdict for cluster in clusters] == verdicts
     assert (clusters[2].rival, clusters[3].rival, clusters[5].rival) == ("3", "7", None)
     assert (clusters[6].auc, clusters[8].auc, clusters[8].auc_ci) == (None, 1, None)
@@ -193,7 +194,8 @@ def test_options_that_do_not_go_together(options, message):
 
 
 def test_the_command_writes_every_output(run, tmp_path):
-    outputs = ["--plot", "a.svg", "--report", "a.html", "--export", "a.tex", "--save-documents", "a.csv"]
+    outputs = ["--plot", "a.svg", "--report", "a.html", "--export", "a.tex"]
+    outputs += ["--save-documents", "a.csv"]
     arguments = POSTS, "--labels", KEYWORDS, "--class-column", "forum"
     printed = json.loads(run("clusters", *arguments, "--json", *outputs).stdout)
     result = evaluate_clusters(POSTS, labels=KEYWORDS, class_column="forum")
