@@ -12,8 +12,7 @@ from goldkey.clusters.figures import ClusterFit, LabelSetFit, LabelSetTest
 from goldkey.clusters.partition import Partition
 from goldkey.errors import InputError, counted, listed, option
 from goldkey.labels.cluster_labels import OUTLIERS, ClusterLabels, natural_order
-from goldkey.rankings.delong import holm
-from goldkey.rankings.significance import paired_t_test
+from goldkey.rankings.significance import holm, paired_t_test
 
 
 @dataclass
