@@ -178,13 +178,24 @@ def test_structure_tells_the_format(write, name, text, format):
     assert open_input(write(name, text)).summaries[0].format == format
 
 
+@pytest.mark.parametrize("header", ["", "ngram\tcount\n", "Wort\tHäufigkeit\n"])
+def test_an_odd_item_or_other_names_leave_a_list_a_list(write, header):
+    rows = "cafe\u0301 noir\t90\na b c d e f g\t7\nred wine\t7\nhot tea\t2\n"
+    found = open_input(write("a.tsv", header + rows)).counts(2)
+    assert found.frame["ngram", "count"].rows() == [
+        ("café noir", 90),
+        ("red wine", 7),
+        ("hot tea", 2),
+    ]
+
+
 def test_counts_among_texts_and_a_broken_list_are_refused(write):
     counts, text = write("a.txt", "tea 5\nwine 9\nmilk 2\n"), write("b.txt", "red wine")
     with pytest.raises(InputError, match=r"a.txt holds counts.*format='text'"):
         open_input([text, counts])
     assert len(open_input([text, counts], format="text").parts) == 2
     with pytest.raises(InputError, match="line 2: 'wine' is no item with its count"):
-        open_input(write("c.txt", "tea 5\nwine\n"), format="frequencies")
+        open_input(write("c.txt", "tea 5\nwine\nmilk 9\nrum 2\n"))
 
 
 @pytest.mark.parametrize(

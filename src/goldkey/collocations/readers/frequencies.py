@@ -9,12 +9,14 @@ import polars as pl
 
 from goldkey.collocations.readers.counts import MOST_COUNT, Counts, whole_numbers
 from goldkey.corpus.readers.table import KNOWN_NAMES as TEXT_NAMES
+from goldkey.corpus.spelling import normalize_word
 from goldkey.corpus.words import TokenRules
 from goldkey.errors import InputError, listed, option, quoted
 from goldkey.tables.input_file import InputFile
 from goldkey.tables.inputs import InputSummary
 from goldkey.tables.marginals import marginal_names, marginal_positions
-from goldkey.tables.names import ITEM_COLUMNS
+from goldkey.tables.names import ITEM_COLUMNS, column_key
+from goldkey.tables.strings import transformed
 from goldkey.tables.table import Table
 
 _COUNT_NAMES = (("count", "freq", "frequency"), ("counts", "occurrences", "f", "n"))
@@ -22,7 +24,9 @@ _ITEM_NAMES = (*ITEM_COLUMNS, ("word", "words", "type", "token", "form", "lemma"
 KNOWN_COLUMNS = [name for tier in (*_COUNT_NAMES, *_ITEM_NAMES) for name in tier]
 
 _MOST_WORDS = 5  # Longer cells are texts that happen to stand beside a number.
-_SAMPLE_LINES = 200
+_SAMPLE_LINES, _LONGEST_LINE = 200, 300
+_ENOUGH = 0.75  # The share of a sample that must fit. A few odd lines do not change the format.
+_MOST_CLASSES = 100
 _NUMBER = r"(?P<count>\d+|\d{1,3}(?:,\d{3})+)"
 # Without a header: as `uniq -c` writes it, or the count last.
 _LAYOUTS = (
@@ -69,30 +73,20 @@ class FrequencyList(NamedTuple):
 
 
 def holds_frequencies(table: Table) -> bool:
-    """A column named for counts, and short items that are not named as texts."""
-    count, items = _columns(table)
-    if count is None or not items:
-        return False
-    lengths = table.text(items[0]).head(_SAMPLE_LINES).str.count_matches(r"\S+")
-    return bool((lengths <= _MOST_WORDS).all())
+    return all(_columns(table))
 
 
 def is_bare_list(file: InputFile) -> bool:
     """Lines of a short item and a number that is neither an id nor a class."""
-    if (matches := _bare_sample(file)) is None:
+    matches = _bare_sample(file)
+    if len(matches) < (2 if matches and file.is_table else 3):
         return False
     items = [match["ngram"] for match in matches]
     counts = [int(match["count"].replace(",", "")[:18]) for match in matches]
-    rises_by_one = counts == list(range(counts[0], counts[0] + len(counts)))
-    is_parted = file.table_format is not None
-    return (
-        len(set(items)) == len(items) >= (2 if is_parted else 3)
-        and all(len(item.split()) <= _MOST_WORDS and "\t" not in item for item in items)
-        and 2 * sum(bool(re.search(r"[;,]\S", item)) for item in items) < len(items)
-        and min(counts) > 0
-        and max(counts) > 1
-        and not rises_by_one
-    )
+    are_ids = counts == list(range(counts[0], counts[0] + len(counts)))
+    are_classes = max(counts) <= 1 or (min(counts) == 0 and max(counts) < _MOST_CLASSES)
+    plain = {item for item in items if _is_short(item) and not re.search(r"\t|[;,]\S", item)}
+    return len(plain) >= _ENOUGH * len(items) and not are_ids and not are_classes
 
 
 def is_count_mapping(data: Any) -> bool:
@@ -134,27 +128,42 @@ def read_count_mapping(data: Mapping[Any, Any], name: str) -> FrequencyList:
 
 
 def _columns(table: Table) -> tuple[str | None, list[str]]:
+    """That of the counts, and those of the items."""
     count = next((found[0] for found in map(table.columns_named, _COUNT_NAMES) if found), None)
     named = next(filter(None, map(table.columns_named, _ITEM_NAMES)), [])[:1]
-    wordy = [column for column in table.frame.columns if not table.is_numeric(column)]
-    is_sole = len(wordy) == 1 and not table.columns_named(TEXT_NAMES)
-    if count is None or table.columns_named(["text"]):
-        return count, []
-    return count, table.word_columns() or named or (wordy if is_sole else [])
+    if count and (items := table.word_columns() or named) and not table.columns_named(["text"]):
+        return count, items
+    # Under other names, the items are the only words, are short, and are not called texts.
+    numeric = list(filter(table.is_numeric, table.frame.columns))
+    wordy = [column for column in table.frame.columns if column not in numeric]
+    if len(wordy) != 1 or table.columns_named(TEXT_NAMES):
+        return None, []
+    sample = table.first_rows(_SAMPLE_LINES)
+    if sum(map(_is_short, sample.text(wordy[0]))) < _ENOUGH * len(sample.frame):
+        return None, []
+    return count or next((c for c in numeric if _is_sorted_by_count(sample, c)), None), wordy
 
 
-def _bare_sample(file: InputFile) -> list[re.Match[str]] | None:
-    """The first lines, if all fit one layout."""
-    lines = list(filter(str.strip, file.opening.split("\n", _SAMPLE_LINES)[:_SAMPLE_LINES]))
-    for layout in _LAYOUTS if lines else ():
-        matches = []
-        for line in lines:
-            if len(line) > 300 or not (match := re.match(layout, line)):
-                break
-            matches.append(match)
-        else:
-            return matches
-    return None
+def _is_sorted_by_count(sample: Table, column: str) -> bool:
+    counts = sample.text(column).cast(pl.UInt64, strict=False)
+    falls = counts.is_sorted(descending=True) and counts.n_unique() > 2
+    return falls and not counts.has_nulls() and column_key(column) not in ("id", "year")
+
+
+def _is_short(item: str) -> bool:
+    return len(item.split()) <= _MOST_WORDS
+
+
+def _bare_sample(file: InputFile) -> list[re.Match[str]]:
+    """The first lines that fit a layout, if the very first and most others do."""
+    lines = file.opening.split("\n", _SAMPLE_LINES)[:_SAMPLE_LINES]
+    lines = [line[:_LONGEST_LINE] for line in lines if line.strip()]
+    for layout in _LAYOUTS:
+        if lines and re.match(layout, lines[0]):
+            matches = [match for line in lines if (match := re.match(layout, line))]
+            if len(matches) >= _ENOUGH * len(lines):
+                return matches
+    return []
 
 
 def _checked(
@@ -162,6 +171,9 @@ def _checked(
 ) -> FrequencyList:
     if counts.cast(pl.Float64).sum() > MOST_COUNT:
         raise InputError(f"{summary.name}: its counts add up to more than {MOST_COUNT:.0e}")
+    if items.is_empty():
+        raise InputError(f"{summary.name} lists no items")
+    items = transformed(items, r"[^\x00-\x7f]", normalize_word)
     frame = pl.DataFrame({"ngram": items.str.replace_all(r"\s+", " "), "count": counts})
     summary = InputSummary(summary.name, "frequencies", summary.columns, {"items": len(frame)})
     return FrequencyList(frame, summary, notes)
