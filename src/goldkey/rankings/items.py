@@ -14,7 +14,6 @@ _NEEDS_FOLDING = r"[^ -;=-@\[-^`-~]"
 _NEEDS_SPACING = r"[^\S ]|  |^ | $"
 _UNSPACED_LETTER = r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}ー]"
 _SPACE_IN_UNSPACED = f"({_UNSPACED_LETTER}) ({_UNSPACED_LETTER})"
-_MIXER = np.uint64(0x9E3779B97F4A7C15)
 
 
 def item_keys(items: pl.Series, exact: bool) -> pl.Series:
@@ -90,8 +89,10 @@ class Keys:
 
     @cached_property
     def _hashes(self) -> Array:
-        hashes = self.items.hash().to_numpy()
-        return hashes if self.groups is None else hashes + self.groups.astype(np.uint64) * _MIXER
+        hashes = self.items.hash().to_numpy(writable=True)
+        if self.groups is not None:
+            hashes += self.groups
+        return hashes
 
     def _rows_with(self, hashes: Array) -> pl.DataFrame:
         is_wanted = pl.Series(self._hashes).is_in(pl.Series(hashes).implode())

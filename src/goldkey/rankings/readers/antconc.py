@@ -1,6 +1,7 @@
 """AntConc's saved collocates, clusters, n-grams, keywords and word lists."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import replace
 
 import polars as pl
@@ -8,11 +9,11 @@ import polars as pl
 from goldkey.errors import InputError, quoted
 from goldkey.rankings.readers.source import Hints, Source
 from goldkey.tables.input_file import InputFile
-from goldkey.tables.lines import line_table
+from goldkey.tables.table import Table
 
 # Version 3 names its tool in `#` lines and has no header. Version 4 saves a table.
 _TOOL = re.compile(
-    r"\s*#(?:Total No\. of )?(collocate|cluster|n-gram|keyword|word|types before cut)s?( types)?:",
+    r'[\s"]*#(?:Total No\. of )?(collocate|cluster|n-gram|keyword|word|types before cut)s?( types)?:',
     re.IGNORECASE,
 )
 _HEADER = re.compile(r'\s*"?(Collocate|Cluster|Type)"?[\t,;].*\bRank\b.*\bFreq.*\bRange')
@@ -51,24 +52,26 @@ def read(file: InputFile, hints: Hints) -> Source:
 
 
 def _version_3(file: InputFile, tool: str) -> Source:
-    table = line_table(file.text, file.path, skip="^#")
-    lines = table.frame["item"]
-    if lines.is_empty():
+    numbered = [(line, row) for line, row in file.rows() if not row[0].startswith("#")]
+    if not numbered:
         raise InputError(f"{file.path} has no items")
-    cells = lines.str.split("\t")
-    width = len(cells[0])
+    width = _filled_width(numbered[0][1])
     layout = next((names for names in _LAYOUTS[tool] if len(names) <= width), _LAYOUTS[tool][-1])
-    # A word list may go on with each lemma's forms.
-    misfits = cells.list.len() < len(layout) if tool == "word" else cells.list.len() != len(layout)
-    if misfits.any():
-        row = misfits.arg_true()[0]
-        raise InputError(
-            f"{table.where(row)}: {quoted(lines[row])} must have {', '.join(layout)}, "
-            "with tabs between; fix or remove it"
-        )
-    frame = pl.DataFrame({name: cells.list.get(place) for place, name in enumerate(layout)})
+    for line, row in numbered:
+        # A word list may go on with each lemma's forms.
+        if _filled_width(row[: len(layout)] if tool == "word" else row) != len(layout):
+            raise InputError(
+                f"{file.path}, line {line}: {quoted(' '.join(row))} must have the cells "
+                f"{', '.join(layout)}; fix or remove it"
+            )
+    frame = pl.DataFrame({name: [row[n] for _, row in numbered] for n, name in enumerate(layout)})
     if "sign" in layout:  # A negative keyword is one that the corpus avoids.
         signed = pl.col("sign").str.strip_chars() + pl.col("keyness").str.strip_chars_start(" +-")
         frame = frame.with_columns(keyness=signed)
     score = next(name for name in ("stat", "keyness", "freq") if name in layout)
-    return Source(replace(table, frame=frame, format="antconc"), [score], "item")
+    lines = pl.Series([line for line, _ in numbered])
+    return Source(Table(frame, file.path, lines, format="antconc"), [score], "item")
+
+
+def _filled_width(row: Sequence[str]) -> int:
+    return max((place for place, cell in enumerate(row, 1) if cell), default=0)

@@ -88,6 +88,11 @@ class ListReader:
             needed=has_gold,
             wanted=not is_alone,
         )
+        if has_gold and not items:
+            raise InputError(
+                f"{table.name} has no column of items to look up in the gold; "
+                f"give {option('item')} one of {listed(table.frame.columns)}"
+            )
         taken = [truth, group, *items]
         scores = scores or self._score_columns(table, taken, group, strata)
         rankings = self._rankings(table, scores, name, [*taken, strata])

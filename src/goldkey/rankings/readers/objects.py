@@ -109,8 +109,10 @@ def _holds_groups(data: Mapping[Any, Any], hints: Hints) -> bool:
     if not (hints.is_gold or hints.is_grouped):
         return False
     if all(isinstance(value, Mapping) for value in data.values()):
-        # pandas' `to_dict` is nested too, but has the items as values.
-        return not any(isinstance(v, str) for row in data.values() for v in islice(row.values(), 1))
+        # pandas' `to_dict` is nested too, but has items as values, under a column's name.
+        firsts = {key: next(iter(row.values()), None) for key, row in islice(data.items(), 100)}
+        texts = [column_key(str(key)) for key, value in firsts.items() if isinstance(value, str)]
+        return {*_ITEM_COLUMNS, *hints.named_columns}.isdisjoint(texts)
     known = {*_ITEM_COLUMNS, *hints.named_columns}
     is_named = any(column_key(str(key)) in known for key in islice(data, 100))
     return not is_named or len({len(v) for v in data.values() if hasattr(v, "__len__")}) > 1

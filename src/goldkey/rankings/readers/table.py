@@ -95,7 +95,11 @@ def with_settled_header(source: Source, items: pl.Series) -> Source:
     table = source.table
     if source.file is None or not table.has_header or not _first_row_is_data(table, items):
         return source
-    return replace(source, table=source.file.table(header=False))
+    whole = source.file.table(header=False)
+    rows = len(table.frame) + 1  # Titles stay titles.
+    lines = None if whole.lines is None else whole.lines.tail(rows)
+    whole = replace(whole, frame=whole.frame.tail(rows), lines=lines, notes=table.notes)
+    return replace(source, table=whole)
 
 
 def _first_row_is_data(table: Table, items: pl.Series) -> bool:
