@@ -13,7 +13,8 @@ from goldkey.tables.table import Table
 
 # Version 3 names its tool in `#` lines and has no header. Version 4 saves a table.
 _TOOL = re.compile(
-    r'[\s"]*#(?:Total No\. of )?(collocate|cluster|n-gram|keyword|word|types before cut)s?( types)?:',
+    r'[\s"]*#(?:Total No\. of )?'
+    r"(collocate|cluster|n-gram|keyword|word|types before cut)s?(?: types)?:",
     re.IGNORECASE,
 )
 _HEADER = re.compile(r'\s*"?(Collocate|Cluster|Type)"?[\t,;].*\bRank\b.*\bFreq.*\bRange')

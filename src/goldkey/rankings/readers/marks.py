@@ -75,7 +75,7 @@ def read_marks(
     Without `expects_grades`, numbers in a column such as `label` may stand for classes.
     """
     if positive:
-        return _in_classes(table, column, positive)
+        return _in_classes(table, column, positive, notes)
     cells = table.frame[column]
     if cells.dtype == pl.Boolean and not cells.has_nulls():
         return cells.to_numpy()
@@ -115,7 +115,7 @@ def _grades(table: Table, column: str, expected: bool, notes: list[str]) -> Arra
     return grades.clip(0).to_numpy()
 
 
-def _in_classes(table: Table, column: str, classes: Sequence[str]) -> Array:
+def _in_classes(table: Table, column: str, classes: Sequence[str], notes: list[str]) -> Array:
     cells, values = table.frame[column], _values(table, column)
     spellings = [_spelling(value) for value in values]
     blanks = values.filter(pl.Series([spelling in ("", "nan") for spelling in spellings]))
@@ -127,6 +127,8 @@ def _in_classes(table: Table, column: str, classes: Sequence[str]) -> Array:
                 f"give {option('positive')} one of {listed(values)}"
             )
     wanted = set(map(_spelling, classes))
+    if len(others := [s for s in dict.fromkeys(spellings) if s not in wanted]) > 1:
+        notes.append(f"{table.name}: the classes {listed(others, 6)} are all negative")
     chosen = values.filter(pl.Series([spelling in wanted for spelling in spellings]))
     return cells.is_in(chosen.implode()).to_numpy()
 

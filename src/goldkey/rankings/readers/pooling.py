@@ -53,7 +53,10 @@ def _could_be_group(table: Table, column: str) -> bool:
     if column_key(column) not in names.GROUPS:
         if names.is_count(column) or column_key(column) in names.MEASURE_NAMES:
             return False
-        if table.is_numeric(column) and table.text(column).head(200).str.contains("[.,]").any():
+        if (
+            table.is_numeric(column)
+            and table.first_rows(200).text(column).str.contains("[.,]").any()
+        ):
             return False
     return cells.n_unique() > 1 and (cells.n_unique() < len(cells) or _is_query(column))
 

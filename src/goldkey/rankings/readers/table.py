@@ -12,7 +12,7 @@ from goldkey.rankings.readers import nltk, objects, plain
 from goldkey.rankings.readers.source import Hints, Source
 from goldkey.tables.input_file import PART_SIZE, InputFile
 from goldkey.tables.names import column_key
-from goldkey.tables.table import Table, stacked
+from goldkey.tables.table import Table
 
 _HEADS_WORDS = {*names.ITEMS[0], *names.ITEMS[1], *names.GROUPS, "w1", "l1", "word1", "word 1"}
 
@@ -33,7 +33,7 @@ def read(file: InputFile, hints: Hints) -> Source:
             source if source.group else replace(source, table=replace(source.table, format="json"))
         )
     known = {*_HEADS_WORDS, *hints.named_columns}
-    table = _with_fractions_parsed(file, known) or file.table(known)
+    table = file.table(known, floats=_fraction_columns(file, known))
     is_one_word = table.frame.width == 1 and table.has_header and table.lines is not None
     if is_one_word and table.columns_named(set(names.GROUPS).difference(hints.named_columns)):
         table = file.table(header=False)  # Over no other column, `paper` is the first item.
@@ -43,32 +43,19 @@ def read(file: InputFile, hints: Hints) -> Source:
     return Source(table, file=file if is_delimited else None)
 
 
-def _with_fractions_parsed(file: InputFile, known: set[str]) -> Table | None:
-    """A large table whose scores never all exist as text, which takes five times their room.
-
-    None if that does not apply, or a cell needs a closer look.
-    """
-    if (file.size or 0) < PART_SIZE or file.table_format not in ("csv", "tsv"):
-        return None
+def _fraction_columns(file: InputFile, known: set[str]) -> list[str]:
+    """The columns of a large table to parse straight to numbers, since text takes more room."""
+    is_small = file.size is not None and file.size < PART_SIZE
+    if is_small or file.table_format not in ("csv", "tsv"):
+        return []
     head = file.head(known)
-    fractions = [
+    return [
         column
         for column in head.frame.columns
         if column_key(column) not in _HEADS_WORDS
         and head.text(column).str.contains(r"\.\d{4}").any()
         and not head.text(column).cast(pl.Float64, strict=False).has_nulls()
     ]
-    if not fractions:
-        return None
-    parts = []
-    for part in file.parts(None, known):
-        frame = part.frame.with_columns(
-            part.frame[c].cast(pl.Float64, strict=False) for c in fractions
-        )
-        if any(frame[column].has_nulls() for column in fractions):
-            return None
-        parts.append(replace(part, frame=frame))
-    return stacked(parts, drop_empty_columns=True)
 
 
 def with_a_row_for_each_item(table: Table, hints: Hints) -> Table:
