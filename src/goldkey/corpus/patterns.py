@@ -1,13 +1,16 @@
 """Users' regular expressions, which get a limited time because some would never end."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Sequence
 from time import process_time
+from typing import TypeVar
 
 import regex
 
 from goldkey.errors import InputError
 
+Found = TypeVar("Found")
+
+_CALLS_BETWEEN_CHECKS = 8
 # Processor time. An ordinary pattern needs under a twentieth of what it is given.
 _SECONDS_IN_RESERVE, _SECONDS_A_CALL, _SECONDS_A_CHARACTER = 2.0, 1e-4, 2e-5
 
@@ -22,23 +25,34 @@ class UserPattern:
             raise ValueError(error) from error
         self._name, self._seconds_left = name, _SECONDS_IN_RESERVE
 
-    def is_in(self, text: str) -> bool:
-        with self._time_for(text) as seconds:
-            return self._compiled.search(text, timeout=seconds) is not None
+    def is_in(self, texts: Sequence[str]) -> list[bool]:
+        return [match is not None for match in self._for_each(self._compiled.search, texts)]
 
-    def matches(self, text: str) -> "list[regex.Match[str]]":
-        with self._time_for(text) as seconds:
-            return list(self._compiled.finditer(text, timeout=seconds))
+    def find_all(self, texts: Sequence[str]) -> list[list[str]]:
+        if self._compiled.groups:
+            return [[match[0] for match in some] for some in self.matches(texts)]
+        return self._for_each(self._compiled.findall, texts)
 
-    @contextmanager
-    def _time_for(self, text: str) -> Iterator[float]:
-        """Time is carried over, so that many slow calls are stopped as surely as an endless one."""
-        allowed = self._seconds_left + _SECONDS_A_CALL + _SECONDS_A_CHARACTER * len(text)
-        start = process_time()
-        try:
-            yield allowed
-        except TimeoutError as error:
-            raise InputError(
-                f"{self._name} takes too long to match; avoid a repeat inside a repeat, as in (a+)+"
-            ) from error
-        self._seconds_left = min(max(allowed - (process_time() - start), 0), _SECONDS_IN_RESERVE)
+    def matches(self, texts: Sequence[str]) -> "list[list[regex.Match[str]]]":
+        def matches(text: str, timeout: float) -> "list[regex.Match[str]]":
+            return list(self._compiled.finditer(text, timeout=timeout))
+
+        return self._for_each(matches, texts)
+
+    def _for_each(self, search: Callable[..., Found], texts: Sequence[str]) -> list[Found]:
+        """Lost time is carried over, so that many slow calls are stopped as an endless one is."""
+        found, clock = [], process_time()
+        for start in range(0, len(texts), _CALLS_BETWEEN_CHECKS):
+            batch = texts[start : start + _CALLS_BETWEEN_CHECKS]
+            earned = _SECONDS_A_CALL * len(batch) + _SECONDS_A_CHARACTER * sum(map(len, batch))
+            allowed, before = self._seconds_left + earned, clock
+            try:
+                found += [search(text, timeout=allowed) for text in batch]
+            except TimeoutError as error:
+                raise InputError(
+                    f"{self._name} takes too long to match; "
+                    "avoid a repeat inside a repeat, as in (a+)+"
+                ) from error
+            clock = process_time()
+            self._seconds_left = min(max(allowed - (clock - before), 0), _SECONDS_IN_RESERVE)
+        return found

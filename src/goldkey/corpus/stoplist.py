@@ -45,17 +45,17 @@ class StopList:
             listed, pattern = self._whole_words(bool(rules.pattern)), self._whole_word_pattern
         is_stopped = words.is_in(list(listed)).to_numpy(writable=True)
         if pattern:
-            is_stopped |= np.fromiter(map(pattern.is_in, words), bool, len(words))
+            is_stopped |= np.array(pattern.is_in(words.to_list()), bool)
         return is_stopped
 
     def drops(self, token: str) -> bool:
         """Whether one of the scorers' tokens is a stop word, or a piece of one."""
-        return token in self._tokens or bool(self._pattern and self._pattern.is_in(token))
+        return token in self._tokens or bool(self._pattern and self._pattern.is_in([token])[0])
 
     def drops_classic(self, token: str) -> bool:
         """The Perl tool's rule: a stop word anywhere in the token, as in `well-known`."""
         return not self.words.isdisjoint(_ASCII_WORD.findall(token)) or bool(
-            self._classic_pattern and self._classic_pattern.is_in(token)
+            self._classic_pattern and self._classic_pattern.is_in([token])[0]
         )
 
     @cached_property

@@ -17,7 +17,7 @@ from goldkey.corpus.chunks import PADDING, ChunkCache, Chunks
 from goldkey.corpus.read_ahead import worked_ahead
 from goldkey.corpus.token_ids import BORDER, BREAK
 from goldkey.corpus.tokens import HEAD_PATTERN, TOKEN_PATTERN
-from goldkey.corpus.vocabulary import Vocabulary
+from goldkey.corpus.vocabulary import Lookup, Vocabulary
 from goldkey.corpus.words import INNER_SIGNS, TRAILING_SIGNS, TokenRules
 
 _HEAD = re.compile(HEAD_PATTERN.encode())
@@ -140,32 +140,33 @@ class PatternTokenizer:
     """The user's tokens. The pattern sees each line as written, so it can ask for capitals."""
 
     def __init__(self, rules: TokenRules, words: Vocabulary) -> None:
-        self._rules, self._words, self._pattern = rules, words, rules.user_pattern()
+        self._rules, self._pattern = rules, rules.user_pattern()
+        self._folded_ids = Lookup(lambda tokens: words.ids(rules.folded(tokens).replace("", None)))
 
     def ids(self, blocks: Iterable[bytes]) -> Iterator[tuple[bytes, Array]]:
         return ((block, self._ids(block)) for block in blocks)
 
-    def _ids(self, block: bytes) -> Array:
-        tokens: list[str | None] = []
-        for line, end in self._lines(block):
-            tokens += [
-                None if m.groups()[-1] else m[0] for m in self._pattern.matches(line) if m[0]
-            ]
-            tokens += end.replace("\r", "\n")
-        return self._words.ids(self._rules.folded(pl.Series(tokens, dtype=pl.String)))
-
     def written(self, block: bytes) -> pl.Series:
+        lines, ends = self._lines(block)
         pieces = []
-        for line, end in self._lines(block):
-            cuts = [0, *(match.end() for match in self._pattern.matches(line) if match[0])]
+        for line, end, matches in zip(lines, ends, self._pattern.matches(lines), strict=True):
+            cuts = [0, *(match.end() for match in matches if match[0])]
             pieces += [line[start:stop] for start, stop in pairwise(cuts)]
             pieces += [line[cuts[-1] :] + end] if end else []
         return pl.Series(pieces, dtype=pl.String)
 
-    def _lines(self, block: bytes) -> "zip[tuple[str, str]]":
-        """Each line, and the one character that ends it; the last has none."""
+    def _ids(self, block: bytes) -> Array:
+        lines, ends = self._lines(block)
+        tokens: list[str] = []
+        for matches, end in zip(self._pattern.find_all(lines), ends, strict=True):
+            tokens += matches
+            tokens.append(end)
+        return self._folded_ids(self._rules.without_breaks(list(filter(None, tokens))))
+
+    def _lines(self, block: bytes) -> tuple[list[str], list[str]]:
+        """The lines, and the one character that ends each; the last has none."""
         pieces = _LINE_END.split(self._rules.normalize(_without_heads(block).decode()))
-        return zip(pieces[::2], [*pieces[1::2], ""], strict=True)
+        return pieces[::2], [*pieces[1::2], ""]
 
 
 def _without_heads(block: bytes) -> bytes:

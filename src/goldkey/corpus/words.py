@@ -66,11 +66,11 @@ class TokenRules:
             self.user_pattern()
 
     def user_pattern(self) -> UserPattern:
-        """The user's token or else a break, which is the last group."""
+        """The user's token or else a break."""
         name = f"the {option('token')} pattern {quoted(self.pattern)}"
         try:
             UserPattern(self.token_pattern, name)  # Alone, or `a)(b` would pass.
-            return UserPattern(rf"(?:{self.pattern})|({self.break_pattern})", name)
+            return UserPattern(rf"(?:{self.pattern})|{self.break_pattern}", name)
         except ValueError as error:
             raise InputError(f"fix {name}: {error}") from error
 
@@ -95,9 +95,14 @@ class TokenRules:
 
     def words(self, text: str) -> list[str]:
         """The words of one short text. `Tokenizer` is far quicker on a corpus."""
+        text = self.normalize(text)
         if self.pattern:
-            matches = self.user_pattern().matches(self.normalize(text))
-            found = [match[0] for match in matches if match[0] and not match.groups()[-1]]
+            found = self.without_breaks(self.user_pattern().find_all([text])[0]).drop_nulls()
         else:
-            found = pl.Series([self.normalize(text)]).str.extract_all(self.token_pattern)[0]
-        return list(map(self.fold, found))
+            found = pl.Series([text]).str.extract_all(self.token_pattern)[0]
+        return list(map(self.fold, filter(None, found)))
+
+    def without_breaks(self, matches: list[str]) -> pl.Series:
+        """What the `user_pattern` matched, with a null for each break."""
+        tokens = pl.Series(matches, dtype=pl.String)
+        return tokens.scatter(tokens.str.contains(f"^{self.break_pattern}$").arg_true(), None)
