@@ -213,6 +213,12 @@ def test_an_error_far_into_conllu_names_its_line(monkeypatch, write, share):
         read_runs(open_corpus(path), share_length=share)
 
 
+def test_conllu_whose_tabs_became_spaces_is_not_prose(write):
+    path = write("a.txt", "# sent_id = 1\n" + as_conllu([OPENING]).replace("\t", " "))
+    with pytest.raises(InputError, match=r"line 2: .* parted by tabs"):
+        read_runs(open_corpus(path))
+
+
 def test_a_wrong_byte_far_into_conllu_is_refused(write):
     raw = (as_conllu([OPENING] * 2000) + as_conllu([OPENING]).replace("cows", "café")).encode(
         "cp1252"

@@ -75,6 +75,16 @@ def test_a_missing_text_is_an_empty_document(kind, share):
     assert summary.counts == {"documents": 5, "words": 4}
 
 
+def test_a_wrapper_around_an_iterator_loses_nothing():
+    class Progress:
+        texts = iter(["red wine"] * 150)
+
+        def __iter__(self):
+            yield from self.texts
+
+    assert len(read_runs(open_corpus(Progress()))[0]) == 150
+
+
 def test_columns_of_polars():
     for column in (pl.Series(["red wine", None]), pl.Series([["red", "wine"], None])):
         assert read_runs(open_corpus(column))[0] == [["red", "wine"]]

@@ -22,6 +22,7 @@ Tallies = Counter[tuple[int, str]]
 """How much was read, by the input's number and a plural noun."""
 
 _LOOKAHEAD_BYTES = 64
+_LEAST_BYTES_A_TOKEN = 4  # For showing progress, until a part's end says how far it is.
 
 
 @dataclass(frozen=True)
@@ -109,10 +110,11 @@ class TokenReader:
         yield from self._text_blocks(filter(None, text_blocks(pieces, BLOCK_BYTES)))
         for part in parts:
             if isinstance(part, AnnotatedPart):
-                yield from (
-                    self._annotated_block(rows, part) for rows in part.frames(self._columns)
-                )
-                self.bytes_read += part.size() or 0
+                before = self.bytes_read
+                for rows in part.frames(self._columns):
+                    self.bytes_read += _LEAST_BYTES_A_TOKEN * len(rows)
+                    yield self._annotated_block(rows, part)
+                self.bytes_read = max(self.bytes_read, before + (part.size() or 0))
 
     def _text_blocks(self, texts: Iterable[bytes]) -> Iterator[TokenBlock]:
         for text, ids in self._tokenizer.ids(texts):

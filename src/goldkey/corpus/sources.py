@@ -21,7 +21,8 @@ def peeked(items: Iterable[Any]) -> tuple[list[Any], Iterable[Any]]:
     """The first items, and all of them: an iterator is not used up."""
     rest = iter(items)
     first = list(islice(rest, _SAMPLE))
-    return first, chain(first, rest) if rest is items else items
+    is_sequence = hasattr(items, "__len__") and hasattr(items, "__getitem__")
+    return first, items if is_sequence else chain(first, rest)
 
 
 def is_one_path(value: Any) -> bool:
@@ -35,6 +36,8 @@ def are_paths(first: Sequence[Any]) -> bool:
     """Whether a list is one of paths, even if some of them are missing."""
     if not first or not all(is_path(item) and item != "" for item in first):
         return False
+    if any(isinstance(item, os.PathLike) for item in first):
+        return True
     sure = sum(map(_seems_path, first))
     return 2 * sure >= len(first) or (sure > 0 and not any(" " in str(item) for item in first))
 

@@ -58,7 +58,9 @@ def parse_tag(cell: str) -> Tag:
     written = "" if written == "_" else written
     if cell.startswith(_UNTRANSLATED):
         return Tag("", written)
-    return Tag(universal_tag(written) if universal in ("", "_") else universal, written)
+    if universal in ("", "_"):
+        return Tag(universal_tag(written), written)
+    return Tag(universal_tag(universal) or universal, written)  # CoNLL-X has Penn tags there.
 
 
 def tag_prefix(sample: Sequence[str]) -> str:

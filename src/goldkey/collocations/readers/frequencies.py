@@ -28,6 +28,8 @@ _SAMPLE_LINES, _LONGEST_LINE = 200, 300
 _ENOUGH = 0.75  # The share of a sample that must fit. A few odd lines do not change the format.
 _MOST_CLASSES = 100
 _NUMBER = r"(?P<count>\d+|\d{1,3}(?:,\d{3})+)"
+# A quick test, for folders of many thousand texts: the first line opens or ends with a number.
+_FIRST_LINE_MAY_FIT = re.compile(r'\s*+(?:\d|.{1,300}+(?<=[\d"\s])$)', re.MULTILINE)
 # Without a header: as `uniq -c` writes it, or the count last.
 _LAYOUTS = (
     rf'^\s*(?P<ngram>\S.*?)(?:\s*[;,]\s*|\s+)"?{_NUMBER}"?\s*$',
@@ -156,6 +158,8 @@ def _is_short(item: str) -> bool:
 
 def _bare_sample(file: InputFile) -> list[re.Match[str]]:
     """The first lines that fit a layout, if the very first and most others do."""
+    if not _FIRST_LINE_MAY_FIT.match(file.opening):
+        return []
     lines = file.opening.split("\n", _SAMPLE_LINES)[:_SAMPLE_LINES]
     lines = [line[:_LONGEST_LINE] for line in lines if line.strip()]
     for layout in _LAYOUTS:

@@ -28,7 +28,8 @@ _FIRST_AND_LAST_FIELD = {
     "relation": (_DEPREL, _DEPREL),
 }
 _TOKEN_LINE = re.compile(r"\d+(?:[-.]\d+)?(?:\t[^\t]*){5}\t(?:\d+|_)(?:\t[^\t]*){3}")
-_FIRST_TOKEN = re.compile(r"(?:\s*+#.*+\n)*+\s*+(.*)")
+_COMMENTS_AND_FIRST_LINE = re.compile(r"((?:\s*+#.*+\n)*+)\s*+(.*)")
+_OWN_COMMENT = re.compile(r"# (?:sent_id|global\.columns) =")
 _SENTENCE_END = re.compile(rb"\n[ \t\r]*\n")
 
 
@@ -72,10 +73,11 @@ class ConlluFile(AnnotatedPart):
 
 
 def is_conllu(file: InputFile) -> bool:
-    first = _FIRST_TOKEN.match(file.opening)
-    return file.suffix == ".conllu" or bool(
-        first and first[1].startswith(("1\t", "1-", "0.")) and _TOKEN_LINE.fullmatch(first[1])
-    )
+    """A file that only claims to be is taken too, so that its fault is named."""
+    opening = _COMMENTS_AND_FIRST_LINE.match(file.opening)
+    comments, first_line = opening.groups() if opening else ("", "")
+    claims = file.suffix == ".conllu" or _OWN_COMMENT.search(comments)
+    return bool(claims or (first_line[:1] in "01" and _TOKEN_LINE.fullmatch(first_line)))
 
 
 def read_conllu(file: InputFile, text_column: str | None) -> ConlluFile:

@@ -55,6 +55,9 @@ class TaggedFile(AnnotatedPart):
 
 def is_tagged(file: InputFile) -> bool:
     """Whether nearly every word has a tag."""
+    first_words = file.opening[:200].split()
+    if 4 * sum("/" in word or "_" in word for word in first_words) < len(first_words):
+        return False  # Quickly, for folders of many thousand texts.
     items = _first_items(file)
     tags = _tags(items, _separator(items))
     if not tags or len(tags) < 0.8 * len(items):
