@@ -2,8 +2,10 @@
 
 from collections.abc import Iterable, Sequence
 
+import numpy as np
 import polars as pl
 
+from goldkey.arrays import Floats, Ints, starts_run
 from goldkey.collocations import defaults
 from goldkey.collocations.measures import (
     MEASURE_NAMES,
@@ -101,7 +103,15 @@ def ranked(
     )
     first = [*leading, *(measure.name for measure in measures)]
     table = table[[*first, *(name for name in table.columns if name not in first)]]
-    ties = leading[: leading.index("count")]
-    return table.sort(
-        measures[0].name, *ties, descending=[True, *[False] * len(ties)], maintain_order=True
-    )
+    names = table[leading[: leading.index("count")]]
+    return table[_best_first(table[measures[0].name].to_numpy(), names)]
+
+
+def _best_first(scores: Floats, names: pl.DataFrame) -> Ints:
+    """The order of the rows. Comparing names is slow, so it is done only among equal scores."""
+    order = np.argsort(-scores)
+    is_first = starts_run(np.nan_to_num(scores.take(order), nan=-np.inf))
+    tied = np.flatnonzero(~(is_first & np.append(is_first[1:], True)))
+    keys = names[order[tied]].with_columns(run=is_first[tied].cumsum(), row=order[tied])
+    order[tied] = keys.sort("run", *names.columns, "row")["row"].to_numpy()
+    return order
