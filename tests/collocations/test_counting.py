@@ -13,10 +13,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from goldkey import InputError, Measure, find_collocations
-from goldkey.collocations import counting, tally
+from goldkey.collocations import counting, running_tally
 from goldkey.collocations.counting import Job, Request, tally_blocks
 from goldkey.collocations.pickers import NgramWindow
-from goldkey.collocations.tally import RunningTally
+from goldkey.collocations.running_tally import RunningTally
 from goldkey.corpus import blocks
 from goldkey.corpus.opening import open_corpus
 from goldkey.corpus.words import TokenRules
@@ -48,7 +48,8 @@ def counts(text, **options):
 def tiny_batches(monkeypatch):
     monkeypatch.setattr(blocks, "BLOCK_BYTES", 16)
     monkeypatch.setattr(counting, "_OCCURRENCES_AT_ONCE", 7)
-    monkeypatch.setattr(tally, "_BATCH_ROWS", 5)
+    monkeypatch.setattr(running_tally, "_BATCH_ROWS", 5)
+    monkeypatch.setattr(running_tally, "_SHARD_ROWS", 2)
 
 
 @settings(max_examples=100)
@@ -133,7 +134,7 @@ def test_shares_of_a_file_add_up_to_the_whole(write, text, shape, length):
     for share in open_corpus(write("a.txt", text), format="text").shares(length):
         reader = job.reader()
         part = tally_blocks(job, reader, reader.blocks(share), reader.lookahead(share))["all"]
-        words = reader.words().to_list()
+        part, words = part.frequent(1), reader.words().to_list()
         for *ids, count in zip(*part.columns, part.counts, strict=True):
             found[tuple(words[number] for number in ids)] += count
     assert found == enumerated(text, *shape)
@@ -176,10 +177,12 @@ def test_rows_too_wide_for_one_key(tiny_batches):
         running = RunningTally(4, pool)
         for some in np.array(rows, np.int32).reshape(9, 100, 4):
             running.add(list(some.T))
-        tally = running.finish()
+        running.finish()
+    tally = running.frequent(1)
     assert dict(zip(zip(*tally.columns, strict=True), tally.counts, strict=True)) == Counter(rows)
     shared = Counter((row[0], row[2]) for row in rows)
     expected = [shared[pair] for pair in zip(tally.columns[0], tally.columns[2], strict=True)]
+    assert running.marginal([0, 2], tally).tolist() == expected
     assert tally.marginal([0, 2], np.arange(len(expected))).tolist() == expected
 
 

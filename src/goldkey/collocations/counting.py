@@ -9,9 +9,8 @@ import numpy as np
 import polars as pl
 
 from goldkey.arrays import Array
-from goldkey.collocations.pickers import NgramWindow as NgramWindow
 from goldkey.collocations.pickers import Picker, Tokens
-from goldkey.collocations.tally import RunningTally, Tally
+from goldkey.collocations.running_tally import RunningTally
 from goldkey.corpus.blocks import TokenBlock, TokenReader
 from goldkey.corpus.opening import Corpus
 from goldkey.corpus.tagsets import Tag
@@ -88,7 +87,7 @@ def count_locally(corpus: Corpus, job: Job, progress: Progress) -> Counted:
             yield block
 
     tallies = tally_blocks(job, reader, blocks())
-    totals = {name: int(tally.counts.sum()) for name, tally in tallies.items()}
+    totals = {name: tally.total for name, tally in tallies.items()}
     tables = {name: _table(tallies.pop(name), request) for name, request in job.requests.items()}
     return Counted(tables, totals, reader.words(), Seen.by(reader))
 
@@ -98,7 +97,7 @@ def tally_blocks(
     reader: TokenReader,
     blocks: Iterable[TokenBlock],
     lookahead: Iterable[TokenBlock] = (),
-) -> dict[str, Tally]:
+) -> dict[str, RunningTally]:
     """The occurrences that start in these blocks. They may end in the `lookahead`."""
     pickers = {name: request.picker for name, request in job.requests.items()}
     with ThreadPoolExecutor(1) as pool:  # One batch is sorted while the next is read.
@@ -106,7 +105,9 @@ def tally_blocks(
         for tokens in _overlapping(blocks, lookahead, list(pickers.values()), reader):
             for name, picker in pickers.items():
                 running[name].add(list(map(tokens.words.take, picker.places(tokens))))
-        return {name: running.pop(name).finish() for name in pickers}
+        for tally in running.values():
+            tally.finish()
+    return running
 
 
 def _overlapping(
@@ -145,10 +146,8 @@ def _with_ending(
     yield np.full(length, BREAK, np.int32), np.zeros(length, np.int32)
 
 
-def _table(tally: Tally, request: Request) -> pl.DataFrame:
-    rows, marginals = np.flatnonzero(tally.counts >= request.min_count), request.marginals()
-    with ThreadPoolExecutor(2) as pool:
-        sums = pool.map(lambda positions: tally.marginal(positions, rows), marginals.values())
-        columns = [*(column[rows] for column in tally.columns), tally.counts[rows], *sums]
-    names = [*word_names(len(tally.columns)), "count", *marginals]
-    return pl.DataFrame(dict(zip(names, columns, strict=True)))
+def _table(tally: RunningTally, request: Request) -> pl.DataFrame:
+    frequent = tally.frequent(request.min_count)
+    words = dict(zip(word_names(request.picker.size), frequent.columns, strict=True))
+    sums = {name: tally.marginal(some, frequent) for name, some in request.marginals().items()}
+    return pl.DataFrame({**words, "count": frequent.counts, **sums})

@@ -149,10 +149,16 @@ def chosen_measures(given: Iterable[str | Measure], size: int) -> list[Measure]:
 
 
 def association(
-    measures: Sequence[Measure], size: int, count: Array, marginals: Sequence[Array], total: Array
+    measures: Sequence[Measure],
+    size: int,
+    count: Array,
+    marginals: Sequence[Array],
+    total: Array,
+    comparisons: int | None = None,
 ) -> dict[str, Floats]:
+    """Each measure's scores. `comparisons` is the number of all candidates, if these are a part."""
     scores = {measure.name: np.empty(len(count)) for measure in measures}
-    total, comparisons = np.broadcast_to(total, len(count)), len(count)
+    total, comparisons = np.broadcast_to(total, len(count)), comparisons or len(count)
     with np.errstate(divide="ignore", invalid="ignore"):
         for start in range(0, len(count), _ROWS_AT_ONCE):
             rows = slice(start, start + _ROWS_AT_ONCE)

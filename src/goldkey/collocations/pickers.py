@@ -72,15 +72,7 @@ class NgramWindow:
         return comb(self.window - 1, self.size - 1)
 
     def places(self, tokens: Tokens) -> Places:
-        return self._places(tokens.words, tokens.starts)
-
-    def occurrences(self, ids: Array) -> tuple[list[Array], Places]:
-        """The words and the places of the n-grams that start before the last `reach` ids."""
-        places = self._places(ids, len(ids) - self.reach)
-        return list(map(ids.take, places)), places
-
-    def _places(self, ids: Array, count: int) -> Places:
-        is_word = ids > BORDER
+        is_word, count = tokens.words > BORDER, tokens.starts
         unbroken = is_word[:count].copy()
         found = []
         for last in range(self.window):

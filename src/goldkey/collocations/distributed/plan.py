@@ -116,8 +116,9 @@ def _sums(requests: dict[str, Request]) -> list[_Sum]:
 def _count_share(share: Sequence[Part], job: Job, as_flags: bool) -> list[Any]:
     show_flags(as_flags)
     reader = job.reader()
-    tallies = tally_blocks(job, reader, reader.blocks(share), reader.lookahead(share))
-    totals = {name: int(tally.counts.sum()) for name, tally in tallies.items()}
+    running = tally_blocks(job, reader, reader.blocks(share), reader.lookahead(share))
+    totals = {name: tally.total for name, tally in running.items()}
+    tallies = {name: running.pop(name).frequent(1) for name in totals}
     spelled = reader.words()[BORDER + 1 :].to_numpy()
     hashes = pd.util.hash_array(spelled, categorize=False).view(np.int64)
     words = pd.DataFrame({"hash": hashes, "word": pd.array(spelled, "string[pyarrow]")})
