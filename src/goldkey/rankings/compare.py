@@ -4,13 +4,19 @@ from collections.abc import Mapping
 from itertools import combinations
 from typing import Any
 
+import numpy as np
+
+from goldkey.arrays import Floats, Ints
 from goldkey.rankings.evaluation import Comparison, Evaluation, GroupFigures, RankingFigures
 from goldkey.rankings.figures import Column
 from goldkey.rankings.judged import Judged, Ranking
 from goldkey.rankings.over_groups import GroupStudy
 from goldkey.rankings.over_items import ItemStudy
 from goldkey.rankings.significance import Test, holm
+from goldkey.rankings.steps import ratio
 from goldkey.rankings.study import Settings, Study
+
+_SUMMED = 1000
 
 
 def compare(judged: Judged, settings: Settings) -> Evaluation:
@@ -50,6 +56,7 @@ def _ranking_figures(
     ranking: Ranking, judged: Judged, settings: Settings, study: Study, first_alike: str
 ) -> RankingFigures:
     measured = study.measured(ranking.name)
+    items, found, positives = study.totals()
     figures: dict[str, Any] = {}
     for column, value in measured.values.items():
         entries = {column.key: value}
@@ -60,16 +67,28 @@ def _ranking_figures(
     return RankingFigures(
         name=ranking.name,
         items=len(judged.truth),
-        positives=int(judged.truth.sum()),
+        positives=int(found.sum()),
         missing_gold=judged.missing_gold,
         unjudged=judged.unjudged,
         unlisted=ranking.unlisted,
         same_as=None if first_alike == ranking.name else first_alike,
         max_fpr=settings.by.max_fpr,
-        baseline_precision=study.baseline_precision(),
+        baseline_precision=float(ratio(found**2, items * positives).mean()),
+        chance_average_precision=float(ratio(found * _shuffled_ap(items, found), positives).mean()),
         precision_at_range=measured.precision_ranges,
         figures=figures,
     )
+
+
+def _shuffled_ap(items: Ints, hits: Ints) -> Floats:
+    """The mean AP over all orders. In a short list it is well above the share of positives."""
+    exact = np.append(0, 1 / np.arange(1, _SUMMED + 1)).cumsum()
+    size = items.clip(min=1)
+    harmonic = np.where(
+        size <= _SUMMED, exact[size.clip(max=_SUMMED)], np.log(size + 0.5) + np.euler_gamma
+    )
+    others = ratio(hits - 1, size - 1).clip(min=0)  # The share of positives beside a given one.
+    return np.asarray(others + (1 - others) * harmonic / size)
 
 
 def _comparisons(

@@ -149,7 +149,6 @@ def evaluate_ranking(
         match="exact" if exact or judged.is_trec else "folded",
         max_fpr=max_fpr,
         group=judged.groups and judged.groups.column,
-        by=chosen.name,
         resamples=None if judged.groups else resamples,
         seed=seed if blend or not judged.groups else None,
         gold=judged.gold_digest,
@@ -176,16 +175,20 @@ def _strata(whole: Evaluation, bands: Sequence[float]) -> Iterator[Stratum]:
         return
     settings = replace(whole.settings, missing="ignore")
     for name, rows in strata_of(column, bands):
-        part = within(whole.judged, rows)
-        positives = int(part.truth.sum())
-        evaluation = compare(part, settings) if positives else None
-        yield Stratum(column.name, name, len(part.truth), positives, evaluation)
+        positives = int(np.count_nonzero(whole.judged.truth & rows))
+        evaluation = compare(within(whole.judged, rows), settings) if positives else None
+        yield Stratum(column.name, name, int(np.count_nonzero(rows)), positives, evaluation)
 
 
 def _hints(result: Evaluation) -> Iterator[str]:
     backwards: dict[str, list[str]] = {}
     for ranking, figures in zip(result.judged.rankings, result.rankings, strict=True):
-        if figures.auc is None or figures.unlisted:
+        if (
+            figures.auc is None
+            or figures.unlisted
+            or not figures.positives
+            or result.judged.is_trec
+        ):
             continue
         never_found = 0 if result.missing == "ignore" else figures.missing_gold
         if figures.auc * (figures.positives + never_found) < 0.5 * figures.positives:

@@ -30,6 +30,7 @@ class RankingFigures:
         unlisted: The items that only other lists hold.
         same_as: An earlier ranking that orders the items in the same way, if there is one.
         baseline_precision: The average precision of a list whose items are all tied.
+        chance_average_precision: That of the items in random order, on average.
         precision_at_range: The worst and the best precision over the orders of a tie.
         figures: Each is an attribute too: `auc`, `auc_ci`, `average_precision`,
             `average_precision_ci`, `ndcg`, `reciprocal_rank`, `precision_at[n]` and so on.
@@ -45,6 +46,7 @@ class RankingFigures:
     same_as: str | None
     max_fpr: float
     baseline_precision: float
+    chance_average_precision: float
     precision_at_range: dict[int, Interval]
     figures: dict[str, Any]
 

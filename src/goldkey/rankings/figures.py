@@ -9,6 +9,8 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import NamedTuple
 
+import numpy as np
+
 from goldkey.arrays import Array
 from goldkey.errors import InputError, option, quoted, require_range
 from goldkey.rankings.steps import Steps, ratio
@@ -87,9 +89,10 @@ def _ndcg(steps: Steps, column: Column) -> Array:
 
 def _youden(steps: Steps, _: Column) -> Array:
     # Whole numbers until the end, so that equal cuts are equal and the shortest wins.
-    positives, negatives = steps.each(steps.positives), steps.each(steps.negatives).clip(min=1)
+    positives, negatives = steps.each(steps.positives), steps.each(steps.negatives)
     misses = steps.through - steps.hits_through
-    return ratio(steps.hits_through * negatives - misses * positives, positives * negatives)
+    scaled = steps.hits_through * negatives - misses * positives
+    return np.where(negatives > 0, ratio(scaled, positives * negatives), np.nan)
 
 
 FIGURES = {

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 import polars as pl
 
-from goldkey.arrays import Floats
+from goldkey.arrays import Floats, Ints
 from goldkey.rankings.figures import Column
 from goldkey.rankings.grouped import GroupedLists
 from goldkey.rankings.judged import Judged
@@ -56,9 +56,8 @@ class GroupStudy:
         """Whether the order inside some tie would change a figure."""
         return any((steps.size > 1).any() for steps in self._steps.values())
 
-    def baseline_precision(self) -> float:
-        groups = self.groups
-        return float(ratio(groups.found**2, groups.items * groups.positives).mean())
+    def totals(self) -> tuple[Ints, Ints, Ints]:
+        return self.groups.items, self.groups.found, self.groups.positives
 
     def rank_alike(self, a: str, b: str) -> bool:
         pairs = zip(self._by_group[a].values(), self._by_group[b].values(), strict=True)

@@ -52,9 +52,9 @@ class ItemStudy:
         error = standard_error(column.values(resampled))
         return wilson_interval(number(value), error, column.n or self._curve.positives)
 
-    def baseline_precision(self) -> float:
-        found = int(self._curve.tp[-1])
-        return found / len(self._curve.ordered) * (found / self._curve.positives)
+    def totals(self) -> tuple[Ints, Ints, Ints]:
+        curve = self._curve
+        return curve.passed[-1:], curve.tp[-1:], np.array([curve.positives])
 
     def rank_alike(self, a: str, b: str) -> bool:
         return self.lists[a].ranks_like(self.lists[b])
@@ -124,8 +124,10 @@ def band_lengths(longest: int) -> Ints:
 
 def _value(column: Column, listed: SingleList, steps: Steps) -> float | Cut | None:
     values = column.figure.compute(steps, column)
+    if np.isnan(values).any():
+        return None
     if not column.figure.is_cut:
-        return None if np.isnan(values) else float(values)
+        return float(values)
     if not len(values):
         return Cut(None, 0, 0, 0, 0.0)
     best = int(values.argmax())  # The shortest of equals.

@@ -51,6 +51,8 @@ def mean_interval(by_group: Floats) -> Interval | None:
     if len(values) < 2:
         return None
     error = values.std(ddof=1) / math.sqrt(len(values))
+    if error < 1e-15:  # Groups that happen to agree do not make the mean certain.
+        return wilson_interval(float(values.mean()), 0, len(values))
     mean, reach = float(values.mean()), float(stdtrit(len(values) - 1, 1 - LEVEL / 2) * error)
     return max(mean - reach, 0.0), min(mean + reach, 1.0)
 

@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from goldkey.arrays import Array, Floats, Ints, ranges
+from goldkey.arrays import Array, Floats, Ints, ranges, starts_run
 
 
 def ratio(part: Array, whole: Array) -> Floats:
@@ -74,7 +74,8 @@ class Steps:
         if self.owner is None:
             return np.asarray(by_step.max(axis=0, initial=0))
         largest = np.zeros(len(self.positives))
-        np.maximum.at(largest, self.owner, by_step)
+        if len(firsts := np.flatnonzero(starts_run(self.owner))):
+            largest[self.owner[firsts]] = np.maximum.reduceat(by_step, firsts).clip(min=0)
         return largest
 
     def top(self, n: float) -> "Steps":

@@ -59,9 +59,13 @@ def _require_few(count: int, column: str) -> None:
 
 
 def within(judged: Judged, rows: Bools) -> Judged:
-    """Only these rows. Gold items that no list holds have no stratum, so none is missing."""
+    """Only these rows, and only the groups that have a positive among them.
+
+    Gold items that no list holds have no stratum, so none is missing.
+    """
     groups = judged.groups
     if groups is not None:
+        rows = rows & np.isin(groups.ids, groups.ids[rows & judged.truth])
         kept, ids = np.unique(groups.ids[rows], return_inverse=True)
         groups = replace(groups, ids=ids, names=groups.names.gather(kept))
     return Judged(

@@ -58,8 +58,8 @@ class Study(Protocol):
 
     def measured(self, name: str) -> Measured: ...
 
-    def baseline_precision(self) -> float:
-        """The average precision of a list whose items are all tied."""
+    def totals(self) -> tuple[Ints, Ints, Ints]:
+        """For the one list or each group: its items, their positives, and all that count."""
 
     def rank_alike(self, a: str, b: str) -> bool:
         """Whether no figure and no test can tell the two apart."""

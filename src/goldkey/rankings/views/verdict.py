@@ -158,7 +158,7 @@ def summary_lines(result: Evaluation) -> list[str]:
         items += f" in {counted(groups.count, 'group')}"
     lines = [
         f"{items}, {best.positives:,} of them positive: chance gives "
-        f"an average precision (AP) of {figure_text(best.baseline_precision)}"
+        f"an average precision (AP) of {figure_text(best.chance_average_precision)}"
     ]
     if best.positives == best.items:
         lines = [f"{items}, all of them positive: without negatives there is no AUC"]

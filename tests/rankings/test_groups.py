@@ -1,0 +1,130 @@
+"""A list for each document or query."""
+
+import json
+
+import numpy as np
+import polars as pl
+import pytest
+from hypothesis import assume, given
+from hypothesis import strategies as st
+from scipy import stats
+from sklearn import metrics
+
+from goldkey import InputError, evaluate_ranking
+
+DOCUMENTS = st.sampled_from([f"d{n}" for n in range(8)])
+QUERIES = st.sampled_from(["q1", "q2", "q3", "q4"])
+RUNS = st.dictionaries(QUERIES, st.lists(DOCUMENTS, min_size=1, unique=True), min_size=1)
+QRELS = st.dictionaries(QUERIES, st.dictionaries(DOCUMENTS, st.integers(0, 3), min_size=1))
+TREC_NAMES = {
+    "average_precision": "map",
+    "precision_at_5": "P_5",
+    "recall_at_5": "recall_5",
+    "ndcg": "ndcg",
+    "ndcg_at_5": "ndcg_cut_5",
+    "reciprocal_rank": "recip_rank",
+}
+
+
+def scored(lists):
+    return {q: {item: -float(rank) for rank, item in enumerate(x)} for q, x in lists.items()}
+
+
+def sample(groups=30, size=20):
+    random = np.random.default_rng(0)
+    truth = np.tile(np.arange(size) < 4, groups)
+    scores = {
+        name: random.normal(size=len(truth)) + s * truth for name, s in (("a", 1.5), ("b", 1))
+    }
+    frame = pl.DataFrame({"doc": np.arange(groups).repeat(size), "truth": truth, **scores})
+    return frame.with_columns(pl.col("a", "b").round(1)).sample(fraction=1, shuffle=True, seed=0)
+
+
+@given(RUNS, QRELS)
+def test_figures_equal_pytrec_evals(lists, qrels):
+    pytrec_eval = pytest.importorskip("pytrec_eval")
+    assume(set(lists) & set(qrels) and any(any(grades.values()) for grades in qrels.values()))
+    theirs = pytrec_eval.RelevanceEvaluator(qrels, set(TREC_NAMES.values())).evaluate(scored(lists))
+    result = evaluate_ranking(scored(lists), qrels, at=5)
+    rows = {row["group"]: row for row in result.group_table().iter_rows(named=True)}
+    assert rows.keys() == theirs.keys()
+    for ours, name in TREC_NAMES.items():
+        assert [rows[q][ours] for q in theirs] == pytest.approx([x[name] for x in theirs.values()])
+        assert result.table()[ours][0] == pytest.approx(np.mean([x[name] for x in theirs.values()]))
+
+
+@given(RUNS, RUNS, QRELS)
+def test_a_run_does_not_depend_on_the_runs_beside_it(mine, other, qrels):
+    qrels = {query: {**grades, "d0": 1} for query, grades in qrels.items()}
+    assume(set(mine) & set(qrels) and set(other) & set(qrels))
+    alone, beside = (
+        evaluate_ranking(runs, qrels, missing="count", at=5).table().filter(ranking="mine")
+        for runs in ({"mine": scored(mine)}, {"other": scored(other), "mine": scored(mine)})
+    )
+    assert beside.select(*TREC_NAMES).row(0) == pytest.approx(alone.select(*TREC_NAMES).row(0))
+
+
+def test_tied_groups_equal_each_judged_alone():
+    frame = sample(groups=5)
+    table = evaluate_ranking(frame, score="a", group="doc", at=3).group_table()
+    for row in table.iter_rows(named=True):
+        alone = evaluate_ranking(frame.filter(doc=int(row["group"])).drop("doc"), score="a", at=3)
+        right = alone.table().select(pl.exclude("ranking", "^.*_(low|high)$")).row(0, named=True)
+        assert {name: row[name] for name in right} == pytest.approx(right)
+
+
+def test_intervals_and_tests_are_students():
+    frame = sample()
+    result = evaluate_ranking(frame, score=["a", "b"], group="doc")
+    parts = frame.partition_by("doc")
+    a, b = ([metrics.average_precision_score(x["truth"], x[name]) for x in parts] for name in "ab")
+    assert result["a"].average_precision_ci == pytest.approx(
+        stats.ttest_1samp(a, 0).confidence_interval()
+    )
+    (test,) = result.comparisons
+    assert (test.z, test.p) == pytest.approx(tuple(stats.ttest_rel(a, b)))
+    assert "a has the largest mean AP" in result.text()
+    fpr, tpr = result.study.roc("a")
+    assert np.trapezoid(tpr, fpr) == pytest.approx(result["a"].auc, abs=0.005)
+    assert len(result.figure().axes) == 3
+
+
+def test_groups_that_all_differ_alike_get_a_sign_test():
+    qrels = {f"q{n}": {"x": 1} for n in range(8)}
+    runs = {name: scored(dict.fromkeys(qrels, name)) for name in ("xy", "yx")}
+    result = evaluate_ranking(runs, qrels)
+    assert (result.comparisons[0].p, result.comparisons[0].winner) == (2 / 2**8, "xy")
+    assert result["xy"].average_precision_ci[0] < 0.7
+
+
+def test_groups_with_nothing_to_find_and_groups_in_no_list():
+    run = scored({"found": "ab", "barren": "ab"})
+    qrels = {"found": {"a": 1}, "barren": {"a": 0}, "skipped": {"a": 1}}
+    result = evaluate_ranking(run, qrels)
+    assert (result.best.average_precision, result.best.auc) == (1 / 2, 1)
+    assert (result.groups.without_positives, result.groups.absent) == (("barren",), ("skipped",))
+    assert "in 1 group: 'barren'" in result.text()
+    assert evaluate_ranking(run, qrels, missing="count").best.average_precision == 1 / 3
+
+
+def test_unfound_keyphrases_count_unless_ignored():
+    ranked = {"doc": ["A", "A"], "term": ["tea", "cup"], "score": [2, 1]}
+    gold = {"doc": ["A", "A"], "term": ["tea", "kettle"]}
+    assert evaluate_ranking(ranked, gold, group="doc").best.average_precision == 0.5
+    assert evaluate_ranking(ranked, gold, group="doc", missing="ignore").best.average_precision == 1
+
+
+def test_the_command(run, cases, tmp_path):
+    files = cases / "rankings/per-document.tsv", "--gold", cases / "rankings/per-document-gold.tsv"
+    assert "'doc'" in run("roc", *files, status=2).stderr
+    options = "--group", "doc", "--json", "--table", "--save-groups", "a.csv", "--report", "a.html"
+    found = json.loads(run("roc", *files, *options).stdout)
+    assert found["rankings"][0]["average_precision"] == 0.5
+    assert [row["auc"] for row in found["groups"]["figures"]] == [0.5, 0]
+    assert [row["tp"] for row in found["tables"]["score"]] == [0, 1, 1, 0, 1]
+    assert pl.read_csv(tmp_path / "a.csv")["group"].to_list() == ["A", "B"]
+
+
+def test_there_is_no_group_table_without_groups():
+    with pytest.raises(InputError, match="group="):
+        evaluate_ranking(["a", "b"], ["a"]).group_table()

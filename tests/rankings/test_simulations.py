@@ -1,0 +1,37 @@
+"""Quick forms of the simulations in benchmarks/ranking_statistics.py."""
+
+import numpy as np
+import pytest
+
+from goldkey import evaluate_ranking
+
+ITEMS, RUNS = 1000, 200
+
+
+def twins(random):
+    """Two rankings that are equally good."""
+    truth, shared = random.random(ITEMS) < 0.15, random.normal(size=ITEMS)
+    return truth, {name: shared + random.normal(size=ITEMS) + 1.5 * truth for name in "ab"}
+
+
+def plain_figures(truth, scores):
+    hits = truth[np.argsort(-scores["a"])]
+    return (hits.cumsum() / np.arange(1, ITEMS + 1))[hits].mean(), hits[:100].mean()
+
+
+def test_intervals_cover_the_truth_and_tests_keep_their_size():
+    random = np.random.default_rng(0)
+    ap, precision = np.mean([plain_figures(*twins(random)) for _ in range(2000)], axis=0)
+    covered, rejected = [], []
+    for seed in range(RUNS):
+        truth, scores = twins(random)
+        result = evaluate_ranking(
+            scores, truth=truth, score=["a", "b"], at=100, resamples=200, seed=seed
+        )
+        for r in result.rankings:
+            pairs = (r.average_precision_ci, ap), (r.precision_at_ci[100], precision)
+            covered.append([low <= right <= high for (low, high), right in pairs])
+        rejected.append([tests[0].winner is not None for tests in result.tests.values()])
+    # About two and a half standard errors of so few runs.
+    assert np.mean(covered, axis=0) == pytest.approx([0.95] * 2, abs=0.03)
+    assert np.mean(rejected, axis=0) == pytest.approx([0.05] * 3, abs=0.04)
