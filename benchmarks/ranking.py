@@ -2,6 +2,7 @@
 
 import itertools
 
+import numpy as np
 import polars as pl
 import polars_ds
 import rapidstats
@@ -9,7 +10,7 @@ import scors
 from MLstatkit import Delong_test
 from sklearn import metrics
 
-from benchmarks import inputs
+from benchmarks import inputs, ranking_statistics, ranking_studies
 from benchmarks.harness import GOLDKEY, SCRATCH, calls, faster, heading, process, processes, python
 from goldkey import evaluate_ranking, roc_auc, roc_curve
 
@@ -26,6 +27,13 @@ d <- read.csv(commandArgs(TRUE)[1])
 curve <- function(scores) roc(d$truth, scores, direction = "<", quiet = TRUE)
 cat(system.time(roc.test(curve(d$a), curve(d$b), method = "delong"))[["elapsed"]])
 """
+
+
+def tied_counts(size, share):
+    """Frequencies as a corpus has them: most are 1, and a few are huge."""
+    random = np.random.default_rng(9)
+    truth = random.random(size) < share
+    return truth, random.zipf(2, size) + truth * random.integers(3, size=size)
 
 
 def against_the_fastest(case, truth, scores, target, repeats=1):
@@ -69,15 +77,19 @@ def main():
         truth, scores = inputs.scored(10**7, share)
         scores = scores.round(2) if is_tied else scores
         case = f"10M, {share:.0%} positive" + ", tied" * is_tied
-        against_the_fastest(f"`roc_auc`, {case}", truth, scores, 2)
+        against_the_fastest(f"`roc_auc`, {case}", truth, scores, 4)
         against_scikit_learn(
             f"`roc_auc`, {case}", roc_auc, metrics.roc_auc_score, truth, scores, 10
         )
         against_scikit_learn(f"`roc_curve`, {case}", roc_curve, metrics.roc_curve, truth, scores, 5)
+    for share, kind in itertools.product((0.05, 0.5), (np.int64, np.float64)):
+        truth, counts = tied_counts(10**7, share)
+        case = f"`roc_auc`, 10M, {share:.0%} positive, counts as {kind.__name__}"
+        against_the_fastest(case, truth, counts.astype(kind), 4)
     for share in (0.05, 0.5):
         truth, scores = inputs.scored(1000, share)
         against_the_fastest(
-            f"`roc_auc`, 1,000, {share:.0%} positive", truth, scores, 1, repeats=300
+            f"`roc_auc`, 1,000, {share:.0%} positive", truth, scores, 4, repeats=300
         )
     paired_test()
     files = inputs.ranked(5_000_000), inputs.gold_list(5_000_000)
@@ -85,3 +97,5 @@ def main():
         [*GOLDKEY, "roc", files[0], "--gold", files[1]], python(PANDAS, *files)
     )
     faster("`goldkey roc`, 5M rows", ours.seconds, "pandas and scikit-learn", theirs.seconds, 4)
+    ranking_studies.main()
+    ranking_statistics.main()

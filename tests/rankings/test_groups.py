@@ -58,10 +58,11 @@ def test_a_run_does_not_depend_on_the_runs_beside_it(mine, other, qrels):
     qrels = {query: {**grades, "d0": 1} for query, grades in qrels.items()}
     assume(set(mine) & set(qrels) and set(other) & set(qrels))
     alone, beside = (
-        evaluate_ranking(runs, qrels, missing="count", at=5).table().filter(ranking="mine")
-        for runs in ({"mine": scored(mine)}, {"other": scored(other), "mine": scored(mine)})
+        evaluate_ranking(runs, qrels, missing="count", at=5).rankings[-1]
+        for runs in (scored(mine), {"other": scored(other), "mine": scored(mine)})
     )
-    assert beside.select(*TREC_NAMES).row(0) == pytest.approx(alone.select(*TREC_NAMES).row(0))
+    for key in ("average_precision", "precision_at", "recall_at", "ndcg", "reciprocal_rank"):
+        assert beside.figures[key] == pytest.approx(alone.figures[key])
 
 
 def test_tied_groups_equal_each_judged_alone():

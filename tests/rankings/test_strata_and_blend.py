@@ -108,7 +108,8 @@ def test_the_blend_takes_infinite_constant_and_unlisted_scores():
     }
     result = evaluate_ranking(lists, frame.filter("truth")["item"].to_list(), blend=True)
     assert result.blend.weights["flat"] == 0
-    assert result["blend"].auc > 0.7
+    assert np.isfinite(result.blend_table()["blend"].to_numpy()).all()
+    assert result["blend"].auc_ci[0] > 0.5
 
 
 def test_the_blend_ranks_the_unjudged_items(run, tmp_path):

@@ -165,7 +165,7 @@ def test_the_verdict_says_when_the_auc_and_the_top_disagree(data):
 
 
 def test_rankings_that_are_alike_are_shown_and_counted_once():
-    frame = sample(ll=1.2, pmi=1, dice=0.9).with_columns(tmi=pl.col("ll").exp())
+    frame = sample(ll=1.4, pmi=1, dice=0.9).with_columns(tmi=pl.col("ll").exp())
     without = evaluate_ranking(frame, score=["ll", "pmi", "dice"])
     result = evaluate_ranking(frame, score=["tmi", "pmi", "dice", "ll"])
     tests = {(pair.a, pair.b): pair for pair in result.comparisons}

@@ -67,7 +67,7 @@ class Steps:
         """The sum over each list's steps."""
         if self.owner is None:
             return np.asarray(by_step.sum(axis=0))
-        return np.bincount(self.owner, by_step, len(self.positives))
+        return np.bincount(self.owner, by_step, len(self.positives)).astype(np.float64, copy=False)
 
     def largest(self, by_step: Array) -> Array:
         """The largest among each list's steps, and at least 0."""
