@@ -40,7 +40,7 @@ def against_the_fastest(case, truth, scores, target, repeats=1):
     frame = pl.DataFrame({"truth": truth, "score": scores}).cast({"truth": pl.UInt32})
     functions = {
         "goldkey": lambda: roc_auc(truth, scores),
-        "scors": lambda: scors.roc_auc(truth, scores),
+        "scors": lambda: scors.roc_auc(truth, scores.astype(float, copy=False)),
         "rapidstats": lambda: rapidstats.metrics.roc_auc(truth, scores),
         "polars-ds": lambda: frame.select(polars_ds.query_roc_auc("truth", "score")).item(),
     }

@@ -11,6 +11,7 @@ from scipy import stats
 from sklearn import metrics
 
 from goldkey import InputError, evaluate_ranking
+from goldkey.rankings.student import critical_value, two_sided_p
 
 DOCUMENTS = st.sampled_from([f"d{n}" for n in range(8)])
 QUERIES = st.sampled_from(["q1", "q2", "q3", "q4"])
@@ -88,6 +89,14 @@ def test_intervals_and_tests_are_students():
     fpr, tpr = result.study.roc("a")
     assert np.trapezoid(tpr, fpr) == pytest.approx(result["a"].auc, abs=0.005)
     assert len(result.figure().axes) == 3
+
+
+@pytest.mark.parametrize("freedom", [1, 2, 3, 10, 49, 5000, 10**6])
+def test_students_distribution_equals_scipys(freedom):
+    for t in (0, 1e-9, 0.5, 1.73, 1.74, 2, -4, 30):
+        right = 2 * stats.t.sf(abs(t), freedom)
+        assert two_sided_p(t, freedom) == pytest.approx(right, rel=1e-7, abs=0)
+    assert critical_value(0.05, freedom) == pytest.approx(stats.t.ppf(0.975, freedom), rel=1e-7)
 
 
 def test_groups_that_all_differ_alike_get_a_sign_test():

@@ -7,6 +7,7 @@ from statistics import NormalDist
 import numpy as np
 
 from goldkey.arrays import Floats
+from goldkey.rankings.student import critical_value, two_sided_p
 
 LEVEL = 0.05
 _NO_ERROR = 1e-6  # Resamples are in single precision.
@@ -35,32 +36,23 @@ def z_test(difference: float, error: float, sample: int) -> Test:
         return 0.0, 1.0
     if sample < 2 or not error > 0:
         return None, None
-    z, freedom = difference / error, sample - 1
-    # Wallace's (1959) normal form of t, which spares loading SciPy for a rough correction.
-    normal = (
-        math.sqrt(freedom * math.log1p(z * z / freedom)) * (8 * freedom + 1) / (8 * freedom + 3)
-    )
-    return z, math.erfc(normal / math.sqrt(2))
+    return difference / error, two_sided_p(difference / error, sample - 1)
 
 
 def mean_interval(by_group: Floats) -> Interval | None:
     """Student's interval for the mean of a figure over groups, cut to 0–1."""
-    from scipy.special import stdtrit
-
     values = by_group[~np.isnan(by_group)]
     if len(values) < 2:
         return None
     error = values.std(ddof=1) / math.sqrt(len(values))
     if error < 1e-15:  # Groups that happen to agree do not make the mean certain.
         return wilson_interval(float(values.mean()), 0, len(values))
-    mean, reach = float(values.mean()), float(stdtrit(len(values) - 1, 1 - LEVEL / 2) * error)
+    mean, reach = float(values.mean()), critical_value(LEVEL, len(values) - 1) * float(error)
     return max(mean - reach, 0.0), min(mean + reach, 1.0)
 
 
 def paired_t_test(differences: Floats) -> Test:
     """Over groups. If all differ by the same amount there is no t, and p is a sign test's."""
-    from scipy.special import stdtr
-
     values = differences[~np.isnan(differences)]
     if len(values) and np.abs(values).max() < 1e-15:
         return 0.0, 1.0
@@ -69,7 +61,7 @@ def paired_t_test(differences: Floats) -> Test:
     if (spread := values.std(ddof=1)) < 1e-15:
         return None, 2.0 ** (1 - len(values))
     t = float(values.mean() / spread * math.sqrt(len(values)))
-    return t, float(2 * stdtr(len(values) - 1, -abs(t)))
+    return t, two_sided_p(t, len(values) - 1)
 
 
 def holm(p_values: Sequence[float | None]) -> list[float | None]:
