@@ -219,6 +219,11 @@ def test_conllu_whose_tabs_became_spaces_is_not_prose(write):
         read_runs(open_corpus(path))
 
 
+def test_an_empty_file_among_treebanks_lacks_nothing(write):
+    corpus = open_corpus([write("a.txt", ""), write("b.txt", as_conllu([OPENING]))])
+    assert len(read_runs(corpus, relations=True)[0]) == 1
+
+
 def test_a_wrong_byte_far_into_conllu_is_refused(write):
     raw = (as_conllu([OPENING] * 2000) + as_conllu([OPENING]).replace("cows", "café")).encode(
         "cp1252"

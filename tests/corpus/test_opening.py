@@ -111,7 +111,7 @@ def test_each_input_has_a_summary(write, tmp_path):
     _, summaries = read_runs(open_corpus([tmp_path / "folder", tmp_path / "folder/b"]))
     assert [(Path(s.name).name, s.format, s.counts) for s in summaries] == [
         ("folder", "text", {"files": 2, "words": 3}),
-        ("folder", "csv", {"documents": 1, "words": 2}),
+        ("c.csv", "csv", {"documents": 1, "words": 2}),
         ("b", "text", {"words": 1}),
     ]
     _, (summary,) = read_runs(open_corpus([tmp_path / "folder/b"] * 11))

@@ -1,7 +1,6 @@
 """Opening a corpus: what each input is, and the parts in which it will be read."""
 
-from collections import Counter
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -172,18 +171,23 @@ def corpus_of_files(
     files: Iterable[tuple[str, InputFile]], format: str | None, column: str | None
 ) -> Corpus:
     """Files under one name that are read alike share a summary."""
-    corpus = Corpus()
-    sources: dict[tuple[str, str, Sequence[tuple[str, str]]], int] = {}
+    parts = []
+    groups: dict[tuple[str, str, tuple[tuple[str, str], ...]], tuple[int, list[str]]] = {}
     for name, file in files:
-        chosen, read = FORMATS.choose(file, format or (column and "table"))
+        chosen, read = FORMATS.choose(file, format or ("table" if column else None))
         part = read(file, column)
         if chosen == "table":
             chosen = file.table_format or chosen
         file.release()  # A folder may hold a million files.
-        source = sources.setdefault((name, chosen, tuple(part.roles.items())), len(sources))
-        corpus.parts.append(replace(part, source=source))
-    sizes = Counter(part.source for part in corpus.parts)
-    for (name, chosen, roles), source in sources.items():
-        counts = {"files": sizes[source]} if sizes[source] > 1 else {}
-        corpus.summaries.append(InputSummary(name, chosen, dict(roles), counts))
-    return corpus
+        key = name, chosen, tuple(part.roles.items())
+        source, paths = groups.setdefault(key, (len(groups), []))
+        paths.append(file.path)
+        if part.size() != 0:  # An empty file among treebanks must not be refused for lacking tags.
+            parts.append(replace(part, source=source))
+    summaries = [
+        InputSummary(name, chosen, dict(roles), {"files": len(paths)})
+        if len(paths) > 1
+        else InputSummary(paths[0], chosen, dict(roles))
+        for (name, chosen, roles), (_, paths) in groups.items()
+    ]
+    return Corpus(parts, summaries)
