@@ -1,26 +1,20 @@
 """The one way in: a file or pipe that the user named, as text, as rows or as a table."""
 
-import codecs
-import io
-import os
 import re
-import stat
 from collections.abc import Collection, Generator, Iterator, Sequence
-from contextlib import AbstractContextManager, closing, contextmanager
-from dataclasses import dataclass
+from contextlib import closing
 from functools import cached_property
 from pathlib import Path
-from typing import IO, TYPE_CHECKING, Any, BinaryIO, TextIO
+from typing import TYPE_CHECKING
 
-from goldkey.errors import InputError, option, quoted
+from goldkey.errors import InputError
 from goldkey.tables.cells import Row, split_rows, unguarded
-from goldkey.tables.defaults import ENCODING
 from goldkey.tables.dialect import Sample, may_be_table
-from goldkey.tables.files import checked_opening, parse_json, suffix
 from goldkey.tables.header import usual_width
 from goldkey.tables.kinds import WORKBOOK_SUFFIXES
 from goldkey.tables.limits import ROW_CHARACTERS
-from goldkey.tables.streams import HEAD_SIZE, Pipe, decompressed
+from goldkey.tables.streams import HEAD_SIZE
+from goldkey.tables.text_file import TextFile
 
 if TYPE_CHECKING:
     from goldkey.tables.table import Table
@@ -30,48 +24,15 @@ _OPENING_CHARACTERS = 2**16
 _DELIMITED_SUFFIXES = {".csv": "csv", ".tsv": "tsv", ".tab": "tsv"}
 _SIGNATURES = {b"PAR1": "parquet", b"PK\x03\x04": "workbook"}
 _OPENS_JSON = re.compile(r'\s*+(?:\[\s*+)?\{\s*+"')
-_PIPE_TYPES = (stat.S_IFIFO, stat.S_IFCHR, stat.S_IFSOCK)
 _WHOLE = -1
 PART_SIZE = 2**23
 
 
-@dataclass
-class InputFile:
+class InputFile(TextFile):
     """Everything here may be asked in any order, of a pipe too.
 
     Only `stream`, `text_stream` and `parts` use a pipe up, so they come last.
     """
-
-    path: str
-    """`-` is standard input."""
-    encoding: str = ENCODING
-
-    def __post_init__(self) -> None:
-        self.path = os.fspath(self.path)
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        if self.is_pipe:
-            raise InputError(f"{self.path} is a pipe, which workers cannot read; save it to a file")
-        return InputFile, (self.path, self.encoding)
-
-    @cached_property
-    def suffix(self) -> str:
-        return suffix(self.path)
-
-    @cached_property
-    def is_pipe(self) -> bool:
-        try:
-            return self.path == "-" or stat.S_IFMT(Path(self.path).stat().st_mode) in _PIPE_TYPES
-        except (OSError, ValueError):  # Opening it will say what is wrong.
-            return False
-
-    @cached_property
-    def size(self) -> int | None:
-        """The bytes of a file in which `stream` can seek; None for a pipe or a compressed file."""
-        if self.is_pipe:
-            return None
-        with self._bytes(keep=True) as stream:
-            return stream.seek(0, os.SEEK_END) if stream.seekable() else None
 
     @cached_property
     def opening(self) -> str:
@@ -80,29 +41,7 @@ class InputFile:
             return ""
         with self._characters(keep=True) as stream:
             text = stream.read(_OPENING_CHARACTERS) + stream.readline(_OPENING_CHARACTERS)
-        return checked_opening(text, self.path, self.encoding)
-
-    @cached_property
-    def text(self) -> str:
-        """The whole file, with `\\n` for every kind of line end and no byte-order mark."""
-        with self._characters(keep=True) as stream:
-            return checked_opening(stream.read(), self.path, self.encoding)
-
-    @cached_property
-    def json(self) -> Any:
-        return parse_json(self.text, self.path)
-
-    @contextmanager
-    def stream(self) -> Iterator[BinaryIO]:
-        """The bytes from the start, decompressed. A failure to read or decode names the file."""
-        with self._bytes(keep=False) as stream:
-            yield stream
-
-    @contextmanager
-    def text_stream(self) -> Iterator[TextIO]:
-        """The same characters as `text`, for a file too large to hold."""
-        with self._characters(keep=False) as stream:
-            yield stream
+        return self._checked(text)
 
     @cached_property
     def table_format(self) -> str | None:
@@ -241,7 +180,7 @@ class InputFile:
             # Prose may be one endless line, but a table's first line has to be seen whole.
             is_named_table = self.suffix in _DELIMITED_SUFFIXES
             text += stream.readline(ROW_CHARACTERS if is_named_table else 8 * HEAD_SIZE)
-            return Sample(checked_opening(text, self.path, self.encoding), not stream.read(1))
+            return Sample(self._checked(text), not stream.read(1))
 
     def _has_object_lines(self) -> bool:
         """Whether a whole JSON object fills the first line, and another follows it."""
@@ -265,10 +204,6 @@ class InputFile:
             return stream.read()
 
     @cached_property
-    def _pipe(self) -> Pipe | None:
-        return Pipe(self.path) if self.is_pipe else None
-
-    @cached_property
     def _binary_format(self) -> str | None:
         if self.suffix == ".parquet":
             return "parquet"
@@ -278,35 +213,3 @@ class InputFile:
             return None
         with self._bytes(keep=True) as stream:
             return _SIGNATURES.get(stream.read(4))
-
-    @contextmanager
-    def _bytes(self, keep: bool) -> Iterator[BinaryIO]:
-        try:
-            "".encode(self.encoding)
-        except LookupError as error:
-            raise InputError(
-                f"unknown {option('encoding')} {quoted(self.encoding)}; try utf-8 or cp1252"
-            ) from error
-        try:
-            with decompressed(self.path, self._pipe, keep) as stream:
-                yield stream
-        except UnicodeError as error:
-            raise InputError(
-                f"{self.path} is not {self.encoding} text; name its encoding, such as cp1252, "
-                f"as in {option('encoding', 'utf-16')}"
-            ) from error
-
-    @contextmanager
-    def _characters(self, keep: bool) -> Iterator[TextIO]:
-        with self._bytes(keep) as stream:
-            yield io.TextIOWrapper(stream, "utf-8-sig" if self._is_utf8 else self.encoding)
-
-    def _lines(self, keep: bool) -> AbstractContextManager[IO[Any]]:
-        """A stream for `read_lines`. UTF-8 in lines that end in `\\n` needs no decoding."""
-        with self._bytes(keep=True) as stream:
-            needs_decoding = not self._is_utf8 or b"\n" not in stream.read(HEAD_SIZE)
-        return self._characters(keep) if needs_decoding else self._bytes(keep)
-
-    @property
-    def _is_utf8(self) -> bool:
-        return codecs.lookup(self.encoding).name.startswith("utf-8")
