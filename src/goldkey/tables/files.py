@@ -1,4 +1,4 @@
-"""Opening what users give, and writing without ever damaging a file."""
+"""Paths and folders, and writing without ever damaging a file."""
 
 import gzip
 import json
@@ -15,14 +15,14 @@ from typing import TYPE_CHECKING, Any, BinaryIO, cast
 
 from goldkey.errors import InputError, quoted
 from goldkey.tables.defaults import ENCODING
-from goldkey.tables.streams import reason, refuse_binary, zstd
+from goldkey.tables.streams import reason, zstd
 
 if TYPE_CHECKING:
     from typing_extensions import TypeIs
 
 FilePath = str | os.PathLike[str]
 
-COMPRESSED = (".gz", ".zst")
+_COMPRESSED = (".gz", ".zst")
 
 _DATA_FILE = re.compile(r"(?i)\S+\.(txt|csv|tsv|jsonl?|parquet|xlsx|gz|zst)")
 _PATH_SIGN = re.compile(r"\w[./\\]|[./\\]\w")
@@ -46,7 +46,7 @@ def names_file(value: object) -> "TypeIs[FilePath]":
 def suffix(path: FilePath) -> str:
     """The extension that names the format: `.tsv` for `scores.TSV.gz`."""
     name = Path(Path(path).name.lower())
-    return Path(name.stem).suffix if name.suffix in COMPRESSED else name.suffix
+    return Path(name.stem).suffix if name.suffix in _COMPRESSED else name.suffix
 
 
 def reading(path: FilePath, encoding: str = ENCODING) -> AbstractContextManager[BinaryIO]:
@@ -57,14 +57,6 @@ def reading(path: FilePath, encoding: str = ENCODING) -> AbstractContextManager[
 
 def read_text(path: FilePath, encoding: str = ENCODING) -> str:
     return import_module("goldkey.tables.input_file").InputFile(path, encoding).text  # type: ignore[no-any-return]
-
-
-def checked_opening(text: str, path: FilePath, encoding: str) -> str:
-    """The start of a file, or all of it, without its byte-order mark."""
-    if text.startswith("version https://git-lfs"):
-        raise InputError(f"{path} is a Git LFS pointer, not the file itself; run: git lfs pull")
-    refuse_binary(text, str(path), encoding)
-    return text.removeprefix("\ufeff")
 
 
 def numbered_lines(text: str) -> Iterator[tuple[int, str]]:

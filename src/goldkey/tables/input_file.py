@@ -13,8 +13,8 @@ from goldkey.tables.dialect import Sample, may_be_table
 from goldkey.tables.header import usual_width
 from goldkey.tables.kinds import WORKBOOK_SUFFIXES
 from goldkey.tables.limits import ROW_CHARACTERS
+from goldkey.tables.raw_file import RawFile
 from goldkey.tables.streams import HEAD_SIZE
-from goldkey.tables.text_file import TextFile
 
 if TYPE_CHECKING:
     from goldkey.tables.table import Table
@@ -28,7 +28,7 @@ _WHOLE = -1
 PART_SIZE = 2**23
 
 
-class InputFile(TextFile):
+class InputFile(RawFile):
     """Everything here may be asked in any order, of a pipe too.
 
     Only `stream`, `text_stream` and `parts` use a pipe up, so they come last.
@@ -79,7 +79,7 @@ class InputFile(TextFile):
             floats: Columns of CSV or TSV to parse at once, which saves time and memory. If any
                 of their cells is more than a plain number, all stay text.
         """
-        from goldkey.tables.blocks import NotFloatsError
+        from goldkey.tables.delimited import NotFloatsError
         from goldkey.tables.table import stacked
 
         # In one part, all the values of a JSON key get one type.
@@ -149,7 +149,7 @@ class InputFile(TextFile):
         floats: Collection[str] = (),
     ) -> Generator["Table", None, None]:
         from goldkey.tables import json_tables, parquet
-        from goldkey.tables.blocks import DelimitedReader
+        from goldkey.tables.delimited import DelimitedReader
 
         match self.table_format:
             case "parquet":

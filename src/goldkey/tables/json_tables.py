@@ -35,7 +35,7 @@ def _record_parts(stream: IO[Any], name: str, size: int) -> Iterator[tuple[list[
     while not is_last:
         data, is_last = read_lines(stream, size, name)
         text = data.decode().removeprefix("\ufeff")
-        records, lines = parse_records(text, name, first_line)
+        records, lines = _parse_records(text, name, first_line)
         first_line += text.count("\n")
         if records:
             is_empty = False
@@ -44,7 +44,7 @@ def _record_parts(stream: IO[Any], name: str, size: int) -> Iterator[tuple[list[
         raise InputError(f"{name} is empty")
 
 
-def parse_records(text: str, name: str, first_line: int = 1) -> tuple[list[Any], list[int]]:
+def _parse_records(text: str, name: str, first_line: int) -> tuple[list[Any], list[int]]:
     """The objects, and the line of each."""
     lines = [(number + first_line - 1, line) for number, line in numbered_lines(text)]
     try:

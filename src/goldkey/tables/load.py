@@ -101,18 +101,3 @@ def is_missing(value: Any) -> bool:
 def _as_text(value: Any) -> str:
     """JSON can spell half a character, which Polars cannot hold."""
     return str(value).encode(errors="replace").decode()
-
-
-def read_table(path: Any, encoding: str = "utf-8", known: Any = (), text: Any = None) -> Table:
-    from goldkey.tables.input_file import InputFile
-
-    file = InputFile(path, encoding)
-    if text is not None and file._pipe:
-        file._pipe.kept += text.encode(encoding)
-    return file.table(known)
-
-
-def parse_json_lines(text: str, name: str, first_line: int = 1) -> Table:
-    from goldkey.tables.json_tables import parse_records
-
-    return table_of_records(parse_records(text, name, first_line)[0], name)

@@ -9,7 +9,7 @@ from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import IO, Any, BinaryIO, cast
 
-from goldkey.errors import InputError, option
+from goldkey.errors import InputError
 from goldkey.tables.limits import ROW_CHARACTERS, check_expansion
 
 if sys.version_info >= (3, 14):
@@ -123,14 +123,6 @@ def read_lines(stream: IO[Any], size: int, name: str) -> tuple[bytes, bool]:
     if b"\0" in data:
         raise InputError(f"{name} is not text, as it holds NUL characters; remove them")
     return data + b"\n" if data and not data.endswith(b"\n") else data, is_last
-
-
-def refuse_binary(text: str, name: str, encoding: str) -> None:
-    if "\0" in text:
-        raise InputError(
-            f"{name} is not {encoding} text, as it holds NUL characters; "
-            f"if it is UTF-16, add {option('encoding', 'utf-16')}"
-        )
 
 
 def reason(error: Exception) -> str:

@@ -11,9 +11,8 @@ import polars as pl
 from goldkey.errors import InputError, listed, option, quoted
 from goldkey.tables.header import Header, is_number
 from goldkey.tables.inputs import InputSummary
-from goldkey.tables.names import MARKS as MARKS
-from goldkey.tables.names import column_key
-from goldkey.tables.numbers import parse_numbers as parse_numbers
+from goldkey.tables.names import MARKS, column_key
+from goldkey.tables.numbers import parse_numbers
 
 HEAD_ROWS = 200
 _MARKED_NUMBER = re.compile(r"\s*[+−-]?\d*[.,][\d.,]*\d\s?%?\s*")

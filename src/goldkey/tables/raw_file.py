@@ -20,7 +20,7 @@ _PIPE_TYPES = (stat.S_IFIFO, stat.S_IFCHR, stat.S_IFSOCK)
 
 
 @dataclass
-class TextFile:
+class RawFile:
     """Methods that take `keep` hold what they read in memory, so a pipe can give it again."""
 
     path: str
