@@ -60,6 +60,7 @@ def test_tables_are_told_from_prose_and_lists(write, text, expected):
         (",Run 3,,\n,,,\n,x,z,\n,tea,0.5,", ["x", "z"], ["tea", "0.5"]),
         ("Words,Figures,\nx,z,w\ntea,5,1\npie,6,2", ["x", "z", "w"], ["tea", "5", "1"]),
         ("topic,text,\nlabel,gold,x", ["topic", "text", "3"], ["label", "gold", "x"]),
+        ("Words,Figures\nitem,z\ntea,5\npie,6", ["item", "z"], ["tea", "5"]),
         ("sep=|\nx|z\ntea|5", ["x", "z"], ["tea", "5"]),
         ('"x" \t"z"\n"7"\t"tea"\t5\n"9"\t"pie"\t6', ["1", "x", "z"], ["7", "tea", "5"]),
         ('x,"z\n"\ntea,5', ["x", "z"], ["tea", "5"]),

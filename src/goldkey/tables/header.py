@@ -70,6 +70,8 @@ def _header_place(
     comments = _leading([row[0].startswith("#") for row in rows[:-1]])
     could_be_titles = [_could_be_title(row, width) for row in rows[comments:-1][:_MOST_TITLES]]
     last = comments + _leading(could_be_titles)
+    if _groups_columns(rows[last:], known):
+        last += 1
     places = [p for p in range(max(comments - 1, 0), last + 1) if width == 1 or any(rows[p][1:])]
     verdicts = {p: is_header(rows[p], rows[max(p + 1, last) :], known) for p in places}
     if sure := {place: count_known(rows[place], known) for place in places if verdicts[place]}:
@@ -81,6 +83,13 @@ def _header_place(
         return first, False
     is_guess = width > 1 and verdicts.get(first, False) is None
     return first if is_guess else None, is_guess
+
+
+def _groups_columns(rows: Sequence[Row], known: Collection[str]) -> bool:
+    """Whether the first row is the upper half of a header in two rows."""
+    if len(rows) < 3 or count_known(rows[0], known) or not count_known(rows[1], known):
+        return False
+    return all(is_header(row, rows[2:]) for row in rows[:2])
 
 
 def _leading(flags: Sequence[bool]) -> int:
@@ -117,6 +126,8 @@ def is_header(row: Row, below: Sequence[Row], known: Collection[str] = ()) -> bo
     if len(row) == 1:
         return count_known(row, known) > 0 or (row == ["0"] and column_kind(below, 0) == "text")
     tops = list(map(_kind, row))
+    if not below and "number" not in tops and count_known(row, known) > 2:
+        return True
     kinds = [column_kind(below, column) for column in range(len(row))] if below else tops
     pairs = list(zip(tops, kinds, strict=True))
     over_numbers = [
