@@ -66,6 +66,8 @@ class Table:
         return replace(self, frame=self.frame[list(dict.fromkeys(columns))])
 
     def first_rows(self, count: int) -> "Table":
+        if len(self.frame) <= count:
+            return self
         lines = None if self.lines is None else self.lines.head(count)
         return replace(self, frame=self.frame.head(count), lines=lines)
 
@@ -73,7 +75,7 @@ class Table:
     def _keys(self) -> dict[str, str]:
         return {column: column_key(column) for column in self.frame.columns}
 
-    @property
+    @cached_property
     def index_column(self) -> str | None:
         """The row labels that pandas and R save beside the data: never a score."""
         if self.has_header and (first := next(iter(self._keys), None)) in self.unnamed:
@@ -152,7 +154,8 @@ class Table:
             raise InputError(f"{self.name}: column {quoted(column)} must hold plain text")
         if cells.dtype.is_float():
             cells = cells.fill_nan(None).cast(pl.String).str.strip_suffix(".0")
-        return cells.cast(pl.String).fill_null("")
+        cells = cells if cells.dtype == pl.String else cells.cast(pl.String)
+        return cells.fill_null("") if cells.has_nulls() else cells
 
     def names(self, column: str) -> pl.Series:
         """A column of ids or names, which no row may lack."""
@@ -185,11 +188,16 @@ class Table:
 
     def is_numeric(self, column: str) -> bool:
         """Whether most of a column's first filled cells are numbers."""
-        cells = self.frame[column]
-        if cells.dtype != pl.String:
-            return cells.dtype.is_numeric()
-        sample = list(filter(None, cells.drop_nulls().head(HEAD_ROWS).to_list()))
+        if (dtype := self.frame[column].dtype) != pl.String:
+            return dtype.is_numeric()
+        sample = self.sample(column)
         return 2 * sum(map(_is_number, sample)) > len(sample)
+
+    def sample(self, column: str) -> list[str]:
+        """A column's first filled cells. It costs little, so it can be asked of every column."""
+        cells = self.frame[column]
+        cells = cells.drop_nulls() if cells.has_nulls() else cells
+        return [str(cell) for cell in cells.slice(0, HEAD_ROWS).to_list() if cell != ""]
 
     def marks(self, column: str) -> pl.Series:
         marks = _as_marks(self.frame[column])
