@@ -2,11 +2,13 @@
 
 import json
 
+import numpy as np
 import pandas as pd
 import polars as pl
 import pytest
 
 from goldkey import InputError, find_collocations, roc_auc
+from goldkey.rankings.items import Keys
 from goldkey.rankings.readers.read import read_judged
 
 
@@ -291,3 +293,27 @@ def test_a_list_of_keyphrases_in_each_cell(write):
 
 def test_a_first_item_that_could_name_a_group(write):
     assert read_judged(write("a.csv", "paper\nink\n"), ["ink"]).items.to_list() == ["paper", "ink"]
+
+
+def test_unused_columns_hide_no_groups():
+    unused = {f"c{n}": [1, 2, 1, 2] for n in range(300)}
+    columns = {"truth": [1, 0, 0, 1], "score": [4, 3, 2, 1], **unused}
+    assert len(read_judged(columns).truth) == 4
+    with pytest.raises(InputError, match="group='qid'"):
+        read_judged({**columns, "qid": [1, 1, 2, 2]})
+
+
+def test_a_large_table_reads_as_a_small_one(write, monkeypatch):
+    monkeypatch.setattr("goldkey.rankings.readers.table.PART_SIZE", 0)
+    rows = "item\tscore\n0.10000\t0.12345\n0.1\t2\n"
+    judged = read_judged(write("a.tsv", rows), ["0.1"])
+    assert (judged.truth.tolist(), judged.rankings[0].scores.tolist()) == ([0, 1], [0.12345, 2])
+    with pytest.raises(InputError, match="line 304: column 'score' holds 'high'"):
+        read_judged(write("a.tsv", rows + "a\t1\n" * 300 + "b\thigh\n"), ["0.1"])
+
+
+@pytest.mark.parametrize("keys", [("a", "b"), ("a", "a")])
+def test_equal_hashes_decide_nothing(monkeypatch, keys):
+    monkeypatch.setattr(Keys, "_hashes", property(lambda self: np.zeros(len(self), np.uint64)))
+    judged = read_judged([*keys, "c"], ["c"])
+    assert judged.truth.tolist() == [False] * len(set(keys)) + [True]

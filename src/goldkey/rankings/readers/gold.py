@@ -65,7 +65,7 @@ def _group_column(table: Table, groups: pl.Series | None, reader: ListReader) ->
     if table.has_header and has_column(table, groups.name):
         return table.column(groups.name, "group")
     known = groups.unique().cast(pl.String).implode()
-    plain_columns = [c for c in table.frame.columns if not table.frame[c].dtype.is_nested()]
+    plain_columns = [c for c in table.frame.columns if marks.is_plain(table.frame[c])]
     sharing = [c for c in plain_columns if table.text(c).str.strip_chars().is_in(known).any()]
     for tier in names.QUERIES, names.GROUPS:
         if named := table.columns_named(tier):
@@ -160,7 +160,7 @@ def _require_all_positive(
     others = [] if has_fixed_layout else roles.free_columns(table, taken)
     others = [c for c in others if not roles.is_row_number(table, c)]
     for column in others:
-        if table.frame[column].dtype.is_nested() or column_key(column) in names.GROUPS:
+        if not marks.is_plain(table.frame[column]) or column_key(column) in names.GROUPS:
             continue
         cells = table.text(column)
         has_two_values = cells.n_unique() == 2 < len(cells) and not names.is_count(column)

@@ -49,20 +49,20 @@ def named_truth_column(table: Table, given: str | None, taken: Sequence[str | No
 
 def is_marks(table: Table, column: str) -> bool:
     cells = table.frame[column]
-    return _is_plain(cells) and all(
+    return is_plain(cells) and all(
         _meanings(part.unique()) is not None for part in (cells.head(200), cells)
     )
 
 
 def has_class(table: Table, column: str, classes: Sequence[str]) -> bool:
-    if not _is_plain(table.frame[column]):
+    if not is_plain(table.frame[column]):
         return False
     return not set(map(_spelling, classes)).isdisjoint(map(_spelling, _values(table, column)))
 
 
 def has_two_classes(table: Table, column: str) -> bool:
     cells = table.frame[column]
-    if not _is_plain(cells) or table.is_numeric(column) or cells.head(200).n_unique() > 2:
+    if not is_plain(cells) or table.is_numeric(column) or cells.head(200).n_unique() > 2:
         return False
     return cells.n_unique() == 2 < len(cells)
 
@@ -134,7 +134,7 @@ def _in_classes(table: Table, column: str, classes: Sequence[str], notes: list[s
 
 
 def _values(table: Table, column: str) -> pl.Series:
-    if not _is_plain(table.frame[column]):
+    if not is_plain(table.frame[column]):
         raise InputError(f"{table.name}: column {quoted(column)} must hold plain values")
     return table.frame[column].unique(maintain_order=True)
 
@@ -159,7 +159,7 @@ def _spelling(value: object) -> str:
     return str(int(number)) if number.is_integer() else text
 
 
-def _is_plain(cells: pl.Series) -> bool:
+def is_plain(cells: pl.Series) -> bool:
     return not cells.dtype.is_nested() and cells.dtype not in (pl.Object, pl.Binary)
 
 

@@ -153,7 +153,7 @@ def _with_numbers(table: Table, gold_items: pl.Series) -> Table:
     for pattern, side in (_LAST_NUMBER, "last"), (_FIRST_NUMBER, "first"):
         if 2 * lines.head(_SAMPLE).str.contains(pattern).sum() <= len(lines.head(_SAMPLE)):
             continue
-        found = lines.str.extract(pattern)
+        found = _numbers_in(lines, pattern)
         items = lines.str.strip_suffix(found) if side == "last" else lines.str.strip_prefix(found)
         numbers = found.str.strip_chars_end(".):").str.strip_prefix("(")
         is_whole = numbers.str.contains(_WHOLE).all()
@@ -176,6 +176,14 @@ def _with_numbers(table: Table, gold_items: pl.Series) -> Table:
         note = f"{table.name}: read each line's {side} number as its {role}"
         return replace(_with_column(table, items, numbers.alias(role)), notes=(*table.notes, note))
     return table
+
+
+def _numbers_in(lines: pl.Series, pattern: str) -> pl.Series:
+    if pattern == _LAST_NUMBER:  # Plain numbers are found much faster without the pattern.
+        last = lines.str.split(" ").list.last()
+        if not last.cast(pl.Float64, strict=False).has_nulls():
+            return last
+    return lines.str.extract(pattern)
 
 
 def _without_numbering(items: pl.Series) -> pl.Series:

@@ -7,11 +7,13 @@ import polars as pl
 from goldkey.errors import InputError, option, quoted
 from goldkey.rankings.readers import column_names as names
 from goldkey.rankings.readers import roles
-from goldkey.rankings.readers.marks import is_marks
+from goldkey.rankings.readers.marks import is_marks, is_plain
 from goldkey.tables.names import column_key
 from goldkey.tables.numbers import parse_numbers
 from goldkey.tables.table import Table
 
+_MOST_COLUMNS = 30
+"""Beyond these, only its name can mark a column as the groups, so that width costs little."""
 POOL = "none"
 """As the group, asks for all rows as one list."""
 
@@ -28,12 +30,13 @@ def require_one_list(
         free = [c for c in roles.free_columns(table, taken) if column_key(c) in names.GROUPS]
     else:
         free = roles.free_columns(table, [*taken, *items, *scores, table.index_column])
+    free = [c for n, c in enumerate(free) if n < _MOST_COLUMNS or column_key(c) in names.GROUPS]
     suspects = [column for column in free if _could_be_group(table, column)]
     # Of `query` and `doc`, the query is the group.
     for column in sorted(suspects, key=lambda column: column_key(column) not in names.QUERIES):
         others = [c for c in free if c != column]
         item = items or _likely_item(table, others)
-        is_shared = column in gold_columns and column in roles.text_columns(table, ()) and item
+        is_shared = bool(item) and column in gold_columns and roles.is_text(table, column)
         if is_shared or _splits_lists(table, column, item, scores or _likely_score(table, others)):
             raise pooling_error(table, column)
 
@@ -48,7 +51,7 @@ def pooling_error(table: Table, column: str) -> InputError:
 
 def _could_be_group(table: Table, column: str) -> bool:
     cells = table.frame[column]
-    if cells.dtype.is_nested() or cells.dtype in (pl.Object, pl.Binary):
+    if not is_plain(cells):
         return False
     if column_key(column) not in names.GROUPS:
         if names.is_count(column) or column_key(column) in names.MEASURE_NAMES:
@@ -58,7 +61,7 @@ def _could_be_group(table: Table, column: str) -> bool:
             and table.first_rows(200).text(column).str.contains("[.,]").any()
         ):
             return False
-    return cells.n_unique() > 1 and (cells.n_unique() < len(cells) or _is_query(column))
+    return 1 < cells.n_unique() < len(cells)
 
 
 def _is_query(column: str) -> bool:
@@ -67,29 +70,30 @@ def _is_query(column: str) -> bool:
 
 def _splits_lists(table: Table, column: str, item: Sequence[str], scores: Sequence[str]) -> bool:
     groups = table.frame[column]
-    if column_key(column) in names.GROUPS and groups.n_unique() < len(groups):
+    if column_key(column) in names.GROUPS:
         # With no other column to be the item, a document that repeats may be just a duplicate.
         return bool(item) or _is_query(column) or 2 * groups.n_unique() <= len(groups)
     if not table.has_header and not table.is_numeric(column):
         # The column may instead be an n-gram's first word, beside the other words.
-        is_first = (
-            column == roles.text_columns(table, ())[0] if not is_marks(table, column) else False
-        )
-        if not is_first or not item:
+        if not item or [column] != roles.text_columns(table, ())[:1]:
             return False
         is_beside_phrases = table.text(item[0]).str.contains(r"\S \S").any()
         return bool(is_beside_phrases) or _restarts(table, groups, scores)
-    if item and _tells_repeats_apart(table, column, item):
+    if (
+        item
+        and all(is_plain(table.frame[c]) for c in item)
+        and _tells_repeats_apart(table, column, item)
+    ):
         return True
     # Sorting by marks, or by whole-number scores, makes blocks too.
-    is_text = not table.is_numeric(column) and not is_marks(table, column)
+    is_text = roles.is_text(table, column)
     return _restarts(table, groups, scores if is_text else [c for c in scores if _is_rank(c)])
 
 
 def _tells_repeats_apart(table: Table, column: str, item: Sequence[str]) -> bool:
     """Items repeat, but mostly under different values of the column."""
     rows = len(table.frame)
-    items = pl.DataFrame([table.text(c) for c in item]).hash_rows()
+    items = table.frame[list(item)].hash_rows()
     if not (repeats := rows - items.n_unique()):
         return False
     groups = table.frame[column]
@@ -118,12 +122,11 @@ def _is_rank(column: str) -> bool:
 
 
 def _likely_item(table: Table, columns: Sequence[str]) -> list[str]:
-    texts = roles.text_columns(table, roles.free_columns(table, columns))
     named = [column for column in columns if column_key(column) in names.WEAK_ITEMS]
-    plain = [c for c in named or texts if not table.frame[c].dtype.is_nested()]
-    # A column of a few kinds, such as a language, is no item.
-    varied = [c for c in plain if named or table.frame[c].n_unique() > 1]
-    return sorted(varied, key=lambda column: -table.frame[column].n_unique())[:1]
+    texts = [column for column in columns if roles.is_text(table, column)]
+    plain = [column for column in named or texts if is_plain(table.frame[column])]
+    variety = {column: table.frame[column].n_unique() for column in plain}
+    return sorted((c for c in plain if named or variety[c] > 1), key=lambda c: -variety[c])[:1]
 
 
 def _likely_score(table: Table, columns: Sequence[str]) -> list[str]:

@@ -10,7 +10,7 @@ from goldkey.arrays import Array, reversed_order
 from goldkey.errors import InputError, quoted
 from goldkey.rankings.judged import Ranking
 from goldkey.rankings.readers import column_names as names
-from goldkey.rankings.readers.marks import is_marks
+from goldkey.rankings.readers.marks import is_marks, is_plain
 from goldkey.tables.names import column_key
 from goldkey.tables.table import Table
 
@@ -22,10 +22,11 @@ def free_columns(table: Table, taken: Taken) -> list[str]:
 
 
 def text_columns(table: Table, taken: Taken) -> list[str]:
-    free = free_columns(table, taken)
-    return [
-        column for column in free if not table.is_numeric(column) and not is_marks(table, column)
-    ]
+    return [column for column in free_columns(table, taken) if is_text(table, column)]
+
+
+def is_text(table: Table, column: str) -> bool:
+    return not table.is_numeric(column) and not is_marks(table, column)
 
 
 def named_item_columns(table: Table, given: Sequence[str], taken: Taken) -> list[str]:
@@ -48,7 +49,7 @@ def unnamed_item_columns(table: Table, taken: Taken, *, needed: bool, wanted: bo
     weak = [column for column in free if column_key(column) in names.WEAK_ITEMS]
     if not needed and not wanted:
         # A column that merely sorts the rows into kinds must not merge them.
-        plain = (c for c in [*weak, *texts] if not table.frame[c].dtype.is_nested())
+        plain = (c for c in [*weak, *texts] if is_plain(table.frame[c]))
         return next(([c] for c in plain if _identifies_rows(table.text(c))), [])
     candidates = [c for c in weak if c in texts] or texts or weak or (free if needed else [])
     return [found] if (found := table.only(candidates, "item")) else []
@@ -92,6 +93,12 @@ def score_columns(
         return named
     ranks = [column for column in named if column_key(column) == "rank"]
     scores = [column for column in named if column not in ranks]
+    if named and not every:
+        are_two = len(scores) == len(ranks) == 1
+        if are_two and _agree(table, ranks[0], scores[0], group, lower_is_better):
+            return scores
+        table.only(named, "score")
+        return named
     numeric = [
         column
         for column in free_columns(table, taken)
@@ -100,16 +107,12 @@ def score_columns(
     # Beside real scores, a column of 0 and 1 is a prediction or another annotation.
     numeric = [column for column in numeric if not is_marks(table, column)] or numeric
     if every:  # A constant, such as a corpus's size, ranks nothing.
-        numeric = [c for c in numeric if (table.frame[c] != table.frame[c][0]).any()] or numeric
-    if every and (found := [c for c in table.frame.columns if c in (*scores, *numeric)]):
-        return [column for column in found if column not in ranks] or found
-    if len(scores) == len(ranks) == 1 and _agree(
-        table, ranks[0], scores[0], group, lower_is_better
-    ):
-        return scores
-    if not named and all(column_key(column) in names.MEASURE_NAMES for column in numeric):
-        return numeric
-    return [only] if (only := table.only(named or numeric, "score")) else []
+        varied = [c for c in numeric if (table.frame[c] != table.frame[c][0]).any()] or numeric
+        found = {*scores, *varied}.difference(ranks) or ranks
+        return [column for column in table.frame.columns if column in found]
+    if any(column_key(column) not in names.MEASURE_NAMES for column in numeric):
+        table.only(numeric, "score")
+    return numeric
 
 
 def ranking_of(table: Table, column: str, lower_is_better: bool) -> Ranking:
