@@ -5,7 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from goldkey import InputError
-from goldkey.corpus import blocks, patterns, tokenizer
+from goldkey.corpus import blocks, chunks, patterns, tokenizer
 from goldkey.corpus.opening import open_corpus
 from goldkey.corpus.readers import text as text_reader
 from goldkey.corpus.spelling import fold_word
@@ -70,8 +70,8 @@ texts = st.lists(
 @settings(max_examples=120)
 @given(text=texts)
 def test_bulk_tokens_are_those_of_the_pattern(monkeypatch, text, keep_case, cross_punctuation):
-    monkeypatch.setattr(tokenizer, "_LEAST_CACHE_BITS", 2)  # So that words do collide.
-    monkeypatch.setattr(tokenizer, "_MOST_CACHE_BITS", 3)
+    monkeypatch.setattr(chunks, "_LEAST_BITS", 1)  # So that words do collide.
+    monkeypatch.setattr(chunks, "_MOST_BITS", 3)
     monkeypatch.setattr(tokenizer, "_MOST_EXPANSIONS", 20)
     rules, words = TokenRules(keep_case, None, cross_punctuation), Vocabulary(["\n", "\0"])
     bulk = tokenizer.Tokenizer(rules, words)

@@ -11,7 +11,6 @@ NO_NUMBER = -1
 _TAB, _LINE_END = 9, 10
 _DIGIT_VALUES = np.array([int(b) - 48 if 48 <= b <= 57 else NO_NUMBER for b in range(256)], "i4")
 _MOST_DIGITS = 6
-_CACHE_BITS = 16
 
 
 class Fields:
@@ -23,7 +22,8 @@ class Fields:
     """
 
     def __init__(self, block: bytes) -> None:
-        self._text = bytearray().join([b"\n", block.removesuffix(b"\n"), b"\n\n", PADDING])
+        ending = b"\n" if block.endswith(b"\n") else b"\n\n"
+        self._text = bytearray().join([b"\n", block, ending, PADDING])
         self.bytes = np.frombuffer(self._text, np.uint8)
         self._separators = np.flatnonzero(self.bytes[: -len(PADDING)] <= _LINE_END)
         kinds = self.bytes.take(self._separators)
@@ -67,7 +67,7 @@ class CategoryColumn:
     """Makes chunks a column of a categorical type whose first category is the empty string."""
 
     def __init__(self, dtype: pl.DataType) -> None:
-        self._dtype, self._cache = dtype, ChunkCache(_CACHE_BITS)
+        self._dtype, self._cache = dtype, ChunkCache()
 
     def __call__(self, chunks: Chunks) -> pl.Series:
         codes = self._cache.values(chunks, self._codes)

@@ -26,7 +26,6 @@ _OPENS_WORD = r"^[\p{L}\p{N}\p{M}\p{Han}\p{Hiragana}\p{Katakana}]"
 # What stands in place of a byte that is no letter or digit. An inner sign, such as a hyphen, is
 # part of a word or not according to its neighbours.
 _SPACE, _BREAK_SIGN, _BORDER_SIGN, _INNER_SIGN = range(4)
-_LEAST_CACHE_BITS, _MOST_CACHE_BITS = 15, 19
 _MOST_EXPANSIONS = 2**22
 
 
@@ -45,12 +44,13 @@ class Tokenizer:
         self._rules, self._words = rules, words
         self._pattern = f"{rules.token_pattern}|{rules.break_pattern}"
         self._sign_table = _sign_table(rules)
-        self._cache, self._expansions = ChunkCache(_LEAST_CACHE_BITS), array("i")
+        self._cache, self._expansions = ChunkCache(), array("i")
 
     def ids(self, blocks: Iterable[bytes]) -> Iterator[tuple[bytes, Array]]:
         """Each block with its ids."""
         for block, codes, places, chunks in worked_ahead(self._cut, blocks):
-            self._renew_cache()
+            if len(self._expansions) > _MOST_EXPANSIONS:  # Text without spaces has ever new chunks.
+                self._cache, self._expansions = ChunkCache(), array("i")
             codes[places] = self._cache.values(chunks, self._codes)
             yield block, self._expanded(codes)
 
@@ -126,14 +126,6 @@ class Tokenizer:
         ids = codes.repeat(lengths)
         ids[ids < 0] = expansions[ranges(places + 1, lengths[several])]
         return ids
-
-    def _renew_cache(self) -> None:
-        """Make more room; or start afresh, as text without spaces has ever new chunks."""
-        bits = self._cache.bits
-        if 2 * len(self._words) > 2**bits and bits < _MOST_CACHE_BITS:
-            bits = min(len(self._words).bit_length() + 5, _MOST_CACHE_BITS)
-        if bits != self._cache.bits or len(self._expansions) > _MOST_EXPANSIONS:
-            self._cache, self._expansions = ChunkCache(bits), array("i")
 
 
 class PatternTokenizer:

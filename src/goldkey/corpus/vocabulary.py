@@ -13,8 +13,10 @@ class Vocabulary:
 
     def __init__(self, first: Iterable[str]) -> None:
         self.dtype = pl.Categorical(pl.Categories.random())
-        # Polars forgets the categories once no column uses them.
-        self._in_use = pl.Series(list(first), dtype=pl.String).cast(self.dtype)
+        self._strings = pl.Series(list(first), dtype=pl.String)
+        self._in_use = self._strings.cast(
+            self.dtype
+        )  # Polars forgets categories that nothing uses.
         self._size = len(self._in_use)
 
     def __len__(self) -> int:
@@ -29,7 +31,9 @@ class Vocabulary:
 
     def strings(self) -> pl.Series:
         """By id."""
-        return self.spelled(np.arange(self._size, dtype=np.uint32))
+        if len(self._strings) < self._size:
+            self._strings = self.spelled(np.arange(self._size, dtype=np.uint32))
+        return self._strings.clone()
 
     def spelled(self, ids: Array) -> pl.Series:
         return pl.Series(ids, dtype=pl.UInt32).cat.to(self.dtype).cast(pl.String)
