@@ -7,10 +7,12 @@ from .clusters.figures import LabelSetFit as LabelSetFit
 from .clusters.figures import LabelSetTest as LabelSetTest
 from .clusters.figures import ScoredDocument as ScoredDocument
 from .clusters.result import ClusterResult as ClusterResult
+from .collocations.contexts import Contexts as Contexts
+from .collocations.contexts import find_contexts as find_contexts
 from .collocations.contingency import Contingency as Contingency
-from .collocations.find import CollocationResult as CollocationResult
 from .collocations.find import find_collocations as find_collocations
 from .collocations.measures import Measure as Measure
+from .collocations.result import CollocationResult as CollocationResult
 from .errors import GoldkeyError as GoldkeyError
 from .errors import InputError as InputError
 from .errors import SourceError as SourceError
@@ -30,9 +32,12 @@ from .labels.scorers.base import Scorer as Scorer
 from .labels.verdict import Diagnosis as Diagnosis
 from .labels.verdict import Pair as Pair
 from .progress import Progress as Progress
+from .rankings.blend import Blend as Blend
 from .rankings.evaluate import evaluate_ranking as evaluate_ranking
 from .rankings.evaluation import Comparison as Comparison
+from .rankings.evaluation import GroupFigures as GroupFigures
 from .rankings.evaluation import RankingFigures as RankingFigures
+from .rankings.evaluation import Stratum as Stratum
 from .rankings.figures import Cut as Cut
 from .rankings.result import RankingResult as RankingResult
 from .rankings.roc import RocCurve as RocCurve
