@@ -99,6 +99,7 @@ def tally_blocks(
     lookahead: Iterable[TokenBlock] = (),
 ) -> dict[str, RunningTally]:
     """The occurrences that start in these blocks. They may end in the `lookahead`."""
+    _keep_freed_memory()
     pickers = {name: request.picker for name, request in job.requests.items()}
     with ThreadPoolExecutor(1) as pool:  # One batch is sorted while the next is read.
         running = {name: RunningTally(picker.size, pool) for name, picker in pickers.items()}
@@ -108,6 +109,11 @@ def tally_blocks(
         for tally in running.values():
             tally.finish()
     return running
+
+
+def _keep_freed_memory() -> None:
+    """Freeing one large array makes glibc reuse smaller ones, not fetch each from the kernel."""
+    np.empty(31 * 2**20, np.uint8)
 
 
 def _overlapping(

@@ -18,7 +18,7 @@ from goldkey.collocations.term_measures import Comparison, TermMeasure, Terms, W
 from goldkey.corpus.opening import Corpus
 from goldkey.corpus.stoplist import StopList
 from goldkey.corpus.words import TokenRules
-from goldkey.errors import InputError, counted, option
+from goldkey.errors import InputError, counted, option, quoted
 from goldkey.progress import Progress
 from goldkey.tables.inputs import InputSummary
 
@@ -107,5 +107,6 @@ class Run:
     def _why_none(self, found: Counted, selection: Selection) -> str:
         total = sum(found.totals[str(length)] for length in selection.lengths)
         if not total or self.min_count <= 1:
-            return "the corpus holds no such candidate"
+            with_node = "" if selection.node is None else f" with the word {quoted(selection.node)}"
+            return f"the corpus holds no such candidate{with_node}"
         return f"no candidate occurs {self.min_count} times or more; try {option('min_count', 1)}"
