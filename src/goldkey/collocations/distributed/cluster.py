@@ -112,4 +112,5 @@ def _computed(client: Any, collections: list[Any], progress: Progress) -> Any:
             _require_workers(client)
         return client.gather(futures)
     finally:
-        client.cancel(futures)
+        for future in futures:  # `cancel` fails in the scheduler if one depends on another.
+            future.release()
