@@ -251,6 +251,8 @@ def test_every_measure_of_collocations_is_a_ranking(write):
         "große Maße",
         "l\u2019eau vive",
         "p 0.05",
+        ".NET core",
+        "#metoo movement",
         "ΛΌΓΟΣ θεός",
         "new_york ﬁsh",
         "İyi gün",

@@ -25,6 +25,8 @@ class ItemList:
     groups: pl.Series | None = None
     """The name of each row's group. The series is named for its column."""
     strata: pl.Series | None = None
+    is_from_corpus: bool = False
+    """Whether `collocations` spelled the items."""
     keys: Keys | None = None
     """What identifies each row, once the inputs' groups are numbered alike."""
     group_ids: Array | None = None
@@ -41,6 +43,7 @@ class ItemList:
             lambda row: self.where(int(rows[row])),
             cells(self.groups),
             cells(self.strata),
+            self.is_from_corpus,
             None if self.keys is None else self.keys.taking(rows),
             None if self.group_ids is None else self.group_ids[rows],
         )
@@ -127,6 +130,7 @@ def _stacked(lists: Sequence[ItemList], keys: Sequence[Keys], starts: Array) -> 
         np.concatenate(marks) if marks else None,
         (),
         where,
+        is_from_corpus=any(listed.is_from_corpus for listed in lists),
         keys=Keys(pl.concat(own.items for own in keys), group_ids),
         group_ids=group_ids,
     )

@@ -42,11 +42,6 @@ def count_shared(items: pl.Series, others: pl.Series) -> int:
     return int(item_keys(others, False).is_in(item_keys(items, False).implode()).sum())
 
 
-def unmatched_sharp_s(items: pl.Series, matched: Array) -> Array:
-    """The other rows that hold `ß` or its capital, `SS`: `STRASSE` may be `Straße`."""
-    return np.setdiff1d(items.str.contains("ß|SS").arg_true().to_numpy(), matched)
-
-
 @dataclass(frozen=True, eq=False)
 class Keys:
     """What identifies each row: its item's key and, if there are groups, its group's number.
@@ -62,10 +57,6 @@ class Keys:
 
     def taking(self, rows: Array) -> "Keys":
         return Keys(self.items.gather(rows), None if self.groups is None else self.groups[rows])
-
-    def as_capitals(self, rows: Array) -> "Keys":
-        keys = self.taking(rows)
-        return Keys(keys.items.str.to_uppercase(), keys.groups)
 
     def first_rows(self) -> Array | None:
         """For each row, the first row with its key; None if no key repeats."""

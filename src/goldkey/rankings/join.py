@@ -9,7 +9,8 @@ import polars as pl
 from goldkey.arrays import Array, Bools
 from goldkey.errors import InputError, counted, quoted
 from goldkey.rankings.item_list import ItemList, united, without_repeats
-from goldkey.rankings.items import Keys, item_keys, unmatched_sharp_s
+from goldkey.rankings.items import Keys, item_keys
+from goldkey.rankings.matching import gold_matches
 from goldkey.rankings.judged import Groups, Judged, Unjudged
 from goldkey.rankings.judged import Ranking as Ranking
 from goldkey.signature import digest
@@ -105,7 +106,7 @@ def _marked(
     given = np.ones(len(gold.keys), bool) if gold.marks is None else gold.marks
     if not given.any():
         raise InputError(f"{gold.name} has no positives; mark at least one item Y")
-    rows, gold_rows = _matches(listed, gold, exact)
+    rows, gold_rows = gold_matches(listed, gold, exact)
     marks = np.zeros(len(listed.keys), given.dtype)
     marks[rows] = given[gold_rows]
     is_judged = np.ones(len(marks), bool)
@@ -124,21 +125,6 @@ def _marked(
             raise InputError(f"{listed.name} has no positives: {_no_match(listed, gold, given)}")
         notes.append(f"{listed.name} has no positives: {_no_match(listed, gold, given)}")
     return replace(listed, marks=marks), None if is_judged.all() else is_judged
-
-
-def _matches(listed: ItemList, gold: ItemList, exact: bool) -> tuple[Array, Array]:
-    """The list's rows that the gold has, and the gold's row for each."""
-    assert listed.keys is not None and listed.items is not None
-    assert gold.keys is not None and gold.items is not None
-    serves_every_group = listed.group_ids is not None and gold.group_ids is None
-    keys = Keys(listed.keys.items) if serves_every_group else listed.keys
-    rows, gold_rows = keys.matches(gold.keys)
-    if exact or not len(gold_left := unmatched_sharp_s(gold.items, gold_rows)):
-        return rows, gold_rows
-    left = unmatched_sharp_s(listed.items, rows)
-    more, gold_more = keys.as_capitals(left).matches(gold.keys.as_capitals(gold_left))
-    once = np.unique(gold_more, return_index=True)[1]
-    return np.append(rows, left[more[once]]), np.append(gold_rows, gold_left[gold_more[once]])
 
 
 def _no_match(listed: ItemList, gold: ItemList, marks: Array) -> str:

@@ -42,8 +42,8 @@ def read_gold(source: Source, lists: Sequence[ItemList], reader: ListReader) -> 
     items = [c for c in items if c != truth] or _item_columns(table, [group, truth], candidates)
     if lists[0].groups is None and not reader.pools(table):
         _require_one_gold(source, table, [truth, *items], lists)
-    if truth is None:
-        _require_all_positive(table, [group, *items, *source.scores], reader, bool(source.item))
+    if truth is None and not source.item:
+        _require_all_positive(table, [group, *items], reader)
     found = ItemList(
         table.name,
         names_in(table, items),
@@ -93,7 +93,7 @@ def _truth_column(
             f"{table.name} has no column with the class {listed(reader.positive)}; "
             f"give {option('truth')} one of {listed(table.frame.columns)}"
         )
-    free = roles.free_columns(table, taken)
+    free = roles.free_columns(table, [*taken, *roles.row_number_columns(table)])
     return table.only([column for column in free if _is_grades(table, column)], "truth")
 
 
@@ -117,7 +117,7 @@ def _spelled(table: Table, columns: Sequence[str]) -> pl.Series:
 
 def _is_grades(table: Table, column: str) -> bool:
     """Small whole numbers, one of which says that an item is wrong."""
-    if not table.is_numeric(column) or roles.is_row_number(table, column):
+    if not table.is_numeric(column):
         return False
     if names.is_count(column) or column_key(column) in (*names.WEAK_ITEMS, *names.GROUPS):
         return False
@@ -153,12 +153,9 @@ def _require_one_gold(
             )
 
 
-def _require_all_positive(
-    table: Table, taken: roles.Taken, reader: ListReader, has_fixed_layout: bool
-) -> None:
+def _require_all_positive(table: Table, taken: roles.Taken, reader: ListReader) -> None:
     """Refuse a gold whose other columns may say that some of its items are wrong."""
-    others = [] if has_fixed_layout else roles.free_columns(table, taken)
-    others = [c for c in others if not roles.is_row_number(table, c)]
+    others = roles.free_columns(table, [*taken, *roles.row_number_columns(table)])
     for column in others:
         if not marks.is_plain(table.frame[column]) or column_key(column) in names.GROUPS:
             continue

@@ -104,6 +104,7 @@ class ListReader:
             table.where,
             names_in(table, [group]).alias(group) if group else None,
             _strata(table, strata) if strata else None,
+            is_from_corpus=table.format == "nsp" or roles.is_collocation_table(table),
         )
         columns = {"group": group, "item": items, "score": scores, "truth": truth, "strata": strata}
         self.inputs.append(summary(table, columns, found))

@@ -74,7 +74,7 @@ def named_score_columns(table: Table, taken: Taken) -> list[str]:
 def _is_measured(table: Table, column: str) -> bool:
     if column_key(column) in names.MEASURE_NAMES:
         return True
-    is_other = column_key(column) == "rank" or _is_bookkeeping(table, column)
+    is_other = column_key(column) == "rank" or column in _bookkeeping_columns(table)
     return table.is_numeric(column) and not is_other and not is_marks(table, column)
 
 
@@ -99,11 +99,8 @@ def score_columns(
             return scores
         table.only(named, "score")
         return named
-    numeric = [
-        column
-        for column in free_columns(table, taken)
-        if table.is_numeric(column) and not _is_bookkeeping(table, column)
-    ]
+    free = free_columns(table, [*taken, *_bookkeeping_columns(table)])
+    numeric = [column for column in free if table.is_numeric(column)]
     # Beside real scores, a column of 0 and 1 is a prediction or another annotation.
     numeric = [column for column in numeric if not is_marks(table, column)] or numeric
     if every:  # A constant, such as a corpus's size, ranks nothing.
@@ -124,8 +121,8 @@ def ranking_of(table: Table, column: str, lower_is_better: bool) -> Ranking:
 
 def require_no_lost_scores(table: Table, taken: Taken) -> None:
     """Before the rows' order is taken for the ranking: is a column of scores merely garbled?"""
-    for column in text_columns(table, [*taken, table.index_column]):
-        if table.frame[column].dtype != pl.String or _is_bookkeeping(table, column):
+    for column in text_columns(table, [*taken, *_bookkeeping_columns(table)]):
+        if table.frame[column].dtype != pl.String:
             continue
         cells = table.text(column).head(200)
         cells = cells.filter(~cells.str.contains(r"(?i)^\s*(|na|n/a|nan|null|none|-)\s*$"))
@@ -150,22 +147,18 @@ def _identifies_rows(cells: pl.Series) -> bool:
     return not (cells == "").any() and cells.str.to_lowercase().n_unique() == len(cells)
 
 
-def is_row_number(table: Table, column: str) -> bool:
-    if column == table.index_column or column_key(column) in names.ROW_NUMBERS:
-        return True
+def row_number_columns(table: Table) -> set[str]:
+    found = {*table.columns_named(names.ROW_NUMBERS), *filter(None, [table.index_column])}
     first, *others = table.frame.columns
-    if column != first or not table.is_numeric(column):
-        return False
+    if not table.is_numeric(first) or column_key(first) in names.MEASURE_NAMES:
+        return found
+    numbers = table.frame[first].head(1000).cast(pl.Float64, strict=False)
+    counts_up = numbers[0] in (0, 1) and (numbers.diff()[1:] == 1).all(ignore_nulls=False)
     # Beside nothing that could be an item, 1, 2, 3… must be the scores.
-    if column_key(column) in names.MEASURE_NAMES or all(
-        table.is_numeric(other) or is_marks(table, other) for other in others
-    ):
-        return False
-    numbers = table.frame[column].head(1000).cast(pl.Float64, strict=False)
-    return numbers[0] in (0, 1) and (numbers.diff()[1:] == 1).all(ignore_nulls=False) is True
+    return {*found, first} if counts_up and any(is_text(table, c) for c in others) else found
 
 
-def _is_bookkeeping(table: Table, column: str) -> bool:
+def _bookkeeping_columns(table: Table) -> set[str]:
     """Ids, unused marks, and row numbers."""
-    unused = (*names.TRUTH, *names.WEAK_TRUTH, *names.WEAK_ITEMS, *names.GROUPS)
-    return column_key(column) in unused or is_row_number(table, column)
+    unused = {*names.TRUTH, *names.WEAK_TRUTH, *names.WEAK_ITEMS, *names.GROUPS}
+    return {*table.columns_named(unused), *row_number_columns(table)}
