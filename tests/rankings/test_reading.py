@@ -319,3 +319,14 @@ def test_equal_hashes_decide_nothing(monkeypatch, keys):
     monkeypatch.setattr(Keys, "_hashes", property(lambda self: np.zeros(len(self), np.uint64)))
     judged = read_judged([*keys, "c"], ["c"])
     assert judged.truth.tolist() == [False] * len(set(keys)) + [True]
+
+
+def test_qrels_of_relevant_documents_alone(write):
+    gold = write("test.tsv", "query-id\tcorpus-id\tscore\nq1\t7\t2\nq1\t8\t1\nq2\t7\t1\n")
+    assert read_judged({"q1": {"7": 1, "8": 2, "9": 3}}, gold).grades.tolist() == [2, 1, 0]
+
+
+def test_marked_word_pairs_beside_single_words(write):
+    gold = write("gold.tsv", "full\tmoon\tY\nhot\toven\tN\n")
+    judged = read_judged(["full", "hot oven", "full moon"], gold)
+    assert (judged.items.to_list(), judged.unjudged) == (["hot oven", "full moon"], 1)

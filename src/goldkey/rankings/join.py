@@ -10,9 +10,9 @@ from goldkey.arrays import Array, Bools
 from goldkey.errors import InputError, counted, quoted
 from goldkey.rankings.item_list import ItemList, united, without_repeats
 from goldkey.rankings.items import Keys, item_keys
-from goldkey.rankings.matching import gold_matches
 from goldkey.rankings.judged import Groups, Judged, Unjudged
 from goldkey.rankings.judged import Ranking as Ranking
+from goldkey.rankings.matching import gold_matches
 from goldkey.signature import digest
 
 

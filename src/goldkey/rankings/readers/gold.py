@@ -38,7 +38,7 @@ def read_gold(source: Source, lists: Sequence[ItemList], reader: ListReader) -> 
         items = _word_columns(table, group, candidates) or items
     truth = None
     if table.frame.width > max(len(items), 1) + bool(group) or reader.truth or reader.positive:
-        truth = _truth_column(table, [group, *items], reader, bool(items))
+        truth = _truth_column(table, group, items, reader)
     items = [c for c in items if c != truth] or _item_columns(table, [group, truth], candidates)
     if lists[0].groups is None and not reader.pools(table):
         _require_one_gold(source, table, [truth, *items], lists)
@@ -79,9 +79,10 @@ def _group_column(table: Table, groups: pl.Series | None, reader: ListReader) ->
 
 
 def _truth_column(
-    table: Table, taken: roles.Taken, reader: ListReader, has_items: bool
+    table: Table, group: str | None, items: Sequence[str], reader: ListReader
 ) -> str | None:
-    if not has_items and reader.truth is None:
+    taken = [group, *items]
+    if not items and reader.truth is None:
         # The only column that could hold the items does, even if it is named `label` or `gold`.
         texts = roles.text_columns(table, taken)
         if len(texts) == 1 and not marks.has_class(table, texts[0], reader.positive):
@@ -94,7 +95,9 @@ def _truth_column(
             f"give {option('truth')} one of {listed(table.frame.columns)}"
         )
     free = roles.free_columns(table, [*taken, *roles.row_number_columns(table)])
-    return table.only([column for column in free if _is_grades(table, column)], "truth")
+    return table.only(
+        [column for column in free if _is_grades(table, column, bool(group))], "truth"
+    )
 
 
 def _word_columns(table: Table, group: str | None, candidates: pl.Series) -> list[str]:
@@ -115,21 +118,24 @@ def _spelled(table: Table, columns: Sequence[str]) -> pl.Series:
     return cells.select(pl.concat_str(pl.all(), separator=" ")).to_series()
 
 
-def _is_grades(table: Table, column: str) -> bool:
-    """Small whole numbers, one of which says that an item is wrong."""
+def _is_grades(table: Table, column: str, is_grouped: bool) -> bool:
+    """Small whole numbers: with a 0 among them, or laid out as qrels, which need none."""
     if not table.is_numeric(column):
         return False
     if names.is_count(column) or column_key(column) in (*names.WEAK_ITEMS, *names.GROUPS):
         return False
     values = table.frame[column].cast(pl.Float64, strict=False)
     is_small = (values == values.round()) & (values.abs() <= _HIGHEST_GRADE)
-    return bool(is_small.all(ignore_nulls=False) and (values <= 0).any())
+    is_qrels = is_grouped and (column_key(column) == "score" or not table.has_header)
+    return bool(is_small.all(ignore_nulls=False) and (is_qrels or (values <= 0).any()))
 
 
 def _item_columns(table: Table, taken: roles.Taken, candidates: pl.Series) -> list[str]:
     """Of several columns of text, one may be the item and the others its classes."""
     texts = roles.text_columns(table, taken)
     if len(texts) > 1:
+        if not table.has_header and count_shared(_spelled(table, texts), candidates):
+            return texts
         matches = [count_shared(table.text(column), candidates) for column in texts]
         if max(matches):
             return [texts[matches.index(max(matches))]]

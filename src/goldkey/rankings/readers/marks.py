@@ -103,7 +103,10 @@ def _grades(table: Table, column: str, expected: bool, notes: list[str]) -> Arra
     grades = table.numbers(column).cast(pl.Float64)
     table.refuse(grades.is_infinite(), column, "a grade is a finite number")
     key, values = column_key(column), grades.to_numpy()
-    may_be_classes = (values > 0).all() or (key in names.CLASSES and not expected)
+    is_qrels = expected and (key == "score" or not table.has_header)
+    may_be_classes = ((values > 0).all() and not is_qrels) or (
+        key in names.CLASSES and not expected
+    )
     may_be_scores = (values != values.round()).any() and not expected
     if key not in names.GRADES and (may_be_classes or may_be_scores):
         raise unnamed_classes(table, column)

@@ -1,5 +1,6 @@
 """Noticing that a table holds a list for each document or query, before they are pooled as one."""
 
+import re
 from collections.abc import Sequence
 
 import polars as pl
@@ -38,15 +39,11 @@ def require_one_list(
         item = items or _likely_item(table, others)
         is_shared = bool(item) and column in gold_columns and roles.is_text(table, column)
         if is_shared or _splits_lists(table, column, item, scores or _likely_score(table, others)):
-            raise pooling_error(table, column)
-
-
-def pooling_error(table: Table, column: str) -> InputError:
-    return InputError(
-        f"{table.name} seems to hold a list for each value of column {quoted(column)}; "
-        f"judge each apart with {option('group', column)}, "
-        f"or all as one with {option('group', POOL)}"
-    )
+            raise InputError(
+                f"{table.name} seems to hold a list for each value of column {quoted(column)}; "
+                f"judge each apart with {option('group', column)}, "
+                f"or all as one with {option('group', POOL)}"
+            )
 
 
 def _could_be_group(table: Table, column: str) -> bool:
@@ -56,10 +53,7 @@ def _could_be_group(table: Table, column: str) -> bool:
     if column_key(column) not in names.GROUPS:
         if names.is_count(column) or column_key(column) in names.MEASURE_NAMES:
             return False
-        if (
-            table.is_numeric(column)
-            and table.first_rows(200).text(column).str.contains("[.,]").any()
-        ):
+        if table.is_numeric(column) and re.search("[.,]", "".join(map(str, table.sample(column)))):
             return False
     return 1 < cells.n_unique() < len(cells)
 
@@ -79,11 +73,7 @@ def _splits_lists(table: Table, column: str, item: Sequence[str], scores: Sequen
             return False
         is_beside_phrases = table.text(item[0]).str.contains(r"\S \S").any()
         return bool(is_beside_phrases) or _restarts(table, groups, scores)
-    if (
-        item
-        and all(is_plain(table.frame[c]) for c in item)
-        and _tells_repeats_apart(table, column, item)
-    ):
+    if item and _tells_repeats_apart(table, column, item):
         return True
     # Sorting by marks, or by whole-number scores, makes blocks too.
     is_text = roles.is_text(table, column)
@@ -92,6 +82,8 @@ def _splits_lists(table: Table, column: str, item: Sequence[str], scores: Sequen
 
 def _tells_repeats_apart(table: Table, column: str, item: Sequence[str]) -> bool:
     """Items repeat, but mostly under different values of the column."""
+    if not all(is_plain(table.frame[c]) for c in item):
+        return False
     rows = len(table.frame)
     items = table.frame[list(item)].hash_rows()
     if not (repeats := rows - items.n_unique()):
