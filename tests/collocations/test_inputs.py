@@ -166,6 +166,7 @@ def test_a_list_of_words_is_folded_as_the_run_folds():
         ("a.txt", "1,000 people came\n2,000 cats left\n", "text"),
         ("a.txt", "and/or his/her\nnew_york los_angeles\n", "text"),
         ("a.txt", "<p>\nred wine is good\n</p>\n", "text"),
+        ("a.txt", "<doc>\n绿茶\n" + "我们研究语言。" * 9 + "\n</doc>\n", "text"),
         ("a.txt", "Ann\tred wine\nBob\tgreen tea\n", "text"),
         ("a.txt", "1\tred wine\n2\tgreen tea\n3\ttea\n", "tsv"),
         ("a.txt", "red wine\t0\ngreen tea\t1\ntea\t1\n", "tsv"),
@@ -187,6 +188,11 @@ def test_an_odd_item_or_other_names_leave_a_list_a_list(write, header):
         ("red wine", 7),
         ("hot tea", 2),
     ]
+
+
+def test_a_list_with_ranks_and_no_header(write):
+    found = open_input(write("words.txt", "1\tthe\t900\n2\tof\t70\n3\ttea\t4\n"))
+    assert found.frame.rows() == [("the", 900), ("of", 70), ("tea", 4)]
 
 
 def test_counts_among_texts_and_a_broken_list_are_refused(write):

@@ -46,7 +46,7 @@ def _has_columns(file: InputFile, test: Callable[[Table], bool]) -> bool:
         head = file.head(_KNOWN)
     except InputError:  # It may be prose. If not, the reader of tables will say what is wrong.
         return False
-    return head.has_header and test(head)
+    return test(head)
 
 
 _COUNTED: Formats[Callable[[InputFile], Counts | FrequencyList] | None] = Formats("counts")
@@ -62,9 +62,9 @@ def _read_counts(file: InputFile) -> Counts:
     return read_counts(file.table(_KNOWN))
 
 
-@_COUNTED.register("frequencies", lambda f: _has_columns(f, holds_frequencies) or is_bare_list(f))
+@_COUNTED.register("frequencies", lambda f: is_bare_list(f) or _has_columns(f, holds_frequencies))
 def _read_frequencies(file: InputFile) -> FrequencyList:
-    if _has_columns(file, holds_frequencies):
+    if not is_bare_list(file) and _has_columns(file, holds_frequencies):
         return read_frequency_table(file.table(_KNOWN))
     return read_bare_list(file)
 

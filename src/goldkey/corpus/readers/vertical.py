@@ -27,6 +27,7 @@ _NAMES = {"form": ("word",), "lemma": ("lemma", "lempos"), "tag": ("upos", "pos"
 _LEMPOS_ENDING = r"-[a-z]$"
 _NO_LEMMAS = ["", "_", "<unknown>", "@card@", "@ord@", "[number]", "__UNDEF__"]
 _SAMPLE_LINES = 500
+_LONGEST_WORD = 30  # A line of Chinese prose has no spaces either.
 
 
 @dataclass(frozen=True)
@@ -94,7 +95,8 @@ def is_vertical(file: InputFile) -> bool:
     if "\t" not in file.opening and not file.opening.lstrip().startswith("<"):
         return False
     rows = _token_rows(file)
-    if not rows or 10 * sum(" " in row[0] for row in rows) > len(rows):
+    prose_lines = sum(" " in row[0] or len(row[0]) > _LONGEST_WORD for row in rows)
+    if not rows or 10 * prose_lines > len(rows):
         return False
     if re.search(f"^{_UNIT_MARKUP}[^\t<]*$", file.opening, re.MULTILINE):
         return True
