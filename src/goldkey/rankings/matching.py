@@ -49,5 +49,6 @@ def _unmatched(items: pl.Series, pattern: str, matched: Array) -> Array:
 
 def _one_to_one(rows: Array, gold_rows: Array) -> Array:
     """The pairs in which neither row has stood before."""
-    firsts = (np.unique(side, return_index=True)[1] for side in (rows, gold_rows))
-    return np.intersect1d(*firsts)
+    return np.intersect1d(
+        np.unique(rows, return_index=True)[1], np.unique(gold_rows, return_index=True)[1]
+    )

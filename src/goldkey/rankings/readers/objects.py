@@ -58,7 +58,9 @@ def source_of(data: Any, name: str, hints: Hints) -> Source:
     is_unordered = isinstance(data, set | frozenset) and not hints.is_gold
     if not hasattr(data, "__iter__") or isinstance(data, str) or is_unordered:
         raise InputError(f"{name} must be a file, a table, or items in order, best first")
-    return Source(_table_of_values(data, name, hints))
+    table = _table_of_values(data, name, hints)
+    # A dict's keys are its items, even where they are numbers.
+    return Source(table, item=table.frame.columns[0] if isinstance(data, Mapping) else None)
 
 
 def _table_of_values(data: Any, name: str, hints: Hints) -> Table:

@@ -84,7 +84,7 @@ def read_judged(
         reader.gold_columns = standard.table.frame.columns if standard.table.has_header else []
         hints = replace(
             hints,
-            is_grouped=hints.is_grouped or standard.group is not None,
+            is_grouped=hints.is_grouped or _has_queries(standard),
             gold_items=_spellings(standard),
         )
     given = objects.named_lists(ranked, hints, may_be_named=gold is not None and not scores)
@@ -125,6 +125,10 @@ def _open_gold(gold: Any, hints: Hints, encoding: str, gold_encoding: str | None
         # Advice on the encoding must name the option that changes only the gold's.
         flag, gold_flag = option("encoding"), option("gold_encoding")
         raise InputError(str(error).replace(f" {flag}", f" {gold_flag}")) from error.__cause__
+
+
+def _has_queries(gold: Source) -> bool:
+    return gold.group is not None or bool(gold.table.columns_named(names.QUERIES))
 
 
 def _spellings(gold: Source) -> pl.Series:
