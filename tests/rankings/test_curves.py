@@ -53,6 +53,21 @@ def test_large_inputs_equal_scikit_learn(digits, share):
     assert all(map(np.allclose, roc_curve(truth, scores), theirs))
 
 
+@pytest.mark.parametrize(
+    "pair",
+    [(0.5, 7), (1, 1), (0.0, -0.0), (-0.0, 0.0), (1, math.nextafter(1, 2)), (math.inf, -math.inf)],
+)
+def test_one_odd_pair_among_many_distinct_scores(pair):
+    random = np.random.default_rng(0)
+    truth, scores = random.random(5000) < 0.5, random.normal(size=5000)
+    truth[1:3], scores[1:3] = (True, False), pair
+    ranks = np.unique(scores, return_inverse=True)[1]
+    assert roc_auc(truth, scores) == pytest.approx(metrics.roc_auc_score(truth, ranks), abs=1e-12)
+    scores[1] = math.nan
+    with pytest.raises(InputError, match="row 2"):
+        roc_auc(truth, scores)
+
+
 @given(rows(most=6), st.integers(1, 7))
 def test_precision_at_n_is_the_mean_over_tie_orders(columns, n):
     truth, scores = columns

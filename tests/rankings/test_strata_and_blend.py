@@ -32,7 +32,8 @@ def test_each_stratum_is_judged_alone():
     right = roc_auc_score(rare["truth"], rare["pmi"])
     assert result.table().filter(stratum="1 to 2")["auc"][1] == pytest.approx(right)
     assert result.to_dict()["strata"][0]["rankings"][1]["auc"] == pytest.approx(right)
-    assert "The lead changes with count: dice for 1 to 2; pmi for 3 to 500." in result.text()
+    assert "the lead goes to dice for 1 to 2; pmi for 3 to 500." in result.text()
+    assert "dice is significantly behind for 3 to 500." in result.text()
 
 
 def test_bands_are_even_and_keep_equal_values_together():

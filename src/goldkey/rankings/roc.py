@@ -7,10 +7,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from goldkey.arrays import Array, Floats, Ints, reversed_order
+from goldkey.arrays import Array, Bools, Floats, Ints, reversed_order
 from goldkey.display.result import Result
 from goldkey.errors import InputError
-from goldkey.rankings.sweep import Sweep
+from goldkey.rankings.sweep import Sweep, untied_auc
 from goldkey.signature import signature
 
 
@@ -58,7 +58,9 @@ def roc_auc(truth: ArrayLike, scores: ArrayLike, *, lower_is_better: bool = Fals
         >>> roc_auc([1, 0, 1, 0], [0.9, 0.7, 0.4, 0.1])
         0.75
     """
-    return _checked_sweep(truth, scores, lower_is_better).auc()
+    marks, values = _checked(truth, scores, lower_is_better)
+    area = untied_auc(marks, values)
+    return _sweep(marks, values).auc() if area is None else area
 
 
 def roc_curve(truth: ArrayLike, scores: ArrayLike, *, lower_is_better: bool = False) -> RocCurve:
@@ -77,7 +79,7 @@ def roc_curve(truth: ArrayLike, scores: ArrayLike, *, lower_is_better: bool = Fa
         >>> tpr.tolist()
         [0.0, 0.5, 0.5, 1.0, 1.0]
     """
-    walk = _checked_sweep(truth, scores, lower_is_better)
+    walk = _sweep(*_checked(truth, scores, lower_is_better))
     cuts, tp, fp = walk.every_step()
     if lower_is_better:
         cuts = reversed_order(cuts)
@@ -88,7 +90,8 @@ def roc_curve(truth: ArrayLike, scores: ArrayLike, *, lower_is_better: bool = Fa
     return RocCurve(fp / fp[-1], tp / tp[-1], thresholds, tp, fp, walk.auc(), signed)
 
 
-def _checked_sweep(truth: ArrayLike, scores: ArrayLike, lower_is_better: bool) -> Sweep:
+def _checked(truth: ArrayLike, scores: ArrayLike, lower_is_better: bool) -> tuple[Bools, Array]:
+    """The marks, and scores of which the higher are the better."""
     marks, values = _array(truth), _array(scores)
     if marks.ndim != 1 or marks.shape != values.shape:
         raise InputError(
@@ -103,8 +106,11 @@ def _checked_sweep(truth: ArrayLike, scores: ArrayLike, lower_is_better: bool) -
         marks = _column(marks, "truth").marks("truth").to_numpy()
     if values.dtype.kind not in "iuf":
         values = _column(values, "scores").numbers("scores").to_numpy()
+    return marks, reversed_order(values) if lower_is_better else values
 
-    walk = Sweep(marks, reversed_order(values) if lower_is_better else values)
+
+def _sweep(marks: Bools, values: Array) -> Sweep:
+    walk = Sweep(marks, values)
     if not 0 < walk.positives < len(values):
         absent = "negatives" if walk.positives else "positives"
         raise InputError(f"truth has no {absent}; a ROC curve needs both classes")

@@ -7,9 +7,9 @@ from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 
-from goldkey.arrays import Array, Bools, Ints, distinct, runs
+from goldkey.arrays import Array, Bools, Ints, distinct, runs, starts_run
 
-_LARGE = 200_000
+_SMALL, _LARGE = 4096, 200_000
 _SEARCH_BLOCK, _SORT_BLOCK, _SAMPLE = 2**15, 2**18, 2**13
 
 T = TypeVar("T")
@@ -82,13 +82,39 @@ class Sweep:
             hits, sizes = self._counts
             through, found = sizes.cumsum(), hits > 0
             return [use(Groups(hits[found], (through - sizes)[found], through[found]))]
-        if self.size < _LARGE:
+        if len(self._hits) < _SMALL / 4:
             values, hits = runs(self._hits)
             search = self._sorted.searchsorted
             return [use(Groups(hits, search(values), search(values, "right")))]
+        if self.size < _LARGE:
+            return [use(_located(self._sorted, *runs(self._hits)))]
         starts = distinct(self._hits.searchsorted(self._hits[::_SEARCH_BLOCK])).tolist()
         blocks = [self._hits[start:end] for start, end in pairwise([*starts, None])]
         return in_two_threads(lambda block: use(_located(self._sorted, *runs(block))), blocks)
+
+
+def untied_auc(truth: Bools, scores: Array) -> float | None:
+    """The AUC from a single sort, with each mark in the last bit of its score.
+
+    Where positives are many, this spares a search for each. None where it would not pay, or
+    where a positive and a negative differ in that bit at most, as they do in a tie.
+    """
+    size = len(scores)
+    if not _SMALL <= size < 4 * _LARGE or scores.dtype != np.float64:
+        return None
+    positives = np.count_nonzero(truth)
+    if not size / 50 < positives < size or not starts_run(np.sort(scores[:: size // 512])).all():
+        return None
+    keys = scores.view(np.int64) & -2
+    keys |= truth
+    marked = _sorted(keys.view(np.float64))
+    changes = keys[1:] ^ keys[:-1]
+    changes <<= 1  # Without the sign, since 0 and -0 are equal.
+    if np.isnan(marked[-1]) or (changes == 2).any():
+        return None
+    keys &= 1
+    wins = int(keys @ np.arange(size)) - positives * (positives - 1) // 2
+    return int(wins) / int(positives * (size - positives))
 
 
 def in_two_threads(work: Callable[[Any], T], parts: Sequence[Any]) -> list[T]:
@@ -120,15 +146,15 @@ def _tallied(truth: Bools, scores: Array) -> tuple[Array, tuple[Ints, Ints]]:
     def of_block(start: int) -> list[tuple[Array, Ints]]:
         block = scores[start : start + _SORT_BLOCK]
         marks = truth[start : start + _SORT_BLOCK]
-        return [runs(_sorted(block.compress(side))) for side in (marks, ~marks)]
+        return [runs(_sorted(block.compress(marks))), runs(np.sort(block))]
 
     blocks = in_two_threads(of_block, range(0, len(scores), _SORT_BLOCK))
     sides = [
         list(map(np.concatenate, zip(*side, strict=True))) for side in zip(*blocks, strict=True)
     ]
     levels = distinct(np.concatenate([values for values, _ in sides]))
-    hits, misses = (
+    hits, sizes = (
         np.bincount(levels.searchsorted(values), counts, len(levels)).astype(np.int64)
         for values, counts in sides
     )
-    return levels, (hits, hits + misses)
+    return levels, (hits, sizes)

@@ -28,7 +28,7 @@ def ranking_text(
     sections = [
         input_lines(inputs),
         _paragraph(verdict_lines(result)),
-        text_table(*cells.leaderboard_cells(result), "<>"),
+        text_table(*cells.leaderboard_cells(result), "<>", widest=60),
         _paragraph(summary_lines(result)),
         *_strata(result),
         *_blend(result),

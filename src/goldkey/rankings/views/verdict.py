@@ -14,7 +14,7 @@ def verdict_lines(result: Evaluation) -> list[str]:
     """Which ranking leads, whom it beats, and where another figure or a stratum disagrees."""
     board = [ranking for ranking in result.leaderboard() if ranking.same_as is None]
     if len(result.rankings) == 1:
-        return [_alone(result), *_strata(result)]
+        return [_alone(result)]
     return [
         _lead(result, board),
         *_tests(result, board),
@@ -81,9 +81,7 @@ def _tests(result: Evaluation, board: Sequence[RankingFigures]) -> Iterator[str]
             others[barely if pairs[name].is_tiny else beaten].append(name)
         else:
             others[untested if pairs[name].p is None else level].append(name)
-    subject = "It"
-    if len(tied) > 1:
-        subject = "Each" if all(pairs[name].is_identical for name in tied[1:]) else joined([best])
+    subject = "It" if len(tied) == 1 else joined([best])
     for claim, names in others.items():
         is_all = len(names) == len(result.rankings) - len(tied) > _MOST_NAMES
         if names:
@@ -135,19 +133,31 @@ def alike_names(result: Evaluation) -> dict[str, list[str]]:
 
 
 def _strata(result: Evaluation) -> Iterator[str]:
-    by, strata = result.settings.by, dict[str, list[str]]()
-    for stratum in result.strata:
-        if stratum.evaluation and stratum.evaluation.best.value(by) is not None:
-            strata.setdefault(joined(leaders(stratum.evaluation)), []).append(stratum.name)
-    if len(result.rankings) == 1 or not strata:
+    by, best = result.settings.by, result.best.name
+    parts = {
+        stratum.name: stratum.evaluation
+        for stratum in result.strata
+        if stratum.evaluation and stratum.evaluation.best.value(by) is not None
+    }
+    if len(alike_names(result)) < 2 or len(parts) < 2:
         return
     column = shortened(result.strata[0].column, 40)
-    if len(strata) == 1:
-        yield f"In every stratum of {column}, the lead goes to {next(iter(strata))}."
-    else:
-        leads = [f"{names} for {joined(where)}" for names, where in strata.items()]
-        more = "; and more" if leads[_MOST_NAMES:] else ""
-        yield f"The lead changes with {column}: {'; '.join(leads[:_MOST_NAMES])}{more}."
+    if all(best in leaders(part) for part in parts.values()):
+        yield f"{joined([best])} also leads in each stratum of {column} that can be judged."
+        return
+    led: dict[str, list[str]] = {}
+    for name, part in parts.items():
+        led.setdefault(joined(leaders(part)), []).append(name)
+    leads = [f"{names} for {joined(strata)}" for names, strata in led.items()]
+    more = "; and more" if leads[_MOST_NAMES:] else ""
+    yield f"Within strata of {column}, the lead goes to {'; '.join(leads[:_MOST_NAMES])}{more}."
+    behind = [
+        name
+        for name, part in parts.items()
+        if any(pair.winner == other for other, pair in part.against(best, by).items())
+    ]
+    where = f"for {joined(behind)}" if behind else "in none of them"
+    yield f"{joined([best])} is significantly behind {where}."
 
 
 def summary_lines(result: Evaluation) -> list[str]:
