@@ -136,4 +136,4 @@ def _fit(features: Floats, truth: Bools, is_used: Bools, start: Floats) -> Float
 
 
 def _probability(log_odds: Floats) -> Floats:
-    return np.reciprocal(1 + np.exp(-log_odds.clip(min=-700)))
+    return np.asarray(1 / (1 + np.exp(-log_odds.clip(min=-700))))

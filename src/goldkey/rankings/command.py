@@ -51,9 +51,9 @@ def _numbers(_context: object, _parameter: object, text: str | None) -> list[flo
 )
 @option(
     "--missing",
-    metavar="ignore|count",
+    metavar="ignore|count|trec",
     help="Ignore the gold items that no list holds, or count them as never found.",
-    show_default="ignore; with groups, as trec_eval does",
+    show_default="ignore; with groups trec, which counts them but skips groups in no list",
 )
 @option("--strata", metavar="COL", help="Also judge within bands of this column, such as count.")
 @option(
@@ -128,7 +128,8 @@ def roc(
     require_suffix(save_blend, EXPORT_SUFFIXES)
     if curve and not plot:
         raise InputError("--curve has no use without --plot FILE; add that")
-    settings["blend"] |= save_blend is not None
+    if save_blend and not settings["blend"]:
+        raise InputError("--save-blend has no use without --blend; add that")
     with console.showing_progress() as progress:
         result = evaluate_ranking(list(map(Path, ranked)), gold, progress=progress, **settings)
     if save_groups:

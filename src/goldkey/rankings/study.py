@@ -14,7 +14,7 @@ class Settings:
     columns: tuple[Column, ...]
     by: Column
     missing: str
-    """"ignore", "count", or "trec": as "count", but without the groups that no list has."""
+    """One of ignore, count and trec, which counts missing items but not missing groups."""
     resamples: int
     seed: int
 

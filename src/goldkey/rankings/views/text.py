@@ -1,5 +1,6 @@
 """A ranking evaluation for the terminal: the verdict, then tables and a character plot."""
 
+import math
 import textwrap
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import zip_longest
@@ -34,11 +35,17 @@ def ranking_text(
         *_blend(result),
     ]
     if is_brief:
-        pairs = count * (count - 1) // 2
-        sections.append(f"--all adds the other figures, and the tests of the {pairs:,} pairs.")
+        sections.append(f"--all adds the other figures, and tests of {_pairs(result, count)}.")
     else:
         sections += _details(result, everything)
     return "\n\n".join(filter(None, [*sections, printable(signature)]))
+
+
+def _pairs(result: Evaluation, distinct: int) -> str:
+    pairs = f"the {len(result.comparisons):,} pairs"
+    if distinct == len(result.rankings):
+        return pairs
+    return f"{pairs} ({math.comb(distinct, 2):,} distinct)"
 
 
 def _paragraph(lines: Iterable[str]) -> str:
