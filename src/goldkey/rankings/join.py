@@ -114,12 +114,14 @@ def _marked(
         is_judged[:] = False
         is_judged[rows] = True
     if listed.group_ids is not None and gold.group_ids is not None:
-        is_in_gold = np.isin(listed.group_ids, gold.group_ids, kind="table")
+        # The lists' groups are numbered first.
+        is_in_gold = np.isin(np.arange(listed.group_ids.max() + 1), gold.group_ids)
         if not is_in_gold.any():
             raise InputError(
                 f"{listed.name} and {gold.name} have no group in common; spell their names alike"
             )
-        is_judged &= is_in_gold | (not is_trec)
+        if is_trec and not is_in_gold.all():
+            is_judged = is_in_gold[listed.group_ids]
     if not marks.any():
         if not is_trec:
             raise InputError(f"{listed.name} has no positives: {_no_match(listed, gold, given)}")
@@ -188,13 +190,14 @@ def _in_every_group(positives: _Positives, group_ids: Array) -> _Positives:
 def _groups(listed: ItemList, positives: _Positives, names: pl.Series) -> Groups:
     assert listed.group_ids is not None and positives.group_ids is not None
     has_rows = np.zeros(len(names), bool)
-    has_rows[listed.group_ids] = True
+    has_rows[pl.Series(listed.group_ids).rle().struct.field("value").to_numpy()] = True
     renumbered = (has_rows.cumsum() - 1).astype(np.int32)
     counts = np.bincount(positives.group_ids, minlength=len(names))
     is_kept = has_rows[positives.group_ids]
+    has_gaps = not has_rows[: has_rows.sum()].all()
     return Groups(
         column=names.name,
-        ids=renumbered[listed.group_ids],
+        ids=renumbered[listed.group_ids] if has_gaps else listed.group_ids.view(np.int32),
         names=names.filter(has_rows),
         positives=counts[has_rows],
         gold_ids=renumbered[positives.group_ids[is_kept]],

@@ -56,13 +56,7 @@ def _evenly_spaced(file: InputFile, fields: Sequence[str]) -> Table | None:
     first = file.opening.partition("\n")[0]
     if len(first.split()) != len(fields) or first.startswith("#"):
         return None
-    # A line with a field too many or too few has something else in the place of the run's tag.
-    types: dict[str, Any] = {
-        "query": pl.Categorical,
-        "score": pl.Float64,
-        "relevance": pl.Int64,
-        "tag": pl.Enum(first.split()[-1:]),
-    }
+    types: dict[str, Any] = {"query": pl.Categorical, "score": pl.Float64, "relevance": pl.Int64}
     is_plain = file.size is not None and file.encoding == ENCODING
     rows = pl.scan_csv(
         Path(file.path).resolve() if is_plain else file.text.encode(errors="replace"),
@@ -72,9 +66,12 @@ def _evenly_spaced(file: InputFile, fields: Sequence[str]) -> Table | None:
         schema={field: types.get(field, pl.String) for field in fields},
         glob=False,
     )
+    if "tag" in fields:
+        # A line with a field too many or too few has something else in the place of the run's tag.
+        has_tag = pl.when(pl.col("tag") == first.split()[-1]).then(True)
+        rows = rows.select("query", "doc", "score", tag=has_tag)
     try:
-        used = rows.drop("iteration", "rank") if "tag" in fields else rows
-        frame = used.collect(engine="streaming")
+        frame = rows.collect(engine="streaming")
     except pl.exceptions.PolarsError:
         return None
     if frame.is_empty() or any(column.has_nulls() for column in frame):
