@@ -36,13 +36,15 @@ def number(value: float | Cut) -> float:
 class Figure:
     label: str
     compute: Callable[[Steps, "Column"], Array]
-    """A number for each list: higher is better, and NaN is undefined."""
+    """A number for each list: the higher, the better."""
     aliases: tuple[str, ...] = ()
     """Other names that `by=` takes."""
     takes_n: bool = False
     """It has a value for each length in `at=`. Its key ends in `_at`."""
     is_cut: bool = False
     """`compute` rates cutting the list after each step, and the figure is the best cut."""
+    needs_both_classes: bool = False
+    """It is undefined for a list without positives or without negatives."""
     is_headline: bool = False
     """It always has an interval and paired tests, and is in the first table."""
 
@@ -70,9 +72,12 @@ class Column(NamedTuple):
         return self.figure.label.format(n=self.n, max_fpr=self.max_fpr)
 
     def values(self, steps: Steps) -> Array:
-        """The figure of each list."""
+        """The figure of each list; NaN where it is undefined."""
         values = self.figure.compute(steps, self)
-        return steps.largest(values) if self.figure.is_cut else values
+        values = steps.largest(values) if self.figure.is_cut else values
+        if self.figure.needs_both_classes:
+            return np.where(steps.positives * steps.negatives > 0, values, np.nan)
+        return values
 
 
 def _mcclish(steps: Steps, column: Column) -> Array:
@@ -91,12 +96,13 @@ def _youden(steps: Steps, _: Column) -> Array:
     # Whole numbers until the end, so that equal cuts are equal and the shortest wins.
     positives, negatives = steps.each(steps.positives), steps.each(steps.negatives)
     misses = steps.through - steps.hits_through
-    scaled = steps.hits_through * negatives - misses * positives
-    return np.where(negatives > 0, ratio(scaled, positives * negatives), np.nan)
+    return ratio(steps.hits_through * negatives - misses * positives, positives * negatives)
 
 
 FIGURES = {
-    "auc": Figure("AUC", lambda steps, _: steps.roc_area(1), is_headline=True),
+    "auc": Figure(
+        "AUC", lambda steps, _: steps.roc_area(1), needs_both_classes=True, is_headline=True
+    ),
     "average_precision": Figure(
         "AP", lambda steps, _: steps.average_precision(), ("ap", "map"), is_headline=True
     ),
@@ -124,10 +130,16 @@ FIGURES = {
         "RR", lambda steps, _: steps.reciprocal_rank(), ("rr", "mrr", "recip_rank")
     ),
     "partial_auc_raw": Figure(
-        "pAUC to {max_fpr:g}", lambda steps, column: steps.roc_area(column.max_fpr)
+        "pAUC to {max_fpr:g}",
+        lambda steps, column: steps.roc_area(column.max_fpr),
+        needs_both_classes=True,
     ),
-    "partial_auc_mcclish": Figure("McClish pAUC", _mcclish, ("pauc", "partial_auc")),
-    "best_youden": Figure("Best Youden's J", _youden, ("youden",), is_cut=True),
+    "partial_auc_mcclish": Figure(
+        "McClish pAUC", _mcclish, ("pauc", "partial_auc"), needs_both_classes=True
+    ),
+    "best_youden": Figure(
+        "Best Youden's J", _youden, ("youden",), is_cut=True, needs_both_classes=True
+    ),
     "best_f1": Figure(
         "Best F1",
         lambda steps, _: ratio(2 * steps.hits_through, steps.through + steps.each(steps.positives)),

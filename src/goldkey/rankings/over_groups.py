@@ -74,7 +74,8 @@ class GroupStudy:
     def roc(self, name: str) -> tuple[Floats, Floats]:
         """The mean of the groups' curves at each rate, so that its area is their mean AUC."""
         rates = np.linspace(0, 1, _ROC_POINTS + 1)
-        areas = [_mean(self._steps[name].roc_area(rate)) or 0.0 for rate in rates]
+        columns = (Column("partial_auc_raw", 0, rate) for rate in rates)
+        areas = [_mean(column.values(self._steps[name])) or 0.0 for column in columns]
         heights = np.diff(areas) * _ROC_POINTS
         middles = (rates[1:] + rates[:-1]) / 2
         return np.concatenate([[0], middles, [1]]), np.concatenate([[0], heights, heights[-1:]])

@@ -123,9 +123,9 @@ def band_lengths(longest: int) -> Ints:
 
 
 def _value(column: Column, listed: SingleList, steps: Steps) -> float | Cut | None:
-    values = column.figure.compute(steps, column)
-    if np.isnan(values).any():
+    if column.figure.needs_both_classes and not listed.curve.negatives:
         return None
+    values = column.figure.compute(steps, column)
     if not column.figure.is_cut:
         return float(values)
     if not len(values):

@@ -120,7 +120,7 @@ class Steps:
         listed = top.total(area(top.hits, top.size - top.hits, top.each(limit) - top.misses_above))
         room = limit - (self.negatives - self.unlisted_misses)
         unlisted = area(self.unlisted_hits, self.unlisted_misses, room)
-        return np.where(pairs > 0, ratio(listed + unlisted, pairs), np.nan)
+        return ratio(listed + unlisted, pairs)
 
     def hits_range_in_top(self, n: int) -> tuple[Array, Array]:
         """The fewest and the most, over the orders of a tie."""
