@@ -16,7 +16,7 @@ _STEPS = {
         "labels clusters.label topics.gold --scorer lesk --mapping automate"
     ),
     "With no reference texts: do the labels fit their own documents?": (
-        "clusters posts.csv --labels keywords.csv"
+        "clusters posts.csv --labels keywords.csv --only fit"
     ),
     "Does a ranking put the true collocations first?": "roc ranked.txt --gold collocations.txt",
 }

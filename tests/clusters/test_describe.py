@@ -90,3 +90,47 @@ def test_missing_values_never_become_the_word_nan():
     assert describe_clusters(texts, [0, 1, 1]).labels["1"].descriptive == ("beans",)
     with pytest.raises(InputError, match="row 3"):
         describe_clusters(texts, [0, 1, float("nan")])
+
+
+@pytest.mark.parametrize("method", ["contrast", "senseclusters"])
+@pytest.mark.parametrize("measure", ["ll", "clr"])
+def test_the_size_of_the_shares_changes_nothing(monkeypatch, method, measure):
+    options = {"method": method, "measure": measure, "ngram": 3 if measure == "ll" else 2}
+    whole = describe_clusters(DOCUMENTS, **options).table
+    monkeypatch.setattr("goldkey.clusters.clustered_text._TOKENS_PER_SHARE", 7)
+    assert describe_clusters(DOCUMENTS[::-1], **options).table.equals(whole)
+
+
+def test_labels_are_words_as_written():
+    documents = {0: "NT-proBNP (Alzheimer's), 0.05, 95%", 1: "Maße"}
+    labels = describe_clusters(documents).labels
+    assert (labels["0"].descriptive, labels["1"].descriptive) == (
+        ("alzheimer's", "nt-probnp"),
+        ("maße",),
+    )
+    assert describe_clusters(documents, split_words=True).labels["1"].descriptive == ("masse",)
+
+
+def test_a_label_with_a_comma_in_a_number_reads_back(tmp_path):
+    result = describe_clusters({0: "1,2-dichloroethane", 1: "dough"})
+    assert result.labels["0"].descriptive == ("1,2-dichloroethane",)
+    result.export(tmp_path / "a.label")
+    assert evaluate_labels(tmp_path / "a.label", EXAMPLES / "topics.gold").labels == result.labels
+
+
+def test_the_language_picks_the_stop_list():
+    labels = describe_clusters({0: "der Tee", 1: "die Bohne"}, language="de").labels
+    assert labels["0"].descriptive == ("tee",)
+
+
+def test_outliers_are_left_out_aloud():
+    result = describe_clusters(["tea", "bean", "thanks"], [0, 1, -1])
+    assert (list(result.labels), result.inputs[0].counts["documents"]) == (["0", "1"], 3)
+    assert "outliers (1 document)" in result.notes[0]
+    with pytest.raises(InputError, match="outliers=True"):
+        describe_clusters(["thanks"], [-1])
+
+
+@pytest.mark.parametrize("method", ["contrast", "senseclusters"])
+def test_texts_without_a_word(method):
+    assert "found no labels" in describe_clusters(["", "…"], [0, 1], method=method).notes[0]

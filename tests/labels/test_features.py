@@ -20,7 +20,7 @@ TEXTS = st.lists(
 
 @pytest.fixture(autouse=True)
 def always_in_bulk(monkeypatch):
-    monkeypatch.setattr("goldkey.labels.scorers.documents._WORTH_BULK_CHARACTERS", 0)
+    monkeypatch.setattr("goldkey.labels.scorers.documents._WORTH_BULK_CHARACTERS", -1)
 
 
 def vocabulary():

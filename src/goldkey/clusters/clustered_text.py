@@ -41,6 +41,7 @@ class ClusteredText:
         self._ends = np.flatnonzero(self._ids == BORDER)
         self.cluster_of = np.concatenate(numbers)
         self.clusters = int(self.cluster_of.max(initial=0)) + 1
+        self.tokens = len(self._ids)
         self.words = reader.words()
         self.is_stopped = stoplist.matches(self.words, rules)
 
@@ -51,7 +52,7 @@ class ClusteredText:
         for _, ids in self._stretches():
             ids[:] = shown.take(ids)
 
-    def by_first_word(self, count: Callable[[Ints], T]) -> Iterator[T]:
+    def by_first_word(self, count: Callable[[Ints], T]) -> list[T]:
         """Call `count` with the places of some words, until it has had every word's."""
         sizes = np.zeros(len(self.words), np.int64)
         for _, ids in self._stretches():
@@ -68,7 +69,7 @@ class ClusteredText:
 
         return self._in_shares(sizes, lambda low, high: count(places(max(low, BORDER + 1), high)))
 
-    def by_cluster(self, count: Callable[[Ints], T]) -> Iterator[T]:
+    def by_cluster(self, count: Callable[[Ints], T]) -> list[T]:
         """Call `count` with the places of some clusters' tokens, until it has had every one's."""
         lengths = np.diff(self._ends, prepend=-1)
 
@@ -90,15 +91,17 @@ class ClusteredText:
             if size in sizes:
                 yield columns
 
-    def _in_shares(self, sizes: Array, work: Callable[[int, int], T]) -> Iterator[T]:
+    def _in_shares(self, sizes: Array, work: Callable[[int, int], T]) -> list[T]:
         """`work(low, high)` for ranges of `sizes` that add up to about one share each."""
         step = max(_TOKENS_PER_SHARE, int(sizes.sum()) // _MOST_SHARES)
         cuts = sizes.cumsum().searchsorted(np.arange(step, sizes.sum(), step))
         shares = list(pairwise(distinct(np.array([0, *cuts, len(sizes)])).tolist()))
+        results = []
         with ThreadPoolExecutor(2) as pool:
-            for done, result in enumerate(pool.map(lambda share: work(*share), shares)):
-                self._progress("counting terms", done + 1, len(shares))
-                yield result
+            for result in pool.map(lambda share: work(*share), shares):
+                results.append(result)
+                self._progress("counting terms", len(results), len(shares))
+        return results
 
     def _stretches(self) -> Iterator[tuple[int, Array]]:
         """Short enough to stay in the processor's cache."""

@@ -16,7 +16,7 @@ from goldkey.clusters.label_sets import LabelSet, drop_unlabelled, matched, pair
 from goldkey.clusters.partition import Partition
 from goldkey.clusters.readers.documents import Documents
 from goldkey.clusters.readers.label_sets import named_sets
-from goldkey.clusters.readers.loaded import LoadedDocuments, load_documents
+from goldkey.clusters.readers.loaded import LoadedDocuments, TextColumn, load_documents
 from goldkey.clusters.readers.models import has_keywords
 from goldkey.clusters.readers.reference import Reference
 from goldkey.clusters.result import ClusterResult, ScoredDocuments
@@ -32,6 +32,7 @@ from goldkey.tables.inputs import InputSummary
 
 MOST_CELLS = 10**10
 MOST_LABELS = 200
+_FEW_WORDS = 20_000
 
 
 class Evaluator:
@@ -146,7 +147,9 @@ class Evaluator:
                 )
             return
         source = self._documents.texts if corpus is None else corpus
-        reference = Reference(open_corpus(source, text_column=column, encoding=self._encoding))
+        opened = open_corpus(source, text_column=column, encoding=self._encoding)
+        reference = Reference(opened)
+        self.notes += opened.notes
         found = iter(coherences(reference.topics(lists), reference.blocks(self._progress)))
         for one in self._sets:
             one.clusters = [replace(c, **next(found)._asdict()) for c in one.clusters]
@@ -156,8 +159,14 @@ class Evaluator:
                     f"{'documents' if corpus is None else 'reference'}: "
                     f"{listed(dict.fromkeys(absent), 8)}"
                 )
+        inputs = reference.inputs()
+        if (words := sum(summary.counts["words"] for summary in inputs)) < _FEW_WORDS:
+            self.notes.append(
+                f"coherence was counted on only {counted(words, 'word')}, where even good labels "
+                f"seldom meet and so score low; give a larger {option('reference')}"
+            )
         if corpus is not None:
-            self._inputs += reference.inputs()
+            self._inputs += inputs
         if reference.lines_are_documents:
             self.notes.append("took each line of the reference as a document")
         self._settings["windows"] = f"{NPMI_WINDOW},{C_V_WINDOW}"
@@ -181,7 +190,7 @@ class Evaluator:
 
             scorer = with_vectors(scorer, embeddings)
         self._progress("reading documents", count, count)
-        score = scorer.against(self._documents.texts.to_list())
+        score = scorer.against(TextColumn(self._documents.texts))
         for one in sets:
             fit = LabelFit(score, self._documents.texts, one.partition)
             one.clusters, scores = fit.judge(one.clusters, self._progress)

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import combinations
+from threading import Lock
 
 import numpy as np
 import polars as pl
@@ -14,6 +15,7 @@ from goldkey.collocations.tally import Tally
 from goldkey.tables.marginals import marginal_positions
 
 _FRACTIONS = 1024  # Tallies add whole numbers.
+_SCORE = pl.col("score")
 _SPARE = 4  # Candidates for each label, since phrases absorb their words.
 _NUMBER_OR_LETTER = r"^[\d.,:/%+#-]+$|^[a-z]$"
 
@@ -45,24 +47,22 @@ def by_contrast(text: ClusteredText, options: Options) -> Scored:
         each = (np.bincount(t.columns[0], t.counts, text.clusters) for t in counted(starts))
         return sum(each, np.zeros(text.clusters))
 
-    def candidates(tally: Tally) -> pl.DataFrame:
+    def score(tally: Tally) -> None:
         size, total = len(tally.columns) - 1, sizes.sum()
         rows = np.flatnonzero(tally.counts >= options.min_count)
         count, in_cluster = tally.counts[rows], sizes[tally.columns[0][rows]]
         in_all = tally.marginal(range(1, size + 1), rows)
-        scores = association([options.measure], 2, count, [in_cluster, in_all], total)[
-            options.measure.name
-        ]
+        scores = _association(text, options.measure, 2, count, [in_cluster, in_all], total)
         if np.count_nonzero(sizes) == 1:  # With nothing to stand apart from, the most frequent.
             scores = count.astype(np.float64)
         is_typical = count * total >= in_all * in_cluster
         # By the word, or a phrase would count the evidence of its words over again.
-        return _best(text, tally, rows[is_typical], scores[is_typical] / size, wanted)
+        best.add(tally, rows[is_typical], scores[is_typical] / size)
 
-    wanted = _SPARE * options.top
+    best = _BestTerms(text, _SPARE * options.top)
     sizes = sum(text.by_first_word(cluster_sizes), np.zeros(text.clusters))
-    frames = text.by_first_word(lambda starts: pl.concat(map(candidates, counted(starts))))
-    found = _first(frames, wanted)
+    text.by_first_word(lambda starts: list(map(score, counted(starts))))
+    found = best.scored()
     return {cluster: _without_repeats(labels, options.top) for cluster, labels in found.items()}
 
 
@@ -76,9 +76,9 @@ def _damped_tally(documents: Array, words: list[Array], cluster_of: Array) -> Ta
 
 def by_association(text: ClusteredText, options: Options) -> Scored:
     """SenseClusters' way: each cluster is a corpus of its own."""
-    size, measure = options.ngram, options.measure
+    size, best = options.ngram, _BestTerms(text, options.top)
 
-    def candidates(starts: Ints) -> pl.DataFrame:
+    def score(starts: Ints) -> None:
         ((documents, *words),) = text.ngrams(starts, [size])
         tally = Tally.of([text.cluster_of[documents], *words])
         is_hidden = np.logical_or.reduce([text.is_stopped[words] for words in tally.columns[1:]])
@@ -87,29 +87,54 @@ def by_association(text: ClusteredText, options: Options) -> Scored:
             tally.marginal([0, *(position + 1 for position in some)], rows)
             for some in [(), *marginal_positions(size)]
         )
-        scores = association([measure], size, tally.counts[rows], marginals, total)
-        return _best(text, tally, rows, scores[measure.name], options.top)
+        scores = _association(text, options.measure, size, tally.counts[rows], marginals, total)
+        best.add(tally, rows, scores)
 
-    return _first(text.by_cluster(candidates), options.top)
-
-
-def _best(text: ClusteredText, tally: Tally, rows: Ints, scores: Floats, top: int) -> pl.DataFrame:
-    """Of these rows, each cluster's `top`. Only those that may be among them are spelled out."""
-    clusters, *words = tally.columns
-    frame = pl.DataFrame({"cluster": clusters[rows], "score": scores, "row": rows})
-    frame = frame.filter(pl.col("score") >= pl.col("score").top_k(top).min().over("cluster"))
-    rows = frame["row"].to_numpy()
-    label = pl.concat_str([text.words.gather(column[rows]) for column in words], separator=" ")
-    return frame.select("cluster", label=label, score="score")
+    text.by_cluster(score)
+    return best.scored()
 
 
-def _first(frames: Iterable[pl.DataFrame], top: int) -> Scored:
-    best = pl.DataFrame()
-    for frame in frames:
-        ordered = pl.concat([best, frame]).sort("score", "label", descending=[True, False])
-        best = ordered.group_by("cluster").head(top)
-    lists = best.group_by("cluster").agg("label", "score").rows()
-    return {cluster: dict(zip(labels, scores, strict=True)) for cluster, labels, scores in lists}
+def _association(
+    text: ClusteredText,
+    measure: Measure,
+    size: int,
+    count: Array,
+    marginals: list[Array],
+    total: Array,
+) -> Floats:
+    """`clr` corrects for the number of candidates, which is not yet known but is at most this."""
+    return association([measure], size, count, marginals, total, text.tokens)[measure.name]
+
+
+class _BestTerms:
+    """Each cluster's best terms so far. Equal scores go by spelling."""
+
+    def __init__(self, text: ClusteredText, top: int) -> None:
+        self._words, self._top = text.words, top
+        self._kept = pl.DataFrame()
+        self._least = np.full(text.clusters, -np.inf)  # What a term must score to get in.
+        self._lock = Lock()
+
+    def add(self, tally: Tally, rows: Ints, scores: Floats) -> None:
+        clusters, *words = tally.columns
+        may_get_in = ~(scores < self._least[clusters[rows]])
+        rows, scores = rows[may_get_in], scores[may_get_in]
+        frame = pl.DataFrame({"cluster": clusters[rows], "score": scores, "row": rows})
+        frame = frame.filter(_SCORE.top_k(self._top).min().over("cluster") <= _SCORE)
+        spelled = [self._words.gather(column[frame["row"].to_numpy()]) for column in words]
+        frame = frame.select("cluster", "score", label=pl.concat_str(spelled, separator=" "))
+        with self._lock:
+            frame = pl.concat([self._kept, frame]).sort("score", "label", descending=[True, False])
+            self._kept = frame.group_by("cluster").head(self._top)
+            full = self._kept.group_by("cluster").agg(_SCORE.last(), pl.len())
+            full = full.filter(pl.col("len") == self._top)
+            self._least[full["cluster"].to_numpy()] = full["score"].to_numpy()
+
+    def scored(self) -> Scored:
+        lists = self._kept.group_by("cluster").agg("label", "score").rows()
+        return {
+            cluster: dict(zip(labels, scores, strict=True)) for cluster, labels, scores in lists
+        }
 
 
 def _without_repeats(candidates: dict[str, float], top: int) -> dict[str, float]:

@@ -15,8 +15,8 @@ _WIDTH = 100
 
 def clusters_text(result: ClusterEvaluation, everything: bool = False) -> str:
     blocks = [
-        input_lines(result.inputs),
         "\n".join(map(printable, verdict(result))),
+        input_lines(result.inputs),
         *_label_blocks(result, everything),
         *_class_blocks(result, everything),
         printable(result.signature),

@@ -18,6 +18,7 @@ _HEADING = re.compile(
 _KIND_OR_GOLD = re.compile(
     r"(?im)^[^\S\n]*+(?:cluster.{1,500}?\((?:descriptive|discriminating)\)\s*+:|\w[^:\n]*+:::)"
 )
+_COMMA = re.compile(r"(?<!\d),|,(?!\d)")  # Between digits it is part of a word: 1,000.
 _CONTEXT_PART = re.compile(r"""<cluster\s+id=["']?([^"'<>]*)["']?\s*>|<context>|</context>""")
 
 
@@ -64,8 +65,8 @@ def read_senseclusters(source: LabelInput) -> Clusters:
         notes.append(f"{name} has no Discriminating lines, so the weight changes nothing")
 
     def labels(cluster: str, *wanted: str | None) -> tuple[str, ...]:
-        joined = ",".join(" ".join(lists[cluster].get(kind, ())) for kind in wanted)
-        return tuple(filter(None, map(str.strip, joined.split(","))))
+        joined = ", ".join(" ".join(lists[cluster].get(kind, ())) for kind in wanted)
+        return tuple(filter(None, map(str.strip, _COMMA.split(joined))))
 
     return {
         cluster: ClusterLabels(

@@ -2,13 +2,18 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import chain
+from itertools import accumulate, chain
+from typing import TYPE_CHECKING
 
 import numpy as np
 
-from goldkey.arrays import Ints
+from goldkey.arrays import Array, Ints
+from goldkey.corpus.token_ids import BORDER
 from goldkey.corpus.tokens import split_at_heads, tokens
 from goldkey.labels.scorers.shared_runs import GAP
+
+if TYPE_CHECKING:
+    import polars as pl
 
 MOST_TERMS = 2**31
 """Keys pack two ids as `first * MOST_TERMS + second`."""
@@ -28,8 +33,8 @@ def text_words(text: str) -> Words:
 class Documents:
     """Term ids end to end, with a gap after each document."""
 
-    terms: Ints
-    owners: Ints
+    terms: Array
+    owners: Array
     count: int
 
     def bigrams(self) -> tuple[Ints, Ints]:
@@ -56,35 +61,42 @@ class Vocabulary:
             words += document
             words.append(None)
             lengths.append(len(document) + 1)
-        self._learn(words)
+        # In sorted order, so that sums of floats do not depend on the order of the input.
+        for word in sorted(filter(None, set(words).difference(self._ids))):
+            self._ids[word] = self._id_of(word)
         packed = np.fromiter(map(self._ids.__getitem__, words), dtype=np.int64, count=len(words))
         kept = packed != self._DROPPED
         return Documents(packed[kept], np.arange(len(lengths)).repeat(lengths)[kept], len(lengths))
 
     def pack_texts(self, texts: Sequence[str]) -> Documents:
-        """`pack(map(text_words, texts))`, but several times as fast on long input."""
-        if sum(map(len, texts)) < _WORTH_BULK_CHARACTERS:
+        """As `pack(map(text_words, texts))`, but on long input faster, and in 32-bit arrays."""
+        if not any(total > _WORTH_BULK_CHARACTERS for total in accumulate(map(len, texts))):
             return self.pack(map(text_words, texts))
-        from goldkey.corpus.blocks import TokenReader
-        from goldkey.corpus.readers.text import Texts
-        from goldkey.corpus.token_ids import BORDER
-        from goldkey.corpus.words import TokenRules
-
-        reader = TokenReader(TokenRules(split_words=True, cross_punctuation=True))
-        tokens = np.concatenate([b.words for b in reader.blocks([Texts(map(_one_line, texts))])])
-        words = reader.words()[BORDER + 1 :].to_list()
-        self._learn(words)
-        ids = np.array([GAP, GAP, *map(self._ids.__getitem__, words)])
+        tokens, words = _bulk_tokens(texts)
+        order = words.arg_sort().to_numpy()
+        order = order[order > BORDER]
+        ids = np.full(len(words), GAP, np.int32)
+        ids[order] = np.fromiter(map(self._id_of, words.gather(order)), np.int32, len(order))
         tokens = tokens[(ids != self._DROPPED)[tokens]]
         lengths = np.diff((tokens == BORDER).nonzero()[0], prepend=-1)
-        return Documents(ids[tokens], np.arange(len(texts)).repeat(lengths), len(texts))
+        owners = np.arange(len(texts), dtype=np.int32).repeat(lengths)
+        return Documents(ids[tokens], owners, len(texts))
 
-    def _learn(self, words: Iterable[str | None]) -> None:
-        ids, terms = self._ids, self.terms
-        # In sorted order, so that sums of floats do not depend on the order of the input.
-        for word in sorted(filter(None, set(words).difference(ids))):
-            term = self._term_of(word)
-            ids[word] = terms.setdefault(term, len(terms)) if term else self._DROPPED
+    def _id_of(self, word: str) -> int:
+        term = self._term_of(word)
+        return self.terms.setdefault(term, len(self.terms)) if term else self._DROPPED
+
+
+def _bulk_tokens(texts: Sequence[str]) -> tuple[Array, "pl.Series"]:
+    """Token ids with a BORDER after each text, and the words by id."""
+    from goldkey.corpus.blocks import TokenReader
+    from goldkey.corpus.readers.text import Texts
+    from goldkey.corpus.words import TokenRules
+
+    reader, tokens = TokenReader(TokenRules(split_words=True, cross_punctuation=True)), bytearray()
+    for block in reader.blocks([Texts(map(_one_line, texts))]):
+        tokens += block.words.data
+    return np.frombuffer(tokens, np.int32), reader.words()
 
 
 def _one_line(text: str) -> str:

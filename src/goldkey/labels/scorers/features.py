@@ -34,8 +34,8 @@ class FeatureIndex:
         self._starts = np.zeros(len(sizes) + 1, np.int64)
         sizes.cumsum(out=self._starts[1:])
         self._places = places
-        self._owners = documents.owners.astype(np.int32)
-        self._openings = documents.owners.searchsorted(np.arange(documents.count))
+        self._owners = documents.owners.astype(np.int32, copy=False)
+        self._openings = self._owners.searchsorted(np.arange(documents.count, dtype=np.int32))
 
     def counts(self, keys: Ints) -> Counts:
         """Of these features only. One that no document has gets no entry."""
@@ -99,12 +99,12 @@ class Features:
         words = is_word.nonzero()[0].astype(np.int32)
         prefixes, sizes, places = _grouped(self._prefix_of[terms[words]], words)
         yield prefixes - 2 * MOST_TERMS, sizes, places
-        stems, sizes, places = _grouped(terms[words], words)
+        stems, sizes, places = _grouped(terms[words].astype(np.int64), words)
         yield stems - MOST_TERMS, sizes, places
         # Packed tightly for the sort, which leaves bits for the place.
         width = max(len(self._terms), 1)
         words = (is_word[:-1] & is_word[1:]).nonzero()[0].astype(np.int32)
-        pairs = terms[words] * width
+        pairs = np.multiply(terms[words], width, dtype=np.int64)
         pairs += terms[1:][words]
         pairs, sizes, places = _grouped(pairs, words)
         pairs += pairs // width * (MOST_TERMS - width)
