@@ -330,3 +330,10 @@ def test_marked_word_pairs_beside_single_words(write):
     gold = write("gold.tsv", "full\tmoon\tY\nhot\toven\tN\n")
     judged = read_judged(["full", "hot oven", "full moon"], gold)
     assert (judged.items.to_list(), judged.unjudged) == (["hot oven", "full moon"], 1)
+
+
+def test_a_run_that_finds_nothing(write):
+    run, qrels = write("run.txt", "1 Q0 a 1 2.0 t\n"), write("qrels.txt", "1 0 b 1\n")
+    assert "has no positives" in read_judged(run, qrels).notes[0]
+    with pytest.raises(InputError, match="has no positives"):
+        read_judged(run, qrels, group="none")

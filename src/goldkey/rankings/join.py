@@ -123,9 +123,10 @@ def _marked(
         if is_trec and not is_in_gold.all():
             is_judged = is_in_gold[listed.group_ids]
     if not marks.any():
-        if not is_trec:
-            raise InputError(f"{listed.name} has no positives: {_no_match(listed, gold, given)}")
-        notes.append(f"{listed.name} has no positives: {_no_match(listed, gold, given)}")
+        message = f"{listed.name} has no positives: {_no_match(listed, gold, given)}"
+        if not is_trec or listed.group_ids is None:
+            raise InputError(message)
+        notes.append(message)  # A run may find nothing, and then scores 0.
     return replace(listed, marks=marks), None if is_judged.all() else is_judged
 
 
