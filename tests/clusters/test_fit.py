@@ -171,6 +171,14 @@ def test_given_embeddings_spare_embedding_the_documents(scorer):
             evaluate_clusters(texts, [0, 0, 1, 1], model=model, embeddings=wrong, **options)
 
 
+def test_what_every_cluster_shares_is_taken_out_whatever_their_sizes():
+    # Without (1, 1, 2), "ac" is (1, -1, 0), and "a" is (5, -1, -2).
+    texts, clusters = ["ac", "bc", "bc", "bc", "aaa"], [0, 1, 1, 1, -1]
+    options = {"labels": {0: "a", 1: "b"}, "scorer": "semantic", "model": Letters()}
+    scores = evaluate_clusters(texts, clusters, **options).document_table()["score"]
+    assert scores[:4].to_list() == pytest.approx([0.25 + 6 / np.sqrt(2 * 30)] * 4, abs=1e-5)
+
+
 def test_good_names_beat_vague_ones_by_meaning(model):
     names = [EXAMPLES / "vague-names.json", EXAMPLES / "llm-names.json"]
     vague, good = evaluate_clusters(POSTS, labels=names, scorer="hybrid").label_sets

@@ -16,6 +16,8 @@ class Semantic:
     """The mean of two cosines with a text: the whole label list's, and its best labels'."""
 
     embed: Embed
+    offset: float = 0.0
+    """Added to each cosine, before any that is still negative becomes 0."""
     name = "semantic"
     default_weight = 0.0
     scores_unrelated_texts = True
@@ -32,7 +34,7 @@ class Semantic:
                 if labels:
                     each = np.array([vector[label] for label in labels])
                     whole = unit(unit(each.sum(axis=0)) + vector[", ".join(labels)])
-                    cosines = (np.vstack([whole, each]) @ references.T).clip(min=0)
+                    cosines = (np.vstack([whole, each]) @ references.T + self.offset).clip(min=0)
                     matrix[row] = (cosines[0] + _power_mean(cosines[1:])) / 2
             return matrix
 
