@@ -21,6 +21,7 @@ _WHOLE = r"^[+\u2212-]?\d+$"
 _LAST_NUMBER = rf"(?:^|\s)({_NUMBER}|\({_NUMBER}\))$"
 _FIRST_NUMBER = rf"^({_NUMBER}[.):]?)\s"
 _DECIMAL_COMMA = re.compile(r"(?:[^,;\t]*\s)?[+\u2212-]?\d+,\d[\deE%+-]*(\s+[^\s,;]+)?\s*")
+_NO_MARK = "ends in no mark; end each line in Y or N"
 _GAP = " \t\xa0,;:"
 
 
@@ -48,12 +49,14 @@ def read(file: InputFile, hints: Hints) -> Source:
     else:
         table = _with_marks(table, hints.needs_marks)
     if "item" in table.frame.columns and not hints.is_gold:
+        _require_no_lost_marks(table, hints.gold_items)
         table = _with_numbers(table, hints.gold_items)
     return Source(table)
 
 
 def without_scores(gold: Table, candidates: pl.Series) -> Table:
     """A gold list without the number in each line, unless that is part of an item: `web 2.0`."""
+    _require_no_lost_marks(gold, candidates)
     lines = gold.frame["item"]
     if not any(lines.head(_SAMPLE).str.contains(p).all() for p in (_LAST_NUMBER, _FIRST_NUMBER)):
         return gold
@@ -126,25 +129,37 @@ def _with_last_word_as_truth(table: Table) -> Table:
 def _with_marks(table: Table, needed: bool) -> Table:
     lines = table.frame["item"]
     for part in (lines.head(_SAMPLE), lines):
-        # The comma of `0,1` is a decimal mark, where a space stands before the number.
-        last = part.str.extract(r"(?:\s(\d+,\d+)$)").fill_null(part.str.extract(r"([^\s,;]*)$"))
-        marks = last.str.to_lowercase().replace_strict(SIGNED_MARKS, default=None)
+        last, marks = _last_marks(part)
         unmarked = marks.is_null() | ((last == part) & (not needed))
-        if not unmarked.any():
-            continue
-        if not needed and not _is_nearly_marked(last, marks, unmarked):
+        if unmarked.any() and not needed:
             return table
-        advice = f", or give {option('gold')}" * needed
-        _refuse_line(table, unmarked, f"ends in no mark; end each line in Y or N{advice}")
+        _refuse_line(table, unmarked, f"{_NO_MARK}, or give {option('gold')}")
     if not needed and marks.n_unique() == 1 and last[0][0].isdigit():
         return table  # Apollo 1
     return _with_column(table, lines.str.strip_suffix(last), last.alias("truth"))
 
 
-def _is_nearly_marked(last: pl.Series, marks: pl.Series, unmarked: pl.Series) -> bool:
-    if last.str.contains(f"^{_NUMBER}$").all():
-        return False  # Scores or grades, some of which are 0 and 1.
-    return 2 * unmarked.sum() < len(last) and marks.drop_nulls().n_unique() == 2
+def _last_marks(lines: pl.Series) -> tuple[pl.Series, pl.Series]:
+    """Each line's last word, and what it means as a mark; null if it is none."""
+    # The comma of `0,1` is a decimal mark, where a space stands before the number.
+    last = lines.str.extract(r"(\s\d+,\d+|[^\s,;]*)$").str.strip_chars_start()
+    return last, last.str.to_lowercase().replace_strict(SIGNED_MARKS, default=None)
+
+
+def _require_no_lost_marks(table: Table, others: pl.Series) -> None:
+    """Refuse a list in which only most lines end in a mark, unless those are words: `say no`."""
+    if "truth" in table.frame.columns:
+        return
+    lines = table.frame["item"]
+    for part in (lines.head(_SAMPLE), lines):
+        last, marks = _last_marks(part)
+        is_marked = marks.is_not_null() & (last != part)
+        if 2 * is_marked.sum() <= len(part) or last.str.contains(f"^{_NUMBER}$").all():
+            return
+    stripped = lines.str.strip_suffix(last).str.strip_chars(_GAP).filter(is_marked)
+    are_words = count_shared(lines.filter(is_marked), others) >= count_shared(stripped, others)
+    if marks.drop_nulls().n_unique() == 2 and not are_words:
+        _refuse_line(table, ~is_marked, _NO_MARK)
 
 
 def _with_numbers(table: Table, gold_items: pl.Series) -> Table:

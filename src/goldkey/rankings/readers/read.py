@@ -111,11 +111,9 @@ def _open(data: Any, name: str, hints: Hints, encoding: str, format: str | None 
     else:
         source = objects.source_of(data, name, hints)
     source = replace(source, table=with_a_row_for_each_item(source.table, hints))
-    if not hints.is_gold:
-        source = with_settled_header(source, hints.gold_items)
-    if source.table.frame.is_empty() and not source.table.header_is_guess:
-        raise InputError(f"{source.table.name} has no items")
-    return source
+    if hints.is_gold:  # Its header is settled once the lists are read.
+        return source
+    return with_settled_header(source, hints.gold_items)
 
 
 def _open_gold(gold: Any, hints: Hints, encoding: str, gold_encoding: str | None) -> Source:

@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 import polars as pl
 
+from goldkey.errors import InputError
 from goldkey.rankings.items import count_shared
 from goldkey.rankings.readers import column_names as names
 from goldkey.rankings.readers import nltk, objects, plain
@@ -80,29 +81,31 @@ def with_settled_header(source: Source, items: pl.Series) -> Source:
     `items` are those of the other side: the gold's for a list, and the lists' for a gold.
     """
     table = source.table
-    if source.file is None or not table.has_header or not _first_row_is_data(table, items):
-        return source
-    whole = source.file.table(header=False)
-    rows = len(table.frame) + 1  # Titles stay titles.
-    lines = None if whole.lines is None else whole.lines.tail(rows)
-    whole = replace(whole, frame=whole.frame.tail(rows), lines=lines, notes=table.notes)
-    return replace(source, table=whole)
+    if source.file is not None and table.has_header and _first_row_is_data(table, items):
+        whole = source.file.table(header=False)
+        rows = len(table.frame) + 1  # Titles stay titles.
+        lines = None if whole.lines is None else whole.lines.tail(rows)
+        table = replace(whole, frame=whole.frame.tail(rows), lines=lines, notes=table.notes)
+    if table.frame.is_empty():
+        raise InputError(f"{table.name} has no items")
+    return replace(source, table=table)
 
 
 def _first_row_is_data(table: Table, items: pl.Series) -> bool:
     first_row = table.frame.columns
-    if table.frame.is_empty() or len(first_row) == 1:
-        return table.header_is_guess
+    if len(first_row) == 1:
+        return False
     if any(map(table.is_numeric, first_row)):
         return False
-    spellings = [" ".join(first_row)]
+    # A repeated name has had its number added.
+    spellings = [" ".join(re.sub(r" \(\d+\)$", "", name) for name in first_row)]
     if column_key(first_row[0]) not in _HEADS_WORDS and not table.is_marks(first_row[-1]):
         spellings.append(first_row[0])
     if count_shared(pl.Series(spellings), items):
         return True
     # Over a column of a few classes, a value that never comes again is the column's name.
     sample = table.frame.head(10_000)
-    classes = [c for c in first_row if 2 * sample[c].n_unique() <= len(sample)]
+    classes = [c for c in first_row if 0 < 2 * sample[c].n_unique() <= len(sample)]
     if any((table.frame[column] == column).any() for column in classes):
         return True
     return table.header_is_guess and not classes
