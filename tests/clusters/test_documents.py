@@ -148,3 +148,24 @@ def test_bertopic_as_a_model_a_frame_and_a_file(tmp_path):
         result = evaluate_clusters(*arguments)
         assert result.label_sets[0].clusters == expected.label_sets[0].clusters
         assert "flatter" in str(result)
+
+
+def test_ids_as_numpy_saves_them_and_accents_in_either_form(write):
+    path = write("a.csv", "cluster,kind\n1.00e+00,thé\n1,the\u0301\n-1.00e+00,x\n1.2e+01,Thé\n")
+    result = evaluate_clusters(path, class_column="kind")
+    assert result.classes.table == {"1": {"thé": 2}, "12": {"Thé": 1}}
+    assert "look alike and were kept apart: 'Thé', 'thé'" in result.notes[1]
+
+
+@pytest.mark.parametrize("cell", ["NaN", "NA", "#N/A", "(1)", "-"])
+def test_a_missing_number_is_no_cluster(write, cell):
+    with pytest.raises(InputError, match="line 4: column 'topic' holds"):
+        evaluate_clusters(write("a.csv", f"topic,text\n0,tea\n1,bean\n{cell},cup\n"))
+
+
+def test_texts_that_are_missing(write):
+    with pytest.raises(InputError, match="no column of texts"):
+        evaluate_clusters(write("a.csv", "id,topic\np1,0\np2,1\n"))
+    with pytest.raises(InputError, match="every text is empty"):
+        evaluate_clusters(["", None], [0, 1], labels=["tea", "bean"])
+    assert "no text in 1 document" in str(evaluate_clusters(["tea", None], [0, 1]))

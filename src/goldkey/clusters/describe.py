@@ -143,7 +143,7 @@ def describe_clusters(
         nonlocal read, kept
         for part in source.parts():
             notes.extend(note for note in part.notes if note not in notes)
-            numbers = numbering(part.names(source.cluster_columns[0]))
+            numbers = numbering(source.clusters(part, source.cluster_columns[0]))
             is_kept = outliers | (numbers != numbering.ids.get(OUTLIERS, LEFT_OUT))
             yield numbers[is_kept], source.texts(part).filter(is_kept)
             read, kept = read + len(numbers), kept + int(is_kept.sum())

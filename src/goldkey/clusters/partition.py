@@ -1,11 +1,13 @@
 """Which group each document is in: its cluster, or its known class."""
 
+from collections import Counter
 from dataclasses import dataclass
 
 import numpy as np
 import polars as pl
 
 from goldkey.arrays import Array, Ints
+from goldkey.corpus.tokens import fold
 from goldkey.labels.cluster_labels import cluster_id, natural_order
 
 LEFT_OUT = -1
@@ -31,6 +33,12 @@ class Partition:
     @property
     def left_out(self) -> int:
         return int(np.count_nonzero(self.numbers == LEFT_OUT))
+
+    def look_alikes(self) -> list[str]:
+        """Ids that differ only in case, width or a final stop, and so may be slips of the pen."""
+        keys = [fold(name).rstrip(".") for name in self.ids]
+        counts = Counter(keys)
+        return [name for name, key in zip(self.ids, keys, strict=True) if counts[key] > 1]
 
     def sizes(self) -> Ints:
         return np.bincount(self.numbers - LEFT_OUT, minlength=len(self.ids) + 1)[1:]

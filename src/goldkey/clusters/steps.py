@@ -56,6 +56,7 @@ class Evaluator:
         self._partitions = [Partition.of(ids, left_out) for ids in self._documents.clusters]
         for partition in self._partitions:
             self._note_outliers(partition)
+            self._note_look_alikes(partition)
         first = self._partitions[0]
         self._inputs.append(source.summary(documents=len(first.numbers), clusters=len(first.ids)))
 
@@ -73,9 +74,17 @@ class Evaluator:
         elif OUTLIERS in partition.ids:
             self.notes.append(f"counted the outliers, cluster -1{where}, as a cluster")
 
+    def _note_look_alikes(self, partition: Partition) -> None:
+        if names := partition.look_alikes():
+            self.notes.append(
+                f"the column {quoted(partition.name)} has names that look alike and were kept "
+                f"apart: {listed(names, 8)}; if they mean the same, spell them the same"
+            )
+
     def compare_with_classes(self) -> None:
         assert self._documents.classes is not None
         classes = Partition.of(self._documents.classes, left_out="")
+        self._note_look_alikes(classes)
         if count := classes.left_out:
             self.notes.append(
                 f"the class figures leave out {counted(count, 'document')} with no class"

@@ -1,6 +1,7 @@
 """Clusters and their two kinds of label."""
 
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -10,6 +11,7 @@ from goldkey.tables.names import fold_name
 OUTLIERS = "-1"
 
 _INTEGER = re.compile(r"[+-]?\d{1,18}")
+_SCIENTIFIC = re.compile(r"-?\d(\.\d+)?[eE]\+0\d")
 _DIGITS = re.compile(r"(\d{1,18})", re.ASCII)
 
 
@@ -26,8 +28,10 @@ class ClusterLabels:
 
 
 def cluster_id(value: object) -> str:
-    """`3`, `3.0`, `"03"` and `" 3"` are one cluster."""
-    text = " ".join(str(value).split())
+    """`3`, `3.0`, `"03"`, `" 3"` and NumPy's `"3.00e+00"` are one cluster."""
+    text = " ".join(unicodedata.normalize("NFC", str(value)).split())
+    if _SCIENTIFIC.fullmatch(text) and float(text).is_integer():
+        return str(int(float(text)))
     number = re.sub(r"[.,]0+$", "", text).replace("−", "-")
     return str(int(number)) if _INTEGER.fullmatch(number) else text
 

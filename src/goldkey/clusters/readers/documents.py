@@ -14,6 +14,8 @@ from goldkey.tables.table import Table
 
 # In BERTopic's get_document_info(), every row repeats its topic's keywords.
 _BERTOPIC_COLUMNS = {"Document", "Topic", "Name", "Representation"}
+_ID_COLUMNS = {"id", "doc", "doc id", "document id", "file", "filename", "file name", "path", "url"}
+_NO_NUMBER = r"(?i)^(nan|n/?a|<na>|null|none|#.*|[+-]?inf(inity)?|\(\d+\)|\d*[-–])$"
 
 
 @dataclass(frozen=True)
@@ -38,13 +40,19 @@ class Documents:
             self.rows.parts(None if every_column else [*filter(None, dict.fromkeys(roles))])
         )
 
+    def clusters(self, part: Table, column: str) -> pl.Series:
+        """Among numbers, a mark for a missing one must not pass for a cluster's name."""
+        names = part.names(column)
+        if self.rows.head.is_numeric(column) and names.unique().str.contains(_NO_NUMBER).any():
+            remedy = "write its cluster's number, or -1 for an outlier"
+            part.refuse(names.str.contains(_NO_NUMBER), column, remedy)
+        return names
+
     def texts(self, part: Table) -> pl.Series:
         """A cell holds a text, or its list of words."""
         column = self.text_column or ""
         if isinstance(part.frame[column].dtype, pl.List):
-            part = Table(
-                part.frame.select(pl.col(column).cast(pl.List(pl.String)).list.join(" ")), ""
-            )
+            return part.frame[column].cast(pl.List(pl.String)).list.join(" ").fill_null("")
         return part.text(column)
 
     def summary(self, **counts: int) -> InputSummary:
@@ -105,6 +113,7 @@ def _text_column(head: Table, taken: Sequence[str | None], is_needed: bool) -> s
     """Unless texts are needed, only a column's name makes it the text: it may hold file names."""
     free = _without(head, taken)
     words = [column_key(column) for column in free.frame.columns if not free.is_numeric(column)]
+    words = [name for name in words if name not in _ID_COLUMNS]
     tiers = TEXT_COLUMNS[:1], TEXT_COLUMNS
     if not is_needed:
         return free.find(None, "text_column", *(set(words).intersection(tier) for tier in tiers))

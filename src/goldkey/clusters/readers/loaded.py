@@ -7,7 +7,7 @@ from typing import Any
 import polars as pl
 
 from goldkey.clusters.readers.documents import Documents
-from goldkey.errors import InputError, option, quoted
+from goldkey.errors import InputError, counted, option, quoted
 from goldkey.progress import Progress
 
 _TEXTS_AT_A_TIME = 1000
@@ -52,7 +52,7 @@ def load_documents(
     for part in source.parts(every_column):
         notes += part.notes
         frames.append(part.frame)
-        clusters.append(pl.DataFrame([part.names(column) for column in source.cluster_columns]))
+        clusters.append(pl.DataFrame([source.clusters(part, x) for x in source.cluster_columns]))
         if with_texts:
             texts.append(source.texts(part))
         if source.class_column:
@@ -60,6 +60,12 @@ def load_documents(
         progress("reading documents", done := done + len(part.frame), None)
     if not done:
         raise InputError(f"{source.name} holds no documents")
+    if with_texts:
+        blank = sum(int((part.str.len_bytes() == 0).sum()) for part in texts)
+        if blank == done:
+            raise InputError(f"{source.name}: every text is empty; check {option('text_column')}")
+        if blank:
+            notes.append(f"found no text in {counted(blank, 'document')}, which no label can fit")
     frame, ids = pl.concat(frames, how="diagonal_relaxed"), pl.concat(clusters).get_columns()
     labels = _labels(ids, frame[source.label_column]) if source.label_column else None
     return LoadedDocuments(
