@@ -1,21 +1,19 @@
 """Every feature at three sizes, from Python and from the command."""
 
 import os
-import tempfile
-from pathlib import Path
 
-from benchmarks import inputs
+from benchmarks import inputs, linguistics
 from benchmarks.harness import GOLDKEY, SCRATCH, duration, process, python
-from tests import local_wiki
-from tests.support import free_port, is_listening, wait_until
 
 FUNCTIONS = {
     "labels": "evaluate_labels",
+    "clusters": "evaluate_clusters",
     "roc": "evaluate_ranking",
     "collocations": "find_collocations",
     "describe": "describe_clusters",
     "overlap": "text_overlap",
 }
+MOST_GROWTH = 11
 WRITERS = ("plot", "report", "export", "output")
 # The second call is timed, as in a notebook: the first pays for the imports.
 CALL = """
@@ -38,57 +36,43 @@ def ranked_files(count):
     return inputs.ranked(count), inputs.gold_list(count)
 
 
-CLUSTERS, ROWS, KILOBYTES = (10, 500, 5000), (1000, 10**6, 10**7), (100, 40_000, 400_000)
+def corpus(kilobytes):
+    return [inputs.zipf_corpus(kilobytes)]
+
+
+def treebank(megabytes):
+    return [linguistics.treebank(megabytes)]
+
+
+def documents(kilobytes):
+    return [inputs.documents(kilobytes)]
+
+
+CLUSTERS, ROWS, KILOBYTES = (10, 500, 5000), (1000, 10**5, 10**6), (100, 4000, 40_000)
+DOCUMENTS, TREEBANKS = (100, 10_000, 100_000), (2, 20, 200)
+TSV, THREE_SCORES = {"output": "a.tsv"}, {"score": ["score", "other1", "other2"]}
 FEATURES = [
     ("labels", {}, "clusters", CLUSTERS, label_files),
-    ("labels", {"scorer": "lesk-classic"}, "clusters", CLUSTERS, label_files),
-    ("labels", {"scorer": "tfidf"}, "clusters", CLUSTERS, label_files),
+    ("labels", {"scorer": "lesk", "mapping": "automate"}, "clusters", CLUSTERS, label_files),
     ("labels", {"scorer": "hybrid"}, "clusters", (5, 20, 200), label_files),
     ("labels", {"shuffles": 100}, "clusters", (10, 50, 500), label_files),
-    ("labels", {"explain": True}, "clusters", CLUSTERS, label_files),
-    (
-        "labels",
-        {"source": "wordnet"},
-        "clusters",
-        CLUSTERS,
-        lambda n: (inputs.labels(n), inputs.wordnet_names(n)),
-    ),
-    ("labels", {"plot": "a.png"}, "clusters", CLUSTERS, label_files),
-    ("labels", {"report": "a.html"}, "clusters", CLUSTERS, label_files),
-    ("labels", {"export": "a.csv"}, "clusters", CLUSTERS, label_files),
-    ("roc", {}, "rows", ROWS, ranked_files),
+    ("labels", {"report": "a.html", "plot": "a.png"}, "clusters", CLUSTERS, label_files),
+    ("clusters", {}, "kB", DOCUMENTS, documents),
+    ("describe", {}, "kB", DOCUMENTS, documents),
+    ("roc", {}, "rows", (1000, 10**6, 10**7), ranked_files),
     (
         "roc",
-        {"score": ["score", "other1", "other2"]},
+        {**THREE_SCORES, "by": "ap", "blend": True},
         "rows",
         ROWS,
         lambda n: (inputs.ranked(n, 3), inputs.gold_list(n)),
     ),
-    ("roc", {"plot": "a.png"}, "rows", ROWS, ranked_files),
-    ("roc", {"report": "a.html"}, "rows", ROWS, ranked_files),
-    ("collocations", {"output": "a.tsv"}, "kB", KILOBYTES, lambda n: [inputs.zipf_corpus(n)]),
-    (
-        "collocations",
-        {"ngram": 3, "output": "a.tsv"},
-        "kB",
-        KILOBYTES,
-        lambda n: [inputs.zipf_corpus(n)],
-    ),
-    (
-        "collocations",
-        {"window": 5, "output": "a.tsv"},
-        "kB",
-        KILOBYTES,
-        lambda n: [inputs.zipf_corpus(n)],
-    ),
-    (
-        "collocations",
-        {"measure": "all", "output": "a.tsv"},
-        "counted pairs",
-        (1000, 10**5, 10**6),
-        lambda n: [inputs.counts(n)],
-    ),
-    ("describe", {}, "kB", (100, 10_000, 100_000), lambda n: [inputs.documents(n)]),
+    ("roc", {"report": "a.html", "plot": "a.png"}, "rows", ROWS, ranked_files),
+    ("collocations", TSV, "kB", KILOBYTES, corpus),
+    ("collocations", {"ngram": "1-4", **TSV}, "kB", KILOBYTES, corpus),
+    ("collocations", {"lemma": True, "relation": "obj", **TSV}, "MB", TREEBANKS, treebank),
+    ("collocations", {"pattern": "ADJ* NOUN", **TSV}, "MB", TREEBANKS, treebank),
+    ("collocations", {"node": "good", **TSV}, "MB", TREEBANKS, treebank),
     (
         "overlap",
         {},
@@ -118,39 +102,26 @@ def cell(command, options, smallest, files):
     calls, wholes = zip(*((process(code), process(line)) for _ in range(2)), strict=True)
     call = min((float(cost.output), cost.megabytes) for cost in calls)
     whole = min((cost.seconds, cost.megabytes) for cost in wholes)
-    return " / ".join(f"{duration(seconds)}, {size:,.0f} MB" for seconds, size in (call, whole))
+    return call, whole
 
 
-def feature(command, options, unit, sizes, files, **unshown):
-    cells = [cell(command, options | unshown, files(sizes[0]), files(size)) for size in sizes]
-    name, scale = " ".join([command, *flags(options)]), "; ".join(f"{size:,}" for size in sizes)
-    print(f"| `{name}` | {scale} {unit} | {' | '.join(cells)} |", flush=True)
-
-
-def wikipedia():
-    """Fetching from a local MediaWiki, and then from the cache."""
-    if not local_wiki.is_installed():
-        raise SystemExit(local_wiki.INSTALL)
-    texts, port = inputs.topic_texts(CLUSTERS[-1]), free_port()
-    with tempfile.TemporaryDirectory() as folder, local_wiki.serving(texts, Path(folder), port):
-        wait_until(lambda: is_listening(port))
-        os.environ["GOLDKEY_CACHE_DIR"] = folder
-        for options in ({"refresh": True}, {}):
-            feature(
-                "labels",
-                {"source": "wikipedia", **options},
-                "clusters",
-                CLUSTERS,
-                lambda n: (inputs.labels(n), inputs.topic_names(n)),
-                wiki_url=f"http://127.0.0.1:{port}/api.php",
-            )
+def feature(command, options, unit, sizes, files):
+    costs = [cell(command, options, files(sizes[0]), files(size)) for size in sizes]
+    cells = [f"{duration(call[0])} / {duration(whole[0])}" for call, whole in costs]
+    (usual_call, usual), (large_call, large) = costs[1:]
+    growth = large_call[0] / usual_call[0], large[0] / usual[0]
+    # Ten times the clusters is a hundred times the cells, so those rows have no target.
+    missed = " **missed**" * (unit != "clusters" and max(growth) > MOST_GROWTH)
+    shown = {name: value for name, value in options.items() if name not in ("output", "score")}
+    name, scale = " ".join([command, *flags(shown)]), "; ".join(f"{size:,}" for size in sizes)
+    row = [f"`{name}`", f"{scale} {unit}", *cells, "{:.1f}× / {:.1f}×".format(*growth) + missed]
+    print(f"| {' | '.join(row)} | {large[1]:,.0f} MB |", flush=True)
 
 
 def main():
-    print(
-        "\n### Every feature: Python / command\n\n| Feature | Sizes | Small | Usual | Ten times |"
-    )
-    print("|---|---|---|---|---|")
+    os.environ["GOLDKEY_VECTOR_CACHE_MB"] = "0"
+    print("\n### Every feature\n\n| Feature | Sizes | Small | Usual | Large | Growth | Memory |")
+    print("|---|---|---|---|---|---|---|")
     for row in FEATURES:
         feature(*row)
-    wikipedia()
+    del os.environ["GOLDKEY_VECTOR_CACHE_MB"]
