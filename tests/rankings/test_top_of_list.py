@@ -115,6 +115,22 @@ def test_a_perfect_top_still_has_an_interval():
     assert found.average_precision_ci == pytest.approx((50 / (50 + 1.96**2), 1), abs=1e-4)
 
 
+def test_a_gap_that_no_resample_closes():
+    scores = {"right": -np.arange(400), "wrong": np.arange(400)}
+    result = evaluate_ranking(scores, truth=np.arange(400) < 200, score=list(scores), by="p@10")
+    assert (result.comparisons[0].z, result.comparisons[0].winner) == (
+        pytest.approx(20**0.5),
+        "right",
+    )
+
+
+def test_one_swap_deep_in_a_list_is_not_significant():
+    scores = {"a": -np.arange(4000), "b": -np.arange(4000)}
+    scores["b"][[2000, 2001]] = -2001, -2000
+    result = evaluate_ranking(scores, truth=np.arange(4000) % 2 == 0, score=["a", "b"], by="ap")
+    assert result.comparisons[0].p > 0.3
+
+
 @pytest.mark.parametrize("key", figures.FIGURES)
 def test_every_figure_can_order_and_be_tested(key):
     by = f"{key}_50" if figures.FIGURES[key].takes_n else key

@@ -10,6 +10,7 @@ from goldkey.arguments import several
 from goldkey.errors import InputError, option, require_known, require_range
 from goldkey.progress import Progress, silent
 from goldkey.rankings import defaults
+from goldkey.rankings.blend import NAME as BLEND
 from goldkey.rankings.blend import fit_blend
 from goldkey.rankings.compare import compare
 from goldkey.rankings.evaluation import Evaluation, Stratum
@@ -155,7 +156,7 @@ def evaluate_ranking(
     )
     return RankingResult(
         **vars(replace(whole, strata=tuple(_strata(whole, starts)), blend=fitted)),
-        notes=(*judged.notes, *(() if blend else _hints(whole))),
+        notes=(*judged.notes, *_hints(whole)),
         signature=signed,
         inputs=judged.inputs,
     )
@@ -181,15 +182,21 @@ def _strata(whole: Evaluation, bands: Sequence[float]) -> Iterator[Stratum]:
 
 
 def _hints(result: Evaluation) -> Iterator[str]:
+    if not result.judged.is_trec:
+        yield from _direction_hints(result)
+    elif isinstance(result.study, GroupStudy) and result.study.has_ties():
+        yield (
+            "some relevant documents have tied scores, which count as ties here; "
+            "trec_eval orders them by name, so its figures may differ"
+        )
+
+
+def _direction_hints(result: Evaluation) -> Iterator[str]:
     backwards: dict[str, list[str]] = {}
     for ranking, figures in zip(result.judged.rankings, result.rankings, strict=True):
-        if (
-            figures.auc is None
-            or figures.unlisted
-            or not figures.positives
-            or result.judged.is_trec
-        ):
+        if figures.auc is None or figures.unlisted or ranking.name == BLEND:
             continue
+        # Positives that are never found lower the AUC, whichever way the scores run.
         never_found = 0 if result.missing == "ignore" else figures.missing_gold
         if figures.auc * (figures.positives + never_found) < 0.5 * figures.positives:
             remedy = f"if low scores are the good ones, add {option('lower_is_better', True)}"
@@ -198,8 +205,3 @@ def _hints(result: Evaluation) -> Iterator[str]:
             backwards.setdefault(remedy, []).append(ranking.name)
     for remedy, names in backwards.items():
         yield f"{joined(names)} rank{'s' * (len(names) == 1)} worse than chance; {remedy}"
-    if result.judged.is_trec and isinstance(result.study, GroupStudy) and result.study.has_ties():
-        yield (
-            "some relevant documents have tied scores, which count as ties here; "
-            "trec_eval orders them by name, so its figures may differ"
-        )

@@ -9,13 +9,12 @@ from goldkey.rankings import delong
 from goldkey.rankings.bootstrap import resample_alone, resample_together, standard_error
 from goldkey.rankings.figures import Column, Cut, number
 from goldkey.rankings.judged import Judged
-from goldkey.rankings.significance import Interval, Test, wilson_interval, z_test
+from goldkey.rankings.significance import Interval, Test, resampled_test, wilson_interval
 from goldkey.rankings.single import SingleList
 from goldkey.rankings.steps import Steps
 from goldkey.rankings.study import Band, Measured, Settings, Trace
 
 _BAND_POINTS = 60
-_FEWEST_TESTED = 5
 
 
 class ItemStudy:
@@ -50,7 +49,11 @@ class ItemStudy:
         if value is None:
             return None
         error = standard_error(column.values(resampled))
-        return wilson_interval(number(value), error, column.n or self._curve.positives)
+        return wilson_interval(number(value), error, self._trials(column))
+
+    def _trials(self, column: Column) -> int:
+        """How many items a figure rests on."""
+        return 1 if column.key == "reciprocal_rank" else column.n or self._curve.positives
 
     def totals(self) -> tuple[Ints, Ints, Ints]:
         curve = self._curve
@@ -77,8 +80,8 @@ class ItemStudy:
         def test(column: Column, a: str, b: str) -> Test:
             first, second = (number(self._measured[name].values[column]) for name in (a, b))
             error = standard_error(resampled[a][column] - resampled[b][column])
-            rests_on_few = column.key == "reciprocal_rank" or 0 < column.n < _FEWEST_TESTED
-            return z_test(first - second, error, 0 if rests_on_few else self._curve.positives)
+            freedom = self._curve.positives - 1
+            return resampled_test(first, second, error, self._trials(column), freedom)
 
         return {
             column: self._delong(pairs, names)

@@ -11,6 +11,7 @@ from goldkey.rankings.student import critical_value, two_sided_p
 
 LEVEL = 0.05
 _NO_ERROR = 1e-6  # Resamples are in single precision.
+_FEWEST_TRIALS = 5
 Z_95 = NormalDist().inv_cdf(1 - LEVEL / 2)
 
 Interval = tuple[float, float]
@@ -30,13 +31,21 @@ def wilson_interval(value: float, error: float, sample: int) -> Interval:
     return min(max(middle - reach, 0.0), value), max(min(middle + reach, 1.0), value)
 
 
-def z_test(difference: float, error: float, sample: int) -> Test:
-    """The difference over its standard error, read as Student's t on `sample` items."""
+def resampled_test(first: float, second: float, error: float, trials: int, freedom: int) -> Test:
+    """The difference of two figures over its standard error, read as Student's t.
+
+    Each figure rests on `trials` items, which limits what even a gap in every resample can show.
+    """
+    difference = first - second
     if abs(difference) < 1e-15:
         return 0.0, 1.0
-    if sample < 2 or not error > 0:
+    if trials < _FEWEST_TRIALS or freedom < 1 or math.isnan(error):
         return None, None
-    return difference / error, two_sided_p(difference / error, sample - 1)
+    if error < 1e-9:  # The resamples show no spread, so take that of two unpaired proportions.
+        mean = (first + second) / 2
+        error = math.sqrt(2 * abs(mean * (1 - mean)) / trials)
+    z = difference / max(error, abs(difference) / math.sqrt(2 * trials))
+    return z, two_sided_p(z, freedom)
 
 
 def mean_interval(by_group: Floats) -> Interval | None:

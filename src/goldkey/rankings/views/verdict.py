@@ -73,7 +73,7 @@ def _tests(result: Evaluation, board: Sequence[RankingFigures]) -> Iterator[str]
         "is significantly better than {}",
         f"is significantly better than {{}}, but by less than {LAST_DIGIT}: too little to see",
         "is not shown to be better than {}",
-        "cannot be tested against {}: there are too few items",
+        "cannot be tested against {}: the items are too few, or vary too little",
     ]
     others: dict[str, list[str]] = {claim: [] for claim in claims}
     for name in (ranking.name for ranking in result.leaderboard() if ranking.name not in tied):
