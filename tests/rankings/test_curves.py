@@ -54,6 +54,30 @@ def test_large_inputs_equal_scikit_learn(digits, share):
 
 
 @pytest.mark.parametrize(
+    ("kind", "odd"),
+    [
+        (np.int64, -3),
+        (np.int64, 2**30),
+        (np.uint8, 255),
+        (np.uint64, 2**64 - 1),
+        (float, 0.5),
+        (float, math.inf),
+    ],
+)
+def test_one_odd_score_among_many_counts(kind, odd):
+    random = np.random.default_rng(0)
+    truth = random.random(300_000) < 0.3
+    scores = (random.integers(9, size=len(truth)) + truth).astype(kind)
+    scores[-2] = odd
+    theirs = metrics.roc_curve(
+        truth, np.unique(scores, return_inverse=True)[1], drop_intermediate=False
+    )
+    fpr, tpr, thresholds = roc_curve(truth, scores)
+    assert (fpr.tolist(), tpr.tolist()) == (theirs[0].tolist(), theirs[1].tolist())
+    assert thresholds[1:].tolist() == np.unique(scores)[::-1].tolist()
+
+
+@pytest.mark.parametrize(
     "pair",
     [(0.5, 7), (1, 1), (0.0, -0.0), (-0.0, 0.0), (1, math.nextafter(1, 2)), (math.inf, -math.inf)],
 )

@@ -100,10 +100,13 @@ def untied_auc(truth: Bools, scores: Array) -> float | None:
     where a positive and a negative differ in that bit at most, as they do in a tie.
     """
     size = len(scores)
-    if not _SMALL <= size < 4 * _LARGE or scores.dtype != np.float64:
+    if size < _SMALL or scores.dtype != np.float64:
+        return None
+    if not starts_run(np.sort(scores[:: size // 512])).all():
         return None
     positives = np.count_nonzero(truth)
-    if not size / 50 < positives < size or not starts_run(np.sort(scores[:: size // 512])).all():
+    fewest = size / 50 if size < 4 * _LARGE else size / 4  # A long list is searched in two threads.
+    if not fewest < positives < size or not starts_run(np.sort(scores[::64])).all():
         return None
     keys = scores.view(np.int64) & -2
     keys |= truth
@@ -112,6 +115,7 @@ def untied_auc(truth: Bools, scores: Array) -> float | None:
     changes <<= 1  # Without the sign, since 0 and -0 are equal.
     if np.isnan(marked[-1]) or (changes == 2).any():
         return None
+    del changes
     keys &= 1
     wins = int(keys @ np.arange(size)) - positives * (positives - 1) // 2
     return int(wins) / int(positives * (size - positives))
@@ -142,10 +146,19 @@ def _located(ordered: Array, values: Array, hits: Ints) -> Groups:
 
 def _tallied(truth: Bools, scores: Array) -> tuple[Array, tuple[Ints, Ints]]:
     """Few distinct scores: each with its positives and its items, from short sorts."""
+    are_whole = bool((scores[:_SAMPLE].round() == scores[:_SAMPLE]).all())
 
     def of_block(start: int) -> list[tuple[Array, Ints]]:
         block = scores[start : start + _SORT_BLOCK]
         marks = truth[start : start + _SORT_BLOCK]
+        if are_whole:  # Counts are sorted once, in half the bytes, with the mark as a last bit.
+            with np.errstate(invalid="ignore"):
+                keys = block.astype(np.int32)
+            keys <<= 1
+            if ((keys >> 1) == block).all():
+                keys, counts = runs(_sorted(np.bitwise_or(keys, marks, out=keys)))
+                values = (keys >> 1).astype(scores.dtype)
+                return [(values, counts * (keys & 1)), (values, counts)]
         return [runs(_sorted(block.compress(marks))), runs(np.sort(block))]
 
     blocks = in_two_threads(of_block, range(0, len(scores), _SORT_BLOCK))
