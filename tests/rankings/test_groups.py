@@ -114,7 +114,12 @@ def test_groups_with_nothing_to_find_and_groups_in_no_list():
     assert (result.best.average_precision, result.best.auc) == (1 / 2, 1)
     assert (result.groups.without_positives, result.groups.absent) == (("barren",), ("skipped",))
     assert "in 1 group: 'barren'" in result.text()
-    assert evaluate_ranking(run, qrels, missing="count").best.average_precision == 1 / 3
+    counted = evaluate_ranking(run, qrels, missing="count")
+    assert (counted.best.average_precision, counted.groups.without_positives) == (
+        1 / 3,
+        ("barren",),
+    )
+    assert counted.group_table()["positives"].to_list() == [1, 0, 1]
 
 
 def test_unfound_keyphrases_count_unless_ignored():
@@ -122,6 +127,8 @@ def test_unfound_keyphrases_count_unless_ignored():
     gold = {"doc": ["A", "A"], "term": ["tea", "kettle"]}
     assert evaluate_ranking(ranked, gold, group="doc").best.average_precision == 0.5
     assert evaluate_ranking(ranked, gold, group="doc", missing="ignore").best.average_precision == 1
+    lexicon = evaluate_ranking(ranked, ["tea", "kettle"], group="doc")
+    assert (lexicon.missing, lexicon.best.average_precision) == ("ignore", 1)
 
 
 def test_the_command(run, cases, tmp_path):

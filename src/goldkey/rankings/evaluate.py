@@ -71,7 +71,7 @@ def evaluate_ranking(
             "ndcg@10". None is the AUC; with groups or without negatives, AP.
         at: The lengths n for figures of the top n. None is 10, 100 and 1,000; with groups also 5.
         missing: "ignore" the gold items that no list holds, or "count" them as never found.
-            None is "ignore", but with groups "trec": as "count", less the groups that no list has.
+            None is "ignore"; with a gold by group, "trec": as "count", less groups in no list.
         strata: A column, such as a frequency, within whose bands or values to judge again.
         bands: The values at which a new band of `strata` starts. None makes four of equal size.
         blend: Add a cross-validated combination of the rankings, named "blend".
@@ -136,7 +136,7 @@ def evaluate_ranking(
     has_auc = judged.groups is None and not judged.truth.all()
     chosen = chosen or Column("auc" if has_auc else "average_precision", 0, max_fpr)
     columns = all_columns(_lengths(judged, lengths, chosen), max_fpr)
-    missing = missing or ("ignore" if judged.groups is None else "trec")
+    missing = missing or ("trec" if judged.groups and not judged.groups.share_gold else "ignore")
     whole = compare(judged, Settings(columns, chosen, missing, int(resamples), int(seed)))
     if whole.best.value(chosen) is None:
         raise InputError(

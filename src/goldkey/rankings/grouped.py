@@ -22,6 +22,8 @@ class GroupedLists:
         self.items = self._count(groups.ids)
         self.found = self._count(groups.ids[judged.truth])
         self.ideal, self.positives = self._ideal(groups, counts_missing)
+        if counts_absent:
+            self.positives[len(groups.names) :] = groups.absent_positives
 
     def _count(self, ids: Array) -> Ints:
         return np.bincount(ids, minlength=len(self.names))

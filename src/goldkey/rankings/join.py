@@ -51,8 +51,6 @@ def judge(
         positives, fingerprint = _positives(standard), _digest(standard, names)
         if gold.entries is not None:
             positives = _lexicon_positives(gold, listed)
-        if listed.group_ids is not None and positives.group_ids is None:
-            positives = _in_every_group(positives, listed.group_ids)
     assert listed.marks is not None
     truth, is_graded = listed.marks > 0, listed.marks.dtype != bool
     groups = None if names is None else _groups(listed, positives, names)
@@ -189,7 +187,10 @@ def _in_every_group(positives: _Positives, group_ids: Array) -> _Positives:
 
 
 def _groups(listed: ItemList, positives: _Positives, names: pl.Series) -> Groups:
-    assert listed.group_ids is not None and positives.group_ids is not None
+    assert listed.group_ids is not None
+    if share_gold := positives.group_ids is None:
+        positives = _in_every_group(positives, listed.group_ids)
+    assert positives.group_ids is not None
     has_rows = np.zeros(len(names), bool)
     has_rows[pl.Series(listed.group_ids).rle().struct.field("value").to_numpy()] = True
     renumbered = (has_rows.cumsum() - 1).astype(np.int32)
@@ -204,7 +205,8 @@ def _groups(listed: ItemList, positives: _Positives, names: pl.Series) -> Groups
         gold_ids=renumbered[positives.group_ids[is_kept]],
         gold_grades=positives.grades[is_kept].astype(float),
         absent=names.filter(~has_rows & (counts > 0)),
-        absent_positives=int(counts[~has_rows].sum()),
+        absent_positives=counts[~has_rows & (counts > 0)],
+        share_gold=share_gold,
     )
 
 

@@ -70,8 +70,10 @@ class Groups:
     """The grade of each of those positives; 1 where marks are not graded."""
     absent: pl.Series
     """The names of the groups that have positives in the gold, but no judged row in any list."""
-    absent_positives: int = 0
-    """How many positives those have. `Judged.missing_gold` leaves them out."""
+    absent_positives: Ints
+    """How many positives each of those has. `Judged.missing_gold` leaves them out."""
+    share_gold: bool
+    """Whether one gold, such as a lexicon, serves every group."""
 
 
 @dataclass(frozen=True, eq=False)
