@@ -1,5 +1,6 @@
 import json
 import pickle
+from functools import partial
 
 import numpy as np
 import pandas as pd
@@ -12,8 +13,12 @@ from sklearn.metrics import average_precision_score, roc_auc_score
 from support import EXAMPLES
 
 from goldkey import InputError, describe_clusters, evaluate_clusters
+from goldkey.errors import needs_extra
 
 POSTS, KEYWORDS = EXAMPLES / "posts.csv", EXAMPLES / "keywords.csv"
+
+
+by_words = partial(evaluate_clusters, scorer="tfidf")
 
 
 class Given:
@@ -88,7 +93,7 @@ def made_up_documents():
 def test_each_kind_of_label_gets_the_right_words():
     labels = ["amain", "brare", "qpair", "hmain", "noise7", "zebra"]
     documents = {**made_up_documents(), 8: ["imain"]}
-    result = evaluate_clusters(documents, labels={**dict(enumerate(labels)), 8: "imain", 9: "gone"})
+    result = by_words(documents, labels={**dict(enumerate(labels)), 8: "imain", 9: "gone"})
     clusters = result.label_sets[0].clusters
     verdicts = ["fits", "narrow", "broad", "misplaced", "no_fit", "no_fit"]
     verdicts += ["no_labels", "no_labels", "too_small"]
@@ -106,26 +111,26 @@ def test_each_kind_of_label_gets_the_right_words():
 def test_label_sets_are_ranked_and_tested():
     good = {number: f"{name}main" for number, name in enumerate("abcdefgh")}
     sets = {"narrow": {n: x.replace("main", "rare") for n, x in good.items()}, "good": good}
-    result = evaluate_clusters(made_up_documents(), labels=sets)
+    result = by_words(made_up_documents(), labels=sets)
     assert [one.name for one in result.leaderboard()] == ["good", "narrow"]
     (test,) = result.comparisons
     aucs = [[cluster.auc for cluster in one.clusters] for one in result.label_sets]
     assert (test.better, test.wins, test.p) == ("good", 8, pytest.approx(ttest_rel(*aucs).pvalue))
     assert "'good' fits best" in result.text()
-    same = evaluate_clusters(made_up_documents(), labels=[good, good])
+    same = by_words(made_up_documents(), labels=[good, good])
     assert "cannot be told apart" in same.text()
 
 
 def test_leaving_out_hard_clusters_does_not_raise_a_mean():
     sets = {"both": {0: "amain", 1: "brare"}, "easy": {0: "amain"}}
-    both, easy = evaluate_clusters(made_up_documents(), labels=sets).label_sets
+    both, easy = by_words(made_up_documents(), labels=sets).label_sets
     assert easy.auc == pytest.approx((both.clusters[0].auc + 0.5) / 2)
 
 
 def test_ids_that_do_not_match():
     with pytest.raises(InputError, match="same ids"):
-        evaluate_clusters(POSTS, labels={"bread": "dough"})
-    shifted = evaluate_clusters(POSTS, labels={1: "dough", 2: "moon", 3: "soil", 4: "bike"})
+        by_words(POSTS, labels={"bread": "dough"})
+    shifted = by_words(POSTS, labels={1: "dough", 2: "moon", 3: "soil", 4: "bike"})
     assert any("from 0 and from 1" in note for note in shifted.notes)
 
 
@@ -181,9 +186,20 @@ def test_what_every_cluster_shares_is_taken_out_whatever_their_sizes():
 
 def test_good_names_beat_vague_ones_by_meaning(model):
     names = [EXAMPLES / "vague-names.json", EXAMPLES / "llm-names.json"]
-    vague, good = evaluate_clusters(POSTS, labels=names, scorer="hybrid").label_sets
+    vague, good = evaluate_clusters(POSTS, labels=names).label_sets
     assert {cluster.verdict for cluster in good.clusters} == {"fits"}
     assert all(a.auc > b.auc for a, b in zip(good.clusters, vague.clusters, strict=True))
+
+
+def test_names_without_the_semantic_extra_are_judged_by_words_aloud(monkeypatch):
+    def missing(self):
+        with needs_extra("semantic"):
+            raise ImportError(name="onnxruntime")
+
+    monkeypatch.setattr("goldkey.labels.scorers.parts.ScorerParts.embedder", missing)
+    result = evaluate_clusters(POSTS, labels=EXAMPLES / "llm-names.json")
+    assert "tfidf sees only shared words" in result.text()
+    assert "needs the semantic extra" in result.notes[-1]
 
 
 @pytest.mark.parametrize(
@@ -220,13 +236,13 @@ def test_the_command_writes_every_output(run, tmp_path):
 def test_saved_scores_never_replace_a_column():
     frame = pl.DataFrame({"cluster": [0, 1], "text": ["tea", "bean"], "score": [7, 8]})
     sets = {"a": {0: "tea", 1: "bean"}, "b": {0: "bean", 1: "tea"}}
-    saved = evaluate_clusters(frame, labels=sets).document_table()
+    saved = by_words(frame, labels=sets).document_table()
     assert saved.select("input_score", "score_b", "rival_b").rows() == [(7, 0, "1"), (8, 0, "0")]
 
 
 def test_users_text_stays_text():
     nasty = "<script>$x_\x1b[31m"
-    result = evaluate_clusters(
+    result = by_words(
         [nasty, "tea"] * 3,
         [nasty, "b"] * 3,
         classes=[nasty, "c"] * 3,

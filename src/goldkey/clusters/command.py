@@ -25,8 +25,8 @@ from goldkey.labels.scorers.named import NAMES
 @option(
     "--scorer",
     metavar="|".join(NAMES),
-    help="How labels score a document. Choose hybrid for names.",
-    show_default=f"{defaults.SCORER}; with --model, {defaults.SCORER_WITH_MODEL}",
+    help="How labels score a document.",
+    show_default=f"{defaults.BY_WORDS} for keywords, {defaults.BY_MEANING} for names",
 )
 @option("--model", metavar="NAME|DIR", help="Embedding model for semantic and hybrid.")
 @option(
@@ -79,7 +79,7 @@ def clusters(
     \b
     Examples:
       goldkey clusters documents.csv --labels keywords.csv
-      goldkey clusters documents.csv --labels names.json --labels other.json --scorer hybrid
+      goldkey clusters documents.csv --labels names.json --labels other-names.json
       goldkey clusters models.csv --class-column class --cluster-column lda --cluster-column nmf
     """
     from pathlib import Path

@@ -6,5 +6,7 @@ MEASURE = "ll"
 NGRAM = 2
 MIN_COUNT = 1
 
-SCORER = "tfidf"
-SCORER_WITH_MODEL = "hybrid"
+BY_WORDS = "tfidf"
+"""The scorer for keywords."""
+BY_MEANING = "hybrid"
+"""The scorer for names, or when a model is given."""

@@ -1,6 +1,7 @@
 """`evaluate_clusters`: judging clusters and their labels with no reference texts."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import partial
 from typing import Any, Literal
 
 from numpy.typing import ArrayLike
@@ -12,10 +13,11 @@ from goldkey.clusters.readers.models import assigned_clusters, has_keywords
 from goldkey.clusters.result import ClusterResult
 from goldkey.clusters.steps import Evaluator
 from goldkey.corpus.stoplist_files import StopListSource
-from goldkey.errors import InputError, option, require_known, require_range
+from goldkey.errors import GoldkeyError, InputError, option, require_known, require_range
 from goldkey.labels.defaults import LANGUAGE
 from goldkey.labels.scorers.base import Model, Scorer
-from goldkey.labels.scorers.registry import make_scorer
+from goldkey.labels.scorers.language import base_language
+from goldkey.labels.scorers.registry import ChosenScorer, make_scorer
 from goldkey.progress import Progress, silent
 from goldkey.tables.defaults import ENCODING
 from goldkey.tables.files import FilePath, is_path
@@ -60,7 +62,8 @@ def evaluate_clusters(
         labels: Anything that `evaluate_labels` takes; or several such, in a list or in a dict by
             name. None takes a topic model's own keywords, or else those of `describe_clusters`.
         classes: With `clusters`, each document's known class. `documents` may then be None.
-        scorer: How labels score a document. None is "tfidf", or with a `model` "hybrid".
+        scorer: How labels score a document. None is "tfidf" for keywords, and "hybrid" for
+            English names (one label a cluster) or with a `model`.
         model: The embedding model: a hub name, a folder, or an object with `encode`.
         embeddings: The documents' vectors by that model, a row each, if you have them already.
         reference: The corpus to count coherence on, in place of the documents.
@@ -85,7 +88,8 @@ def evaluate_clusters(
 
     Example:
         >>> texts = ["green tea", "black tea", "roast beans", "ground beans"]
-        >>> result = evaluate_clusters(texts, [0, 0, 1, 1], labels={0: "tea", 1: "roast"})
+        >>> keywords = {0: ["tea", "leaf"], 1: ["roast", "coffee"]}
+        >>> result = evaluate_clusters(texts, [0, 0, 1, 1], labels=keywords)
         >>> [cluster.auc for cluster in result.label_sets[0].clusters]
         [1.0, 0.75]
     """
@@ -132,19 +136,39 @@ def evaluate_clusters(
         if "coherence" in parts:
             run.count_coherence(reference, reference_column)
         if "fit" in parts:
-            chosen = make_scorer(
-                scorer or (defaults.SCORER if model is None else defaults.SCORER_WITH_MODEL),
+            make = partial(
+                make_scorer,
                 stoplist=stoplist,
                 language=language,
                 model=model,
                 encoding=encoding,
                 progress=progress,
             )
+            if (
+                scorer is None
+                and model is None
+                and run.has_names()
+                and base_language(language) == "en"
+            ):
+                chosen = _by_meaning_if_possible(make, run.notes)
+            else:
+                chosen = make(
+                    scorer or (defaults.BY_WORDS if model is None else defaults.BY_MEANING)
+                )
             run.judge_fit(chosen, embeddings)
     result = run.result()
     if save_documents is not None:
         result.save_documents(save_documents)
     return result
+
+
+def _by_meaning_if_possible(make: Callable[[str], ChosenScorer], notes: list[str]) -> ChosenScorer:
+    """A good name may share no word with its documents. Embedding needs an extra and a model."""
+    try:
+        return make(defaults.BY_MEANING)
+    except GoldkeyError as error:
+        notes.append(f"judged the names by {defaults.BY_WORDS}, not {defaults.BY_MEANING}: {error}")
+        return make(defaults.BY_WORDS)
 
 
 def _check_parts(parts: list[str], is_chosen: bool, uses: dict[str, dict[str, Any]]) -> bool:

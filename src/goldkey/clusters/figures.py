@@ -1,5 +1,6 @@
 """What a cluster evaluation finds, as plain frozen figures that any view can take."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
@@ -66,6 +67,11 @@ class ClusterFit:
     roc: tuple[tuple[float, float], ...] = ()
     worst_members: tuple[ScoredDocument, ...] = ()
     best_outsiders: tuple[ScoredDocument, ...] = ()
+
+
+def are_names(clusters: Sequence[ClusterFit]) -> bool:
+    """Whether the clusters have one label each, as opposed to keywords."""
+    return max(len(cluster.labels) for cluster in clusters) == 1
 
 
 @dataclass(frozen=True)

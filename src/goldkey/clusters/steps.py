@@ -11,7 +11,7 @@ from goldkey.clusters.classes import class_figures
 from goldkey.clusters.coherence import C_V_WINDOW, NPMI_WINDOW, coherences
 from goldkey.clusters.describe import Description, default_labels, language_stoplist
 from goldkey.clusters.embedding import for_clusters
-from goldkey.clusters.figures import ClassFigures
+from goldkey.clusters.figures import ClassFigures, are_names
 from goldkey.clusters.fit import DocumentScores, LabelFit
 from goldkey.clusters.label_sets import LabelSet, drop_unlabelled, matched, paired_tests
 from goldkey.clusters.partition import Partition
@@ -142,6 +142,9 @@ class Evaluator:
     ) -> None:
         clusters = matched(name, labels, partition, self.notes)
         self._sets.append(LabelSet(name, partition, is_from_documents, clusters))
+
+    def has_names(self) -> bool:
+        return any(are_names(one.clusters) and not one.is_from_documents for one in self._sets)
 
     def count_coherence(self, corpus: Any, column: str | None) -> None:
         lists = [cluster.labels for one in self._sets for cluster in one.clusters]

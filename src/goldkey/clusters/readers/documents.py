@@ -7,14 +7,17 @@ from typing import Any
 import polars as pl
 
 from goldkey.clusters.readers.formats import CLUSTER_NAMES, Rows, open_rows
-from goldkey.errors import InputError, option
+from goldkey.errors import InputError, listed, option
 from goldkey.tables.inputs import InputSummary
 from goldkey.tables.names import TEXT_COLUMNS, column_key
 from goldkey.tables.table import Table
 
 # In BERTopic's get_document_info(), every row repeats its topic's keywords.
 _BERTOPIC_COLUMNS = {"Document", "Topic", "Name", "Representation"}
-_ID_COLUMNS = {"id", "doc", "doc id", "document id", "file", "filename", "file name", "path", "url"}
+_NOT_TEXTS = {
+    *("id", "doc", "doc id", "document id", "file", "filename", "file name", "path", "url"),
+    *("category", "class", "group"),
+}
 _NO_NUMBER = r"(?i)^(nan|n/?a|<na>|null|none|#.*|[+-]?inf(inity)?|\(\d+\)|\d*[-–])$"
 
 
@@ -113,13 +116,14 @@ def _text_column(head: Table, taken: Sequence[str | None], is_needed: bool) -> s
     """Unless texts are needed, only a column's name makes it the text: it may hold file names."""
     free = _without(head, taken)
     words = [column_key(column) for column in free.frame.columns if not free.is_numeric(column)]
-    words = [name for name in words if name not in _ID_COLUMNS]
+    words = [name for name in words if name not in _NOT_TEXTS]
     tiers = TEXT_COLUMNS[:1], TEXT_COLUMNS
     if not is_needed:
         return free.find(None, "text_column", *(set(words).intersection(tier) for tier in tiers))
     if not words and not free.columns_named(TEXT_COLUMNS):
         raise InputError(
-            f"{head.name} has no column of texts; add one, or name it with {option('text_column')}"
+            f"{head.name} has no column of texts; give {option('text_column')} one of "
+            f"{listed(head.frame.columns)}, or judge clusters by {option('class_column')} alone"
         )
     return free.require(None, "text_column", *tiers, words)
 

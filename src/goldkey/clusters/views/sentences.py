@@ -2,10 +2,10 @@
 
 from collections import Counter
 
-from goldkey.clusters.figures import ClusterEvaluation, ClusterFit, LabelSetFit, Verdict
+from goldkey.clusters.figures import ClusterEvaluation, ClusterFit, LabelSetFit, Verdict, are_names
 from goldkey.clusters.views.tables import decimals
 from goldkey.display.text import p_value
-from goldkey.errors import counted, option, quoted
+from goldkey.errors import counted, listed, option, quoted
 
 _LEVEL = 0.05
 _WORD_SCORERS = ("tfidf", "lesk", "lesk-classic")
@@ -22,12 +22,15 @@ def verdict(result: ClusterEvaluation) -> list[str]:
     """What a reader in a hurry should know."""
     board = result.leaderboard()
     lines = _comparison(result, board) if board[1:] else [x for s in board for x in _one_set(s)]
-    has_names = any(max(len(c.labels) for c in one.clusters) == 1 for one in board)
+    has_names = any(are_names(one.clusters) and not one.is_from_documents for one in board)
     if has_names and result.scorer in _WORD_SCORERS:
         lines.append(
             f"{result.scorer} sees only shared words, which a good name may lack: "
             f"judge names with {option('scorer', 'hybrid')}."
         )
+    if own := [one.name for one in board if one.is_from_documents and one.auc is not None]:
+        whose = f"The labels of {listed(own)}" if board[1:] else "The labels"
+        lines.append(f"{whose} were made from these documents, which flatters their fit.")
     return lines + _classes(result)
 
 
@@ -66,8 +69,8 @@ def _comparison(result: ClusterEvaluation, board: list[LabelSetFit]) -> list[str
     means = f"mean AUC {decimals(best.auc)} against {decimals(second.auc)}"
     if not result.comparisons:
         return [
-            f"{names[0]} has the best fit, ahead of {names[1]}: {means}. "
-            "They label different clusters, so there is no paired test."
+            f"{names[0]} has the best fit, ahead of {names[1]}: {means}.",
+            "They label different clusters, so there is no paired test.",
         ]
     test = result.comparisons[0]
     evidence = (
