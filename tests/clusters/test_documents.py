@@ -169,3 +169,12 @@ def test_texts_that_are_missing(write):
     with pytest.raises(InputError, match="every text is empty"):
         evaluate_clusters(["", None], [0, 1], labels=["tea", "bean"])
     assert "no text in 1 document" in str(evaluate_clusters(["tea", None], [0, 1]))
+
+
+def test_octis_output():
+    output = {
+        "topics": [["tea", "cup"], ["bean", "roast"]],
+        "topic-document-matrix": np.array([[0.9, 0.2, 0], [0.1, 0.8, 0]]),
+    }
+    clusters, labels = clusters_and_labels(evaluate_clusters(["tea", "bean", ""], output))
+    assert (clusters, labels) == ([0, 1, -1], {"0": ("tea", "cup"), "1": ("bean", "roast")})

@@ -10,7 +10,6 @@ from numpy.typing import ArrayLike
 from goldkey.clusters.classes import class_figures
 from goldkey.clusters.coherence import C_V_WINDOW, NPMI_WINDOW, coherences
 from goldkey.clusters.describe import Description, default_labels, language_stoplist
-from goldkey.clusters.embedding import for_clusters
 from goldkey.clusters.figures import ClassFigures, are_names
 from goldkey.clusters.fit import DocumentScores, LabelFit
 from goldkey.clusters.label_sets import LabelSet, drop_unlabelled, matched, paired_tests
@@ -197,6 +196,8 @@ class Evaluator:
                 f"{count:,} documents × {most:,} clusters is over the limit of {MOST_CELLS:,} "
                 f"for label fit; take a sample, or leave fit out with {option('only')}"
             )
+        from goldkey.clusters.embedding import for_clusters  # Loads SciPy.
+
         scorer = for_clusters(chosen.scorer, self._partitions, embeddings)
         self._progress("reading documents", count, count)
         score = scorer.against(TextColumn(self._documents.texts))
