@@ -85,3 +85,13 @@ def test_top_cuts_both_runs():
     result = evaluate_labels([["tea", "cup"]], [["tea", "pot"]], source="labels", top=1)
     assert (result.labels["0"].descriptive, result.texts) == (("tea",), {"0": "tea"})
     assert "|top:1|" in result.signature
+
+
+def test_between_runs_the_first_labels_matter_most():
+    old = {"first": ["tea", *words("a")], "last": [*words("b"), "tea"]}
+    cells = evaluate_labels(
+        [["tea", *words("c")], [*words("d"), "tea"]], old, source="labels"
+    ).matrix
+    assert (
+        cells[0, 0] > max(cells[0, 1], cells[1, 0]) >= min(cells[0, 1], cells[1, 0]) > cells[1, 1]
+    )

@@ -67,6 +67,7 @@ def test_the_matrix_equals_the_definition(scorer, lists, texts):
 @given(label_lists, texts, st.randoms(use_true_random=False))
 def test_input_order_changes_nothing(scorer, lists, texts, random):
     assume(any(lists))
+
     def shuffled(values):
         return random.sample(list(values), len(values))
 

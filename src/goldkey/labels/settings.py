@@ -71,6 +71,7 @@ class Settings:
             model=self.model,
             encoding=self.encoding,
             progress=self.progress,
+            compares_runs=self.source == ANOTHER_RUN,
         )
 
     def fetcher(self) -> Fetch | None:

@@ -20,6 +20,8 @@ class ScorerParts:
     model: Model | None
     encoding: str
     progress: Progress
+    compares_runs: bool
+    """Whether the texts are another run's labels."""
     signature: dict[str, str] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
 

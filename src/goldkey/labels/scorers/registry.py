@@ -29,8 +29,9 @@ def make_scorer(
     model: Model | None = None,
     encoding: str = ENCODING,
     progress: Progress = silent,
+    compares_runs: bool = False,
 ) -> ChosenScorer:
-    parts = ScorerParts(stoplist, language, model, encoding, progress)
+    parts = ScorerParts(stoplist, language, model, encoding, progress, compares_runs)
     if isinstance(scorer, str):
         require_known("scorer", scorer, named.NAMES)
         made: Scorer = import_module(f"{named.__name__}.{scorer.replace('-', '_')}").make(parts)

@@ -1,13 +1,14 @@
 """A label evaluation in sentences, for the terminal and the page alike. None is escaped yet."""
 
 import math
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
+from itertools import accumulate
 
 from goldkey.display.text import number, p_value
 from goldkey.errors import counted
 from goldkey.labels.figures import LabelFigures
 
-_NAMES_SHOWN, _GROUPS_SHOWN = 6, 3
+_ROOM = 60
 
 MAPPING_TITLES = {
     "many-to-one": "Best many-to-one mapping",
@@ -73,7 +74,7 @@ def diagnosis_lines(result: LabelFigures, everything: bool = False) -> list[str]
         lines.insert(
             0,
             f"The scores contradict your mapping of {counted(len(contradictions), 'cluster')}: "
-            + some(contradictions, everything, "; ", _GROUPS_SHOWN),
+            + some(contradictions, everything, "; "),
         )
     return lines
 
@@ -118,17 +119,17 @@ def margin_text(value: float) -> str:
     return score_text(value, abs(value))
 
 
-def some(
-    names: Iterable[str], everything: bool = False, separator: str = ", ", most: int = _NAMES_SHOWN
-) -> str:
-    names = list(names)
-    shown = names if everything else names[:most]
-    rest = f" and {len(names) - len(shown):,} more" if len(shown) < len(names) else ""
-    return separator.join(shown) + rest
+def some(names: Sequence[str], everything: bool, separator: str = ", ", room: int = _ROOM) -> str:
+    """As many as fit in `room` characters, or at least one, and a count of the rest."""
+    ends = accumulate(len(name) + len(separator) for name in names)
+    shown = len(names) if everything else max(sum(end <= room for end in ends), 1)
+    if len(names) - shown < 2:
+        return separator.join(names)
+    return f"{separator.join(names[:shown])}{separator}and {len(names) - shown:,} more"
 
 
 def _cases(cases: Sequence[str] | Mapping[str, Sequence[str]], everything: bool) -> str:
     if not isinstance(cases, Mapping):
         return some(cases, everything)
-    groups = (f"{name} → {some(parts, everything, most=4)}" for name, parts in cases.items())
-    return some(groups, everything, "; ", _GROUPS_SHOWN)
+    groups = [f"{name} → {some(x, everything, room=_ROOM // 4)}" for name, x in cases.items()]
+    return some(groups, everything, "; ")

@@ -1,6 +1,6 @@
 """The `tfidf` scorer: rare words count for more, and long texts gain nothing by their length."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 from typing import Literal
@@ -12,7 +12,7 @@ from goldkey.arrays import Array, Floats, Ints, ranges, runs
 from goldkey.corpus.stoplist import StopList
 from goldkey.labels import defaults
 from goldkey.labels.scorers.base import LabelLists, Points, Score, WordScorer
-from goldkey.labels.scorers.documents import Vocabulary, row_blocks
+from goldkey.labels.scorers.documents import Vocabulary, Words, row_blocks
 from goldkey.labels.scorers.features import PREFIX_LETTERS, Counts, Features
 from goldkey.labels.scorers.language import stemmer_of
 from goldkey.labels.scorers.parts import ScorerParts
@@ -48,6 +48,14 @@ class TfIdf(WordScorer):
     def against(self, texts: Sequence[str]) -> Score:
         return _Index(self, texts).scores
 
+    def weights_in_text(self, places: Ints) -> Floats:
+        """A reference text names its subject first: an opening word counts up to double."""
+        return 1 + _OPENING_WORDS / (_OPENING_WORDS + places)
+
+    def weights_in_list(self, places: Ints) -> Floats:
+        """The order of a cluster's labels does not count."""
+        return np.ones(len(places))
+
     def points(
         self, documents: Sequence[Sequence[str]], cells: Sequence[tuple[Sequence[str], int]]
     ) -> list[list[Points]]:
@@ -80,8 +88,22 @@ class TfIdf(WordScorer):
         return found
 
 
+class RankedTfIdf(TfIdf):
+    """For two runs, where both sides are lists of labels, and the first labels matter most."""
+
+    def label_words(self, labels: Sequence[str]) -> Words:
+        return [word for label in labels for word in TfIdf.label_words(self, [label])]
+
+    def weights_in_text(self, places: Ints) -> Floats:
+        return 1 / np.sqrt(3.0 + places)
+
+    def weights_in_list(self, places: Ints) -> Floats:
+        return self.weights_in_text(places // 2)  # A gap follows each label, and takes a place.
+
+
 def make(parts: ScorerParts) -> TfIdf:
-    return TfIdf(parts.language_stoplist(), parts.stem_language())
+    kind = RankedTfIdf if parts.compares_runs else TfIdf
+    return kind(parts.language_stoplist(), parts.stem_language())
 
 
 @dataclass(frozen=True)
@@ -122,14 +144,16 @@ class _Index:
     """The reference texts, by feature."""
 
     def __init__(self, scorer: TfIdf, texts: Sequence[str]) -> None:
-        self._label_words = scorer.label_words
+        self._scorer = scorer
         self._vocabulary = Vocabulary(scorer.term_of)
         self.features = Features(self._vocabulary)
         self._index = self.features.index(self._vocabulary.pack_texts(texts))
         squares = np.zeros(len(texts))
         for block in self._index.blocks():
             _, holders = runs(block.features)
-            weights = _text_weights(block, _idf(holders, len(texts)).repeat(holders))
+            weights = _weighted(
+                block, _idf(holders, len(texts)).repeat(holders), scorer.weights_in_text
+            )
             np.add.at(squares, block.owners, weights**2)
         self._lengths = np.sqrt(squares)
 
@@ -137,13 +161,18 @@ class _Index:
         return self.weights(lists).scores()
 
     def weights(self, lists: LabelLists) -> _Weights:
-        label_index = self.features.index(self._vocabulary.pack(map(self._label_words, lists)))
+        label_index = self.features.index(
+            self._vocabulary.pack(map(self._scorer.label_words, lists))
+        )
         keys, texts = label_index.keys, len(self._lengths)
         labels, found = label_index.all_counts(), self._index.counts(keys)
         holders = np.bincount(found.features, minlength=len(keys))
         idf = _idf(holders, texts)
-        in_lists = _unit_length(labels.owners, _damped(labels.counts) * idf[labels.features])
-        in_texts = _text_weights(found, idf[found.features]) / self._lengths[found.owners]
+        in_lists = _unit_length(
+            labels.owners, _weighted(labels, idf[labels.features], self._scorer.weights_in_list)
+        )
+        in_texts = _weighted(found, idf[found.features], self._scorer.weights_in_text)
+        in_texts /= self._lengths[found.owners]
         return _Weights(
             keys,
             csr_array((in_lists, (labels.owners, labels.features)), (len(lists), len(keys))),
@@ -157,14 +186,8 @@ def _idf(holders: Ints, texts: int) -> Floats:
     return idf
 
 
-def _damped(counts: Ints) -> Floats:
-    return 1 + np.log(counts)
-
-
-def _text_weights(found: Counts, idf: Floats) -> Floats:
-    # A reference text names its subject first: an opening word counts up to double.
-    earliness = 1 + _OPENING_WORDS / (_OPENING_WORDS + found.first_places)
-    return _damped(found.counts) * idf * earliness
+def _weighted(found: Counts, idf: Floats, by_place: Callable[[Ints], Floats]) -> Floats:
+    return (1 + np.log(found.counts)) * idf * by_place(found.first_places)
 
 
 def _unit_length(owners: Ints, weights: Array) -> Array:
