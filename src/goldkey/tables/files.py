@@ -5,16 +5,13 @@ import json
 import os
 import re
 import shutil
-import sys
 from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import AbstractContextManager, contextmanager, nullcontext
-from importlib import import_module
+from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, BinaryIO, cast
 
 from goldkey.errors import InputError, quoted
-from goldkey.tables.defaults import ENCODING
 from goldkey.tables.streams import reason, zstd
 
 if TYPE_CHECKING:
@@ -47,16 +44,6 @@ def suffix(path: FilePath) -> str:
     """The extension that names the format: `.tsv` for `scores.TSV.gz`."""
     name = Path(Path(path).name.lower())
     return Path(name.stem).suffix if name.suffix in _COMPRESSED else name.suffix
-
-
-def reading(path: FilePath, encoding: str = ENCODING) -> AbstractContextManager[BinaryIO]:
-    if str(path) == "-":
-        return nullcontext(sys.stdin.buffer)
-    return import_module("goldkey.tables.input_file").InputFile(path, encoding).stream()  # type: ignore[no-any-return]
-
-
-def read_text(path: FilePath, encoding: str = ENCODING) -> str:
-    return import_module("goldkey.tables.input_file").InputFile(path, encoding).text  # type: ignore[no-any-return]
 
 
 def numbered_lines(text: str) -> Iterator[tuple[int, str]]:

@@ -31,4 +31,5 @@ class InputSummary:
             f"{role} from {listed([columns] if isinstance(columns, str) else columns, 4)}"
             for role, columns in self.columns.items()
         ]
-        return f"Read {self.name} as {self.format}: {'; '.join(filter(None, [counts, *roles]))}"
+        details = "; ".join(filter(None, [counts, *roles]))
+        return f"Read {self.name} as {self.format}" + (details and f": {details}")

@@ -10,7 +10,7 @@ from goldkey.errors import InputError, SourceError, needs_extra, option, quoted
 from goldkey.signature import digest
 from goldkey.sources import defaults
 from goldkey.sources.cache import Entry
-from goldkey.tables.files import reading
+from goldkey.tables.input_file import InputFile
 
 # The default model is pinned, and runs with 8-bit weights: twice as fast, and no worse at mapping.
 _DEFAULT_REVISION = "751bff37182d3f1213fa05d7196b954e230abad9"
@@ -56,7 +56,7 @@ def _in_folder(folder: Path) -> ModelFiles:
 
 
 def _content_digest(path: Path) -> str:
-    with reading(path) as stream:
+    with InputFile(str(path)).stream() as stream:
         return hashlib.file_digest(stream, "sha256").hexdigest()  # type: ignore[arg-type]
 
 

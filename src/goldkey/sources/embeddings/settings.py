@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from goldkey.errors import InputError
 from goldkey.sources import defaults
 from goldkey.sources.embeddings.files import ModelFiles
-from goldkey.tables.files import parse_json, read_text
+from goldkey.tables.input_file import InputFile
 
 _USUAL_TOKENS = 256
 # Transformers writes a huge number for "no limit known".
@@ -55,7 +55,7 @@ class ModelSettings:
     def _of_files(cls, files: ModelFiles) -> "ModelSettings":
         def settings(name: str) -> Any:
             path = files.folder / name
-            return parse_json(read_text(path), str(path)) if path.is_file() else {}
+            return InputFile(str(path)).json if path.is_file() else {}
 
         modules = {m["type"].rpartition(".")[2]: m["path"] for m in settings("modules.json")}
         pooling = settings(f"{modules.get('Pooling', '1_Pooling')}/config.json")
