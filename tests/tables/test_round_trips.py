@@ -7,7 +7,7 @@ import json
 import os
 import pickle
 import threading
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 
 import polars as pl
 import pytest
@@ -126,6 +126,20 @@ def test_other_formats(tmp_path, kind, rows, route, size):
         assert file.table().format == file.table_format == kind.replace("xlsx", "workbook")
         assert read_back([file.table(ROLE_WORDS)]) == rows
         assert read_back(file.parts(HEADER, ROLE_WORDS, size=size)) == rows
+
+
+@settings(max_examples=300)
+@given(
+    st.lists(st.sampled_from([*'",;\t\n #0', "0.5", "gold", "sep=;\n"]), max_size=12).map("".join)
+)
+def test_any_text_gives_a_table_or_a_goldkey_error(write, text):
+    for name in ("a.txt", "a.tsv"):
+        file = InputFile(write(name, text))
+        for header in (None, True, False):
+            with suppress(InputError):
+                table = file.table(ROLE_WORDS, header=header)
+                assert len(table.lines) == len(table.frame) <= len(file.text.split("\n"))
+        assert file.table_format in (None, "csv", "tsv")
 
 
 @settings(max_examples=250)

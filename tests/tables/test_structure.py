@@ -17,6 +17,8 @@ KNOWN = ["item", "score", "gold", "label", "text", "truth", "topic"]
     [
         ("id\ttext\n1\tgreen tea, hot\n", "tsv"),
         ("topic,text\nTea,green tea\n", "csv"),
+        ('text,topic\n"green\ntea",drink\n"red\nwine",drink\n', "csv"),
+        ("id,text\n1,a\tb\n2,c\td\n", "csv"),
         ("id, text\n1, hello\n2, there\n", "csv"),
         ("id,text\n1,one, two\n2,one, two, three\n", "csv"),
         ("item;score\nfull moon;0,9\n", "csv"),

@@ -79,8 +79,7 @@ class Sample:
         self.hint = hint[1] if hint else None
         separators = [self.hint] if self.hint else [s for s in _SEPARATORS if s in text]
         self._splits = list(map(self._split, separators or ","))
-        # Tabs are rare in text, so they need not be as regular as commas.
-        self._best = max(self._splits, key=lambda s: (_is_tabbed(s), s.regularity, s.typed_share))
+        self._best = max(self._splits, key=_merit)
 
     @property
     def separator(self) -> str:
@@ -105,7 +104,8 @@ class Sample:
         if not split.numbered:
             raise InputError(f"{name} is empty")
         if not split.regularity:  # One column, unless most rows leave out their last cells.
-            headed = (s for s in self._splits if s.rows[0][1:] and count_known(s.rows[0], known))
+            wide = (s for s in self._splits if s.rows and len(s.rows[0]) > 1)
+            headed = (s for s in wide if count_known(s.rows[0], known))
             if found := next(headed, None):
                 header = find_header(found.numbered[:1], name, known, has_header)
                 return self._dialect(found.separator, len(found.rows[0]), header)
@@ -141,9 +141,13 @@ class Sample:
             return True
         # Prose has a space after a comma, except inside a number; programs write none.
         tight = re.compile(rf"(?<!\d){split.separator}\S|{split.separator}[^\s\d]")
-        raw = self._text.split("\n", split.numbered[-1][0])
-        starts = [raw[line - 1] for line, row in split.numbered if len(row) == width]
-        return sum(bool(tight.search(line)) for line in starts) >= max(2, 0.9 * len(starts))
+        raw = self._text.split("\n")
+        written = [
+            "\n".join(raw[line - 1 : line + "".join(row).count("\n")])
+            for line, row in split.numbered
+            if len(row) == width
+        ]
+        return sum(bool(tight.search(text)) for text in written) >= max(2, 0.9 * len(written))
 
     def _is_one_named_column(
         self, split: _Split, header: Header, known: Collection[str], has_header: bool | None
@@ -177,6 +181,12 @@ class Sample:
         readings = [rows(width, self._is_whole), split]
         best = max(readings, key=lambda reading: reading.regularity)
         return best if best.numbered else rows(width, True)
+
+
+def _merit(split: _Split) -> tuple[bool, bool, float, float]:
+    """Tabs are rare in text, so they yield only to a separator that fits every row."""
+    regularity = split.regularity
+    return regularity == 1, _is_tabbed(split), regularity, split.typed_share
 
 
 def _without_comments(split: _Split) -> list[Row]:
