@@ -32,7 +32,7 @@ def clauses():
 """
 NLTK = """
 from nltk import collocations
-from nltk.metrics import MEASURES, association
+from nltk.metrics import association
 kind, window = sys.argv[2], int(sys.argv[3])
 words = (word for clause in clauses() for word in clause + [None] * (window - 1))
 finder = getattr(collocations, kind + "CollocationFinder").from_words(words, window)

@@ -2,6 +2,7 @@
 
 import itertools
 import json
+import pickle
 import re
 from collections import Counter
 from typing import NamedTuple
@@ -29,7 +30,14 @@ def parsed(text):
     for paragraph in text.split("\n\n"):
         rows = (line.split("\t") for line in paragraph.split("\n"))
         yield [
-            Word(row[1].lower(), row[2].lower(), row[3], row[4], int(row[6]), row[7])
+            Word(
+                row[1].lower(),
+                row[1 if row[2] == "_" else 2].lower(),
+                row[3],
+                row[4],
+                int(row[6]),
+                row[7],
+            )
             for row in rows
             if row[0].isdigit()
         ]
@@ -214,6 +222,14 @@ def test_contexts_are_the_occurrences_that_were_counted(small, run):
     first = json.loads(run("collocations", small, *options, "--lines", 1, "--json").stdout)
     assert [line["match"] for line in first["contexts"]] == ["gave ten books up"]
     assert find_contexts(small, "give up", lemma=True).table["match"].to_list() == ["Give up"]
+
+
+def test_a_result_finds_its_own_contexts_if_the_corpus_can_be_read_again(small):
+    found = find_collocations(small, lemma=True, relation="compound:prt")
+    lines = pickle.loads(pickle.dumps(found)).contexts("give up").table
+    assert lines["match"].to_list() == ["gave ten books up", "Give up"]
+    for used_up in ((text for text in ["green tea"]), {"green tea": 3}):
+        assert pickle.loads(pickle.dumps(find_collocations(used_up))).contexts("green tea") is None
 
 
 def test_contexts_in_plain_text():

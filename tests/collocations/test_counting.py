@@ -50,15 +50,18 @@ def tiny_batches(monkeypatch):
     monkeypatch.setattr(counting, "_OCCURRENCES_AT_ONCE", 7)
     monkeypatch.setattr(running_tally, "_BATCH_ROWS", 5)
     monkeypatch.setattr(running_tally, "_SHARD_ROWS", 2)
+    monkeypatch.setattr(running_tally, "_SMALL_ROWS", 4)
 
 
 @settings(max_examples=100)
-@given(texts, shapes)
-def test_counts_and_marginals_equal_an_enumeration(tiny_batches, text, shape):
-    size, window = shape
-    table = find_collocations([text], ngram=size, window=window, **EVERYTHING).table
+@given(texts, shapes, st.integers(1, 2))
+def test_counts_and_marginals_equal_an_enumeration(tiny_batches, text, shape, least):
+    (size, window), text = shape, text + text[: len(text) // 2].rpartition(" ")[0]
+    table = find_collocations(
+        [text], ngram=size, window=window, min_count=least, stoplist=False
+    ).table
     expected = enumerated(text, size, window)
-    assert len(table) == len(expected)
+    assert len(table) == sum(count >= least for count in expected.values())
     for row in table.rows(named=True):
         words = tuple(row["ngram"].split(" "))
         assert (row["count"], row["N"]) == (expected[words], expected.total())
@@ -182,7 +185,7 @@ def test_rows_too_wide_for_one_key(tiny_batches):
     assert dict(zip(zip(*tally.columns, strict=True), tally.counts, strict=True)) == Counter(rows)
     shared = Counter((row[0], row[2]) for row in rows)
     expected = [shared[pair] for pair in zip(tally.columns[0], tally.columns[2], strict=True)]
-    assert running.marginal([0, 2], tally).tolist() == expected
+    assert running.with_marginals(1, [[0, 2]])[1][0].tolist() == expected
     assert tally.marginal([0, 2], np.arange(len(expected))).tolist() == expected
 
 

@@ -1,6 +1,6 @@
 """Showing a candidate in the lines where it occurs."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -8,9 +8,8 @@ import numpy as np
 import polars as pl
 from rich.cells import cell_len
 
-from goldkey.arguments import several
+from goldkey.arguments import Frame, several
 from goldkey.collocations import defaults
-from goldkey.collocations.find import CorpusInput
 from goldkey.collocations.pickers import Picker, Tokens
 from goldkey.collocations.readers.inputs import open_input
 from goldkey.collocations.selection import MOST_WORDS, Selection
@@ -28,6 +27,8 @@ from goldkey.tables.defaults import ENCODING
 from goldkey.tables.export import write_table
 from goldkey.tables.files import FilePath
 from goldkey.tables.inputs import InputSummary
+
+CorpusInput = FilePath | Frame | Mapping[Any, Any] | Iterable[Any]
 
 _COLUMNS = dict.fromkeys(["ngram", "left", "match", "right"], pl.String)
 

@@ -99,7 +99,6 @@ def tally_blocks(
     lookahead: Iterable[TokenBlock] = (),
 ) -> dict[str, RunningTally]:
     """The occurrences that start in these blocks. They may end in the `lookahead`."""
-    _keep_freed_memory()
     pickers = {name: request.picker for name, request in job.requests.items()}
     with ThreadPoolExecutor(1) as pool:  # One batch is sorted while the next is read.
         running = {name: RunningTally(picker.size, pool) for name, picker in pickers.items()}
@@ -109,11 +108,6 @@ def tally_blocks(
         for tally in running.values():
             tally.finish()
     return running
-
-
-def _keep_freed_memory() -> None:
-    """Freeing one large array makes glibc reuse smaller ones, not fetch each from the kernel."""
-    np.empty(31 * 2**20, np.uint8)
 
 
 def _overlapping(
@@ -153,7 +147,7 @@ def _with_ending(
 
 
 def _table(tally: RunningTally, request: Request) -> pl.DataFrame:
-    frequent = tally.frequent(request.min_count)
-    words = dict(zip(word_names(request.picker.size), frequent.columns, strict=True))
-    sums = {name: tally.marginal(some, frequent) for name, some in request.marginals().items()}
-    return pl.DataFrame({**words, "count": frequent.counts, **sums})
+    marginals = request.marginals()
+    frequent, sums = tally.with_marginals(request.min_count, list(marginals.values()))
+    names = [*word_names(request.picker.size), "count", *marginals]
+    return pl.DataFrame(dict(zip(names, [*frequent.columns, frequent.counts, *sums], strict=True)))

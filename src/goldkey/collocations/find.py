@@ -1,16 +1,19 @@
 """Counting candidates for collocations and terms, and ranking them."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from functools import partial
+from pathlib import Path
 from typing import Any
 
-from goldkey.arguments import Frame, several
+from goldkey.arguments import several
 from goldkey.collocations import defaults
+from goldkey.collocations.contexts import CorpusInput, find_contexts
 from goldkey.collocations.measures import Measure
 from goldkey.collocations.readers.counts import Counts
 from goldkey.collocations.readers.frequencies import FrequencyList
 from goldkey.collocations.readers.inputs import open_input
 from goldkey.collocations.reference import count_reference, open_reference
-from goldkey.collocations.result import CollocationResult as CollocationResult
+from goldkey.collocations.result import CollocationResult
 from goldkey.collocations.run import Run
 from goldkey.collocations.scoring import measures_for
 from goldkey.collocations.selection import Lengths, Selection
@@ -22,9 +25,9 @@ from goldkey.errors import InputError, flag, option, require_range
 from goldkey.progress import Progress, silent
 from goldkey.signature import digest, signature
 from goldkey.tables.defaults import ENCODING
-from goldkey.tables.files import FilePath
-
-CorpusInput = FilePath | Frame | Mapping[Any, Any] | Iterable[Any]
+from goldkey.tables.files import is_path
+from goldkey.tables.inputs import InputSummary
+from goldkey.tables.kinds import is_frame
 
 
 def find_collocations(
@@ -154,7 +157,35 @@ def find_collocations(
     )
     names = tuple(measure.name for measure in run.measures)
     inputs = (*run.inputs, *(run.reference.inputs if run.reference else ()))
-    return CollocationResult(table[:top], names, lengths[-1], tuple(run.notes), signed, inputs)
+    search = None
+    if is_text and not _is_used_up(corpus, run.inputs):
+        search = partial(
+            find_contexts,
+            corpus,
+            window=window,
+            pattern=pattern,
+            relation=relation,
+            node=node,
+            lemma=lemma,
+            keep_case=keep_case,
+            token=token,
+            split_words=split_words,
+            cross_punctuation=cross_punctuation,
+            spacy=spacy,
+            format=format,
+            text_column=text_column,
+            encoding=encoding,
+        )
+    return CollocationResult(
+        table[:top], names, lengths[-1], tuple(run.notes), signed, inputs, search
+    )
+
+
+def _is_used_up(corpus: CorpusInput, inputs: Iterable[InputSummary]) -> bool:
+    """Whether reading it again would find nothing. Of other iterables that cannot be known."""
+    if any(summary.name == "-" or Path(summary.name).is_fifo() for summary in inputs):
+        return True
+    return not (is_path(corpus) or is_frame(corpus) or isinstance(corpus, Sequence | Mapping))
 
 
 def _counts_of(

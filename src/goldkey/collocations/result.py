@@ -1,10 +1,13 @@
 """What `find_collocations` returns."""
 
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from typing import Any
 
 import polars as pl
 
+from goldkey.collocations import defaults
+from goldkey.collocations.contexts import Contexts
 from goldkey.display.result import Result
 from goldkey.display.text import input_lines, number, text_table
 from goldkey.errors import InputError, counted
@@ -38,6 +41,7 @@ class CollocationResult(Result):
     notes: tuple[str, ...] = field(repr=False)
     signature: str
     inputs: tuple[InputSummary, ...] = ()
+    _search: Callable[..., Contexts] | None = None
 
     def __len__(self) -> int:
         return len(self.table)
@@ -59,6 +63,15 @@ class CollocationResult(Result):
         if len(self) > rows or len(self.measures) > _PRINTED_MEASURES:
             summary += f" and {counted(len(self.measures), 'measure')}; -o FILE writes them all"
         return f"{input_lines(self.inputs)}\n\n{table}\n\n{summary}\n{self.signature}"
+
+    def contexts(
+        self, candidates: str | Iterable[str], lines: int = defaults.CONTEXT_LINES
+    ) -> Contexts | None:
+        """`find_contexts` in the same corpus, read again with the same settings.
+
+        None if the input was counts, or cannot be read twice, as a pipe or a generator cannot.
+        """
+        return None if self._search is None else self._search(candidates, lines=lines)
 
     def export(self, path: FilePath) -> None:
         """Write the table by extension; `.nsp` as NSP's statistic.pl, `.cnt` as count.pl."""

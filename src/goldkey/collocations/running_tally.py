@@ -11,6 +11,7 @@ from goldkey.arrays import Array, Ints, distinct
 from goldkey.collocations.tally import Tally
 
 _BATCH_ROWS = 1_000_000
+_SMALL_ROWS = 4_000_000
 _SHARD_ROWS = 2**15  # Of the first batch.
 _LATER_SHARD_STARTS = 1.25 ** np.arange(1, 64)
 
@@ -48,16 +49,30 @@ class RunningTally:
         """The rows that occur at least so often."""
 
         def kept(pieces: Sequence[Tally]) -> Tally:
-            columns, counts = _merged(pieces)
-            rows = np.flatnonzero(counts >= least)
-            return Tally([column.take(rows) for column in columns], counts.take(rows))
+            merged = _merged(pieces)
+            return merged.take(np.flatnonzero(merged.counts >= least)) if least > 1 else merged
 
         with ThreadPoolExecutor(2) as pool:
             return _concatenated([self._empty, *pool.map(kept, self._shards.values())])
 
-    def marginal(self, positions: Sequence[int], wanted: Tally) -> Ints:
+    def with_marginals(
+        self, least: int, marginals: Sequence[Sequence[int]]
+    ) -> tuple[Tally, list[Ints]]:
+        """The frequent rows, and their `Tally.marginal` for each of these sets of positions."""
+        held = sum(len(piece.counts) for pieces in self._shards.values() for piece in pieces)
+        if held > _SMALL_ROWS and (least > 1 or not marginals):
+            wanted = self.frequent(least)
+            return wanted, [self._marginal(positions, wanted) for positions in marginals]
+        # Sorting a copy of the whole is quicker, if it is small or all of it is wanted anyway.
+        whole = self.frequent(1)
+        rows = np.flatnonzero(whole.counts >= least)
+        with ThreadPoolExecutor(2) as pool:
+            sums = list(pool.map(lambda positions: whole.marginal(positions, rows), marginals))
+        return whole.take(rows), sums
+
+    def _marginal(self, positions: Sequence[int], wanted: Tally) -> Ints:
         """For each wanted row, the count of all rows that agree with it at these positions."""
-        pieces = list(chain.from_iterable(self._shards.values())) or [self._empty]
+        pieces = list(chain.from_iterable(self._shards.values()))
         if len(positions) == 1:
             (position,) = positions
             largest = max(int(piece.columns[position].max(initial=0)) for piece in pieces)

@@ -26,6 +26,9 @@ class Tally(NamedTuple):
             keys, counts = _summed(packing.keys, weights)
         return cls(packing.unpack(keys), counts)
 
+    def take(self, rows: Ints) -> "Tally":
+        return Tally([column.take(rows) for column in self.columns], self.counts.take(rows))
+
     def marginal(self, positions: Sequence[int], rows: Ints) -> Ints:
         """For each of `rows`, the total count of the rows that agree with it at these positions."""
         columns = [self.columns[position] for position in positions]
