@@ -98,8 +98,9 @@ def _keyness(terms: Terms) -> Floats:
     empty_words = np.append(~has_content, False)[terms.words].sum(axis=1)
     # Where another content word follows, the candidate is likely a modifier and no whole term.
     frequency = terms.count - _count_of_continuations(terms, empty_words == 0) / 2
-    scores: Floats = np.log2(1 + frequency) * log_ratios.sum(axis=1) / terms.length
-    return scores / 2.0**empty_words
+    mean_log_ratio = log_ratios.sum(axis=1) / terms.length
+    scores: Floats = np.log2(1 + frequency) * mean_log_ratio / 2.0**empty_words
+    return scores
 
 
 def _count_of_continuations(terms: Terms, is_eligible: Bools) -> Ints:
