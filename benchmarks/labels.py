@@ -1,4 +1,4 @@
-"""Label evaluation and `describe`, as whole processes."""
+"""Label evaluation, as whole processes."""
 
 import shutil
 from pathlib import Path
@@ -30,16 +30,6 @@ gold = tfidf.fit_transform(texts)
 cells = (tfidf.transform(labels) @ gold.T).toarray()
 print(cells[linear_sum_assignment(cells, maximize=True)].sum() / cells.sum())
 """
-CLASS_TFIDF = """
-import sys, numpy as np, pandas as pd
-from sklearn.feature_extraction.text import CountVectorizer
-from sklearn.preprocessing import normalize
-texts = pd.read_json(sys.argv[1], lines=True).groupby("cluster")["text"].agg(" ".join)
-counter = CountVectorizer(stop_words="english", ngram_range=(1, 2))
-counts, words = counter.fit_transform(texts), counter.get_feature_names_out()
-scores = normalize(counts, "l1").multiply(np.log1p(counts.sum(1).mean() / counts.sum(0))).tocsr()
-for row in scores: print(words[row.indices[np.argsort(-row.data)[:10]]])
-"""
 NLTK_LOOK_UP = """
 import sys, nltk
 nltk.data.path.insert(0, sys.argv[1])
@@ -63,15 +53,15 @@ def main():
         [*GOLDKEY, "labels", old / "TVS.label"],
         [wikipedia / "w500.label", wikipedia / "w500.gold"],
     )
-    floor, small, large, wordnet, nltk, tfidf, scikit = (
+    floor, small, original, wordnet, nltk, large, scikit = (
         cost.seconds
         for cost in processes(
             python("import scipy.optimize"),
             [*tvs, old / "TVSUserData.txt"],
-            [*GOLDKEY, "labels", *w500],
+            [*GOLDKEY, "labels", *w500, "--scorer", "lesk", "--mapping", "automate"],
             [*tvs, old / "TVSTopic.txt", "--source", "wordnet"],
             python(NLTK_LOOK_UP, nltk_data()),
-            [*GOLDKEY, "labels", *w500, "--scorer", "tfidf"],
+            [*GOLDKEY, "labels", *w500],
             python(SCIKIT_TFIDF, *w500),
             runs=11,
         )
@@ -91,7 +81,12 @@ def main():
         added / nltk,
         at_most=0.5,
     )
-    faster("`tfidf` on `w500`", tfidf, "scikit-learn", scikit, 2)
+    row(
+        "The original method on `w500`, over the default",
+        both(duration(original), duration(large)),
+        original / large,
+    )
+    faster("`w500` with the defaults", large, "scikit-learn", scikit, 2)
     huge = process([*GOLDKEY, "labels", inputs.labels(5000), inputs.gold(5000)])
     row(
         "Memory for 5,000 × 5,000",
@@ -100,8 +95,3 @@ def main():
         at_most=2,
         unit=" GB",
     )
-    documents = inputs.dictionary_entries()
-    ours, theirs = processes(
-        [*GOLDKEY, "describe", documents], python(CLASS_TFIDF, documents), runs=1
-    )
-    faster("`describe` on 100 MB", ours.seconds, "`CountVectorizer`", theirs.seconds, 3)

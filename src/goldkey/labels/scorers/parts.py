@@ -20,7 +20,7 @@ class ScorerParts:
     model: Model | None
     encoding: str
     progress: Progress
-    compares_runs: bool
+    compares_runs: bool = False
     """Whether the texts are another run's labels."""
     signature: dict[str, str] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)

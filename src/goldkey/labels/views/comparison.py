@@ -46,22 +46,27 @@ def verdict_lines(comparison: ComparisonFigures) -> list[str]:
         if len(tied) == 1
         else f"{' and '.join(tied)} fit the gold equally well, with a mean margin of {margin}."
     )
-    lines = [opening]
+    lines, subject = [opening], "It" if len(tied) == 1 else best.name
+    if any(d.clusters for d in comparison.differences if d.second in tied):
+        lines.append(
+            "They give some clusters different topics. Only the documents can tell which is right: "
+            "see `goldkey clusters`."
+        )
     for other, difference in zip(others, comparison.differences, strict=True):
         if other.name in tied:
             continue
         rival = f"{other.name} ({margin_text(other.mean_margin)})"
         if difference.p_adjusted is None:
-            lines.append(f"It leads {rival}, which has other clusters, so there is no paired test.")
+            lines.append(f"{subject} leads {rival}, which has other clusters: no paired test.")
             continue
         test = (
             f"paired test over {counted(len(best.clusters), 'cluster')}, "
             f"p = {p_value(difference.p_adjusted)}"
         )
         lines.append(
-            f"It is better than {rival}: {test}."
+            f"{subject} is better than {rival}: {test}."
             if difference.is_significant
-            else f"Its lead over {rival} could be chance: {test}."
+            else f"The lead over {rival} could be chance: {test}."
         )
     return lines
 

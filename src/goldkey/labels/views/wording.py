@@ -8,7 +8,7 @@ from goldkey.display.text import number, p_value
 from goldkey.errors import counted
 from goldkey.labels.figures import LabelFigures
 
-_ROOM = 60
+_ROOM, _ROOM_FOR_GROUPS = 60, 140
 
 MAPPING_TITLES = {
     "many-to-one": "Best many-to-one mapping",
@@ -132,4 +132,4 @@ def _cases(cases: Sequence[str] | Mapping[str, Sequence[str]], everything: bool)
     if not isinstance(cases, Mapping):
         return some(cases, everything)
     groups = [f"{name} → {some(x, everything, room=_ROOM // 4)}" for name, x in cases.items()]
-    return some(groups, everything, "; ")
+    return some(groups, everything, "; ", _ROOM_FOR_GROUPS)
