@@ -2,7 +2,9 @@
 
 import json
 import os
+import re
 import resource
+import shutil
 import signal
 import subprocess
 import sys
@@ -20,15 +22,17 @@ GOLDKEY = [sys.executable, "-m", "goldkey"]
 
 def test_demo_and_version(run, tmp_path):
     printed = run("demo", "--copy-to", "mine").stdout
-    assert run(*LABELS).stdout in printed
-    assert run(*ROC).stdout in printed
+    shutil.copytree(tmp_path / "mine", tmp_path, dirs_exist_ok=True)
+    commands = re.findall(r"(?m)^\$ goldkey (.*)", printed)
+    assert {command.split()[0] for command in commands} == {"labels", "clusters", "roc"}
+    assert all(run(*command.split()).stdout in printed for command in commands)
     assert (tmp_path / "mine/topics.gold").is_file()
     run("demo", "--copy-to", "mine", status=2)
     assert run("--version").stdout == f"goldkey {goldkey.__version__}\n"
 
 
 @pytest.mark.parametrize(
-    "command", ["demo", "labels", "roc", "collocations", "describe", "overlap"]
+    "command", ["demo", "labels", "clusters", "roc", "collocations", "describe", "overlap"]
 )
 def test_help_has_an_example_and_imports_nothing_heavy(run, command):
     done = run(command, "--help", env={"PYTHONPROFILEIMPORTTIME": "1"})

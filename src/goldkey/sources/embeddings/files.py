@@ -10,7 +10,6 @@ from goldkey.errors import InputError, SourceError, needs_extra, option, quoted
 from goldkey.signature import digest
 from goldkey.sources import defaults
 from goldkey.sources.cache import Entry
-from goldkey.tables.input_file import InputFile
 
 # The default model is pinned, and runs with 8-bit weights: twice as fast, and no worse at mapping.
 _DEFAULT_REVISION = "751bff37182d3f1213fa05d7196b954e230abad9"
@@ -35,7 +34,7 @@ def locate(model: str) -> ModelFiles:
         raise InputError(f"{option('model')} {quoted(model, 200)} is no folder and no hub name")
     # Recorded only once every file has arrived, so that half a model is never used.
     record = Entry("models", model)
-    revision, folder, names = record.read() or (None, None, None)
+    revision, folder, names = record.read() or ("", "", [])
     if not names or not all(Path(folder, name).is_file() for name in names):
         revision, folder, names = _download(model)
         record.write([revision, folder, names])
@@ -56,8 +55,11 @@ def _in_folder(folder: Path) -> ModelFiles:
 
 
 def _content_digest(path: Path) -> str:
-    with InputFile(str(path)).stream() as stream:
-        return hashlib.file_digest(stream, "sha256").hexdigest()  # type: ignore[arg-type]
+    try:
+        with path.open("rb") as stream:
+            return hashlib.file_digest(stream, "sha256").hexdigest()
+    except OSError as error:
+        raise InputError(f"cannot read {path}: {error.strerror}") from error
 
 
 def _onnx_file(names: Collection[str]) -> str | None:
