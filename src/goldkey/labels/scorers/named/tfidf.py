@@ -95,7 +95,8 @@ class RankedTfIdf(TfIdf):
         return [word for label in labels for word in TfIdf.label_words(self, [label])]
 
     def weights_in_text(self, places: Ints) -> Floats:
-        return 1 / np.sqrt(3.0 + places)
+        weights: Floats = 1 / np.sqrt(3.0 + places)
+        return weights
 
     def weights_in_list(self, places: Ints) -> Floats:
         return self.weights_in_text(places // 2)  # A gap follows each label, and takes a place.
@@ -187,7 +188,8 @@ def _idf(holders: Ints, texts: int) -> Floats:
 
 
 def _weighted(found: Counts, idf: Floats, by_place: Callable[[Ints], Floats]) -> Floats:
-    return (1 + np.log(found.counts)) * idf * by_place(found.first_places)
+    weights: Floats = (1 + np.log(found.counts)) * idf * by_place(found.first_places)
+    return weights
 
 
 def _unit_length(owners: Ints, weights: Array) -> Array:
