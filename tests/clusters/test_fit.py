@@ -251,3 +251,15 @@ def test_users_text_stays_text():
     assert "\x1b" not in str(result) + result.text(everything=True)
     assert "<script>$" not in result.to_html()
     result.figure().draw_without_rendering()
+
+
+@pytest.mark.parametrize("head", ["", "<HEAD>x</head>"])
+def test_fit_is_the_same_on_the_tokens_that_coherence_leaves(monkeypatch, head):
+    texts = [f"Green{head} tea,\r\ntea leaf", "", "leaf\ngreen tea", "roast beans", "tea. Beans"]
+    options = {"clusters": [0, 0, 0, 1, 1], "labels": {0: ["green tea", "cup"], 1: ["beans"]}}
+    plain = evaluate_clusters(texts, **options, only="fit").document_table()
+    monkeypatch.setattr("goldkey.labels.scorers.documents._WORTH_BULK_CHARACTERS", -1)
+    shared = evaluate_clusters(texts, **options).document_table()
+    assert plain["score"][0] > 0
+    for column in ("score", "rival_score"):
+        assert shared[column].to_list() == pytest.approx(plain[column].to_list())

@@ -134,7 +134,7 @@ def evaluate_clusters(
         else:
             run.take_labels(labels, labels_format, label_column)
         if "coherence" in parts:
-            run.count_coherence(reference, reference_column)
+            run.count_coherence(reference, reference_column, fit_follows="fit" in parts)
         if "fit" in parts:
             make = partial(
                 make_scorer,

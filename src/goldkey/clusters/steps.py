@@ -16,7 +16,7 @@ from goldkey.clusters.label_sets import LabelSet, drop_unlabelled, matched, pair
 from goldkey.clusters.partition import Partition
 from goldkey.clusters.readers.documents import Documents
 from goldkey.clusters.readers.label_sets import named_sets
-from goldkey.clusters.readers.loaded import LoadedDocuments, TextColumn, load_documents
+from goldkey.clusters.readers.loaded import LoadedDocuments, load_documents
 from goldkey.clusters.readers.models import has_keywords
 from goldkey.clusters.readers.reference import Reference
 from goldkey.clusters.result import ClusterResult, ScoredDocuments
@@ -25,6 +25,7 @@ from goldkey.corpus.stoplist_files import StopListSource
 from goldkey.errors import InputError, counted, listed, option, quoted
 from goldkey.labels.cluster_labels import OUTLIERS, ClusterLabels
 from goldkey.labels.readers.labels import read_labels
+from goldkey.labels.scorers.documents import TextColumn
 from goldkey.labels.scorers.registry import ChosenScorer
 from goldkey.progress import Progress
 from goldkey.signature import signature
@@ -37,6 +38,7 @@ _FEW_WORDS = 20_000
 
 class Evaluator:
     _documents: LoadedDocuments
+    _texts: TextColumn
     _partitions: list[Partition]
 
     def __init__(self, outliers: bool, top: int | None, encoding: str, progress: Progress) -> None:
@@ -51,6 +53,7 @@ class Evaluator:
 
     def read(self, source: Documents, texts: bool, every_column: bool) -> None:
         self._documents = load_documents(source, texts, every_column, self.notes, self._progress)
+        self._texts = TextColumn(self._documents.texts)
         left_out = None if self._keeps_outliers else OUTLIERS
         self._partitions = [Partition.of(ids, left_out) for ids in self._documents.clusters]
         for partition in self._partitions:
@@ -145,7 +148,7 @@ class Evaluator:
     def has_names(self) -> bool:
         return any(are_names(one.clusters) and not one.is_from_documents for one in self._sets)
 
-    def count_coherence(self, corpus: Any, column: str | None) -> None:
+    def count_coherence(self, corpus: Any, column: str | None, fit_follows: bool) -> None:
         lists = [cluster.labels for one in self._sets for cluster in one.clusters]
         if (most := max(map(len, lists))) > MOST_LABELS:
             raise InputError(
@@ -160,9 +163,12 @@ class Evaluator:
             return
         source = self._documents.texts if corpus is None else corpus
         opened = open_corpus(source, text_column=column, encoding=self._encoding)
-        reference = Reference(opened)
+        # The scorer splits texts into the same tokens, except that a `<head>` leaves it a gap.
+        is_shared = fit_follows and corpus is None and not source.str.contains("(?i)<head>").any()
+        reference = Reference(opened, keeps_tokens=is_shared)
         self.notes += opened.notes
         found = iter(coherences(reference.topics(lists), reference.blocks(self._progress)))
+        self._texts.tokens = reference.tokens()
         for one in self._sets:
             one.clusters = [replace(c, **next(found)._asdict()) for c in one.clusters]
             if absent := [label for cluster in one.clusters for label in cluster.absent]:
@@ -200,7 +206,7 @@ class Evaluator:
 
         scorer = for_clusters(chosen.scorer, self._partitions, embeddings)
         self._progress("reading documents", count, count)
-        score = scorer.against(TextColumn(self._documents.texts))
+        score = scorer.against(self._texts)
         for one in sets:
             fit = LabelFit(score, self._documents.texts, one.partition)
             one.clusters, scores = fit.judge(one.clusters, self._progress)

@@ -1,16 +1,12 @@
 """All the documents at once, as an evaluation needs them."""
 
-from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import Any
 
 import polars as pl
 
 from goldkey.clusters.readers.documents import Documents
 from goldkey.errors import InputError, counted, option, quoted
 from goldkey.progress import Progress
-
-_TEXTS_AT_A_TIME = 1000
 
 
 @dataclass(frozen=True)
@@ -23,23 +19,6 @@ class LoadedDocuments:
     classes: pl.Series | None
     labels: pl.DataFrame | None
     """A row for each cluster, if a column of the documents holds their cluster's labels."""
-
-
-class TextColumn(Sequence[str]):
-    """Texts for a scorer, without a second copy of them all as Python strings."""
-
-    def __init__(self, texts: pl.Series) -> None:
-        self._texts = texts
-
-    def __len__(self) -> int:
-        return len(self._texts)
-
-    def __getitem__(self, place: Any) -> Any:
-        return self._texts[place].to_list() if isinstance(place, slice) else self._texts[place]
-
-    def __iter__(self) -> Iterator[str]:
-        for start in range(0, len(self), _TEXTS_AT_A_TIME):
-            yield from self[start : start + _TEXTS_AT_A_TIME]
 
 
 def load_documents(

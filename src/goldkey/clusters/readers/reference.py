@@ -12,6 +12,7 @@ from goldkey.corpus.opening import Corpus
 from goldkey.corpus.readers.text import TextFile, Texts
 from goldkey.corpus.token_ids import BORDER, BREAK
 from goldkey.corpus.words import TokenRules
+from goldkey.labels.scorers.documents import BulkTokens
 from goldkey.progress import Progress
 from goldkey.tables.inputs import InputSummary
 
@@ -19,8 +20,9 @@ from goldkey.tables.inputs import InputSummary
 class Reference:
     """Labels and texts are split alike, so `covid` and `covid-19` both match "Covid-19"."""
 
-    def __init__(self, corpus: Corpus) -> None:
-        self._corpus = corpus
+    def __init__(self, corpus: Corpus, keeps_tokens: bool) -> None:
+        self._corpus, self._keeps_tokens = corpus, keeps_tokens
+        self._kept: list[Array] = []
         self._reader = TokenReader(TokenRules(split_words=True, cross_punctuation=True))
         self.lines_are_documents = len(corpus.parts) == 1 and isinstance(corpus.parts[0], TextFile)
 
@@ -44,8 +46,15 @@ class Reference:
         for block in self._reader.blocks(self._corpus.parts):
             progress("counting windows", self._reader.bytes_read - before, size)
             ids = block.words
-            yield ids.clip(min=BORDER) if self.lines_are_documents else ids[ids != BREAK]
+            ids = ids.clip(min=BORDER) if self.lines_are_documents else ids[ids != BREAK]
+            if self._keeps_tokens:
+                self._kept.append(ids)
+            yield ids
         yield np.array([BORDER], np.int32)
+
+    def tokens(self) -> BulkTokens | None:
+        """What `blocks` has read, if it was kept."""
+        return (self._kept, self._reader.words()) if self._keeps_tokens else None
 
     def inputs(self) -> tuple[InputSummary, ...]:
         return self._corpus.inputs(self._reader.counts)

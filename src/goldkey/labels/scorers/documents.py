@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import accumulate, chain
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -20,8 +20,32 @@ MOST_TERMS = 2**31
 
 _WORTH_BULK_CHARACTERS = 3_000_000  # Below this, loading Polars costs more than it saves.
 
+_TEXTS_AT_A_TIME = 1000
+
 Words = Sequence[str | None]
 """Tokens, with None for a gap that no phrase crosses."""
+
+BulkTokens = tuple[list[Array], "pl.Series"]
+"""Blocks of token ids, with a BORDER after each text; and the words by id."""
+
+
+class TextColumn(Sequence[str]):
+    """Texts for a scorer, without a second copy of them all as Python strings."""
+
+    def __init__(self, texts: "pl.Series") -> None:
+        self.column = texts
+        self.tokens: BulkTokens | None = None
+        """Left by a step that has split the texts already. The first scorer uses them up."""
+
+    def __len__(self) -> int:
+        return len(self.column)
+
+    def __getitem__(self, place: Any) -> Any:
+        return self.column[place].to_list() if isinstance(place, slice) else self.column[place]
+
+    def __iter__(self) -> Iterator[str]:
+        for start in range(0, len(self), _TEXTS_AT_A_TIME):
+            yield from self[start : start + _TEXTS_AT_A_TIME]
 
 
 def text_words(text: str) -> Words:
@@ -62,8 +86,8 @@ class Vocabulary:
             words.append(None)
             lengths.append(len(document) + 1)
         # In sorted order, so that sums of floats do not depend on the order of the input.
-        for word in sorted(filter(None, set(words).difference(self._ids))):
-            self._ids[word] = self._id_of(word)
+        new = sorted(filter(None, set(words).difference(self._ids)))
+        self._ids.update(zip(new, self._ids_of(new), strict=True))
         packed = np.fromiter(map(self._ids.__getitem__, words), dtype=np.int64, count=len(words))
         kept = packed != self._DROPPED
         return Documents(packed[kept], np.arange(len(lengths)).repeat(lengths)[kept], len(lengths))
@@ -72,31 +96,34 @@ class Vocabulary:
         """As `pack(map(text_words, texts))`, but on long input faster, and in 32-bit arrays."""
         if not any(total > _WORTH_BULK_CHARACTERS for total in accumulate(map(len, texts))):
             return self.pack(map(text_words, texts))
-        tokens, words = _bulk_tokens(texts)
+        blocks, words = _bulk_tokens(texts)
         order = words.arg_sort().to_numpy()
         order = order[order > BORDER]
         ids = np.full(len(words), GAP, np.int32)
-        ids[order] = np.fromiter(map(self._id_of, words.gather(order)), np.int32, len(order))
-        tokens = tokens[(ids != self._DROPPED)[tokens]]
+        ids[order] = self._ids_of(words.gather(order))
+        is_kept = ids != self._DROPPED
+        tokens = np.concatenate([block[is_kept.take(block)] for block in blocks])
+        blocks.clear()
         lengths = np.diff((tokens == BORDER).nonzero()[0], prepend=-1)
         owners = np.arange(len(texts), dtype=np.int32).repeat(lengths)
         return Documents(ids[tokens], owners, len(texts))
 
-    def _id_of(self, word: str) -> int:
-        term = self._term_of(word)
-        return self.terms.setdefault(term, len(self.terms)) if term else self._DROPPED
+    def _ids_of(self, words: Iterable[str]) -> list[int]:
+        known, terms = self.terms, map(self._term_of, words)
+        return [known.setdefault(term, len(known)) if term else self._DROPPED for term in terms]
 
 
-def _bulk_tokens(texts: Sequence[str]) -> tuple[Array, "pl.Series"]:
-    """Token ids with a BORDER after each text, and the words by id."""
+def _bulk_tokens(texts: Sequence[str]) -> BulkTokens:
     from goldkey.corpus.blocks import TokenReader
     from goldkey.corpus.readers.text import Texts
     from goldkey.corpus.words import TokenRules
 
-    reader, tokens = TokenReader(TokenRules(split_words=True, cross_punctuation=True)), bytearray()
-    for block in reader.blocks([Texts(map(_one_line, texts))]):
-        tokens += block.words.data
-    return np.frombuffer(tokens, np.int32), reader.words()
+    if isinstance(texts, TextColumn) and (found := texts.tokens):
+        texts.tokens = None
+        return found
+    reader = TokenReader(TokenRules(split_words=True, cross_punctuation=True))
+    blocks = [block.words for block in reader.blocks([Texts(map(_one_line, texts))])]
+    return blocks, reader.words()
 
 
 def _one_line(text: str) -> str:

@@ -1,17 +1,25 @@
 """What `tfidf` counts in a text: stems, pairs of neighbouring stems, and word beginnings."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from itertools import pairwise
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 
 from goldkey.arrays import Array, Ints, distinct, look_up, ranges, starts_run
+from goldkey.corpus.read_ahead import worked_ahead
 from goldkey.labels.scorers.documents import MOST_TERMS, Documents, Vocabulary
 from goldkey.labels.scorers.shared_runs import GAP
 
 PREFIX_LETTERS = 4
 _PLACES_PER_BLOCK = 2**17
+_PLACES_PER_SHARE = 2**19
+_MOST_SHARES = 10  # Each is found by a pass over all the terms.
+
+T = TypeVar("T")
+_Range = tuple[int, int]
+_Groups = tuple[Ints, Array, Array]
+"""Keys in ascending order, how often each occurs, and their places by key."""
 
 
 class Counts(NamedTuple):
@@ -31,8 +39,8 @@ class FeatureIndex:
     def __init__(self, documents: Documents, keys: Ints, sizes: Array, places: Array) -> None:
         self.keys = keys
         """Every feature of the documents, ascending."""
-        self._starts = np.zeros(len(sizes) + 1, np.int64)
-        sizes.cumsum(out=self._starts[1:])
+        self._starts = np.zeros(len(sizes) + 1, np.int32 if len(places) < 2**31 else np.int64)
+        sizes.cumsum(dtype=self._starts.dtype, out=self._starts[1:])
         self._places = places
         self._owners = documents.owners.astype(np.int32, copy=False)
         self._openings = self._owners.searchsorted(np.arange(documents.count, dtype=np.int32))
@@ -47,11 +55,12 @@ class FeatureIndex:
     def all_counts(self) -> Counts:
         return self._counts_between(0, len(self.keys))
 
-    def blocks(self) -> Iterator[Counts]:
-        """`all_counts` in parts. A feature's entries are never parted."""
-        firsts = self._starts.searchsorted(np.arange(0, len(self._places), _PLACES_PER_BLOCK))
-        for low, high in pairwise(distinct(np.append(firsts, len(self.keys))).tolist()):
-            yield self._counts_between(low, high)
+    def by_block(self, work: Callable[[Counts], T]) -> Iterator[T]:
+        """`work` on `all_counts` in parts. A feature's entries are never parted."""
+        cuts = np.arange(0, len(self._places), _PLACES_PER_BLOCK, dtype=self._starts.dtype)
+        firsts = self._starts.searchsorted(cuts)
+        blocks = list(pairwise(distinct(np.append(firsts, len(self.keys))).tolist()))
+        return _in_threads(lambda block: work(self._counts_between(*block)), blocks)
 
     def _counts_between(self, low: int, high: int) -> Counts:
         features = np.arange(low, high).repeat(np.diff(self._starts[low : high + 1]))
@@ -71,11 +80,20 @@ class Features:
     def __init__(self, vocabulary: Vocabulary) -> None:
         self._terms = vocabulary.terms
         self._prefixes: dict[str, int] = {}
-        self._prefix_of = np.empty(0, np.int64)
+        self._prefix_of = np.empty(0, np.int32)
 
     def index(self, documents: Documents) -> FeatureIndex:
-        keys, sizes, places = map(np.concatenate, zip(*self._by_kind(documents), strict=True))
-        return FeatureIndex(documents, keys, sizes, places)
+        keys, sizes, places = bytearray(), bytearray(), bytearray()  # These grow without a copy.
+        for some_keys, some_sizes, some_places in self._groups(documents.terms):
+            keys += some_keys.data
+            sizes += some_sizes.data
+            places += some_places.data
+        return FeatureIndex(
+            documents,
+            np.frombuffer(keys, np.int64),
+            np.frombuffer(sizes, np.int32),
+            np.frombuffer(places, np.int32),
+        )
 
     def spelled(self, keys: Ints) -> list[tuple[str, str]]:
         """Each feature's kind ("beginning", "stem" or "pair"), and its letters."""
@@ -93,22 +111,29 @@ class Features:
 
         return list(map(spell, keys.tolist()))
 
-    def _by_kind(self, documents: Documents) -> Iterator[tuple[Ints, Array, Array]]:
+    def _groups(self, terms: Array) -> Iterator[_Groups]:
+        """Every feature in the order of the keys, a share at a time."""
         self._learn_prefixes()
-        terms, is_word = documents.terms, documents.terms != GAP
-        words = is_word.nonzero()[0].astype(np.int32)
-        prefixes, sizes, places = _grouped(self._prefix_of[terms[words]], words)
-        yield prefixes - 2 * MOST_TERMS, sizes, places
-        stems, sizes, places = _grouped(terms[words].astype(np.int64), words)
-        yield stems - MOST_TERMS, sizes, places
-        # Packed tightly for the sort, which leaves bits for the place.
-        width = max(len(self._terms), 1)
-        words = (is_word[:-1] & is_word[1:]).nonzero()[0].astype(np.int32)
-        pairs = np.multiply(terms[words], width, dtype=np.int64)
-        pairs += terms[1:][words]
-        pairs, sizes, places = _grouped(pairs, words)
-        pairs += pairs // width * (MOST_TERMS - width)
-        yield pairs, sizes, places
+        width = max(len(self._terms), 1)  # Pairs are packed tightly, to leave bits for the place.
+
+        def singles(ids: Array, first_key: int) -> Iterator[_Groups]:
+            def share(bounds: _Range) -> _Groups:
+                at = _places_in(ids, bounds)
+                found, sizes, places = _grouped(ids.take(at).astype(np.int64), at)
+                return found + first_key, sizes, places
+
+            return _in_threads(share, _shares(ids))
+
+        def pairs(bounds: _Range) -> _Groups:
+            at = _places_in(terms, bounds)
+            second = terms[1:].take(at)
+            packed = terms.take(at).astype(np.int64) * width + second
+            found, sizes, places = _grouped(packed[second != GAP], at[second != GAP])
+            return found + found // width * (MOST_TERMS - width), sizes, places
+
+        yield from singles(np.append(self._prefix_of, np.int32(GAP))[terms], -2 * MOST_TERMS)
+        yield from singles(terms, -MOST_TERMS)
+        yield from _in_threads(pairs, _shares(terms))
 
     def _learn_prefixes(self) -> None:
         if len(self._terms) > len(self._prefix_of):
@@ -116,15 +141,31 @@ class Features:
                 self._prefixes.setdefault(term[:PREFIX_LETTERS], len(self._prefixes))
                 for term in list(self._terms)[len(self._prefix_of) :]
             ]
-            self._prefix_of = np.append(self._prefix_of, new)
+            self._prefix_of = np.append(self._prefix_of, np.array(new, np.int32))
 
 
-def _grouped(values: Ints, places: Array) -> tuple[Ints, Array, Array]:
-    """The distinct values, how often each occurs, and their places by value. Spoils `values`."""
+def _shares(ids: Array) -> list[_Range]:
+    """Ranges of ids that occur about equally often, to judge by a sample."""
+    count = min(len(ids) // _PLACES_PER_SHARE + 1, _MOST_SHARES)
+    sample = np.sort(ids[:: len(ids) // 10_000 + 1])
+    cuts = sample[np.arange(1, count) * len(sample) // count].clip(min=0)
+    return list(pairwise(sorted({0, *cuts.tolist(), MOST_TERMS - 1})))
+
+
+def _places_in(ids: Array, bounds: _Range) -> Ints:
+    return np.flatnonzero((ids >= bounds[0]) & (ids < bounds[1]))
+
+
+def _in_threads(work: Callable[[_Range], T], ranges: Sequence[_Range]) -> Iterator[T]:
+    return worked_ahead(work, ranges) if ranges[1:] else map(work, ranges)
+
+
+def _grouped(values: Ints, places: Array) -> _Groups:
+    """Overwrites `values`."""
     bits = int(places.max(initial=0)).bit_length()
     if int(values.max(initial=0)).bit_length() + bits > 63:
         order = values.argsort(kind="stable")
-        values, places = values[order], places[order]
+        values, places = values[order], places[order].astype(np.int32)
     else:  # Sorting values is far quicker than sorting indices.
         values <<= bits
         values |= places

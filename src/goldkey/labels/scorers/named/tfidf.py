@@ -149,13 +149,15 @@ class _Index:
         self._vocabulary = Vocabulary(scorer.term_of)
         self.features = Features(self._vocabulary)
         self._index = self.features.index(self._vocabulary.pack_texts(texts))
-        squares = np.zeros(len(texts))
-        for block in self._index.blocks():
+
+        def squared_weights(block: Counts) -> tuple[Ints, Floats]:
             _, holders = runs(block.features)
-            weights = _weighted(
-                block, _idf(holders, len(texts)).repeat(holders), scorer.weights_in_text
-            )
-            np.add.at(squares, block.owners, weights**2)
+            idf = _idf(holders, len(texts)).repeat(holders)
+            return block.owners, _weighted(block, idf, scorer.weights_in_text) ** 2
+
+        squares = np.zeros(len(texts))
+        for owners, some in self._index.by_block(squared_weights):
+            np.add.at(squares, owners, some)
         self._lengths = np.sqrt(squares)
 
     def scores(self, lists: LabelLists) -> Floats:
