@@ -1,7 +1,10 @@
 """The files that `labels` and `roc` can write beside their printed result."""
 
+import warnings
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any, NamedTuple
+
+from goldkey.display.console import print_notes
 
 if TYPE_CHECKING:
     from goldkey.display.result import Displayable
@@ -24,7 +27,9 @@ class Outputs(NamedTuple):
 
     def write(self, result: "Displayable", **plot_options: Any) -> None:
         if self.plot:
-            result.plot(self.plot, **plot_options)
+            with warnings.catch_warnings(record=True) as caught:
+                result.plot(self.plot, **plot_options)
+            print_notes(str(warning.message) for warning in caught)
         if self.report:
             result.report(self.report)
         if self.export:

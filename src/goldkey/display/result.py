@@ -79,7 +79,7 @@ class Displayable(Result):
     def _repr_html_(self) -> str:
         # In a frame of its own, so that page and notebook leave each other's styles alone.
         return (
-            f'<iframe title="goldkey report" sandbox="allow-scripts" '
+            f'<iframe title="goldkey report" sandbox="allow-scripts allow-downloads" '
             f'style="width:100%;height:44rem;border:0" srcdoc="{html.escape(self.to_html())}">'
             "</iframe>"
         )

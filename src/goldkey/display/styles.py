@@ -1,9 +1,17 @@
-"""Line styles that colour-blind readers can tell apart: Okabe and Ito's colours, then dashes."""
+"""Line styles that readers can tell apart. No two share a colour, and all show on light or dark."""
 
-_COLOURS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000")
+import colorsys
+
+# Okabe and Ito's colours for colour-blind readers, with violet in place of their black.
+_COLOURS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#8A5CD6")
 _DASHES = ((), (5, 2), (1, 1.5), (6, 2, 1, 2))
+_GOLDEN_TURN = 0.381966  # Each hue lands far from those before it.
 
 
 def line_style(number: int) -> tuple[str, tuple[float, ...]]:
-    dashes, colour = divmod(number, len(_COLOURS))
-    return _COLOURS[colour], _DASHES[dashes % len(_DASHES)]
+    """A colour, and the lengths of dashes and gaps."""
+    dashes = _DASHES[number // len(_COLOURS) % len(_DASHES)]
+    if number < len(_COLOURS):
+        return _COLOURS[number], dashes
+    channels = colorsys.hls_to_rgb(number * _GOLDEN_TURN % 1, 0.42 + 0.06 * (number % 3), 0.5)
+    return "#" + "".join(f"{round(255 * channel):02X}" for channel in channels), dashes

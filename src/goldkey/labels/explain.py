@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 
 from goldkey.labels.figures import Evidence, LabelFigures
 from goldkey.labels.matrix import MatrixScorer
+from goldkey.labels.scorers.base import Points
 
 Phrases = list[tuple[str, float]]
 Cells = Sequence[tuple[Sequence[str], int]]
@@ -42,19 +43,19 @@ def _phrases(result: LabelFigures, scorer: MatrixScorer, cells: Cells) -> list[P
     matcher = result.word_matcher
     if matcher is None or matcher.name != result.scorer:
         return [_scores_alone(scorer, labels, column) for labels, column in cells]
-    found = []
-    for points in matcher.points(list(result.documents.values()), cells):
-        # A word that matches whole matches by its beginning too: show the two as one.
-        whole = {part.words for part in points if part.kind == "word"}
-        sums: dict[str, float] = defaultdict(int)
-        for part in points:
-            is_partial = part.kind == "beginning" and part.words not in whole
-            sums[f"{part.term}…" if is_partial else part.words] += part.points
-        is_merged = any(part.kind == "beginning" for part in points)
-        found.append(
-            _highest_first(sums.items()) if is_merged else [(p.words, p.points) for p in points]
-        )
-    return found
+    return list(map(points_as_phrases, matcher.points(list(result.documents.values()), cells)))
+
+
+def points_as_phrases(points: Sequence[Points]) -> Phrases:
+    """A word that matches whole matches by its beginning too: the two are shown as one."""
+    if not any(part.kind == "beginning" for part in points):
+        return [(part.words, part.points) for part in points]
+    whole = {part.words for part in points if part.kind == "word"}
+    sums: dict[str, float] = defaultdict(int)
+    for part in points:
+        is_partial = part.kind == "beginning" and part.words not in whole
+        sums[f"{part.term}…" if is_partial else part.words] += part.points
+    return _highest_first(sums.items())
 
 
 def _scores_alone(scorer: MatrixScorer, labels: Sequence[str], column: int) -> Phrases:

@@ -89,6 +89,9 @@ def _numbers(_context: object, _parameter: object, text: str | None) -> list[flo
     show_default="all three",
 )
 @options.report
+@option(
+    "--corpus", metavar="PATH", multiple=True, help="Texts in which --report shows false positives."
+)
 @option("--export", metavar="FILE", help="Write the leaderboard: .csv, .md, .tex…")
 @option("--save-groups", metavar="FILE", help="Write the figures of each group: .csv, .tsv…")
 @option("--save-blend", metavar="FILE", help="Write the blend's ranking, with the unjudged items.")
@@ -101,6 +104,7 @@ def roc(
     plot: str | None,
     curve: tuple[str, ...],
     report: str | None,
+    corpus: tuple[str, ...],
     export: str | None,
     save_groups: str | None,
     save_blend: str | None,
@@ -123,13 +127,16 @@ def roc(
     from goldkey.tables.kinds import EXPORT_SUFFIXES, require_suffix
 
     outputs = Outputs(plot, report, export)
-    outputs.check([*ranked, gold], also=[save_groups, save_blend])
+    outputs.check([*ranked, gold, *corpus], also=[save_groups, save_blend])
     require_suffix(save_groups, EXPORT_SUFFIXES)
     require_suffix(save_blend, EXPORT_SUFFIXES)
     if curve and not plot:
         raise InputError("--curve has no use without --plot FILE; add that")
     if save_blend and not settings["blend"]:
         raise InputError("--save-blend has no use without --blend; add that")
+    if corpus and not report:
+        raise InputError("--corpus has no use without --report FILE.html; add that")
+    settings["corpus"] = list(map(Path, corpus)) or None
     with console.showing_progress() as progress:
         result = evaluate_ranking(list(map(Path, ranked)), gold, progress=progress, **settings)
     if save_groups:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -13,6 +14,7 @@ from goldkey.rankings import defaults
 from goldkey.rankings.blend import NAME as BLEND
 from goldkey.rankings.blend import fit_blend
 from goldkey.rankings.compare import compare
+from goldkey.rankings.contexts import line_finder
 from goldkey.rankings.evaluation import Evaluation, Stratum
 from goldkey.rankings.figures import Column, all_columns, named_column
 from goldkey.rankings.judged import Judged
@@ -53,6 +55,7 @@ def evaluate_ranking(
     format: str | None = None,
     encoding: str = ENCODING,
     gold_encoding: str | None = None,
+    corpus: FilePath | Iterable[Any] | None = None,
     progress: Progress = silent,
 ) -> RankingResult:
     """Judge one ranking or several against the right items, and test which is better.
@@ -83,6 +86,8 @@ def evaluate_ranking(
         format: The format of the ranked files, if their structure does not tell.
         encoding: The encoding of the input files.
         gold_encoding: That of the gold file, if it differs.
+        corpus: Paths or texts in which the report shows false positives. A result of
+            `find_collocations` brings its own.
         progress: Called as `progress(task, done, total)` during long work.
 
     Returns:
@@ -105,6 +110,7 @@ def evaluate_ranking(
         raise InputError(f"{option('bands')} has no use without {option('strata')}; add that")
     chosen = None if by is None else named_column(by, max_fpr)
 
+    find_lines = line_finder(corpus, ranked, encoding)
     judged = read_judged(
         ranked,
         gold,
@@ -159,6 +165,7 @@ def evaluate_ranking(
         notes=(*judged.notes, *_hints(whole)),
         signature=signed,
         inputs=judged.inputs,
+        find_lines=find_lines,
     )
 
 

@@ -10,6 +10,7 @@ import polars as pl
 from goldkey.display.result import Displayable
 from goldkey.errors import InputError, option
 from goldkey.rankings import frames
+from goldkey.rankings.contexts import FindLines
 from goldkey.rankings.evaluation import Evaluation
 from goldkey.tables.files import FilePath
 from goldkey.tables.inputs import InputSummary
@@ -29,11 +30,13 @@ class RankingResult(Evaluation, Displayable):
         groups: With groups, the figures of each.
         strata: With strata, the evaluation within each.
         blend: With a blend, its weights.
+        find_lines: Where the corpus is at hand, gives some items' lines in it for the report.
     """
 
     notes: tuple[str, ...]
     signature: str
     inputs: tuple[InputSummary, ...] = ()
+    find_lines: FindLines | None = None
 
     def __repr__(self) -> str:
         by = self.settings.by
@@ -100,7 +103,7 @@ class RankingResult(Evaluation, Displayable):
     def to_html(self) -> str:
         from goldkey.rankings.views.page import ranking_page
 
-        return ranking_page(self, self.notes, self.signature)
+        return ranking_page(self, self.inputs, self.notes, self.signature, self.find_lines)
 
 
 def _figures_and_tests(result: Evaluation | None) -> dict[str, Any]:

@@ -52,10 +52,10 @@ def _shown(clusters: Sequence[ClusterFit], everything: bool) -> Sequence[int]:
     places = range(len(clusters))
     if everything or len(clusters) <= _ROWS:
         return places
-    return sorted(places, key=lambda place: _weakness(clusters[place]))[:_ROWS]
+    return sorted(places, key=lambda place: weakness(clusters[place]))[:_ROWS]
 
 
-def _weakness(cluster: ClusterFit) -> tuple[int, float]:
+def weakness(cluster: ClusterFit) -> tuple[int, float]:
     verdicts = [*FAULTS, "fits", None, "too_small", "no_labels"]
     figure = cluster.npmi if cluster.auc is None else cluster.auc
     return verdicts.index(cluster.verdict), 1 if figure is None else figure
@@ -72,7 +72,7 @@ def _show_all() -> str:
 
 
 def _faults(one: LabelSetFit, everything: bool, whose: str = "") -> str:
-    faulty = sorted((c for c in one.clusters if c.verdict in FAULTS), key=_weakness)
+    faulty = sorted((c for c in one.clusters if c.verdict in FAULTS), key=weakness)
     lines = []
     for cluster in faulty if everything else faulty[:_EXPLAINED]:
         labels = quoted(", ".join(cluster.labels), 50)

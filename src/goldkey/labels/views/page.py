@@ -1,119 +1,153 @@
-"""The HTML report of a label evaluation."""
+"""The HTML report of a label evaluation, or of a comparison."""
 
-from collections.abc import Callable, Sequence
-from functools import cache
+from collections.abc import Sequence
+from functools import partial
 from typing import Any
 
 import numpy as np
 
-from goldkey.corpus.stoplist import ENGLISH
-from goldkey.display.page import render
-from goldkey.labels.figures import ComparisonFigures, LabelFigures
-from goldkey.labels.scorers.base import WordScorer
-from goldkey.labels.scorers.named.lesk import Lesk
-from goldkey.labels.views.comparison import comparison_cells
-from goldkey.labels.views.wording import diagnosis_lines, figure_lines, headline, origin_text
+from goldkey.arrays import Floats, Ints
+from goldkey.display.page import Page, Room, Share, Table, cut_note, render, shown, sparse_row
+from goldkey.labels.explain import points_as_phrases
+from goldkey.labels.figures import ComparisonFigures, LabelFigures, best_first
+from goldkey.labels.scorers.base import Points
+from goldkey.labels.views import page_tables, wording
+from goldkey.labels.views.comparison import comparison_cells, verdict_lines
+from goldkey.labels.views.page_tables import TONES, Places
+from goldkey.labels.views.page_words import Words, topic_texts
 
-# What keeps a page under 5 MB.
-_MOST_CELLS, _MOST_CHARACTERS, _MOST_LABELS = 300_000, 2_000_000, 100_000
-
-Term = Callable[[str], str | None]
+# Of all the sets of labels together.
+_MOST_CLUSTERS, _MOST_CELLS, _MOST_LABELS, _MOST_TRACED = 10_000, 300_000, 100_000, 2500
+_MOST_TOPICS, _MOST_POINTS = 10_000, 60
 
 
 def label_page(results: Sequence[LabelFigures], comparison: ComparisonFigures | None = None) -> str:
-    first = results[0]
-    scorer = first.word_matcher or Lesk(ENGLISH)
-    term_of, terms = cache(scorer.term_of), dict[str, int]()
+    return render("goldkey.labels.views", partial(_page, best_first(results), comparison))
 
-    @cache
-    def term_ids(label: str) -> list[int]:
-        found = filter(None, (term_of(token) for _, _, token in scorer.spans(label)))
-        return [terms.setdefault(term, len(terms)) for term in found]
 
-    sets = [_label_set(result, term_ids, len(results)) for result in results]
-    room = _room_for_each([len(text) for text in first.texts.values()])
-    topics = [
-        {
-            "name": name,
-            "text": text[:room],
-            "length": len(text),
-            "origin": origin_text(first.sources[name]) if name in first.sources else None,
-            "spans": _spans(scorer, text[:room], term_of, terms),
-        }
-        for name, text in first.texts.items()
-    ]
-    return render(
-        "labels.html",
-        {"topics": topics, "sets": sets},
-        title="Cluster labels against the gold standard",
-        results=[
-            (
-                result,
-                headline(result) + figure_lines(result),
-                diagnosis_lines(result),
-                labels["kept"],
-            )
-            for result, labels in zip(results, sets, strict=True)
-        ],
-        comparison=comparison and comparison_cells(comparison),
-        notes=(comparison or first).notes,
-        signature=first.signature,
+def _page(results: list[LabelFigures], comparison: ComparisonFigures | None, room: Room) -> Page:
+    first, whole = results[0], comparison or results[0]
+    each = Room(room.share / len(results))
+    rows = [_kept_rows(result, each(_MOST_CLUSTERS)) for result in results]
+    columns = _kept_columns(results, rows, room(_MOST_TOPICS))
+    places = [Places.of(result, kept, columns) for result, kept in zip(results, rows, strict=True)]
+    words = Words(first.word_matcher)
+    data = {
+        "sets": [_label_set(*one, words, each) for one in zip(results, places, strict=True)],
+        "topics": topic_texts(first, list(places[0].column_of), words, room),
+        "terms": words.terms(),
+        "beginning": words.beginning,
+        "tones": TONES,
+        "differences": page_tables.differences(comparison, places) if comparison else [],
+    }
+    return Page(
+        title="Sets of labels compared" if comparison else "Cluster labels against the gold",
+        verdict=verdict_lines(comparison) if comparison else wording.headline(first),
+        tables={"sets": Table("Sets of labels", *comparison_cells(comparison))}
+        if comparison
+        else {},
+        data=data,
+        context={
+            "is_comparison": comparison is not None,
+            "sets": [_summary(result) for result in results],
+            "scorer": first.scorer,
+            "word_scorer": first.word_matcher and first.word_matcher.name,
+            "has_beginnings": bool(words.beginning),
+            "has_shuffles": first.chance is not None,
+            "topics_cut": cut_note(len(columns), len(first.topics), "topics"),
+        },
+        inputs=whole.inputs,
+        notes=whole.notes,
+        signature=whole.signature,
     )
 
 
-def _label_set(
-    result: LabelFigures, term_ids: Callable[[str], list[int]], sets: int
-) -> dict[str, Any]:
-    rows, columns = result.diagonal_order()
-    kept = min(max(_MOST_CELLS // (sets * len(rows)), 2), len(columns))
-    most_labels = max(_MOST_LABELS // (sets * len(rows)), 10)
-    column_of: dict[str | None, int] = {topic: n for n, topic in enumerate(result.topics)}
-    clusters = []
-    for pair, labels, row in zip(result.pairs, result.labels.values(), result.matrix, strict=True):
-        mapped, filled = column_of.get(pair.topic), np.flatnonzero(row)
-        if len(filled) > kept:
-            best = filled[np.argpartition(row[filled], -kept)[-kept:]]
-            filled = np.union1d(best, best[:1] if mapped is None else [mapped])
-        unique = set(labels.discriminating or ())
-        every = list(dict.fromkeys([*labels.descriptive, *(labels.discriminating or ())]))
-        clusters.append(
-            {
-                **vars(pair),
-                "column": mapped,
-                "labels": [(x[:200], term_ids(x[:200]), x in unique) for x in every[:most_labels]],
-                "hidden": max(len(every) - most_labels, 0),
-                "steps": np.diff(filled, prepend=0),
-                "cells": row[filled].round(4),
-            }
-        )
-    is_whole = kept == len(columns)
+def _kept_rows(result: LabelFigures, most: int) -> Ints:
+    """If not all fit, those that need a look come first."""
+    is_clear = np.array([status == "clear" for status in result.status.values()])
+    return np.sort(is_clear.argsort(kind="stable")[:most])
+
+
+def _kept_columns(results: Sequence[LabelFigures], rows: Sequence[Ints], most: int) -> Ints:
+    """If not all fit, the kept clusters' topics and runners-up come first."""
+    pairs = [result.pairs[row] for result, kept in zip(results, rows, strict=True) for row in kept]
+    mapped, rivals = {pair.topic for pair in pairs}, {pair.runner_up for pair in pairs}
+    need = [2 * (topic in mapped) + (topic in rivals) for topic in results[0].topics]
+    return np.sort(np.negative(need).argsort(kind="stable")[:most])
+
+
+def _summary(result: LabelFigures) -> dict[str, Any]:
     return {
-        "clusters": clusters,
-        "rows": rows,
-        "columns": columns,
-        "kept": None if is_whole else kept,
+        "name": result.name,
+        "headline": wording.headline(result),
+        "remarks": page_tables.remarks(result),
+        "shares": [
+            Share(status, count, TONES[status], wording.STATUS_MEANINGS[status])
+            for status, count in result.status_counts.items()
+        ],
+        "mapping": wording.MAPPING_TITLES[result.mapping_name],
+        "figures": wording.figure_lines(result),
     }
 
 
-def _room_for_each(lengths: list[int]) -> int:
-    """The longest that a text may be: short texts leave their room to long ones."""
-    left = _MOST_CHARACTERS
-    for waiting, length in zip(range(len(lengths), 0, -1), sorted(lengths), strict=True):
-        if length * waiting > left:
-            return left // waiting
-        left -= length
-    return _MOST_CHARACTERS
+def _label_set(result: LabelFigures, places: Places, words: Words, room: Room) -> dict[str, Any]:
+    count, topics = len(places.row_of), list(places.column_of)
+    most_cells, most_labels = room(_MOST_CELLS // count, 2), room(_MOST_LABELS // count, 10)
+    most_traced = room(_MOST_TRACED // count, 2)
+    decimals = len(wording.score_text(0.5, result.matrix.max()).partition(".")[2])
+    clusters: list[dict[str, Any]] = []
+    traced = []
+    for row in places.rows:
+        pair, cells = result.pairs[row], result.matrix[row, places.columns]
+        labels = result.labels[pair.cluster]
+        column, rival = places.column_of.get(pair.topic), places.column_of.get(pair.runner_up)
+        kept = _best_cells(cells, most_cells, column)
+        cluster: dict[str, Any] = {
+            "name": shown(pair.cluster),
+            "status": result.status[pair.cluster],
+            "summary": shown(page_tables.pair_sentence(result, pair), 1000),
+            "column": column,
+            "rival": rival,
+            "cells": sparse_row(kept, cells[kept].round(decimals)),
+            "isWhole": len(kept) == int(np.count_nonzero(cells)),
+            "labels": [
+                (words.split(shown(label)), label in (labels.discriminating or ()))
+                for label in labels.all_labels[:most_labels]
+            ],
+            "labelsLeftOut": len(labels.all_labels[most_labels:]),
+            "points": {},
+        }
+        clusters.append(cluster)
+        best = _best_cells(cells, most_traced, column).tolist()
+        traced += [(cluster, pair.cluster, column) for column in best]
+    found = result.points([(name, topics[column]) for _, name, column in traced])
+    for (entry, _, column), points in zip(traced, found, strict=True):
+        entry["points"][str(column)] = _sum(points, room(_MOST_POINTS, 10), decimals + 1)
+    return {
+        "name": shown(result.name),
+        "clusters": clusters,
+        "decimals": decimals,
+        "tracedCells": most_traced,
+        "cases": page_tables.cases(result, places),
+        "pairs": page_tables.pairs(result, places),
+    }
 
 
-def _spans(scorer: WordScorer, text: str, term_of: Term, terms: dict[str, int]) -> list[int]:
-    """Fours, for the words that some label has: the gap, the length, the term, and whether it
-    follows the one before with only stop words between."""
-    spans: list[int] = []
-    position, follows = 0, False
-    for start, end, token in scorer.spans(text):
-        if (term := term_of(token)) in terms:
-            spans += (start - position, end - start, terms[term], int(follows))
-            position, follows = end, True
-        elif term:
-            follows = False
-    return spans
+def _sum(points: Sequence[Points], most: int, decimals: int) -> dict[str, Any]:
+    """The points of one cell, as `--explain` words them."""
+    phrases = points_as_phrases(points)
+    return {
+        "parts": [(shown(text), round(value, decimals)) for text, value in phrases[:most]],
+        "count": len(phrases),
+        "total": round(sum(value for _, value in phrases), decimals),
+        "terms": list(dict.fromkeys(shown(part.term) for part in points[: 2 * most])),
+    }
+
+
+def _best_cells(cells: Floats, most: int, mapped: int | None) -> Ints:
+    """The columns of a row's highest cells, and of its mapped one."""
+    columns = np.flatnonzero(cells)
+    if len(columns) <= most:
+        return columns
+    best = columns[np.argsort(-cells[columns], kind="stable")[:most]]
+    return np.union1d(best, best[:1] if mapped is None or not cells[mapped] else [mapped])

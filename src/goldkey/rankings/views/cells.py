@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+import polars as pl
+
 from goldkey.display.text import p_value
 from goldkey.rankings.evaluation import LAST_DIGIT, Comparison, Evaluation, RankingFigures
 from goldkey.rankings.figures import Column, Cut
@@ -150,11 +152,11 @@ def blend_cells(weights: dict[str, float]) -> Cells:
     return Cells(["Ranking", "Weight"], [[name, f"{weights[name]:+.3f}"] for name in by_size])
 
 
-def group_cells(result: Evaluation) -> Cells:
-    """The main figures of each ranking in each group."""
+def group_cells(result: Evaluation, part: pl.DataFrame | None = None) -> Cells:
+    """The main figures of each ranking in each group, or in a `part` of the groups' table."""
     assert result.groups is not None
     columns = main_columns(result)
-    table = result.groups.table.select(
+    table = (result.groups.table if part is None else part).select(
         "ranking", "group", "items", "positives", *(column.name for column in columns)
     )
     rows = [

@@ -1,90 +1,152 @@
 """The HTML report of a ranking evaluation."""
 
 from collections.abc import Sequence
-from itertools import chain
-from typing import Any
+from functools import partial
+from itertools import pairwise
 
-import numpy as np
 import polars as pl
 
-from goldkey.arrays import distinct
-from goldkey.display.page import render
-from goldkey.display.styles import line_style
+from goldkey.display.page import Page, Room, Table, Tone, cut_note, render
+from goldkey.rankings.contexts import FindLines
 from goldkey.rankings.evaluation import Evaluation
 from goldkey.rankings.views import cells, verdict
+from goldkey.rankings.views.page_curves import chart_data
+from goldkey.rankings.views.page_items import item_data, score_texts
+from goldkey.tables.inputs import InputSummary
 
-_MISTAKES, _ALL_PAIRS_UP_TO, _POINTS_IN_ALL = 20, 500, 8000
+_MOST_TESTS, _MOST_GROUP_ROWS, _MOST_SUGGESTIONS = 2000, 15_000, 1000
+_TEST_TONES: dict[str, Tone] = {"better": "good"}
+_KINDS_OF_FIGURE = ("With intervals", "Of the top n", "Of the whole list", "At the best cut")
+_MEANINGS = {
+    "auc": ("AUC", "is the chance that a right item ranks above a wrong one. Chance gives 0.5."),
+    "average_precision": (
+        "AP",
+        "is the mean precision at each right item, so the top counts most.",
+    ),
+    "precision_at": ("P@n", "is the share of right items among the top n."),
+    "recall_at": ("R@n", "is the share of all right items that the top n hold."),
+    "ndcg_at": ("nDCG", "is the gain of the list, discounted down it, as a share of the best."),
+    "reciprocal_rank": ("RR", "is 1 over the rank of the first right item."),
+    "partial_auc_raw": (
+        "pAUC",
+        "is the area up to a false positive rate; McClish's has chance at 0.5.",
+    ),
+    "best_youden": ("Youden's J", "is the true less the false positive rate, at the best cut."),
+}
 
 
-def ranking_page(result: Evaluation, notes: Sequence[str], signature: str) -> str:
-    board, by = result.leaderboard(), result.settings.by
-    points = min(_POINTS_IN_ALL // len(board), 400)
-    only_best = len(result.comparisons) > _ALL_PAIRS_UP_TO
-    charts = {}
-    if (curve := result.curves.get(board[0].name)) and curve.negatives:
-        charts = {
-            "positives": curve.positives,
-            "negatives": curve.negatives,
-            "found": board[0].positives,
-            "rankings": [_ranking(result, r.name, place, points) for place, r in enumerate(board)],
-        }
-    return render(
-        "ranking.html",
-        charts,
-        has_charts=bool(charts),
-        title="Rankings against the gold standard",
+def ranking_page(
+    result: Evaluation,
+    inputs: Sequence[InputSummary],
+    notes: Sequence[str],
+    signature: str,
+    find_lines: FindLines | None,
+) -> str:
+    build = partial(_page, result, inputs, notes, signature, find_lines)
+    return render("goldkey.rankings.views", build)
+
+
+def _page(
+    result: Evaluation,
+    inputs: Sequence[InputSummary],
+    notes: Sequence[str],
+    signature: str,
+    find_lines: FindLines | None,
+    room: Room,
+) -> Page:
+    main = cells.main_columns(result)
+    figures = _figures(result)
+    tables = {
+        "leaderboard": Table("Leaderboard", *cells.leaderboard_cells(result)),
+        "tests": _tests(result, room),
+        "strata": result.strata and Table("Strata", *cells.strata_cells(result)),
+        "groups": _groups(result, room),
+        "weights": result.blend and Table("Blend", *cells.blend_cells(result.blend.weights)),
+        "suggestions": _suggestions(result, room),
+    }
+    present = {key: table for key, table in tables.items() if isinstance(table, Table)}
+    main_keys = {column.key for column in main}
+    return Page(
+        title="Rankings against the gold",
         verdict=verdict.verdict_lines(result),
-        summary=verdict.summary_lines(result),
-        leaderboard=cells.leaderboard_cells(result),
-        cuts=cells.figure_cells(result, list(chain(*cells.other_columns(result)))),
-        tests=cells.paired_cells(result, by, only_best) if result.comparisons else None,
-        test_title=cells.test_title(result, by),
-        only_best=only_best,
+        tables=present | figures,
+        data={"charts": chart_data(result, room), "items": item_data(result, find_lines, room)},
+        context={
+            "parts": list(present),
+            "summary": verdict.summary_lines(result),
+            "by": verdict.label(result, result.settings.by),
+            "is_alone": len(cells.distinct_rankings(result)) == 1,
+            "groups": result.groups,
+            "blend": result.blend,
+            "strata_title": result.strata and cells.strata_title(result),
+            "figures": figures,
+            "resamples": result.settings.resamples,
+            "main_meanings": dict(x for key, x in _MEANINGS.items() if key in main_keys),
+            "other_meanings": dict(x for key, x in _MEANINGS.items() if key not in main_keys),
+        },
+        inputs=inputs,
         notes=notes,
         signature=signature,
     )
 
 
-def _ranking(result: Evaluation, name: str, place: int, points: int) -> dict[str, Any]:
-    curve, ranking = result.curves[name], result.ranking(name)
-    lengths, expected = curve.trace(points)
-    scores = distinct(curve.ordered[-lengths])[::-1]
-    tp, fp = curve.cut_after(scores)
-    return {
-        "name": name,
-        **dict(zip(("colour", "dashes"), line_style(place), strict=True)),
-        "lengths": lengths,
-        "expected": expected.round(3),
-        "cuts": list(zip(_as_text(ranking.shown(scores)), tp.tolist(), fp.tolist(), strict=True)),
-        "false": _mistakes(result, name, are_true=False),
-        "true": _mistakes(result, name, are_true=True),
-    }
+def _figures(result: Evaluation) -> dict[str, Table]:
+    main, tables = cells.main_columns(result), {}
+    for name, columns in zip(_KINDS_OF_FIGURE, [main, *cells.other_columns(result)], strict=True):
+        if columns:
+            header, rows = cells.figure_cells(result, columns, with_interval=main)
+            # On paper an interval may be parted from its figure, so it names that.
+            header[1:] = [f"{a}, {b}" if b.startswith("95%") else b for a, b in pairwise(header)]
+            tables[name.lower().replace(" ", "-")] = Table(name, header, rows)
+    return tables
 
 
-def _mistakes(result: Evaluation, name: str, are_true: bool) -> list[tuple[Any, ...]]:
-    """The lowest positives or the highest negatives: rank, item and score."""
-    curve, ranking, judged = result.curves[name], result.ranking(name), result.judged
-    if are_true:
-        tp = curve.tp[-1]
-        corner = curve.tp.searchsorted(max(tp - _MISTAKES, 0), "right")
-        within = judged.truth & (ranking.scores <= curve.ordered[-curve.passed[corner]])
-    else:
-        fp = min(_MISTAKES, curve.negatives)
-        corner = curve.fp.searchsorted(fp)
-        length = curve.passed[corner] if corner % 2 == 0 else curve.tp[corner] + fp
-        within = ~judged.truth & (ranking.scores >= curve.ordered[-length])
-    rows = np.flatnonzero(within)
-    items = pl.Series(rows + 1) if judged.items is None else judged.items.gather(rows)
-    frame = pl.DataFrame({"score": ranking.scores[rows], "item": items})
-    frame = frame.sort("score", "item", descending=[not are_true, False]).head(_MISTAKES)
-    scores = frame["score"].to_numpy()
-    ranks = len(curve.ordered) - curve.ordered.searchsorted(scores, "right") + 1
-    names = (f"row {item}" if judged.items is None else item[:200] for item in frame["item"])
-    return list(zip(ranks.tolist(), names, _as_text(ranking.shown(scores)), strict=True))
+def _tests(result: Evaluation, room: Room) -> Table | None:
+    columns, rankings = cells.main_columns(result), len(cells.distinct_rankings(result))
+    if not (total := len(columns) * rankings * (rankings - 1) // 2):
+        return None
+    parts = [cells.paired_cells(result, x, only_best=total > room(_MOST_TESTS)) for x in columns]
+    rows = [[x.label, *row] for x, part in zip(columns, parts, strict=True) for row in part.rows]
+    first, second, _, *rest = parts[0].header
+    return Table(
+        "Paired tests",
+        ["Figure", first, second, "Gain", *rest],
+        rows,
+        filter=0,
+        badges=[len(rows[0]) - 1],
+        tones=_TEST_TONES,
+        cut=cut_note(len(rows), total, "tests", ": those of the leader"),
+    )
 
 
-def _as_text(scores: pl.Series) -> list[str]:
-    """JavaScript would round large integers, and JSON has no infinity."""
-    return [
-        "unlisted" if s is None else f"{s:.8g}" if isinstance(s, float) else str(s) for s in scores
-    ]
+def _groups(result: Evaluation, room: Room) -> Table | None:
+    """The groups in which the leader does worst come first."""
+    if result.groups is None:
+        return None
+    table = result.groups.table
+    leaders_figure = pl.col(result.by).filter(pl.col("ranking") == result.best.name).first()
+    ordered = table.sort(
+        leaders_figure.over("group"), "group", nulls_last=True, maintain_order=True
+    )
+    header, rows = cells.group_cells(result, ordered.head(room(_MOST_GROUP_ROWS)))
+    return Table(
+        "Groups",
+        [header[1], header[0], *header[2:]],
+        [[group, ranking, *figures] for ranking, group, *figures in rows],
+        filter=1 if 1 < len(result.rankings) <= 8 else None,
+        cut=cut_note(len(rows), len(table), "rows", "; --save-groups writes them all"),
+    )
+
+
+def _suggestions(result: Evaluation, room: Room) -> Table | None:
+    unjudged = result.judged.unjudged_rows
+    if result.blend is None or unjudged is None or not len(unjudged.items):
+        return None
+    frame = pl.DataFrame({"item": unjudged.items, "score": result.blend.unjudged_scores})
+    best = frame.top_k(room(_MOST_SUGGESTIONS), by="score").sort("score", descending=True)
+    return Table(
+        "Unjudged items",
+        ["Item", "Probability"],
+        list(zip(best["item"], score_texts(best["score"].round(4)), strict=True)),
+        cut=cut_note(len(best), len(frame), "unjudged items", "; --save-blend writes them all"),
+    )

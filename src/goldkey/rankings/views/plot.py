@@ -3,26 +3,18 @@
 from collections.abc import Sequence
 from typing import Any
 
-import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import FuncFormatter, MaxNLocator, NullFormatter
 
-from goldkey.arrays import Array
 from goldkey.display.plots import plain
 from goldkey.display.styles import line_style
 from goldkey.errors import InputError, require_known
 from goldkey.rankings.evaluation import Evaluation, RankingFigures
-from goldkey.rankings.study import Trace
 from goldkey.rankings.views.cells import distinct_rankings
+from goldkey.rankings.views.curves import CASE_DASHES, PANELS, reference_curves, trace_points
 from goldkey.rankings.views.verdict import label
 
-PANELS = {
-    "roc": ("ROC", "False positive rate", "True positive rate"),
-    "pr": ("Precision and recall", "Recall", "Precision"),
-    "precision": ("Precision at n", "Top n items", "Precision"),
-}
-_CASE_DASHES = {"best case": (6, 2, 1, 2), "chance": (4, 3), "worst case": (1, 2)}
 _IN_LEGEND, _MOST_BANDS = 20, 3
 _SIDE, _LEFT, _BOTTOM, _TOP, _LEGEND = 3.6, 0.75, 0.6, 0.4, 2.9  # inches
 
@@ -40,17 +32,17 @@ def ranking_figure(result: Evaluation, panels: Sequence[str] | None) -> Figure:
     board = distinct_rankings(result)
     names = [ranking.name for ranking in board.values()]
     traces = [result.study.trace(name) for name in names]
-    references = _references(result, traces[0])
+    references = reference_curves(result, traces[0])
 
     for number, panel in enumerate(panels):
         left = _LEFT + number * (_SIDE + _LEFT)
         axes = figure.add_axes((left / width, _BOTTOM / height, _SIDE / width, _SIDE / height))
         for place, (name, trace) in enumerate(zip(names, traces, strict=True)):
-            points = result.study.roc(name) if panel == "roc" else _points(trace, panel)
+            points = result.study.roc(name) if panel == "roc" else trace_points(trace, panel)
             axes.plot(*points, **_style(place))
         for case, (roc, trace) in references.items():
-            points = roc if panel == "roc" else _points(trace, panel)
-            axes.plot(*points, color="0.45", lw=1, zorder=1, dashes=_CASE_DASHES[case])
+            points = roc if panel == "roc" else trace_points(trace, panel)
+            axes.plot(*points, color="0.45", lw=1, zorder=1, dashes=CASE_DASHES[case])
         axes.set(**dict(zip(("title", "xlabel", "ylabel"), PANELS[panel], strict=True)))
         axes.set(ylim=(-0.02, 1.02), xlim=(-0.02, 1.02))
         axes.spines[["top", "right"]].set_visible(False)
@@ -62,27 +54,6 @@ def ranking_figure(result: Evaluation, panels: Sequence[str] | None) -> Figure:
 
     _add_legend(figure, result, board, list(references), left=1 - (_LEGEND - 0.1) / width)
     return figure
-
-
-def _points(trace: Trace, panel: str) -> tuple[Array, Array]:
-    return trace.recall if panel == "pr" else trace.lengths, trace.precision
-
-
-def _references(result: Evaluation, first: Trace) -> dict[str, tuple[tuple[Array, Array], Trace]]:
-    """The ROC curve and trace of the best order, of chance and of the worst."""
-    if result.groups:  # Each has its own best and worst; only the ROC diagonal is common.
-        none = Trace(first.lengths[:0], first.precision[:0], first.recall[:0])
-        return {"chance": ((np.arange(2), np.arange(2)), none)}
-    curve, found = result.curves[result.best.name], result.best.positives
-    n = np.unique(np.append(curve.trace()[0], [found, max(curve.negatives, 1)]))
-    hits = np.minimum(n, found), n * found / n[-1], np.maximum(n - curve.negatives, 0)
-    return {
-        case: (
-            (np.append(0, (n - tp) / max(curve.negatives, 1)), np.append(0, tp / curve.positives)),
-            Trace(n, tp / n, tp / curve.positives),
-        )
-        for case, tp in zip(_CASE_DASHES, hits, strict=True)
-    }
 
 
 def _add_bands(axes: Axes, result: Evaluation, names: Sequence[str]) -> None:

@@ -1,0 +1,58 @@
+// Making elements. Strings become text nodes, so users' text is never parsed as HTML.
+
+const byId = (id) => document.getElementById(id);
+const clamp = (value, least, most) => Math.min(Math.max(value, least), most);
+const range = (length) => Array.from({ length }, (_, index) => index);
+const whole = (value) => value.toLocaleString("en");
+const shortened = (text, most) => ([...text].length > most ? `${[...text].slice(0, most - 1).join("")}…` : text);
+
+/** Replaces a node's children. Lists are flattened, and null and false are left out. */
+function fill(node, ...children) {
+  node.replaceChildren();
+  for (const child of children.flat(Infinity)) if (child != null && child !== false) node.append(child);
+  return node;
+}
+
+/** A function, as in `{ onclick }`, becomes a listener. Null and false set nothing. */
+function withAttributes(node, attributes) {
+  for (const [name, value] of Object.entries(attributes)) {
+    if (typeof value === "function") node.addEventListener(name.slice("on".length), value);
+    else if (value != null && value !== false) node.setAttribute(name, value);
+  }
+  return node;
+}
+
+const html = (tag, attributes, ...children) =>
+  fill(withAttributes(document.createElement(tag), attributes), children);
+const svg = (tag, attributes, ...children) =>
+  fill(withAttributes(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes), children);
+const button = (text, onclick, attributes = {}) => html("button", { type: "button", onclick, ...attributes }, text);
+const badge = (text, tone) => html("span", { class: `badge ${tone}` }, text);
+
+/** Puts a drop-down list in the element with this id, and returns the list. */
+function chooser(id, label, names, onChoose) {
+  // Without autocomplete, the Back button cannot restore a choice that the page does not show.
+  const select = html(
+    "select",
+    { autocomplete: "off", onchange: () => onChoose(select.selectedIndex) },
+    names.map((name) => html("option", {}, name)),
+  );
+  fill(byId(id), html("label", { class: "chooser" }, label, select));
+  return select;
+}
+
+/** Calls `move(across, down)` for each arrow key; with Shift, ten steps at a time. */
+function onArrows(node, move) {
+  const steps = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
+  node.addEventListener("keydown", (event) => {
+    if (!steps[event.key] || event.altKey || event.metaKey) return;
+    event.preventDefault();
+    move(...steps[event.key].map((step) => step * (event.shiftKey ? 10 : 1)));
+  });
+}
+
+function goTo(section) {
+  section.tabIndex = -1;
+  section.focus({ preventScroll: true });
+  section.scrollIntoView();
+}

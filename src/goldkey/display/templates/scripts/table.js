@@ -1,0 +1,204 @@
+// The table component: search, filter, sort, copy, save and print.
+
+const ROWS_AT_FIRST = 10;
+const ROWS_NEVER_FOLDED = 20;
+const ROWS_ADDED = 500;
+const LETTERS_ACROSS_PAPER = 105;
+const tables = new Map();
+
+class Table {
+  /**
+   * Draws a table in the element with this id. `content` is a `Table` of display/page.py.
+   * `links` has a function for each column that can be clicked, which is given the row's key.
+   * The first of them also serves the row as a whole.
+   */
+  constructor(id, content, links = {}) {
+    Object.assign(this, { tones: {}, rowsOnPaper: 2000, ...content, links });
+    this.node = byId(id);
+    const sample = this.rows.slice(0, 200);
+    this.isNumberColumn = this.header.map(
+      (_, column) => column > 0 && sample.every((row) => isEmpty(row[column]) || isNumber(row[column])),
+    );
+    this.node.classList.toggle("few-columns", this.header.length <= 3);
+    this.node.classList.toggle("wordy", this.isNumberColumn.filter((is) => !is).length > 2 || sample.flat().some((cell) => cell?.show));
+    this.order = this.matching = range(this.rows.length);
+    this.limit = this.rows.length > ROWS_NEVER_FOLDED ? ROWS_AT_FIRST : ROWS_NEVER_FOLDED;
+    this.query = [];
+    this.frame = html("div", { class: "frame", role: "group", "aria-label": this.name, tabindex: 0 });
+    this.status = html("span", { class: "hint", role: "status" });
+    this.more = button("", () => this.showUpTo(this.limit + ROWS_ADDED));
+    const cut = this.cut && html("p", { class: "hint cut" }, this.cut);
+    fill(this.node, this.searchBar(), this.frame, this.footer(), cut);
+    if (this.keys) onArrows(this.frame, (across, down) => this.moveFocus(across, down));
+    tables.set(id, this);
+    this.draw();
+  }
+
+  searchBar() {
+    if (this.rows.length <= ROWS_AT_FIRST && !this.isSearchedAlways) return null;
+    const oninput = ({ target }) => {
+      this.query = folded(target.value).split(/\s+/).filter(Boolean);
+      this.update();
+    };
+    const label = `Search: ${this.name}`;
+    const box = html("input", { type: "search", placeholder: "Search", "aria-label": label, autocomplete: "off", oninput });
+    return html("div", { class: "actions search" }, box, this.filterButtons());
+  }
+
+  filterButtons() {
+    if (this.filter == null) return null;
+    const counts = new Map([[undefined, this.rows.length]]);
+    for (const row of this.rows) counts.set(row[this.filter], (counts.get(row[this.filter]) ?? 0) + 1);
+    const buttons = [...counts].map(([kind, count]) => {
+      const press = ({ target }) => {
+        for (const other of buttons) other.setAttribute("aria-pressed", other === target);
+        this.kind = kind;
+        this.update();
+      };
+      return button(`${kind ?? "all"} (${whole(count)})`, press, { "aria-pressed": `${kind === undefined}` });
+    });
+    return buttons;
+  }
+
+  footer() {
+    const copy = () => {
+      const isCopied = copyText(delimited(this.savedRows(), "\t"));
+      this.status.textContent = isCopied ? "Copied, for a spreadsheet." : "The browser did not allow copying.";
+    };
+    // The byte-order mark tells Excel that the file is UTF-8.
+    const save = () => saveFile(this.name, "csv", `\ufeff${delimited(this.savedRows(), ",")}`);
+    const actions = (...buttons) => html("span", { class: "actions" }, buttons);
+    return html("div", { class: "toolbar" }, this.status, actions(this.more), actions(button("Copy", copy), button("Save CSV", save)));
+  }
+
+  savedRows() {
+    const saved = (row) => this.rows[row].map((cell, column) => savedText(cell, this.isNumberColumn[column]));
+    return [this.header, ...this.matching.map(saved)];
+  }
+
+  sort(column) {
+    this.direction = this.sorted === column ? -this.direction : 1;
+    this.sorted = column;
+    const cellOf = (row) => this.rows[row][column];
+    this.order = sortedBy(range(this.rows.length), cellOf, this.isNumberColumn[column], this.direction);
+    this.update();
+    this.frame.querySelectorAll("th button")[column].focus();
+  }
+
+  update() {
+    const words = (row) => row.filter((_, column) => !this.isNumberColumn[column]).map(cellText);
+    if (this.query.length) this.searched ??= this.rows.map((row) => folded(words(row).join(" ")));
+    const isOfKind = (row) => this.kind === undefined || this.rows[row][this.filter] === this.kind;
+    const isFound = (row) => this.query.every((word) => this.searched[row].includes(word));
+    this.matching = this.order.filter((row) => isOfKind(row) && isFound(row));
+    this.draw();
+  }
+
+  showUpTo(limit) {
+    this.limit = limit;
+    this.draw();
+    if (this.more.hidden) this.frame.focus({ preventScroll: true });
+  }
+
+  draw(onPaper = false) {
+    const shown = this.matching.slice(0, onPaper ? Math.max(this.limit, this.rowsOnPaper) : this.limit);
+    const parts = onPaper ? this.partsOnPaper() : [range(this.header.length)];
+    fill(this.frame, parts.map((columns) => this.element(shown, columns)));
+    // The rows are one stop for Tab; the arrow keys move among them.
+    (this.frame.querySelector("[aria-current] button") ?? this.frame.querySelector("td button"))?.setAttribute("tabindex", 0);
+    const rest = this.matching.length - shown.length;
+    this.more.hidden = !rest;
+    this.more.textContent = rest > ROWS_ADDED ? `Show ${ROWS_ADDED} more` : `Show all ${whole(this.matching.length)}`;
+    this.status.textContent = this.count(shown.length);
+  }
+
+  count(shown) {
+    const [matching, all] = [this.matching.length, this.rows.length];
+    if (!matching) return all ? "No row matches." : "None.";
+    if (all <= ROWS_AT_FIRST) return "";
+    const rows = `${whole(all)} rows`;
+    const which = matching < all ? `${whole(matching)} matching, of ${rows}` : rows;
+    return shown < matching ? `The first ${whole(shown)} of ${which}` : which;
+  }
+
+  /** Paper cannot scroll, so a wide table is printed in parts that each repeat the first column. */
+  partsOnPaper() {
+    const sample = this.rows.slice(0, 200);
+    const letters = this.header.map((heading, column) => lettersNeeded([heading, ...sample.map((row) => row[column])]));
+    const parts = [[0]];
+    for (const column of range(this.header.length).slice(1)) {
+      const used = parts.at(-1).reduce((sum, other) => sum + letters[other], 0);
+      if (parts.at(-1).length > 1 && used + letters[column] > LETTERS_ACROSS_PAPER) parts.push([0]);
+      parts.at(-1).push(column);
+    }
+    return parts;
+  }
+
+  element(rows, columns) {
+    const heading = (column) => {
+      const order = this.sorted === column && (this.direction > 0 ? "ascending" : "descending");
+      const sorter = button(this.header[column], () => this.sort(column), { class: "link" });
+      return html("th", { scope: "col", "aria-sort": order, class: this.isNumberColumn[column] && "number" }, sorter);
+    };
+    const line = (row) => {
+      const onclick = this.keys && (({ target }) => this.open(row, target.closest("button")?.dataset.column));
+      const attributes = { class: onclick && "opens", "aria-current": row === this.current && "true", onclick };
+      return html("tr", attributes, columns.map((column) => this.cell(this.rows[row][column], column)));
+    };
+    return html("table", {}, html("thead", {}, html("tr", {}, columns.map(heading))), html("tbody", {}, rows.map(line)));
+  }
+
+  cell(cell, column) {
+    const text = cellText(cell);
+    let content = this.badges?.includes(column) ? badge(text, this.tones[text] ?? "neutral") : cellContent(cell);
+    if (this.links[column] && !isEmpty(cell)) content = button(content, null, { class: "link", tabindex: -1, "data-column": column });
+    const kind = this.isNumberColumn[column] ? "number" : widthClass(text);
+    const node = html("td", { class: kind, "data-heading": this.header[column] }, content);
+    node.classList.toggle("empty", isEmpty(cell));
+    return node;
+  }
+
+  open(row, column = Object.keys(this.links)[0]) {
+    this.link = this.links[column];
+    this.choose(row);
+    openDetail(this);
+  }
+
+  choose(row) {
+    this.current = row;
+    this.limit = Math.max(this.limit, this.matching.indexOf(row) + 1);
+    this.draw();
+    this.link(this.keys[row]);
+  }
+
+  neighbour(rows) {
+    return this.matching[this.matching.indexOf(this.current) + rows];
+  }
+
+  canStep(rows) {
+    return this.neighbour(rows) !== undefined;
+  }
+
+  step(rows) {
+    if (this.canStep(rows)) this.choose(this.neighbour(rows));
+  }
+
+  focus() {
+    (this.frame.querySelector("td [tabindex='0']") ?? this.frame).focus();
+  }
+
+  moveFocus(across, down) {
+    const from = document.activeElement.closest("tbody tr");
+    if (!from) return this.focus();
+    const linksOf = (line) => [...line.querySelectorAll("button")];
+    const place = linksOf(from).indexOf(document.activeElement) + across;
+    const row = clamp(from.sectionRowIndex + down, 0, this.matching.length - 1);
+    if (row >= this.limit) this.showUpTo(row + 1);
+    const links = linksOf(this.frame.querySelector("tbody").rows[row]);
+    for (const link of this.frame.querySelectorAll("td [tabindex='0']")) link.tabIndex = -1;
+    withAttributes(links[clamp(place, 0, links.length - 1)], { tabindex: 0 }).focus();
+  }
+}
+
+addEventListener("beforeprint", () => tables.forEach((table) => table.draw(true)));
+addEventListener("afterprint", () => tables.forEach((table) => table.draw()));

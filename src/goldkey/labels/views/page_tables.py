@@ -1,0 +1,178 @@
+"""The tables of a label report. A row's key is its cluster's place on the page, and a topic's."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any, NamedTuple
+
+from goldkey.arrays import Ints
+from goldkey.display.page import Table, Tone, cut_note
+from goldkey.display.text import number
+from goldkey.errors import counted
+from goldkey.labels.figures import ComparisonFigures, LabelFigures, best_first
+from goldkey.labels.verdict import Pair
+from goldkey.labels.views.wording import score_text, some
+
+TONES: dict[str, Tone] = {
+    "clear": "good",
+    "doubtful": "fair",
+    "unmatched": "bad",
+    "contradicted": "bad",
+    "not covered": "bad",
+    "vanished": "bad",
+    "new": "fair",
+    "fused": "neutral",
+    "merged": "neutral",
+    "split": "neutral",
+}
+_LABELS_IN_A_CELL = 4
+
+
+class Places(NamedTuple):
+    """The rows and columns of the matrix that the page holds, and each one's place there."""
+
+    rows: Ints
+    columns: Ints
+    row_of: dict[Any, int]
+    column_of: dict[Any, int]
+
+    @classmethod
+    def of(cls, result: LabelFigures, rows: Ints, columns: Ints) -> "Places":
+        row_of = {result.clusters[row]: place for place, row in enumerate(rows)}
+        column_of = {result.topics[column]: place for place, column in enumerate(columns)}
+        return cls(rows, columns, row_of, column_of)
+
+
+class _Case(NamedTuple):
+    kind: str
+    cluster: str | None
+    topic: str | None
+    reason: str
+
+
+def pair_sentence(result: LabelFigures, pair: Pair) -> str:
+    """What became of a cluster."""
+    if pair.topic is None:
+        closest = f" The closest is {pair.runner_up}." if pair.runner_up else ""
+        return f"Cluster {pair.cluster} has no topic.{closest}"
+    mapped = f"Cluster {pair.cluster} is mapped to {pair.topic}"
+    if result.status[pair.cluster] == "unmatched":
+        return f"{mapped}, with no evidence in its text."
+    return f"{mapped}, {_lead(pair)}."
+
+
+def _lead(pair: Pair) -> str:
+    if pair.runner_up is None:
+        return "the only topic that it scores against"
+    margin, score = pair.margin or 0, pair.score or 0
+    if not margin:
+        return f"level with {pair.runner_up}"
+    scores = (score_text(value, max(score, score - margin)) for value in (score, score - margin))
+    return f"{'ahead of' if margin > 0 else 'behind'} {pair.runner_up}: {' against '.join(scores)}"
+
+
+def remarks(result: LabelFigures) -> list[str]:
+    """What belongs in the verdict beside the counts."""
+    lines = []
+    if result.contradicted:
+        clusters = counted(len(result.contradicted), "cluster")
+        lines.append(f"The scores contradict your mapping of {clusters}.")
+    if changes := result.changes:
+        lines.append(
+            f"Of the other run's topics, {len(changes.survived):,} survived, "
+            f"{len(changes.split):,} split, {sum(map(len, changes.merged.values())):,} merged and "
+            f"{len(changes.vanished):,} vanished. New clusters: {len(changes.new):,}."
+        )
+    return lines
+
+
+def cases(result: LabelFigures, places: Places) -> Table:
+    every = list(_cases(result))
+    kept = [c for c in every if c.cluster in places.row_of or c.topic in places.column_of]
+    return Table(
+        "Cases that need a look",
+        ["Case", "Cluster", "Its labels", "Topic", "Why"],
+        [[c.kind, c.cluster, _labels(result, c.cluster), c.topic, c.reason] for c in kept],
+        keys=[(places.row_of.get(c.cluster), places.column_of.get(c.topic)) for c in kept],
+        filter=0,
+        badges=[0],
+        tones=TONES,
+        cut=cut_note(len(kept), len(every), "cases"),
+    )
+
+
+def _cases(result: LabelFigures) -> Iterator[_Case]:
+    """The gravest kinds first; doubtful clusters by their margin, the narrowest first."""
+    found, changes, junk = result.diagnosis, result.changes, set(result.diagnosis.junk)
+    for cluster, better in result.contradicted.items():
+        yield _Case("contradicted", cluster, result.mapping[cluster], f"{better} fits better")
+    for cluster, status in result.status.items():
+        if status == "unmatched" and cluster not in junk:
+            reason = "the mapping gives it no topic that fits"
+            yield _Case(status, cluster, result.mapping[cluster], reason)
+        elif status == "unmatched" and not changes:
+            reason = "no evidence in the reference texts"
+            yield _Case(status, cluster, result.mapping[cluster], reason)
+    for cluster in changes.new if changes else ():
+        yield _Case("new", cluster, None, "it resembles no topic of the other run")
+    for pair in sorted(result.pairs, key=lambda pair: pair.margin or 0):
+        if result.status[pair.cluster] == "doubtful" and pair.cluster not in result.contradicted:
+            yield _Case("doubtful", pair.cluster, pair.topic, _lead(pair))
+    for topic in changes.vanished if changes else found.missing:
+        yield _Case("vanished" if changes else "not covered", None, topic, "no cluster matches it")
+    for cluster, topics in (changes.merged if changes else found.fused).items():
+        reason = f"it is the best cluster for {some(topics, everything=True)}"
+        yield _Case("merged" if changes else "fused", cluster, result.mapping[cluster], reason)
+    for topic, clusters in (changes.split if changes else found.split).items():
+        yield _Case("split", None, topic, f"shared by clusters {some(clusters, everything=True)}")
+
+
+def _labels(result: LabelFigures, cluster: str | None) -> str | None:
+    if cluster is None:
+        return None
+    labels = result.labels[cluster].all_labels
+    return ", ".join(labels[:_LABELS_IN_A_CELL]) + "…" * (len(labels) > _LABELS_IN_A_CELL)
+
+
+def pairs(result: LabelFigures, places: Places) -> Table:
+    largest = result.matrix.max()
+
+    def row(pair: Pair) -> list[str | None]:
+        score, margin = (score_text(value, largest) for value in (pair.score, pair.margin))
+        about = [pair.cluster, _labels(result, pair.cluster), result.status[pair.cluster]]
+        return [*about, pair.topic, score, number(pair.rank), margin, pair.runner_up]
+
+    return Table(
+        "Every cluster",
+        ["Cluster", "Its labels", "Status", "Topic", "Score", "Rank", "Margin", "Runner-up"],
+        [row(result.pairs[number]) for number in places.rows],
+        keys=list(places.row_of.values()),
+        filter=2,
+        badges=[2],
+        tones=TONES,
+        cut=cut_note(len(places.rows), len(result.pairs), "clusters", ", the unclear ones first"),
+    )
+
+
+def differences(comparison: ComparisonFigures, places: Sequence[Places]) -> list[Table | None]:
+    """For each set after the best: the clusters whose topic or status is not the same in both."""
+    best, *others = best_first(comparison.results)
+
+    def match(result: LabelFigures, cluster: str) -> list[str | None]:
+        return [_labels(result, cluster), result.mapping[cluster], result.status[cluster]]
+
+    def table(other: LabelFigures, rows: dict[str, int], clusters: Sequence[str]) -> Table:
+        kept = [cluster for cluster in clusters if cluster in places[0].row_of and cluster in rows]
+        headings = [[f"Labels in {x.name}", "Topic", "Status"] for x in (best, other)]
+        return Table(
+            f"{best.name} against {other.name}",
+            ["Cluster", *headings[0], *headings[1]],
+            [[cluster, *match(best, cluster), *match(other, cluster)] for cluster in kept],
+            keys=[(places[0].row_of[cluster], rows[cluster]) for cluster in kept],
+            badges=[3, 6],
+            tones=TONES,
+            cut=cut_note(len(kept), len(clusters), "clusters that differ"),
+        )
+
+    return [
+        None if difference.p is None else table(other, place.row_of, difference.clusters)
+        for other, place, difference in zip(others, places[1:], comparison.differences, strict=True)
+    ]

@@ -1,0 +1,80 @@
+"""Labels and reference texts cut into words, so that the page can mark those that they share."""
+
+from collections.abc import Sequence
+from functools import cache
+from typing import Any
+
+from goldkey.corpus.stoplist import ENGLISH
+from goldkey.display.page import Room, shown
+from goldkey.display.text import printable_lines
+from goldkey.labels.figures import LabelFigures
+from goldkey.labels.scorers.base import WordScorer
+from goldkey.labels.scorers.features import PREFIX_LETTERS
+from goldkey.labels.scorers.named.lesk import Lesk
+from goldkey.labels.views.wording import origin_text
+
+_LETTERS_IN_ALL, _LETTERS_IN_ONE = 1_500_000, 30_000
+
+
+class Words:
+    """Splits texts as the scorer does, and remembers what each word is matched as."""
+
+    def __init__(self, scorer: WordScorer | None) -> None:
+        self._scorer = scorer or Lesk(ENGLISH)
+        self._term_of = cache(self._scorer.term_of)
+        self._terms: dict[str, str] = {}
+        self.beginning = PREFIX_LETTERS if self._scorer.name == "tfidf" else None
+        """How many first letters make a match, if the scorer counts those."""
+
+    def split(self, text: str) -> list[str]:
+        """Pieces that join to the text. Every second is a word; stop words lie between."""
+        pieces: list[str] = []
+        position = 0
+        for start, end, token in self._scorer.spans(text):
+            if term := self._term_of(token):
+                word = text[start:end]
+                self._terms[word] = term
+                pieces += (text[position:start], word)
+                position = end
+        return [*pieces, text[position:]]
+
+    def terms(self) -> list[tuple[str, str]]:
+        """Each word so far that is not its own term, with that term."""
+        return [(word, term) for word, term in self._terms.items() if word != term]
+
+
+def topic_texts(
+    result: LabelFigures, topics: Sequence[str], words: Words, room: Room
+) -> list[dict[str, Any]]:
+    lengths = [len(result.texts[topic]) for topic in topics]
+    most = min(_longest_allowed(lengths, room(_LETTERS_IN_ALL)), _LETTERS_IN_ONE)
+
+    def about(topic: str, length: int) -> str:
+        origin = result.sources.get(topic)
+        sentences = [
+            length > most and f"The first {most:,} of {length:,} characters; all were scored.",
+            origin and f"From {shown(origin_text(origin))}.",
+        ]
+        return " ".join(sentence for sentence in sentences if sentence)
+
+    return [
+        {
+            "name": shown(topic),
+            "text": words.split(_readable(result.texts[topic][:most])),
+            "about": about(topic, length),
+        }
+        for topic, length in zip(topics, lengths, strict=True)
+    ]
+
+
+def _readable(text: str) -> str:
+    return printable_lines("\n".join(text.replace("\t", " ").splitlines()))
+
+
+def _longest_allowed(lengths: list[int], letters: int) -> int:
+    """Short texts leave their share of the letters to long ones."""
+    for waiting, length in zip(range(len(lengths), 0, -1), sorted(lengths), strict=True):
+        if length * waiting > letters:
+            return letters // waiting
+        letters -= length
+    return max(lengths)

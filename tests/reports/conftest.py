@@ -1,0 +1,76 @@
+import shutil
+import subprocess
+
+import pytest
+from playwright.sync_api import sync_playwright
+
+QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
+
+
+@pytest.fixture(scope="package")
+def browser():
+    if not (chromium := shutil.which("chromium") or shutil.which("google-chrome")):
+        pytest.skip("run: apt-get install chromium")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=chromium, args=QUIET)
+
+
+@pytest.fixture
+def opened(browser, tmp_path):
+    """opened(result, **options) shows its report. Any error or request fails the test."""
+    pages, problems = [], []
+
+    def note_request(request):
+        if not request.is_navigation_request() and not request.url.startswith(("data:", "blob:")):
+            problems.append(request.url)
+
+    def open_report(result, width=1200, **options):
+        path = tmp_path / "report.html"
+        if result is not None:
+            result.report(path)
+        assert path.stat().st_size < 5e6
+        pages.append(page := browser.new_page(viewport={"width": width, "height": 800}, **options))
+        page.set_default_timeout(5000)
+        page.on("pageerror", problems.append)
+        page.on("console", problems.append)
+        page.on("request", note_request)
+        page.goto(path.as_uri())
+        if options.get("java_script_enabled", True):
+            page.wait_for_selector("body[data-ready]")
+        return page
+
+    yield open_report
+    for page in pages:
+        page.close()
+    assert problems == []
+
+
+@pytest.fixture
+def pdf_text():
+    if not shutil.which("pdftotext"):
+        pytest.skip("run: apt-get install poppler-utils")
+
+    def text_of(pdf, style="-layout"):
+        command = ["pdftotext", style, "-", "-"]
+        return subprocess.run(command, input=pdf, capture_output=True, check=True).stdout.decode()
+
+    return text_of
+
+
+@pytest.fixture
+def rows():
+    """rows(page, id) gives the cells that a table shows."""
+    cells = "lines => lines.map((line) => [...line.cells].map((cell) => cell.textContent))"
+    return lambda page, id: page.locator(f"#{id} tbody tr").evaluate_all(cells)
+
+
+@pytest.fixture
+def saved():
+    """saved(page, button) presses it and gives the file's bytes."""
+
+    def press(page, button):
+        with page.expect_download() as download:
+            button.click()
+        return download.value.path().read_bytes()
+
+    return press
