@@ -229,8 +229,9 @@ def test_the_command_writes_every_output(run, tmp_path):
     assert list(saved) == [*posts, "score", "rival", "rival_score"]
     assert saved[list(posts)].equals(posts)
     assert list(saved["score"].isna()) == list(posts["topic"] == -1)
-    for name in ("a.svg", "a.html", "a.tex"):
+    for name in ("a.svg", "a.tex"):
         assert "telescope, eyepiece" in (tmp_path / name).read_text()
+    assert "The labels fit " in (tmp_path / "a.html").read_text()
 
 
 def test_saved_scores_never_replace_a_column():

@@ -1,5 +1,6 @@
 """Labels and reference texts cut into words, so that the page can mark those that they share."""
 
+import re
 from collections.abc import Sequence
 from functools import cache
 from typing import Any
@@ -14,6 +15,7 @@ from goldkey.labels.scorers.named.lesk import Lesk
 from goldkey.labels.views.wording import origin_text
 
 _LETTERS_IN_ALL, _LETTERS_IN_ONE = 1_500_000, 30_000
+_BREAK_IN_A_SENTENCE = re.compile(r"\n(?<![.!?:\n]\n)(?!\n)")
 
 
 class Words:
@@ -68,7 +70,8 @@ def topic_texts(
 
 
 def _readable(text: str) -> str:
-    return printable_lines("\n".join(text.replace("\t", " ").splitlines()))
+    lines = "\n".join(text.replace("\t", " ").splitlines())
+    return printable_lines(_BREAK_IN_A_SENTENCE.sub(" ", lines))
 
 
 def _longest_allowed(lengths: list[int], letters: int) -> int:
