@@ -145,3 +145,20 @@ def test_the_command(run, cases, tmp_path):
 def test_there_is_no_group_table_without_groups():
     with pytest.raises(InputError, match="group="):
         evaluate_ranking(["a", "b"], ["a"]).group_table()
+
+
+TIED = st.dictionaries(
+    st.sampled_from(["d1", "d10", "d2", "D3", "é", "z"]), st.integers(0, 2), min_size=1
+)
+
+
+@given(TIED, TIED, TIED, TIED)
+def test_tied_runs_equal_pytrec_evals(first, second, other, grades):
+    pytrec_eval = pytest.importorskip("pytrec_eval")
+    qrels = {"1": {**grades, "d2": 1}, "2": {"z": 2, "d1": 1}}
+    run = {"1": first, "2": second}
+    theirs = pytrec_eval.RelevanceEvaluator(qrels, set(TREC_NAMES.values())).evaluate(run)
+    runs = {"a": run, "b": {"1": other}}
+    table = evaluate_ranking(runs, qrels, at=5).group_table().filter(ranking="a")
+    for ours, name in TREC_NAMES.items():
+        assert table[ours].to_list() == pytest.approx([theirs[q][name] for q in table["group"]])

@@ -191,10 +191,10 @@ def _strata(whole: Evaluation, bands: Sequence[float]) -> Iterator[Stratum]:
 def _hints(result: Evaluation) -> Iterator[str]:
     if not result.judged.is_trec:
         yield from _direction_hints(result)
-    elif isinstance(result.study, GroupStudy) and result.study.has_ties():
+    elif isinstance(result.study, GroupStudy) and result.study.groups.has_broken_ties:
         yield (
-            "some relevant documents have tied scores, which count as ties here; "
-            "trec_eval orders them by name, so its figures may differ"
+            "some relevant documents have tied scores; as in trec_eval, "
+            "the document whose name sorts last comes first"
         )
 
 

@@ -3,7 +3,7 @@
 import numpy as np
 import polars as pl
 
-from goldkey.arrays import Array, Ints, starts_run
+from goldkey.arrays import Array, Ints, distinct, starts_run
 from goldkey.rankings.judged import Groups, Judged, Ranking
 from goldkey.rankings.steps import Steps, ideal_steps
 
@@ -18,6 +18,7 @@ class GroupedLists:
         groups = judged.groups
         assert groups is not None
         self._judged, self._ids = judged, groups.ids
+        self.has_broken_ties = False
         self.names = pl.concat([groups.names, groups.absent]) if counts_absent else groups.names
         self.items = self._count(groups.ids)
         self.found = self._count(groups.ids[judged.truth])
@@ -42,14 +43,20 @@ class GroupedLists:
     def steps(self, ranking: Ranking) -> Steps:
         ids, scores, truth = self._ids, ranking.scores, self._judged.truth
         grades, lengths = self._judged.grades, self.items
-        if (held := ranking.held) is not None:
-            ids, scores, truth = ids[held], scores[held], truth[held]
-            grades, lengths = None if grades is None else grades[held], self._count(ids)
-        order = order_in_groups(ids, scores)
+        if (held := ranking.held) is None:
+            order = order_in_groups(ids, scores)
+        else:
+            order = held.nonzero()[0][order_in_groups(ids[held], scores[held])]
+            lengths = self._count(ids[held])
         ids, scores, rows = ids[order], scores[order], truth[order].nonzero()[0]
 
         tie_starts = np.append((starts_run(ids) | starts_run(scores)).nonzero()[0], len(ids))
         tie_of_hit = tie_starts.searchsorted(rows, "right") - 1
+        if self._judged.is_trec and (tie_starts[tie_of_hit + 1] - tie_starts[tie_of_hit] > 1).any():
+            self.has_broken_ties = True
+            order = self._by_name_in_ties(order, tie_starts, distinct(tie_of_hit))
+            tie_starts = np.arange(len(ids) + 1)
+            tie_of_hit = rows = truth[order].nonzero()[0]
         firsts = starts_run(tie_of_hit).nonzero()[0]  # Each step's first, among all the hits.
         ties, owner = tie_of_hit[firsts], ids[rows[firsts]].astype(np.int64)
         hits = gain = np.diff(firsts, append=len(rows))
@@ -69,6 +76,18 @@ class GroupedLists:
             ideal=self.ideal,
             owner=owner,
         )
+
+    def _by_name_in_ties(self, order: Ints | slice, tie_starts: Ints, ties: Ints) -> Ints:
+        """`order`, with the rows of these ties as trec_eval has them: the last name first."""
+        assert self._judged.items is not None
+        rows, sizes = np.arange(len(self._ids))[order], tie_starts[ties + 1] - tie_starts[ties]
+        places = np.arange(sizes.sum()) + (tie_starts[ties + 1] - sizes.cumsum()).repeat(sizes)
+        tied = rows[places]
+        frame = pl.DataFrame(
+            {"tie": ties.repeat(sizes), "name": self._judged.items.gather(tied), "row": tied}
+        )
+        rows[places] = frame.sort("tie", "name", descending=[False, True])["row"].to_numpy()
+        return rows
 
 
 def order_in_groups(ids: Array, scores: Array) -> Ints | slice:

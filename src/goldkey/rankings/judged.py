@@ -109,7 +109,7 @@ class Judged:
     """With graded marks, the grades of all the gold's positives, listed or not."""
     groups: Groups | None = None
     is_trec: bool = False
-    """Whether trec_eval's conventions apply: unlisted positives count as never found."""
+    """Whether trec_eval's conventions apply: in groups, ties are ordered by name."""
     strata: pl.Series | None = None
     """Each row's value in the strata column, which names the series: numbers, or else text."""
     unjudged_rows: Unjudged | None = None

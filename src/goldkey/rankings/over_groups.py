@@ -52,10 +52,6 @@ class GroupStudy:
             for name, by_group in self._by_group.items()
         )
 
-    def has_ties(self) -> bool:
-        """Whether the order inside some tie would change a figure."""
-        return any((steps.size > 1).any() for steps in self._steps.values())
-
     def totals(self) -> tuple[Ints, Ints, Ints]:
         return self.groups.items, self.groups.found, self.groups.positives
 

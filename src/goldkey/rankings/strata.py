@@ -77,4 +77,5 @@ def within(judged: Judged, rows: Bools) -> Judged:
         gold_digest=judged.gold_digest,
         grades=None if judged.grades is None else judged.grades[rows],
         groups=groups,
+        is_trec=judged.is_trec,
     )
