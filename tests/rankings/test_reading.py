@@ -337,3 +337,64 @@ def test_a_run_that_finds_nothing(write):
     assert "has no positives" in read_judged(run, qrels).notes[0]
     with pytest.raises(InputError, match="has no positives"):
         read_judged(run, qrels, group="none")
+
+
+@pytest.mark.parametrize("column", ["pos", "Category", "type"])
+def test_a_column_of_kinds_does_not_split_a_list(column):
+    kinds = {"item": list("wxyz"), "score": [9, 1, 8, 2], column: ["A", "A", "B", "B"]}
+    assert auc(read_judged(kinds, {"item": list("wyv"), column: list("ABC")})) == 1
+    with pytest.raises(InputError, match=f"group='{column}'"):
+        read_judged({**kinds, "item": list("wxwx")}, ["w"])
+    with pytest.raises(InputError, match=f"group='{column}'"):
+        read_judged({"item": list("wxyz"), "rank": [1, 2, 1, 2], column: kinds[column]}, ["w"])
+
+
+def test_chance_blocks_and_a_stray_duplicate_do_not_split_a_list():
+    short = {"item": list("xyz"), "score": [3, 1, 2], "by": list("AAB")}
+    long = {"item": list("abcdefghijka"), "score": list(range(12)), "by": list("ABC") * 4}
+    assert auc(read_judged(short, ["x"])) == auc(read_judged(long, ["a"])) == 1
+
+
+def test_two_parts_of_speech_are_not_marks():
+    pos = {"item": list("wxyz"), "pos": list("NVVN")}
+    assert auc(read_judged({**pos, "score": [4, 3, 2, 1], "is_mwe": [1, 0, 1, 0]})) == 0.75
+    assert read_judged(["w", "q", "x"], pos).truth.tolist() == [True, False, True]
+
+
+def test_marks_that_a_score_fixes_may_be_a_prediction_of_several_classes():
+    table = {"species": ["cat", "dog", "hen"] * 2, "score": [6, 5, 4, 3, 2, 1]}
+    predicted = {**table, "flag": [1, 1, 0, 0, 0, 0]}
+    with pytest.raises(InputError, match="'flag', 'species'"):
+        read_judged(predicted)
+    assert auc(read_judged(predicted, positive="cat")) == 0.75
+    assert auc(read_judged({**table, "flag": [1, 0, 1, 0, 0, 0]})) == 0.875
+
+
+@pytest.mark.parametrize("content", ["1 a\n2 b\n2 c\n4 d", "0 a\n1 b\n2 c", "a 1\nb 2\nc 3"])
+def test_ranks_may_tie_or_start_at_zero(write, content):
+    assert auc(read_judged(write("a.txt", content), ["a"])) == 1
+
+
+def test_rising_whole_numbers_may_be_ranks_or_scores(write):
+    path = write("a.txt", "1 a\n2 b\n5 c\n9 d")
+    with pytest.raises(InputError, match=r"rise from 1 to 9.*lower_is_better"):
+        read_judged(path, ["a"])
+    assert auc(read_judged(path, ["a"], lower_is_better=True)) == 1
+
+
+def test_a_run_of_ranks_without_a_header(write):
+    path = write("run.tsv", "7\td1\t1\n7\td2\t2\n8\td3\t1\n8\td1\t2\n")
+    assert auc(read_judged(path, {"7": {"d1": 1}, "8": {"d3": 1}}, group="1")) == 1
+
+
+@pytest.mark.parametrize("separator", [";", "; ", " | ", ", "])
+def test_a_documents_keyphrases_in_one_cell(separator):
+    gold = {"doc": ["A", "B"], "keyphrases": [f"x y{separator}z{separator}", "w"]}
+    ranked = {"doc": list("AABB"), "term": ["x y", "w", "z", "w"]}
+    judged = read_judged(pl.DataFrame(ranked), pl.DataFrame(gold), group="doc")
+    assert (judged.truth.tolist(), judged.missing_gold) == ([True, False, False, True], 1)
+
+
+def test_an_items_spellings_are_not_its_words():
+    with pytest.raises(InputError, match="several phrases"):
+        read_judged({"A": ["x", "deep net"]}, {"A": [["x"], ["deep net", "DN"]]})

@@ -16,6 +16,14 @@ WEAK_ITEMS = ("word", "collocate", "name", "id", "pid", "corpus id", "passage id
 QUERIES = ("qid", "q id", "group", *_with_ids("query", "topic", "question"))
 GROUPS = (*QUERIES, *DOCUMENTS, "filename", "text id", "group id")
 
+ATTRIBUTES = (
+    *("pos", "upos", "xpos", "pos tag", "pos tags", "pos pattern", "part of speech", "pattern"),
+    *("relation", "deprel", "language", "lang", "split", "fold", "sex", "gender"),
+)
+"""These describe an item, and never say whether it is right."""
+KINDS = (*ATTRIBUTES, "category", "type", "kind", "tag", "class", "label", "domain", "genre")
+"""These usually sort the items of one list, and do not tell lists apart."""
+
 TRUTH = ("truth", "gold", "y true", "mark", "ground truth", "true label", "gold label")
 GRADES = ("relevant", "relevance", "rel", "grade", "gain", "judgment", "judgement")
 CLASSES = ("label", "labels", "y", "class", "target", "actual", "y test", "true class")

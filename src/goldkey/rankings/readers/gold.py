@@ -163,7 +163,8 @@ def _require_all_positive(table: Table, taken: roles.Taken, reader: ListReader) 
     """Refuse a gold whose other columns may say that some of its items are wrong."""
     others = roles.free_columns(table, [*taken, *roles.row_number_columns(table)])
     for column in others:
-        if not marks.is_plain(table.frame[column]) or column_key(column) in names.GROUPS:
+        is_neutral = column_key(column) in (*names.GROUPS, *names.ATTRIBUTES)
+        if is_neutral or not marks.is_plain(table.frame[column]):
             continue
         cells = table.text(column)
         has_two_values = cells.n_unique() == 2 < len(cells) and not names.is_count(column)

@@ -95,7 +95,7 @@ class ListReader:
             )
         taken = [truth, group, *items]
         scores = scores or self._score_columns(table, taken, group, strata)
-        rankings = self._rankings(table, scores, name, [*taken, strata])
+        rankings = self._rankings(table, scores, name, [*taken, strata], group)
         found = ItemList(
             table.name,
             names_in(table, items) if items else None,
@@ -154,9 +154,11 @@ class ListReader:
         )
 
     def _rankings(
-        self, table: Table, scores: Sequence[str], name: str, taken: roles.Taken
+        self, table: Table, scores: Sequence[str], name: str, taken: roles.Taken, group: str | None
     ) -> list[Ranking]:
-        rankings = [roles.ranking_of(table, column, self.lower_is_better) for column in scores]
+        ranks = [column for column in scores if group and roles.counts_places(table, column, group)]
+        self.notes += [f"{table.name}: read column {column} as ranks" for column in ranks]
+        rankings = [roles.ranking_of(table, c, self.lower_is_better or c in ranks) for c in scores]
         if len(rankings) == 1 and not table.has_header:
             return [replace(rankings[0], name=name)]
         if rankings:

@@ -11,6 +11,7 @@ from goldkey.tables.names import MARKS, column_key, fold_name
 from goldkey.tables.table import Table
 
 SIGNED_MARKS = {**MARKS, "-1": False}
+_MOST_CLASSES = 20
 
 
 def truth_column(
@@ -29,13 +30,17 @@ def truth_column(
     ]
     if positive:
         return table.only([c for c in free if has_class(table, c, positive)], "truth")
+    free = [column for column in free if column_key(column) not in names.ATTRIBUTES]
     # A column that opens with a mark and has a fault further down is reported, not passed over.
     marked = [c for c in free if is_marks(table, c)] or [
         c for c in free if not table.is_numeric(c) and _spelling(table.frame[c][0]) in MARKS
     ]
-    # Beside two named classes, a column of marks may well be a prediction of them.
-    classes = [c for c in free if marked and c not in marked and has_two_classes(table, c)]
-    return table.only([*marked, *classes], "truth")
+    if len(marked) != 1:
+        return table.only(marked, "truth")
+    # Marks may be a prediction of named classes: of two, or of more if a score fixes the marks.
+    classes = {column: _count_classes(table, column) for column in free if column not in marked}
+    most = _MOST_CLASSES if any(classes.values()) and _is_cut_from_score(table, marked[0]) else 2
+    return table.only([*marked, *(c for c, n in classes.items() if 2 <= n <= most)], "truth")
 
 
 def named_truth_column(table: Table, given: str | None, taken: Sequence[str | None]) -> str | None:
@@ -60,11 +65,25 @@ def has_class(table: Table, column: str, classes: Sequence[str]) -> bool:
     return not set(map(_spelling, classes)).isdisjoint(map(_spelling, _values(table, column)))
 
 
-def has_two_classes(table: Table, column: str) -> bool:
+def _count_classes(table: Table, column: str) -> int:
+    """0 unless the column is text with a few values that repeat."""
     cells = table.frame[column]
-    if not is_plain(cells) or table.is_numeric(column) or cells.head(200).n_unique() > 2:
+    if not is_plain(cells) or table.is_numeric(column):
+        return 0
+    if cells.head(200).n_unique() > _MOST_CLASSES:
+        return 0
+    count = cells.n_unique()
+    return count if count == 2 < len(cells) or 2 * count <= len(cells) else 0
+
+
+def _is_cut_from_score(table: Table, column: str) -> bool:
+    """Whether the rows marked positive are just those above some value of a score."""
+    marks = read_marks(table, column, (), [], expects_grades=False)
+    if marks.all() or not marks.any():
         return False
-    return cells.n_unique() == 2 < len(cells)
+    named = filter(table.is_numeric, table.columns_named(names.SCORES))
+    scores = (table.numbers(name).to_numpy() for name in named)
+    return any(values[marks].min() > values[~marks].max() for values in scores)
 
 
 def read_marks(

@@ -87,10 +87,18 @@ def _table_of_tuples(rows: Sequence[Any], name: str) -> Table:
     for row in rows:
         if not isinstance(row, tuple | list) or len(row) != len(rows[0]):
             if all(isinstance(cell, str) for row in rows for cell in _cells(row)):
+                _require_words(rows, name)
                 return table_of_data({"item": _items(rows)}, name)  # N-grams of several lengths.
             raise InputError(f"{name}: {quoted(row)} is not shaped like {quoted(rows[0])}")
     columns = {str(n): _items(cells) for n, cells in enumerate(zip(*rows, strict=True), 1)}
     return replace(table_of_data(columns, name), has_header=False)
+
+
+def _require_words(rows: Sequence[Any], name: str) -> None:
+    """Keyphrase data sets list an item's spellings, which must not be joined as its words."""
+    for row in rows:
+        if len(cells := _cells(row)) > 1 and any(" " in cell for cell in cells):
+            raise InputError(f"{name}: {quoted(row)} holds several phrases; keep one for each item")
 
 
 def _cells(row: Any) -> Sequence[Any]:

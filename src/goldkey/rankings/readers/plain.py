@@ -51,6 +51,8 @@ def read(file: InputFile, hints: Hints) -> Source:
     if "item" in table.frame.columns and not hints.is_gold:
         _require_no_lost_marks(table, hints.gold_items)
         table = _with_numbers(table, hints.gold_items)
+        if not hints.lower_is_better:
+            _require_no_ranks_as_scores(table)
     return Source(table)
 
 
@@ -184,13 +186,34 @@ def _with_numbers(table: Table, gold_items: pl.Series) -> Table:
             numbers.is_null(),
             "has no score, as other lines do; add one, or # before a title",
         )
-        is_rank = is_whole and (numbers.cast(pl.Int64, strict=False) == _counting(lines)).all()
+        is_rank = is_whole and _are_ranks(numbers.cast(pl.Int64, strict=False))
         role = "rank" if is_rank or found.str.contains(r"^\d+[.)]$").all() else "score"
         if side == "last":
             items = _without_numbering(items)
         note = f"{table.name}: read each line's {side} number as its {role}"
         return replace(_with_column(table, items, numbers.alias(role)), notes=(*table.notes, note))
     return table
+
+
+def _are_ranks(numbers: pl.Series) -> bool:
+    """1, 2, 3… or 0, 1, 2…, in which tied items may share a place: 1, 2, 2, 4."""
+    if numbers.has_nulls() or numbers[0] not in (0, 1) or numbers[0] == numbers[-1]:
+        return False
+    is_tied = numbers.eq_missing(numbers.shift())
+    return bool((is_tied | (numbers == _counting(numbers) - 1 + numbers[0])).all())
+
+
+def _require_no_ranks_as_scores(table: Table) -> None:
+    if "score" not in table.frame.columns or "item" not in table.frame.columns:
+        return
+    numbers = table.frame["score"].cast(pl.Int64, strict=False)
+    if len(numbers) < 3 or numbers.has_nulls():
+        return
+    if numbers[0] < numbers[-1] and numbers.is_sorted():
+        raise InputError(
+            f"{table.name}: its numbers rise from {numbers[0]} to {numbers[-1]}; if they are "
+            f"ranks, add {option('lower_is_better', True)}; if scores, put the highest first"
+        )
 
 
 def _numbers_in(lines: pl.Series, pattern: str) -> pl.Series:

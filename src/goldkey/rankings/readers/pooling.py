@@ -37,8 +37,8 @@ def require_one_list(
     for column in sorted(suspects, key=lambda column: column_key(column) not in names.QUERIES):
         others = [c for c in free if c != column]
         item = items or _likely_item(table, others)
-        is_shared = bool(item) and column in gold_columns and roles.is_text(table, column)
-        if is_shared or _splits_lists(table, column, item, scores or _likely_score(table, others)):
+        ranked_by = scores or _likely_score(table, others)
+        if _splits_lists(table, column, item, ranked_by, column in gold_columns):
             raise InputError(
                 f"{table.name} seems to hold a list for each value of column {quoted(column)}; "
                 f"judge each apart with {option('group', column)}, "
@@ -58,47 +58,55 @@ def _could_be_group(table: Table, column: str) -> bool:
     return 1 < cells.n_unique() < len(cells)
 
 
-def _is_query(column: str) -> bool:
-    return column_key(column) in names.QUERIES
-
-
-def _splits_lists(table: Table, column: str, item: Sequence[str], scores: Sequence[str]) -> bool:
-    groups = table.frame[column]
-    if column_key(column) in names.GROUPS:
+def _splits_lists(
+    table: Table, column: str, item: Sequence[str], scores: Sequence[str], is_in_gold: bool
+) -> bool:
+    groups, key = table.frame[column], column_key(column)
+    if key in names.GROUPS:
         # With no other column to be the item, a document that repeats may be just a duplicate.
-        return bool(item) or _is_query(column) or 2 * groups.n_unique() <= len(groups)
+        return bool(item) or key in names.QUERIES or 2 * groups.n_unique() <= len(groups)
     if not table.has_header and not table.is_numeric(column):
         # The column may instead be an n-gram's first word, beside the other words.
         if not item or [column] != roles.text_columns(table, ())[:1]:
             return False
         is_beside_phrases = table.text(item[0]).str.contains(r"\S \S").any()
         return bool(is_beside_phrases) or _restarts(table, groups, scores)
-    if item and _tells_repeats_apart(table, column, item):
+    repeats, ranks = _share_of_repeats(table, column, item), list(filter(_is_rank, scores))
+    if key in names.KINDS:
+        return repeats >= 1 / 3 or _restarts(table, groups, ranks)
+    if repeats >= 1 / 10 or (repeats and _is_in_blocks(groups)):
         return True
-    # Sorting by marks, or by whole-number scores, makes blocks too.
-    is_text = roles.is_text(table, column)
-    return _restarts(table, groups, scores if is_text else [c for c in scores if _is_rank(c)])
+    if not roles.is_text(table, column):  # Sorting by marks or by counts makes blocks too.
+        return _restarts(table, groups, ranks)
+    return (is_in_gold and bool(item)) or _restarts(table, groups, scores)
 
 
-def _tells_repeats_apart(table: Table, column: str, item: Sequence[str]) -> bool:
-    """Items repeat, but mostly under different values of the column."""
-    if not all(is_plain(table.frame[c]) for c in item):
-        return False
+def _share_of_repeats(table: Table, column: str, item: Sequence[str]) -> float:
+    """The share of rows that repeat an item; 0 unless most do so under another value."""
+    if not item or not all(is_plain(table.frame[c]) for c in item):
+        return 0
     rows = len(table.frame)
     items = table.frame[list(item)].hash_rows()
     if not (repeats := rows - items.n_unique()):
-        return False
+        return 0
     groups = table.frame[column]
     if table.is_numeric(column) and 2 * groups.n_unique() > rows + 1:
-        return False
-    return 2 * (rows - pl.DataFrame({"item": items, "group": groups}).n_unique()) < repeats
+        return 0
+    under_one_value = rows - pl.DataFrame({"item": items, "group": groups}).n_unique()
+    return repeats / rows if 2 * under_one_value < repeats else 0
+
+
+def _is_in_blocks(groups: pl.Series) -> bool:
+    """Each value's rows stand together, and at least two values have several."""
+    sizes = groups.rle().struct.field("len")
+    return len(sizes) == groups.n_unique() and (sizes > 1).sum() > 1
 
 
 def _restarts(table: Table, groups: pl.Series, scores: Sequence[str]) -> bool:
     """Each group's rows stand together, best first, and then the ranking starts again."""
-    continues = groups.eq_missing(groups.shift())
-    if len(groups) - continues.sum() != groups.n_unique() or continues.sum() < 2:
+    if not scores or not _is_in_blocks(groups):
         return False
+    continues = groups.eq_missing(groups.shift())
     for column in scores:
         cells = table.frame[column]
         numbers = parse_numbers(cells, table.separator) if cells.dtype == pl.String else cells

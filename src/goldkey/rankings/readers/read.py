@@ -74,6 +74,7 @@ def read_judged(
         needs_marks=gold is None and truth is None and not classes,
         has_classes=bool(classes) and gold is None and not reader.has_marks_apart,
         has_marks_apart=reader.has_marks_apart,
+        lower_is_better=lower_is_better,
         is_grouped=group not in (None, POOL),
     )
     standard = None

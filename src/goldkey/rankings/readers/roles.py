@@ -119,6 +119,15 @@ def ranking_of(table: Table, column: str, lower_is_better: bool) -> Ranking:
     return Ranking(column, values)
 
 
+def counts_places(table: Table, column: str, group: str) -> bool:
+    """Whether a column with no name runs 1, 2, 3… in each group, as in MS MARCO's runs."""
+    if table.has_header or table.lines is None or table.format == "trec":
+        return False
+    sizes = table.frame[group].rle().struct.field("len")
+    places = pl.int_ranges(1, sizes + 1, eager=True).explode()
+    return len(sizes) < len(places) and bool((table.numbers(column) == places).all())
+
+
 def require_no_lost_scores(table: Table, taken: Taken) -> None:
     """Before the rows' order is taken for the ranking: is a column of scores merely garbled?"""
     for column in text_columns(table, [*taken, *_bookkeeping_columns(table)]):

@@ -20,6 +20,7 @@ class Hints:
     has_classes: bool = False
     """Whether this input holds the classes that `positive` names."""
     has_marks_apart: bool = False
+    lower_is_better: bool = False
     is_grouped: bool = False
     """Whether a dict's keys are expected to be documents or queries."""
     gold_items: pl.Series = field(default_factory=lambda: pl.Series(dtype=pl.String))

@@ -66,13 +66,27 @@ def with_a_row_for_each_item(table: Table, hints: Hints) -> Table:
     first, cells = table.frame.columns[0], table.frame[:, 1]
     if column_key(first) not in names.GROUPS and not hints.is_grouped:
         return table
-    lists = nltk.printed_lists(cells) if cells.dtype == pl.String else cells
+    lists: pl.Series | None = cells
+    if cells.dtype == pl.String and (lists := nltk.printed_lists(cells)) is None:
+        lists = _separated_lists(table)
     if lists is None or lists.dtype != pl.List(pl.String):
         return table
     rows = np.arange(len(lists)).repeat(lists.list.len().fill_null(0).to_numpy())
     items = lists.filter(lists.list.len() > 0).explode().alias(cells.name)
     lines = None if table.lines is None else table.lines.gather(rows)
     return replace(table, frame=table.frame[rows].with_columns(items), lines=lines)
+
+
+def _separated_lists(table: Table) -> pl.Series | None:
+    """Cells such as `neural nets; deep learning`, where each document has a single row."""
+    documents, cells = table.frame.get_columns()
+    if table.is_numeric(cells.name) or documents.n_unique() < len(documents):
+        return None
+    for separator in ";|,":
+        if 2 * cells.str.contains(separator, literal=True).sum() >= len(cells):
+            items = pl.element().str.strip_chars()
+            return cells.str.split(separator).list.eval(items.filter(items != ""))
+    return None
 
 
 def with_settled_header(source: Source, items: pl.Series) -> Source:
