@@ -152,3 +152,9 @@ def test_items_that_a_marked_gold_omits_are_unjudged(write):
         list("xabc"), write("gold.csv", "item,gold\na,Y\nb,N\nc,no\nd,N\n")
     ).best
     assert (found.items, found.unjudged, found.missing_gold, found.auc) == (3, 1, 0, 1)
+
+
+def test_a_perfect_short_list_is_not_shown_as_certain():
+    text = evaluate_ranking(list("abcdefgh"), list("abc")).text()
+    assert "The AUC of ranking is 1.0000.\n" in text
+    assert "1.0000–1.0000" not in text

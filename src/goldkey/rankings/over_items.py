@@ -1,5 +1,6 @@
 """Judging rankings of one set of items. Intervals and tests treat the items as a sample."""
 
+import math
 from collections.abc import Sequence
 
 import numpy as np
@@ -15,6 +16,9 @@ from goldkey.rankings.steps import Steps
 from goldkey.rankings.study import Band, Measured, Settings, Trace
 
 _BAND_POINTS = 60
+_UNSEEN_POSITIVES = 0.7
+"""One positive at the top moves AP by about 1 / positives, but no resample of a list that has none
+there can show it. So much is added to the error, which keeps the coverage with few positives."""
 
 
 class ItemStudy:
@@ -49,6 +53,8 @@ class ItemStudy:
         if value is None:
             return None
         error = standard_error(column.values(resampled))
+        if column.key == "average_precision":
+            error = math.hypot(error, _UNSEEN_POSITIVES / self._curve.positives)
         return wilson_interval(number(value), error, self._trials(column))
 
     def _trials(self, column: Column) -> int:

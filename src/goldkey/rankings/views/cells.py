@@ -8,7 +8,7 @@ import polars as pl
 from goldkey.display.text import p_value
 from goldkey.rankings.evaluation import LAST_DIGIT, Comparison, Evaluation, RankingFigures
 from goldkey.rankings.figures import Column, Cut
-from goldkey.rankings.views.verdict import alike_names, figure_text, label, leaders
+from goldkey.rankings.views.verdict import alike_names, figure_text, interval_text, label, leaders
 
 
 class Cells(NamedTuple):
@@ -70,14 +70,11 @@ def figure_cells(
     return Cells(header, [[title, *(cell for _, cell in row)] for title, row in rows.items()])
 
 
-def interval_text(interval: tuple[float, float] | None) -> str:
-    return "–".join(map(figure_text, interval)) if interval else "–"
-
-
 def _cell(ranking: RankingFigures, column: Column) -> str:
     cut = ranking.figures[column.key]
     if isinstance(cut, Cut) and cut.threshold is not None:
-        return f"{figure_text(cut.value)} at {cut.threshold:.6g} (top {cut.n:,})"
+        score = f" at {cut.threshold:.6g}" * (cut.threshold != cut.n)  # A rank would say it twice.
+        return f"{figure_text(cut.value)}{score} (top {cut.n:,})"
     return figure_text(ranking.value(column))
 
 

@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 
 from goldkey.rankings.evaluation import Evaluation
 from goldkey.rankings.figures import Column
-from goldkey.rankings.views.cells import distinct_rankings, interval_text, main_columns
-from goldkey.rankings.views.verdict import figure_text
+from goldkey.rankings.views.cells import distinct_rankings, main_columns
+from goldkey.rankings.views.verdict import figure_text, interval_text
 from goldkey.tables.paper import Figure, PaperTable
 
 
@@ -51,5 +51,5 @@ def _note(result: Evaluation) -> str:
         return means.strip()
     tests = "paired t-test"
     if not result.groups:
-        tests = "paired bootstrap" + ", for AUC DeLong's test" * ("auc" in result.tests)
+        tests = "paired resampling test" + ", for AUC DeLong's test" * ("auc" in result.tests)
     return f"{means}Bold: best. † Worse than the best at p < 0.05 ({tests}; Holm's correction)."

@@ -3,7 +3,7 @@
 import math
 import textwrap
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import zip_longest
+from itertools import chain, zip_longest
 
 import numpy as np
 
@@ -63,12 +63,24 @@ def _details(result: Evaluation, everything: bool) -> Iterator[str]:
             yield f"{cells.test_title(result, column)}\n{table}"
     if everything:
         yield from _wrapped(result, [c for c in main if c.figure.is_headline], intervals=True)
-    for columns in cells.other_columns(result):
-        yield from _wrapped(result, columns)
+    yield from _other_figures(result)
     if result.groups and (everything or len(result.groups.table) <= _MOST_GROUPS):
         yield text_table(*cells.group_cells(result), "<<>")
     if result.best.auc is not None and not result.groups:
         yield _plot(result)
+
+
+def _other_figures(result: Evaluation) -> Iterator[str]:
+    """One table with a column for each ranking, if that fits the width."""
+    kinds = cells.other_columns(result)
+    header, rows = cells.figure_cells(result, list(chain(*kinds)))
+    titles, *figures = zip(["Other figures", *header[1:]], *rows, strict=True)
+    table = text_table(titles, figures, "<")
+    if max(map(len, table.splitlines())) <= _WIDTH:
+        yield table
+    else:
+        for columns in kinds:
+            yield from _wrapped(result, columns)
 
 
 def _wrapped(result: Evaluation, columns: list[Column], intervals: bool = False) -> Iterator[str]:

@@ -41,9 +41,14 @@ def joined(names: Sequence[str], width: int = 100) -> str:
     return " and ".join(filter(None, [", ".join(shown[:-1]), shown[-1]]))
 
 
+def interval_text(interval: tuple[float, float] | None) -> str:
+    """DeLong's interval for a perfect list has no width, which must not be read as certainty."""
+    return "–".join(map(figure_text, interval)) if interval and interval[0] < interval[1] else "–"
+
+
 def _with_interval(ranking: RankingFigures, column: Column) -> str:
-    text, interval = figure_text(ranking.value(column)), ranking.interval(column)
-    return f"{text} (95% interval {'–'.join(map(figure_text, interval))})" if interval else text
+    text, interval = figure_text(ranking.value(column)), interval_text(ranking.interval(column))
+    return text if interval == "–" else f"{text} (95% interval {interval})"
 
 
 def _alone(result: Evaluation) -> str:
