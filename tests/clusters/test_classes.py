@@ -84,3 +84,10 @@ def test_several_columns_are_compared():
     assert "'topic' agrees best" in result.text()
     assert "leave out different outliers" in result.text()
     assert result.class_table().row(2) == ("2", 8, 7, 0, 0)
+
+
+@pytest.mark.parametrize(("classes", "counted"), [("1 1 2 2 NA", 4), ("EU EU SA SA NA", 5)])
+def test_na_is_a_missing_class_only_among_numbers(write, classes, counted):
+    rows = "".join(f"{n // 2},{name}\n" for n, name in enumerate(classes.split()))
+    result = evaluate_clusters(write("known.csv", f"topic,known\n{rows}"), class_column="known")
+    assert result.clusterings[0].documents == counted

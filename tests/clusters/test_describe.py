@@ -1,3 +1,4 @@
+import numpy as np
 import pandas as pd
 import pytest
 from scipy.stats import chi2_contingency
@@ -134,3 +135,9 @@ def test_outliers_are_left_out_aloud():
 @pytest.mark.parametrize("method", ["contrast", "senseclusters"])
 def test_texts_without_a_word(method):
     assert "found no labels" in describe_clusters(["", "…"], [0, 1], method=method).notes[0]
+
+
+def test_a_document_topic_matrix_gives_the_clusters():
+    weights = np.array([[0.9, 0.1], [0.6, 0.4], [0.2, 0.8]])
+    made = describe_clusters(["green tea", "tea leaf", "beans"], weights, top=1)
+    assert [labels.descriptive for labels in made.labels.values()] == [("tea",), ("beans",)]

@@ -157,7 +157,7 @@ def test_ids_as_numpy_saves_them_and_accents_in_either_form(write):
     assert "look alike and were kept apart: 'Thé', 'thé'" in result.notes[1]
 
 
-@pytest.mark.parametrize("cell", ["NaN", "NA", "#N/A", "(1)", "-"])
+@pytest.mark.parametrize("cell", ["NaN", "NA", "#N/A", "(1)", "-", "Total", "[id]"])
 def test_a_missing_number_is_no_cluster(write, cell):
     with pytest.raises(InputError, match="line 4: column 'topic' holds"):
         evaluate_clusters(write("a.csv", f"topic,text\n0,tea\n1,bean\n{cell},cup\n"))

@@ -264,3 +264,44 @@ def test_fit_is_the_same_on_the_tokens_that_coherence_leaves(monkeypatch, head):
     assert plain["score"][0] > 0
     for column in ("score", "rival_score"):
         assert shared[column].to_list() == pytest.approx(plain[column].to_list())
+
+
+@pytest.mark.parametrize(
+    ("members", "neighbours", "others", "verdict"),
+    [
+        (40, 0, 0, "fits"),
+        (40, 40, 0, "broad"),
+        (15, 3, 0, "narrow"),  # Its AUC against the neighbours is only 0.65.
+        (18, 6, 3, "partial"),
+        (36, 12, 48, "partial"),
+        (10, 10, 30, "no_fit"),
+    ],
+)
+def test_verdicts_by_how_many_documents_hold_the_label(members, neighbours, others, verdict):
+    holders = [members, neighbours, *[others // 8] * 7, others // 8 + others % 8]
+    documents = {n: ["tea"] * count + ["other"] * (40 - count) for n, count in enumerate(holders)}
+    result = by_words(documents, labels={0: "tea"})
+    assert result.label_sets[0].clusters[0].verdict == verdict
+
+
+def test_a_topic_word_matrix_is_known_to_flatter_itself():
+    topics = np.array([[1.0, 0.0], [0.0, 1.0]]), ["tea", "beans"]
+    result = by_words({0: ["tea", "green tea"], 1: ["beans", "roast beans"]}, labels=topics)
+    assert result.label_sets[0].is_from_documents
+
+
+def test_names_and_keywords_share_one_scorer(model):
+    result = evaluate_clusters(
+        POSTS, labels=[EXAMPLES / "keywords.csv", EXAMPLES / "llm-names.json"]
+    )
+    alone = evaluate_clusters(POSTS, labels=EXAMPLES / "keywords.csv", scorer="hybrid")
+    assert result.label_sets[0].auc == pytest.approx(alone.label_sets[0].auc)
+    assert "scored by hybrid" in result.text()
+    assert "have a head start on names" in result.text()
+
+
+def test_a_comma_in_one_name_does_not_make_keywords_of_a_set(model):
+    names = {0: "Baking", 1: "Stars, planets and comets", 2: "Gardening", 3: "Cycling"}
+    result = evaluate_clusters(POSTS, labels=names)
+    assert result.scorer == "hybrid"
+    assert result.label_sets[0].absent == 0

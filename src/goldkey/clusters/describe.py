@@ -12,6 +12,7 @@ from goldkey.clusters import defaults
 from goldkey.clusters.clustered_text import ClusteredText
 from goldkey.clusters.partition import LEFT_OUT, Numbering, Partition
 from goldkey.clusters.readers.documents import open_documents
+from goldkey.clusters.readers.models import unpack_model
 from goldkey.clusters.terms import Options, by_association, by_contrast
 from goldkey.collocations.measures import MEASURES, chosen_measures
 from goldkey.corpus.stoplist import StopList
@@ -76,7 +77,7 @@ class Description(Result):
 
 def describe_clusters(
     documents: FilePath | Frame | Mapping[Any, Any] | Iterable[Any],
-    clusters: Iterable[Any] | None = None,
+    clusters: object = None,
     *,
     method: str = defaults.METHOD,
     top: int = defaults.TOP,
@@ -97,7 +98,7 @@ def describe_clusters(
 
     Args:
         documents: A path, a data frame, a dict from cluster to texts, or the texts alone.
-        clusters: Each text's cluster, if `documents` is the texts alone.
+        clusters: With the texts alone: each one's cluster, a document-topic matrix or a model.
         method: "contrast" (what sets a cluster apart) or "senseclusters" (its best collocations).
         top: The number of labels for each cluster.
         measure: The association measure that ranks the labels.
@@ -129,6 +130,7 @@ def describe_clusters(
     require_known("measure", measure, MEASURES)
     chosen_measures([measure], 2 if method == "contrast" else ngram)
     stop, notes = language_stoplist(stoplist, language, encoding)
+    documents, clusters, _ = unpack_model(documents, clusters, None, notes)
     source = open_documents(
         documents,
         clusters,

@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 from goldkey.arguments import Frame, several
 from goldkey.clusters import defaults
 from goldkey.clusters.readers.documents import open_documents
-from goldkey.clusters.readers.models import assigned_clusters, has_keywords
+from goldkey.clusters.readers.models import unpack_model
 from goldkey.clusters.result import ClusterResult
 from goldkey.clusters.steps import Evaluator
 from goldkey.corpus.stoplist_files import StopListSource
@@ -20,8 +20,7 @@ from goldkey.labels.scorers.language import base_language
 from goldkey.labels.scorers.registry import ChosenScorer, make_scorer
 from goldkey.progress import Progress, silent
 from goldkey.tables.defaults import ENCODING
-from goldkey.tables.files import FilePath, is_path
-from goldkey.tables.kinds import is_frame
+from goldkey.tables.files import FilePath
 
 Part = Literal["fit", "coherence", "classes"]
 _PARTS = ("fit", "coherence", "classes")
@@ -110,7 +109,7 @@ def evaluate_clusters(
         raise InputError(f"{option('reference_column')} has no use without {option('reference')}")
 
     run = Evaluator(outliers, top, encoding, progress)
-    documents, clusters, labels = _with_model(documents, clusters, labels, run.notes)
+    documents, clusters, labels = unpack_model(documents, clusters, labels, run.notes)
     source = open_documents(
         documents,
         clusters,
@@ -125,7 +124,9 @@ def evaluate_clusters(
         encoding=encoding,
     )
     judges_labels = source.text_column is not None and parts != ["classes"]
-    run.read(source, texts=judges_labels, every_column=save_documents is not None)
+    run.read(
+        source if judges_labels else source.without_texts(), every_column=save_documents is not None
+    )
     if has_classes:
         run.compare_with_classes()
     if judges_labels:
@@ -144,17 +145,14 @@ def evaluate_clusters(
                 encoding=encoding,
                 progress=progress,
             )
-            if (
-                scorer is None
-                and model is None
-                and run.has_names()
-                and base_language(language) == "en"
-            ):
-                chosen = _by_meaning_if_possible(make, run.notes)
+            if scorer is not None:
+                chosen = make(scorer)
+            elif model is not None:
+                chosen = make(defaults.BY_MEANING)
+            elif run.has_names() and base_language(language) == "en":
+                chosen = _scorer_for_names(make, progress, run.notes)
             else:
-                chosen = make(
-                    scorer or (defaults.BY_WORDS if model is None else defaults.BY_MEANING)
-                )
+                chosen = make(defaults.BY_WORDS)
             run.judge_fit(chosen, embeddings)
     result = run.result()
     if save_documents is not None:
@@ -162,10 +160,17 @@ def evaluate_clusters(
     return result
 
 
-def _by_meaning_if_possible(make: Callable[[str], ChosenScorer], notes: list[str]) -> ChosenScorer:
+def _scorer_for_names(
+    make: Callable[..., ChosenScorer], progress: Progress, notes: list[str]
+) -> ChosenScorer:
     """A good name may share no word with its documents. Embedding needs an extra and a model."""
+    advice = f"({option('scorer', defaults.BY_WORDS)} is far quicker)"
+
+    def with_advice(task: str, done: int, total: int | None) -> None:
+        progress(f"{task} {advice}", done, total)
+
     try:
-        return make(defaults.BY_MEANING)
+        return make(defaults.BY_MEANING, progress=with_advice)
     except GoldkeyError as error:
         notes.append(f"judged the names by {defaults.BY_WORDS}, not {defaults.BY_MEANING}: {error}")
         return make(defaults.BY_WORDS)
@@ -180,24 +185,3 @@ def _check_parts(parts: list[str], is_chosen: bool, uses: dict[str, dict[str, An
     if is_chosen and "classes" in parts and not given["classes"]:
         raise InputError(f"{option('only', 'classes')} needs {option('class_column')}")
     return bool(given["fit"] or given["coherence"]) or (is_chosen and parts != ["classes"])
-
-
-def _with_model(
-    documents: Any, clusters: Any, labels: Any, notes: list[str]
-) -> tuple[Any, Any, Any]:
-    """A topic model gives both clusters and labels, in whichever place it is passed."""
-    if has_keywords(documents):
-        documents, clusters = clusters, documents
-    is_texts = not (is_path(documents) or is_frame(documents) or isinstance(documents, Mapping))
-    if clusters is None and is_texts and has_keywords(labels):
-        clusters = labels
-    if clusters is None:
-        return documents, None, labels
-    if has_keywords(clusters):
-        if documents is None or not is_texts:
-            raise InputError("with a topic model, give the documents as one sequence of texts")
-        documents = list(documents)
-        labels = clusters if labels is None else labels
-    assigned = assigned_clusters(clusters, documents)
-    notes += assigned.notes
-    return documents, assigned.clusters, labels

@@ -6,7 +6,9 @@ from typing import Literal
 
 from goldkey.tables.inputs import InputSummary
 
-Verdict = Literal["fits", "broad", "narrow", "misplaced", "no_fit", "too_small", "no_labels"]
+Verdict = Literal[
+    "fits", "broad", "narrow", "partial", "misplaced", "no_fit", "too_small", "no_labels"
+]
 
 
 @dataclass(frozen=True)
@@ -34,8 +36,8 @@ class ClusterFit:
         cluster: The cluster's id.
         size: Its number of documents.
         labels: Its keywords, or its name.
-        verdict: "fits", "broad", "narrow", "misplaced" (they fit `rival` better), "no_fit",
-            "too_small" (too few documents to judge) or "no_labels".
+        verdict: "fits", "broad", "narrow", "partial" (neither clearly), "misplaced" (they fit
+            `rival` better), "no_fit", "too_small" (too few documents to judge) or "no_labels".
         auc: The chance that the labels score a member above an outsider; 0.5 is chance.
         auc_ci: DeLong's 95% interval of `auc`.
         average_precision: The mean precision at each member's rank; chance is about the
@@ -70,8 +72,9 @@ class ClusterFit:
 
 
 def are_names(clusters: Sequence[ClusterFit]) -> bool:
-    """Whether the clusters have one label each, as opposed to keywords."""
-    return max(len(cluster.labels) for cluster in clusters) == 1
+    """Whether most clusters have one label. Not all, as a name with a comma is read as two."""
+    counts = [len(cluster.labels) for cluster in clusters if cluster.labels]
+    return 2 * counts.count(1) > len(counts)
 
 
 @dataclass(frozen=True)

@@ -48,7 +48,7 @@ def matched(
     known = set(partition.ids)
     if not any(lists.get(cluster) for cluster in known):
         raise InputError(
-            f"{name} labels the clusters {listed(lists, 4)}, but the documents are in "
+            f"{name}: the labels are for the clusters {listed(lists, 4)}, but the documents are in "
             f"{listed(partition.ids, 4)}; give both the same ids, or another "
             f"{option('cluster_column')}"
         )

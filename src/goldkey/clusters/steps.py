@@ -24,7 +24,7 @@ from goldkey.corpus.opening import open_corpus
 from goldkey.corpus.stoplist_files import StopListSource
 from goldkey.errors import InputError, counted, listed, option, quoted
 from goldkey.labels.cluster_labels import OUTLIERS, ClusterLabels
-from goldkey.labels.readers.labels import read_labels
+from goldkey.labels.readers.labels import ReadLabels, read_labels
 from goldkey.labels.scorers.documents import TextColumn
 from goldkey.labels.scorers.registry import ChosenScorer
 from goldkey.progress import Progress
@@ -34,6 +34,7 @@ from goldkey.tables.inputs import InputSummary
 MOST_CELLS = 10**10
 MOST_LABELS = 200
 _FEW_WORDS = 20_000
+_BERTOPIC_KEYWORDS = ("Representation", "Top_n_words")
 
 
 class Evaluator:
@@ -51,8 +52,8 @@ class Evaluator:
         self._scores: list[tuple[LabelSet, DocumentScores]] = []
         self._settings: dict[str, object] = {"top": top, "outliers": "kept" if outliers else None}
 
-    def read(self, source: Documents, texts: bool, every_column: bool) -> None:
-        self._documents = load_documents(source, texts, every_column, self.notes, self._progress)
+    def read(self, source: Documents, every_column: bool) -> None:
+        self._documents = load_documents(source, every_column, self.notes, self._progress)
         self._texts = TextColumn(self._documents.texts)
         left_out = None if self._keeps_outliers else OUTLIERS
         self._partitions = [Partition.of(ids, left_out) for ids in self._documents.clusters]
@@ -104,15 +105,18 @@ class Evaluator:
             )
         for (name, source), partition in zip(sets.items(), partitions, strict=True):
             read = self._read_labels(source, name, format, column)
-            is_own = isinstance(source, Description) or has_keywords(source)
-            self._add_set(name, read, partition, is_from_documents=is_own)
+            self._inputs.append(read.summary)
+            is_fitted = has_keywords(source) or read.summary.format == "matrix"
+            is_own = is_fitted or isinstance(source, Description)
+            self._add_set(name, read.clusters, partition, is_from_documents=is_own)
 
     def take_own_labels(self, stoplist: StopListSource, language: str) -> None:
         """Those in a column of the documents; or else made by `describe`."""
         if (table := self._documents.labels) is not None:
             name = table.columns[1]
-            labels = self._read_labels(table, name, None, name)
-            self._add_set(name, labels, self._partitions[0], name == "Representation")
+            labels = self._read_labels(table, name, None, name).clusters
+            is_own = name in _BERTOPIC_KEYWORDS
+            self._add_set(name, labels, self._partitions[0], is_from_documents=is_own)
             return
         stop, notes = language_stoplist(stoplist, language, self._encoding)
         self.notes += notes
@@ -127,13 +131,12 @@ class Evaluator:
 
     def _read_labels(
         self, source: Any, name: str, format: str | None, column: str | None
-    ) -> Mapping[str, ClusterLabels]:
+    ) -> ReadLabels:
         read = read_labels(
             source, name, format=format, top=self._top, label_column=column, encoding=self._encoding
         )
-        self._inputs.append(read.summary)
         self.notes += read.notes
-        return read.clusters
+        return read
 
     def _add_set(
         self,
@@ -149,18 +152,17 @@ class Evaluator:
         return any(are_names(one.clusters) and not one.is_from_documents for one in self._sets)
 
     def count_coherence(self, corpus: Any, column: str | None, fit_follows: bool) -> None:
-        lists = [cluster.labels for one in self._sets for cluster in one.clusters]
+        sets = [one for one in self._sets if not are_names(one.clusters)]
+        if not sets:
+            if corpus is not None:
+                self.notes.append("the reference was not read: coherence needs keywords, not names")
+            return
+        lists = [cluster.labels for one in sets for cluster in one.clusters]
         if (most := max(map(len, lists))) > MOST_LABELS:
             raise InputError(
                 f"a cluster has {most:,} labels, and coherence takes at most {MOST_LABELS}; "
                 f"keep the first with {option('top', 10)}"
             )
-        if most < 2:
-            if corpus is not None:
-                self.notes.append(
-                    "the reference was not read: coherence needs two labels a cluster"
-                )
-            return
         source = self._documents.texts if corpus is None else corpus
         opened = open_corpus(source, text_column=column, encoding=self._encoding)
         # The scorer splits texts into the same tokens, except that a `<head>` leaves it a gap.
@@ -169,7 +171,7 @@ class Evaluator:
         self.notes += opened.notes
         found = iter(coherences(reference.topics(lists), reference.blocks(self._progress)))
         self._texts.tokens = reference.tokens()
-        for one in self._sets:
+        for one in sets:
             one.clusters = [replace(c, **next(found)._asdict()) for c in one.clusters]
             if absent := [label for cluster in one.clusters for label in cluster.absent]:
                 self.notes.append(

@@ -10,6 +10,8 @@ _FEWEST_DOCUMENTS = 3
 _MOSTLY, _NEARLY_ALL = 0.5, 0.75
 _LEAST_AUC = 2 / 3
 """A member should outscore an outsider at least twice as often as the reverse."""
+_HIGH_AUC = 0.9
+"""Hardly a member is missed."""
 
 
 def verdict_of(own: Curve, against_rival: Curve | None, rival: Curve | None) -> Verdict:
@@ -30,13 +32,21 @@ def verdict_of(own: Curve, against_rival: Curve | None, rival: Curve | None) -> 
             return "misplaced"
     if interval[0] <= 0.5:
         return "no_fit"
-    if against_rival and against_rival.auc < _LEAST_AUC and own.auc >= _LEAST_AUC:
-        return "broad"
-    if found >= _MOSTLY:
+    has_close_rival = against_rival is not None and against_rival.auc < _LEAST_AUC
+    if found >= _MOSTLY and not has_close_rival:
         return "fits"
-    if _found(own, share=0.25) >= _NEARLY_ALL:
+    # Broad labels score all their members well, and outsiders too. Narrow ones put some members
+    # first and miss the others, so a rival may come close to those as well.
+    if has_close_rival and own.auc >= _HIGH_AUC:
+        return "broad"
+    at_the_top = _found(own, share=0.25)
+    if at_the_top >= _NEARLY_ALL:
         return "narrow"
-    return "broad" if own.auc >= _LEAST_AUC else "no_fit"
+    if at_the_top >= _MOSTLY:
+        return "partial"
+    if own.auc < _LEAST_AUC:
+        return "no_fit"
+    return "broad" if has_close_rival else "partial"
 
 
 def _found(curve: Curve, share: float = 1) -> float:

@@ -18,7 +18,9 @@ _NOT_TEXTS = {
     *("id", "doc", "doc id", "document id", "file", "filename", "file name", "path", "url"),
     *("category", "class", "group"),
 }
-_NO_NUMBER = r"(?i)^(nan|n/?a|<na>|null|none|#.*|[+-]?inf(inity)?|\(\d+\)|\d*[-–])$"
+# What a column of numbers may hold that names no group: a missing value; a totals or units row.
+_MISSING = r"(?i)^\s*(nan|n/?a|<na>|null|none|#.*|[-–])\s*$"
+_NO_CLUSTER = rf"{_MISSING}|^([+-]?inf(inity)?|\d+[-–]|[(\[].*[)\]]|(grand |sub)?totals?:?|sum)$"
 
 
 @dataclass(frozen=True)
@@ -44,11 +46,18 @@ class Documents:
         )
 
     def clusters(self, part: Table, column: str) -> pl.Series:
-        """Among numbers, a mark for a missing one must not pass for a cluster's name."""
         names = part.names(column)
-        if self.rows.head.is_numeric(column) and names.unique().str.contains(_NO_NUMBER).any():
-            remedy = "write its cluster's number, or -1 for an outlier"
-            part.refuse(names.str.contains(_NO_NUMBER), column, remedy)
+        if self.rows.head.is_numeric(column) and names.unique().str.contains(_NO_CLUSTER).any():
+            remedy = "write its cluster's number or -1 for an outlier, or remove the row"
+            part.refuse(names.str.contains(_NO_CLUSTER), column, remedy)
+        return names
+
+    def classes(self, part: Table) -> pl.Series:
+        """A missing class is empty. Among words, `NA` may be a class."""
+        column = self.class_column or ""
+        names = part.text(column)
+        if self.rows.head.is_numeric(column) and names.unique().str.contains(_MISSING).any():
+            return names.str.replace(_MISSING, "")
         return names
 
     def texts(self, part: Table) -> pl.Series:

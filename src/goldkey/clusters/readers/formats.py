@@ -132,7 +132,9 @@ def _texts_of(cell: Any) -> list[Any]:
 
 def _of_columns(columns: Mapping[str, Any], name: str, format: str = "Python data") -> Rows:
     series = {
-        role: _text_series(values) if role == "text" else series_of(values, f"the {role} ids")
+        role: _text_series(values)
+        if role == "text"
+        else series_of(values, f"the list of {role} ids")
         for role, values in columns.items()
     }
     for role, values in series.items():

@@ -22,24 +22,22 @@ class LoadedDocuments:
 
 
 def load_documents(
-    source: Documents, with_texts: bool, every_column: bool, notes: list[str], progress: Progress
+    source: Documents, every_column: bool, notes: list[str], progress: Progress
 ) -> LoadedDocuments:
-    if not with_texts:
-        source = source.without_texts()
     frames, clusters, texts, classes = [], [], [pl.Series(dtype=pl.String)], []
     done = 0
     for part in source.parts(every_column):
         notes += part.notes
         frames.append(part.frame)
         clusters.append(pl.DataFrame([source.clusters(part, x) for x in source.cluster_columns]))
-        if with_texts:
+        if source.text_column:
             texts.append(source.texts(part))
         if source.class_column:
-            classes.append(part.text(source.class_column))
+            classes.append(source.classes(part))
         progress("reading documents", done := done + len(part.frame), None)
     if not done:
         raise InputError(f"{source.name} holds no documents")
-    if with_texts:
+    if source.text_column:
         blank = sum(int((part.str.len_bytes() == 0).sum()) for part in texts)
         if blank == done:
             raise InputError(f"{source.name}: every text is empty; check {option('text_column')}")

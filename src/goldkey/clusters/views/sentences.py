@@ -3,7 +3,7 @@
 from collections import Counter
 
 from goldkey.clusters.figures import ClusterEvaluation, ClusterFit, LabelSetFit, Verdict, are_names
-from goldkey.clusters.views.tables import decimals
+from goldkey.clusters.views.tables import VERDICTS, decimals
 from goldkey.display.text import p_value
 from goldkey.errors import counted, listed, option, quoted
 
@@ -15,6 +15,7 @@ FAULTS: dict[Verdict, str] = {
     "no_fit": "they show no clear fit",
     "broad": "they are too broad",
     "narrow": "they are too narrow",
+    "partial": "they fit only in part",
 }
 
 
@@ -22,6 +23,10 @@ def verdict(result: ClusterEvaluation) -> list[str]:
     """What a reader in a hurry should know."""
     board = result.leaderboard()
     lines = _comparison(result, board) if board[1:] else [x for s in board for x in _one_set(s)]
+    if result.scorer:
+        lines.append(
+            f"Fit was scored by {result.scorer}; other scorers' figures are not comparable."
+        )
     has_names = any(are_names(one.clusters) and not one.is_from_documents for one in board)
     if has_names and result.scorer in _WORD_SCORERS:
         lines.append(
@@ -31,6 +36,8 @@ def verdict(result: ClusterEvaluation) -> list[str]:
     if own := [one.name for one in board if one.is_from_documents and one.auc is not None]:
         whose = f"The labels of {listed(own)}" if board[1:] else "The labels"
         lines.append(f"{whose} were made from these documents, which flatters their fit.")
+    elif result.scorer and len({are_names(one.clusters) for one in board}) > 1:
+        lines.append("Keywords that were drawn from these documents have a head start on names.")
     return lines + _classes(result)
 
 
@@ -56,7 +63,7 @@ def _one_set(one: LabelSetFit) -> list[str]:
             f"Coherence: NPMI {decimals(one.npmi)} (chance is 0), C_V {decimals(one.c_v)}. "
             f"Diversity {decimals(one.diversity)}."
         )
-    return lines or ["There is no coherence: no cluster has two labels that occur in the texts."]
+    return lines or ["There is no coherence: it needs keywords, two or more of which occur."]
 
 
 def _comparison(result: ClusterEvaluation, board: list[LabelSetFit]) -> list[str]:
@@ -117,9 +124,9 @@ def explanation(cluster: ClusterFit, one: LabelSetFit) -> str:
     if cluster.verdict == "narrow":
         return f"too narrow, as it misses many: {top}"
     if cluster.verdict == "broad":
-        return f"too broad: {top}{confused}"
-    if cluster.verdict == "fits":
-        return f"fits: {top}{confused}"
+        return f"too broad, as it fits {named} too: {top}"
+    if cluster.verdict in ("fits", "partial"):
+        return f"{VERDICTS[cluster.verdict]}: {top}{confused}"
     if not cluster.best_outsiders and cluster.auc == 0.5:
         return "no fit: it matches no document"
     return f"no clear fit: {top}{confused}"

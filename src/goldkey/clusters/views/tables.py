@@ -19,6 +19,7 @@ VERDICTS: dict[Verdict | None, str] = {
     "fits": "fits",
     "narrow": "too narrow",
     "broad": "too broad",
+    "partial": "partial fit",
     "misplaced": "fits another",
     "no_fit": "no fit",
     "too_small": "too few",

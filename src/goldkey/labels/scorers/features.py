@@ -39,7 +39,9 @@ class FeatureIndex:
     def __init__(self, documents: Documents, keys: Ints, sizes: Array, places: Array) -> None:
         self.keys = keys
         """Every feature of the documents, ascending."""
-        self._starts = np.zeros(len(sizes) + 1, np.int32 if len(places) < 2**31 else np.int64)
+        self._starts: Array = np.zeros(
+            len(sizes) + 1, np.int32 if len(places) < 2**31 else np.int64
+        )
         sizes.cumsum(dtype=self._starts.dtype, out=self._starts[1:])
         self._places = places
         self._owners = documents.owners.astype(np.int32, copy=False)
