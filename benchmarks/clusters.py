@@ -6,6 +6,7 @@
 import json
 import sys
 from collections import Counter
+from itertools import pairwise
 
 import numpy as np
 import polars as pl
@@ -65,11 +66,14 @@ from sklearn.metrics import average_precision_score, roc_auc_score
 frame, labels = pd.read_json(sys.argv[1], lines=True), json.load(open(sys.argv[2]))
 stem, word = Stemmer.Stemmer("english").stemWords, re.compile(r"\\w+")
 def stems(text): return stem([w for w in word.findall(text) if w not in ENGLISH_STOP_WORDS])
-tfidf = TfidfVectorizer(tokenizer=stems, token_pattern=None, ngram_range=(1, 2), sublinear_tf=True)
+like_ours = dict(tokenizer=stems, token_pattern=None, ngram_range=(1, 2))
+options = like_ours if sys.argv[3] == "stems and pairs" else dict(stop_words="english")
+tfidf = TfidfVectorizer(sublinear_tf=True, **options)
 documents = tfidf.fit_transform(frame["text"])
 scores = tfidf.transform(map(", ".join, labels.values())) @ documents.T
+clusters = frame["cluster"].to_numpy()
 for cluster, row in zip(labels, scores):
-    truth, row = frame["cluster"].to_numpy() == int(cluster), row.toarray()[0]
+    truth, row = clusters == int(cluster), row.toarray()[0]
     print(roc_auc_score(truth, row), average_precision_score(truth, row))
 """
 CLASS_TFIDF = """
@@ -129,16 +133,20 @@ def agreement_with_people():
 
 
 @inputs.kept(".jsonl")
-def entries(path, count, clusters):
-    """Real text, 1,000 characters a document. Neighbouring documents make a cluster."""
-    texts = pl.read_ndjson(inputs.dictionary_entries(), n_rows=count).select("text")
-    texts.with_columns(cluster=np.arange(len(texts)) * clusters // len(texts)).write_ndjson(path)
+def passages(path, count, clusters):
+    """Real text, about 1 kB a document. Neighbouring documents make a cluster."""
+    text = pl.read_ndjson(inputs.dictionary_entries(), n_rows=count)["text"].str.join().item()
+    cuts = np.arange(count + 1) * len(text) // count
+    texts = [text[start:end] for start, end in pairwise(cuts.tolist())]
+    pl.DataFrame({"text": texts, "cluster": np.arange(count) * clusters // count}).write_ndjson(
+        path
+    )
 
 
 @inputs.kept(".json")
-def keywords(path, count, clusters):
+def top_words(path, count, clusters):
     """Ten plain words for each cluster, as a topic model gives."""
-    made = describe_clusters(entries(count, clusters), ngram=1, top=40, split_words=True).labels
+    made = describe_clusters(passages(count, clusters), ngram=1, top=40, split_words=True).labels
     plain = {c: [x for x in some.descriptive if x.isascii()][:10] for c, some in made.items()}
     path.write_text(json.dumps(plain))
 
@@ -156,7 +164,7 @@ def speed(scale=1.0):
     heading("Clusters")
     count, command = int(100_000 * scale), [*GOLDKEY, "clusters"]
 
-    files = entries(count, 100), keywords(count, 100)
+    files = passages(count, 100), top_words(count, 100)
     judge = [*command, files[0], "--labels", files[1]]
     ours, with_fit = processes([*judge, "--only", "coherence"], judge)
     case = "NPMI of 100 topics on 100 MB (goldkey adds C_V)"
@@ -171,11 +179,12 @@ def speed(scale=1.0):
     )
     faster("Class figures of a million documents", ours.seconds, "scikit-learn", theirs.seconds, 3)
 
-    files = entries(count, 500), keywords(count, 500)
+    files = passages(count, 500), top_words(count, 500)
     (ours,) = processes([*command, files[0], "--labels", files[1], "--only", "fit"])
-    theirs = process(python(SCIKIT_FIT, *files))
     case = "Label fit by `tfidf`, 100,000 documents in 500 clusters"
-    faster(case, ours.seconds, "scikit-learn", theirs.seconds, 5)
+    for features in ("plain words", "stems and pairs"):  # goldkey counts the latter, and more.
+        theirs = process(python(SCIKIT_FIT, *files, features))
+        faster(case, ours.seconds, f"scikit-learn on {features}", theirs.seconds, 5)
     row(
         "Its memory",
         f"scikit-learn {theirs.megabytes:,.0f} MB",
