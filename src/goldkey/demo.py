@@ -18,6 +18,9 @@ _STEPS = {
     "With no reference texts: do the labels fit their own documents?": (
         "clusters posts.csv --labels keywords.csv --only fit"
     ),
+    "Which words go together in a corpus? Here, the phrasal verbs of a treebank.": (
+        "collocations treebank.conllu --lemma --relation compound:prt --min-count 1 --top 5"
+    ),
     "Does a ranking put the true collocations first?": "roc ranked.txt --gold collocations.txt",
 }
 

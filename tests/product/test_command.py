@@ -24,7 +24,12 @@ def test_demo_and_version(run, tmp_path):
     printed = run("demo", "--copy-to", "mine").stdout
     shutil.copytree(tmp_path / "mine", tmp_path, dirs_exist_ok=True)
     commands = re.findall(r"(?m)^\$ goldkey (.*)", printed)
-    assert {command.split()[0] for command in commands} == {"labels", "clusters", "roc"}
+    assert {command.split()[0] for command in commands} == {
+        "labels",
+        "clusters",
+        "collocations",
+        "roc",
+    }
     assert all(run(*command.split()).stdout in printed for command in commands)
     assert (tmp_path / "mine/topics.gold").is_file()
     run("demo", "--copy-to", "mine", status=2)
