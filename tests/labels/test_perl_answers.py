@@ -71,9 +71,25 @@ class Fixed:
 def with_cells(cells, **options):
     rows, columns = np.shape(cells)
     gold = {f"T{column}": "text" for column in range(columns)}
-    return evaluate_labels(
-        [["x"]] * rows, gold, scorer=Fixed(cells), **{"mapping": "automate", **options}
-    )
+    return evaluate_labels([["x", "y"]] * rows, gold, scorer=Fixed(cells), **options)
+
+
+def test_a_users_matrix_alone_decides_the_status():
+    cells = [[9, 1, 1], [1, 9, 8], [5, 5, 9], [0, 0, 0]]
+    assert list(with_cells(cells).status.values()) == ["clear", "doubtful", "doubtful", "unmatched"]
+
+
+@pytest.mark.parametrize(("weight", "kinds"), [(0, 1), (2, 2)])
+def test_a_users_scorer_gets_only_the_clusters_own_lists(weight, kinds):
+    calls = []
+
+    class Counted(Fixed):
+        def against(self, texts):
+            return lambda lists: calls.append(list(map(list, lists))) or self.cells
+
+    labels = [["green", "tea"], ["roast", "beans"]]
+    evaluate_labels(labels, {"A": "a", "B": "b"}, scorer=Counted([[9, 1], [2, 3]]), weight=weight)
+    assert calls == [labels] * kinds
 
 
 def test_the_total_is_maximised():
@@ -83,7 +99,8 @@ def test_the_total_is_maximised():
 
 
 def test_a_cluster_is_not_paired_with_a_topic_it_shares_nothing_with():
-    assert with_cells([[5, 0], [1, 0]]).mapping == {"0": "T0", "1": None}
+    assert with_cells([[5, 0], [1, 0]], mapping="automate").mapping == {"0": "T0", "1": None}
+    assert with_cells([[5, 0], [1, 0]]).mapping == {"0": "T0", "1": "T0"}
 
 
 def test_an_all_zero_matrix_says_why():

@@ -19,7 +19,7 @@ from goldkey.labels.matrix import BestCells, MatrixScorer
 from goldkey.labels.result import LabelResult
 from goldkey.labels.scorers.base import Scorer
 from goldkey.labels.settings import Settings
-from goldkey.labels.status import has_clear_best, statuses
+from goldkey.labels.status import has_clear_best, stands_out, statuses
 from goldkey.labels.topics import Topics
 from goldkey.tables.inputs import InputSummary
 
@@ -56,9 +56,11 @@ class Evaluator:
         mapping = self._mapping(evidence, ids)
 
         best = BestCells(evidence, floor)
-        is_decided = has_clear_best(
-            scorer, clusters, BestCells(matrix, floor) if self._run else best, floor
-        )
+        scored = BestCells(matrix, floor) if self._run else best
+        if isinstance(settings.scorer, str):
+            is_decided = has_clear_best(scorer, clusters, scored, floor)
+        else:
+            is_decided = stands_out(scored)
         if twins is not None:
             is_decided |= twins != UNMATCHED
         status = statuses(evidence, mapping, is_decided & (mapping == best.column))

@@ -28,6 +28,11 @@ def statuses(matrix: Floats, mapping: Ints, is_clear: Bools) -> list[Status]:
     ]
 
 
+def stands_out(best: BestCells) -> Bools:
+    """`has_clear_best` from the matrix alone, for a user's scorer, whose calls may cost money."""
+    return _has_unusual_lead(best) & (best.first >= 2 * best.second)
+
+
 def has_clear_best(
     scorer: MatrixScorer, clusters: Sequence[ClusterLabels], best: BestCells, floor: float
 ) -> Bools:
@@ -37,8 +42,7 @@ def has_clear_best(
     labels or clusters for shuffling to tell anything, half of its labels choose it each alone.
     """
     labels = [list(cluster.all_labels) for cluster in clusters]
-    leads = best.first - best.second
-    may_vote = leads > _UNUSUAL_GAP * np.mean(best.second - best.third)
+    may_vote = _has_unusual_lead(best)
     is_clear = np.zeros(len(clusters), dtype=bool)
 
     def vote() -> None:
@@ -49,7 +53,7 @@ def has_clear_best(
 
     def shuffle() -> None:
         # With one label each, random clusters are the real ones again.
-        if max(map(len, labels)) > 1 and (leads[~is_clear] > 0).any():
+        if max(map(len, labels)) > 1 and (best.first > best.second)[~is_clear].any():
             by_chance = BestCells(scorer.matrix(random_clusters(clusters)), floor)
             is_clear[_root_lead(best) > np.quantile(_root_lead(by_chance), CONFIDENCE)] = True
 
@@ -58,6 +62,11 @@ def has_clear_best(
     for test in (vote, shuffle) if votes < RANDOM_CLUSTERS else (shuffle, vote):
         test()
     return is_clear
+
+
+def _has_unusual_lead(best: BestCells) -> Bools:
+    is_unusual: Bools = best.first - best.second > _UNUSUAL_GAP * np.mean(best.second - best.third)
+    return is_unusual
 
 
 def _root_lead(best: BestCells) -> Floats:

@@ -41,7 +41,9 @@ class Scorer(Protocol):
     """Any object with these three members can be passed as `scorer`.
 
     A score of 0 means no evidence. A scorer that gives unrelated texts more than that, as
-    embeddings do, says so with `scores_unrelated_texts = True`.
+    embeddings do, can set `scores_unrelated_texts = True`; it then scores twenty such lists too.
+    Otherwise it gets only the clusters' own lists, unless `explain` or `shuffles` asks for more,
+    or the gold is another run, whose lists it also scores.
     """
 
     @property
