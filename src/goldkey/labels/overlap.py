@@ -12,7 +12,7 @@ from goldkey.display.result import Result
 from goldkey.display.text import input_lines, number, text_table
 from goldkey.errors import InputError, option, quoted
 from goldkey.labels.scorers.documents import text_words
-from goldkey.labels.scorers.shared_runs import shared_phrases
+from goldkey.labels.scorers.shared_runs import shared_phrases, words_in
 from goldkey.signature import signature
 from goldkey.tables.defaults import ENCODING
 from goldkey.tables.files import names_file
@@ -95,7 +95,8 @@ def text_overlap(
     first, second = ([word for word in words if word not in dropped] for words in texts)
     phrases = shared_phrases(first, second)
     m, n = len(first) - first.count(None), len(second) - second.count(None)
-    raw, raw_lesk = sum(map(len, phrases)), sum(len(phrase) ** 2 for phrase in phrases)
+    sizes = list(map(words_in, phrases))
+    raw, raw_lesk = sum(sizes), sum(size**2 for size in sizes)
     dice = _ratio(2 * raw, m + n)
     return Overlap(
         raw=raw,
@@ -107,7 +108,7 @@ def text_overlap(
         dice=dice,
         cosine=_ratio(raw, math.sqrt(m * n)),
         lengths=(m, n),
-        phrases=tuple(map(" ".join, phrases)),
+        phrases=tuple(phrases),
         inputs=(_summary(a, "the first text", m), _summary(b, "the second text", n)),
         signature=signature(
             "overlap", scorer="lesk-classic" if classic else "lesk", stop=stop.name

@@ -2,6 +2,7 @@
 
 from bisect import bisect_left
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 
@@ -10,19 +11,30 @@ from goldkey.arrays import Ints, starts_run
 GAP = -1
 """A token id that matches nothing, and that no run crosses."""
 
-Run = tuple[int, int]
-"""Where a shared run starts in the first sequence, and its length."""
+
+class Runs(NamedTuple):
+    """Shared runs, as arrays: an object for each would keep the garbage collector busy."""
+
+    starts: Ints
+    """In the first sequence."""
+    lengths: Ints
 
 
-def shared_phrases(first: Sequence[str | None], second: Sequence[str | None]) -> list[list[str]]:
-    """The shared runs as words, longest first. None is a gap."""
+def shared_phrases(first: Sequence[str | None], second: Sequence[str | None]) -> list[str]:
+    """The shared runs, with a space between words, longest first. None is a gap."""
     ids = {word: number for number, word in enumerate(dict.fromkeys([*first, *second]))}
     ids[None] = GAP
     a, b = (np.array([ids[word] for word in side], dtype=np.int64) for side in (first, second))
-    return [list(filter(None, first[start : start + n])) for start, n in shared_runs(a, b)]
+    starts, lengths = shared_runs(a, b)
+    spans = map(slice, starts.tolist(), (starts + lengths).tolist())
+    return [" ".join(filter(None, first[span])) for span in spans]
 
 
-def shared_runs(first: Ints, second: Ints, shortest: int = 1) -> list[Run]:
+def words_in(phrase: str) -> int:
+    return phrase.count(" ") + 1
+
+
+def shared_runs(first: Ints, second: Ints, shortest: int = 1) -> Runs:
     """Longest first; on a tie the earliest in `first`, matched to its earliest in `second`."""
     return _Striker(first, second).strike_down_to(shortest)
 
@@ -41,7 +53,7 @@ class _Striker:
         self.free = np.frombuffer(self.flags, dtype=bool)
         self.levels: dict[int, tuple[Ints, Ints]] = {}
 
-    def strike_down_to(self, shortest: int) -> list[Run]:
+    def strike_down_to(self, shortest: int) -> Runs:
         starts = np.flatnonzero(self.tokens != GAP)
         starts, names = self._on_both_sides(starts, self.tokens[starts])
         width = 1
@@ -52,13 +64,16 @@ class _Striker:
             starts, names = self._matches(width, 2 * width)
             width *= 2
 
-        found: list[Run] = []
+        struck: list[int] = []
+        sizes: list[int] = []
         for width in reversed(self.levels):
             lengths = range(max(width, shortest), 2 * width)
             while lengths := lengths[: self._count_with_matches(width, lengths)]:
-                found += self._strike(*self._matches(width, lengths[-1]), lengths[-1])
+                found = self._strike(*self._matches(width, lengths[-1]), lengths[-1])
+                struck += found
+                sizes += [lengths[-1]] * len(found)
                 lengths = lengths[:-1]
-        return found
+        return Runs(np.array(struck, dtype=np.int64), np.array(sizes, dtype=np.int64))
 
     def _count_with_matches(self, width: int, lengths: range) -> int:
         def has_none(length: int) -> bool:
@@ -87,7 +102,8 @@ class _Striker:
         shared = (seen[0] & seen[1])[names]
         return starts[shared], names[shared]
 
-    def _strike(self, starts: Ints, names: Ints, length: int) -> list[Run]:
+    def _strike(self, starts: Ints, names: Ints, length: int) -> list[int]:
+        """Pair off the runs of one length, and return their starts in the first sequence."""
         split = starts.searchsorted(self.border)
         order = names[split:].argsort(kind="stable")
         places, place_names = starts[split:][order].tolist(), names[split:][order]
@@ -102,5 +118,5 @@ class _Striker:
                 upcoming[name] += 1
                 if free[place] and free[place + last]:
                     free[start : start + length] = free[place : place + length] = struck
-                    found.append((start, length))
+                    found.append(start)
         return found

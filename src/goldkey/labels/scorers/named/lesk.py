@@ -17,7 +17,7 @@ from goldkey.labels.scorers.documents import (
     text_words,
 )
 from goldkey.labels.scorers.parts import ScorerParts
-from goldkey.labels.scorers.shared_runs import GAP, shared_phrases, shared_runs
+from goldkey.labels.scorers.shared_runs import GAP, shared_phrases, shared_runs, words_in
 
 _MATCHES_PER_BATCH = 20_000
 
@@ -48,7 +48,7 @@ class Lesk(WordScorer):
             [word for word in words if word is None or self.term_of(word)]
             for words in (self.label_words(labels), self.text_words(text))
         )
-        return [(" ".join(run), len(run) ** 2) for run in shared_phrases(first, second)]
+        return [(phrase, words_in(phrase) ** 2) for phrase in shared_phrases(first, second)]
 
 
 def make(parts: ScorerParts) -> Lesk:
@@ -103,7 +103,7 @@ class _Index:
         terms = labels.terms[ranges(starts, sizes)]
         first = np.where(terms == GAP, GAP, alphabets.repeat(sizes) + terms)
 
-        starts, lengths = np.array(shared_runs(first, second, shortest=2)).T
+        starts, lengths = shared_runs(first, second, shortest=2)
         np.add.at(matrix.reshape(-1), cells.repeat(sizes)[starts], lengths * (lengths - 1.0))
 
     def _occurrences(self, documents: Documents) -> tuple[Ints, Ints]:
