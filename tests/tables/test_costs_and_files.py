@@ -4,6 +4,7 @@ import gzip
 import json
 import pickle
 import sys
+import zipfile
 
 import polars as pl
 import pytest
@@ -121,3 +122,35 @@ def test_a_table_for_a_paper():
         r"\bottomrule",
         r"\end{tabular}",
     ]
+
+
+def test_a_far_cell_in_an_open_document(tmp_path):
+    def saved(rows, columns):
+        cell = '<table:table-cell office:value-type="string"><text:p>{}</text:p></table:table-cell>'
+        gap = f'<table:table-cell table:number-columns-repeated="{columns}"/>'
+        content = (
+            f'<table:table table:name="a"><table:table-row>{cell.format("tea")}</table:table-row>'
+            f'<table:table-row table:number-rows-repeated="{rows}">{gap}</table:table-row>'
+            f"<table:table-row>{gap}{cell.format('x')}</table:table-row>"
+            f'<table:table-row table:number-rows-repeated="999999">{gap}</table:table-row>'
+            "</table:table>"
+        )
+        with zipfile.ZipFile(path := tmp_path / "a.ods", "w") as archive:
+            archive.writestr("mimetype", "application/vnd.oasis.opendocument.spreadsheet")
+            archive.writestr("META-INF/manifest.xml", "<manifest/>")
+            archive.writestr("content.xml", content)
+        return InputFile(path)
+
+    assert saved(5, 900).rows() == [(1, ["tea", ""]), (7, ["", "x"])]
+    with pytest.raises(InputError, match="20,002 rows and 1,001 columns"):
+        saved(20_000, 1_000).rows()
+
+
+def test_a_cell_of_tsv_whose_lines_look_like_rows(write, tmp_path):
+    file = InputFile(write("a.tsv", 'id\ttext\n1\t"tea\n2\tcup"\n3\trye\n'))
+    assert len(file.table().frame) == 3
+    assert "line 2: read a quote as text" in file.table().notes[0]
+    assert not InputFile(write("b.tsv", 'id\ttext\n1\t"tea\n2\tcup\n')).table().notes
+    frame = pl.DataFrame({"id": [1, 3], "text": ["tea\n2\tcup", "rye"]})
+    with pytest.raises(InputError, match="would read back as rows"):
+        write_table(frame, tmp_path / "c.tsv")

@@ -54,6 +54,21 @@ def read_row(text: str, start: int, separator: str, width: int, is_last: bool) -
     return list(map(_unquoted, plain)), line_end + 1
 
 
+def quote_notes(text: str, width: int, name: str, first_line: int = 1) -> tuple[str, ...]:
+    """For the first quote in TSV that is read as text, but could open a cell of several lines."""
+    done = 0
+    while (found := text.find('"', done)) >= 0:
+        start = max(done, text.rfind("\n", done, found) + 1)
+        _, done = read_row(text, start, "\t", width, is_last=True)
+        if (as_quoted := _quoted_row(text, start, "\t", width, True)) and as_quoted[1] > done:
+            line = first_line + text.count("\n", 0, start)
+            return (
+                f"{name}, line {line}: read a quote as text, since each line is a whole row; "
+                "if it opens a cell that holds tabs and line breaks, save the table as CSV",
+            )
+    return ()
+
+
 def _are_rows(lines: str, width: int) -> bool:
     is_row = [line.count("\t") == width - 1 for line in lines.split("\n") if line]
     return is_row[-1] and 3 * sum(is_row) > 2 * len(is_row)
@@ -93,6 +108,11 @@ def split_rows(
     text: str, separator: str, width: int = 0, *, is_last: bool = True, name: str | None = None
 ) -> Iterator[tuple[int, Row]]:
     """Each filled row's line and stripped cells. With no `name`, a broken row is one cell."""
+    if '"' not in text:
+        for line, row in enumerate(text.split("\n"), 1):
+            if any(cells := [cell.strip() for cell in row.split(separator)]):
+                yield line, cells
+        return
     start, line = 0, 1
     while start < len(text):
         try:

@@ -43,6 +43,7 @@ class DelimitedReader:
     floats: Collection[str] = ()
     line: int = 1
     """The line on which the next block starts."""
+    notes: tuple[str, ...] = ()
 
     def parts(self, stream: IO[Any], size: int) -> Iterator[Table]:
         """At least one part, though it may have no rows."""
@@ -62,6 +63,8 @@ class DelimitedReader:
             check_sparsity(self.name, data.count(b"\n"), self.dialect.width, len(data), remedy)
         if block := self._parse_regular(data, is_last):
             return block
+        if self.dialect.separator == "\t" and not self.notes:
+            self.notes = cells.quote_notes(data.decode(), self.dialect.width, self.name, self.line)
         for suspect in ('"', "\n"):
             regular, rest = self._rewritten(data.decode(), suspect, is_last)
             if block := self._parse_regular(regular.encode(), is_last=True, is_rewritten=True):
@@ -167,7 +170,9 @@ class DelimitedReader:
             frame, lines = frame.filter(filled), lines.filter(filled)
         if has_apostrophe:
             frame = frame.with_columns(pl.col(pl.String).str.replace(cells.FORMULA_GUARD, "${1}"))
-        table = Table(frame, self.name, lines, separator=self.dialect.separator, format=self.format)
+        table = Table(
+            frame, self.name, lines, self.notes, self.dialect.separator, format=self.format
+        )
         return table.under(self._header)
 
 

@@ -7,7 +7,8 @@ from typing import BinaryIO
 
 import polars as pl
 
-from goldkey.errors import InputError
+from goldkey.errors import InputError, quoted
+from goldkey.tables.cells import quote_notes
 from goldkey.tables.files import FilePath, suffix, writing
 from goldkey.tables.kinds import EXPORT_SUFFIXES, require_suffix
 from goldkey.tables.paper import Figure, PaperTable
@@ -44,7 +45,22 @@ def _flattened(frame: pl.DataFrame, keep_lists: bool) -> pl.DataFrame:
 
 
 def write_tsv(frame: pl.DataFrame, stream: BinaryIO) -> None:
-    _write_delimited(_flattened(frame, keep_lists=False), stream, "\t")
+    frame = _flattened(frame, keep_lists=False)
+    _require_readable_as_tsv(frame)
+    _write_delimited(frame, stream, "\t")
+
+
+def _require_readable_as_tsv(frame: pl.DataFrame) -> None:
+    """Tabs and line breaks in a cell can make its lines look like whole rows."""
+    for cells in frame.select(pl.col(pl.String)):
+        has_break = cells.str.contains("\n", literal=True)
+        if has_break.any():
+            rows = frame.filter(has_break).write_csv(separator="\t", include_header=False)
+            if quote_notes(rows, frame.width, ""):
+                raise InputError(
+                    f"column {quoted(cells.name)} holds tabs and line breaks that would read "
+                    "back as rows of TSV; write .csv or .parquet"
+                )
 
 
 def _write_delimited(frame: pl.DataFrame, stream: BinaryIO, separator: str) -> None:

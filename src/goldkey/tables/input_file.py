@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from goldkey.errors import InputError
-from goldkey.tables.cells import Row, split_rows, unguarded
+from goldkey.tables.cells import Row, quote_notes, split_rows, unguarded
 from goldkey.tables.dialect import Sample, may_be_table
 from goldkey.tables.header import usual_width
 from goldkey.tables.kinds import WORKBOOK_SUFFIXES
@@ -60,6 +60,12 @@ class InputFile(RawFile):
     @property
     def is_table(self) -> bool:
         return self.table_format is not None
+
+    @cached_property
+    def first_cells(self) -> list[str]:
+        """The first line's cells at any separator, for readers that know a header by its names."""
+        line = self.opening.lstrip().partition("\n")[0]
+        return [cell.strip('" ') for cell in re.split("[,;\t]", line)]
 
     def table(
         self,
@@ -120,9 +126,16 @@ class InputFile(RawFile):
         parts = self._parts(columns, known, header, size, keep=False)
         return (part for part in parts if not part.frame.is_empty())
 
-    def rows(self, separator: str | None = None) -> list[tuple[int, Row]]:
-        """Each filled row's line and stripped cells, with no header and no common width."""
+    def rows(
+        self, separator: str | None = None, notes: list[str] | None = None
+    ) -> list[tuple[int, Row]]:
+        """Each filled row's line and stripped cells, with no header and no common width.
+
+        Any notes on the reading are added to `notes`.
+        """
         if self._binary_format == "workbook":
+            if notes is not None:
+                notes += self._sheet.notes
             return self._sheet.rows
         if self._binary_format:
             raise InputError(f"{self.path} is Parquet, which is read by its named columns")
@@ -130,13 +143,15 @@ class InputFile(RawFile):
         separator = separator or ("\t" if self._expects_tabs else self._sample.separator)
         width = usual_width([line.split(separator) for line in self.opening.split("\n") if line])
         rows = list(split_rows(text, separator, width, name=self.path))
+        if separator == "\t" and notes is not None:
+            notes += quote_notes(text, width, self.path)
         if separator != "\t" and "'" in text:
             rows = [(line, unguarded(row)) for line, row in rows]
         return rows[1:] if self._sample.hint else rows
 
     def release(self) -> None:
         """Free what was read so far, where many files are kept for later."""
-        for name in ("opening", "text", "json", "_sample", "_sheet"):
+        for name in ("opening", "first_cells", "text", "json", "_sample", "_sheet"):
             vars(self).pop(name, None)
 
     def _parts(

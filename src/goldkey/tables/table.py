@@ -225,7 +225,7 @@ def stacked(parts: Sequence[Table], drop_empty_columns: bool) -> Table:
     if len(parts) > 1:
         frame = pl.concat([part.frame for part in parts], rechunk=False)
         lines = pl.concat([part.lines for part in parts if part.lines is not None])
-        table = replace(table, frame=frame, lines=lines)
+        table = replace(table, frame=frame, lines=lines, notes=parts[-1].notes)
     return table.without_empty_columns() if drop_empty_columns else table
 
 

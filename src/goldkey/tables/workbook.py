@@ -15,10 +15,11 @@ from python_calamine import CalamineError, CalamineWorkbook
 from goldkey.errors import InputError, quoted
 from goldkey.tables.cells import Row
 from goldkey.tables.header import SAMPLE_ROWS, find_header
-from goldkey.tables.limits import check_expansion, check_sparsity
+from goldkey.tables.limits import SPARSE_CELLS, check_expansion, check_sparsity
 from goldkey.tables.table import Table
 
 _FILLED_CELL = re.compile(rb"""<(?:\w+:)?c\b[^>]*? r=["']([A-Z]{1,3})(\d{1,9})[^>]*+(?<!/)>""")
+_REPEATED = re.compile(rb"""table:number-(?:rows|columns)-repeated=["'](\d{1,18})""")
 _FAR_CELLS = "delete the stray cells far from the table, or save it as CSV"
 
 
@@ -43,6 +44,9 @@ def first_sheet(content: bytes, name: str) -> Sheet:
         _check_size(content, name)
         book = CalamineWorkbook.from_filelike(io.BytesIO(content))
         sheet = book.get_sheet_by_index(0, load_merged_cells=False)
+        if not content.startswith(b"PK") and sheet.height * sheet.width > SPARSE_CELLS:  # .xls
+            used = sum(len(row) - row.count("") for row in sheet.iter_rows())
+            check_sparsity(name, sheet.height, sheet.width, used, _FAR_CELLS)
         top = sheet.start[0] + 1 if sheet.start else 1
         cells = enumerate(sheet.to_python(), top)
         filled = {line: row for line, row in cells if row.count("") < len(row)}
@@ -67,6 +71,8 @@ def _check_size(content: bytes, name: str) -> None:
         return
     with zipfile.ZipFile(io.BytesIO(content)) as archive:
         check_expansion(name, len(content), sum(part.file_size for part in archive.infolist()))
+        if "content.xml" in archive.namelist():
+            _check_open_document(archive.read("content.xml"), name)
         if "xl/workbook.xml" not in archive.namelist():
             return
         places = _FILLED_CELL.findall(archive.read(_first_sheet_part(archive)))
@@ -75,6 +81,24 @@ def _check_size(content: bytes, name: str) -> None:
         letters = max({column for column, _ in places}, key=lambda column: (len(column), column))
         columns = reduce(lambda number, letter: 26 * number + letter - ord("A") + 1, letters, 0)
         check_sparsity(name, rows, columns, len(places), _FAR_CELLS)
+
+
+def _check_open_document(content: bytes, name: str) -> None:
+    """A row or cell of .ods may stand for many. Calamine opens every sheet, so all are checked."""
+    for sheet in re.split(rb"<table:table[\s>]", content)[1:]:
+        row = last_row = last_column = filled = 0
+        for row_text in re.split(rb"<table:table-row\b", sheet)[1:]:
+            row_tag, *cells = re.split(rb"<table:(?:covered-)?table-cell\b", row_text)
+            row, column = row + _repeats(row_tag), 0
+            for cell in cells:
+                column += _repeats(cell)
+                if b"office:value-type" in cell:
+                    last_row, last_column, filled = row, max(last_column, column), filled + 1
+        check_sparsity(name, last_row, last_column, filled, _FAR_CELLS)
+
+
+def _repeats(element: bytes) -> int:
+    return int(found[1]) if (found := _REPEATED.search(element)) else 1
 
 
 def _first_sheet_part(archive: zipfile.ZipFile) -> str:
