@@ -11,6 +11,7 @@ from goldkey.tables.names import fold_name
 OUTLIERS = "-1"
 
 _INTEGER = re.compile(r"[+-]?\d{1,18}")
+_PLAIN_INTEGER = re.compile(r"0|[1-9][0-9]{0,17}")
 _SCIENTIFIC = re.compile(r"-?\d(\.\d+)?[eE]\+0\d")
 _DIGITS = re.compile(r"(\d{1,18})", re.ASCII)
 
@@ -29,6 +30,8 @@ class ClusterLabels:
 
 def cluster_id(value: object) -> str:
     """`3`, `3.0`, `"03"`, `" 3"` and NumPy's `"3.00e+00"` are one cluster."""
+    if isinstance(value, str) and _PLAIN_INTEGER.fullmatch(value):
+        return value
     text = " ".join(unicodedata.normalize("NFC", str(value)).split())
     if _SCIENTIFIC.fullmatch(text) and float(text).is_integer():
         return str(int(float(text)))

@@ -11,9 +11,13 @@ from operator import itemgetter
 from typing import Any
 
 from goldkey.errors import InputError, quoted
+from goldkey.labels.readers.names import topic_number
 
 Labels = tuple[str, ...]
 Weighted = tuple[Any, float | None]
+
+LONGER_THAN_A_NAME = 8
+"""In words."""
 
 _SEPARATOR = re.compile(r"[,;，、；،؛|\t\n]| \+ ")
 _PLAIN_WORDS = re.compile(r"[A-Za-z ,]*+")
@@ -27,16 +31,17 @@ GENSIM_TERM = re.compile(
     re.MULTILINE,
 )
 
-_STRING = re.compile(r"""('(?:[^'\\\n]|\\.)*+'|"(?:[^"\\\n]|\\.)*+")""")
+STRING = re.compile(r"""('(?:[^'\\\n]|\\.)*+'|"(?:[^"\\\n]|\\.)*+")""")
 _OPENS_LIST = re.compile(
     rf"""(?:[\[({{][\s(\[]*+|c\()(?:(?:np\.\w++\()?{_DECIMAL}\)?, )?(?:np\.str_\(|[bu])?['"]"""
 )
-_PRINTED_PAIR = re.compile(rf"[(\[]{_STRING.pattern}, (?:np\.\w++\()?{_DECIMAL}\)?[)\]]")
+_PRINTED_PAIR = re.compile(rf"[(\[]{STRING.pattern}, (?:np\.\w++\()?{_DECIMAL}\)?[)\]]")
 _LIST_FRAME = re.compile(r"(?:[\s,:()\[\]{}bu]|np\.\w++|[\d.e+-]++|nan|None|null|^c)*+")
 _WEIGHT_AFTER = re.compile(
     rf"(?: ?[:=*] ?({_NUMBER})| ?[(\[]({_NUMBER})%?[)\]]|(?<![\s,])[\s,]++({_DECIMAL}))"
     r"(?:[\s,;|+]++|$)"
 )
+_ENDS_IN_WEIGHT = re.compile(rf"(?:\({_DECIMAL}\)|: ?{_DECIMAL})$")
 _WEIGHT_BEFORE = re.compile(rf"(?:^|[\n,;])\s*+({_DECIMAL})[\s:]++")
 
 
@@ -45,6 +50,8 @@ def labels_of(value: Any, where: str, cluster: str = "", *, split: bool = True) 
     if isinstance(value, str) and _PLAIN_WORDS.fullmatch(value):  # Most cells; skip the rest.
         return tuple(filter(None, map(str.strip, value.split(",") if split else [value])))
     if isinstance(value, list) and all(type(label) is str and label.isascii() for label in value):
+        if value and all(map(_ENDS_IN_WEIGHT.search, value)):
+            return labels_of_cells(value, where, split=False)
         return tuple(filter(None, map(str.strip, value)))
     if isinstance(value, str):
         entries = _entries_of_text(value.strip(), where, cluster, split)
@@ -101,24 +108,33 @@ def is_list(value: Any) -> bool:
 def are_spaced_words(values: Iterable[Any], fewest: int = 4) -> bool:
     """Whether values are words with only spaces between, as opposed to names.
 
-    Names are short, vary in length and mostly start with a capital. `fewest` is the length
-    from which lists count as words: less where the input says that it holds words.
+    Programs print as many words for each topic, while names vary in length, are short, and
+    often have capitals. `fewest` is the length from which equally long texts count as words.
+    At 2, a heading has promised words, so their number may vary.
     """
-    texts = [value for value in values if not is_blank(value)]
-    if not texts or not all(isinstance(text, str) for text in texts):
-        return False
-    if 2 * sum(len(text.split(maxsplit=1)) > 1 for text in texts) <= len(texts):
-        return False
-    if any(is_list(re.sub(r"\d,\d{3}\b", "", text)) for text in texts):
-        return False
-    if all(re.match(r"-?\d+_", text) for text in texts):  # BERTopic's names
+    if not (texts := spaced_texts(values)):
         return False
     lengths = sorted(len(text.split()) for text in texts)
     usual = lengths[(len(lengths) - 1) // 2]
     is_even = max(Counter(lengths).values()) >= 0.8 * len(lengths)
+    if usual >= LONGER_THAN_A_NAME:
+        return True
     if sum(text[0].isupper() for text in texts) >= 0.8 * len(texts):
-        return usual >= 8 or (usual >= 5 and is_even and len(texts) > 4)
-    return usual >= fewest and (is_even or usual > fewest)
+        return usual >= 5 and is_even and len(texts) > 4
+    return usual >= fewest and (is_even or usual > fewest == 2)
+
+
+def spaced_texts(values: Iterable[Any]) -> list[str]:
+    """The filled values, if most hold several words and none has a separator; else nothing."""
+    texts = [value for value in values if not is_blank(value)]
+    if not all(isinstance(text, str) for text in texts):
+        return []
+    if 2 * sum(len(text.split(maxsplit=1)) > 1 for text in texts) <= len(texts):
+        return []
+    if any(is_list(re.sub(r"\d,\d{3}\b", "", text)) for text in texts):
+        return []
+    are_bertopic_names = all(re.match(r"-?\d+_", text) for text in texts)
+    return [] if are_bertopic_names else texts
 
 
 def gensim_word(term: re.Match[str]) -> str:
@@ -183,6 +199,10 @@ def _entry(entry: Any, where: str) -> Weighted:
 
 
 def _entries_of_text(text: str, where: str, cluster: str, split: bool) -> list[Weighted]:
+    heading, colon, rest = text.partition(":")
+    number = topic_number(heading) if colon and not heading.isdecimal() else None
+    if number and number == topic_number(cluster):  # `Topic 3: tea, cup`, beside the id 3.
+        text = rest.strip()
     if _OPENS_LIST.match(text):
         if not (entries := _quoted_strings(text)) or not text.endswith(("]", ")", "}")):
             raise InputError(
@@ -206,7 +226,7 @@ def _quoted_strings(text: str) -> list[Weighted]:
     """The strings of a list as Python, NumPy or R prints it; none if it holds anything else."""
     if not re.match(r"""[bu]?['"]""", text) and not _OPENS_LIST.match(text):
         return []
-    parts = _STRING.split(text)
+    parts = STRING.split(text)
     frame = " ".join(parts[::2])
     if not _LIST_FRAME.fullmatch(frame) or "..." in frame:
         return []

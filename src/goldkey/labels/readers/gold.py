@@ -11,8 +11,10 @@ from typing import TYPE_CHECKING, Any
 from goldkey.errors import InputError, counted, quoted
 from goldkey.labels.cluster_labels import cluster_id
 from goldkey.labels.readers.gold_table import GoldColumns, gold_rows
+from goldkey.labels.readers.names import names_words
+from goldkey.labels.readers.nested import wrapper_key
 from goldkey.tables.defaults import ENCODING
-from goldkey.tables.files import is_path, visible_files
+from goldkey.tables.files import is_path, numbered_lines, visible_files
 from goldkey.tables.input_file import InputFile
 from goldkey.tables.inputs import InputSummary
 from goldkey.tables.names import TEXT_COLUMNS, column_key, fold_name
@@ -23,6 +25,7 @@ if TYPE_CHECKING:
 _QUOTED = r'"(?:[^"]|"")*+"'
 _MAPPING_LINE = re.compile(rf"\s*+cluster\s*+(-?\d+|{_QUOTED})\s*+:::(.*\S.*)", re.IGNORECASE)
 _TEXT_LINE = re.compile(rf"\s*+({_QUOTED}\s*+|.*?):::(.*)")
+_ONE_COLON = re.compile(r'(?i)(?!cluster)[^:,"]++: (?:[^,]++,|(?:\S++ ++){6})')
 
 
 @dataclass
@@ -117,14 +120,15 @@ def _is_table(file: InputFile, columns: GoldColumns) -> bool:
         return False
     if file.suffix in (".csv", ".tsv", ".tab") or file.table_format not in (None, "csv", "tsv"):
         return True
-    header = re.split("[\t;,]", file.opening.lstrip()[:500].split("\n")[0])
-    if len(columns.known.intersection(column_key(cell.strip('" ')) for cell in header)) > 1:
+    if len(columns.known.intersection(map(column_key, file.first_cells))) > 1:
         return True
     return file.table_format == "tsv" and ":::" not in file.opening
 
 
 def _add_data(gold: Gold, data: Any, columns: GoldColumns) -> None:
-    if columns.are_in(data):
+    if not columns.are_in(data) and (key := wrapper_key(data)) is not None:
+        _add_data(gold, data[key], columns)
+    elif columns.are_in(data):
         from goldkey.tables.load import table_of_data
 
         _add_table(gold, table_of_data(data, gold.name), columns)
@@ -143,11 +147,14 @@ def _add_data(gold: Gold, data: Any, columns: GoldColumns) -> None:
 def _texts_of(value: Any, where: str) -> str | list[str] | None:
     if isinstance(value, Mapping):
         texts = [text for key, text in value.items() if column_key(str(key)) in TEXT_COLUMNS]
+        texts = texts or [words for key, words in value.items() if names_words(str(key))]
         if len(texts) != 1:
             raise InputError(f"{where}: give the topic's text itself, or under the key 'text'")
         value = texts[0]
     if isinstance(value, str) or not isinstance(value, Iterable):
         return value if isinstance(value, str) else None
+    if isinstance(value, list) and any(isinstance(text, Mapping) for text in value):
+        raise InputError(f"{where}: give the topic's texts or keywords themselves, not records")
     return list(map(str, sorted(value, key=str) if isinstance(value, set) else value))
 
 
@@ -199,6 +206,12 @@ def _add_table(gold: Gold, table: "Table", columns: GoldColumns) -> None:
 
 def parse_gold(text: str, gold: Gold) -> None:
     """Mapping lines, texts and bare names, in any mix."""
+    lines = [] if ":::" in text else [line for _, line in numbered_lines(text)]
+    if len(lines) > 1 and all(map(_ONE_COLON.match, lines)):
+        raise InputError(
+            f"{gold.name}: write three colons between a topic and its text in {quoted(lines[0])}, "
+            "or put quotes around a name that holds a colon"
+        )
     entries: list[tuple[str, list[str], str]] = []
     body = None
     for number, line in enumerate(text.split("\n"), 1):

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
+from goldkey.errors import InputError, listed, option
 from goldkey.labels.readers.names import CLUSTER_COLUMNS
 from goldkey.tables.input_file import InputFile
 from goldkey.tables.kinds import is_frame
@@ -14,7 +15,15 @@ if TYPE_CHECKING:
 
 _TOPIC_COLUMNS = (
     ("topic", "category"),
-    ("topic name", "category name", "class name", "label text", "label name", "target name"),
+    (
+        "topic name",
+        "topic label",
+        "category name",
+        "class name",
+        "label text",
+        "label name",
+        "target name",
+    ),
     ("name", "title", "label", "class", "target"),
 )
 _TOPIC_NAMES = {name for tier in _TOPIC_COLUMNS for name in tier}
@@ -63,6 +72,12 @@ class GoldColumns:
         ]
         is_first = len(columns) == 1 or (len(columns) == 2 and not table.has_header)
         topic = self.topic or (columns[0] if is_first else None)
+        if topic is None and table.header_is_guess:
+            raise InputError(
+                f"{table.name} has no column with a name like 'topic'; "
+                f"give {option('topic_column')} one of {listed(columns, 6)}, or if each row or "
+                "column is one topic's words, write lines like 'Topic::: its words'"
+            )
         topic = table.require(topic, "topic_column", *_TOPIC_COLUMNS)
         cluster = next((c for c in table.columns_named(CLUSTER_COLUMNS[0]) if c != topic), None)
         others = [c for c in columns if c not in (topic, cluster) and not table.is_numeric(c)]

@@ -1,6 +1,8 @@
 """A table of labels as columns of plain cells, which needs no Polars."""
 
+import re
 from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -16,6 +18,7 @@ from goldkey.labels.readers.names import (
 from goldkey.tables.kinds import is_frame
 from goldkey.tables.names import column_key
 
+_PLAIN_NUMBERS = re.compile(r"[0-9.e-]*+")
 _INDEX_NAMES = ("", "unnamed: 0", "index level 0")
 
 
@@ -36,6 +39,8 @@ class Column:
 
     @cached_property
     def filled(self) -> list[Any]:
+        with suppress(TypeError):  # A file's cells are all text.
+            return list(filter(str.strip, self.cells))
         return [cell for cell in self.cells if not is_blank(cell)]
 
     @cached_property
@@ -46,6 +51,9 @@ class Column:
 
     @cached_property
     def numbers(self) -> list[float | None]:
+        with suppress(TypeError, ValueError):  # Most columns of numbers are plain ones.
+            if _PLAIN_NUMBERS.fullmatch("".join(self.cells)):
+                return list(map(float, self.cells))
         return list(map(as_number, self.cells))
 
     @cached_property

@@ -31,7 +31,7 @@ def grid_of_rows(
     notes: list[str],
 ) -> Grid:
     """`named` holds the columns that the user named."""
-    filled = [(line, row) for line, row in numbered_rows if any(row) and row[0][:3] != "```"]
+    filled = [pair for pair in numbered_rows if any(pair[1]) and pair[1][0][:3] != "```"]
     lines, rows = [line for line, _ in filled], [row for _, row in filled]
     if not rows:
         raise InputError(f"{name} is empty")
@@ -45,7 +45,7 @@ def grid_of_rows(
     if is_series(header) and all(len(row) == len(header) + 1 for row in rows):
         header = ["", *header]  # R's write.table gives row names no heading.
     for line, row in zip(lines, rows, strict=True):
-        if has_header and any(row[len(header) :]):
+        if has_header and len(row) > len(header) and any(row[len(header) :]):
             raise InputError(
                 f"{name}, line {line}: {len(row)} cells in a table of {len(header)} columns; "
                 "put quotes around a cell that holds the separator"

@@ -10,6 +10,7 @@ from goldkey.errors import InputError, counted, listed, option, require_range
 from goldkey.labels.cluster_labels import OUTLIERS, ClusterLabels
 from goldkey.labels.readers.cells import as_number
 from goldkey.labels.readers.names import CLUSTER_COLUMNS as CLUSTER_COLUMNS
+from goldkey.labels.readers.names import topic_number
 from goldkey.labels.readers.source import FORMATS, Clusters, LabelInput
 from goldkey.tables.defaults import ENCODING
 from goldkey.tables.files import is_path
@@ -85,19 +86,23 @@ def _open(path: Path, encoding: str) -> InputFile:
 
 def _odd_clusters(clusters: Clusters, name: str) -> Iterator[str]:
     """Signs that a row of totals, or some other stray line, was read as a cluster."""
-    named = [cluster for cluster in clusters if not cluster.lstrip("-").isdecimal()]
+    named = [cluster for cluster in clusters if topic_number(cluster) is None]
     if named and 2 * len(named) < len(clusters):
         yield f"{name}: read {listed(named, 5)} as clusters too, though the others have numbers"
-    empty = [c for c, found in clusters.items() if not (found.descriptive or found.discriminating)]
-    if empty := [cluster for cluster in empty if cluster != OUTLIERS]:
+    if empty := [c for c, found in clusters.items() if c != OUTLIERS and not _has_words(found)]:
         yield f"{name} has no labels for {counted(len(empty), 'cluster')}: {listed(empty, 5)}"
+    if len(clusters) > 1 and len(set(clusters.values())) == 1:
+        yield f"{name}: every cluster has the same labels, so nothing tells them apart"
+
+
+def _has_words(labels: ClusterLabels) -> bool:
+    return any(as_number(x) is None for x in (*labels.descriptive, *(labels.discriminating or ())))
 
 
 def _require_labels(clusters: Clusters, name: str) -> None:
     if not clusters:
         raise InputError(f"{name} holds no clusters; give at least one with its labels")
-    labels = (x for c in clusters.values() for x in (*c.descriptive, *(c.discriminating or ())))
-    if all(as_number(label) is not None for label in labels):
+    if not any(map(_has_words, clusters.values())):
         raise InputError(
             f"{name} holds no labels: every cluster's are empty or numbers; give the words, "
             f"or if they are in another column, {option('label_column')}"

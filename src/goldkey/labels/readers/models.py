@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from goldkey.errors import InputError, listed, option, quoted
+from goldkey.labels.readers.nested import wrapper_key
 from goldkey.labels.readers.source import FORMATS, Clusters, LabelInput
 from goldkey.labels.readers.values import clusters_of
 
@@ -91,21 +92,10 @@ def read_top2vec(source: LabelInput) -> Clusters:
     return clusters_of(source, zip(ids, (row[: source.model_words] for row in words), strict=True))
 
 
-def _wrapped_topics(source: LabelInput) -> Any:
-    """From OCTIS's output and its kin; but a cluster may also be called "topics"."""
-    if not isinstance(source.data, Mapping):
-        return None
-    topics = source.data.get("topics", source.data.get("clusters"))
-    if isinstance(topics, str) or not isinstance(topics, Iterable):
-        return None
-    members = topics.values() if isinstance(topics, Mapping) else topics
-    is_nested = all(isinstance(topic, Iterable) and not isinstance(topic, str) for topic in members)
-    return topics if is_nested else None
-
-
-@FORMATS.register("octis", lambda source: _wrapped_topics(source) is not None)
+@FORMATS.register("octis", lambda source: wrapper_key(source.data) is not None)
 def read_octis(source: LabelInput) -> Clusters:
-    if (topics := _wrapped_topics(source)) is None:
+    """OCTIS's output, and any other dict that keeps the topics under one key."""
+    if (key := wrapper_key(source.data)) is None:
         raise source.is_not("a dict with the key 'topics'")
-    inner = replace(source, given=topics, format=None)
+    inner = replace(source, given=source.data[key], format=None)
     return FORMATS.choose(inner)[1](inner)

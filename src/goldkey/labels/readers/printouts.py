@@ -1,11 +1,12 @@
 """What gensim and MALLET write about their topics, and R's and pandas' printed columns."""
 
 import re
+from itertools import islice
 
 from goldkey.errors import InputError, listed, quoted
 from goldkey.labels.cluster_labels import cluster_id
 from goldkey.labels.readers.cells import GENSIM_TERM, gensim_word
-from goldkey.labels.readers.names import TOPIC_WORD
+from goldkey.labels.readers.names import TOPIC_WORD, is_id_name, is_label_name
 from goldkey.labels.readers.source import FORMATS, Clusters, LabelInput
 from goldkey.labels.readers.values import clusters_of, note_gaps
 from goldkey.tables.files import numbered_lines
@@ -99,7 +100,26 @@ def _printed_by_gensim(source: LabelInput) -> dict[str, list[str]]:
     return topics
 
 
-@FORMATS.register("printed-columns", lambda source: bool(_COLUMN_HEADER.search(source.opening)))
+def _is_printed_columns(source: LabelInput) -> bool:
+    if not _COLUMN_HEADER.search(source.opening):
+        _refuse_printed_frame(source)
+        return False
+    return True
+
+
+def _refuse_printed_frame(source: LabelInput) -> None:
+    """Its cells are lined up by spaces, hold spaces themselves, and are often cut short."""
+    for number, line in islice(numbered_lines(source.opening), 5):
+        names = line.split() if re.fullmatch(r"[\w ]+", line) and "  " in line else []
+        has_roles = any(map(is_id_name, names[:2])) and any(map(is_label_name, names[1:]))
+        if has_roles and not any(map(str.isdecimal, names)):
+            raise InputError(
+                f"{source.name}, line {number}: this is a table as a console prints it; "
+                "save it as CSV, as with to_csv() or write.csv()"
+            )
+
+
+@FORMATS.register("printed-columns", _is_printed_columns)
 def read_printed_columns(source: LabelInput) -> Clusters:
     """A column a topic, lined up by spaces. A wide table goes on under a second header."""
     topics: list[tuple[str, list[str]]] = []

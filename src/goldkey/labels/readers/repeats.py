@@ -57,7 +57,8 @@ def merge_single_labels(
         order = sorted(order, key=keys.__getitem__)
     found: dict[str, dict[str, None]] = {cluster: {} for cluster in ids}
     for row in order:
-        found[ids[row]].update(dict.fromkeys(lists[row]))
+        for label in lists[row]:
+            found[ids[row]][label] = None
     first, *rest = found.values()
     # With every word under every topic, this is a topic-word matrix in long form.
     is_matrix = by and rest and all(labels.keys() == first.keys() for labels in rest)

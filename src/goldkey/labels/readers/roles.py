@@ -11,9 +11,11 @@ from goldkey.labels.readers.names import (
     ID_COLUMNS,
     LABEL_COLUMNS,
     NAME_COLUMNS,
+    TOPIC_WORD,
     is_id_name,
     is_label_name,
     names_words,
+    topic_number,
 )
 from goldkey.labels.readers.source import LabelInput
 
@@ -25,10 +27,28 @@ def id_column(source: LabelInput, grid: Grid, taken: Sequence[Column]) -> Column
     else:
         rivals = [c for n, c in enumerate(grid.columns) if n < 2 or is_id_name(c.name)]
         free = [column for column in rivals if column not in taken and not column.holds_lists]
-        found = _first_tier(grid, "cluster_column", free, ID_COLUMNS) or _ids_by_shape(grid, free)
+        found = (
+            _first_tier(grid, "cluster_column", free, ID_COLUMNS)
+            or _ids_by_topic_word(grid, taken)
+            or _ids_by_shape(grid, free)
+        )
     if found and not found.is_unnamed:
         source.columns["clusters"] = found.name
     return found
+
+
+def _ids_by_topic_word(grid: Grid, taken: Sequence[Column]) -> Column | None:
+    found = [c for c in grid.columns if grid.has_header and c not in taken and _numbers_topics(c)]
+    return _first_tier(grid, "cluster_column", found, [[column.key for column in found]])
+
+
+def _numbers_topics(column: Column) -> bool:
+    """Numbers under a name like `lda_topic`; or `Topic1` and its like, as pyLDAvis lists them."""
+    if re.fullmatch(rf"\w+ {TOPIC_WORD}(?: id| number| num)?", column.key):
+        return column.holds_ids
+    if not column.is_text or is_label_name(column.name) or not topic_number(column.filled[-1]):
+        return False
+    return 2 * sum(bool(topic_number(cell)) for cell in column.filled) > len(column.filled)
 
 
 def _ids_by_shape(grid: Grid, free: Sequence[Column]) -> Column | None:
@@ -76,11 +96,9 @@ def row_ids(grid: Grid, column: Column | None) -> list[str]:
             if all(re.match(r"-?\d+_", str(cell)) for cell in other.cells):
                 return [cluster_id(cell.partition("_")[0]) for cell in other.cells]
         return [str(row) for row in range(grid.height)]
-    for row, cell in enumerate(column.cells):
-        if is_blank(cell):
-            raise InputError(
-                f"{grid.where(row)}: the cluster is empty; fill it in or remove the row"
-            )
+    if len(column.filled) < len(column.cells):
+        row = list(map(is_blank, column.cells)).index(True)
+        raise InputError(f"{grid.where(row)}: the cluster is empty; fill it in or remove the row")
     names = list(map(str, column.cells))
     ids = {name: cluster_id(name) for name in set(names)}
     return [ids[name] for name in names]

@@ -1,10 +1,7 @@
 """One input of labels, in each view that a format may look at; and the registry of formats."""
 
-import ast
 import re
-import warnings
 from collections.abc import Callable
-from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
@@ -14,6 +11,7 @@ from goldkey.labels.cluster_labels import ClusterLabels
 from goldkey.labels.readers.grid import Grid, grid_of_data
 from goldkey.labels.readers.header import grid_of_rows
 from goldkey.labels.readers.names import is_id_name, is_label_name
+from goldkey.labels.readers.nested import printed_value
 from goldkey.tables.files import numbered_lines
 from goldkey.tables.formats import Formats
 from goldkey.tables.input_file import InputFile
@@ -23,8 +21,6 @@ Clusters = dict[str, ClusterLabels]
 MODEL_WORDS = 10
 """How many words a topic gets from a model that ranks its whole vocabulary."""
 
-_NUMPY_SCALAR = re.compile(r"""np\.\w{1,9}\(([^()'"]*|'[^']*'|"[^"]*")\)""")
-_LONGEST_LITERAL = 2**22
 _MARKDOWN_RULE = re.compile(r"^ *\|? *:?-{3,}:? *\|[ :|-]*$", re.MULTILINE)
 
 
@@ -53,12 +49,12 @@ class LabelInput:
             return file
         if file.table_format in ("jsonl", "parquet"):
             return file.table().frame
-        if not file.opening.lstrip().startswith(("[", "{")):
+        if not file.opening.lstrip().startswith(("[", "{", "array([")):
             return file.json if file.suffix == ".json" else None
         try:
             return file.json
         except InputError:
-            if (printed := _printed_value(file.text)) is None and file.table_format == "json":
+            if (printed := printed_value(file.text)) is None and file.table_format == "json":
                 raise
             return printed
 
@@ -71,11 +67,12 @@ class LabelInput:
     @cached_property
     def opening(self) -> str:
         """The first lines of a printout. Empty below a table's header: cells may hold anything."""
-        opening = self.text[: len(self.given.opening)] if self.text else ""
-        cells = [cell.strip('" ') for cell in re.split("[,;\t]", opening.partition("\n")[0])]
+        if not self.text:
+            return ""
+        cells = self.given.first_cells
         is_header = any(map(is_id_name, cells)) and any(map(is_label_name, cells))
         starts_with_id = re.search(r"[\d:\[]", cells[0]) and cells[0] != "Unnamed: 0"
-        return "" if is_header and not starts_with_id else opening
+        return "" if is_header and not starts_with_id else self.text[: len(self.given.opening)]
 
     @cached_property
     def grid(self) -> Grid | None:
@@ -96,7 +93,7 @@ class LabelInput:
                 if not _MARKDOWN_RULE.match(line)
             ]
         file: InputFile = self.given
-        return file.rows()
+        return file.rows(notes=self.notes)
 
     def require_grid(self) -> Grid:
         if self.grid is None:
@@ -109,17 +106,6 @@ class LabelInput:
 
     def note_title(self, line_number: int, line: str) -> None:
         self.notes.append(f"{self.name}, line {line_number}: read {quoted(line)} as a title")
-
-
-def _printed_value(text: str) -> Any:
-    """A list or dict as Python prints it. It is parsed, never run."""
-    if len(text) < _LONGEST_LITERAL:
-        errors = (SyntaxError, ValueError, TypeError, MemoryError, RecursionError)
-        with suppress(*errors), warnings.catch_warnings(action="ignore"):
-            # NumPy prints no commas between strings, and Python would join those into one.
-            if not re.search(r"""\w['"]\s+['"]\w""", text):
-                return ast.literal_eval(_NUMPY_SCALAR.sub(r"\1", text.strip()))
-    return None
 
 
 FORMATS: Formats[Callable[[LabelInput], Clusters]] = Formats("labels")

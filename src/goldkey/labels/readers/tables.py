@@ -54,7 +54,9 @@ def _read_column(
         cells = split_spaced_words(source, cells, 4 if ids_repeat else fewest)
     is_row_per_label = ids_repeat and (column.key in ONE_LABEL_COLUMNS or not column.holds_lists)
     lists = [
-        labels_of(cell, grid.where(row), cluster, split=not is_row_per_label)
+        (cell,)
+        if isinstance(cell, str) and cell.isalpha()  # One word, as in most cells of a long table.
+        else labels_of(cell, grid.where(row), cluster, split=not is_row_per_label)
         for row, (cluster, cell) in enumerate(zip(ids, cells, strict=True))
     ]
     merge = merge_single_labels if is_row_per_label else merge_lists

@@ -9,7 +9,7 @@ from goldkey.labels.cluster_labels import cluster_id
 from goldkey.labels.readers.cells import as_number, is_list, labels_of
 from goldkey.labels.readers.names import TOPIC_WORD, is_label_name, names_words
 from goldkey.labels.readers.source import FORMATS, Clusters, LabelInput
-from goldkey.labels.readers.values import clusters_of
+from goldkey.labels.readers.values import SPACED_MARK, clusters_of
 from goldkey.tables.files import numbered_lines
 from goldkey.tables.names import column_key
 
@@ -38,6 +38,7 @@ _NAMES_ABOVE = (
 )
 _FIELD = re.compile(r"\**+([^\W\d][\w ()-]{0,30}?)[ *]*+[:：][ *]*+(.*)")
 _STARTS_WITH_WEIGHT = re.compile(r"-?\d[\d.e-]*+(?:[,;]?$|[,; ]++[^,:]++:)")
+_DECORATION = re.compile(r"^(?:[#>*=•–—]++\s*+|-++(?!\d)\s*+)++")
 _BULLET = re.compile(r"^(?:(?:[#>*•–-]++|\d{1,3}[.):])\s++)++")
 _WORD_AND_NUMBER = re.compile(r"(.*\S)\s++(\d[\d.]*+)")
 
@@ -51,7 +52,7 @@ class _Topic:
 
 
 def _undecorated(line: str) -> str:
-    return re.sub(r"^(?:[#>*=•–—]++\s*+|-++(?!\d)\s*+)++", "", line)
+    return line if line[0].isalnum() else _DECORATION.sub("", line)
 
 
 def _heading_pattern(source: LabelInput) -> re.Pattern[str] | None:
@@ -79,7 +80,7 @@ def read_topic_lines(source: LabelInput) -> Clusters:
     wanted = _label_field(source, topics)
     if wanted:
         source.columns["labels"] = wanted
-    entries = [(topic.id, _joined(source, topic.fields.get(wanted, []))) for topic in topics]
+    entries = [(topic.id, _joined(source, _lines_of(topic, wanted))) for topic in topics]
     return clusters_of(source, entries, fewest_words=3)
 
 
@@ -152,6 +153,16 @@ def _label_field(source: LabelInput, topics: list[_Topic]) -> str:
     )
 
 
+def _lines_of(topic: _Topic, wanted: str) -> list[tuple[int, str]]:
+    """In `1. Baking: flour, yeast`, what looks like a field is the topic's own name."""
+    filled = [(name, lines) for name, lines in topic.fields.items() if lines]
+    if wanted or len(filled) != 1:
+        return topic.fields.get(wanted, [])
+    name, lines = filled[0]
+    is_one_name = name and len(lines) == 1 and not _holds_several(lines[0][1])
+    return [(lines[0][0], f"{name}: {lines[0][1]}")] if is_one_name else lines
+
+
 def _joined(source: LabelInput, lines: list[tuple[int, str]]) -> str | list[str]:
     """One topic's lines as one value. A list may wrap, or have a label on each line."""
     kept: list[str] = []
@@ -167,7 +178,7 @@ def _joined(source: LabelInput, lines: list[tuple[int, str]]) -> str | list[str]
             )
     if len(kept) < 2:
         text = "".join(kept)
-        return text if re.search("['\"]", text) else re.sub(" [/–-] ", ", ", text)
+        return text if "'" in text or '"' in text else SPACED_MARK.sub(", ", text)
     if all(line.startswith(("(", "[")) and not _depth(line) for line in kept):
         where = f"{source.name}, line {lines[0][0]}"
         return [label for line in kept for label in labels_of(line.rstrip(","), where)]

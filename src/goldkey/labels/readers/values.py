@@ -6,7 +6,14 @@ from typing import Any
 
 from goldkey.errors import InputError, listed, option, quoted
 from goldkey.labels.cluster_labels import ClusterLabels, cluster_id
-from goldkey.labels.readers.cells import are_spaced_words, is_blank, is_weights, labels_of
+from goldkey.labels.readers.cells import (
+    LONGER_THAN_A_NAME,
+    are_spaced_words,
+    is_blank,
+    is_weights,
+    labels_of,
+    spaced_texts,
+)
 from goldkey.labels.readers.names import (
     LABEL_COLUMNS,
     NAME_COLUMNS,
@@ -19,6 +26,7 @@ from goldkey.tables.kinds import is_frame
 from goldkey.tables.names import column_key
 
 _ID_PREFIX = re.compile(rf"(?i)\s*+(\(|{TOPIC_WORD}[ _#]*+)?(-?\d{{1,9}})(?:(?=_)|[\s:,.)-]++)")
+SPACED_MARK = re.compile(" [/–-] ")
 _CLEARLY_WORDS = 5
 
 
@@ -44,17 +52,26 @@ def clusters_of(
 
 
 def split_spaced_words(source: LabelInput, values: Sequence[Any], fewest: int) -> Sequence[Any]:
-    """The values as lists, if they are words with only spaces between."""
-    if not are_spaced_words(values, fewest):
+    """The values as lists, if they are words with only spaces between. Doubt gets a note."""
+    if not (texts := spaced_texts(values)):
         return values
-    lists = [value.split() if isinstance(value, str) else [] for value in values]
-    longest = max(lists, key=len)
-    if len(longest) < _CLEARLY_WORDS or longest[0][0].isupper():
+    if all(len(SPACED_MARK.findall(text)) > 1 for text in texts):
+        return [SPACED_MARK.split(value) if isinstance(value, str) else [] for value in values]
+    example = sorted(texts, key=lambda text: len(text.split()))[len(texts) // 2].strip()
+    length = len(example.split())
+    if not are_spaced_words(texts, fewest):
+        if length >= fewest and (fewest == 2 or not example[0].isupper()):
+            source.notes.append(
+                f"{source.name}: read texts such as {quoted(example)} as one label each; "
+                "if they are lists of words, put commas between the words"
+            )
+        return values
+    if length < (_CLEARLY_WORDS if fewest == 2 else LONGER_THAN_A_NAME) or example[0].isupper():
         source.notes.append(
-            f"{source.name}: split labels such as {quoted(' '.join(longest))} into words; "
-            "to keep them whole, end one in a comma"
+            f"{source.name}: split texts such as {quoted(example)} into words; "
+            "if each is one label, end one of them in a comma"
         )
-    return lists
+    return [value.split() if isinstance(value, str) else [] for value in values]
 
 
 def with_ids(values: Sequence[Any]) -> list[tuple[Any, Any]]:

@@ -1,0 +1,107 @@
+"""Layouts of the kinds that people's own scripts leave, and the notes on doubtful readings."""
+
+import json
+
+import numpy as np
+import pytest
+
+from goldkey import InputError
+from goldkey.labels.readers.gold import read_gold
+from goldkey.labels.readers.labels import read_labels
+
+WORDS = {"3": ["flour", "rye bread", "oven"], "7": ["chain", "gears", "saddle"]}
+
+
+def read(source):
+    return {c: list(found.descriptive) for c, found in read_labels(source).clusters.items()}
+
+
+def each(line, between=", "):
+    return "".join(line.format(n, between.join(words)) + "\n" for n, words in WORDS.items())
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("a.csv", "Topic,Top_n_words\n" + each("{},{}", " - ")),
+        ("a.csv", "Topic,Keywords\n" + each("{},{}", " / ")),
+        ("a.csv", "topic_id,label\n" + each('{0},"Topic {0}: {1}"')),
+        ("a.csv", "size,lda_topic,top_words\n" + each('9,{},"{}"')),
+        ("a.txt", "3. **Baking**: flour, rye bread, oven\n7. **Cycling**: chain, gears, saddle"),
+        ("a.json", json.dumps({"model": "lda", "topic_words": WORDS})),
+        ("a.json", json.dumps({n: [f"{w} (0.2)" for w in words] for n, words in WORDS.items()})),
+    ],
+)
+def test_each_layout_gives_the_words(write, name, content):
+    assert read(write(name, content)) == WORDS
+
+
+@pytest.mark.parametrize("printed", [str, repr])
+def test_a_printed_array_that_wraps(write, printed):
+    words = [[f"word{topic}x{n}" for n in range(30)] + ["it's"] for topic in range(2)]
+    assert list(read(write("a.txt", printed(np.array(words)))).values()) == words
+
+
+def test_an_array_that_numpy_cut_short_is_refused(write):
+    with pytest.raises(InputError):
+        read(write("a.txt", repr(np.array([["tea"] * 900] * 2))))
+
+
+def test_a_saved_index_yields_to_a_column_of_topics(write):
+    path = write("a.csv", ",Term,Category\n1,tea,Topic1\n2,cup,Topic1\n1,tea,Topic2\n3,rye,Topic2")
+    assert read(path) == {"Topic1": ["tea", "cup"], "Topic2": ["tea", "rye"]}
+
+
+def test_a_name_keeps_its_colon(write):
+    path = write("a.txt", "Topic 0: Tea: its history\nTopic 1: Rye: a grain")
+    assert read(path) == {"0": ["Tea: its history"], "1": ["Rye: a grain"]}
+
+
+def test_a_printed_frame_is_refused(write):
+    with pytest.raises(InputError, match="save it as CSV"):
+        read(write("a.txt", "   Topic  Count  Name\n0  -1  30  -1_the_of\n1  0  20  0_tea_cup"))
+
+
+def test_names_of_uneven_length_stay_whole():
+    names = ["sourdough baking tips for beginners", "road bike repair and upkeep guides"]
+    assert read(names) == {"0": names[:1], "1": names[1:]}
+    assert "as one label each" in read_labels(names).notes[0]
+
+
+def test_short_texts_are_never_split_in_silence(write):
+    texts = ["baking bread in a dutch oven", "how to mend a road bike"]
+    lines = write("a.txt", "Cluster 0: flour yeast oven\nCluster 1: chain gears saddle")
+    for source in (texts, lines):
+        assert "into words" in read_labels(source).notes[0]
+    assert read([texts[0] + ",", texts[1]]) == {"0": texts[:1], "1": texts[1:]}
+
+
+def test_clusters_of_numbers_or_of_equal_labels_get_a_note():
+    assert "no labels for 1 cluster: '0'" in read_labels([["2016"], ["tea"]]).notes[0]
+    assert "the same labels" in read_labels([["auto"], ["auto"]]).notes[0]
+
+
+@pytest.mark.parametrize(
+    "gold",
+    [
+        {"version": "1", "topics": [{"name": "Tea", "description": "cup"}]},
+        {"categories": {"Tea": ["cup"]}},
+        {"Tea": {"keywords": ["cup"], "size": 3}},
+        [{"topic_id": 0, "topic_label": "Tea", "keywords": "cup"}],
+    ],
+)
+def test_golds_in_json(write, gold):
+    assert read_gold(write("a.json", json.dumps(gold))).texts == {"tea": "cup"}
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "message"),
+    [
+        ("a.txt", "Tea: cup, leaf\nRye: loaf, grain", "three colons"),
+        ("a.csv", "Tea,Rye,Oak\ncup,loaf,acorn\nleaf,grain,bark", "each row or column"),
+        ("a.json", '{"Tea": [{"word": "cup"}], "Rye": [{"word": "loaf"}]}', "not records"),
+    ],
+)
+def test_golds_that_would_be_misread(write, name, content, message):
+    with pytest.raises(InputError, match=message):
+        read_gold(write(name, content))
