@@ -3,7 +3,7 @@
 import numpy as np
 import polars as pl
 
-from goldkey.arrays import Array, Ints, distinct, starts_run
+from goldkey.arrays import Array, Ints, distinct, ranges, starts_run
 from goldkey.rankings.judged import Groups, Judged, Ranking
 from goldkey.rankings.steps import Steps, ideal_steps
 
@@ -81,7 +81,7 @@ class GroupedLists:
         """`order`, with the rows of these ties as trec_eval has them: the last name first."""
         assert self._judged.items is not None
         rows, sizes = np.arange(len(self._ids))[order], tie_starts[ties + 1] - tie_starts[ties]
-        places = np.arange(sizes.sum()) + (tie_starts[ties + 1] - sizes.cumsum()).repeat(sizes)
+        places = ranges(tie_starts[ties], sizes)
         tied = rows[places]
         frame = pl.DataFrame(
             {"tie": ties.repeat(sizes), "name": self._judged.items.gather(tied), "row": tied}

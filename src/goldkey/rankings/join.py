@@ -11,7 +11,6 @@ from goldkey.errors import InputError, counted, quoted
 from goldkey.rankings.item_list import ItemList, united, without_repeats
 from goldkey.rankings.items import Keys, item_keys
 from goldkey.rankings.judged import Groups, Judged, Unjudged
-from goldkey.rankings.judged import Ranking as Ranking
 from goldkey.rankings.matching import gold_matches
 from goldkey.signature import digest
 

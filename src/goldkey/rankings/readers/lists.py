@@ -177,8 +177,11 @@ def has_column(table: Table, name: str) -> bool:
 
 def names_in(table: Table, columns: Sequence[str]) -> pl.Series:
     """The items or groups in these columns."""
-    if table.format == "trec":  # Its fields cannot be empty or padded, and it may have millions.
+    # These formats have no empty or padded items, and may have millions.
+    if table.format == "trec":
         return table.frame[columns[0]]
+    if table.format == "list" and columns == ["item"] and (table.frame["item"] != "").all():
+        return nltk.spelled_out(table.frame["item"])
     if (words := table.frame[columns[0]]).dtype == pl.List(pl.String):  # NLTK's tuples in a frame.
         table = replace(table, frame=table.frame.with_columns(words.list.join(" ")))
     return nltk.spelled_out(table.joined(columns))

@@ -143,8 +143,10 @@ def _with_marks(table: Table, needed: bool) -> Table:
 
 def _last_marks(lines: pl.Series) -> tuple[pl.Series, pl.Series]:
     """Each line's last word, and what it means as a mark; null if it is none."""
-    # The comma of `0,1` is a decimal mark, where a space stands before the number.
-    last = lines.str.extract(r"(\s\d+,\d+|[^\s,;]*)$").str.strip_chars_start()
+    if lines.str.contains(r" \w$").all():  # Marks of one letter are found without a search.
+        last = lines.str.tail(1)
+    else:  # The comma of `0,1` is a decimal mark, where a space stands before the number.
+        last = lines.str.extract(r"(\s\d+,\d+|[^\s,;]*)$").str.strip_chars_start()
     return last, last.str.to_lowercase().replace_strict(SIGNED_MARKS, default=None)
 
 

@@ -159,7 +159,7 @@ def _identifies_rows(cells: pl.Series) -> bool:
 def row_number_columns(table: Table) -> set[str]:
     found = {*table.columns_named(names.ROW_NUMBERS), *filter(None, [table.index_column])}
     first, *others = table.frame.columns
-    if not table.is_numeric(first) or column_key(first) in names.MEASURE_NAMES:
+    if not others or column_key(first) in names.MEASURE_NAMES or not table.is_numeric(first):
         return found
     numbers = table.frame[first].head(1000).cast(pl.Float64, strict=False)
     counts_up = numbers[0] in (0, 1) and (numbers.diff()[1:] == 1).all(ignore_nulls=False)

@@ -10,6 +10,7 @@ from goldkey.errors import InputError
 from goldkey.rankings.items import count_shared
 from goldkey.rankings.readers import column_names as names
 from goldkey.rankings.readers import nltk, objects, plain
+from goldkey.rankings.readers.marks import is_marks
 from goldkey.rankings.readers.source import Hints, Source
 from goldkey.tables.input_file import PART_SIZE, InputFile
 from goldkey.tables.names import column_key
@@ -113,7 +114,7 @@ def _first_row_is_data(table: Table, items: pl.Series) -> bool:
         return False
     # A repeated name has had its number added.
     spellings = [" ".join(re.sub(r" \(\d+\)$", "", name) for name in first_row)]
-    if column_key(first_row[0]) not in _HEADS_WORDS and not table.is_marks(first_row[-1]):
+    if column_key(first_row[0]) not in _HEADS_WORDS and not is_marks(table, first_row[-1]):
         spellings.append(first_row[0])
     if count_shared(pl.Series(spellings), items):
         return True
