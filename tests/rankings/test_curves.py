@@ -171,3 +171,9 @@ def test_krenn_equals_proc(data):
     assert (test.z, test.p) == pytest.approx((2.066274, 0.038803), abs=5e-7)
     assert test.verdict == "am.log.likelihood is better than am.t.score"
     assert result["f"].precision_at == {200: 0.2625}
+
+
+def test_marks_of_one_and_minus_one():
+    assert roc_auc([1, -1, 1, -1], [4, 3, 2, 1]) == 0.75
+    with pytest.raises(InputError, match=r"row 2.*a mark is"):
+        roc_auc([1, -1, 0], [3, 2, 1])

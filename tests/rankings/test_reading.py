@@ -398,3 +398,29 @@ def test_a_documents_keyphrases_in_one_cell(separator):
 def test_an_items_spellings_are_not_its_words():
     with pytest.raises(InputError, match="several phrases"):
         read_judged({"A": ["x", "deep net"]}, {"A": [["x"], ["deep net", "DN"]]})
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "group"),
+    [
+        ("gold.tsv", "A\tx y;z\nB\tw;v\n", "doc"),
+        ("gold.csv", "doc,keyphrases\nA,x y;z\nB,w;v\n", None),
+        ("gold.csv", "doc,term\nA,x y\nA,z\nB,w\nB,v\n", None),
+        (
+            "gold.jsonl",
+            '{"id": "A", "text": "t", "keyphrases": ["x y", "z"]}\n'
+            '{"id": "B", "text": "u", "keyphrases": ["w", "v"]}\n',
+            None,
+        ),
+    ],
+)
+def test_a_dict_by_document_against_a_table_of_documents(write, name, content, group):
+    ranked = {"A": ["x y", "w"], "B": ["z", "w"]}
+    judged = read_judged(ranked, write(name, content), group=group)
+    assert (judged.truth.tolist(), judged.missing_gold) == ([True, False, False, True], 2)
+
+
+def test_classes_named_as_true_are_not_passed_over():
+    table = {"actual_species": ["cat", "dog", "hen"] * 2, "score": [6, 5, 4, 3, 2, 1]}
+    with pytest.raises(InputError, match="'flag', 'actual_species'"):
+        read_judged({**table, "flag": [1, 0, 1, 0, 0, 0]})

@@ -103,7 +103,9 @@ def _checked(truth: ArrayLike, scores: ArrayLike, lower_is_better: bool) -> tupl
         if np.count_nonzero(ones) == np.count_nonzero(marks):
             marks = ones
     if marks.dtype.kind != "b":
-        marks = _column(marks, "truth").marks("truth").to_numpy()
+        from goldkey.rankings.readers.marks import yes_or_no
+
+        marks = yes_or_no(_column(marks, "truth"), "truth")
     if values.dtype.kind not in "iuf":
         values = _column(values, "scores").numbers("scores").to_numpy()
     return marks, reversed_order(values) if lower_is_better else values

@@ -11,6 +11,7 @@ def _with_ids(*nouns: str) -> tuple[str, ...]:
 
 
 ITEMS = ITEM_COLUMNS
+ITEM_LISTS = ("keyphrases", "keywords", "key phrases", "terms", "phrases")
 DOCUMENTS = _with_ids("doc", "document", "file", "article", "paper")
 WEAK_ITEMS = ("word", "collocate", "name", "id", "pid", "corpus id", "passage id", *DOCUMENTS)
 QUERIES = ("qid", "q id", "group", *_with_ids("query", "topic", "question"))
@@ -37,12 +38,20 @@ HEADERS = {*ITEMS[0], *ITEMS[1], *TRUTH, *SCORES, "rank", "label"}
 """A line with two of these is a header, whatever stands between them."""
 
 _PREDICTION = re.compile(r"\b(y?pred\w*|y ?hat|guess\w*|output|decision|estimated?)\b")
+_TRUE = re.compile(r"\b(true|truth|actual|gold|expected)\b")
 _COUNT = re.compile(r"count|n|length|f\d*|f\d+( \d+)+|.*\b(count|n|total|size)")
 
 
 def is_prediction(column: str) -> bool:
-    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", column)
-    return bool(_PREDICTION.search(column_key(spaced)))
+    return bool(_PREDICTION.search(_words(column)))
+
+
+def may_be_truth(column: str) -> bool:
+    return bool(_TRUE.search(_words(column)))
+
+
+def _words(column: str) -> str:
+    return column_key(re.sub(r"(?<=[a-z])(?=[A-Z])", " ", column))
 
 
 def is_count(column: str) -> bool:

@@ -37,10 +37,8 @@ def truth_column(
     ]
     if len(marked) != 1:
         return table.only(marked, "truth")
-    # Marks may be a prediction of named classes: of two, or of more if a score fixes the marks.
-    classes = {column: _count_classes(table, column) for column in free if column not in marked}
-    most = _MOST_CLASSES if any(classes.values()) and _is_cut_from_score(table, marked[0]) else 2
-    return table.only([*marked, *(c for c, n in classes.items() if 2 <= n <= most)], "truth")
+    rivals = [c for c in free if c not in marked and _may_predict(table, marked[0], c)]
+    return table.only([*marked, *rivals], "truth")
 
 
 def named_truth_column(table: Table, given: str | None, taken: Sequence[str | None]) -> str | None:
@@ -65,20 +63,22 @@ def has_class(table: Table, column: str, classes: Sequence[str]) -> bool:
     return not set(map(_spelling, classes)).isdisjoint(map(_spelling, _values(table, column)))
 
 
-def _count_classes(table: Table, column: str) -> int:
-    """0 unless the column is text with a few values that repeat."""
+def _may_predict(table: Table, marks: str, column: str) -> bool:
+    """Whether a column of marks may be a mere prediction of the named classes in another."""
     cells = table.frame[column]
     if not is_plain(cells) or table.is_numeric(column):
-        return 0
+        return False
     if cells.head(200).n_unique() > _MOST_CLASSES:
-        return 0
-    count = cells.n_unique()
-    return count if count == 2 < len(cells) or 2 * count <= len(cells) else 0
+        return False
+    if (count := cells.n_unique()) == 2 < len(cells):
+        return True
+    is_classes = 2 < count <= len(cells) / 2
+    return is_classes and (names.may_be_truth(column) or _is_cut_from_score(table, marks))
 
 
 def _is_cut_from_score(table: Table, column: str) -> bool:
     """Whether the rows marked positive are just those above some value of a score."""
-    marks = read_marks(table, column, (), [], expects_grades=False)
+    marks = yes_or_no(table, column)
     if marks.all() or not marks.any():
         return False
     named = filter(table.is_numeric, table.columns_named(names.SCORES))
@@ -95,22 +95,39 @@ def read_marks(
     """
     if positive:
         return _in_classes(table, column, positive, notes)
+    if (marks := _booleans(table, column)) is not None:
+        return marks
+    if table.is_numeric(column):
+        return _grades(table, column, expects_grades, notes)
+    if any(_spelling(value) in SIGNED_MARKS for value in _values(table, column)):
+        return yes_or_no(table, column)
+    raise _unnamed_classes(table, column)
+
+
+def yes_or_no(table: Table, column: str) -> Array:
+    """Booleans, or an error at the first cell that is no mark."""
+    if (marks := _booleans(table, column)) is None:
+        values = _values(table, column)
+        spellings = list(map(_spelling, values))
+        known = MARKS if "0" in spellings else SIGNED_MARKS
+        fit = values.filter(pl.Series([spelling in known for spelling in spellings]))
+        unfit = ~table.frame[column].is_in(fit.implode()).fill_null(False)
+        table.refuse(unfit, column, "a mark is Y/N, yes/no, true/false, 1/0 or 1/-1")
+        raise _unnamed_classes(table, column)
+    return marks
+
+
+def _booleans(table: Table, column: str) -> Array | None:
     cells = table.frame[column]
     if cells.dtype == pl.Boolean and not cells.has_nulls():
         return cells.to_numpy()
     values = _values(table, column)
-    if (meanings := _meanings(values)) is not None:
-        return cells.is_in(values.filter(meanings).implode()).to_numpy()
-    if table.is_numeric(column):
-        return _grades(table, column, expects_grades, notes)
-    is_mark = pl.Series([_spelling(value) in SIGNED_MARKS for value in values])
-    if is_mark.any():
-        unfit = ~cells.is_in(values.filter(is_mark).implode()).fill_null(False)
-        table.refuse(unfit, column, "a mark is Y/N, yes/no, true/false, 1/0 or 1/-1")
-    raise unnamed_classes(table, column)
+    if (meanings := _meanings(values)) is None:
+        return None
+    return cells.is_in(values.filter(meanings).implode()).to_numpy()
 
 
-def unnamed_classes(table: Table, column: str) -> InputError:
+def _unnamed_classes(table: Table, column: str) -> InputError:
     return InputError(
         f"{table.name}: column {quoted(column)} holds {listed(_values(table, column), 6)}, which "
         f"are not marks; name each positive one with {option('positive')}, "
@@ -128,7 +145,7 @@ def _grades(table: Table, column: str, expected: bool, notes: list[str]) -> Arra
     )
     may_be_scores = (values != values.round()).any() and not expected
     if key not in names.GRADES and (may_be_classes or may_be_scores):
-        raise unnamed_classes(table, column)
+        raise _unnamed_classes(table, column)
     if not table.format.startswith(("trec", "nested")):
         notes.append(
             f"{table.name}: column {quoted(column)} is graded, and every grade above 0 is "

@@ -32,7 +32,8 @@ def named_lists(ranked: Any, hints: Hints, may_be_named: bool) -> dict[str, Any]
         )
 
     if isinstance(ranked, Mapping) and ranked:
-        is_named = may_be_named and not hints.is_grouped and not {"item", "ngram"} & set(ranked)
+        is_table = bool({"item", "ngram"} & set(ranked))
+        is_named = may_be_named and not is_table and not hints.has_groups_as_keys(ranked)
         if all(is_whole(v) or (is_named and is_items(v)) for v in ranked.values()):
             return {str(name): value for name, value in ranked.items()}
     sources: Sequence[Any] = [ranked]
@@ -116,7 +117,7 @@ def _is_nested(data: Mapping[Any, Any]) -> bool:
 
 def _holds_groups(data: Mapping[Any, Any], hints: Hints) -> bool:
     """Whether a dict of lists or dicts has a key for each query, and not for each column."""
-    if not (hints.is_gold or hints.is_grouped):
+    if not (hints.is_gold or hints.has_groups_as_keys(data)):
         return False
     if all(isinstance(value, Mapping) for value in data.values()):
         # pandas' `to_dict` is nested too, but has items as values, under a column's name.

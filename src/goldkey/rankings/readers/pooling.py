@@ -123,7 +123,7 @@ def _is_rank(column: str) -> bool:
 
 def _likely_item(table: Table, columns: Sequence[str]) -> list[str]:
     named = [column for column in columns if column_key(column) in names.WEAK_ITEMS]
-    texts = [column for column in columns if roles.is_text(table, column)]
+    texts = [c for c in columns if roles.is_text(table, c) and not names.is_prediction(c)]
     plain = [column for column in named or texts if is_plain(table.frame[column])]
     variety = {column: table.frame[column].n_unique() for column in plain}
     return sorted((c for c in plain if named or variety[c] > 1), key=lambda c: -variety[c])[:1]

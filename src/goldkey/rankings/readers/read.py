@@ -20,6 +20,7 @@ from goldkey.rankings.readers import objects
 from goldkey.rankings.readers.formats import FORMATS
 from goldkey.rankings.readers.gold import read_gold
 from goldkey.rankings.readers.lists import ListReader
+from goldkey.rankings.readers.marks import is_plain
 from goldkey.rankings.readers.pooling import POOL
 from goldkey.rankings.readers.source import Hints, Source
 from goldkey.rankings.readers.table import with_a_row_for_each_item, with_settled_header
@@ -28,6 +29,7 @@ from goldkey.tables.files import FilePath, is_path
 from goldkey.tables.input_file import InputFile
 from goldkey.tables.inputs import InputSummary
 from goldkey.tables.names import column_key
+from goldkey.tables.table import Table
 
 RankedInput = FilePath | Frame | Mapping[Any, Any] | Iterable[Any]
 GoldInput = FilePath | Frame | Mapping[Any, Any] | Iterable[Any]
@@ -83,10 +85,12 @@ def read_judged(
             gold, replace(hints, has_classes=bool(classes)), encoding, gold_encoding
         )
         reader.gold_columns = standard.table.frame.columns if standard.table.has_header else []
+        may_have_documents = standard.group is None and standard.table.frame.width > 1
         hints = replace(
             hints,
             is_grouped=hints.is_grouped or _has_queries(standard),
             gold_items=_spellings(standard),
+            gold_documents=_documents(standard.table) if may_have_documents else (),
         )
     given = objects.named_lists(ranked, hints, may_be_named=gold is not None and not scores)
     sources = {name: _open(data, name, hints, encoding, format) for name, data in given.items()}
@@ -111,7 +115,7 @@ def _open(data: Any, name: str, hints: Hints, encoding: str, format: str | None 
         source = FORMATS.choose(file, format)[1](file, hints)
     else:
         source = objects.source_of(data, name, hints)
-    source = replace(source, table=with_a_row_for_each_item(source.table, hints))
+    source = with_a_row_for_each_item(source, hints)
     if hints.is_gold:  # Its header is settled once the lists are read.
         return source
     return with_settled_header(source, hints.gold_items)
@@ -128,6 +132,13 @@ def _open_gold(gold: Any, hints: Hints, encoding: str, gold_encoding: str | None
 
 def _has_queries(gold: Source) -> bool:
     return gold.group is not None or bool(gold.table.columns_named(names.QUERIES))
+
+
+def _documents(gold: Table) -> set[str]:
+    columns = [c for c in gold.columns_named([*names.GROUPS, "id"]) if is_plain(gold.frame[c])]
+    # An `id` that never repeats is a row's number.
+    repeating = (c for c in columns if column_key(c) != "id" or gold.frame[c].is_duplicated().any())
+    return {name for column in repeating for name in gold.text(column).unique()}
 
 
 def _spellings(gold: Source) -> pl.Series:

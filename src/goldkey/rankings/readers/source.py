@@ -1,7 +1,9 @@
 """What a format's reader is told, and what it gives back."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
+from itertools import islice
+from typing import Any
 
 import polars as pl
 
@@ -23,7 +25,12 @@ class Hints:
     lower_is_better: bool = False
     is_grouped: bool = False
     """Whether a dict's keys are expected to be documents or queries."""
+    gold_documents: Collection[str] = ()
+    """The values of the gold's column of documents, if it has one."""
     gold_items: pl.Series = field(default_factory=lambda: pl.Series(dtype=pl.String))
+
+    def has_groups_as_keys(self, data: Mapping[Any, Any]) -> bool:
+        return self.is_grouped or any(str(key) in self.gold_documents for key in islice(data, 100))
 
 
 @dataclass(frozen=True, eq=False)

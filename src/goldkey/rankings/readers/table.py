@@ -60,22 +60,38 @@ def _fraction_columns(file: InputFile, known: set[str]) -> list[str]:
     ]
 
 
-def with_a_row_for_each_item(table: Table, hints: Hints) -> Table:
+def with_a_row_for_each_item(source: Source, hints: Hints) -> Source:
     """A table of documents, each with its items in one cell as a list, gets a row for each."""
-    if table.frame.width != 2 or table.frame.is_empty():
-        return table
-    first, cells = table.frame.columns[0], table.frame[:, 1]
-    if column_key(first) not in names.GROUPS and not hints.is_grouped:
-        return table
-    lists: pl.Series | None = cells
-    if cells.dtype == pl.String and (lists := nltk.printed_lists(cells)) is None:
-        lists = _separated_lists(table)
-    if lists is None or lists.dtype != pl.List(pl.String):
-        return table
+    table = source.table
+    named = table.columns_named(names.GROUPS)
+    documents = table.columns_named(["id"]) or named
+    plurals = table.columns_named(names.ITEM_LISTS)
+    has_roles = set(table.columns_named([*names.ITEMS[0], *names.TRUTH, *names.WEAK_TRUTH]))
+    if hints.is_gold and len(plurals) == 1 and documents and not has_roles.difference(plurals):
+        # The other columns, such as the documents' texts, have no part to play.
+        table = replace(table, frame=table.frame.select(documents[0], *plurals))
+    elif not hints.is_grouped and not set(table.frame.columns[:1]) & set(named):
+        return source
+    if (lists := _lists_in_cells(table)) is None:
+        return source
+    if source.file is not None and table.has_header and table.header_is_guess:
+        return with_a_row_for_each_item(Source(source.file.table(header=False)), hints)
     rows = np.arange(len(lists)).repeat(lists.list.len().fill_null(0).to_numpy())
-    items = lists.filter(lists.list.len() > 0).explode().alias(cells.name)
+    items = lists.filter(lists.list.len() > 0).explode().alias(table.frame.columns[1])
     lines = None if table.lines is None else table.lines.gather(rows)
-    return replace(table, frame=table.frame[rows].with_columns(items), lines=lines)
+    table = replace(table, frame=table.frame[rows].with_columns(items), lines=lines)
+    return replace(source, table=table, file=None)
+
+
+def _lists_in_cells(table: Table) -> pl.Series | None:
+    """The second of two columns, if its cells are lists of items."""
+    if table.frame.width != 2 or table.frame.is_empty():
+        return None
+    cells = table.frame[:, 1]
+    if cells.dtype != pl.String:
+        return cells if cells.dtype == pl.List(pl.String) else None
+    printed = nltk.printed_lists(cells)
+    return _separated_lists(table) if printed is None else printed
 
 
 def _separated_lists(table: Table) -> pl.Series | None:
