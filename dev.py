@@ -3,6 +3,7 @@
 python dev.py demo
 python dev.py test [pytest's arguments]
 python dev.py lint
+python dev.py docs
 python dev.py bench [names of benchmarks]
 """
 
@@ -25,6 +26,7 @@ TASKS = {
         ".[test,lint]",
         [["ruff", "check"], ["ruff", "format", "--check"], ["mypy"], ["lint-imports"]],
     ),
+    "docs": (".", [["python", "docs/write_api_reference.py"]]),
     "bench": (".[bench]", [["python", "-m", "benchmarks"]]),
 }
 

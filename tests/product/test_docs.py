@@ -1,6 +1,7 @@
 """The manual's examples run, and print what it says they print. The released ones still run."""
 
 import re
+import runpy
 import shlex
 import shutil
 
@@ -50,6 +51,11 @@ def test_links_lead_somewhere(page):
         target = PAGES[page].parent / file
         assert target.is_file()
         assert not anchor or f"# {anchor.replace('-', ' ')}\n" in target.read_text("utf-8").lower()
+
+
+def test_the_api_reference_is_current():
+    written = runpy.run_path(str(ROOT / "docs/write_api_reference.py"))["reference"]()
+    assert TEXTS["api.md"] == written, "run: python dev.py docs"
 
 
 def test_every_measure_is_in_the_manual():
