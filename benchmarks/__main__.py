@@ -3,7 +3,17 @@
 import sys
 from importlib import import_module
 
-NAMES = ("quality", "labels", "embeddings", "clusters", "ranking", "collocations", "scale", "sizes")
+NAMES = (
+    "quality",
+    "labels",
+    "embeddings",
+    "clusters",
+    "ranking",
+    "collocations",
+    "linguistics",
+    "scale",
+    "sizes",
+)
 
 if unknown := set(sys.argv[1:]).difference(NAMES):
     sys.exit(f"no benchmark {', '.join(unknown)}; choose from {', '.join(NAMES)}")

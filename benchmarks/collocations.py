@@ -71,7 +71,7 @@ def counting():
     (cost, nltk), *_ = map(bigrams, inputs.DICTIONARIES)
     corpus = inputs.dictionary("gcide")
     gensim = process(python(CLAUSES + GENSIM, corpus))
-    faster("Bigrams, gcide", cost.seconds, "gensim", gensim.seconds, 2)
+    faster("Bigrams, gcide", cost.seconds, "gensim", gensim.seconds, 6)
     memory = f"{cost.megabytes:.0f} MB; NLTK {nltk.megabytes:.0f} MB"
     row("Bigrams, gcide: memory", memory, cost.megabytes / nltk.megabytes, at_most=1)
     for case, option, kind, window in [
