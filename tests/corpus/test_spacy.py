@@ -3,7 +3,7 @@ from corpus_reading import AS_WRITTEN, read_runs
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from goldkey import InputError
+from goldkey import InputError, find_collocations
 from goldkey.corpus.opening import open_corpus
 from goldkey.corpus.tagsets import Tag
 from goldkey.corpus.words import TokenRules
@@ -80,6 +80,23 @@ def test_a_model_gives_lemmas_and_relations():
     corpus = open_corpus(["She gave up.", None], spacy=MODEL)
     runs, _ = read_runs(corpus, TokenRules(lemma=True), relations=True)
     assert ("up", "give", "prt") in runs[0]
+
+
+@needs_model
+@pytest.mark.parametrize(
+    ("relation", "pair"), [("compound:prt", "gave up"), ("obj", "gave rights"), ("prt", "gave up")]
+)
+def test_the_universal_names_of_relations_are_understood(relation, pair):
+    found = find_collocations(
+        ["She gave up her rights."], spacy=MODEL, relation=relation, min_count=1
+    )
+    assert (found.table["ngram"].to_list(), found.notes) == ([pair], ())
+
+
+@needs_model
+def test_a_model_keeps_the_signs_that_end_words():
+    runs, _ = read_runs(open_corpus(["The workers' rights in St. Louis"], spacy=MODEL))
+    assert runs == [["The", "workers'", "rights", "in", "St.", "Louis"]]
 
 
 def test_an_unknown_model_is_refused():

@@ -4,8 +4,9 @@ from corpus_reading import read_runs
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from goldkey import InputError
+from goldkey import InputError, find_contexts
 from goldkey.corpus import blocks, chunks, patterns, tokenizer
+from goldkey.corpus.final_signs import MARK, marked
 from goldkey.corpus.opening import open_corpus
 from goldkey.corpus.readers import text as text_reader
 from goldkey.corpus.spelling import fold_word
@@ -35,11 +36,24 @@ def runs(text, **rules):
         ("cafe\u0301 ﬁne co\u00adop CO₂ 5 µg", "café fine coop co₂ 5 µg"),
         ("a\tb\u00a0c\u200bd\r\ne", "a b c d | e"),
         ("東京。大阪", "東 京 | 大 阪"),
+        ("the workers' rights, students\u2019 union", "the workers' rights | students' union"),
+        ("a 'red apples' b \u2018it's teas\u2019 c", "a | red apples | b | it's teas | c"),
+        ("'the workers' rights' a", "the workers | rights | a"),
+        ("'a' dogs' b. 'Tis so. Cats' c", "a | dogs' b | tis so | cats' c"),
+        ("dose\u2013response curve 1990\u201399", "dose\u2013response curve 1990\u201399"),
+        ("in St. Louis, E. coli in the U.S. army", "in st. louis | e. coli in the u.s. army"),
+        ("vitamin D. The 1st. In 5 ms. Then", "vitamin d | the 1st | in 5 ms | then"),
         ("a <head>b c</head> d", "a | d"),
     ],
 )
 def test_words_are_as_they_are_written(text, expected):
     assert runs(text) == expected
+
+
+@pytest.mark.parametrize("phrase", ["St. Louis", "workers\u2019 rights", "E. coli"])
+def test_a_word_that_keeps_its_sign_is_shown_in_context(phrase):
+    found = find_contexts([f"Of {phrase} we know."], fold_word(phrase))
+    assert found.table.row(0)[1:] == ("Of", phrase.replace("\u2019", "'"), "we know.")
 
 
 def test_the_options():
@@ -54,11 +68,12 @@ def test_the_options():
 def by_regex(text, rules):
     """The definition, with no chunks and no cache. A break is None."""
     pattern = regex.compile(rf"({rules.token_pattern})|{rules.break_pattern}", regex.V1)
-    text = rules.normalize("\n".join(split_at_heads(text)))
-    return [rules.fold(word) if word else None for word in pattern.findall(text)]
+    text = rules.normalize(marked("\n".join(split_at_heads(text)).encode()).decode())
+    return [rules.fold(word.removesuffix(MARK)) if word else None for word in pattern.findall(text)]
 
 
 _PIECES = [*"aaBé東ßΣ1  ..,:-'\u2019/_+%#&<=(…\n\1\2\3\u00ad\u0301\u0338\u200c", "U.S.", "x" * 23]
+_PIECES += ["St. ", "B. a", "\u2013"]
 texts = st.lists(
     st.one_of(*[st.sampled_from(_PIECES)] * 5, st.characters(max_codepoint=0x500, min_codepoint=1)),
     max_size=40,

@@ -11,6 +11,7 @@ import numpy as np
 from goldkey.arrays import Array, Bools, Ints
 from goldkey.collocations.tag_pattern import TagPattern
 from goldkey.corpus.blocks import TokenReader
+from goldkey.corpus.tagsets import UNIVERSAL_RELATIONS
 from goldkey.corpus.token_ids import BORDER
 from goldkey.errors import InputError, require_range
 
@@ -94,7 +95,8 @@ class Dependencies:
 
     def places(self, tokens: Tokens) -> Places:
         assert tokens.heads is not None and tokens.relations is not None
-        is_wanted = np.array([name in self.relations for name in tokens.reader.relations()])
+        names = ({name, UNIVERSAL_RELATIONS.get(name)} for name in tokens.reader.relations())
+        is_wanted = np.array([not self.relations.isdisjoint(both) for both in names])
         dependents = is_wanted.take(tokens.relations).nonzero()[0]
         heads = tokens.heads[dependents].astype(np.int64)
         are_words = (tokens.words[heads] > BORDER) & (tokens.words[dependents] > BORDER)

@@ -15,7 +15,7 @@ from goldkey.collocations.pickers import (
     Picker,
 )
 from goldkey.collocations.tag_pattern import TagPattern
-from goldkey.corpus.tagsets import Tag
+from goldkey.corpus.tagsets import UNIVERSAL_RELATIONS, Tag
 from goldkey.corpus.words import TokenRules
 from goldkey.errors import InputError, flag, listed, option, quoted, require_range
 
@@ -101,7 +101,8 @@ class Selection:
             notes.append(
                 f"no word has the tag {listed(absent)}; there are {listed(sorted(names), 40)}"
             )
-        if absent := sorted(self.relations.difference(relations)):
+        universal = map(UNIVERSAL_RELATIONS.get, relations)
+        if absent := sorted(self.relations.difference(relations, universal)):
             names = set(relations) - {""}
             notes.append(
                 f"no word has the relation {listed(absent)}; there are {listed(sorted(names), 60)}"

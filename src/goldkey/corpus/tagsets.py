@@ -1,4 +1,4 @@
-"""Parts of speech: the universal tags, and what the Penn and Brown tags mean in their terms."""
+"""What Penn and Brown tags, and older names of relations, are in Universal Dependencies."""
 
 import re
 from collections import Counter
@@ -35,6 +35,16 @@ _ENGLISH_TAG = "|".join(
     f"(?P<{name}>(?:{name}|{tags}){_BROWN_MARKS})" for name, tags in _ENGLISH_TAGS.items()
 )
 
+# spaCy's English models and Stanford's parser have older names for these universal relations.
+UNIVERSAL_RELATIONS = {
+    "dobj": "obj",
+    "prt": "compound:prt",
+    "nsubjpass": "nsubj:pass",
+    "csubjpass": "csubj:pass",
+    "auxpass": "aux:pass",
+    "poss": "nmod:poss",
+    "relcl": "acl:relcl",
+}
 
 _OTHER_TAG = re.compile(r"[A-Z$]\S*|k\w\S*")  # Czech and Slovak tags open with k.
 

@@ -14,6 +14,7 @@ import polars as pl
 
 from goldkey.arrays import Array, ranges
 from goldkey.corpus.chunks import PADDING, ChunkCache, Chunks
+from goldkey.corpus.final_signs import MARK, marked
 from goldkey.corpus.read_ahead import worked_ahead
 from goldkey.corpus.token_ids import BORDER, BREAK
 from goldkey.corpus.tokens import HEAD_PATTERN, TOKEN_PATTERN
@@ -56,13 +57,17 @@ class Tokenizer:
 
     def written(self, block: bytes) -> pl.Series:
         """For each of the block's ids, the text from the end of the token before to its own."""
-        text = self._rules.normalize(_without_heads(block).decode())
+        text = self._rules.normalize(self._prepared(block).decode())
         pieces = pl.Series([text]).str.extract_all(rf"(?s:.*?)(?:{self._pattern}|\x00)")
-        return pieces.explode(empty_as_null=False)
+        return pieces.explode(empty_as_null=False).str.replace_all(MARK, " ", literal=True)
+
+    def _prepared(self, block: bytes) -> bytes:
+        block = _without_heads(block)
+        return block if self._rules.split_words else marked(block)
 
     def _cut(self, block: bytes) -> tuple[bytes, Array, Array, Chunks]:
         """The block; the codes of its breaks and borders; and its chunks' places among those."""
-        text = self._signs(_without_heads(block))
+        text = self._signs(self._prepared(block))
         signs = np.frombuffer(text, np.uint8)
         in_word = signs > _INNER_SIGN
         is_break_or_border = (signs - np.uint8(1)) < _BORDER_SIGN  # A space wraps around to 255.
@@ -105,6 +110,7 @@ class Tokenizer:
     def _codes_by_pattern(self, chunks: pl.Series) -> Array:
         found = chunks.str.extract_all(self._pattern)
         lengths, tokens = found.list.len().to_numpy(), found.explode(empty_as_null=False)
+        tokens = tokens.str.strip_suffix(MARK)
         ids = self._ids(tokens.scatter((~tokens.str.contains(_OPENS_WORD)).arg_true(), None))
         starts = lengths.cumsum(dtype=np.int64) - lengths
         codes: Array = ~(len(self._expansions) + starts + np.arange(len(starts)))

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import polars as pl
 
+from goldkey.corpus.final_signs import KEEPS_SIGN, MARK
 from goldkey.corpus.patterns import UserPattern
 from goldkey.corpus.spelling import normalize_word
 from goldkey.corpus.tokens import ONE_CHARACTER_WORDS, TOKEN_PATTERN
@@ -15,8 +16,9 @@ _LETTER, _DIGIT, _MARK = (rf"[\p{{{kind}}}--[{ONE_CHARACTER_WORDS}]]" for kind i
 _RUN = rf"(?:{_LETTER}(?:\.{_LETTER})*|{_DIGIT}(?:[.,:]{_DIGIT})*|{_MARK})+"  # node.js, 0.05
 _INITIALS = rf"(?:{_LETTER}\.){{2,}}"  # U.S.
 _PIECE = rf"(?:{_INITIALS}|{_RUN}(?:\++|[#%])?)+"  # CD4+, C#, 95%
-_JOINER = "[-'&/_·\u05be\u05f3\u05f4\u200c\u200d]"  # Then Catalan's, Hebrew's and Persian's.
-WORD_PATTERN = rf"{_PIECE}(?:{_JOINER}{_PIECE})*|[{ONE_CHARACTER_WORDS}]"
+# After the ASCII signs come the en dash, and the joiners of Catalan, Hebrew and Persian.
+_JOINER = "[-'&/_\u2013·\u05be\u05f3\u05f4\u200c\u200d]"
+WORD_PATTERN = rf"{_PIECE}(?:{_JOINER}{_PIECE})*(?:['.]{MARK})?|[{ONE_CHARACTER_WORDS}]"
 
 INNER_SIGNS, TRAILING_SIGNS = "-'&/_.,:", "+#%"
 """The ASCII signs that `WORD_PATTERN` allows inside a word, and those it allows at its end."""
@@ -24,7 +26,8 @@ INNER_SIGNS, TRAILING_SIGNS = "-'&/_.,:", "+#%"
 _LINE_ENDS = r"\r\n"
 _CLAUSE_ENDS = ".,;:?!。、،؛؟।॥"
 _BRACKETS_QUOTES_DASHES = r'\p{Ps}\p{Pe}\p{Pi}\p{Pf}"\u2012-\u2015'
-_SPACES = r"\s\p{Cf}\u0f0b\u1361"  # Invisible signs too, and Tibetan's and Ethiopic's spaces.
+# Invisible signs too, and Tibetan's and Ethiopic's spaces.
+_SPACES = r"\s\p{Cf}\u0f0b\u1361" + MARK
 
 
 @dataclass(frozen=True)
@@ -94,12 +97,14 @@ class TokenRules:
         return folded.scatter(places, list(map(self.fold, words.gather(places).to_list())))
 
     def words(self, text: str) -> list[str]:
-        """The words of one short text. `Tokenizer` is far quicker on a corpus."""
+        """The words of a phrase, such as a candidate. `Tokenizer` reads a corpus."""
         text = self.normalize(text)
         if self.pattern:
             found = self.without_breaks(self.user_pattern().find_all([text])[0]).drop_nulls()
         else:
-            found = pl.Series([text]).str.extract_all(self.token_pattern)[0]
+            if not self.split_words:
+                text = "".join(w + (MARK if KEEPS_SIGN.fullmatch(w) else " ") for w in text.split())
+            found = pl.Series([text]).str.extract_all(self.token_pattern)[0].str.strip_suffix(MARK)
         return list(map(self.fold, filter(None, found)))
 
     def without_breaks(self, matches: list[str]) -> pl.Series:

@@ -8,6 +8,7 @@ from typing import Any, Self
 import polars as pl
 import regex
 
+from goldkey.corpus.final_signs import MARK, marked
 from goldkey.corpus.part import AnnotatedPart, Columns, Part, TextPart
 from goldkey.corpus.readers.text import TextFile, text_blocks
 from goldkey.corpus.spelling import normalize_word
@@ -145,8 +146,12 @@ def _word_pattern() -> "regex.Pattern[str]":
 def _tokenized(nlp: Any, line: str) -> Any:
     """The model's tokens, joined again where it cuts a word such as `NT-proBNP` in pieces."""
     doc = nlp.make_doc(" ".join(line.split()))
-    found = _word_pattern().finditer(doc.text)
-    words = (doc.char_span(*word.span()) for word in found if not word[0].isalpha())
+    found = _word_pattern().finditer(marked(doc.text.encode()).decode())
+    words = (
+        doc.char_span(word.start(), word.end() - word[0].endswith(MARK))
+        for word in found
+        if not word[0].isalpha()
+    )
     with doc.retokenize() as retokenizer:
         for word in words:
             if word is not None and len(word) > 1 and not _is_contraction(word):

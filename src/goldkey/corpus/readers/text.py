@@ -17,10 +17,11 @@ from goldkey.tables.load import is_missing
 BLOCK_BYTES = 2**20
 
 _ROWS_AT_A_TIME = 2**12
-# Best first: after a line, after a space, after a clause, before a Han ideograph.
+# Best first: after a line, a sentence, a space or a clause; before a Han ideograph.
+# The first three keep what `final_signs` looks at on one side.
 _CUTS = [re.compile(b"[\n\0]")] + [
     re.compile(place + b"(?i:(?!" + HEAD_END.encode() + b"))")
-    for place in (rb"\s", rb"[;?!]|,(?=[A-Za-z])", rb"(?=[\xe5-\xe9])")
+    for place in (rb"[a-z]{5}[.?!] ", rb"[^.]\s", rb"[;?!]|,(?=[A-Za-z])", rb"(?=[\xe5-\xe9])")
 ]
 
 
