@@ -12,7 +12,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from support import EXAMPLES
 
-from goldkey import InputError, evaluate_clusters
+from goldkey import InputError, describe_clusters, evaluate_clusters
 from goldkey.clusters.readers.documents import open_documents
 from goldkey.tables.input_file import InputFile
 
@@ -178,3 +178,26 @@ def test_octis_output():
     }
     clusters, labels = clusters_and_labels(evaluate_clusters(["tea", "bean", ""], output))
     assert (clusters, labels) == ([0, 1, -1], {"0": ("tea", "cup"), "1": ("bean", "roast")})
+
+
+@pytest.mark.parametrize(
+    "weights",
+    [[[0.9, 0.1], [0.2, 0.8], [0.0, 0.0]], [[(0, 0.9), (1, 0.1)], [(1, 0.8)], []]],
+    ids=["dense", "gensim"],
+)
+def test_rows_of_weights_give_each_document_its_strongest_topic(weights):
+    texts = [np.array(["tea"]), ["beans"], "milk"]
+    made = describe_clusters(texts, weights, outliers=True).labels
+    found = {cluster: labels.descriptive for cluster, labels in made.items()}
+    assert found == {"-1": ("milk",), "0": ("tea",), "1": ("beans",)}
+
+
+@pytest.mark.parametrize("clusters", [[["a", "b"], ["c", "d"]], [[0], [1]]])
+def test_other_nested_clusters_are_refused(clusters):
+    with pytest.raises(InputError, match="cluster"):
+        describe_clusters(["tea", "beans"], clusters)
+
+
+def test_a_word_among_numbered_clusters_is_pointed_out():
+    result = evaluate_clusters(None, ["0", "1", "2", "about 2"], classes=list("abcc"))
+    assert "has 'about 2' among its numbers" in result.notes[0]

@@ -40,6 +40,11 @@ class Partition:
         counts = Counter(keys)
         return [name for name, key in zip(self.ids, keys, strict=True) if counts[key] > 1]
 
+    def words_among_numbers(self) -> list[str]:
+        """Where most ids are numbers, the others, which may come from a stray row."""
+        words = [name for name in self.ids if not name.removeprefix("-").isdecimal()]
+        return words if 2 * len(words) < len(self.ids) else []
+
     def sizes(self) -> Ints:
         return np.bincount(self.numbers - LEFT_OUT, minlength=len(self.ids) + 1)[1:]
 

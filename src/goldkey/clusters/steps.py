@@ -59,7 +59,7 @@ class Evaluator:
         self._partitions = [Partition.of(ids, left_out) for ids in self._documents.clusters]
         for partition in self._partitions:
             self._note_outliers(partition)
-            self._note_look_alikes(partition)
+            self._note_odd_ids(partition)
         first = self._partitions[0]
         self._inputs.append(source.summary(documents=len(first.numbers), clusters=len(first.ids)))
 
@@ -77,17 +77,22 @@ class Evaluator:
         elif OUTLIERS in partition.ids:
             self.notes.append(f"counted the outliers, cluster -1{where}, as a cluster")
 
-    def _note_look_alikes(self, partition: Partition) -> None:
+    def _note_odd_ids(self, partition: Partition) -> None:
         if names := partition.look_alikes():
             self.notes.append(
                 f"the column {quoted(partition.name)} has names that look alike and were kept "
                 f"apart: {listed(names, 8)}; if they mean the same, spell them the same"
             )
+        if names := partition.words_among_numbers():
+            self.notes.append(
+                f"the column {quoted(partition.name)} has {listed(names, 8)} among its numbers, "
+                "and each counts as a group of its own; correct those rows if that is not meant"
+            )
 
     def compare_with_classes(self) -> None:
         assert self._documents.classes is not None
         classes = Partition.of(self._documents.classes, left_out="")
-        self._note_look_alikes(classes)
+        self._note_odd_ids(classes)
         if count := classes.left_out:
             self.notes.append(
                 f"the class figures leave out {counted(count, 'document')} with no class"
@@ -217,8 +222,8 @@ class Evaluator:
             drop_unlabelled([one for one in sets if one.partition is partition])
         if flattered := [one.name for one in sets if one.is_from_documents]:
             self.notes.append(
-                f"the labels of {listed(flattered)} come from the documents; labels made from "
-                "these documents flatter themselves, and would fit new ones less well"
+                "labels made from these documents flatter themselves, and would fit new ones "
+                f"less well: {listed(flattered)}"
             )
         self.notes += chosen.notes
         given = None if embeddings is None else "given"

@@ -6,6 +6,7 @@ from itertools import islice
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import polars as pl
 
 from goldkey.errors import InputError, option, quoted
@@ -79,7 +80,7 @@ def open_rows(
 def _given_apart(texts: Any, clusters: Any, classes: Iterable[Any] | None) -> Rows:
     if clusters is None or is_frame(texts) or is_path(texts):
         raise InputError(
-            f"{option('clusters')} and {option('classes')} go with one sequence of texts; "
+            f"{option('clusters')} and {option('classes')} go with one sequence of texts, or None; "
             f"for a table, give {option('cluster_column')} and {option('class_column')}"
         )
     columns = {"cluster": clusters, "class": classes, "text": texts}
@@ -156,6 +157,6 @@ def _text_series(texts: Iterable[Any]) -> pl.Series:
 def _joined(words: Any) -> str:
     if is_missing(words):
         return ""
-    if not isinstance(words, list | tuple):
+    if not isinstance(words, list | tuple | np.ndarray):
         raise InputError(f"{quoted(words)} is no text; give strings or lists of words")
     return " ".join(map(str, words))

@@ -1,6 +1,6 @@
 """Each document's cluster by a fitted model, whose library is never imported."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -56,6 +56,14 @@ def _topic_weights(source: Any, texts: Any) -> Array | None:
         return np.array([document.get_topic_dist() for document in source.docs])
     if hasattr(source, "get_document_topics"):
         return _by_gensim(source, texts)
+    if len(getattr(source, "columns", ())) > 1:
+        raise InputError(
+            f"give {option('clusters')} one column, or the topics' weights alone as an array"
+        )
+    if hasattr(source, "corpus"):  # gensim's `model[corpus]`
+        return _of_rows(list(source))
+    if isinstance(source, list) and source and isinstance(source[0], list | np.ndarray):
+        return _of_rows(source)
     if isinstance(source, np.ndarray) and source.ndim == 2 and source.shape[1] > 1:
         return np.asarray(source)
     if hasattr(source, "fit"):
@@ -66,11 +74,24 @@ def _topic_weights(source: Any, texts: Any) -> Array | None:
     return None
 
 
-def _by_gensim(model: Any, texts: Any) -> Array:
+def _by_gensim(model: Any, texts: Any) -> Array | None:
     """gensim keeps no documents, so their topics are inferred."""
-    weights = np.zeros((len(texts), model.num_topics))
-    for row, text in zip(weights, texts, strict=True):
-        if words := model.id2word.doc2bow(tokens(text) if isinstance(text, str) else text):
-            for topic, weight in model.get_document_topics(words):
-                row[topic] = weight
+    bags = (model.id2word.doc2bow(tokens(x) if isinstance(x, str) else x) for x in texts)
+    return _of_rows([model.get_document_topics(bag) if bag else [(0, 0.0)] for bag in bags])
+
+
+def _of_rows(rows: Sequence[Any]) -> Array | None:
+    """A row holds each topic's weight; or as in gensim, pairs of a topic and its weight."""
+    try:
+        if not any(len(row) and isinstance(row[0], tuple | list) for row in rows):
+            weights = np.array(rows, float)
+            return weights if weights.shape[1] > 1 else None
+        weights = np.zeros((len(rows), 1 + max(topic for row in rows for topic, _ in row)))
+        for document, row in zip(weights, rows, strict=True):
+            for topic, weight in row:
+                document[topic] = weight
+    except (TypeError, ValueError, IndexError):
+        raise InputError(
+            f"give {option('clusters')} each document's cluster, or its weight for each topic"
+        ) from None
     return weights

@@ -27,7 +27,7 @@ _KINDS: dict[Verdict, tuple[Tone, str]] = {
     "fits": ("good", "the best-scoring documents are mostly its members"),
     "broad": ("fair", "many outsiders score as high as its members"),
     "narrow": ("fair", "the labels find only a part of its members"),
-    "partial": ("fair", "its members score well, but so do many others"),
+    "partial": ("fair", "the labels find some of its members, and outsiders too"),
     "misplaced": ("bad", "another cluster's documents score higher"),
     "no_fit": ("bad", "its members hardly outscore the rest"),
     "too_small": ("neutral", "too few documents to judge"),
