@@ -80,10 +80,7 @@ class WindowCounts:
         self._term_lengths = np.array(list(map(len, terms)))
         # A slot is one term's place in one topic. Each topic has a square of counts.
         self._sizes = sizes = np.array(list(map(len, topics)))
-        slot_terms = np.concatenate(topics).astype(np.int64)
-        self._slots_by_term = slot_terms.argsort(kind="stable")
-        self._uses = np.bincount(slot_terms, minlength=len(terms))
-        self._first_use = self._uses.cumsum() - self._uses
+        self._term_of = np.concatenate(topics).astype(np.int64)
         self._squares = (sizes**2).cumsum() - sizes**2
         self._topic_of = np.arange(len(topics)).repeat(sizes)
         self._column_of = ranges(np.zeros_like(sizes), sizes)
@@ -94,13 +91,15 @@ class WindowCounts:
         windows = np.maximum(found.lengths - self._width + 1, found.lengths > 0)
         self.windows += (in_block := int(windows.sum()))
         terms, starts, ends = self._ranges(found, windows)
-        uses = self._uses[terms]
-        slots = self._slots_by_term[ranges(self._first_use[terms], uses)]
+        firsts = terms.searchsorted(np.arange(len(self._term_lengths) + 1))
+        per_slot = np.diff(firsts)[self._term_of]
+        taken = ranges(firsts[self._term_of], per_slot)
         # Each topic numbers the windows apart, so only ranges of one topic can overlap.
-        shift = self._topic_of[slots] * in_block
-        starts, ends = starts.repeat(uses) + shift, ends.repeat(uses) + shift
-        order = starts.argsort()
-        slots, starts, ends = slots[order], starts[order], ends[order]
+        shift = (self._topic_of * in_block).repeat(per_slot)
+        starts, ends = starts[taken] + shift, ends[taken] + shift
+        order = starts.argsort(kind="stable")  # Quick, as each slot's are in order already.
+        slots = np.arange(len(per_slot)).repeat(per_slot)[order]
+        starts, ends = starts[order], ends[order]
         rows, columns = self._row_of[slots], self._column_of[slots]
         starts = np.append(starts, np.iinfo(np.int64).max)
         # Each range meets itself, and then the later ones for as long as they start inside it.
