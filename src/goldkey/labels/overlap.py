@@ -11,8 +11,8 @@ from goldkey.corpus.tokens import classic_tokens
 from goldkey.display.result import Result
 from goldkey.display.text import input_lines, number, text_table
 from goldkey.errors import InputError, option, quoted
-from goldkey.labels.scorers.documents import text_words
-from goldkey.labels.scorers.shared_runs import shared_phrases, words_in
+from goldkey.labels.scorers.documents import Vocabulary, text_words
+from goldkey.labels.scorers.shared_runs import GAP, shared_phrases
 from goldkey.signature import signature
 from goldkey.tables.defaults import ENCODING
 from goldkey.tables.files import names_file
@@ -90,13 +90,11 @@ def text_overlap(
     """
     stop = load_stoplist(stoplist, encoding)
     split, drops = (classic_tokens, stop.drops_classic) if classic else (text_words, stop.drops)
-    texts = [split(_text_of(given, encoding)) for given in (a, b)]
-    dropped = {word for word in {*texts[0], *texts[1]} if word and drops(word)}
-    first, second = ([word for word in words if word not in dropped] for words in texts)
-    phrases = shared_phrases(first, second)
-    m, n = len(first) - first.count(None), len(second) - second.count(None)
-    sizes = list(map(words_in, phrases))
-    raw, raw_lesk = sum(sizes), sum(size**2 for size in sizes)
+    vocabulary = Vocabulary(lambda word: None if drops(word) else word)
+    first, second = (vocabulary.pack([split(_text_of(given, encoding))]).terms for given in (a, b))
+    phrases, sizes = shared_phrases(first, second, list(vocabulary.terms))
+    m, n = int((first != GAP).sum()), int((second != GAP).sum())
+    raw, raw_lesk = int(sizes.sum()), int((sizes**2).sum())
     dice = _ratio(2 * raw, m + n)
     return Overlap(
         raw=raw,

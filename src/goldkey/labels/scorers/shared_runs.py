@@ -20,18 +20,15 @@ class Runs(NamedTuple):
     lengths: Ints
 
 
-def shared_phrases(first: Sequence[str | None], second: Sequence[str | None]) -> list[str]:
-    """The shared runs, with a space between words, longest first. None is a gap."""
-    ids = {word: number for number, word in enumerate(dict.fromkeys([*first, *second]))}
-    ids[None] = GAP
-    a, b = (np.array([ids[word] for word in side], dtype=np.int64) for side in (first, second))
-    starts, lengths = shared_runs(a, b)
-    spans = map(slice, starts.tolist(), (starts + lengths).tolist())
-    return [" ".join(filter(None, first[span])) for span in spans]
-
-
-def words_in(phrase: str) -> int:
-    return phrase.count(" ") + 1
+def shared_phrases(first: Ints, second: Ints, words: Sequence[str]) -> tuple[list[str], Ints]:
+    """The shared runs as text, and their lengths, longest first. `words` spells the ids."""
+    starts, lengths = shared_runs(first, second)
+    spelled = np.array(words, dtype=object)
+    phrases = spelled[first[starts]]
+    for place in np.flatnonzero(lengths > 1).tolist():
+        start = starts[place]
+        phrases[place] = " ".join(spelled[first[start : start + lengths[place]]])
+    return phrases.tolist(), lengths
 
 
 def shared_runs(first: Ints, second: Ints, shortest: int = 1) -> Runs:

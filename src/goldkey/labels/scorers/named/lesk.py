@@ -17,7 +17,7 @@ from goldkey.labels.scorers.documents import (
     text_words,
 )
 from goldkey.labels.scorers.parts import ScorerParts
-from goldkey.labels.scorers.shared_runs import GAP, shared_phrases, shared_runs, words_in
+from goldkey.labels.scorers.shared_runs import GAP, shared_phrases, shared_runs
 
 _MATCHES_PER_BATCH = 20_000
 
@@ -44,11 +44,11 @@ class Lesk(WordScorer):
 
     def phrases(self, labels: Sequence[str], text: str) -> list[tuple[str, float]]:
         """The runs behind one cell, each with what it adds."""
-        first, second = (
-            [word for word in words if word is None or self.term_of(word)]
-            for words in (self.label_words(labels), self.text_words(text))
-        )
-        return [(phrase, words_in(phrase) ** 2) for phrase in shared_phrases(first, second)]
+        vocabulary = Vocabulary(self.term_of)
+        first = vocabulary.pack([self.label_words(labels)]).terms
+        second = vocabulary.pack([self.text_words(text)]).terms
+        phrases, lengths = shared_phrases(first, second, list(vocabulary.terms))
+        return list(zip(phrases, (lengths**2).tolist(), strict=True))
 
 
 def make(parts: ScorerParts) -> Lesk:
