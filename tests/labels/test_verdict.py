@@ -146,6 +146,8 @@ def test_random_clusters_are_seldom_clear_and_real_ones_are(topics):
         ([["tea", "leaf"]] * 3, {"Tea": "tea leaf", "Coffee": "roast beans"}, ["clear"] * 3),
         ([["cup"]], {"Tea": "cup of tea", "Coffee": "cup of coffee"}, ["doubtful"]),
         ([["cup", "final", "goal", "league"]], {"Tea": "cup of tea"}, ["doubtful"]),
+        ([["The world cup final"]], {"Tea": "cup of tea", "Coffee": "beans"}, ["doubtful"]),
+        ([["All about brewing tea"]], {"Tea": "cup of tea", "Coffee": "beans"}, ["clear"]),
         ([["login"], []], {"Tea": "cup of tea"}, ["unmatched"] * 2),
     ],
 )

@@ -16,7 +16,7 @@ class MatrixScorer:
     """A scorer, prepared for the topics. A topic of many documents scores their mean."""
 
     def __init__(self, scorer: Scorer, documents: Sequence[Sequence[str]], weight: float) -> None:
-        self.weight, self.topics = weight, len(documents)
+        self.scorer, self.weight, self.topics = scorer, weight, len(documents)
         self._score = scorer.against([text for texts in documents for text in texts])
         self._sizes = np.array([len(texts) for texts in documents])
 

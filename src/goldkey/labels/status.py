@@ -10,6 +10,7 @@ from goldkey.labels.chance import CONFIDENCE, RANDOM_CLUSTERS, random_clusters
 from goldkey.labels.cluster_labels import ClusterLabels
 from goldkey.labels.mapping import mapped_cells
 from goldkey.labels.matrix import BestCells, MatrixScorer
+from goldkey.labels.scorers.base import LabelLists, Scorer, WordScorer
 from goldkey.labels.scorers.documents import row_blocks
 
 Status = Literal["clear", "doubtful", "unmatched"]
@@ -41,25 +42,23 @@ def has_clear_best(
     Either of two tests will do. It beats the lead of random clusters; or, where there are too few
     labels or clusters for shuffling to tell anything, half of its labels choose it each alone.
     """
-    labels = [list(cluster.all_labels) for cluster in clusters]
     may_vote = _has_unusual_lead(best)
     is_clear = np.zeros(len(clusters), dtype=bool)
 
     def vote() -> None:
         rows = np.flatnonzero(may_vote & ~is_clear)
-        is_clear[rows] = _half_agree(
-            scorer, [labels[row] for row in rows], best.column[rows], floor
-        )
+        voters = [_voters(clusters[row], scorer.scorer) for row in rows]
+        is_clear[rows] = _half_agree(scorer, voters, best.column[rows], floor)
 
     def shuffle() -> None:
         # With one label each, random clusters are the real ones again.
-        if max(map(len, labels)) > 1 and (best.first > best.second)[~is_clear].any():
+        if sizes.max() > 1 and (best.first > best.second)[~is_clear].any():
             by_chance = BestCells(scorer.matrix(random_clusters(clusters)), floor)
             is_clear[_root_lead(best) > np.quantile(_root_lead(by_chance), CONFIDENCE)] = True
 
     # The cheaper test goes first, and often leaves little to the other.
-    votes = sum(len(labels[row]) for row in np.flatnonzero(may_vote))
-    for test in (vote, shuffle) if votes < RANDOM_CLUSTERS else (shuffle, vote):
+    sizes = np.array([len(cluster.all_labels) for cluster in clusters])
+    for test in (vote, shuffle) if sizes[may_vote].sum() < RANDOM_CLUSTERS else (shuffle, vote):
         test()
     return is_clear
 
@@ -74,17 +73,23 @@ def _root_lead(best: BestCells) -> Floats:
     return np.sqrt(best.first) - np.sqrt(best.second)
 
 
-def _half_agree(
-    scorer: MatrixScorer, labels: Sequence[Sequence[str]], columns: Ints, floor: float
-) -> Bools:
-    """Whether at least half of each list's labels, scored alone, put its column first."""
-    sizes = np.array(list(map(len, labels)), dtype=np.int64)
-    voters = [[label] for some in labels if len(some) > 1 for label in some]
+def _voters(cluster: ClusterLabels, scorer: Scorer) -> list[str]:
+    """Its labels. A lone name's words vote instead, where a single word could make its score."""
+    labels = list(cluster.all_labels)
+    if len(labels) == 1 and isinstance(scorer, WordScorer):
+        return [word for word in scorer.label_words(labels) if word and scorer.term_of(word)]
+    return labels
+
+
+def _half_agree(scorer: MatrixScorer, voters: LabelLists, columns: Ints, floor: float) -> Bools:
+    """Whether at least half of each list's voters, scored alone, put its column first."""
+    sizes = np.array(list(map(len, voters)), dtype=np.int64)
+    alone = [[voter] for some in voters if len(some) > 1 for voter in some]
     owners = np.flatnonzero(sizes > 1).repeat(sizes[sizes > 1])
-    agrees = np.zeros(len(voters), dtype=bool)
-    for block in row_blocks(len(voters), scorer.topics):
-        alone = BestCells(scorer.scores(voters[block]), floor)
-        agrees[block] = (alone.column == columns[owners[block]]) & (alone.first > alone.second)
-    votes = np.bincount(owners[agrees], minlength=len(labels))
+    agrees = np.zeros(len(alone), dtype=bool)
+    for block in row_blocks(len(alone), scorer.topics):
+        best = BestCells(scorer.scores(alone[block]), floor)
+        agrees[block] = (best.column == columns[owners[block]]) & (best.first > best.second)
+    votes = np.bincount(owners[agrees], minlength=len(voters))
     enough: Bools = (sizes == 1) | (2 * votes >= sizes)
     return enough
