@@ -5,7 +5,7 @@ import pytest
 from sklearn.metrics import roc_auc_score
 from support import EXAMPLES
 
-from goldkey import evaluate_labels
+from goldkey import compare_labels, evaluate_labels
 from goldkey.labels.status import STATUSES
 
 NONE = {"junk": [], "missing": [], "fused": {}, "split": {}}
@@ -163,3 +163,21 @@ def test_a_direct_mapping_that_the_scores_contradict_is_called_out():
     assert result.contradicted == {"0": "Tea", "1": "Coffee"}
     assert "contradict your mapping of 2 clusters: 0 fits Tea better than Coffee" in result.text()
     assert result.diagnosis.junk == ()
+
+
+def test_a_topic_that_only_a_moved_cluster_covers_is_called_out():
+    gold = {"Tea": "green tea leaf pot", "Coffee": "roast beans in a mug"}
+    labels = [["green", "tea"], ["tea", "leaf", "pot", "mug"]]
+    line = "Topics covered only by a cluster that fits another better (1): Coffee → 1"
+    assert line in evaluate_labels(labels, gold).text()
+    good = [labels[0], ["roast", "beans"]]
+    assert "covered only" not in evaluate_labels(good, gold).text()
+    rows = compare_labels([good, labels], gold).rows()
+    assert [(row["covered"], row["covered_clearly"]) for row in rows] == [(2, 2), (2, 1)]
+
+
+def test_a_doubtful_survival_is_listed_apart():
+    old = {"tea": ["tea", "leaf", "pot", "green"], "wine": ["grape", "cork", "red", "cellar"]}
+    text = evaluate_labels([old["tea"], ["red", "grape", *"12345"]], old, source="labels").text()
+    assert "Topics that survived (1): tea → 0" in text
+    assert "Topics that may have survived, in a doubtful cluster (1): wine → 1" in text

@@ -130,6 +130,7 @@ class ComparisonFigures:
                 "mean_margin": result.mean_margin,
                 **{str(status): count for status, count in result.status_counts.items()},
                 "covered": len(result.covered_topics()),
+                "covered_clearly": len(result.covered_topics(clearly=True)),
                 "accuracy": result.accuracy,
                 "even_spread": result.even_spread,
                 "mean_reciprocal_rank": result.mean_reciprocal_rank,

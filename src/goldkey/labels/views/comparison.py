@@ -82,6 +82,7 @@ def comparison_cells(comparison: ComparisonFigures) -> tuple[list[str], list[lis
         "Doubtful",
         "Unmatched",
         "Topics covered",
+        "Clearly",
         "Accuracy",
     ]
     cells = [
@@ -90,6 +91,7 @@ def comparison_cells(comparison: ComparisonFigures) -> tuple[list[str], list[lis
             score_text(row["mean_margin"], largest),
             *(f"{row[status]:,}" for status in ("clear", "doubtful", "unmatched")),
             f"{row['covered']:,} of {topics:,}",
+            f"{row['covered_clearly']:,}",
             f"{row['accuracy']:.2%}",
             *([p_value(row["p"])] if "p" in row else []),
         ]

@@ -49,8 +49,13 @@ def diagnosis_lines(result: LabelFigures, everything: bool = False) -> list[str]
     lists: dict[str, Sequence[str] | Mapping[str, Sequence[str]]] = {"Doubtful clusters": doubtful}
     lists["Unmatched, as the mapping gives them no topic that fits"] = others
     if changes:
+        clearly, perhaps = (
+            {t: [c] for t, c in changes.survived.items() if (result.status[c] == "clear") == firmly}
+            for firmly in (True, False)
+        )
         lists |= {
-            "Topics that survived": {t: [c] for t, c in changes.survived.items()},
+            "Topics that survived": clearly,
+            "Topics that may have survived, in a doubtful cluster": perhaps,
             "Topics that split": changes.split,
             "Merges of topics into a cluster": {
                 " + ".join(ts): [c] for c, ts in changes.merged.items()
@@ -62,6 +67,7 @@ def diagnosis_lines(result: LabelFigures, everything: bool = False) -> list[str]
         lists |= {
             "Unmatched, with no evidence in the reference texts": found.junk,
             "Topics that no cluster covers": found.missing,
+            "Topics covered only by a cluster that fits another better": _second_choices(result),
             "Clusters that fuse topics": found.fused,
             "Topics that several clusters fit clearly": found.split,
         }
@@ -126,6 +132,15 @@ def some(names: Sequence[str], everything: bool, separator: str = ", ", room: in
     if len(names) - shown < 2:
         return separator.join(names)
     return f"{separator.join(names[:shown])}{separator}and {len(names) - shown:,} more"
+
+
+def _second_choices(result: LabelFigures) -> dict[str, list[str]]:
+    """The topics to which an automatic mapping moved a cluster, so as to give each topic one."""
+    return {
+        pair.topic: [pair.cluster]
+        for pair in result.pairs
+        if result.is_automatic and pair.topic and (pair.margin or 0) < 0
+    }
 
 
 def _cases(cases: Sequence[str] | Mapping[str, Sequence[str]], everything: bool) -> str:
