@@ -105,3 +105,34 @@ def test_golds_in_json(write, gold):
 def test_golds_that_would_be_misread(write, name, content, message):
     with pytest.raises(InputError, match=message):
         read_gold(write(name, content))
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        ("topic,term,beta\n0,tea,0.5\n0,cup,NA\n1,rye,0.2", "line 3: column 'beta' holds 'NA'"),
+        ("topic,tea,cup,rye\n0,0.5,0.2,0\n1,NA,0.1,0.7", "line 3: column 'tea' holds 'NA'"),
+        ("Genre,Top words\nTea,cup,leaf,pot\nRye,loaf,oven,seed", "line 2: 4 cells"),
+    ],
+)
+def test_cells_that_do_not_fit_their_column(write, content, message):
+    with pytest.raises(InputError, match=message):
+        read(write("a.csv", content))
+
+
+def test_printed_columns_may_end_in_tabs(write):
+    path = write("a.txt", '     Topic 1 Topic 2 \t\n[1,] "tea" "rye" \t\n[2,] "cup" "loaf" \t\n')
+    assert read(path) == {"1": ["tea", "cup"], "2": ["rye", "loaf"]}
+
+
+def test_an_unfitted_model_is_no_label():
+    from sklearn.decomposition import NMF
+    from sklearn.feature_extraction.text import CountVectorizer
+
+    with pytest.raises(InputError, match="NMF has no topics; fit it first"):
+        read((NMF(2), CountVectorizer()))
+
+
+def test_a_very_long_printed_value_is_not_one_cluster(write):
+    with pytest.raises(InputError, match="save it as JSON"):
+        read(write("a.txt", str([["tea"] * 300_000] * 2)))

@@ -110,7 +110,7 @@ def split_rows(
     """Each filled row's line and stripped cells. With no `name`, a broken row is one cell."""
     if '"' not in text:
         for line, row in enumerate(text.split("\n"), 1):
-            if any(cells := [cell.strip() for cell in row.split(separator)]):
+            if any(cells := list(map(str.strip, row.split(separator)))):
                 yield line, cells
         return
     start, line = 0, 1

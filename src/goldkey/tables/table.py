@@ -199,16 +199,10 @@ class Table:
         cells = cells.drop_nulls() if cells.has_nulls() else cells
         return [str(cell) for cell in cells.slice(0, HEAD_ROWS).to_list() if cell != ""]
 
-    def marks(self, column: str) -> pl.Series:
-        marks = _as_marks(self.frame[column])
-        self.refuse(marks.is_null(), column, "a mark is Y/N, yes/no, true/false or 1/0")
-        return marks
-
     def is_marks(self, column: str) -> bool:
-        cells = self.frame[column]
-        if cells.dtype == pl.String and len(cells) and str(cells[0]).strip().lower() not in MARKS:
-            return False
-        return all(not _as_marks(part).has_nulls() for part in (cells.head(200), cells))
+        """Whether a column's first filled cells are all like yes and no."""
+        sample = self.sample(column)
+        return bool(sample) and all(cell.strip().lower() in MARKS for cell in sample)
 
     def refuse(self, bad: pl.Series, column: str, remedy: str) -> None:
         """Raise for the first of the `bad` rows, if there is one."""
@@ -235,15 +229,3 @@ def _is_number(cell: str) -> bool:
 
 def _is_empty(cells: pl.Series) -> bool:
     return not cells.cast(pl.String).str.contains(r"\S").any()
-
-
-def _as_marks(cells: pl.Series) -> pl.Series:
-    """Null where a cell is no mark."""
-    if cells.dtype == pl.Boolean:
-        return cells
-    if cells.dtype.is_nested() or cells.dtype in (pl.Object, pl.Binary):
-        return pl.repeat(None, len(cells), dtype=pl.Boolean, eager=True)
-    cells = cells.cast(pl.String)
-    spellings = cells.unique().drop_nulls()
-    meanings = spellings.str.strip_chars().str.to_lowercase().replace_strict(MARKS, default=None)
-    return cells.replace_strict(spellings, meanings, default=None, return_dtype=pl.Boolean)

@@ -129,7 +129,9 @@ def spaced_texts(values: Iterable[Any]) -> list[str]:
     texts = [value for value in values if not is_blank(value)]
     if not all(isinstance(text, str) for text in texts):
         return []
-    if 2 * sum(len(text.split(maxsplit=1)) > 1 for text in texts) <= len(texts):
+    if 2 * sum(len(text.split(maxsplit=1)) > 1 for text in texts if not text.isalpha()) <= len(
+        texts
+    ):
         return []
     if any(is_list(re.sub(r"\d,\d{3}\b", "", text)) for text in texts):
         return []

@@ -85,7 +85,10 @@ class Column:
 
     @cached_property
     def has_separators(self) -> bool:
-        return self.is_text and 2 * sum(map(is_list, self.filled)) >= len(self.filled)
+        if not self.is_text:
+            return False
+        lists = (cell for cell in self.filled if not (isinstance(cell, str) and cell.isalpha()))
+        return 2 * sum(map(is_list, lists)) >= len(self.filled)
 
     @cached_property
     def distinct(self) -> int:
@@ -118,6 +121,17 @@ class Grid:
     def where(self, row: int) -> str:
         place = f"row {row + 1}" if self.lines is None else f"line {self.lines[row]}"
         return f"{self.name}, {place}"
+
+    def refuse_stray_text(self, column: Column) -> None:
+        """For a column of numbers that one cell, such as `NA`, makes look like text."""
+        texts = (
+            [cell for cell in column.filled if as_number(cell) is None] if column.is_text else []
+        )
+        if texts and 2 * len(texts) <= len(column.filled):
+            raise InputError(
+                f"{self.where(column.cells.index(texts[0]))}: column {quoted(column.name)} holds "
+                f"{quoted(texts[0])} among numbers; write a number there, or leave it empty"
+            )
 
     def named(self, name: str, parameter: str) -> Column:
         """The column that the user named with `parameter`."""

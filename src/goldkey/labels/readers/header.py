@@ -6,7 +6,7 @@ Tables of labels are often nothing but words, so they need rules of their own.
 import re
 from collections import Counter
 from collections.abc import Collection, Sequence
-from itertools import zip_longest
+from operator import itemgetter
 
 from goldkey.errors import InputError, quoted
 from goldkey.labels.readers.cells import as_number, is_list
@@ -15,8 +15,10 @@ from goldkey.labels.readers.names import (
     is_id_name,
     is_label_name,
     is_series,
+    names_words,
     topic_number,
 )
+from goldkey.tables.limits import check_sparsity
 from goldkey.tables.names import TEXT_COLUMNS, column_key
 
 _MOST_TITLES = 5
@@ -35,6 +37,9 @@ def grid_of_rows(
     lines, rows = [line for line, _ in filled], [row for _, row in filled]
     if not rows:
         raise InputError(f"{name} is empty")
+    check_sparsity(
+        name, len(rows), max(map(len, rows)), sum(map(len, rows)), "shorten its longest row"
+    )
     start, has_header = _find_start(rows, {column_key(n) for n in named}, expects_header)
     for line, title in zip(lines[:start], rows, strict=False):
         notes.append(f"{name}, line {line}: read {quoted(' '.join(title).strip())} as a title")
@@ -50,9 +55,16 @@ def grid_of_rows(
                 f"{name}, line {line}: {len(row)} cells in a table of {len(header)} columns; "
                 "put quotes around a cell that holds the separator"
             )
-    used = [cells for cells in zip_longest(header, *rows, fillvalue="") if any(cells)]
+    used = [cells for cells in _columns([header, *rows]) if any(cells)]
     columns = [Column.headed(cells[0], cells[1:], number) for number, cells in enumerate(used, 1)]
     return Grid(name, columns, has_header, lines)
+
+
+def _columns(rows: Sequence[list[str]]) -> list[list[str]]:
+    """As `zip_longest`, which is slow with an iterator for each of very many rows."""
+    width = max(map(len, rows), default=0)
+    rows = [row if len(row) == width else row + [""] * (width - len(row)) for row in rows]
+    return [list(map(itemgetter(place), rows)) for place in range(width)]
 
 
 def _find_start(
@@ -74,7 +86,7 @@ def _find_start(
         ):
             return number, True
         if number == start or (number > start and has_role and is_id_name(row[0])):
-            below = [Column("", c) for c in zip_longest(*rows[number + 1 :], fillvalue="")]
+            below = [Column("", c) for c in _columns(rows[number + 1 :])]
             is_header = _is_header if number == start else _heads_numbers
             if is_header(row, below):
                 return number, True
@@ -102,6 +114,8 @@ def _is_header(row: list[str], below: Sequence[Column]) -> bool:
     if len(below) == 1:
         is_name = has_role and (row[0].count(" ") < 2 or bool(re.search(r"\b\d+ ", row[0])))
         return (is_name and below[0].holds_lists) or (row[0] == "0" and below[0].is_text)
+    if names_words(row[-1]) and 2 * len(row) <= len(below):  # Lists that were saved unquoted.
+        return True
     is_clear = has_role or len(below[0].cells) > 1
     for cell, column in zip(row, below, strict=False):
         if column.holds_ids and not cell:

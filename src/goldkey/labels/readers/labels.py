@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from goldkey.errors import InputError, counted, listed, option, require_range
-from goldkey.labels.cluster_labels import OUTLIERS, ClusterLabels
+from goldkey.labels.cluster_labels import OUTLIERS, ClusterLabels, natural_order
 from goldkey.labels.readers.cells import as_number
 from goldkey.labels.readers.names import CLUSTER_COLUMNS as CLUSTER_COLUMNS
 from goldkey.labels.readers.names import topic_number
@@ -51,12 +51,14 @@ def read_labels(
         source = source.labels
     given = LabelInput(name, source, format, top, cluster_column, label_column)
     format, reader = FORMATS.choose(given, format)
-    clusters = {
-        cluster: ClusterLabels(
-            labels.descriptive[:top], labels.discriminating and labels.discriminating[:top]
-        )
-        for cluster, labels in reader(given).items()
-    }
+    clusters = reader(given)
+    if top:
+        clusters = {
+            cluster: ClusterLabels(
+                labels.descriptive[:top], labels.discriminating and labels.discriminating[:top]
+            )
+            for cluster, labels in clusters.items()
+        }
     _require_labels(clusters, name)
     counts = {
         "clusters": len(clusters),
@@ -86,12 +88,14 @@ def _open(path: Path, encoding: str) -> InputFile:
 
 def _odd_clusters(clusters: Clusters, name: str) -> Iterator[str]:
     """Signs that a row of totals, or some other stray line, was read as a cluster."""
-    named = [cluster for cluster in clusters if topic_number(cluster) is None]
+    named = sorted(cluster for cluster in clusters if topic_number(cluster) is None)
     if named and 2 * len(named) < len(clusters):
         yield f"{name}: read {listed(named, 5)} as clusters too, though the others have numbers"
     if empty := [c for c, found in clusters.items() if c != OUTLIERS and not _has_words(found)]:
-        yield f"{name} has no labels for {counted(len(empty), 'cluster')}: {listed(empty, 5)}"
-    if len(clusters) > 1 and len(set(clusters.values())) == 1:
+        empty.sort(key=natural_order)
+        yield f"{name}: no labels for {counted(len(empty), 'cluster')}: {listed(empty, 5)}"
+    first, *others = clusters.values()
+    if others and all(set(other.all_labels) == set(first.all_labels) for other in others):
         yield f"{name}: every cluster has the same labels, so nothing tells them apart"
 
 

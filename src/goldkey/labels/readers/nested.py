@@ -7,18 +7,21 @@ from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from typing import Any
 
+from goldkey.errors import InputError
 from goldkey.labels.readers.cells import STRING
 from goldkey.labels.readers.names import topic_number
 
-_LONGEST_LITERAL = 2**22
+_LONGEST_LITERAL = 4_000_000
 _NUMPY_SCALAR = re.compile(r"""np\.\w{1,9}\(([^()'"]*|'[^']*'|"[^"]*")\)""")
 _NUMPY_ARRAY = re.compile(r"array\((.*\]),\s*+dtype=[^()]{1,20}\)", re.DOTALL)
 _WRAPPER_KEYS = ("topics", "clusters", "categories")
 
 
-def printed_value(text: str) -> Any:
+def printed_value(text: str, name: str) -> Any:
     """A list or dict as Python or NumPy prints it; None for other text. It is never run."""
-    if len(text) >= _LONGEST_LITERAL:
+    if len(text) > _LONGEST_LITERAL:
+        if re.match(r"\s*+(?:\{|(?:array\()?\[\s*+\[)\s*+(?:\[|'|-?\d++:)", text):
+            raise InputError(f"{name} is too long a Python value to read; save it as JSON")
         return None
     text = _NUMPY_SCALAR.sub(r"\1", text.strip())
     parts = STRING.split(array[1] if (array := _NUMPY_ARRAY.fullmatch(text)) else text)

@@ -21,7 +21,9 @@ _GENSIM_PART = re.compile(
 _GENSIM_LOG_PRIOR = re.compile(r"(?<=\d) ?\(-?\d+\.\d+\):")
 
 _COLUMN_NAME = rf"{TOPIC_WORD}[ _.#]{{0,3}}(\d{{1,9}})"
-_COLUMN_HEADER = re.compile(rf'(?im)^[#> ]*+(?:"?{_COLUMN_NAME}"? ++)++"?{_COLUMN_NAME}"?[ \\]*+$')
+_COLUMN_HEADER = re.compile(
+    rf'(?im)^[#> ]*+"?{_COLUMN_NAME}"?(?: ++"?{_COLUMN_NAME}"?)++[ \t\\]*+$'
+)
 _PRINTED_CELL = re.compile(r'"([^"]*)"|(\S+)')
 
 

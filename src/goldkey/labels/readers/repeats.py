@@ -45,6 +45,9 @@ def merge_single_labels(
 ) -> dict[str, Labels]:
     """Rows that each hold one label, which a column of ranks or weights may order."""
     others = _others(source, used)
+    for column in others:
+        if _RANK.search(column.key) or _WEIGHT.search(column.key):
+            source.require_grid().refuse_stray_text(column)
     ranks = [c for c in others if c.is_numeric and _RANK.search(c.key)]
     weights = [c for c in others if c.is_numeric and _WEIGHT.search(c.key)]
     if not source.require_grid().has_header:  # As in MALLET's word weights.

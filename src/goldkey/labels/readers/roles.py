@@ -74,6 +74,8 @@ def label_column(grid: Grid, names: Column | None) -> Column:
     named = [c for c in grid.columns if any(c.key in tier for tier in LABEL_COLUMNS)]
     if named and not any(is_label_name(column.name) for column in texts):
         raise grid.ask(f"has no labels in {quoted(named[0].name)}", "label_column", texts)
+    if not any(is_label_name(column.name) for column in texts):
+        grid.refuse_stray_text(texts[0])
     word_lists = [column.key for column in texts if names_words(column.name)]
     tiers = [*LABEL_COLUMNS, word_lists, NAME_COLUMNS, [column.key for column in texts]]
     return _first_tier(grid, "label_column", texts, tiers) or texts[0]

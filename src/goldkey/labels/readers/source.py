@@ -54,7 +54,8 @@ class LabelInput:
         try:
             return file.json
         except InputError:
-            if (printed := printed_value(file.text)) is None and file.table_format == "json":
+            printed = printed_value(file.text, self.name)
+            if printed is None and file.table_format == "json":
                 raise
             return printed
 

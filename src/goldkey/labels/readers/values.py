@@ -96,9 +96,13 @@ def _after_id(start: re.Match[str]) -> str:
 
 def _labels_field(source: LabelInput, cluster: str, value: Any) -> Any:
     """From a record such as `{"words": [...], "size": 9}`, the field that holds the labels."""
+    if isinstance(value, str | list):
+        return value
     where = f"{source.name}, cluster {cluster}"
     if isinstance(value, float) and not is_blank(value):
         raise InputError(f"{where}: {value} is no label; give labels, or remove the entry")
+    if hasattr(value, "fit"):
+        raise InputError(f"{source.name}: {type(value).__name__} has no topics; fit it first")
     if is_frame(value):
         value = {column: list(value[column]) for column in value.columns}
     if not isinstance(value, Mapping) or is_weights(value):
