@@ -11,7 +11,7 @@ import polars as pl
 
 from goldkey.errors import InputError, option, quoted
 from goldkey.labels.readers import senseclusters
-from goldkey.labels.readers.labels import CLUSTER_COLUMNS
+from goldkey.labels.readers.names import CLUSTER_COLUMNS
 from goldkey.tables.files import FilePath, is_path, visible_files
 from goldkey.tables.formats import Formats
 from goldkey.tables.input_file import InputFile

@@ -126,12 +126,12 @@ def _is_table(file: InputFile, columns: GoldColumns) -> bool:
 
 
 def _add_data(gold: Gold, data: Any, columns: GoldColumns) -> None:
-    if not columns.are_in(data) and (key := wrapper_key(data)) is not None:
-        _add_data(gold, data[key], columns)
-    elif columns.are_in(data):
+    if columns.are_in(data):
         from goldkey.tables.load import table_of_data
 
         _add_table(gold, table_of_data(data, gold.name), columns)
+    elif (key := wrapper_key(data)) is not None:
+        _add_data(gold, data[key], columns)
     elif hasattr(data, "items"):
         gold.format = "dict"
         for name, text in data.items():

@@ -8,13 +8,14 @@ from functools import cached_property
 from typing import Any
 
 from goldkey.errors import InputError, listed, option, quoted
-from goldkey.labels.readers.cells import are_spaced_words, as_number, is_blank, is_list
+from goldkey.labels.readers.cells import as_number, is_blank, is_list
 from goldkey.labels.readers.names import (
     is_id_name,
     is_label_name,
     is_series,
     topic_number,
 )
+from goldkey.labels.readers.spaces import are_spaced_words
 from goldkey.tables.kinds import is_frame
 from goldkey.tables.names import column_key
 

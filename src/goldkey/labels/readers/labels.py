@@ -9,7 +9,6 @@ from typing import Any
 from goldkey.errors import InputError, counted, listed, option, require_range
 from goldkey.labels.cluster_labels import OUTLIERS, ClusterLabels, natural_order
 from goldkey.labels.readers.cells import as_number
-from goldkey.labels.readers.names import CLUSTER_COLUMNS as CLUSTER_COLUMNS
 from goldkey.labels.readers.names import topic_number
 from goldkey.labels.readers.source import FORMATS, Clusters, LabelInput
 from goldkey.tables.defaults import ENCODING
@@ -109,5 +108,5 @@ def _require_labels(clusters: Clusters, name: str) -> None:
     if not any(map(_has_words, clusters.values())):
         raise InputError(
             f"{name} holds no labels: every cluster's are empty or numbers; give the words, "
-            f"or if they are in another column, {option('label_column')}"
+            f"or if they are in another column, give {option('label_column')}"
         )

@@ -6,14 +6,7 @@ from typing import Any
 
 from goldkey.errors import InputError, listed, option, quoted
 from goldkey.labels.cluster_labels import ClusterLabels, cluster_id
-from goldkey.labels.readers.cells import (
-    LONGER_THAN_A_NAME,
-    are_spaced_words,
-    is_blank,
-    is_weights,
-    labels_of,
-    spaced_texts,
-)
+from goldkey.labels.readers.cells import is_blank, is_weights, labels_of
 from goldkey.labels.readers.names import (
     LABEL_COLUMNS,
     NAME_COLUMNS,
@@ -22,6 +15,7 @@ from goldkey.labels.readers.names import (
     topic_number,
 )
 from goldkey.labels.readers.source import Clusters, LabelInput
+from goldkey.labels.readers.spaces import LONGER_THAN_A_NAME, are_spaced_words, spaced_texts
 from goldkey.tables.kinds import is_frame
 from goldkey.tables.names import column_key
 
