@@ -6,6 +6,7 @@ import random
 import string
 from xml.etree import ElementTree
 
+import numpy as np
 import pytest
 from report_inputs import (
     HOSTILE,
@@ -76,6 +77,14 @@ def test_a_table_is_searched_filtered_and_sorted(opened, rows):
     assert page.inner_text("#pairs [role=status]") == "No row matches."
 
 
+def test_a_search_finds_a_cluster_by_its_number_and_puts_it_first(opened, rows):
+    page = opened(many_clusters())
+    page.fill("#cases input", "50")
+    assert [row[1] for row in rows(page, "cases")] == ["50", "150", "250", "350", "450"]
+    page.fill("#pairs input", "t4")
+    assert rows(page, "pairs")[0][3] == "T4"
+
+
 def test_the_next_row_is_a_key_or_two_away(opened):
     page = opened(many_clusters())
     page.locator("#pairs th button").last.focus()
@@ -139,6 +148,19 @@ def test_text_that_does_not_compress_still_fits(opened):
     items = ["".join(choices(string.ascii_lowercase, k=250)) for _ in range(30_000)]
     page = opened(evaluate_ranking(items, gold=items[::7]))
     assert "of the 30,000 items" in page.inner_text("#items .cut")
+
+
+@pytest.mark.parametrize(
+    ("make", "headline"),
+    [
+        (lambda: evaluate_labels([["zz"]], {"A": "b"}), "0 of 1 cluster match"),
+        (lambda: evaluate_ranking(np.zeros(4), truth=[1, 0, 0, 1]), "is 0.5000"),
+        (lambda: evaluate_ranking({"q": {"a": 1.0, "b": 0.5}}, {"q": {"a": 1}}), "is 1.0000"),
+    ],
+    ids=["no score", "all tied", "one group"],
+)
+def test_a_result_with_next_to_nothing_in_it(opened, make, headline):
+    assert headline in opened(make()).inner_text("#verdict")
 
 
 def test_it_works_in_a_notebooks_sandboxed_frame(browser, saved):

@@ -107,6 +107,17 @@ def test_long_texts_are_cut_and_say_so(opened):
     assert "all were scored" in page.inner_text("#first .about")
 
 
+def test_past_its_limit_a_page_keeps_the_clusters_that_need_a_look(opened, rows, monkeypatch):
+    monkeypatch.setattr("goldkey.labels.views.page._MOST_CLUSTERS", 101)
+    monkeypatch.setattr("goldkey.labels.views.page._MOST_TOPICS", 50)
+    page = opened(many_clusters())
+    assert "holds 101 of the 500 clusters" in page.inner_text("#pairs .cut")
+    assert "holds 50 of the 500 topics" in page.inner_text("main")
+    page.click("#pairs >> text=clear (1)")
+    page.click("#pairs td >> text='1' >> nth=0")
+    assert page.inner_text("#first .name") == "T1"
+
+
 def test_a_wrong_mapping_and_another_run_are_worded_as_such(opened, rows, write):
     gold = write("a.gold", "Tea::: tea leaf\nWine::: grape cork\nCluster0::: Wine\nCluster1::: Tea")
     page = opened(evaluate_labels([["tea", "leaf"], ["grape", "cork"]], gold))

@@ -4,6 +4,7 @@ import pickle
 import re
 
 import numpy as np
+import polars as pl
 import pytest
 from report_inputs import many_rankings, two_rankings
 from support import EXAMPLES
@@ -26,6 +27,7 @@ def test_the_curves_by_pointer_and_keyboard(opened):
 def test_a_tap_on_a_phone_moves_the_dot(opened):
     page = opened(two_rankings(), width=375, has_touch=True, is_mobile=True)
     page.locator(".chart > svg").first.tap(position={"x": 190, "y": 30})
+    assert 0 < page.locator("#readout").bounding_box()["y"] < 800
     assert page.inner_text("#readout").startswith("a at threshold 5 keeps the top 3")
 
 
@@ -118,6 +120,16 @@ def test_strata_a_blend_and_another_figure_to_order_by(opened, rows):
     assert page.locator("#strata th").all_inner_texts() == ["band", "common", "rare"]
     assert {row[0] for row in rows(page, "weights")} == set(result.blend.weights)
     assert page.locator(".band").count() == 1
+
+
+def test_a_blend_suggests_unjudged_items(opened, rows):
+    names = [f"i{n}" for n in range(100)]
+    lists = {"item": names, "a": list(range(100)), "b": [n % 7 for n in range(100)]}
+    gold = {"item": names[:90], "truth": [int(n > 60 or n % 20 == 0) for n in range(90)]}
+    page = opened(result := evaluate_ranking(lists, gold, score=["a", "b"], blend=True))
+    unjudged = result.blend_table().filter(pl.col("gold").is_null())["item"]
+    assert [row[0] for row in rows(page, "suggestions")] == unjudged.to_list()
+    assert "10 items that the gold does not judge" in page.inner_text("#items .cut")
 
 
 def test_groups_come_hardest_first_and_rank_their_own_items(opened, rows):

@@ -94,7 +94,7 @@ def _label_set(result: LabelFigures, places: Places, words: Words, room: Room) -
     count, topics = len(places.row_of), list(places.column_of)
     most_cells, most_labels = room(_MOST_CELLS // count, 2), room(_MOST_LABELS // count, 10)
     most_traced = room(_MOST_TRACED // count, 2)
-    decimals = len(wording.score_text(0.5, result.matrix.max()).partition(".")[2])
+    decimals = len(wording.score_text(0.5, result.matrix.max() or 1).partition(".")[2])
     clusters: list[dict[str, Any]] = []
     traced = []
     for row in places.rows:

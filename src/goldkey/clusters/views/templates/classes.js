@@ -18,5 +18,10 @@ function showClustering(number) {
   });
 }
 
-chooser("clustering", "Clustering", data.clusterings.map((one) => one.name), showClustering);
+chooser(
+  "clustering",
+  "Clustering",
+  data.clusterings.map((one) => one.name),
+  showClustering,
+);
 showClustering(0);

@@ -1,15 +1,17 @@
-// A table's cells: how they are shown, sorted, searched and saved.
+// A table's cells: how they are read, shown and saved.
 // A cell is text, a number, null, or `{ text, show }`, where `show()` makes what stands for the text.
 
+const LETTERS_ACROSS_PAPER = 105;
 const NOTHING = "–";
-const NUMBER = /^[<[]?([+-]?(\d[\d,]*(\.\d+)?(e[+-]?\d+)?|inf))(?=$|[%\]–]| +(of|at) \d| *[*†]? *$)/;
+// Also "<0.001", "52%", "5 of 20", "0.61 at 3.2 (top 9)", "0.74 *", and an interval.
+const NUMBER =
+  /^[<[]?([+-]?(\d[\d,]*(\.\d+)?(e[+-]?\d+)?|inf))(?=$|[%\]–]| +(of|at) \d| *[*†]? *$)/;
 const INTERVAL = /^([01]\.\d+)–([01]\.\d+)$/;
-const alphabetical = new Intl.Collator("en", { numeric: true }).compare;
 
 const isEmpty = (cell) => cell == null || cell === NOTHING || cell === "";
-const cellText = (cell) => (typeof cell === "number" ? whole(cell) : (cell?.text ?? cell ?? NOTHING));
+const cellText = (cell) =>
+  typeof cell === "number" ? whole(cell) : (cell?.text ?? cell ?? NOTHING);
 const isNumber = (cell) => typeof cell === "number" || NUMBER.test(cellText(cell));
-const folded = (text) => text.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase();
 
 function cellNumber(cell) {
   if (typeof cell === "number") return cell;
@@ -24,8 +26,17 @@ function widthClass(text) {
 
 /** The narrowest that a column can be: its longest word or number, and a gap. Long texts wrap anywhere. */
 function lettersNeeded(cells) {
-  const texts = cells.map(cellText).map((text) => (widthClass(text) === "long" ? text.slice(0, 12) : text));
-  return 2 + Math.max(...texts.flatMap((text) => (isNumber(text) ? text : text.split(" "))).map((word) => word.length));
+  const texts = cells
+    .map(cellText)
+    .map((text) => (widthClass(text) === "long" ? text.slice(0, 12) : text));
+  return (
+    2 +
+    Math.max(
+      ...texts
+        .flatMap((text) => (isNumber(text) ? text : text.split(" ")))
+        .map((word) => word.length),
+    )
+  );
 }
 
 function cellContent(cell) {
@@ -42,11 +53,16 @@ function savedText(cell, isNumberColumn) {
   return isNumberColumn ? cellText(cell).replaceAll(",", "") : cellText(cell);
 }
 
-/** Sorts the rows' numbers by their cells. Empty cells come last either way. */
-function sortedBy(rows, cellOf, isNumberColumn, direction) {
-  const keyOf = isNumberColumn ? cellNumber : cellText;
-  const compare = isNumberColumn ? (a, b) => (a > b) - (a < b) : alphabetical;
-  const keyed = rows.filter((row) => !isEmpty(cellOf(row))).map((row) => [keyOf(cellOf(row)), row]);
-  keyed.sort(([a], [b]) => direction * compare(a, b));
-  return [...keyed.map(([, row]) => row), ...rows.filter((row) => isEmpty(cellOf(row)))];
+/** Paper cannot scroll, so a wide table is printed in parts that each repeat the first column. */
+function columnsOnPaper(header, rows) {
+  const letters = header.map((heading, column) =>
+    lettersNeeded([heading, ...rows.map((row) => row[column])]),
+  );
+  const parts = [[0]];
+  for (const column of range(header.length).slice(1)) {
+    const used = parts.at(-1).reduce((sum, other) => sum + letters[other], 0);
+    if (parts.at(-1).length > 1 && used + letters[column] > LETTERS_ACROSS_PAPER) parts.push([0]);
+    parts.at(-1).push(column);
+  }
+  return parts;
 }

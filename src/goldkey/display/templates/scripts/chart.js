@@ -12,15 +12,31 @@ class Chart {
     this.longest = longest;
     this.lines = [];
     this.plot = svg("g", {});
-    this.cursor = svg("circle", { class: "cursor", r: 5, fill: "#fff", "stroke-width": 3, display: "none" });
+    this.cursor = svg("circle", {
+      class: "cursor",
+      r: 5,
+      fill: "#fff",
+      "stroke-width": 3,
+      display: "none",
+    });
     const node = drawing(`${title}: ${y} against ${x}`, Boolean(onMove));
-    fill(withAttributes(node, { viewBox: "0 0 360 368" }), this.axes(title, x, y), this.plot, this.cursor);
+    fill(
+      withAttributes(node, { viewBox: "0 0 360 368" }),
+      this.axes(title, x, y),
+      this.plot,
+      this.cursor,
+    );
     if (onMove) onArrows(node, onMove);
     for (const type of onPoint ? ["pointermove", "pointerdown"] : []) {
       node.addEventListener(type, (event) => onPoint(pointerIn(node, event)));
     }
     const legend = () => this.lines.map((line) => ({ ...line, name: shortened(line.name, 48) }));
-    this.node = html("figure", { class: "chart" }, node, html("div", { class: "actions" }, saveButtons(title, node, legend)));
+    this.node = html(
+      "figure",
+      { class: "chart" },
+      node,
+      html("div", { class: "actions" }, saveButtons(title, node, legend)),
+    );
   }
 
   pixel(x, y) {
@@ -31,7 +47,9 @@ class Chart {
   xTicks() {
     if (!this.longest) return QUARTERS;
     const steps = this.longest > 200 ? [1] : [1, 2, 5];
-    return range(10).flatMap((power) => steps.map((step) => step * 10 ** power)).filter((n) => n <= this.longest);
+    return range(10)
+      .flatMap((power) => steps.map((step) => step * 10 ** power))
+      .filter((n) => n <= this.longest);
   }
 
   axes(title, xName, yName) {
@@ -47,7 +65,10 @@ class Chart {
       }),
       QUARTERS.map((tick) => {
         const { y } = this.pixel(1, tick);
-        return [grid(`M${left} ${y}h${side}`), svgText(left - 5, y + 4, tick, { "text-anchor": "end" })];
+        return [
+          grid(`M${left} ${y}h${side}`),
+          svgText(left - 5, y + 4, tick, { "text-anchor": "end" }),
+        ];
       }),
       svgText(left + side / 2, top + side + 34, xName, middle),
       svgText(-top - side / 2, 10, yName, { ...middle, transform: "rotate(-90)" }),
@@ -56,21 +77,38 @@ class Chart {
 
   path(xs, ys) {
     const pixels = xs.map((x, place) => this.pixel(x, ys[place]));
-    return pixels.map(({ x, y }, place) => `${place ? "L" : "M"}${x.toFixed(1)} ${y.toFixed(1)}`).join("");
+    return pixels
+      .map(({ x, y }, place) => `${place ? "L" : "M"}${x.toFixed(1)} ${y.toFixed(1)}`)
+      .join("");
   }
 
   /** Each line has `name`, `colour`, `dashes`, `x` and `y`, and perhaps a `band`. The first is on top. */
   draw(lines) {
     this.lines = lines.filter((line) => line.x.length);
     const shade = ({ colour, band: [x, low, high] }) =>
-      svg("path", { class: "band", d: this.path([...x, ...x.toReversed()], [...low, ...high.toReversed()]), fill: colour, opacity: 0.18 });
-    const curve = (line) => svg("path", { class: "line", d: this.path(line.x, line.y), ...stroke(line) });
-    fill(this.plot, this.lines.filter((line) => line.band).map(shade), this.lines.map(curve).reverse());
+      svg("path", {
+        class: "band",
+        d: this.path([...x, ...x.toReversed()], [...low, ...high.toReversed()]),
+        fill: colour,
+        opacity: 0.18,
+      });
+    const curve = (line) =>
+      svg("path", { class: "line", d: this.path(line.x, line.y), ...stroke(line) });
+    fill(
+      this.plot,
+      this.lines.filter((line) => line.band).map(shade),
+      this.lines.map(curve).reverse(),
+    );
   }
 
   /** Puts the dot at `[x, y]`, or hides it. */
   mark(point, colour) {
     const { x, y } = point ? this.pixel(...point) : {};
-    withAttributes(this.cursor, { cx: x, cy: y, stroke: colour, display: point ? "inline" : "none" });
+    withAttributes(this.cursor, {
+      cx: x,
+      cy: y,
+      stroke: colour,
+      display: point ? "inline" : "none",
+    });
   }
 }

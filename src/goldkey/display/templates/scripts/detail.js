@@ -25,5 +25,8 @@ if (byId("detail")) {
   byId("next-row").onclick = ({ target }) => stepDetail(1, target);
   byId("previous-row").onclick = ({ target }) => stepDetail(-1, target);
   byId("back").onclick = () => detailSource.focus();
-  byId("detail").addEventListener("keydown", ({ key }) => key === "Escape" && detailSource?.focus());
+  byId("detail").addEventListener(
+    "keydown",
+    ({ key }) => key === "Escape" && detailSource?.focus(),
+  );
 }

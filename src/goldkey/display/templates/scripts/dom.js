@@ -4,12 +4,14 @@ const byId = (id) => document.getElementById(id);
 const clamp = (value, least, most) => Math.min(Math.max(value, least), most);
 const range = (length) => Array.from({ length }, (_, index) => index);
 const whole = (value) => value.toLocaleString("en");
-const shortened = (text, most) => ([...text].length > most ? `${[...text].slice(0, most - 1).join("")}…` : text);
+const shortened = (text, most) =>
+  [...text].length > most ? `${[...text].slice(0, most - 1).join("")}…` : text;
 
 /** Replaces a node's children. Lists are flattened, and null and false are left out. */
 function fill(node, ...children) {
   node.replaceChildren();
-  for (const child of children.flat(Infinity)) if (child != null && child !== false) node.append(child);
+  for (const child of children.flat(Infinity))
+    if (child != null && child !== false) node.append(child);
   return node;
 }
 
@@ -25,8 +27,12 @@ function withAttributes(node, attributes) {
 const html = (tag, attributes, ...children) =>
   fill(withAttributes(document.createElement(tag), attributes), children);
 const svg = (tag, attributes, ...children) =>
-  fill(withAttributes(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes), children);
-const button = (text, onclick, attributes = {}) => html("button", { type: "button", onclick, ...attributes }, text);
+  fill(
+    withAttributes(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes),
+    children,
+  );
+const button = (text, onclick, attributes = {}) =>
+  html("button", { type: "button", onclick, ...attributes }, text);
 const badge = (text, tone) => html("span", { class: `badge ${tone}` }, text);
 
 /** Puts a drop-down list in the element with this id, and returns the list. */

@@ -2,7 +2,8 @@
 
 const LEGEND_LINE = 18;
 
-const svgText = (x, y, text, attributes = {}) => svg("text", { x, y, fill: "currentColor", ...attributes }, text);
+const svgText = (x, y, text, attributes = {}) =>
+  svg("text", { x, y, fill: "currentColor", ...attributes }, text);
 const stroke = ({ colour, dashes, width = 2 }) => ({
   fill: "none",
   stroke: colour,
@@ -10,15 +11,26 @@ const stroke = ({ colour, dashes, width = 2 }) => ({
   "stroke-linejoin": "round",
   "stroke-dasharray": dashes.map((length) => 2 * length).join(" ") || null,
 });
-const lineSample = (style) => svg("svg", { viewBox: "0 0 28 10", "aria-hidden": "true" }, svg("path", { d: "M0 5H28", ...stroke(style) }));
+const lineSample = (style) =>
+  svg(
+    "svg",
+    { viewBox: "0 0 28 10", "aria-hidden": "true" },
+    svg("path", { d: "M0 5H28", ...stroke(style) }),
+  );
 
 /** An empty drawing. One that `takesKeys` can be reached by Tab. */
 function drawing(label, takesKeys) {
   const role = takesKeys ? { role: "application", tabindex: 0 } : { role: "img" };
-  return svg("svg", { ...role, "aria-label": label, "font-size": 12, "font-family": "system-ui, sans-serif" });
+  return svg("svg", {
+    ...role,
+    "aria-label": label,
+    "font-size": 12,
+    "font-family": "system-ui, sans-serif",
+  });
 }
 
-const pointerIn = (node, { clientX, clientY }) => new DOMPoint(clientX, clientY).matrixTransform(node.getScreenCTM().inverse());
+const pointerIn = (node, { clientX, clientY }) =>
+  new DOMPoint(clientX, clientY).matrixTransform(node.getScreenCTM().inverse());
 
 /** Buttons that save a drawing. `legend()` lists `{ name }`, with a style if it is a line's. */
 function saveButtons(title, node, legend) {
@@ -31,7 +43,12 @@ function saveButtons(title, node, legend) {
 function standalone(node, legend) {
   const { width, height } = node.viewBox.baseVal;
   const size = { width, height: height + LEGEND_LINE * (legend.length + 1) };
-  const copy = withAttributes(node.cloneNode(true), { ...size, viewBox: `0 0 ${width} ${size.height}`, color: "#1c2128", role: "img" });
+  const copy = withAttributes(node.cloneNode(true), {
+    ...size,
+    viewBox: `0 0 ${width} ${size.height}`,
+    color: "#1c2128",
+    role: "img",
+  });
   copy.querySelector(".cursor")?.remove();
   copy.prepend(svg("rect", { ...size, fill: "#fff" }));
   legend.forEach((entry, place) => {

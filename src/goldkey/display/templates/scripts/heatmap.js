@@ -1,6 +1,13 @@
 // The heat map component: a matrix with names, which can be zoomed.
 
-const MAP = { shades: 12, mostTiles: 125, closest: 16, name: 15, blue: "#2b83c9", outline: "#e8710a" };
+const MAP = {
+  shades: 12,
+  mostTiles: 125,
+  closest: 16,
+  name: 15,
+  blue: "#2b83c9",
+  outline: "#e8710a",
+};
 
 /** A row of `sparse_row` in display/page.py, as a Map from column to value. */
 function cellsOf({ steps, values }) {
@@ -16,7 +23,10 @@ class HeatMap {
   constructor(id, options) {
     Object.assign(this, options);
     this.sortAlongDiagonal();
-    this.highest = this.rows.reduce((most, row) => row.cells.values.reduce((a, b) => Math.max(a, b), most), 0);
+    this.highest = this.rows.reduce(
+      (most, row) => row.cells.values.reduce((a, b) => Math.max(a, b), most),
+      0,
+    );
     this.span = this.widest = Math.max(this.rows.length, this.columns.length);
     this.chosen = { x: 0, y: 0 };
     this.centre = { x: 0, y: 0 };
@@ -35,8 +45,15 @@ class HeatMap {
       this.onOpen && button("Explain this cell", open),
       saveButtons(this.title, this.node, () => legend),
     ];
-    const key = html("div", { class: "legend" }, legend.map((entry) => html("span", {}, entry.colour && lineSample(entry), entry.name)));
-    fill(this.holder, html("figure", {}, html("div", { class: "actions" }, actions), this.readout, this.node, key));
+    const key = html(
+      "div",
+      { class: "legend" },
+      legend.map((entry) => html("span", {}, entry.colour && lineSample(entry), entry.name)),
+    );
+    fill(
+      this.holder,
+      html("figure", {}, html("div", { class: "actions" }, actions), this.readout, this.node, key),
+    );
     withAttributes(this.node, {
       onclick: (event) => this.choose(this.cellAt(event) ?? this.chosen),
       onpointermove: (event) => this.say(this.cellAt(event) ?? this.chosen),
@@ -44,8 +61,12 @@ class HeatMap {
       ondblclick: () => (this.span > MAP.closest ? this.zoom(1 / 4) : open()),
       onkeydown: ({ key }) => key === "Enter" && open(),
     });
-    onArrows(this.node, (across, down) => this.choose({ x: this.chosen.x + across, y: this.chosen.y + down }));
-    new ResizeObserver(() => requestAnimationFrame(() => this.width !== this.roomAcross() && this.draw())).observe(this.node);
+    onArrows(this.node, (across, down) =>
+      this.choose({ x: this.chosen.x + across, y: this.chosen.y + down }),
+    );
+    new ResizeObserver(() =>
+      requestAnimationFrame(() => this.width !== this.roomAcross() && this.draw()),
+    ).observe(this.node);
     this.draw();
   }
 
@@ -100,7 +121,8 @@ class HeatMap {
       for (let place = 0, column = 0; place < steps.length; place++) {
         const [x, value] = [this.placeOf[(column += steps[place])], values[place]];
         const tile = this.tileOf(x, y);
-        if (this.x.holds(x) && value > (tiles.get(tile)?.value ?? 0)) tiles.set(tile, { x, y, value });
+        if (this.x.holds(x) && value > (tiles.get(tile)?.value ?? 0))
+          tiles.set(tile, { x, y, value });
       }
     }
     return tiles;
@@ -108,22 +130,70 @@ class HeatMap {
 
   draw() {
     this.width = this.roomAcross();
-    const margin = (names, most) => 14 + 7 * names.reduce((longest, name) => clamp(name.length, longest, most), 1);
+    const margin = (names, most) =>
+      14 + 7 * names.reduce((longest, name) => clamp(name.length, longest, most), 1);
     const [rowLetters, columnLetters] = [this.width < 500 ? 12 : 28, 20];
-    const left = margin(this.rows.map((row) => row.name), rowLetters);
+    const left = margin(
+      this.rows.map((row) => row.name),
+      rowLetters,
+    );
     const top = margin(this.columns, columnLetters);
-    this.x = new Axis(this.columns.length, this.span, this.centre.x, left, this.width - left - 4, 90);
-    this.y = new Axis(this.rows.length, this.span, this.centre.y, top, Math.max(this.width - left, 320), 28);
+    this.x = new Axis(
+      this.columns.length,
+      this.span,
+      this.centre.x,
+      left,
+      this.width - left - 4,
+      90,
+    );
+    this.y = new Axis(
+      this.rows.length,
+      this.span,
+      this.centre.y,
+      top,
+      Math.max(this.width - left, 320),
+      28,
+    );
     this.tiles = this.visibleTiles();
-    this.cursor = svg("path", { class: "cursor", fill: "none", stroke: "currentColor", "stroke-width": 2 });
+    this.cursor = svg("path", {
+      class: "cursor",
+      fill: "none",
+      stroke: "currentColor",
+      "stroke-width": 2,
+    });
     fill(
-      withAttributes(this.node, { viewBox: `0 0 ${this.width} ${this.y.end + 6}`, style: `max-width: ${this.width}px` }),
-      svg("path", { d: `M${left} ${top}H${this.x.end}V${this.y.end}H${left}z`, fill: MAP.blue, opacity: 0.05 }),
+      withAttributes(this.node, {
+        viewBox: `0 0 ${this.width} ${this.y.end + 6}`,
+        style: `max-width: ${this.width}px`,
+      }),
+      svg("path", {
+        d: `M${left} ${top}H${this.x.end}V${this.y.end}H${left}z`,
+        fill: MAP.blue,
+        opacity: 0.05,
+      }),
       this.shades(),
       this.outlines(),
       this.x.size > 40 && this.y.size > 16 && this.numbers(),
-      this.y.named().map((y) => svgText(left - 6, this.y.middle(y) + 4, shortened(this.rows[this.down[y]].name, rowLetters), { "text-anchor": "end" })),
-      this.x.named().map((x) => svgText(6 - top, this.x.middle(x) + 4, shortened(this.columns[this.across[x]], columnLetters), { transform: "rotate(-90)" })),
+      this.y
+        .named()
+        .map((y) =>
+          svgText(
+            left - 6,
+            this.y.middle(y) + 4,
+            shortened(this.rows[this.down[y]].name, rowLetters),
+            { "text-anchor": "end" },
+          ),
+        ),
+      this.x
+        .named()
+        .map((x) =>
+          svgText(
+            6 - top,
+            this.x.middle(x) + 4,
+            shortened(this.columns[this.across[x]], columnLetters),
+            { transform: "rotate(-90)" },
+          ),
+        ),
       this.cursor,
     );
     this.zoomIn.disabled = this.span <= MAP.closest;
@@ -139,18 +209,40 @@ class HeatMap {
 
   shades() {
     const paths = Array(MAP.shades + 1).fill("");
-    for (const cell of this.tiles.values()) paths[Math.round(MAP.shades * Math.sqrt(cell.value / this.highest))] += this.box(cell);
-    return paths.map((d, shade) => svg("path", { d, fill: MAP.blue, opacity: (0.85 * shade) / MAP.shades, "shape-rendering": "crispEdges" }));
+    for (const cell of this.tiles.values())
+      paths[Math.round(MAP.shades * Math.sqrt(cell.value / this.highest))] += this.box(cell);
+    return paths.map((d, shade) =>
+      svg("path", {
+        d,
+        fill: MAP.blue,
+        opacity: (0.85 * shade) / MAP.shades,
+        "shape-rendering": "crispEdges",
+      }),
+    );
   }
 
   outlines() {
-    const cells = this.y.places().map((y) => ({ x: this.placeOf[this.rows[this.down[y]].column], y }));
-    const d = [...new Set(cells.filter(({ x }) => this.x.holds(x)).map((cell) => this.box(cell)))].join("");
-    return svg("path", { d, fill: "none", stroke: MAP.outline, "stroke-width": this.y.size > 12 ? 2 : 1, "shape-rendering": "crispEdges" });
+    const cells = this.y
+      .places()
+      .map((y) => ({ x: this.placeOf[this.rows[this.down[y]].column], y }));
+    const d = [
+      ...new Set(cells.filter(({ x }) => this.x.holds(x)).map((cell) => this.box(cell))),
+    ].join("");
+    return svg("path", {
+      d,
+      fill: "none",
+      stroke: MAP.outline,
+      "stroke-width": this.y.size > 12 ? 2 : 1,
+      "shape-rendering": "crispEdges",
+    });
   }
 
   numbers() {
-    const number = ({ x, y, value }) => svgText(this.x.middle(x), this.y.middle(y) + 4, this.format(value), { "text-anchor": "middle", "font-size": 11 });
+    const number = ({ x, y, value }) =>
+      svgText(this.x.middle(x), this.y.middle(y) + 4, this.format(value), {
+        "text-anchor": "middle",
+        "font-size": 11,
+      });
     return [...this.tiles.values()].map(number);
   }
 
@@ -180,7 +272,8 @@ class Axis {
   named = () => this.places().filter((_, offset) => offset % Math.ceil(MAP.name / this.size) === 0);
 
   edges(place) {
-    const edge = (tile) => Math.round(Math.min(this.start + tile * this.perTile * this.size, this.end));
+    const edge = (tile) =>
+      Math.round(Math.min(this.start + tile * this.perTile * this.size, this.end));
     return [edge(this.tile(place)), edge(this.tile(place) + 1)];
   }
 }

@@ -3,7 +3,8 @@
 for (const [id, content] of Object.entries(data.tables)) new Table(id, content);
 
 // Buttons, since in a notebook's frame a link to "#section" would load the notebook itself.
-const contentsEntry = (heading) => button(heading.textContent, () => goTo(heading.closest("section")), { class: "link" });
+const contentsEntry = (heading) =>
+  button(heading.textContent, () => goTo(heading.closest("section")), { class: "link" });
 fill(byId("contents"), [...document.querySelectorAll("h2")].map(contentsEntry));
 
 let isDark = matchMedia("(prefers-color-scheme: dark)").matches;
@@ -12,11 +13,14 @@ byId("theme").onclick = () => {
   document.documentElement.style.colorScheme = isDark ? "dark" : "light";
 };
 
-addEventListener("beforeprint", () => document.querySelectorAll("details").forEach((part) => (part.open = true)));
+addEventListener("beforeprint", () =>
+  document.querySelectorAll("details").forEach((part) => (part.open = true)),
+);
 
 /** On a page with several sets of labels, hides what is about the others. */
 function showPartsOfSet(number) {
-  for (const part of document.querySelectorAll("[data-set]")) part.hidden = Number(part.dataset.set) !== number;
+  for (const part of document.querySelectorAll("[data-set]"))
+    part.hidden = Number(part.dataset.set) !== number;
   followTable(null);
 }
 

@@ -25,7 +25,10 @@ function copyText(text) {
 }
 
 function saveFile(title, extension, content) {
-  const name = title.toLowerCase().match(/[\p{L}\p{N}]+/gu).join("-");
+  const name = title
+    .toLowerCase()
+    .match(/[\p{L}\p{N}]+/gu)
+    .join("-");
   const href = URL.createObjectURL(new Blob([content]));
   html("a", { href, download: `${name.slice(0, 60)}.${extension}` }).click();
   setTimeout(() => URL.revokeObjectURL(href), 60_000);

@@ -3,28 +3,37 @@
 const ROWS_AT_FIRST = 10;
 const ROWS_NEVER_FOLDED = 20;
 const ROWS_ADDED = 500;
-const LETTERS_ACROSS_PAPER = 105;
 const tables = new Map();
 
 class Table {
   /**
    * Draws a table in the element with this id. `content` is a `Table` of display/page.py.
    * `links` has a function for each column that can be clicked, which is given the row's key.
-   * The first of them also serves the row as a whole.
+   * The first of them also serves the row as a whole. A script may add `rowsOnPaper` and
+   * `isSearchedAlways` to the content.
    */
   constructor(id, content, links = {}) {
     Object.assign(this, { tones: {}, rowsOnPaper: 2000, ...content, links });
     this.node = byId(id);
-    const sample = this.rows.slice(0, 200);
+    this.sample = this.rows.slice(0, 200);
     this.isNumberColumn = this.header.map(
-      (_, column) => column > 0 && sample.every((row) => isEmpty(row[column]) || isNumber(row[column])),
+      (_, column) =>
+        column > 0 && this.sample.every((row) => isEmpty(row[column]) || isNumber(row[column])),
     );
     this.node.classList.toggle("few-columns", this.header.length <= 3);
-    this.node.classList.toggle("wordy", this.isNumberColumn.filter((is) => !is).length > 2 || sample.flat().some((cell) => cell?.show));
-    this.order = this.matching = range(this.rows.length);
+    this.node.classList.toggle(
+      "wordy",
+      this.isNumberColumn.filter((is) => !is).length > 2 ||
+        this.sample.flat().some((cell) => cell?.show),
+    );
+    this.choice = new RowChoice(this.rows, this.isNumberColumn, this.filter);
     this.limit = this.rows.length > ROWS_NEVER_FOLDED ? ROWS_AT_FIRST : ROWS_NEVER_FOLDED;
-    this.query = [];
-    this.frame = html("div", { class: "frame", role: "group", "aria-label": this.name, tabindex: 0 });
+    this.frame = html("div", {
+      class: "frame",
+      role: "group",
+      "aria-label": this.name,
+      tabindex: 0,
+    });
     this.status = html("span", { class: "hint", role: "status" });
     this.more = button("", () => this.showUpTo(this.limit + ROWS_ADDED));
     const cut = this.cut && html("p", { class: "hint cut" }, this.cut);
@@ -37,25 +46,34 @@ class Table {
   searchBar() {
     if (this.rows.length <= ROWS_AT_FIRST && !this.isSearchedAlways) return null;
     const oninput = ({ target }) => {
-      this.query = folded(target.value).split(/\s+/).filter(Boolean);
-      this.update();
+      this.choice.search(target.value);
+      this.draw();
     };
     const label = `Search: ${this.name}`;
-    const box = html("input", { type: "search", placeholder: "Search", "aria-label": label, autocomplete: "off", oninput });
+    const box = html("input", {
+      type: "search",
+      placeholder: "Search",
+      "aria-label": label,
+      autocomplete: "off",
+      oninput,
+    });
     return html("div", { class: "actions search" }, box, this.filterButtons());
   }
 
   filterButtons() {
     if (this.filter == null) return null;
-    const counts = new Map([[undefined, this.rows.length]]);
-    for (const row of this.rows) counts.set(row[this.filter], (counts.get(row[this.filter]) ?? 0) + 1);
+    const counts = new Map([[null, this.rows.length]]);
+    for (const row of this.rows)
+      counts.set(row[this.filter], (counts.get(row[this.filter]) ?? 0) + 1);
     const buttons = [...counts].map(([kind, count]) => {
       const press = ({ target }) => {
         for (const other of buttons) other.setAttribute("aria-pressed", other === target);
-        this.kind = kind;
-        this.update();
+        this.choice.keepKind(kind);
+        this.draw();
       };
-      return button(`${kind ?? "all"} (${whole(count)})`, press, { "aria-pressed": `${kind === undefined}` });
+      return button(`${kind ?? "all"} (${whole(count)})`, press, {
+        "aria-pressed": `${kind === null}`,
+      });
     });
     return buttons;
   }
@@ -63,35 +81,32 @@ class Table {
   footer() {
     const copy = () => {
       const isCopied = copyText(delimited(this.savedRows(), "\t"));
-      this.status.textContent = isCopied ? "Copied, for a spreadsheet." : "The browser did not allow copying.";
+      this.status.textContent = isCopied
+        ? "Copied, for a spreadsheet."
+        : "The browser did not allow copying.";
     };
     // The byte-order mark tells Excel that the file is UTF-8.
     const save = () => saveFile(this.name, "csv", `\ufeff${delimited(this.savedRows(), ",")}`);
     const actions = (...buttons) => html("span", { class: "actions" }, buttons);
-    return html("div", { class: "toolbar" }, this.status, actions(this.more), actions(button("Copy", copy), button("Save CSV", save)));
+    return html(
+      "div",
+      { class: "toolbar" },
+      this.status,
+      actions(this.more),
+      actions(button("Copy", copy), button("Save CSV", save)),
+    );
   }
 
   savedRows() {
-    const saved = (row) => this.rows[row].map((cell, column) => savedText(cell, this.isNumberColumn[column]));
-    return [this.header, ...this.matching.map(saved)];
+    const saved = (row) =>
+      this.rows[row].map((cell, column) => savedText(cell, this.isNumberColumn[column]));
+    return [this.header, ...this.choice.matching.map(saved)];
   }
 
   sort(column) {
-    this.direction = this.sorted === column ? -this.direction : 1;
-    this.sorted = column;
-    const cellOf = (row) => this.rows[row][column];
-    this.order = sortedBy(range(this.rows.length), cellOf, this.isNumberColumn[column], this.direction);
-    this.update();
-    this.frame.querySelectorAll("th button")[column].focus();
-  }
-
-  update() {
-    const words = (row) => row.filter((_, column) => !this.isNumberColumn[column]).map(cellText);
-    if (this.query.length) this.searched ??= this.rows.map((row) => folded(words(row).join(" ")));
-    const isOfKind = (row) => this.kind === undefined || this.rows[row][this.filter] === this.kind;
-    const isFound = (row) => this.query.every((word) => this.searched[row].includes(word));
-    this.matching = this.order.filter((row) => isOfKind(row) && isFound(row));
+    this.choice.sort(column);
     this.draw();
+    this.frame.querySelectorAll("th button")[column].focus();
   }
 
   showUpTo(limit) {
@@ -101,57 +116,69 @@ class Table {
   }
 
   draw(onPaper = false) {
-    const shown = this.matching.slice(0, onPaper ? Math.max(this.limit, this.rowsOnPaper) : this.limit);
-    const parts = onPaper ? this.partsOnPaper() : [range(this.header.length)];
-    fill(this.frame, parts.map((columns) => this.element(shown, columns)));
+    const shown = this.choice.matching.slice(
+      0,
+      onPaper ? Math.max(this.limit, this.rowsOnPaper) : this.limit,
+    );
+    const parts = onPaper ? columnsOnPaper(this.header, this.sample) : [range(this.header.length)];
+    fill(
+      this.frame,
+      parts.map((columns) => this.element(shown, columns)),
+    );
     // The rows are one stop for Tab; the arrow keys move among them.
-    (this.frame.querySelector("[aria-current] button") ?? this.frame.querySelector("td button"))?.setAttribute("tabindex", 0);
-    const rest = this.matching.length - shown.length;
+    (
+      this.frame.querySelector("[aria-current] button") ?? this.frame.querySelector("td button")
+    )?.setAttribute("tabindex", 0);
+    const rest = this.choice.matching.length - shown.length;
     this.more.hidden = !rest;
-    this.more.textContent = rest > ROWS_ADDED ? `Show ${ROWS_ADDED} more` : `Show all ${whole(this.matching.length)}`;
-    this.status.textContent = this.count(shown.length);
-  }
-
-  count(shown) {
-    const [matching, all] = [this.matching.length, this.rows.length];
-    if (!matching) return all ? "No row matches." : "None.";
-    if (all <= ROWS_AT_FIRST) return "";
-    const rows = `${whole(all)} rows`;
-    const which = matching < all ? `${whole(matching)} matching, of ${rows}` : rows;
-    return shown < matching ? `The first ${whole(shown)} of ${which}` : which;
-  }
-
-  /** Paper cannot scroll, so a wide table is printed in parts that each repeat the first column. */
-  partsOnPaper() {
-    const sample = this.rows.slice(0, 200);
-    const letters = this.header.map((heading, column) => lettersNeeded([heading, ...sample.map((row) => row[column])]));
-    const parts = [[0]];
-    for (const column of range(this.header.length).slice(1)) {
-      const used = parts.at(-1).reduce((sum, other) => sum + letters[other], 0);
-      if (parts.at(-1).length > 1 && used + letters[column] > LETTERS_ACROSS_PAPER) parts.push([0]);
-      parts.at(-1).push(column);
-    }
-    return parts;
+    this.more.textContent =
+      rest > ROWS_ADDED
+        ? `Show ${ROWS_ADDED} more`
+        : `Show all ${whole(this.choice.matching.length)}`;
+    const isPlainlyWhole = shown.length === this.rows.length && shown.length <= ROWS_AT_FIRST;
+    this.status.textContent = shown.length && isPlainlyWhole ? "" : this.choice.count(shown.length);
   }
 
   element(rows, columns) {
     const heading = (column) => {
-      const order = this.sorted === column && (this.direction > 0 ? "ascending" : "descending");
+      const order =
+        this.choice.sortedBy === column && (this.choice.direction > 0 ? "ascending" : "descending");
       const sorter = button(this.header[column], () => this.sort(column), { class: "link" });
-      return html("th", { scope: "col", "aria-sort": order, class: this.isNumberColumn[column] && "number" }, sorter);
+      return html(
+        "th",
+        { scope: "col", "aria-sort": order, class: this.isNumberColumn[column] && "number" },
+        sorter,
+      );
     };
     const line = (row) => {
-      const onclick = this.keys && (({ target }) => this.open(row, target.closest("button")?.dataset.column));
-      const attributes = { class: onclick && "opens", "aria-current": row === this.current && "true", onclick };
-      return html("tr", attributes, columns.map((column) => this.cell(this.rows[row][column], column)));
+      const onclick =
+        this.keys && (({ target }) => this.open(row, target.closest("button")?.dataset.column));
+      const attributes = {
+        class: onclick && "opens",
+        "aria-current": row === this.current && "true",
+        onclick,
+      };
+      return html(
+        "tr",
+        attributes,
+        columns.map((column) => this.cell(this.rows[row][column], column)),
+      );
     };
-    return html("table", {}, html("thead", {}, html("tr", {}, columns.map(heading))), html("tbody", {}, rows.map(line)));
+    return html(
+      "table",
+      {},
+      html("thead", {}, html("tr", {}, columns.map(heading))),
+      html("tbody", {}, rows.map(line)),
+    );
   }
 
   cell(cell, column) {
     const text = cellText(cell);
-    let content = this.badges?.includes(column) ? badge(text, this.tones[text] ?? "neutral") : cellContent(cell);
-    if (this.links[column] && !isEmpty(cell)) content = button(content, null, { class: "link", tabindex: -1, "data-column": column });
+    let content = this.badges?.includes(column)
+      ? badge(text, this.tones[text] ?? "neutral")
+      : cellContent(cell);
+    if (this.links[column] && !isEmpty(cell))
+      content = button(content, null, { class: "link", tabindex: -1, "data-column": column });
     const kind = this.isNumberColumn[column] ? "number" : widthClass(text);
     const node = html("td", { class: kind, "data-heading": this.header[column] }, content);
     node.classList.toggle("empty", isEmpty(cell));
@@ -166,13 +193,13 @@ class Table {
 
   choose(row) {
     this.current = row;
-    this.limit = Math.max(this.limit, this.matching.indexOf(row) + 1);
+    this.limit = Math.max(this.limit, this.choice.matching.indexOf(row) + 1);
     this.draw();
     this.link(this.keys[row]);
   }
 
   neighbour(rows) {
-    return this.matching[this.matching.indexOf(this.current) + rows];
+    return this.choice.matching[this.choice.matching.indexOf(this.current) + rows];
   }
 
   canStep(rows) {
@@ -192,7 +219,7 @@ class Table {
     if (!from) return this.focus();
     const linksOf = (line) => [...line.querySelectorAll("button")];
     const place = linksOf(from).indexOf(document.activeElement) + across;
-    const row = clamp(from.sectionRowIndex + down, 0, this.matching.length - 1);
+    const row = clamp(from.sectionRowIndex + down, 0, this.choice.matching.length - 1);
     if (row >= this.limit) this.showUpTo(row + 1);
     const links = linksOf(this.frame.querySelector("tbody").rows[row]);
     for (const link of this.frame.querySelectorAll("td [tabindex='0']")) link.tabIndex = -1;

@@ -1,14 +1,17 @@
 // Marking what labels and a text share. Both come as pieces, of which every second is a word.
 
 const terms = new Map(data.terms);
-const termsIn = (pieces) => pieces.filter((_, place) => place % 2).map((word) => terms.get(word) ?? word);
+const termsIn = (pieces) =>
+  pieces.filter((_, place) => place % 2).map((word) => terms.get(word) ?? word);
 const beginningOf = (word) => [...word].slice(0, data.beginning).join("");
 
 /** What some lists of terms offer for matching. */
 function offered(lists) {
   return {
     words: new Set(lists.flat()),
-    pairs: new Set(lists.flatMap((list) => list.slice(1).map((term, place) => `${list[place]} ${term}`))),
+    pairs: new Set(
+      lists.flatMap((list) => list.slice(1).map((term, place) => `${list[place]} ${term}`)),
+    ),
     beginnings: new Set(data.beginning ? lists.flat().map(beginningOf) : []),
   };
 }
@@ -25,7 +28,11 @@ function marked(pieces, { words, pairs, beginnings }) {
       parts.push(before, html("mark", { class: "word" }, word));
     } else if (beginnings.has(beginningOf(term))) {
       const beginning = beginningOf(word);
-      parts.push(before, html("mark", { class: "beginning" }, beginning), word.slice(beginning.length));
+      parts.push(
+        before,
+        html("mark", { class: "beginning" }, beginning),
+        word.slice(beginning.length),
+      );
     } else {
       parts.push(before + word);
     }

@@ -4,8 +4,17 @@ let set, clusterChooser;
 const chosen = { row: 0, column: 0 };
 const topicNames = data.topics.map((topic) => topic.name);
 const topicChooser = chooser("topic", "Topic", topicNames, showTopic);
-const rivalChooser = chooser("rival", "Beside", topicNames, (rival) => show(chosen.row, chosen.column, rival));
-const setChooser = byId("set") && chooser("set", "Show", data.sets.map((one) => one.name), showSet);
+const rivalChooser = chooser("rival", "Beside", topicNames, (rival) =>
+  show(chosen.row, chosen.column, rival),
+);
+const setChooser =
+  byId("set") &&
+  chooser(
+    "set",
+    "Show",
+    data.sets.map((one) => one.name),
+    showSet,
+  );
 
 /** Shows a cluster against a topic, and beside that its own topic or else the runner-up. */
 function show(row, column = null, rival = null, remark = "") {
@@ -16,7 +25,13 @@ function show(row, column = null, rival = null, remark = "") {
   clusterChooser.selectedIndex = row;
   topicChooser.selectedIndex = column;
   rivalChooser.selectedIndex = rival ?? -1;
-  fill(byId("summary"), remark, badge(cluster.status, data.tones[cluster.status]), " ", cluster.summary);
+  fill(
+    byId("summary"),
+    remark,
+    badge(cluster.status, data.tones[cluster.status]),
+    " ",
+    cluster.summary,
+  );
   fill(byId("first"), evidence(set, cluster, column));
   fill(byId("second"), rival !== undefined && evidence(set, cluster, rival));
 }
@@ -25,11 +40,17 @@ function show(row, column = null, rival = null, remark = "") {
 function showTopic(column) {
   const rows = range(set.clusters.length);
   const own = rows.filter((row) => set.clusters[row].column === column);
-  const scores = new Map((own.length ? own : rows).map((row) => [row, scoreOf(set.clusters[row], column) ?? 0]));
+  const scores = new Map(
+    (own.length ? own : rows).map((row) => [row, scoreOf(set.clusters[row], column) ?? 0]),
+  );
   const best = [...scores.keys()].reduce((a, b) => (scores.get(b) > scores.get(a) ? b : a));
   const name = topicNames[column];
-  let remark = own.length > 1 ? `${name} has ${whole(own.length)} clusters, and this one scores highest.` : null;
-  if (!own.length) remark = `No cluster is mapped to ${name}.${scores.get(best) ? " This one comes closest." : ""}`;
+  let remark =
+    own.length > 1
+      ? `${name} has ${whole(own.length)} clusters, and this one scores highest.`
+      : null;
+  if (!own.length)
+    remark = `No cluster is mapped to ${name}.${scores.get(best) ? " This one comes closest." : ""}`;
   show(best, column, null, remark && html("b", {}, remark, html("br", {})));
 }
 
@@ -38,10 +59,18 @@ function showSet(number) {
   set = data.sets[number];
   if (setChooser) setChooser.selectedIndex = number;
   showPartsOfSet(number);
-  clusterChooser = chooser("cluster", "Cluster", set.clusters.map((cluster) => cluster.name), (row) => show(row));
+  clusterChooser = chooser(
+    "cluster",
+    "Cluster",
+    set.clusters.map((cluster) => cluster.name),
+    (row) => show(row),
+  );
   const showCase = ([row, column]) => (row === null ? showTopic(column) : show(row));
   showCases(set.cases, { 1: showCase, 3: showCase });
-  new Table("pairs", set.pairs, { 0: (row) => show(row), 7: (row) => show(row, set.clusters[row].rival) });
+  new Table("pairs", set.pairs, {
+    0: (row) => show(row),
+    7: (row) => show(row, set.clusters[row].rival),
+  });
   drawMap();
   show(set.cases.keys.find(([row]) => row !== null)?.[0] ?? 0);
 }
@@ -71,7 +100,8 @@ data.differences.forEach((table, place) => {
     show(rows[side]);
   };
   const id = `differences-${place + 1}`;
-  if (table?.rows.length || table?.cut) new Table(id, table, { 0: showIn(0, 0), 1: showIn(0, 0), 4: showIn(place + 1, 1) });
+  if (table?.rows.length || table?.cut)
+    new Table(id, table, { 0: showIn(0, 0), 1: showIn(0, 0), 4: showIn(place + 1, 1) });
   else if (table) fill(byId(id), "Every cluster has the same topic and status in both.");
 });
 showSet(0);

@@ -2,7 +2,11 @@
 
 const DRAWN_AT_FIRST = 7;
 const { panels, rankings, longest } = data.charts;
-const references = data.charts.references.map((reference) => ({ ...reference, colour: "#8a929c", width: 1 }));
+const references = data.charts.references.map((reference) => ({
+  ...reference,
+  colour: "#8a929c",
+  width: 1,
+}));
 const drawn = new Set(rankings.slice(0, DRAWN_AT_FIRST));
 const drawnRankings = () => rankings.filter((ranking) => drawn.has(ranking));
 let dot = { ranking: null, cut: 0 };
@@ -15,7 +19,14 @@ const POINT_OF = {
 };
 
 const charts = panels.map(([kind, title, x, y]) => {
-  const chart = new Chart({ title, x, y, longest: kind === "precision" && longest, onPoint: (pixel) => pointAt(chart, pixel), onMove });
+  const chart = new Chart({
+    title,
+    x,
+    y,
+    longest: kind === "precision" && longest,
+    onPoint: (pixel) => pointAt(chart, pixel),
+    onMove,
+  });
   return Object.assign(chart, { kind });
 });
 
@@ -36,14 +47,26 @@ function moveDot(ranking, cut) {
   const cuts = ranking?.cuts.n.length;
   dot = { ranking, cut: cuts ? clamp(cut, 0, cuts - 1) : 0 };
   if (isOtherRanking) drawCurves();
-  for (const chart of charts) chart.mark(cuts && POINT_OF[chart.kind](ranking.cuts, dot.cut), ranking?.colour);
-  fill(byId("readout"), ranking ? [html("b", {}, ranking.name), cuts ? cutText(ranking.cuts, dot.cut) : " holds no judged item."] : "No curve is ticked.");
+  for (const chart of charts)
+    chart.mark(cuts && POINT_OF[chart.kind](ranking.cuts, dot.cut), ranking?.colour);
+  fill(
+    byId("readout"),
+    ranking
+      ? [
+          html("b", {}, ranking.name),
+          cuts ? cutText(ranking.cuts, dot.cut) : " holds no judged item.",
+        ]
+      : "No curve is ticked.",
+  );
 }
 
 function cutText({ n, tp, threshold, precision, recall, fpr }, cut) {
   const rates = { precision, recall, "false positive rate": fpr };
-  const figures = Object.entries(rates).filter(([, values]) => values).map(([name, values]) => `${name} ${values[cut].toFixed(3)}`);
-  if (!threshold) return `, in the top ${whole(n[cut])} of each group: mean ${figures.join(", mean ")}`;
+  const figures = Object.entries(rates)
+    .filter(([, values]) => values)
+    .map(([name, values]) => `${name} ${values[cut].toFixed(3)}`);
+  if (!threshold)
+    return `, in the top ${whole(n[cut])} of each group: mean ${figures.join(", mean ")}`;
   return ` at threshold ${threshold[cut]} keeps the top ${whole(n[cut])}: ${whole(tp[cut])} right, ${whole(n[cut] - tp[cut])} wrong; ${figures.join(", ")}`;
 }
 
@@ -69,12 +92,17 @@ function pointAt(chart, pointer) {
 
 function onMove(across, down) {
   const visible = drawnRankings();
-  if (down) moveDotTo(visible.at((visible.indexOf(dot.ranking) + Math.sign(down)) % visible.length));
+  if (down)
+    moveDotTo(visible.at((visible.indexOf(dot.ranking) + Math.sign(down)) % visible.length));
   else moveDot(dot.ranking, dot.cut + across);
 }
 
 const boxes = rankings.map((ranking) =>
-  html("input", { type: "checkbox", autocomplete: "off", onchange: () => drawOnly(rankings.filter((_, place) => boxes[place].checked)) }),
+  html("input", {
+    type: "checkbox",
+    autocomplete: "off",
+    onchange: () => drawOnly(rankings.filter((_, place) => boxes[place].checked)),
+  }),
 );
 
 function drawOnly(wanted) {
@@ -86,16 +114,32 @@ function drawOnly(wanted) {
 }
 
 function legendEntry(ranking, place) {
-  const only = button("only", () => drawOnly([ranking]), { class: "link on-screen", "aria-label": `Only ${ranking.name}` });
-  const label = html("label", {}, boxes[place], lineSample(ranking), ranking.name, " ", html("span", { class: "hint" }, ranking.figure));
+  const only = button("only", () => drawOnly([ranking]), {
+    class: "link on-screen",
+    "aria-label": `Only ${ranking.name}`,
+  });
+  const label = html(
+    "label",
+    {},
+    boxes[place],
+    lineSample(ranking),
+    ranking.name,
+    " ",
+    html("span", { class: "hint" }, ranking.figure),
+  );
   return html("span", {}, label, " ", rankings.length > 1 && only);
 }
 
-fill(byId("charts"), charts.map((chart) => chart.node));
+fill(
+  byId("charts"),
+  charts.map((chart) => chart.node),
+);
 fill(
   byId("legend"),
   rankings.map(legendEntry),
   rankings.length > 1 && button("Draw all", () => drawOnly(rankings), { class: "link on-screen" }),
-  references.map((reference) => html("span", { class: "hint" }, lineSample(reference), reference.name)),
+  references.map((reference) =>
+    html("span", { class: "hint" }, lineSample(reference), reference.name),
+  ),
 );
 drawOnly(drawnRankings());
