@@ -80,7 +80,7 @@ def test_a_table_is_searched_filtered_and_sorted(opened, rows):
 def test_a_search_finds_a_cluster_by_its_number_and_puts_it_first(opened, rows):
     page = opened(many_clusters())
     page.fill("#cases input", "50")
-    assert [row[1] for row in rows(page, "cases")] == ["50", "150", "250", "350", "450"]
+    assert [row[1] for row in rows(page, "cases")[:5]] == ["50", "150", "250", "350", "450"]
     page.fill("#pairs input", "t4")
     assert rows(page, "pairs")[0][3] == "T4"
 

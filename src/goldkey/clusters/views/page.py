@@ -75,7 +75,11 @@ def _page(result: ClusterEvaluation, room: Room) -> Page:
 
 def _shares(one: LabelSetFit) -> list[Share]:
     counts = Counter(cluster.verdict for cluster in one.clusters)
-    return [Share(VERDICTS[kind], counts[kind], *_KINDS[kind]) for kind in _KINDS if counts[kind]]
+    return [
+        Share(VERDICTS[kind].replace("fits", "fit"), counts[kind], *_KINDS[kind])
+        for kind in _KINDS
+        if counts[kind]
+    ]
 
 
 def _label_set(one: LabelSetFit, place: int, most: int) -> dict[str, Any]:

@@ -2,7 +2,7 @@
 
 function showClustering(number) {
   const { name, rows, columns, table } = data.clusterings[number];
-  const title = `Documents by class, for each cluster of ${name}`;
+  const title = `Documents by cluster and class (column ${name})`;
   byId("classes-heading").textContent = title;
   new Table("classes", table);
   new HeatMap("map", {

@@ -66,7 +66,7 @@ function showCluster(row) {
       "p",
       {},
       `Documents: ${whole(cluster.size)}. `,
-      cluster.verdict && `Verdict: ${cluster.reason}. `,
+      cluster.verdict && `${cluster.reason[0].toUpperCase()}${cluster.reason.slice(1)}. `,
       rival >= 0 && button(`Show cluster ${cluster.rival}`, showRival, { class: "link on-screen" }),
     ),
     cluster.absent && html("p", { class: "hint" }, `Never found in the texts: ${cluster.absent}.`),

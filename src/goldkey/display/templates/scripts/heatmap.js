@@ -1,13 +1,6 @@
 // The heat map component: a matrix with names, which can be zoomed.
 
-const MAP = {
-  shades: 12,
-  mostTiles: 125,
-  closest: 16,
-  name: 15,
-  blue: "#2b83c9",
-  outline: "#e8710a",
-};
+const MAP = { shades: 12, closest: 16, blue: "#2b83c9", outline: "#e8710a" };
 
 /** A row of `sparse_row` in display/page.py, as a Map from column to value. */
 function cellsOf({ steps, values }) {
@@ -17,6 +10,7 @@ function cellsOf({ steps, values }) {
 
 class HeatMap {
   /**
+   * Takes a `title`, `rows`, the names of the `columns`, and what the `outlined` cells are.
    * Each of `rows` has a `name`, its `cells`, and the `column` to outline, or null.
    * `describe(row, column)` words a cell, `format(value)` a number; `onOpen(row, column)` is optional.
    */
@@ -31,18 +25,27 @@ class HeatMap {
     this.chosen = { x: 0, y: 0 };
     this.centre = { x: 0, y: 0 };
     this.holder = byId(id);
+    this.build();
+    this.listen();
+    this.draw();
+  }
+
+  open() {
+    this.onOpen?.(this.down[this.chosen.y], this.across[this.chosen.x]);
+  }
+
+  build() {
     this.node = drawing(`${this.title}. The arrow keys choose a cell`, true);
     this.readout = html("p", { class: "readout", "aria-live": "polite" });
     this.zoomIn = button("Zoom in", () => this.zoom(1 / 4));
     this.zoomOut = button("Zoom out", () => this.zoom(4));
-    const open = () => this.onOpen?.(this.down[this.chosen.y], this.across[this.chosen.x]);
     const legend = [
       { name: `Stronger blue is higher, up to ${this.format(this.highest)}` },
       { name: this.outlined, colour: MAP.outline, dashes: [] },
     ];
     const actions = [
       this.widest > MAP.closest && [this.zoomIn, this.zoomOut],
-      this.onOpen && button("Explain this cell", open),
+      this.onOpen && button("Explain this cell", () => this.open()),
       saveButtons(this.title, this.node, () => legend),
     ];
     const key = html(
@@ -54,12 +57,15 @@ class HeatMap {
       this.holder,
       html("figure", {}, html("div", { class: "actions" }, actions), this.readout, this.node, key),
     );
+  }
+
+  listen() {
     withAttributes(this.node, {
       onclick: (event) => this.choose(this.cellAt(event) ?? this.chosen),
       onpointermove: (event) => this.say(this.cellAt(event) ?? this.chosen),
       onpointerleave: () => this.say(this.chosen),
-      ondblclick: () => (this.span > MAP.closest ? this.zoom(1 / 4) : open()),
-      onkeydown: ({ key }) => key === "Enter" && open(),
+      ondblclick: () => (this.span > MAP.closest ? this.zoom(1 / 4) : this.open()),
+      onkeydown: ({ key }) => key === "Enter" && this.open(),
     });
     onArrows(this.node, (across, down) =>
       this.choose({ x: this.chosen.x + across, y: this.chosen.y + down }),
@@ -67,7 +73,6 @@ class HeatMap {
     new ResizeObserver(() =>
       requestAnimationFrame(() => this.width !== this.roomAcross() && this.draw()),
     ).observe(this.node);
-    this.draw();
   }
 
   /** `across` and `down` list the columns and rows as drawn; `placeOf` is the inverse of `across`. */
@@ -110,7 +115,7 @@ class HeatMap {
   }
 
   tileOf(x, y) {
-    return this.y.tile(y) * MAP.mostTiles + this.x.tile(x);
+    return this.y.tile(y) * MOST_TILES + this.x.tile(x);
   }
 
   /** The highest cell of each tile, so that no match vanishes where cells outnumber tiles. */
@@ -249,31 +254,5 @@ class HeatMap {
   drawCursor() {
     this.cursor.setAttribute("d", this.box(this.chosen, 2));
     this.say(this.chosen);
-  }
-}
-
-/** The rows or the columns in view: at most `span` of `total`, around `centre`, and their pixels. */
-class Axis {
-  constructor(total, span, centre, start, room, largestCell) {
-    this.count = Math.min(total, span);
-    this.first = clamp(centre - (this.count >> 1), 0, total - this.count);
-    this.perTile = Math.ceil(this.count / MAP.mostTiles);
-    this.size = Math.min(room / this.count, largestCell);
-    this.start = start;
-    this.end = start + this.count * this.size;
-  }
-
-  places = () => range(this.count).map((offset) => this.first + offset);
-  holds = (place) => place >= this.first && place < this.first + this.count;
-  tile = (place) => Math.floor((place - this.first) / this.perTile);
-  middle = (place) => this.start + (place - this.first + 0.5) * this.size;
-  placeAt = (pixel) => this.first + Math.floor((pixel - this.start) / this.size);
-  /** As many as have room for their names. */
-  named = () => this.places().filter((_, offset) => offset % Math.ceil(MAP.name / this.size) === 0);
-
-  edges(place) {
-    const edge = (tile) =>
-      Math.round(Math.min(this.start + tile * this.perTile * this.size, this.end));
-    return [edge(this.tile(place)), edge(this.tile(place) + 1)];
   }
 }

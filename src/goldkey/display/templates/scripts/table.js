@@ -21,11 +21,9 @@ class Table {
         column > 0 && this.sample.every((row) => isEmpty(row[column]) || isNumber(row[column])),
     );
     this.node.classList.toggle("few-columns", this.header.length <= 3);
-    this.node.classList.toggle(
-      "wordy",
-      this.isNumberColumn.filter((is) => !is).length > 2 ||
-        this.sample.flat().some((cell) => cell?.show),
-    );
+    const wordColumns = this.isNumberColumn.filter((isOfNumbers) => !isOfNumbers).length;
+    const hasRichCells = this.sample.flat().some((cell) => cell?.show);
+    this.node.classList.toggle("wordy", wordColumns > 2 || hasRichCells);
     this.choice = new RowChoice(this.rows, this.isNumberColumn, this.filter);
     this.limit = this.rows.length > ROWS_NEVER_FOLDED ? ROWS_AT_FIRST : ROWS_NEVER_FOLDED;
     this.frame = html("div", {
@@ -116,19 +114,16 @@ class Table {
   }
 
   draw(onPaper = false) {
-    const shown = this.choice.matching.slice(
-      0,
-      onPaper ? Math.max(this.limit, this.rowsOnPaper) : this.limit,
-    );
+    const limit = onPaper ? Math.max(this.limit, this.rowsOnPaper) : this.limit;
+    const shown = this.choice.matching.slice(0, limit);
     const parts = onPaper ? columnsOnPaper(this.header, this.sample) : [range(this.header.length)];
     fill(
       this.frame,
       parts.map((columns) => this.element(shown, columns)),
     );
     // The rows are one stop for Tab; the arrow keys move among them.
-    (
-      this.frame.querySelector("[aria-current] button") ?? this.frame.querySelector("td button")
-    )?.setAttribute("tabindex", 0);
+    const entry = this.frame.querySelector("[aria-current]") ?? this.frame;
+    entry.querySelector("td button")?.setAttribute("tabindex", 0);
     const rest = this.choice.matching.length - shown.length;
     this.more.hidden = !rest;
     this.more.textContent =
