@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -9,6 +10,7 @@ import polars as pl
 from rich.cells import cell_len
 
 from goldkey.arguments import Frame, several
+from goldkey.arrays import Array
 from goldkey.collocations import defaults
 from goldkey.collocations.pickers import Picker, Tokens
 from goldkey.collocations.readers.inputs import open_input
@@ -129,6 +131,8 @@ def find_contexts(
         )
     opened.require(rules, pattern is not None, relation is not None)
     is_plain = all(isinstance(part, TextPart) for part in opened.parts)
+    reader = TokenReader(rules, pattern is not None, relation is not None, written=True)
+    word_id = cache(reader.word_id)
     searches = {}
     for candidate in map(str, several(candidates)):
         words = rules.words(candidate) if is_plain else rules.fold(candidate).split()
@@ -137,12 +141,10 @@ def find_contexts(
             raise InputError(f"a candidate has {allowed}, and {quoted(candidate)} has {len(words)}")
         selection = Selection.of(len(words), window, pattern, relation, node, rules)
         orders = [words, words[::-1]] if selection.has_free_order else [words]
-        searches[candidate] = _Search(selection.picker(len(words)), orders, [])
-    reader = TokenReader(rules, pattern is not None, relation is not None, written=True)
+        ids = np.array([list(map(word_id, order)) for order in orders])
+        searches[candidate] = _Search(selection.picker(len(words)), ids, [])
     for block in reader.blocks(opened.parts):
-        for search in searches.values():
-            if wanted := lines - len(search.lines):
-                search.lines.extend(context_lines(block, search.spans(block, reader)[:wanted]))
+        _search_block(block, reader, searches.values(), lines)
         if all(len(search.lines) == lines for search in searches.values()):
             break
     rows = [(candidate, *line) for candidate, search in searches.items() for line in search.lines]
@@ -159,16 +161,38 @@ def find_contexts(
 @dataclass
 class _Search:
     picker: Picker
-    orders: list[list[str]]
+    orders: Array
+    """The candidate's word ids, in a row for each order that counts."""
     lines: list[ContextLine]
 
-    def spans(self, block: TokenBlock, reader: TokenReader) -> list[tuple[int, int]]:
-        """The first and last position of each occurrence within the block."""
-        words = np.append(block.words, np.full(self.picker.reach, BREAK, np.int32))
-        tokens = Tokens(words, block.tags, block.heads, block.relations, len(block.words), reader)
-        places = np.array(self.picker.places(tokens))
-        wanted = np.array([list(map(reader.word_id, order)) for order in self.orders])
-        places = places[:, (words[places] == wanted[:, :, None]).all(axis=1).any(axis=0)]
-        return sorted(
-            set(zip(places.min(axis=0).tolist(), places.max(axis=0).tolist(), strict=True))
-        )
+    def spans(self, places: Array, words: Array) -> list[tuple[int, int]]:
+        """The first and last position of each occurrence, among all n-grams of its length."""
+        near = np.flatnonzero(np.isin(words[0], self.orders[:, 0]))
+        is_match = (words[:, near] == self.orders[:, :, None]).all(axis=1).any(axis=0)
+        found = places[:, near[is_match]]
+        return sorted(set(zip(found.min(axis=0).tolist(), found.max(axis=0).tolist(), strict=True)))
+
+
+def _search_block(
+    block: TokenBlock, reader: TokenReader, searches: Iterable[_Search], most: int
+) -> None:
+    """Picking n-grams and spelling out the block are slow, so all searches share them."""
+    ngrams: dict[int, tuple[Array, Array]] = {}
+    hits = []
+    for search in searches:
+        if not (wanted := most - len(search.lines)):
+            continue
+        if (length := search.orders.shape[1]) not in ngrams:
+            ngrams[length] = _ngrams(block, reader, search.picker)
+        hits += [(search, span) for span in search.spans(*ngrams[length])[:wanted]]
+    made = context_lines(block, [span for _, span in hits])
+    for (search, _), line in zip(hits, made, strict=True):
+        search.lines.append(line)
+
+
+def _ngrams(block: TokenBlock, reader: TokenReader, picker: Picker) -> tuple[Array, Array]:
+    """The positions and the word ids of every n-gram, each in a column."""
+    words = np.append(block.words, np.full(picker.reach, BREAK, np.int32))
+    tokens = Tokens(words, block.tags, block.heads, block.relations, len(block.words), reader)
+    places = np.array(picker.places(tokens))
+    return places, words[places]
