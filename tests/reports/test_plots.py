@@ -3,12 +3,13 @@
 import re
 from xml.etree import ElementTree
 
+import numpy as np
 import pytest
 from matplotlib import font_manager
 from report_inputs import HOSTILE, two_rankings
 from support import EXAMPLES
 
-from goldkey import evaluate_labels
+from goldkey import evaluate_labels, evaluate_ranking
 from goldkey.display.outputs import Outputs
 from goldkey.display.styles import line_style
 
@@ -31,6 +32,13 @@ def test_a_missing_font_is_reported(tmp_path, monkeypatch, capsys):
         two_rankings("東京").plot(tmp_path / "a.png")
     Outputs(str(tmp_path / "a.pdf"), None, None).write(two_rankings("東京"))
     assert capsys.readouterr().err.startswith("note: no installed font has")
+
+
+def test_a_long_list_makes_a_small_plot(tmp_path):
+    random = np.random.default_rng(0)
+    truth = random.random(10**6) < 0.05
+    evaluate_ranking(random.normal(size=10**6) + truth, truth=truth).plot(tmp_path / "a.svg")
+    assert (tmp_path / "a.svg").stat().st_size < 200_000
 
 
 def test_no_two_lines_share_a_colour():
