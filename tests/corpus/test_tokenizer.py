@@ -123,6 +123,20 @@ def test_blocks_and_shares_change_nothing(monkeypatch, write, text, block, share
         assert read_runs(open_corpus(path, format="text"), share_length=share) == whole
 
 
+@pytest.mark.parametrize(
+    "pattern", [r"\w+", r"\S+", r"[A-Za-z]+(?:['-][a-z]+)*|\d+", r"[^\s.]+", r"\p{Lu}[\w-]*"]
+)
+@given(text=texts)
+def test_both_engines_find_the_same_tokens(pattern, text):
+    assert patterns.is_simple(pattern) and not patterns.is_simple(f"(?u){pattern}")
+    assert runs(text, pattern=pattern) == runs(text, pattern=f"(?u:{pattern})")
+
+
+@pytest.mark.parametrize("pattern", [r"\w*", "a++", "[[:alpha:]]+", r"[\w-.]+", "a(b?)*", "^a"])
+def test_patterns_that_engines_may_read_differently_are_not_simple(pattern):
+    assert not patterns.is_simple(pattern)
+
+
 def test_a_token_pattern_that_would_not_end_is_refused(monkeypatch):
     monkeypatch.setattr(patterns, "_SECONDS_IN_RESERVE", 0.05)
     with pytest.raises(InputError, match=r"token= pattern .* takes too long"):

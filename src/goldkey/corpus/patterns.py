@@ -14,6 +14,22 @@ _CALLS_BETWEEN_CHECKS = 8
 # Processor time. An ordinary pattern needs under a twentieth of what it is given.
 _SECONDS_IN_RESERVE, _SECONDS_A_CALL, _SECONDS_A_CHARACTER = 2.0, 1e-4, 2e-5
 
+_ESCAPE = r"\\[wdsS.'-]|\\p\{[LMN][a-z]?\}"
+_ATOM = rf"{_ESCAPE}|[\w'-]|\[(?!.*--)\^?(?:(?:{_ESCAPE})(?!-[^]])|[\w'.]|-(?!\\))+\]"
+_ATOMS = rf"(?:(?:{_ATOM})[+*?]?)+"
+_SIMPLE = rf"(?:{_ATOMS}+|\((?:\?:)?{_ATOMS}\)[+*?]?|\|)+"
+
+
+def is_simple(pattern: str) -> bool:
+    """Whether it has only letters, classes and repeats, which Polars reads as `regex` does.
+
+    Polars matches in linear time, so it needs no time limit, and is several times quicker.
+    """
+    if not regex.fullmatch(_SIMPLE, pattern):
+        return False
+    groups = regex.findall(r"\((?:\?:)?(.*?)\)", pattern)
+    return not any(regex.fullmatch(part, "") for part in [pattern, *groups])
+
 
 class UserPattern:
     """Raises `ValueError` if the pattern does not compile. Errors call it by its `name`."""
@@ -23,7 +39,7 @@ class UserPattern:
             self._compiled = regex.compile(pattern, flags)
         except (regex.error, OverflowError, RecursionError) as error:
             raise ValueError(error) from error
-        self._name, self._seconds_left = name, _SECONDS_IN_RESERVE
+        self.text, self._name, self._seconds_left = pattern, name, _SECONDS_IN_RESERVE
 
     def is_in(self, texts: Sequence[str]) -> list[bool]:
         return [match is not None for match in self._for_each(self._compiled.search, texts)]

@@ -15,6 +15,7 @@ import polars as pl
 from goldkey.arrays import Array, ranges
 from goldkey.corpus.chunks import PADDING, ChunkCache, Chunks
 from goldkey.corpus.final_signs import MARK, marked
+from goldkey.corpus.patterns import is_simple
 from goldkey.corpus.read_ahead import worked_ahead
 from goldkey.corpus.token_ids import BORDER, BREAK
 from goldkey.corpus.tokens import HEAD_PATTERN, TOKEN_PATTERN
@@ -155,11 +156,14 @@ class PatternTokenizer:
 
     def _ids(self, block: bytes) -> Array:
         lines, ends = self._lines(block)
-        tokens: list[str] = []
-        for matches, end in zip(self._pattern.find_all(lines), ends, strict=True):
-            tokens += matches
-            tokens.append(end)
-        return self._folded_ids(self._rules.without_breaks(list(filter(None, tokens))))
+        if is_simple(self._rules.token_pattern):
+            table = pl.DataFrame({"line": lines, "end": ends})
+            found = pl.concat_list(pl.col("line").str.extract_all(self._pattern.text), "end")
+            tokens = table.select(found.explode(empty_as_null=False)).to_series()
+        else:
+            by_line = zip(self._pattern.find_all(lines), ends, strict=True)
+            tokens = pl.Series([token for some, end in by_line for token in (*some, end)])
+        return self._folded_ids(self._rules.without_breaks(tokens.filter(tokens != "")))
 
     def _lines(self, block: bytes) -> tuple[list[str], list[str]]:
         """The lines, and the one character that ends each; the last has none."""

@@ -100,14 +100,14 @@ class TokenRules:
         """The words of a phrase, such as a candidate. `Tokenizer` reads a corpus."""
         text = self.normalize(text)
         if self.pattern:
-            found = self.without_breaks(self.user_pattern().find_all([text])[0]).drop_nulls()
+            matches = pl.Series(self.user_pattern().find_all([text])[0], dtype=pl.String)
+            found = self.without_breaks(matches).drop_nulls()
         else:
             if not self.split_words:
                 text = "".join(w + (MARK if KEEPS_SIGN.fullmatch(w) else " ") for w in text.split())
             found = pl.Series([text]).str.extract_all(self.token_pattern)[0].str.strip_suffix(MARK)
         return list(map(self.fold, filter(None, found)))
 
-    def without_breaks(self, matches: list[str]) -> pl.Series:
+    def without_breaks(self, tokens: pl.Series) -> pl.Series:
         """What the `user_pattern` matched, with a null for each break."""
-        tokens = pl.Series(matches, dtype=pl.String)
         return tokens.scatter(tokens.str.contains(f"^{self.break_pattern}$").arg_true(), None)
