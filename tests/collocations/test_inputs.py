@@ -4,12 +4,14 @@ import pty
 import subprocess
 import sys
 from collections import Counter
+from pathlib import Path
 
 import pandas as pd
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+import goldkey
 from goldkey import InputError, evaluate_ranking, find_collocations
 from goldkey.collocations.readers.inputs import open_input
 from goldkey.corpus.words import TokenRules
@@ -219,6 +221,62 @@ def test_files_that_were_misread(cases, name, options, expected):
     stoplist = own if (own := path.with_suffix(".stop")).exists() else None
     found = find_collocations(path, min_count=1, stoplist=stoplist, **options)
     assert dict(found.table["ngram", "count"].rows()) == expected
+
+
+LIST = "strong tea\t500\nstrong coffee\t20\npowerful tea\t1\nred wine\t300\n"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Item\tCorpus\nText\tFrequency\n" + LIST,
+        "ngram\tfrequency\n(lemma)\t(absolute)\n" + LIST,
+        "text\tfrequency\n" + LIST,
+        "Bigram list\nTotal: 821\n" + LIST,
+        "ngram count\n" + LIST.replace("\t", " "),
+        LIST.replace(" ", "\t"),
+        "500\tstrong\ttea\n300\tred\twine\n20\tstrong\tcoffee\n1\tpowerful\ttea\n",
+    ],
+)
+def test_a_list_under_titles_or_with_a_column_for_each_word(write, text):
+    table = find_collocations(write("a.txt", text), measure="freq").table
+    assert table.row(0)[:5] == ("strong tea", 500, 520, 501, 821)
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["Prices rose in 2019\nSales fell in 2021\nWar ended in 1945\n", "a b 13\nc 95\nb c d 3\n"],
+)
+def test_lines_that_may_only_end_in_numbers_are_refused(write, text):
+    with pytest.raises(InputError, match=r"format='frequencies', or else format='text'"):
+        find_collocations(write("a.txt", text))
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        (
+            "roter\tADJA\trot\nWein\tNN\tWein\n,\t$,\t,\nsehr\tADV\tsehr\nda\tPTKVZ\tda\n",
+            "roter wein|sehr da",
+        ),
+        ("<text>\n <s>\n  red\tJJ\n  tea\tNN\n </s>\n <s>\n  go\tVB\n </s>\n</text>\n", "red tea"),
+        ("希望/n 的/u ，/w 新/a 世纪/n\n", "希望 的|新 世纪"),
+    ],
+)
+def test_tags_and_markup_are_not_counted_as_words(write, text, expected):
+    found = find_collocations(write("a.txt", text), min_count=1, stoplist=False)
+    assert found.table["ngram"].to_list() == expected.split("|")
+
+
+def test_a_note_names_the_subtypes_that_a_relation_leaves_out():
+    treebank = Path(goldkey.__file__).parent / "examples/treebank.conllu"
+    notes = find_collocations(treebank, relation="compound").notes
+    assert any(note.endswith("give relation='compound|compound:prt'") for note in notes)
+
+
+def test_words_paired_with_tags_are_refused():
+    with pytest.raises(InputError, match="is no word; give each text as a flat list"):
+        find_collocations([[("red", "JJ"), ("wine", "NN")]])
 
 
 def test_thousands_separators_in_counts(cases):

@@ -94,7 +94,7 @@ class Selection:
         return Matching(picker, self.pattern) if self.pattern else picker
 
     def check_names(self, tags: Collection[Tag], relations: Collection[str]) -> list[str]:
-        """Notes on the tags and relations that the corpus lacks."""
+        """Notes on the tags and relations that the corpus lacks, and on subtypes left out."""
         notes = []
         if self.pattern and (absent := self.pattern.absent_tags(tags)):
             names = {tag.universal for tag in tags} - {""} or {tag.written for tag in tags} - {""}
@@ -107,6 +107,12 @@ class Selection:
             notes.append(
                 f"no word has the relation {listed(absent)}; there are {listed(sorted(names), 60)}"
             )
+        subtypes = {
+            name for name in relations if ":" in name and name.split(":")[0] in self.relations
+        }
+        if left_out := sorted(subtypes - self.relations):
+            every = "|".join([*sorted(self.relations), *left_out])
+            notes.append(f"subtypes are not counted; to add them give {option('relation', every)}")
         return notes
 
     def settings(self) -> dict[str, object]:

@@ -5,14 +5,13 @@ from dataclasses import replace
 from itertools import chain, islice
 from typing import Any
 
+from goldkey.collocations.readers.bare_lists import is_bare_list, read_bare_list
 from goldkey.collocations.readers.counts import COUNT_COLUMNS, Counts, holds_counts, read_counts
 from goldkey.collocations.readers.frequencies import (
     KNOWN_COLUMNS,
     FrequencyList,
     holds_frequencies,
-    is_bare_list,
     is_count_mapping,
-    read_bare_list,
     read_count_mapping,
     read_frequency_table,
 )
@@ -64,7 +63,7 @@ def _read_counts(file: InputFile) -> Counts:
 
 @_COUNTED.register("frequencies", lambda f: is_bare_list(f) or _has_columns(f, holds_frequencies))
 def _read_frequencies(file: InputFile) -> FrequencyList:
-    if not is_bare_list(file) and _has_columns(file, holds_frequencies):
+    if _has_columns(file, holds_frequencies) and not is_bare_list(file):
         return read_frequency_table(file.table(_KNOWN))
     return read_bare_list(file)
 

@@ -16,6 +16,7 @@ BLOCK_BYTES = 2**21
 
 _LINE_END = re.compile(rb"\n")
 _CHUNK_BRACKETS = ["[", "]"]  # The Penn Treebank puts them, untagged, around noun phrases.
+_SHORT_TAG = re.compile(r"[A-Za-z][a-z]{0,3}\d?")  # As Chinese taggers write: /n, /vn.
 _SAMPLE_CHARACTERS = 2000
 
 
@@ -59,10 +60,12 @@ def is_tagged(file: InputFile) -> bool:
     if 4 * sum("/" in word or "_" in word for word in first_words) < len(first_words):
         return False  # Quickly, for folders of many thousand texts.
     items = _first_items(file)
-    tags = _tags(items, _separator(items))
+    tags = _tags(items, separator := _separator(items))
     if not tags or len(tags) < 0.8 * len(items):
         return False
-    # Tags of a set that is not known must be in capitals, unlike the end of `New_York`.
+    if separator == "/" and all(map(_SHORT_TAG.fullmatch, tags)) and len(set(tags)) > 2:
+        return True
+    # Other tags that are not known must be in capitals, unlike the end of `New_York`.
     return are_tags(tags, known=True) or (are_tags(tags, known=False) and "".join(tags).isupper())
 
 

@@ -87,6 +87,12 @@ def _encoded(text: Any) -> bytes:
         words = () if is_missing(text) else text
         if isinstance(words, bytes | dict) or not isinstance(words, Iterable):
             raise InputError(f"{quoted(text)} is no text; give strings or lists of words")
+        words = list(words)
+        if words and isinstance(words[0], tuple | list):
+            raise InputError(
+                f"{quoted(words[0])} is no word; give each text as a flat list of words, "
+                "or write tagged words to a file as word/TAG"
+            )
         text = " ".join(map(str, words))
     encoded: bytes = text.replace("\0", " ").encode(errors="replace")
     return encoded

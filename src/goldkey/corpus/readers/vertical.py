@@ -16,11 +16,11 @@ from goldkey.tables.strings import transformed
 
 BLOCK_BYTES = 2**22
 
-_MARKUP = r"<[/?!]?[A-Za-z_-][^\t]*>\s*$"
+_MARKUP = r"\s*<[/?!]?[A-Za-z_-][^\t]*>\s*$"
 _UNITS = "s|p|u|doc|text|head|sentence|paragraph"  # No n-gram crosses these; it does cross <g/>.
 _UNIT_MARKUP = rf"</?(?:{_UNITS})[\s/>]"
-_HAS_SENTENCES = re.compile(r"^<(?:s|sentence)[\s>]", re.MULTILINE)
-_UNIT_END = rf"\n(?:</(?:{_UNITS})>)?[ \t\r]*\n"
+_HAS_SENTENCES = re.compile(r"^[ \t]*<(?:s|sentence)[\s>]", re.MULTILINE)
+_UNIT_END = rf"\n(?:[ \t]*</(?:{_UNITS})>)?[ \t\r]*\n"
 _FULL_STOP = r"[.!?] *(?:[\t\r][^\n]*)?"
 _DECLARATION = re.compile(r"<!-- #vrt positional-attributes: (.*?) *-->")
 _NAMES = {"form": ("word",), "lemma": ("lemma", "lempos"), "tag": ("upos", "pos", "tag", "xpos")}
@@ -98,16 +98,18 @@ def is_vertical(file: InputFile) -> bool:
     prose_lines = sum(" " in row[0] or len(row[0]) > _LONGEST_WORD for row in rows)
     if not rows or 10 * prose_lines > len(rows):
         return False
-    if re.search(f"^{_UNIT_MARKUP}[^\t<]*$", file.opening, re.MULTILINE):
+    if re.search(f"^[ \t]*{_UNIT_MARKUP}[^\t<]*$", file.opening, re.MULTILINE):
         return True
     # Taggers write no markup. Unlike a table, their output has no header and no column of counts.
     if len(rows) < 3 or {len(row) for row in rows} not in ({2}, {3}):
         return False
-    _, *columns = zip(*rows, strict=True)
-    has_counts = any(all(map(str.isdigit, cells)) for cells in columns)
-    return not has_counts and any(
-        universal_tag(cells[0]) and are_tags(cells, known=True) for cells in columns
-    )
+    columns = list(zip(*rows, strict=True))
+    if any(all(map(str.isdigit, cells)) for cells in columns[1:]):
+        return False
+    places = _places_by_content(columns)
+    if places.keys() == _NAMES.keys() and columns[places["tag"]][0][:2].isupper():
+        return True  # Beside lemmas, the tags may be of any set.
+    return any(universal_tag(cells[0]) and are_tags(cells, known=True) for cells in columns[1:])
 
 
 def read_vertical(file: InputFile, text_column: str | None) -> VerticalFile:
