@@ -162,3 +162,11 @@ def test_tied_runs_equal_pytrec_evals(first, second, other, grades):
     table = evaluate_ranking(runs, qrels, at=5).group_table().filter(ranking="a")
     for ours, name in TREC_NAMES.items():
         assert table[ours].to_list() == pytest.approx([theirs[q][name] for q in table["group"]])
+
+
+def test_the_figure_that_orders_groups_has_an_interval():
+    result = evaluate_ranking(sample(), score="a", group="doc", by="ndcg@10")
+    values = result.group_table()["ndcg_at_10"].to_numpy()
+    low, high = stats.ttest_1samp(values, 0).confidence_interval()
+    assert result.best.ndcg_at_ci[10] == pytest.approx((low, high))
+    assert f"(95% interval {low:.4f}–{high:.4f})" in result.text()

@@ -424,3 +424,13 @@ def test_classes_named_as_true_are_not_passed_over():
     table = {"actual_species": ["cat", "dog", "hen"] * 2, "score": [6, 5, 4, 3, 2, 1]}
     with pytest.raises(InputError, match="'flag', 'actual_species'"):
         read_judged({**table, "flag": [1, 0, 1, 0, 0, 0]})
+
+
+def test_few_documents_with_several_keyphrases():
+    gold = pl.DataFrame({"doc": list("ABC"), "keyphrases": ["x;y", "z", "w"]})
+    assert read_judged({"A": ["y", "z"]}, gold).truth.tolist() == [True, False]
+
+
+def test_true_and_predicted_classes_are_not_groups(write):
+    rows = "true_class,pred_class,correct,score\na,a,1,.9\nb,a,0,.8\nc,c,1,.7\nb,c,0,.1"
+    assert auc(read_judged(write("a.csv", rows))) == 0.75

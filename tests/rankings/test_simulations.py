@@ -2,6 +2,7 @@
 
 import numpy as np
 import pytest
+from sklearn.metrics import average_precision_score
 
 from goldkey import evaluate_ranking
 
@@ -35,3 +36,13 @@ def test_intervals_cover_the_truth_and_tests_keep_their_size():
     # About two and a half standard errors of so few runs.
     assert np.mean(covered, axis=0) == pytest.approx([0.95] * 2, abs=0.03)
     assert np.mean(rejected, axis=0) == pytest.approx([0.05] * 3, abs=0.04)
+
+
+def test_the_interval_of_ap_holds_with_few_positives():
+    random, truth = np.random.default_rng(1), np.arange(ITEMS) < 10
+    many = np.tile(truth, 1000)
+    ap = average_precision_score(many, random.normal(size=len(many)) + 1.5 * many)
+    lists = (random.normal(size=ITEMS) + 1.5 * truth for _ in range(RUNS))
+    results = (evaluate_ranking(scores, truth=truth, resamples=200) for scores in lists)
+    intervals = (result.best.average_precision_ci for result in results)
+    assert np.mean([low <= ap <= high for low, high in intervals]) > 0.89

@@ -60,9 +60,9 @@ class RankingFigures:
         return number(found[column.n] if column.n else found)
 
     def interval(self, column: Column) -> Interval | None:
-        """The 95% interval. Only headline figures have one."""
+        """The 95% interval. Headline figures have one, and with groups so does `by`."""
         found = self.figures.get(f"{column.key}_ci")
-        interval: Interval | None = found[column.n] if found and column.n else found
+        interval: Interval | None = found.get(column.n) if found and column.n else found
         return interval
 
 
@@ -194,6 +194,9 @@ class Evaluation:
     def best(self) -> RankingFigures:
         """The first on the leaderboard. Of equals, that is the first in the input."""
         return self.leaderboard()[0]
+
+    def has_interval(self, column: Column) -> bool:
+        return column.figure.is_headline or (self.groups is not None and column == self.settings.by)
 
     def leaderboard(self) -> list[RankingFigures]:
         return sorted(self.rankings, key=lambda ranking: -(ranking.value(self.settings.by) or 0))

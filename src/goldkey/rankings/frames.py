@@ -15,7 +15,7 @@ def leaderboard_frame(result: Evaluation) -> pl.DataFrame:
         cells: dict[str, str | float | None] = {"ranking": ranking.name}
         for column in result.settings.columns:
             cells[column.name] = ranking.value(column)
-            if column.figure.is_headline:
+            if result.has_interval(column):
                 low, high = ranking.interval(column) or (None, None)
                 cells |= {f"{column.name}_low": low, f"{column.name}_high": high}
         return cells

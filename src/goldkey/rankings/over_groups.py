@@ -34,7 +34,7 @@ class GroupStudy:
         ranges = {n: steps.hits_range_in_top(n) for n in self._settings.lengths}
         return Measured(
             {column: _mean(values) for column, values in by_group.items()},
-            {c: mean_interval(values) for c, values in by_group.items() if c.figure.is_headline},
+            {column: mean_interval(by_group[column]) for column in self._settings.tested},
             {
                 n: (float(low.mean() / n), float(high.mean() / n))
                 for n, (low, high) in ranges.items()

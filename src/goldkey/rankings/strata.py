@@ -10,7 +10,7 @@ from goldkey.arrays import Array, Bools, runs
 from goldkey.errors import InputError, option, quoted
 from goldkey.rankings.judged import Judged
 
-_BANDS, _FEW_VALUES, MOST_STRATA = 4, 6, 50
+_BANDS, _FEW_VALUES, _MOST_STRATA = 4, 6, 50
 
 
 def strata_of(column: pl.Series, bands: Sequence[float]) -> Iterator[tuple[str, Bools]]:
@@ -51,9 +51,9 @@ def _number(value: np.number) -> str:
 
 
 def _require_few(count: int, column: str) -> None:
-    if count > MOST_STRATA:
+    if count > _MOST_STRATA:
         raise InputError(
-            f"{quoted(column)} gives {count:,} strata, and the most is {MOST_STRATA}; "
+            f"{quoted(column)} gives {count:,} strata, and the most is {_MOST_STRATA}; "
             f"for a list of its own for each value, use {option('group')}"
         )
 

@@ -53,6 +53,8 @@ def _could_be_group(table: Table, column: str) -> bool:
     if column_key(column) not in names.GROUPS:
         if names.is_count(column) or column_key(column) in names.MEASURE_NAMES:
             return False
+        if names.is_prediction(column) or names.may_be_truth(column):
+            return False
         if table.is_numeric(column) and re.search("[.,]", "".join(map(str, table.sample(column)))):
             return False
     return 1 < cells.n_unique() < len(cells)

@@ -72,7 +72,7 @@ def with_a_row_for_each_item(source: Source, hints: Hints) -> Source:
         table = replace(table, frame=table.frame.select(documents[0], *plurals))
     elif not hints.is_grouped and not set(table.frame.columns[:1]) & set(named):
         return source
-    if (lists := _lists_in_cells(table)) is None:
+    if (lists := _lists_in_cells(table, hints)) is None:
         return source
     if source.file is not None and table.has_header and table.header_is_guess:
         return with_a_row_for_each_item(Source(source.file.table(header=False)), hints)
@@ -83,7 +83,7 @@ def with_a_row_for_each_item(source: Source, hints: Hints) -> Source:
     return replace(source, table=table, file=None)
 
 
-def _lists_in_cells(table: Table) -> pl.Series | None:
+def _lists_in_cells(table: Table, hints: Hints) -> pl.Series | None:
     """The second of two columns, if its cells are lists of items."""
     if table.frame.width != 2 or table.frame.is_empty():
         return None
@@ -91,7 +91,8 @@ def _lists_in_cells(table: Table) -> pl.Series | None:
     if cells.dtype != pl.String:
         return cells if cells.dtype == pl.List(pl.String) else None
     printed = nltk.printed_lists(cells)
-    return _separated_lists(table) if printed is None else printed
+    expects_lists = hints.is_grouped or column_key(cells.name) in names.ITEM_LISTS
+    return _separated_lists(table) if printed is None and expects_lists else printed
 
 
 def _separated_lists(table: Table) -> pl.Series | None:
@@ -99,8 +100,9 @@ def _separated_lists(table: Table) -> pl.Series | None:
     documents, cells = table.frame.get_columns()
     if table.is_numeric(cells.name) or documents.n_unique() < len(documents):
         return None
-    for separator in ";|,":
-        if 2 * cells.str.contains(separator, literal=True).sum() >= len(cells):
+    # A comma in a few cells may be part of an item.
+    for separator, fewest in (";", 1), ("|", 1), (",", len(cells) / 2):
+        if cells.str.contains(separator, literal=True).sum() >= fewest:
             items = pl.element().str.strip_chars()
             return cells.str.split(separator).list.eval(items.filter(items != ""))
     return None

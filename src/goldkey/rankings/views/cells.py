@@ -61,7 +61,7 @@ def figure_cells(
         row = []
         for column in columns:
             row.append((column.label, _cell(ranking, column)))
-            if column in with_interval and column.figure.is_headline:
+            if column in with_interval and result.has_interval(column):
                 row.append(("95% interval", interval_text(ranking.interval(column))))
         return row
 

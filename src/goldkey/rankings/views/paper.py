@@ -13,7 +13,7 @@ def paper_table(result: Evaluation) -> PaperTable:
     """The main figures; with strata, for the whole and then for each."""
     columns = main_columns(result)
     header = ["Ranking", *(column.label for column in columns)]
-    if columns[0].figure.is_headline:
+    if result.has_interval(columns[0]):
         header.insert(2, "95% CI")
     rows = list(_rows(result, columns))
     if result.strata:
@@ -40,7 +40,7 @@ def _rows(result: Evaluation, columns: Sequence[Column]) -> Iterator[list[str | 
             is_best = value is not None and text == figure_text(best[column].value(column))
             is_worse = not is_best and pair is not None and pair.winner is not None
             row.append(Figure(text, bold=is_best and len(board) > 1, mark="†" * is_worse))
-        if columns[0].figure.is_headline:
+        if result.has_interval(columns[0]):
             row.insert(2, Figure(interval_text(ranking.interval(columns[0]))))
         yield row
 

@@ -62,7 +62,7 @@ def _details(result: Evaluation, everything: bool) -> Iterator[str]:
             table = text_table(*cells.paired_cells(result, column), "<<>>>><", widest=60)
             yield f"{cells.test_title(result, column)}\n{table}"
     if everything:
-        yield from _wrapped(result, [c for c in main if c.figure.is_headline], intervals=True)
+        yield from _wrapped(result, list(filter(result.has_interval, main)), intervals=True)
     yield from _other_figures(result)
     if result.groups and (everything or len(result.groups.table) <= _MOST_GROUPS):
         yield text_table(*cells.group_cells(result), "<<>")
