@@ -434,3 +434,13 @@ def test_few_documents_with_several_keyphrases():
 def test_true_and_predicted_classes_are_not_groups(write):
     rows = "true_class,pred_class,correct,score\na,a,1,.9\nb,a,0,.8\nc,c,1,.7\nb,c,0,.1"
     assert auc(read_judged(write("a.csv", rows))) == 0.75
+
+
+def test_ordinary_tables_that_look_a_little_like_others(write):
+    table = {"item": list("wxyz"), "score": [4, 3, 2, 1], "source": list("ABAB")}
+    assert auc(read_judged({**table, "is_term": [1, 0, 1, 0]})) == 0.75
+    assert auc(read_judged(table, {"item": list("wy"), "source": list("CC")})) == 0.75
+    names = write("a.txt", "Apollo 11 Y\nWindows 95 N\nCatch 22 Y\nfull moon N")
+    assert auc(read_judged(names)) == 0.75
+    with pytest.raises(InputError, match="'d' has no score"):
+        read_judged(write("b.txt", "a 11\nb 95\nc 22\nd"), ["b"])

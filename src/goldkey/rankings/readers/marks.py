@@ -70,9 +70,10 @@ def _may_predict(table: Table, marks: str, column: str) -> bool:
         return False
     if cells.head(200).n_unique() > _MOST_CLASSES:
         return False
-    if (count := cells.n_unique()) == 2 < len(cells):
+    count = cells.n_unique()
+    if count == 2 < len(cells) and not column_key(marks).startswith("is "):
         return True
-    is_classes = 2 < count <= len(cells) / 2
+    is_classes = 2 <= count <= len(cells) / 2
     return is_classes and (names.may_be_truth(column) or _is_cut_from_score(table, marks))
 
 

@@ -181,6 +181,9 @@ def _with_numbers(table: Table, gold_items: pl.Series) -> Table:
             is_repeating = 2 * items.n_unique() <= len(items) and len(items) > 1
             if is_repeating or count_shared(gold_items, lines.filter(found.is_not_null())):
                 continue
+        may_be_names = is_whole and numbers.has_nulls() and not _is_sorted(numbers.drop_nulls())
+        if may_be_names and not count_shared(gold_items, items.filter(found.is_not_null())):
+            continue
         if (items == "").any() and "truth" not in table.frame.columns:
             continue
         _refuse_line(
@@ -195,6 +198,11 @@ def _with_numbers(table: Table, gold_items: pl.Series) -> Table:
         note = f"{table.name}: read each line's {side} number as its {role}"
         return replace(_with_column(table, items, numbers.alias(role)), notes=(*table.notes, note))
     return table
+
+
+def _is_sorted(numbers: pl.Series) -> bool:
+    values = numbers.cast(pl.Int64, strict=False)
+    return values.is_sorted() or values.is_sorted(descending=True)
 
 
 def _are_ranks(numbers: pl.Series) -> bool:

@@ -84,7 +84,7 @@ def read_judged(
         standard = _open_gold(
             gold, replace(hints, has_classes=bool(classes)), encoding, gold_encoding
         )
-        reader.gold_columns = standard.table.frame.columns if standard.table.has_header else []
+        reader.gold_columns = _varied_columns(standard.table)
         may_have_documents = standard.group is None and standard.table.frame.width > 1
         hints = replace(
             hints,
@@ -132,6 +132,14 @@ def _open_gold(gold: Any, hints: Hints, encoding: str, gold_encoding: str | None
 
 def _has_queries(gold: Source) -> bool:
     return gold.group is not None or bool(gold.table.columns_named(names.QUERIES))
+
+
+def _varied_columns(gold: Table) -> list[str]:
+    """The named columns that could be the gold's groups."""
+    if not gold.has_header or gold.frame.width == 1:
+        return []
+    texts = (cells for cells in gold.frame if cells.dtype in (pl.String, pl.Categorical))
+    return [cells.name for cells in texts if cells.n_unique() > 1]
 
 
 def _documents(gold: Table) -> set[str]:
