@@ -245,7 +245,7 @@ def test_a_list_under_titles_or_with_a_column_for_each_word(write, text):
 
 @pytest.mark.parametrize(
     "text",
-    ["Prices rose in 2019\nSales fell in 2021\nWar ended in 1945\n", "a b 13\nc 95\nb c d 3\n"],
+    ["Sales rose in 2019\nCosts fell in 2021\nWar ended in 1945\n", "a b 13\nc 95\nb c d 3\n"],
 )
 def test_lines_that_may_only_end_in_numbers_are_refused(write, text):
     with pytest.raises(InputError, match=r"format='frequencies', or else format='text'"):
