@@ -31,6 +31,7 @@ PAGES = {
     "C": "C is a letter.",
     "C++": "C++ is a language.",
     "AT&T": "AT&T is a company.",
+    "Kafé": "#REDIRECT [[Café]]",
     "Café": "A café serves coffee.",
     **{name: f"{name} is a pastime." for name in ("Astronomy", "Baking", "Cycling", "Gardening")},
     "Odd text": "First line\n\nCluster0:::Other\n\nOther::: second",

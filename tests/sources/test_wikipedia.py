@@ -79,6 +79,16 @@ def test_a_reply_without_pages(fetch, name):
         fetch(name)
 
 
+def test_a_bad_name_is_not_suggested_for_itself(fetch):
+    with pytest.raises(InputError, match="Mercury \\(planet\\)") as caught:
+        fetch("mercury")
+    assert "'Mercury'" not in str(caught.value)
+
+
+def test_a_redirect_that_changes_only_the_first_letter_is_noted(fetch):
+    assert "'Kafé' is read as the page 'Café'" in fetch("Kafé").notes
+
+
 def test_two_names_for_one_page(fetch):
     with pytest.raises(InputError, match="'Tony Blair' is the same page as 'Blair'"):
         fetch("Blair", "Tony Blair")

@@ -49,7 +49,7 @@ class Wikipedia:
             self._resolve(names)
             problems = {n: o for n in names if isinstance(o := self._outcomes[n], str)}
             for name in list(problems)[:_NAMES_WITH_SUGGESTIONS]:
-                others = [title for title in self._search(name, "text") if title != name][:3]
+                others = [t for t in self._search(name, "text") if not _is_title_of(name, t)][:3]
                 problems[name] += f"; try {listed(others)}" if others else "; use a page's title"
         found = {
             n: self._reference(n, o) for n, o in self._outcomes.items() if not isinstance(o, str)
@@ -147,7 +147,7 @@ class Wikipedia:
         note = self._variant.note
         if not self._is_cached:
             note = f"cannot keep pages in {cache_folder()}; set GOLDKEY_CACHE_DIR to a folder"
-        if article.page[1:] != unicodedata.normalize("NFC", name).replace("_", " ")[1:]:
+        if not _is_title_of(name, article.page):
             note = f"{quoted(name)} is read as the page {quoted(article.page)}"
         return Reference(article.text, {"page": article.page, "revision": article.revision}, note)
 
@@ -193,6 +193,12 @@ class _Replies:
         if "disambiguation" in page.get("pageprops", {}):
             return "is a disambiguation page"
         return Article(title, page["lastrevid"], page["extract"].strip())
+
+
+def _is_title_of(name: str, title: str) -> bool:
+    """A wiki reads an underscore as a space, and the first letter in either case."""
+    name = unicodedata.normalize("NFC", name).replace("_", " ")
+    return name[1:] == title[1:] and name[:1].casefold() == title[:1].casefold()
 
 
 def _batches(names: Sequence[str]) -> Iterator[list[str]]:
