@@ -92,6 +92,11 @@ def test_a_users_scorer_gets_only_the_clusters_own_lists(weight, kinds):
     assert calls == [labels] * kinds
 
 
+def test_a_users_scorer_gets_one_text_for_a_topic_of_many_documents():
+    gold = dict.fromkeys("AB", ("A document that is too long to be a keyword.",) * 3)
+    assert evaluate_labels([["x"]], gold, scorer=Fixed([[1, 2]])).matrix.tolist() == [[1, 2]]
+
+
 def test_the_total_is_maximised():
     assert with_cells([[100, 10], [10, 1]]).accuracy == 101 / 121
     result = with_cells([[54, 48], [31, 16]])

@@ -57,10 +57,10 @@ class Evaluator:
 
         best = BestCells(evidence, floor)
         scored = BestCells(matrix, floor) if self._run else best
-        if isinstance(settings.scorer, str):
-            is_decided = has_clear_best(scorer, clusters, scored, floor)
-        else:
+        if settings.has_own_scorer:
             is_decided = stands_out(scored)
+        else:
+            is_decided = has_clear_best(scorer, clusters, scored, floor)
         if twins is not None:
             is_decided |= twins != UNMATCHED
         status = statuses(evidence, mapping, is_decided & (mapping == best.column))

@@ -46,8 +46,8 @@ def evaluate_sets(
         if mapping == DIRECT:
             label_set.check_mapping(gold)
 
-    # Lesk's method has one text for a topic.
-    joins_documents = isinstance(scorer, Lesk) or run is not None
+    # Lesk's method and a user's scorer take one text for each topic.
+    joins_documents = isinstance(scorer, Lesk) or settings.has_own_scorer or run is not None
     topics = resolve_topics(gold, settings.fetcher(), settings.length, joins_documents)
     given = {cluster: gold.names[topic] for cluster, topic in gold.mapping.items()}
     if settings.save_gold:

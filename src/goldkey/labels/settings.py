@@ -63,6 +63,10 @@ class Settings:
                 f"{option('wiki_url')} has no use without {option('source', 'wikipedia')}; add that"
             )
 
+    @property
+    def has_own_scorer(self) -> bool:
+        return not isinstance(self.scorer, str)
+
     def make_scorer(self) -> ChosenScorer:
         return make_scorer(
             self.scorer,

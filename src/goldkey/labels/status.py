@@ -47,7 +47,7 @@ def has_clear_best(
 
     def vote() -> None:
         rows = np.flatnonzero(may_vote & ~is_clear)
-        voters = [_voters(clusters[row], scorer.scorer) for row in rows]
+        voters = [_voters(clusters[row], scorer.scorer) for row in rows.tolist()]
         is_clear[rows] = _half_agree(scorer, voters, best.column[rows], floor)
 
     def shuffle() -> None:
