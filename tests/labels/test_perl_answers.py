@@ -71,7 +71,8 @@ class Fixed:
 def with_cells(cells, **options):
     rows, columns = np.shape(cells)
     gold = {f"T{column}": "text" for column in range(columns)}
-    return evaluate_labels([["x", "y"]] * rows, gold, scorer=Fixed(cells), **options)
+    labels = [[f"x{row}", f"y{row}"] for row in range(rows)]
+    return evaluate_labels(labels, gold, scorer=Fixed(cells), **options)
 
 
 def test_a_users_matrix_alone_decides_the_status():

@@ -245,11 +245,11 @@ def test_a_saved_gold_gives_the_same_matrix_offline(fetch, tmp_path):
 
 
 @pytest.mark.parametrize("source", ["user", "wikipedia", "wordnet"])
-@pytest.mark.parametrize("mapping", ["direct", "automate"])
+@pytest.mark.parametrize("mapping", ["direct", "many-to-one"])
 def test_tvs_with_each_mapping_and_source(data, wiki, wordnet, run, source, mapping):
-    gold = {"direct": "TVSMapping.txt", "automate": "TVSTopic.txt"}
+    gold = {"direct": "TVSMapping.txt", "many-to-one": "TVSTopic.txt"}
     if source == "user":
-        gold = {"direct": "TVSMappingUserData.txt", "automate": "TVSUserData.txt"}
+        gold = {"direct": "TVSMappingUserData.txt", "many-to-one": "TVSUserData.txt"}
     files = data / "senseclusters/TVS.label", data / "senseclusters" / gold[mapping]
     url = wiki.url if source == "wikipedia" else None
     printed = run("labels", *files, "--source", source, *["--wiki-url", url] * bool(url), "--json")

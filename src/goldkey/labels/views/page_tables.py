@@ -9,7 +9,7 @@ from goldkey.display.text import number
 from goldkey.errors import counted
 from goldkey.labels.figures import ComparisonFigures, LabelFigures, best_first
 from goldkey.labels.verdict import Pair
-from goldkey.labels.views.wording import score_text, some
+from goldkey.labels.views.wording import score_text, second_choices, some
 
 TONES: dict[str, Tone] = {
     "clear": "good",
@@ -81,6 +81,8 @@ def remarks(result: LabelFigures) -> list[str]:
             f"{len(changes.split):,} split, {sum(map(len, changes.merged.values())):,} merged and "
             f"{len(changes.vanished):,} vanished. New clusters: {len(changes.new):,}."
         )
+    elif topics := list(second_choices(result)):
+        lines.append(f"Covered only by a cluster that fits another better: {some(topics, False)}.")
     return lines
 
 

@@ -67,7 +67,7 @@ def diagnosis_lines(result: LabelFigures, everything: bool = False) -> list[str]
         lists |= {
             "Unmatched, with no evidence in the reference texts": found.junk,
             "Topics that no cluster covers": found.missing,
-            "Topics covered only by a cluster that fits another better": _second_choices(result),
+            "Topics covered only by a cluster that fits another better": second_choices(result),
             "Clusters that fuse topics": found.fused,
             "Topics that several clusters fit clearly": found.split,
         }
@@ -134,7 +134,7 @@ def some(names: Sequence[str], everything: bool, separator: str = ", ", room: in
     return f"{separator.join(names[:shown])}{separator}and {len(names) - shown:,} more"
 
 
-def _second_choices(result: LabelFigures) -> dict[str, list[str]]:
+def second_choices(result: LabelFigures) -> dict[str, list[str]]:
     """The topics to which an automatic mapping moved a cluster, so as to give each topic one."""
     return {
         pair.topic: [pair.cluster]
