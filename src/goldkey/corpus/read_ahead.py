@@ -10,7 +10,7 @@ import numpy as np
 Item = TypeVar("Item")
 Outcome = TypeVar("Outcome")
 
-_AHEAD = 2
+THREADS = 2
 _LARGE_BLOCK = 30 * 2**20
 
 
@@ -20,9 +20,9 @@ def worked_ahead(work: Callable[[Item], Outcome], items: Iterable[Item]) -> Iter
     # arrays for the next, in place of having the kernel clear it every time.
     np.empty(_LARGE_BLOCK, np.uint8)
     begun: deque[Future[Outcome]] = deque()
-    with ThreadPoolExecutor(_AHEAD) as pool:
+    with ThreadPoolExecutor(THREADS) as pool:
         for item in items:
             begun.append(pool.submit(work, item))
-            if len(begun) > _AHEAD:
+            if len(begun) > THREADS:
                 yield begun.popleft().result()
         yield from (future.result() for future in begun)

@@ -6,6 +6,7 @@ seen before, so nearly all of a corpus becomes ids without a Python step or a re
 
 import re
 from array import array
+from collections import deque
 from collections.abc import Iterable, Iterator
 from itertools import pairwise
 
@@ -16,7 +17,7 @@ from goldkey.arrays import Array, ranges
 from goldkey.corpus.chunks import PADDING, ChunkCache, Chunks
 from goldkey.corpus.final_signs import MARK, marked
 from goldkey.corpus.patterns import is_simple
-from goldkey.corpus.read_ahead import worked_ahead
+from goldkey.corpus.read_ahead import THREADS, worked_ahead
 from goldkey.corpus.token_ids import BORDER, BREAK
 from goldkey.corpus.tokens import HEAD_PATTERN, TOKEN_PATTERN
 from goldkey.corpus.vocabulary import Lookup, Vocabulary
@@ -36,38 +37,29 @@ def tokenizer(rules: TokenRules, words: Vocabulary) -> "Tokenizer | PatternToken
 
 
 class Tokenizer:
-    """The built-in tokens. Only a chunk that is not in the cache meets the regular expression.
-
-    A chunk's code is its id if it is one token. Otherwise it is `~place`, and the expansions hold
-    at that place the number of its tokens and then their ids.
-    """
+    """The built-in tokens."""
 
     def __init__(self, rules: TokenRules, words: Vocabulary) -> None:
-        self._rules, self._words = rules, words
-        self._pattern = f"{rules.token_pattern}|{rules.break_pattern}"
-        self._sign_table = _sign_table(rules)
-        self._cache, self._expansions = ChunkCache(), array("i")
+        self._rules, self._sign_table = rules, _sign_table(rules)
+        self._idle_coders = deque(_ChunkCoder(rules, words) for _ in range(THREADS))
 
     def ids(self, blocks: Iterable[bytes]) -> Iterator[tuple[bytes, Array]]:
         """Each block with its ids."""
-        for block, codes, places, chunks in worked_ahead(self._cut, blocks):
-            if len(self._expansions) > _MOST_EXPANSIONS:  # Text without spaces has ever new chunks.
-                self._cache, self._expansions = ChunkCache(), array("i")
-            codes[places] = self._cache.values(chunks, self._codes)
-            yield block, self._expanded(codes)
+        return worked_ahead(self._with_ids, blocks)
 
     def written(self, block: bytes) -> pl.Series:
         """For each of the block's ids, the text from the end of the token before to its own."""
         text = self._rules.normalize(self._prepared(block).decode())
-        pieces = pl.Series([text]).str.extract_all(rf"(?s:.*?)(?:{self._pattern}|\x00)")
+        pieces = pl.Series([text]).str.extract_all(
+            rf"(?s:.*?)(?:{_token_or_break(self._rules)}|\x00)"
+        )
         return pieces.explode(empty_as_null=False).str.replace_all(MARK, " ", literal=True)
 
     def _prepared(self, block: bytes) -> bytes:
         block = _without_heads(block)
         return block if self._rules.split_words else marked(block)
 
-    def _cut(self, block: bytes) -> tuple[bytes, Array, Array, Chunks]:
-        """The block; the codes of its breaks and borders; and its chunks' places among those."""
+    def _with_ids(self, block: bytes) -> tuple[bytes, Array]:
         text = self._signs(self._prepared(block))
         signs = np.frombuffer(text, np.uint8)
         in_word = signs > _INNER_SIGN
@@ -77,7 +69,12 @@ class Tokenizer:
         words = np.flatnonzero(first_signs > _INNER_SIGN)
         signs *= in_word  # Now every chunk ends at a NUL.
         codes = np.where(first_signs == _BORDER_SIGN, np.int32(BORDER), np.int32(BREAK))
-        return block, codes, words, Chunks(text, starts.take(words))
+        chunks = Chunks(text, starts.take(words))
+        coder = self._idle_coders.pop()
+        try:
+            return block, coder.ids(codes, words, chunks)
+        finally:
+            self._idle_coders.append(coder)
 
     def _signs(self, block: bytes) -> bytearray:
         """The padded block, with a sign in place of each byte that cannot belong to a word."""
@@ -94,6 +91,25 @@ class Tokenizer:
         outside = _SPACE if self._rules.cross_punctuation else _BREAK_SIGN
         signs[at] = np.where(follows_word & may_join, own, outside)
         return text
+
+
+class _ChunkCoder:
+    """One thread's cache. Only a chunk that is not in it meets the regular expression.
+
+    A chunk's code is its id if it is one token. Otherwise it is `~place`, and the expansions hold
+    at that place the number of its tokens and then their ids.
+    """
+
+    def __init__(self, rules: TokenRules, words: Vocabulary) -> None:
+        self._rules, self._words, self._pattern = rules, words, _token_or_break(rules)
+        self._cache, self._expansions = ChunkCache(), array("i")
+
+    def ids(self, codes: Array, places: Array, chunks: Chunks) -> Array:
+        """A block's ids, from the codes of its breaks and borders and its chunks' places there."""
+        if len(self._expansions) > _MOST_EXPANSIONS:  # Text without spaces has ever new chunks.
+            self._cache, self._expansions = ChunkCache(), array("i")
+        codes[places] = self._cache.values(chunks, self._codes)
+        return self._expanded(codes)
 
     def _codes(self, spelled: bytes) -> Array:
         """The codes of chunks that each end in a NUL."""
@@ -169,6 +185,10 @@ class PatternTokenizer:
         """The lines, and the one character that ends each; the last has none."""
         pieces = _LINE_END.split(self._rules.normalize(_without_heads(block).decode()))
         return pieces[::2], [*pieces[1::2], ""]
+
+
+def _token_or_break(rules: TokenRules) -> str:
+    return f"{rules.token_pattern}|{rules.break_pattern}"
 
 
 def _without_heads(block: bytes) -> bytes:

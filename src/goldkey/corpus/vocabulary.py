@@ -1,6 +1,7 @@
 """Numbering strings in bulk, with the hash table behind Polars' categorical type."""
 
 from collections.abc import Callable, Iterable
+from threading import Lock
 
 import numpy as np
 import polars as pl
@@ -9,24 +10,26 @@ from goldkey.arrays import Array, distinct
 
 
 class Vocabulary:
-    """Gives each new string the next id. The `first` strings get 0, 1 and so on."""
+    """Gives each new string the next id. The `first` strings get 0, 1 and so on.
+
+    Threads may share it.
+    """
 
     def __init__(self, first: Iterable[str]) -> None:
         self.dtype = pl.Categorical(pl.Categories.random())
         self._strings = pl.Series(list(first), dtype=pl.String)
-        self._in_use = self._strings.cast(
-            self.dtype
-        )  # Polars forgets categories that nothing uses.
-        self._size = len(self._in_use)
+        self._in_use = self._strings.cast(self.dtype)  # Polars forgets unused categories.
+        self._size, self._adding = len(self._in_use), Lock()
 
     def __len__(self) -> int:
         return self._size
 
     def ids(self, strings: pl.Series) -> Array:
         """A null has id 0. A column that already has this `dtype` costs next to nothing."""
-        codes = strings.cast(self.dtype).to_physical()
-        ids = (codes.fill_null(0) if codes.has_nulls() else codes).to_numpy().view(np.int32)
-        self._size = max(self._size, int(ids.max(initial=0)) + 1)
+        with self._adding:
+            codes = strings.cast(self.dtype).to_physical()
+            ids = (codes.fill_null(0) if codes.has_nulls() else codes).to_numpy().view(np.int32)
+            self._size = max(self._size, int(ids.max(initial=0)) + 1)
         return ids
 
     def strings(self) -> pl.Series:
