@@ -56,6 +56,13 @@ def test_a_word_that_keeps_its_sign_is_shown_in_context(phrase):
     assert found.table.row(0)[1:] == ("Of", phrase.replace("\u2019", "'"), "we know.")
 
 
+def test_contexts_are_found_across_the_blocks_of_a_line(monkeypatch):
+    monkeypatch.setattr(blocks, "BLOCK_BYTES", 21)
+    monkeypatch.setattr(text_reader, "CUT_REACH", 8)
+    found = find_contexts(["red wine " * 30], "red wine", lines=99)
+    assert found.table["match"].to_list() == ["red wine"] * 30
+
+
 def test_the_options():
     text = "Big NT-proBNP (Maße), 0.05\nend"
     assert runs(text, keep_case=True) == "Big NT-proBNP | Maße | 0.05 | end"

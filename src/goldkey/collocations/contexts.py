@@ -16,7 +16,7 @@ from goldkey.collocations.pickers import Picker, Tokens
 from goldkey.collocations.readers.inputs import open_input
 from goldkey.collocations.selection import MOST_WORDS, Selection
 from goldkey.corpus.blocks import TokenBlock, TokenReader
-from goldkey.corpus.concordance import ContextLine, context_lines
+from goldkey.corpus.concordance import ContextLine, context_lines, with_overlap
 from goldkey.corpus.opening import Corpus
 from goldkey.corpus.part import TextPart
 from goldkey.corpus.token_ids import BREAK
@@ -143,8 +143,8 @@ def find_contexts(
         orders = [words, words[::-1]] if selection.has_free_order else [words]
         ids = np.array([list(map(word_id, order)) for order in orders])
         searches[candidate] = _Search(selection.picker(len(words)), ids, [])
-    for block in reader.blocks(opened.parts):
-        _search_block(block, reader, searches.values(), lines)
+    for block, overlap in with_overlap(reader.blocks(opened.parts)):
+        _search_block(block, overlap, reader, searches.values(), lines)
         if all(len(search.lines) == lines for search in searches.values()):
             break
     rows = [(candidate, *line) for candidate, search in searches.items() for line in search.lines]
@@ -174,7 +174,7 @@ class _Search:
 
 
 def _search_block(
-    block: TokenBlock, reader: TokenReader, searches: Iterable[_Search], most: int
+    block: TokenBlock, overlap: int, reader: TokenReader, searches: Iterable[_Search], most: int
 ) -> None:
     """Picking n-grams and spelling out the block are slow, so all searches share them."""
     ngrams: dict[int, tuple[Array, Array]] = {}
@@ -184,7 +184,8 @@ def _search_block(
             continue
         if (length := search.orders.shape[1]) not in ngrams:
             ngrams[length] = _ngrams(block, reader, search.picker)
-        hits += [(search, span) for span in search.spans(*ngrams[length])[:wanted]]
+        spans = [span for span in search.spans(*ngrams[length]) if span[1] >= overlap]
+        hits += [(search, span) for span in spans[:wanted]]
     made = context_lines(block, [span for _, span in hits])
     for (search, _), line in zip(hits, made, strict=True):
         search.lines.append(line)

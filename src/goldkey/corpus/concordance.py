@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -14,6 +15,7 @@ from goldkey.corpus.token_ids import BORDER
 from goldkey.corpus.words import TokenRules
 
 _CONTEXT_CHARACTERS = 45
+_OVERLAP = 100  # Tokens: the widest window.
 _LINE_END = re.compile(r"[\r\n\0]")
 
 
@@ -41,6 +43,23 @@ def context_lines(block: TokenBlock, spans: Sequence[tuple[int, int]]) -> list[C
         pieces = _shortened(left[::-1])[::-1], text(first, last + 1), _shortened(right)
         lines.append(ContextLine(*(" ".join(piece.split()) for piece in pieces)))
     return lines
+
+
+def with_overlap(blocks: Iterable[TokenBlock]) -> Iterator[tuple[TokenBlock, int]]:
+    """Each block, after the end of the one before if a line goes on; and that end's length."""
+    before = None
+    for block in blocks:
+        if before is None:
+            yield block, 0
+        else:
+            end = before.words[-_OVERLAP:]
+            yield TokenBlock(np.append(end, block.words), partial(_joined, before, block)), len(end)
+        before = block if len(block.words) and block.words[-1] > BORDER else None
+
+
+def _joined(before: TokenBlock, block: TokenBlock) -> pl.Series:
+    written = block.written()  # The space at which the line was cut is in neither block's tokens.
+    return pl.concat([before.written()[-_OVERLAP:], " " + written[:1], written[1:]])
 
 
 def concordance(
