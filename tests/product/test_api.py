@@ -1,6 +1,7 @@
 """The public API explains itself, and its results behave alike."""
 
 import ast
+import dataclasses
 import doctest
 import inspect
 import pickle
@@ -15,6 +16,8 @@ import goldkey
 
 PUBLIC = {name: getattr(goldkey, name) for name in goldkey.__all__}
 FUNCTIONS = [name for name, value in PUBLIC.items() if inspect.isfunction(value)]
+# What results keep to draw their curves and write their tables later.
+WORKING_FIELDS = ("settings", "judged", "curves", "study", "scored")
 # Each command with the call that does the same.
 JOBS = {
     "labels clusters.label topics.gold": lambda: goldkey.evaluate_labels(
@@ -25,6 +28,9 @@ JOBS = {
     ),
     "roc ranked.txt --gold collocations.txt": lambda: goldkey.evaluate_ranking(
         "ranked.txt", "collocations.txt"
+    ),
+    "clusters posts.csv --labels keywords.csv": lambda: goldkey.evaluate_clusters(
+        "posts.csv", labels="keywords.csv"
     ),
     "describe documents.csv": lambda: goldkey.describe_clusters("documents.csv"),
     "overlap ranked.txt topics.gold": lambda: goldkey.text_overlap("ranked.txt", "topics.gold"),
@@ -85,6 +91,23 @@ def test_no_error_outside_the_commands_spells_out_a_flag():
         if isinstance(node, ast.Raise) and re.search(r"[ '\"]--[a-z]", ast.unparse(node))
     ]
     assert flagged == []
+
+
+def held_types(value):
+    """The types of goldkey's own that can be reached through public fields."""
+    if dataclasses.is_dataclass(value):
+        fields = (field for field in dataclasses.fields(value) if field.name not in WORKING_FIELDS)
+        return {type(value)} | held_types([getattr(value, field.name) for field in fields])
+    if isinstance(value, dict | list | tuple):
+        return set().union(*map(held_types, value.values() if isinstance(value, dict) else value))
+    return set()
+
+
+@pytest.mark.parametrize("command", JOBS)
+def test_the_types_that_a_result_holds_are_exported_and_explained(among_examples, command):
+    for kind in held_types(JOBS[command]()):
+        assert PUBLIC.get(kind.__name__) is kind
+        assert not kind.__doc__.startswith(f"{kind.__name__}(")
 
 
 def test_a_measure_of_your_own():

@@ -18,9 +18,12 @@ _DIGITS = re.compile(r"(\d{1,18})", re.ASCII)
 
 @dataclass(frozen=True)
 class ClusterLabels:
+    """One cluster's labels, of the original method's two kinds."""
+
     descriptive: tuple[str, ...]
+    """The labels that describe it, best first."""
     discriminating: tuple[str, ...] | None = None
-    """None until derived, if the source has only one kind."""
+    """Those that no other cluster has. None until derived, if the source has only one kind."""
 
     @property
     def all_labels(self) -> tuple[str, ...]:
