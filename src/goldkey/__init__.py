@@ -1,4 +1,15 @@
-"""Evaluate cluster labels and ranked lists against a gold standard."""
+"""Evaluate cluster labels and ranked lists against a gold standard.
+
+Each command is a function; ask for `help(goldkey.evaluate_labels)` and so on.
+
+    evaluate_labels     Did my model find the topics that I expected?
+    compare_labels      Which of several sets of labels finds them best?
+    evaluate_clusters   Does each label fit its documents? Do clusters agree with my classes?
+    describe_clusters   What should I call these clusters?
+    evaluate_ranking    Which ranking is better?
+    find_collocations   What are this corpus's collocations or terms?
+    text_overlap        What do these two texts share?
+"""
 
 from lazy_loader import attach_stub
 

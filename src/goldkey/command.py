@@ -44,7 +44,9 @@ def main() -> None:
     show_flags()
     # As an exception, so that a half-written temporary file is removed on the way out.
     signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
-    sys.stdout = sys.stdout or io.TextIOWrapper(io.BytesIO())  # None if it was closed.
+    # A closed stream is None, and `print` would then send the notes to standard output.
+    sys.stdout = sys.stdout or io.TextIOWrapper(io.BytesIO())
+    sys.stderr = sys.stderr or io.StringIO()
     stdout = sys.stdout
     if isinstance(stdout, io.TextIOWrapper):
         stdout.reconfigure(encoding="utf-8", errors="backslashreplace")

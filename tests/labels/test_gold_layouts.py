@@ -48,7 +48,7 @@ def test_the_summary_counts_topics_and_texts(write):
     gold = read_gold(write("a.csv", "doc,category,text\n1,Tea,a b\n2,tea,c d\n3,Tea,\n4,Rye,e\n"))
     assert documents_of(gold) == {"Tea": ["a b", "c d"], "Rye": ["e"]}
     assert gold.summary.counts == {"topics": 2, "texts": 3}
-    assert gold.summary.columns == {"topics": "category", "texts": "text"}
+    assert gold.summary.columns == {"topic": "category", "text": "text"}
     assert "left out 1 row with no text" in gold.notes[0]
 
 

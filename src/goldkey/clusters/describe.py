@@ -110,7 +110,7 @@ def describe_clusters(
         outliers: Keep cluster -1, which is otherwise left out.
         cluster_column: The column of cluster ids, if its name is not obvious.
         text_column: The column of texts, if its name is not obvious.
-        format: The format of the file, if it is not to be told by its structure.
+        format: The format of the file, to overrule the one that is detected.
         encoding: The encoding of the input files.
         progress: Called as `progress(task, done, total)` during long work.
 

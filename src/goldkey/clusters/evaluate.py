@@ -75,7 +75,7 @@ def evaluate_clusters(
         text_column: The column of texts, if its name is not obvious.
         class_column: The column of known classes.
         label_column: The column of labels in `labels`, or without those in `documents`.
-        format: The format of the documents' file, if it is not to be told by its structure.
+        format: The format of the documents' file, to overrule the one that is detected.
         labels_format: The same for the labels.
         reference_column: The column of texts in `reference`, if its name is not obvious.
         encoding: The encoding of the input files.

@@ -13,9 +13,7 @@ encoding = option(
 )
 outliers = option("--outliers", is_flag=True, help="Keep cluster -1.")
 report = option("--report", metavar="FILE.html", help="Write a self-contained HTML report.")
-stoplist = option(
-    "--stoplist", metavar="FILE|none", help="Stop list.", show_default="built-in English"
-)
+stoplist = option("--stoplist", metavar="FILE|none", help="Stop list.", show_default="built-in")
 wordnet = option(
     "--wordnet", metavar="DIR", help="Folder of WordNet's data.", show_default="found or fetched"
 )

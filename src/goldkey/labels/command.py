@@ -14,7 +14,6 @@ from goldkey.sources.defaults import MODEL
     "label_files",
     metavar="LABELS...",
     nargs=-1,
-    required=True,
     help="Labels from SenseClusters, BERTopic, MALLET or gensim, or a table. "
     "Several files are compared.",
 )
@@ -77,7 +76,7 @@ from goldkey.sources.defaults import MODEL
 @option(
     "--format",
     metavar="NAME",
-    help="Format of the label files, if it is told wrongly; an unknown name lists them.",
+    help="Format of the label files, such as table, mallet or topic-lines.",
 )
 @options.column("--cluster-column", "cluster ids")
 @options.column("--label-column", "labels")
@@ -117,6 +116,11 @@ def labels(
     from goldkey.labels.views.text import labels_text
     from goldkey.tables.kinds import EXPORT_SUFFIXES, require_suffix
 
+    if not label_files:  # Click takes a lone file for GOLD, and would call the labels missing.
+        raise InputError(
+            f"give two files, the labels and then the gold; {gold} is only one. "
+            "To judge labels with no gold, see goldkey clusters"
+        )
     outputs = Outputs(plot, report, export)
     outputs.check(
         [*label_files, gold, settings["stoplist"]], also=[save_mapping, settings["save_gold"]]

@@ -79,7 +79,7 @@ def evaluate_labels(
         refresh: Fetch cached Wikipedia pages again.
         wordnet: The folder of WordNet's data, if it is in no usual place.
         save_gold: Write a gold file that repeats this run offline.
-        format: The format of the label files, if it is told wrongly from their content.
+        format: The format of the label files, to overrule the one that is detected.
         cluster_column: The column of cluster ids, if its name is not obvious.
         label_column: The column of labels, if its name is not obvious.
         topic_column: The gold's column of topic names, if its name is not obvious.
@@ -161,7 +161,7 @@ def compare_labels(
         refresh: Fetch cached Wikipedia pages again.
         wordnet: The folder of WordNet's data, if it is in no usual place.
         save_gold: Write a gold file that repeats this run offline.
-        format: The format of the label files, if it is told wrongly from their content.
+        format: The format of the label files, to overrule the one that is detected.
         cluster_column: The column of cluster ids, if its name is not obvious.
         label_column: The column of labels, if its name is not obvious.
         topic_column: The gold's column of topic names, if its name is not obvious.

@@ -33,6 +33,8 @@ def evaluate_sets(
     chosen = settings.make_scorer()
     scorer = chosen.scorer
 
+    # The labels first: their reader recognises a gold file, and so swapped arguments.
+    label_sets = [LabelSet.read(name, source, settings) for name, source in sources.items()]
     run = _read_run(gold_source, sources, settings) if settings.source == ANOTHER_RUN else None
     gold = (
         _gold_of(run)
@@ -40,7 +42,6 @@ def evaluate_sets(
         else read_gold(gold_source, settings.topic_column, settings.text_column, settings.encoding)
     )
     mapping = _choose_mapping(gold, settings.mapping)
-    label_sets = [LabelSet.read(name, source, settings) for name, source in sources.items()]
     for label_set in label_sets:
         label_set.check_size(gold)
         if mapping == DIRECT:

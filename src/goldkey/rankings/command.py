@@ -73,7 +73,7 @@ def _numbers(_context: object, _parameter: object, text: str | None) -> list[flo
     "--format",
     metavar="NAME",
     help="Of the ranked files: trec, nsp, antconc, nltk, table or list.",
-    show_default="told by structure",
+    show_default="detected",
 )
 @options.encoding
 @option("--gold-encoding", metavar="NAME", help="Encoding of the gold file, if it differs.")

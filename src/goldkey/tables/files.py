@@ -119,7 +119,9 @@ def distinct_names(sources: Sequence[object], kind: str) -> list[str]:
 
 def check_outputs(outputs: Iterable[FilePath | None], inputs: Iterable[object]) -> None:
     """Refuse, before the work starts, outputs that cannot be written or would destroy a file."""
-    sources = [Path(source) for source in inputs if is_path(source) and Path(source).exists()]
+    # Standard input may be redirected from the very file that is to be written.
+    paths = (Path("/dev/stdin" if source == "-" else source) for source in filter(is_path, inputs))
+    sources = [path for path in paths if path.exists()]
     seen = set()
     for output in filter(None, outputs):
         target = Path(output).resolve()

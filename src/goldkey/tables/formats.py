@@ -7,6 +7,9 @@ from goldkey.errors import InputError, option, require_known
 
 Reader = TypeVar("Reader")
 
+# A result says "Read … as csv", so users try these as formats.
+_TABLE_KINDS = ("csv", "tsv", "jsonl", "parquet", "xlsx")
+
 
 class Formats(Generic[Reader]):
     """The formats of one kind of input, such as labels: for each a test and a reader.
@@ -34,6 +37,10 @@ class Formats(Generic[Reader]):
     def choose(self, file: Any, given: str | None = None) -> tuple[str, Reader]:
         """The format that the user named, or else the first whose structure the file has."""
         if given is not None:
+            if given in _TABLE_KINDS and given not in self._formats and "table" in self._formats:
+                raise InputError(
+                    f"for {given}, give the format as 'table', which finds the kind of table itself"
+                )
             require_known("format", given, self._formats)
             return given, self._formats[given][1]
         for name, (matches, reader) in self._formats.items():

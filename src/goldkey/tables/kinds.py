@@ -17,6 +17,4 @@ def is_frame(data: object) -> bool:
 
 def require_suffix(path: FilePath | None, known: tuple[str, ...]) -> None:
     if path is not None and suffix(path) not in known:
-        raise InputError(
-            f"cannot tell which format {path} is to have; end it in {', '.join(known)}"
-        )
+        raise InputError(f"cannot write {path}: its name must end in one of {', '.join(known)}")

@@ -72,7 +72,7 @@ class Documents:
             "cluster": self.cluster_columns,
             "text": self.text_column,
             "class": self.class_column,
-            "labels": self.label_column,
+            "label": self.label_column,
         }
         return self.rows.head.summary(roles if self.rows.has_columns else {}, **counts)
 

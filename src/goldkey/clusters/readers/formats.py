@@ -81,7 +81,8 @@ def _given_apart(texts: Any, clusters: Any, classes: Iterable[Any] | None) -> Ro
     if clusters is None or is_frame(texts) or is_path(texts):
         raise InputError(
             f"{option('clusters')} and {option('classes')} go with one sequence of texts, or None; "
-            f"for a table, give {option('cluster_column')} and {option('class_column')}"
+            f"for a table, give {option('cluster_column')} and {option('class_column')}, "
+            f"and its labels as {option('labels')}"
         )
     columns = {"cluster": clusters, "class": classes, "text": texts}
     return _of_columns({k: v for k, v in columns.items() if v is not None}, "the documents")

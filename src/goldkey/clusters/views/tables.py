@@ -69,7 +69,7 @@ def cluster_cells(clusters: Sequence[ClusterFit]) -> Cells:
     figures = {
         "Size": [f"{c.size:,}" for c in clusters],
         "AUC": [decimals(c.auc) for c in clusters],
-        "95%": ["{:.2f}–{:.2f}".format(*c.auc_ci) if c.auc_ci else _NOTHING for c in clusters],
+        "95%": [_interval(c.auc_ci) for c in clusters],
         "AP": [decimals(c.average_precision) for c in clusters],
         "Rival": [_NOTHING if c.rival is None else c.rival for c in clusters],
         "NPMI": [decimals(c.npmi) for c in clusters],
@@ -192,3 +192,8 @@ def cluster_by_class_frame(figures: ClassFigures) -> pl.DataFrame:
     rows = figures.table.values()
     counts = {name: [row.get(name, 0) for row in rows] for name in figures.class_names}
     return pl.DataFrame({first: list(figures.table), **counts})
+
+
+def _interval(ends: tuple[float, float] | None) -> str:
+    """One of no width, as for a perfect fit, would claim a certainty that no sample gives."""
+    return "{:.2f}–{:.2f}".format(*ends) if ends and ends[0] < ends[1] else _NOTHING

@@ -187,7 +187,7 @@ def _add_table(gold: Gold, table: "Table", columns: GoldColumns) -> None:
         elif mapped != topic:
             raise InputError(
                 f"{table.where(row)}: cluster {cluster} is mapped to two topics; keep one, "
-                f"or if the rows are documents, remove column {quoted(gold.columns['clusters'])}"
+                f"or if the rows are documents, remove column {quoted(gold.columns['cluster'])}"
             )
         if text is not None or not cluster:
             rows_of[topic].append((row, text))

@@ -82,19 +82,17 @@ class GoldColumns:
         cluster = next((c for c in table.columns_named(CLUSTER_COLUMNS[0]) if c != topic), None)
         others = [c for c in columns if c not in (topic, cluster) and not table.is_numeric(c)]
         text = table.find(self.text, "text_column", TEXT_COLUMNS, list(map(column_key, others)))
-        roles = {"topics": topic, "texts": text, "clusters": cluster}
+        roles = {"topic": topic, "text": text, "cluster": cluster}
         return {role: column for role, column in roles.items() if column}
 
 
 def gold_rows(table: "Table", roles: Mapping[str, str]) -> Iterator[tuple[str, str | None, str]]:
     """Each row's topic, text and cluster."""
-    names = table.names(roles["topics"]).to_list()
+    names = table.names(roles["topic"]).to_list()
     texts: list[Any] = [None] * len(names)
-    if "texts" in roles and table.frame[roles["texts"]].dtype.is_nested():
-        texts = [
-            "\n".join(map(str, words or ())) for words in table.frame[roles["texts"]].to_list()
-        ]
-    elif "texts" in roles:
-        texts = table.text(roles["texts"]).to_list()
-    clusters = table.text(roles["clusters"]).to_list() if "clusters" in roles else [""] * len(names)
+    if "text" in roles and table.frame[roles["text"]].dtype.is_nested():
+        texts = ["\n".join(map(str, words or ())) for words in table.frame[roles["text"]].to_list()]
+    elif "text" in roles:
+        texts = table.text(roles["text"]).to_list()
+    clusters = table.text(roles["cluster"]).to_list() if "cluster" in roles else [""] * len(names)
     return zip(names, texts, map(str.strip, clusters), strict=True)

@@ -139,7 +139,8 @@ class Grid:
         found = [column for column in self.columns if column.name == name]
         found = found or [column for column in self.columns if column.key == column_key(name)]
         if len(found) != 1:
-            raise self.ask(f"has no single column {quoted(name)}", parameter, self.columns)
+            problem = "has several columns named" if found else "has no column"
+            raise self.ask(f"{problem} {quoted(name)}", parameter, self.columns)
         return found[0]
 
     def ask(self, problem: str, parameter: str, choices: Iterable[Column]) -> InputError:

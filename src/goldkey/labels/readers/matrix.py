@@ -138,10 +138,10 @@ def _of_table(source: LabelInput, grid: Grid) -> tuple[Sequence[Any], Any, Seque
     weights = np.array([[number or 0.0 for number in column.numbers] for column in columns])
     names = [column.name for column in columns]
     if _has_words_as_rows(grid, columns):
-        source.columns["words"] = grid.columns[0].name
+        source.columns["word"] = grid.columns[0].name
         numbers = list(numbered_series(names)[1].values())
         return numbers if len(numbers) == len(names) else names, weights, grid.columns[0].cells
     if len(columns) == len(grid.columns):
         return range(grid.height), weights.T, names
-    source.columns["clusters"] = grid.columns[0].name
+    source.columns["cluster"] = grid.columns[0].name
     return [topic_number(cell) or cell for cell in grid.columns[0].cells], weights.T, names

@@ -30,7 +30,7 @@ def read_bertopic(source: LabelInput) -> Clusters:
     wanted = source.label_column or "Representation"
     for name, topics in columns.items():
         if name.lower() == wanted.lower():
-            source.columns["labels"] = name
+            source.columns["label"] = name
             return clusters_of(source, topics.items())
     raise InputError(
         f"{source.name} has no {quoted(wanted)}; "

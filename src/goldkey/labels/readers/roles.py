@@ -33,7 +33,7 @@ def id_column(source: LabelInput, grid: Grid, taken: Sequence[Column]) -> Column
             or _ids_by_shape(grid, free)
         )
     if found and not found.is_unnamed:
-        source.columns["clusters"] = found.name
+        source.columns["cluster"] = found.name
     return found
 
 

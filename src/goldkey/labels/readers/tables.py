@@ -30,7 +30,7 @@ def read_table(source: LabelInput) -> Clusters:
         if others := [c for c in others if c.is_text or c.holds_ids]:
             raise grid.ask("has no column with a name like 'cluster'", "cluster_column", others)
         raise InputError(f"{source.name} does not say whose labels these are; add a cluster column")
-    source.columns["labels"] = labels.name
+    source.columns["label"] = labels.name
     ids = row_ids(grid, names)
     if not chosen and labels.key in TEXT_COLUMNS and len(set(ids)) < len(ids):
         raise InputError(f"{source.name} holds documents, not labels; describe the clusters first")

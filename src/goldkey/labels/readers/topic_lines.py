@@ -79,7 +79,7 @@ def read_topic_lines(source: LabelInput) -> Clusters:
     topics = _topics(source, pattern)
     wanted = _label_field(source, topics)
     if wanted:
-        source.columns["labels"] = wanted
+        source.columns["label"] = wanted
     entries = [(topic.id, _joined(source, _lines_of(topic, wanted))) for topic in topics]
     return clusters_of(source, entries, fewest_words=3)
 

@@ -114,7 +114,7 @@ def _labels_field(source: LabelInput, cluster: str, value: Any) -> Any:
     tiers = [("labels",), *LABEL_COLUMNS, list(filter(names_words, texts)), NAME_COLUMNS]
     for tier in [[column_key(source.label_column)]] if source.label_column else tiers:
         if len(found := [key for key in texts if key in tier]) == 1:
-            source.columns["labels"] = found[0]
+            source.columns["label"] = found[0]
             return fields[found[0]]
         if found:
             break

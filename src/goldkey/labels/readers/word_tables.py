@@ -99,7 +99,7 @@ def read_topic_columns(source: LabelInput) -> Clusters:
         for place, column in enumerate(grid.text_columns)
     ]
     if grid.has_header:
-        source.columns["clusters"] = tuple(column.name for _, column in topics)
+        source.columns["cluster"] = tuple(column.name for _, column in topics)
     return clusters_of(
         source,
         ((n, labels_of_cells(c.cells, grid.name, split=c.has_separators)) for n, c in topics),
@@ -152,7 +152,7 @@ def read_word_rows(source: LabelInput) -> Clusters:
         lines = zip(*(column.cells for column in grid.columns), strict=True)
         return clusters_of(source, with_ids([", ".join(map(str, line)) for line in lines]))
     if grid.has_header:
-        source.columns["labels"] = tuple(column.name for column in columns)
+        source.columns["label"] = tuple(column.name for column in columns)
     elif not names and _topics_are_columns(columns) is None and grid.height > len(columns):
         source.notes.append(
             f"{source.name}: read each row as a topic; "
