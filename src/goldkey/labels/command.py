@@ -1,6 +1,6 @@
 from typing import Any
 
-from click import argument, command, option
+from click import UsageError, argument, command, option
 
 from goldkey.display import console, options
 from goldkey.display.outputs import Outputs
@@ -117,9 +117,9 @@ def labels(
     from goldkey.tables.kinds import EXPORT_SUFFIXES, require_suffix
 
     if not label_files:  # Click takes a lone file for GOLD, and would call the labels missing.
-        raise InputError(
-            f"give two files, the labels and then the gold; {gold} is only one. "
-            "To judge labels with no gold, see goldkey clusters"
+        raise UsageError(
+            "Give two files, the labels and then the gold. "
+            "To judge labels with no gold, see 'goldkey clusters'."
         )
     outputs = Outputs(plot, report, export)
     outputs.check(
