@@ -235,6 +235,8 @@ LIST = "strong tea\t500\nstrong coffee\t20\npowerful tea\t1\nred wine\t300\n"
         "Bigram list\nTotal: 821\n" + LIST,
         "ngram count\n" + LIST.replace("\t", " "),
         LIST.replace(" ", "\t"),
+        LIST.replace("\n", ".0\n"),
+        LIST.replace("500", "5e+02"),
         "500\tstrong\ttea\n300\tred\twine\n20\tstrong\tcoffee\n1\tpowerful\ttea\n",
     ],
 )
@@ -271,7 +273,7 @@ def test_tags_and_markup_are_not_counted_as_words(write, text, expected):
 def test_a_note_names_the_subtypes_that_a_relation_leaves_out():
     treebank = Path(goldkey.__file__).parent / "examples/treebank.conllu"
     notes = find_collocations(treebank, relation="compound").notes
-    assert any(note.endswith("give relation='compound|compound:prt'") for note in notes)
+    assert any(note.endswith("relation is 'compound|compound:prt'") for note in notes)
 
 
 def test_words_paired_with_tags_are_refused():

@@ -112,7 +112,7 @@ class Selection:
         }
         if left_out := sorted(subtypes - self.relations):
             every = "|".join([*sorted(self.relations), *left_out])
-            notes.append(f"subtypes are not counted; to add them give {option('relation', every)}")
+            notes.append(f"subtypes are not counted unless {flag('relation')} is {every!r}")
         return notes
 
     def settings(self) -> dict[str, object]:

@@ -22,7 +22,8 @@ from goldkey.tables.input_file import InputFile
 from goldkey.tables.inputs import InputSummary
 
 _LONGEST_LINE, _MOST_TITLES, _MOST_CLASSES = 300, 3, 100
-_NUMBER = r"(?P<count>\d+|\d{1,3}(?:,\d{3})+)"
+# Also as pandas and R write whole numbers: 500.0, 1e+05.
+_NUMBER = r"(?P<count>\d+(?:\.0+)?|\d{1,3}(?:,\d{3})+|\d(?:\.\d+)?[eE]\+?\d\d?)"
 _GAP = r"(?P<gap>\s*[;,]\s*|\s+)"
 # The count last, or first as `uniq -c` writes it.
 _LAYOUTS = (
@@ -45,7 +46,7 @@ def is_bare_list(file: InputFile) -> bool:
     if len(matches) < (2 if matches and file.is_table else 3):
         return False
     items = [match["ngram"] for match in matches]
-    counts = [int(match["count"].replace(",", "")[:18]) for match in matches]
+    counts = [int(float(match["count"].replace(",", ""))) for match in matches]
     are_ids = counts == list(range(counts[0], counts[0] + len(counts)))
     are_classes = max(counts) <= 1 or (min(counts) == 0 and max(counts) < _MOST_CLASSES)
     plain = {item for item in items if is_short(item) and _is_one_item(item)}
@@ -70,14 +71,15 @@ def read_bare_list(file: InputFile) -> FrequencyList:
     )
     lines = lines[titles:]
     cells = lines["line"].str.extract_groups(layout.pattern).struct.unnest()
-    counts = cells["count"].str.replace_all(",", "").cast(pl.Int64, strict=False)
-    for number, line in lines.filter((counts > MOST_COUNT).fill_null(True))[:1].rows():
+    counts = cells["count"].str.replace_all(",", "").cast(pl.Float64, strict=False)
+    is_unfit = (counts > MOST_COUNT) | (counts != counts.round())
+    for number, line in lines.filter(is_unfit.fill_null(True))[:1].rows():
         raise InputError(
             f"{file.path}, line {number}: {quoted(line)} is no item with its "
             f"count; fix it, or if this is running text give {option('format', 'text')}"
         )
     items = cells["ngram"].str.replace(r'^"(.+)"$', "$1")
-    return checked_list(items, counts, InputSummary(file.path, ""), notes)
+    return checked_list(items, counts.cast(pl.Int64), InputSummary(file.path, ""), notes)
 
 
 def _sample(file: InputFile) -> _Sample:
