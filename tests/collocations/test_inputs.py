@@ -272,8 +272,15 @@ def test_tags_and_markup_are_not_counted_as_words(write, text, expected):
 
 def test_a_note_names_the_subtypes_that_a_relation_leaves_out():
     treebank = Path(goldkey.__file__).parent / "examples/treebank.conllu"
-    notes = find_collocations(treebank, relation="compound").notes
-    assert any(note.endswith("relation is 'compound|compound:prt'") for note in notes)
+    found = find_collocations(treebank, relation="compound")
+    assert any(note.endswith("relation is 'compound|compound:prt'") for note in found.notes)
+    assert found.inputs[0].counts == {"sentences": 44, "tokens": 261}
+
+
+def test_a_list_that_hiding_empties_names_both_causes():
+    hidden, rare = find_collocations(["of the"] * 3 + ["red wine"]).notes
+    assert "stop list hid 1" in hidden
+    assert rare == "no other occurs 3 times or more; try min_count=1"
 
 
 def test_words_paired_with_tags_are_refused():

@@ -91,7 +91,7 @@ def test_conllu_reads_back(monkeypatch, write, sentences, extras, saving, length
         for words in sentences
     ]  # fmt: skip
     assert summary.format == "conllu"
-    assert summary.counts == {"sentences": len(sentences), "words": sum(map(len, sentences))}
+    assert summary.counts == {"sentences": len(sentences), "tokens": sum(map(len, sentences))}
 
 
 VERTICAL_LINES = {

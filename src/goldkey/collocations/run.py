@@ -59,6 +59,10 @@ class Run:
             self._note_hidden(len(frequent) - len(candidates))
         if not len(frequent):
             self.notes.append(self._why_none(found, selection))
+        elif not len(candidates) and self.min_count > 1:
+            self.notes.append(
+                f"no other occurs {self.min_count} times or more; try {option('min_count', 1)}"
+            )
         terms = None
         if any(isinstance(measure, TermMeasure) for measure in self.measures):
             terms = candidates.terms(

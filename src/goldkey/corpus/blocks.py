@@ -90,11 +90,12 @@ class TokenReader:
         return self._relations.strings().fill_null("").to_list()
 
     def blocks(self, parts: Iterable[Part]) -> Iterator[TokenBlock]:
+        noun = "tokens" if self._gives_relations else "words"  # Tokens include punctuation.
         for (source, _), group in groupby(parts, lambda part: (part.source, type(part))):
             alike = list(group)
             unit = alike[0].unit
             for block in self._blocks(alike):
-                self.counts[source, "words"] += int(np.count_nonzero(block.words > BORDER))
+                self.counts[source, noun] += int(np.count_nonzero(block.words > BORDER))
                 if unit == "documents":
                     self.counts[source, unit] += int(np.count_nonzero(block.words == BORDER))
                 yield block

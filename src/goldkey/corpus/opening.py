@@ -51,13 +51,14 @@ class Corpus:
     def inputs(self, counts: Tallies) -> tuple[InputSummary, ...]:
         """What was read, given a `TokenReader`'s counts, or the sum of several readers'."""
         nouns = ("documents", "sentences")
+        unit = "tokens" if any(noun == "tokens" for _, noun in counts) else "words"
         return tuple(
             replace(
                 summary,
                 counts={
                     **summary.counts,
                     **{noun: counts[source, noun] for noun in nouns if counts[source, noun]},
-                    "words": counts[source, "words"],
+                    unit: counts[source, unit],
                 },
             )
             for source, summary in enumerate(self.summaries)
