@@ -222,8 +222,8 @@ class Evaluator:
             drop_unlabelled([one for one in sets if one.partition is partition])
         if flattered := [one.name for one in sets if one.is_from_documents]:
             self.notes.append(
-                "labels made from these documents flatter themselves, and would fit new ones "
-                f"less well: {listed(flattered)}"
+                f"the labels of {listed(flattered)} were made from these documents, which "
+                "flatters them: they would fit new documents less well"
             )
         self.notes += chosen.notes
         given = None if embeddings is None else "given"

@@ -88,9 +88,10 @@ def _tests(result: Evaluation, board: Sequence[RankingFigures]) -> Iterator[str]
             others[untested if pairs[name].p is None else level].append(name)
     subject = "It" if len(tied) == 1 else joined([best])
     for claim, names in others.items():
+        rest = "all the others" if claim in (beaten, barely) else "any of the others"
         is_all = len(names) == len(result.rankings) - len(tied) > _MOST_NAMES
         if names:
-            yield f"{subject} {claim.format('all the others' if is_all else joined(names))}."
+            yield f"{subject} {claim.format(rest if is_all else joined(names))}."
 
 
 def _disagreements(result: Evaluation, board: Sequence[RankingFigures]) -> Iterator[str]:
