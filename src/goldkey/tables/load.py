@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from itertools import chain
 from typing import Any
 
@@ -65,6 +66,9 @@ def series_of(values: Any, name: str) -> pl.Series:
     ):
         raise InputError(f"{name} is not one flat column; give a list of values")
     if hasattr(values, "isna"):
+        if values.dtype == object and isinstance(next(iter(values), None), str):
+            with suppress(TypeError, ValueError):  # Nothing but text is several times quicker.
+                return pl.Series(values.to_numpy(), dtype=pl.String)
         plain = values.dtype.kind in "biuf" and not values.isna().any()
         values = values.to_numpy() if plain else values.to_numpy(object, na_value=None)
     if getattr(getattr(values, "dtype", None), "kind", "O") in "biuf":

@@ -159,9 +159,7 @@ class Table:
 
     def names(self, column: str) -> pl.Series:
         """A column of ids or names, which no row may lack."""
-        cells = self.text(column)
-        if cells.str.contains(r"^\s|\s$").any():  # Looking is quicker than copying.
-            cells = cells.str.strip_chars()
+        cells = self.text(column).str.strip_chars()
         self.refuse(cells == "", column, "fill it in or remove the row")
         return cells
 
