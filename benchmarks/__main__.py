@@ -11,6 +11,7 @@ NAMES = (
     "ranking",
     "collocations",
     "linguistics",
+    "reports",
     "scale",
     "sizes",
 )

@@ -129,6 +129,23 @@ def test_a_wrong_mapping_and_another_run_are_worded_as_such(opened, rows, write)
     assert [row[0] for row in rows(page, "cases")] == ["new", "vanished"]
 
 
+def test_another_run_is_counted_as_in_the_terminal_and_its_numbers_are_named(opened, data):
+    runs = [data / f"topic-models/bbc/models/{x}_k20_s0/keywords.json" for x in ("nmf", "kmeans")]
+    page = opened(result := evaluate_labels(*runs, source="labels"))
+    clearly, perhaps = re.findall(r"survived[^(\n]* \((\d+)\)", result.text())
+    assert f"{clearly} survived, {perhaps} may have," in page.inner_text("#verdict")
+    assert re.search(r"is mapped to topic \d+, .* topic \d+:", page.inner_text("#summary"))
+    assert "nmf_k20_s0/keywords.json · kmeans_k20_s0/keywords.json" in page.inner_text("header")
+
+
+def test_wide_letters_stay_inside_the_map(opened):
+    page = opened(evaluate_labels({"很长的名字" * 9: ["tea"]}, {"茶" * 30: "tea"}), width=375)
+    frame = page.locator("#map figure > svg").bounding_box()
+    row, column = (page.locator("#map text", has_text=x).bounding_box() for x in "很茶")
+    assert row["x"] >= frame["x"]
+    assert column["y"] >= frame["y"]
+
+
 def test_a_comparison_names_its_winner_and_shows_the_differences(opened, rows):
     page = opened(comparison())
     assert page.inner_text("#verdict").startswith("sharp fits the gold best")

@@ -9,7 +9,7 @@ from matplotlib import font_manager
 from report_inputs import HOSTILE, two_rankings
 from support import EXAMPLES
 
-from goldkey import evaluate_labels, evaluate_ranking
+from goldkey import evaluate_clusters, evaluate_labels, evaluate_ranking
 from goldkey.display.outputs import Outputs
 from goldkey.display.styles import line_style
 
@@ -24,6 +24,20 @@ def test_chinese_and_japanese_names_are_drawn(tmp_path, pdf_text):
     assert len(pictures) == 4
     evaluate_labels({"すし": ["tea"]}, {"東京": "tea"}).plot(tmp_path / "a.pdf")
     assert {*"すし東京"} <= {*pdf_text((tmp_path / "a.pdf").read_bytes())}
+
+
+@pytest.mark.filterwarnings("error:Glyph")
+def test_a_figure_that_the_user_saves_has_the_font_too(tmp_path):
+    if not any("CJK" in path for path in font_manager.findSystemFonts()):
+        pytest.skip("run: apt-get install fonts-noto-cjk")
+    documents = {"text": ["tea"] * 4, "cluster": [*"東東京京"], "class": [*"aabb"]}
+    labels = evaluate_labels({"すし": ["tea"]}, {"東京": "tea"})
+    for result in (
+        two_rankings("東京"),
+        labels,
+        evaluate_clusters(documents, class_column="class", only="classes"),
+    ):
+        result.figure().savefig(tmp_path / "a.png")
 
 
 def test_a_missing_font_is_reported(tmp_path, monkeypatch, capsys):

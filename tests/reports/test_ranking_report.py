@@ -55,7 +55,7 @@ def test_one_curve_can_be_shown_alone_and_no_two_share_a_colour(opened):
 def test_the_mistakes_of_each_ranking(opened, rows):
     page = opened(two_rankings())
     assert rows(page, "false-positives") == [["i2", "2", "7"], ["i4", "4", "1"]]
-    assert rows(page, "lowest-positives") == [["i3", "3", "5"], ["i1", "1", "9"]]
+    assert rows(page, "lowest-positives") == [["i3", "3", "5"]]  # No wrong item outranks i1.
     page.select_option("#ranking select", "b")
     assert rows(page, "false-positives") == [["i4", "1", "4"], ["i2", "3", "2"]]
 
@@ -76,8 +76,22 @@ def test_a_list_is_not_blamed_for_items_that_it_lacks(opened, rows):
     lists = {"long": ["a", "b", "c", "d"], "short": ["a", "b"]}
     page = opened(evaluate_ranking(lists, gold=["a", "c"]))
     page.select_option("#ranking select", "short")
-    assert [row[:2] for row in rows(page, "false-positives")] == [["b", "2"]]
-    assert rows(page, "lowest-positives")[0] == ["c", "unlisted", "–"]
+    assert rows(page, "false-positives") == [["b", "2"]]
+    assert rows(page, "lowest-positives") == [["c", "unlisted"]]
+    assert "threshold" not in page.inner_text("#readout")
+
+
+def test_a_right_item_is_too_low_only_within_its_own_group(opened, rows):
+    table = {"doc": [*"xxyy"], "item": [*"abcd"], "score": [2, 1, 9, 8], "truth": [1, 0, 0, 1]}
+    page = opened(evaluate_ranking(table, group="doc"))
+    assert rows(page, "lowest-positives") == [["d", "y", "2", "8"]]
+
+
+def test_the_floating_readout_never_covers_the_legend(opened):
+    page = opened(two_rankings())
+    page.evaluate("document.getElementById('legend').scrollIntoView(false)")
+    legend, readout = (page.locator(x).bounding_box() for x in ("#legend", "#readout"))
+    assert readout["y"] >= legend["y"] + legend["height"]
 
 
 def test_a_huge_list_is_cut_and_says_so(opened, rows):
@@ -156,6 +170,14 @@ def test_false_positives_in_a_corpus_that_the_command_is_given(opened, run, writ
     run(*arguments, "--report", "report.html")
     lines = opened(None).locator("#false-positives td:last-child").all_inner_texts()
     assert lines == ["The light of the full moon.", "The oven is warm .", "not found in the corpus"]
+
+
+def test_lemmas_are_found_in_a_corpus_that_has_them(opened, write):
+    words = [("Two", "two"), ("mice", "mouse"), ("ran", "run")]
+    lines = [f"{n}\t{a}\t{b}\tX\t_\t_\t0\tdep\t_\t_\n" for n, (a, b) in enumerate(words, 1)]
+    corpus = write("corpus.conllu", "".join(lines) + "\n")
+    page = opened(evaluate_ranking(["mouse run", "full moon"], ["full moon"], corpus=corpus))
+    assert page.inner_text("#false-positives mark") == "mice ran"
 
 
 def test_collocations_bring_their_corpus_while_it_lasts(opened, rows, write):

@@ -2,6 +2,7 @@
 
 import base64
 import gzip
+from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache, partial
@@ -91,7 +92,7 @@ def render(package: str, build: Callable[[Room], Page]) -> str:
         if left_out := len(page.notes[most:]):
             notes.append(f"{left_out:,} more notes are in the printed result")
         frame = page._asdict() | {"notes": notes, "inputs": page.inputs[:most]}
-        frame["file_names"] = [PurePath(summary.name).name for summary in page.inputs]
+        frame["file_names"] = _file_names(page.inputs)
         text = template.render(packed=_packed(page, room), **frame, **page.context)
         size = len(text.encode())
         if size <= MOST_BYTES or room(_TABLE_CELLS) == 1:
@@ -115,6 +116,13 @@ def cut_note(kept: int, total: int, what: str, which: str = "") -> str | None:
 def sparse_row(columns: Array, values: Array) -> dict[str, Array]:
     """Some cells of a heat map's row. Steps between ascending columns compress far better."""
     return {"steps": np.diff(columns, prepend=0), "values": values}
+
+
+def _file_names(inputs: Sequence[InputSummary]) -> list[str]:
+    """Without their folders, unless only those tell two files apart."""
+    paths = [PurePath(name) for name in dict.fromkeys(summary.name for summary in inputs)]
+    uses = Counter(path.name for path in paths)
+    return [str(PurePath(*path.parts[-2:])) if uses[path.name] > 1 else path.name for path in paths]
 
 
 @cache

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from functools import partial
+from itertools import product
 from typing import Any
 
 Line = tuple[str, str, str]
@@ -23,13 +24,17 @@ def line_finder(corpus: Any, ranked: Any, encoding: str) -> FindLines | None:
 
 
 def _lines_in_corpus(parts: Any, items: Sequence[str]) -> Mapping[str, Sequence[Line]]:
-    """A list may have been counted in a window, so words that never adjoin may stand apart."""
+    """A list may be of lemmas, or counted in a window. Each is tried for what is not yet found."""
     from goldkey.corpus.concordance import concordance
     from goldkey.corpus.words import TokenRules
 
-    found = concordance(parts, items, TokenRules(), _LINES)
-    if absent := [item for item, lines in found.items() if not lines]:
-        found |= concordance(parts, absent, TokenRules(), _LINES, _WIDER_WINDOW, any_order=True)
+    spellings = [TokenRules()]
+    if all("lemma" in part.annotations for part in parts):
+        spellings.append(TokenRules(lemma=True))
+    found: dict[str, Sequence[Line]] = {}
+    for window, rules in product((None, _WIDER_WINDOW), spellings):
+        if absent := [item for item in items if not found.get(item)]:
+            found |= concordance(parts, absent, rules, _LINES, window, any_order=bool(window))
     return found
 
 

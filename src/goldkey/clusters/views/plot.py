@@ -5,6 +5,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from goldkey.clusters.figures import ClassFigures, ClusterEvaluation, ClusterFit, LabelSetFit
+from goldkey.display.fonts import add_fallback_fonts
 from goldkey.display.plots import plain
 from goldkey.display.styles import line_style
 
@@ -27,6 +28,7 @@ def clusters_figure(result: ClusterEvaluation) -> Figure:
         _draw_labels(axes[0], sets)
     if classes:
         _draw_classes(figure, axes[-1], classes)
+    add_fallback_fonts(figure)
     return figure
 
 

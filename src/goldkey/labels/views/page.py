@@ -40,8 +40,9 @@ def _page(results: list[LabelFigures], comparison: ComparisonFigures | None, roo
         "tones": TONES,
         "differences": page_tables.differences(comparison, places) if comparison else [],
     }
+    reference = "another run" if first.changes else "the gold"
     return Page(
-        title="Sets of labels compared" if comparison else "Cluster labels against the gold",
+        title="Sets of labels compared" if comparison else f"Cluster labels against {reference}",
         verdict=verdict_lines(comparison) if comparison else wording.headline(first),
         tables={"sets": Table("Sets of labels", *comparison_cells(comparison))}
         if comparison
@@ -127,7 +128,7 @@ def _label_set(result: LabelFigures, places: Places, words: Words, room: Room) -
         "name": shown(result.name),
         "clusters": clusters,
         "decimals": decimals,
-        "tracedCells": most_traced,
+        "tracedCells": most_traced if result.word_matcher else 0,
         "cases": page_tables.cases(result, places),
         "pairs": page_tables.pairs(result, places),
     }

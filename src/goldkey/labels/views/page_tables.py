@@ -51,22 +51,27 @@ class _Case(NamedTuple):
 def pair_sentence(result: LabelFigures, pair: Pair) -> str:
     """What became of a cluster."""
     if pair.topic is None:
-        closest = f" The closest is {pair.runner_up}." if pair.runner_up else ""
+        closest = f" The closest is {_topic(pair.runner_up)}." if pair.runner_up else ""
         return f"Cluster {pair.cluster} has no topic.{closest}"
-    mapped = f"Cluster {pair.cluster} is mapped to {pair.topic}"
+    mapped = f"Cluster {pair.cluster} is mapped to {_topic(pair.topic)}"
     if result.status[pair.cluster] == "unmatched":
         return f"{mapped}, with no evidence in its text."
     return f"{mapped}, {_lead(pair)}."
 
 
+def _topic(name: str) -> str:
+    """A bare number in a sentence would be read as a score or a cluster."""
+    return f"topic {name}" if name.isdecimal() else name
+
+
 def _lead(pair: Pair) -> str:
     if pair.runner_up is None:
         return "the only topic that it scores against"
-    margin, score = pair.margin or 0, pair.score or 0
+    margin, score, rival = pair.margin or 0, pair.score or 0, _topic(pair.runner_up)
     if not margin:
-        return f"level with {pair.runner_up}"
+        return f"level with {rival}"
     scores = (score_text(value, max(score, score - margin)) for value in (score, score - margin))
-    return f"{'ahead of' if margin > 0 else 'behind'} {pair.runner_up}: {' against '.join(scores)}"
+    return f"{'ahead of' if margin > 0 else 'behind'} {rival}: {' against '.join(scores)}"
 
 
 def remarks(result: LabelFigures) -> list[str]:
@@ -76,8 +81,10 @@ def remarks(result: LabelFigures) -> list[str]:
         clusters = counted(len(result.contradicted), "cluster")
         lines.append(f"The scores contradict your mapping of {clusters}.")
     if changes := result.changes:
+        doubtful = sum(result.status[cluster] != "clear" for cluster in changes.survived.values())
+        perhaps = f"{doubtful:,} may have, " if doubtful else ""
         lines.append(
-            f"Of the other run's topics, {len(changes.survived):,} survived, "
+            f"Of the other run's topics, {len(changes.survived) - doubtful:,} survived, {perhaps}"
             f"{len(changes.split):,} split, {sum(map(len, changes.merged.values())):,} merged and "
             f"{len(changes.vanished):,} vanished. New clusters: {len(changes.new):,}."
         )
@@ -105,7 +112,9 @@ def _cases(result: LabelFigures) -> Iterator[_Case]:
     """The gravest kinds first; doubtful clusters by their margin, the narrowest first."""
     found, changes, junk = result.diagnosis, result.changes, set(result.diagnosis.junk)
     for cluster, better in result.contradicted.items():
-        yield _Case("contradicted", cluster, result.mapping[cluster], f"{better} fits better")
+        yield _Case(
+            "contradicted", cluster, result.mapping[cluster], f"{_topic(better)} fits better"
+        )
     for cluster, status in result.status.items():
         if status == "unmatched" and cluster not in junk:
             reason = "the mapping gives it no topic that fits"
@@ -121,7 +130,7 @@ def _cases(result: LabelFigures) -> Iterator[_Case]:
     for topic in changes.vanished if changes else found.missing:
         yield _Case("vanished" if changes else "not covered", None, topic, "no cluster matches it")
     for cluster, topics in (changes.merged if changes else found.fused).items():
-        reason = f"it is the best cluster for {some(topics, everything=True)}"
+        reason = f"it is the best cluster for {some(list(map(_topic, topics)), everything=True)}"
         yield _Case("merged" if changes else "fused", cluster, result.mapping[cluster], reason)
     for topic, clusters in (changes.split if changes else found.split).items():
         yield _Case("split", None, topic, f"shared by clusters {some(clusters, everything=True)}")

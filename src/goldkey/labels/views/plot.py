@@ -9,6 +9,7 @@ from matplotlib.colors import PowerNorm
 from matplotlib.figure import Figure
 from matplotlib.patches import Rectangle
 
+from goldkey.display.fonts import add_fallback_fonts
 from goldkey.display.plots import plain
 from goldkey.display.text import number
 from goldkey.labels.figures import LabelFigures
@@ -22,6 +23,7 @@ def heat_maps(results: Sequence[LabelFigures]) -> Figure:
     figure = Figure(figsize=(7.5 * across, 6.5 * down), layout="constrained")
     for place, result in enumerate(results, 1):
         _heat_map(figure, figure.add_subplot(down, across, place), result)
+    add_fallback_fonts(figure)
     return figure
 
 

@@ -38,6 +38,7 @@ def item_data(result: Evaluation, find_lines: FindLines | None, room: Room) -> d
         ranks = _ranks(result, ranking, standing[rows])
         is_held = np.ones(len(rows), dtype=bool) if ranking.held is None else ranking.held[rows]
         order = np.where(is_held, ranks, np.inf).argsort(kind="stable")
+        is_too_low = truth & (_is_outranked(judged, ranking, rows) | ~is_held)
         mistakes = min(_MISTAKES, depth)
         lists.append(
             {
@@ -45,7 +46,7 @@ def item_data(result: Evaluation, find_lines: FindLines | None, room: Room) -> d
                 "ranks": ranks * is_held,
                 "scores": score_texts(ranking.shown(ranking.scores[rows])),
                 "falsePositives": order[(~truth & is_held)[order]][:mistakes].tolist(),
-                "lowestPositives": order[truth[order]][::-1][:mistakes].tolist(),
+                "lowestPositives": order[is_too_low[order]][::-1][:mistakes].tolist(),
             }
         )
     groups = judged.groups
@@ -84,6 +85,16 @@ def _standing(judged: Judged, ranking: Ranking) -> Array:
     frame = pl.DataFrame({"score": ranking.scores, "group": judged.groups.ids})
     ranks = frame.select(pl.col("score").rank("min", descending=True).over("group"))
     return -ranks.to_series().to_numpy().astype(np.int64)
+
+
+def _is_outranked(judged: Judged, ranking: Ranking, rows: Ints) -> Array:
+    """For each of the rows, whether a wrong item of its group scores at least as high."""
+    frame = pl.DataFrame({"score": ranking.scores, "truth": judged.truth})
+    highest = pl.col("score").filter(~pl.col("truth")).max()
+    if judged.groups:
+        highest = highest.over(pl.Series(judged.groups.ids))
+    is_outranked = frame.select(pl.col("score") <= highest).to_series()
+    return is_outranked.gather(rows).fill_null(False).to_numpy()
 
 
 def _ranks(result: Evaluation, ranking: Ranking, standing: Array) -> Array:

@@ -7,6 +7,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import FuncFormatter, MaxNLocator, NullFormatter
 
+from goldkey.display.fonts import add_fallback_fonts
 from goldkey.display.plots import plain
 from goldkey.display.styles import line_style
 from goldkey.errors import InputError, require_known
@@ -53,6 +54,7 @@ def ranking_figure(result: Evaluation, panels: Sequence[str] | None) -> Figure:
             axes.set_title(f"{axes.get_title()}: means")
 
     _add_legend(figure, result, board, list(references), left=1 - (_LEGEND - 0.1) / width)
+    add_fallback_fonts(figure)
     return figure
 
 

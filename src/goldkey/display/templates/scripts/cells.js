@@ -3,9 +3,9 @@
 
 const LETTERS_ACROSS_PAPER = 105;
 const NOTHING = "–";
-// Also "<0.001", "52%", "5 of 20", "0.61 at 3.2 (top 9)", "0.74 *", and an interval.
+// Also "<0.001", "52%", "5 of 20", "0.61 at 3.2 (top 9)", "0.61 (top 9)", "0.74 *", and an interval.
 const NUMBER =
-  /^[<[]?([+-]?(\d[\d,]*(\.\d+)?(e[+-]?\d+)?|inf))(?=$|[%\]–]| +(of|at) \d| *[*†]? *$)/;
+  /^[<[]?([+-]?(\d[\d,]*(\.\d+)?(e[+-]?\d+)?|inf))(?=$|[%\]–]| +(of|at|\(top) \d| *[*†]? *$)/;
 const INTERVAL = /^([01]\.\d+)–([01]\.\d+)$/;
 
 const isEmpty = (cell) => cell == null || cell === NOTHING || cell === "";

@@ -30,7 +30,7 @@ class Chart {
     for (const type of onPoint ? ["pointermove", "pointerdown"] : []) {
       node.addEventListener(type, (event) => onPoint(pointerIn(node, event)));
     }
-    const legend = () => this.lines.map((line) => ({ ...line, name: shortened(line.name, 48) }));
+    const legend = () => this.lines.map((line) => ({ ...line, name: shortened(line.name, 44) }));
     this.node = html(
       "figure",
       { class: "chart" },
@@ -56,7 +56,7 @@ class Chart {
     const { left, top, side } = PLOT;
     const grid = (d) => svg("path", { d, stroke: "currentColor", opacity: 0.13 });
     const middle = { "text-anchor": "middle" };
-    const tickText = (value) => value.toLocaleString("en", { notation: "compact" });
+    const tickText = (value) => String(value).replace(/000000$/, "M").replace(/000$/, "k");
     return [
       svgText(left, 16, title, { "font-weight": 600, "font-size": 13 }),
       this.xTicks().map((tick) => {

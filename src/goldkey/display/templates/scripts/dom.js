@@ -3,9 +3,19 @@
 const byId = (id) => document.getElementById(id);
 const clamp = (value, least, most) => Math.min(Math.max(value, least), most);
 const range = (length) => Array.from({ length }, (_, index) => index);
-const whole = (value) => value.toLocaleString("en");
-const shortened = (text, most) =>
-  [...text].length > most ? `${[...text].slice(0, most - 1).join("")}…` : text;
+// By hand, since the first use of `toLocaleString` delays the page.
+const whole = (value) => String(value).replace(/\B(?=(\d{3})+$)/g, ",");
+
+/** In Latin letters. Chinese, Japanese and Korean ones are twice as wide. */
+const textWidth = (text) =>
+  [...text].reduce((width, letter) => width + (letter >= "\u2e80" ? 2 : 1), 0);
+
+function shortened(text, most) {
+  if (textWidth(text) <= most) return text;
+  const letters = [...text].slice(0, most - 1);
+  while (textWidth(letters) >= most) letters.pop();
+  return `${letters.join("")}…`;
+}
 
 /** Replaces a node's children. Lists are flattened, and null and false are left out. */
 function fill(node, ...children) {

@@ -136,7 +136,7 @@ class HeatMap {
   draw() {
     this.width = this.roomAcross();
     const margin = (names, most) =>
-      14 + 7 * names.reduce((longest, name) => clamp(name.length, longest, most), 1);
+      14 + 7 * names.reduce((longest, name) => clamp(textWidth(name), longest, most), 1);
     const [rowLetters, columnLetters] = [this.width < 500 ? 12 : 28, 20];
     const left = margin(
       this.rows.map((row) => row.name),

@@ -1,6 +1,5 @@
 // Which of a table's rows are shown, and in what order. A row is named by its place in the data.
 
-const alphabetical = new Intl.Collator("en", { numeric: true }).compare;
 const folded = (text) => text.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase();
 
 class RowChoice {
@@ -34,7 +33,7 @@ class RowChoice {
     this.sortedBy = column;
     const [keyOf, compare] = this.isNumberColumn[column]
       ? [cellNumber, (a, b) => (a > b) - (a < b)]
-      : [cellText, alphabetical];
+      : [cellText, new Intl.Collator("en", { numeric: true }).compare];
     const [empty, filled] = parted(range(this.rows.length), (row) =>
       isEmpty(this.rows[row][column]),
     );

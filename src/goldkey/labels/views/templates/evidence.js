@@ -71,6 +71,7 @@ function pointsText(set, cluster, column) {
   const points = cluster.points[column];
   if (!points) {
     return (
+      set.tracedCells > 0 &&
       scoreOf(cluster, column) !== 0 &&
       `To stay small, this page holds them for each cluster's ${set.tracedCells} best topics.`
     );

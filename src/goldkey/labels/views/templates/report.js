@@ -85,7 +85,7 @@ function drawMap() {
     format: (value) => scoreText(value, set.decimals),
     describe(row, column) {
       const cluster = set.clusters[row];
-      return `Cluster ${cluster.name} and ${topicNames[column]} (${roleOf(cluster, column)}): ${cellScoreText(set, cluster, column)}`;
+      return `Cluster ${cluster.name} and ${topicNames[column].replace(/^\d+$/, "topic $&")} (${roleOf(cluster, column)}): ${cellScoreText(set, cluster, column)}`;
     },
     onOpen(row, column) {
       show(row, column);

@@ -67,7 +67,8 @@ function cutText({ n, tp, threshold, precision, recall, fpr }, cut) {
     .map(([name, values]) => `${name} ${values[cut].toFixed(3)}`);
   if (!threshold)
     return `, in the top ${whole(n[cut])} of each group: mean ${figures.join(", mean ")}`;
-  return ` at threshold ${threshold[cut]} keeps the top ${whole(n[cut])}: ${whole(tp[cut])} right, ${whole(n[cut] - tp[cut])} wrong; ${figures.join(", ")}`;
+  const isPlainList = threshold.every((score, place) => score === String(n[place]));
+  return `${isPlainList ? ", cut here," : ` at threshold ${threshold[cut]}`} keeps the top ${whole(n[cut])}: ${whole(tp[cut])} right, ${whole(n[cut] - tp[cut])} wrong; ${figures.join(", ")}`;
 }
 
 /** Puts the dot on a ranking, where it keeps about as many items as it does now. */

@@ -4,10 +4,23 @@ const { names, truth, groups, groupColumn, lists, contexts, contextError } = dat
 const GOLD_TONES = { right: "good", wrong: "bad" };
 const goldOf = (item) => (truth[item] ? "right" : "wrong");
 const rankOf = (list, item) => list.ranks[item] || "unlisted";
+/** A plain list's scores only repeat its ranks. */
+const hasScores = (list) =>
+  list.scores.some((score, item) => score !== null && score !== String(list.ranks[item]));
 
-/** The headings and cells that say which item a row is about. */
-const itemHeader = groups ? ["Item", groupColumn] : ["Item"];
-const itemCells = (item) => (groups ? [names[item], groups[item]] : [names[item]]);
+/** A row for each item: its name and group, then `columns`, each `[heading, cellOf]` or false. */
+function itemTable(items, columns) {
+  const all = [
+    ["Item", (item) => names[item]],
+    groups && [groupColumn, (item) => groups[item]],
+    ...columns,
+  ].filter(Boolean);
+  return {
+    header: all.map(([heading]) => heading),
+    rows: items.map((item) => all.map(([, cellOf]) => cellOf(item))),
+    keys: items,
+  };
+}
 
 const contextLine = ([left, match, right]) =>
   html("div", { class: "context", dir: "auto" }, `${left} `, html("mark", {}, match), ` ${right}`);
@@ -30,25 +43,24 @@ function showItem(item) {
     badge(`${goldOf(item)}, by the gold`, GOLD_TONES[goldOf(item)]),
   );
   fill(byId("item-lines"), contexts?.[item]?.map(contextLine));
-  const rows = lists.map((list) => [list.name, list.ranks[item] || null, list.scores[item]]);
+  const width = lists.some(hasScores) ? 3 : 2;
+  const row = (list) => [list.name, list.ranks[item] || null, list.scores[item]].slice(0, width);
   new Table("item-ranks", {
     name: `Ranks of ${names[item]}`,
-    header: ["Ranking", "Rank", "Score"],
-    rows,
+    header: ["Ranking", "Rank", "Score"].slice(0, width),
+    rows: lists.map(row),
   });
 }
 
 function showMistakes(number) {
   const list = lists[number];
   const table = (id, name, items, hasContext, cut) => {
-    const header = [...itemHeader, "Rank", "Score", ...(hasContext ? ["In context"] : [])];
-    const row = (item) => [
-      ...itemCells(item),
-      rankOf(list, item),
-      list.scores[item],
-      ...(hasContext ? [contextCell(item)] : []),
+    const columns = [
+      ["Rank", (item) => rankOf(list, item)],
+      hasScores(list) && ["Score", (item) => list.scores[item]],
+      hasContext && ["In context", contextCell],
     ];
-    new Table(id, { name, header, rows: items.map(row), keys: items, cut }, { 0: showItem });
+    new Table(id, { name, cut, ...itemTable(items, columns) }, { 0: showItem });
     return name;
   };
   byId("false-heading").textContent = table(
@@ -67,22 +79,17 @@ function showMistakes(number) {
 
 function showAllItems() {
   const isAlone = lists.length === 1;
-  const figures = (item) =>
-    isAlone
-      ? [lists[0].ranks[item] || null, lists[0].scores[item]]
-      : lists.map((list) => list.ranks[item] || null);
-  const keys = range(names.length);
+  const columns = [
+    ["Gold", goldOf],
+    ...lists.map((list) => [isAlone ? "Rank" : list.name, (item) => list.ranks[item] || null]),
+    isAlone && hasScores(lists[0]) && ["Score", (item) => lists[0].scores[item]],
+  ];
+  const goldColumn = groups ? 2 : 1;
   const content = {
     name: "Items",
-    header: [
-      ...itemHeader,
-      "Gold",
-      ...(isAlone ? ["Rank", "Score"] : lists.map((list) => list.name)),
-    ],
-    rows: keys.map((item) => [...itemCells(item), goldOf(item), ...figures(item)]),
-    keys,
-    filter: itemHeader.length,
-    badges: [itemHeader.length],
+    ...itemTable(range(names.length), columns),
+    filter: goldColumn,
+    badges: [goldColumn],
     tones: GOLD_TONES,
     cut: data.items.cut,
     rowsOnPaper: 50,
