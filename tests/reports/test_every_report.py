@@ -133,7 +133,7 @@ def test_hostile_text_stays_text(opened):
     results = {
         "#first .text": evaluate_labels(labels, gold),
         "#sets": compare_labels({HOSTILE: labels, "other": labels}, gold),
-        "#lowest-positives": two_rankings(HOSTILE, HOSTILE),
+        "#items": two_rankings(HOSTILE, HOSTILE),
         "#detail": evaluate_clusters(documents, labels={HOSTILE: labels}, scorer="tfidf"),
     }
     for part, result in results.items():

@@ -97,6 +97,9 @@ def test_every_row_is_printed(opened, pdf_text):
     assert re.findall(r"^\s*(\d+) .* (?:clear|unmatched) ", printed, re.M) == list(
         map(str, range(500))
     )
+    sheets = [x for x in printed.split("\f") if re.search(r"^\s*\d+ .* clear ", x, re.M)]
+    assert len(sheets) > 5
+    assert all("Margin" in sheet for sheet in sheets)
     assert page.locator("#pairs tbody tr").count() == 10
 
 
@@ -136,6 +139,25 @@ def test_another_run_is_counted_as_in_the_terminal_and_its_numbers_are_named(ope
     assert f"{clearly} survived, {perhaps} may have," in page.inner_text("#verdict")
     assert re.search(r"is mapped to topic \d+, .* topic \d+:", page.inner_text("#summary"))
     assert "nmf_k20_s0/keywords.json · kmeans_k20_s0/keywords.json" in page.inner_text("header")
+
+
+def test_the_verdict_names_no_list_that_cannot_be_opened(opened, rows, data):
+    result = evaluate_labels(data / "wikipedia/w500.label", data / "wikipedia/w500.gold")
+    count = re.search(r"fits another better \((\d+)\)", result.text())[1]
+    page = opened(result)
+    assert f"fits another better: {count} topics." in page.inner_text("#verdict")
+    page.click(f"#cases >> text=second choice ({count})")
+    page.click("#cases td button")
+    assert f"mapped to {rows(page, 'cases')[0][3]}, behind" in page.inner_text("#summary")
+
+
+def test_labels_that_a_row_does_not_show_are_searched_and_saved(opened, rows, saved):
+    labels = [[f"word{row}x{n}" for n in range(20)] for row in range(11)]
+    page = opened(evaluate_labels(labels, {"T": "word0x0"}))
+    page.fill("#pairs input", "word7x19")
+    [(cluster, opening, *_)] = rows(page, "pairs")
+    assert (cluster, len(opening)) == ("7", 50)
+    assert ", ".join(labels[7]) in saved(page, page.locator("#pairs >> text=Save CSV")).decode()
 
 
 def test_wide_letters_stay_inside_the_map(opened):

@@ -41,6 +41,7 @@ class Table(NamedTuple):
         keys: If rows can be opened, what the page's script is given for each.
         filter: The column whose values get a button each.
         badges: The columns whose values are shown in their `tones`.
+        brief: The columns that show only a text's opening, but search and save all of it.
         cut: What was left out to keep the page small, as a sentence.
     """
 
@@ -51,6 +52,7 @@ class Table(NamedTuple):
     filter: int | None = None
     badges: Sequence[int] = ()
     tones: Mapping[Any, Tone] = {}
+    brief: Sequence[int] = ()
     cut: str | None = None
 
 

@@ -19,11 +19,11 @@ TONES: dict[str, Tone] = {
     "not covered": "bad",
     "vanished": "bad",
     "new": "fair",
+    "second choice": "fair",
     "fused": "neutral",
     "merged": "neutral",
     "split": "neutral",
 }
-_LABELS_IN_A_CELL = 4
 
 
 class Places(NamedTuple):
@@ -88,8 +88,9 @@ def remarks(result: LabelFigures) -> list[str]:
             f"{len(changes.split):,} split, {sum(map(len, changes.merged.values())):,} merged and "
             f"{len(changes.vanished):,} vanished. New clusters: {len(changes.new):,}."
         )
-    elif topics := list(second_choices(result)):
-        lines.append(f"Covered only by a cluster that fits another better: {some(topics, False)}.")
+    elif count := len(second_choices(result)):
+        how = "only as a second choice, by a cluster that fits another better"
+        lines.append(f"Covered {how}: {counted(count, 'topic')}.")
     return lines
 
 
@@ -103,6 +104,7 @@ def cases(result: LabelFigures, places: Places) -> Table:
         keys=[(places.row_of.get(c.cluster), places.column_of.get(c.topic)) for c in kept],
         filter=0,
         badges=[0],
+        brief=[2],
         tones=TONES,
         cut=cut_note(len(kept), len(every), "cases"),
     )
@@ -112,9 +114,8 @@ def _cases(result: LabelFigures) -> Iterator[_Case]:
     """The gravest kinds first; doubtful clusters by their margin, the narrowest first."""
     found, changes, junk = result.diagnosis, result.changes, set(result.diagnosis.junk)
     for cluster, better in result.contradicted.items():
-        yield _Case(
-            "contradicted", cluster, result.mapping[cluster], f"{_topic(better)} fits better"
-        )
+        reason = f"{_topic(better)} fits better"
+        yield _Case("contradicted", cluster, result.mapping[cluster], reason)
     for cluster, status in result.status.items():
         if status == "unmatched" and cluster not in junk:
             reason = "the mapping gives it no topic that fits"
@@ -129,6 +130,8 @@ def _cases(result: LabelFigures) -> Iterator[_Case]:
             yield _Case("doubtful", pair.cluster, pair.topic, _lead(pair))
     for topic in changes.vanished if changes else found.missing:
         yield _Case("vanished" if changes else "not covered", None, topic, "no cluster matches it")
+    for topic in () if changes else second_choices(result):
+        yield _Case("second choice", None, topic, "its only cluster fits another topic better")
     for cluster, topics in (changes.merged if changes else found.fused).items():
         reason = f"it is the best cluster for {some(list(map(_topic, topics)), everything=True)}"
         yield _Case("merged" if changes else "fused", cluster, result.mapping[cluster], reason)
@@ -137,10 +140,7 @@ def _cases(result: LabelFigures) -> Iterator[_Case]:
 
 
 def _labels(result: LabelFigures, cluster: str | None) -> str | None:
-    if cluster is None:
-        return None
-    labels = result.labels[cluster].all_labels
-    return ", ".join(labels[:_LABELS_IN_A_CELL]) + "…" * (len(labels) > _LABELS_IN_A_CELL)
+    return None if cluster is None else ", ".join(result.labels[cluster].all_labels)
 
 
 def pairs(result: LabelFigures, places: Places) -> Table:
@@ -158,6 +158,7 @@ def pairs(result: LabelFigures, places: Places) -> Table:
         keys=list(places.row_of.values()),
         filter=2,
         badges=[2],
+        brief=[1],
         tones=TONES,
         cut=cut_note(len(places.rows), len(result.pairs), "clusters", ", the unclear ones first"),
     )
@@ -179,6 +180,7 @@ def differences(comparison: ComparisonFigures, places: Sequence[Places]) -> list
             [[cluster, *match(best, cluster), *match(other, cluster)] for cluster in kept],
             keys=[(places[0].row_of[cluster], rows[cluster]) for cluster in kept],
             badges=[3, 6],
+            brief=[1, 4],
             tones=TONES,
             cut=cut_note(len(kept), len(clusters), "clusters that differ"),
         )

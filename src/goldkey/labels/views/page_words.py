@@ -15,6 +15,7 @@ from goldkey.labels.scorers.named.lesk import Lesk
 from goldkey.labels.views.wording import origin_text
 
 _LETTERS_IN_ALL, _LETTERS_IN_ONE = 1_500_000, 30_000
+_BORDER = "\x1f"  # No text on a page has it, as control codes are spelled out.
 _BREAK_IN_A_SENTENCE = re.compile(r"\n(?<![.!?:\n]\n)(?!\n)")
 
 
@@ -24,12 +25,18 @@ class Words:
     def __init__(self, scorer: WordScorer | None) -> None:
         self._scorer = scorer or Lesk(ENGLISH)
         self._term_of = cache(self._scorer.term_of)
+        self._split_chunk = cache(self._split)
         self._terms: dict[str, str] = {}
         self.beginning = PREFIX_LETTERS if self._scorer.name == "tfidf" else None
         """How many first letters make a match, if the scorer counts those."""
 
-    def split(self, text: str) -> list[str]:
-        """Pieces that join to the text. Every second is a word; stop words lie between."""
+    def split(self, text: str) -> str:
+        """The text with a `_BORDER` on both sides of each word but stop words."""
+        if "<" in text:  # A `<head>…</head>` is not scored, and may hold spaces.
+            return self._split(text)
+        return " ".join(map(self._split_chunk, text.split(" ")))
+
+    def _split(self, text: str) -> str:
         pieces: list[str] = []
         position = 0
         for start, end, token in self._scorer.spans(text):
@@ -38,7 +45,7 @@ class Words:
                 self._terms[word] = term
                 pieces += (text[position:start], word)
                 position = end
-        return [*pieces, text[position:]]
+        return _BORDER.join([*pieces, text[position:]])
 
     def terms(self) -> list[tuple[str, str]]:
         """Each word so far that is not its own term, with that term."""

@@ -111,7 +111,7 @@ class HeatMap {
     const pointer = pointerIn(this.node, event);
     const cell = { x: this.x.placeAt(pointer.x), y: this.y.placeAt(pointer.y) };
     if (!this.x.holds(cell.x) || !this.y.holds(cell.y)) return null;
-    return this.tiles.get(this.tileOf(cell.x, cell.y)) ?? cell;
+    return this.tiles[this.tileOf(cell.x, cell.y)] ?? cell;
   }
 
   tileOf(x, y) {
@@ -120,14 +120,16 @@ class HeatMap {
 
   /** The highest cell of each tile, so that no match vanishes where cells outnumber tiles. */
   visibleTiles() {
-    const tiles = new Map();
+    const tiles = Array(MOST_TILES ** 2);
+    const tileAcross = this.placeOf.map((x) => (this.x.holds(x) ? this.x.tile(x) : -1));
     for (const y of this.y.places()) {
       const { steps, values } = this.rows[this.down[y]].cells;
+      const first = this.tileOf(this.x.first, y);
       for (let place = 0, column = 0; place < steps.length; place++) {
-        const [x, value] = [this.placeOf[(column += steps[place])], values[place]];
-        const tile = this.tileOf(x, y);
-        if (this.x.holds(x) && value > (tiles.get(tile)?.value ?? 0))
-          tiles.set(tile, { x, y, value });
+        column += steps[place];
+        const tile = first + tileAcross[column];
+        if (tile >= first && values[place] > (tiles[tile]?.value ?? 0))
+          tiles[tile] = { x: this.placeOf[column], y, value: values[place] };
       }
     }
     return tiles;
@@ -214,13 +216,13 @@ class HeatMap {
 
   shades() {
     const paths = Array(MAP.shades + 1).fill("");
-    for (const cell of this.tiles.values())
+    for (const cell of this.tiles.filter(Boolean))
       paths[Math.round(MAP.shades * Math.sqrt(cell.value / this.highest))] += this.box(cell);
     return paths.map((d, shade) =>
       svg("path", {
         d,
         fill: MAP.blue,
-        opacity: (0.85 * shade) / MAP.shades,
+        "fill-opacity": (0.85 * shade) / MAP.shades,
         "shape-rendering": "crispEdges",
       }),
     );
@@ -248,7 +250,7 @@ class HeatMap {
         "text-anchor": "middle",
         "font-size": 11,
       });
-    return [...this.tiles.values()].map(number);
+    return this.tiles.filter(Boolean).map(number);
   }
 
   drawCursor() {

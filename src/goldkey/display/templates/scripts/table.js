@@ -3,6 +3,7 @@
 const ROWS_AT_FIRST = 10;
 const ROWS_NEVER_FOLDED = 20;
 const ROWS_ADDED = 500;
+const BRIEF_LETTERS = 50;
 const tables = new Map();
 
 class Table {
@@ -119,7 +120,7 @@ class Table {
     const parts = onPaper ? columnsOnPaper(this.header, this.sample) : [range(this.header.length)];
     fill(
       this.frame,
-      parts.map((columns) => this.element(shown, columns)),
+      parts.map((columns) => this.element(shown, columns, onPaper)),
     );
     // The rows are one stop for Tab; the arrow keys move among them.
     const entry = this.frame.querySelector("[aria-current]") ?? this.frame;
@@ -134,11 +135,13 @@ class Table {
     this.status.textContent = shown.length && isPlainlyWhole ? "" : this.choice.count(shown.length);
   }
 
-  element(rows, columns) {
+  element(rows, columns, onPaper) {
     const heading = (column) => {
       const order =
         this.choice.sortedBy === column && (this.choice.direction > 0 ? "ascending" : "descending");
-      const sorter = button(this.header[column], () => this.sort(column), { class: "link" });
+      // A browser repeats the headings on each sheet, but not their buttons.
+      const text = this.header[column];
+      const sorter = onPaper ? text : button(text, () => this.sort(column), { class: "link" });
       return html(
         "th",
         { scope: "col", "aria-sort": order, class: this.isNumberColumn[column] && "number" },
@@ -168,6 +171,7 @@ class Table {
   }
 
   cell(cell, column) {
+    if (this.brief?.includes(column) && cell) cell = shortened(cell, BRIEF_LETTERS);
     const text = cellText(cell);
     let content = this.badges?.includes(column)
       ? badge(text, this.tones[text] ?? "neutral")

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import cache
 from itertools import pairwise
 from typing import Literal
 
@@ -64,10 +65,11 @@ class TfIdf(WordScorer):
         rows = {labels: row for row, labels in enumerate({tuple(x): 0 for x, _ in cells})}
         weights = index.weights(list(rows))
         spelled = index.features.spelled(weights.keys)
+        spellings = cache(self._spellings)
         found = []
         for labels, topic in cells:
             features, points = weights.points(rows[tuple(labels)], *borders[topic : topic + 2])
-            words = self._spellings(labels) if len(features) else {}
+            words = spellings(tuple(labels)) if len(features) else {}
             parts = [
                 Points(_KINDS[spelled[n][0]], spelled[n][1], words[spelled[n]], amount)
                 for n, amount in zip(features.tolist(), points.tolist(), strict=True)

@@ -26,9 +26,9 @@ function evidence(set, cluster, column) {
     termsIn(topic.text),
     ...(points?.terms ?? []).map((term) => term.split(" ")),
   ]);
-  const inLabels = offered(cluster.labels.map(([pieces]) => termsIn(pieces)));
-  const label = ([pieces, isDiscriminating]) =>
-    html("li", { class: isDiscriminating && "discriminating" }, marked(pieces, inText));
+  const inLabels = offered(cluster.labels.map(([text]) => termsIn(text)));
+  const label = ([text, isDiscriminating]) =>
+    html("li", { class: isDiscriminating && "discriminating" }, marked(text, inText));
   const labelsCut =
     cluster.labelsLeftOut > 0 &&
     `To stay small, this page leaves out ${whole(cluster.labelsLeftOut)} more, which were scored.`;

@@ -1,8 +1,12 @@
-// Marking what labels and a text share. Both come as pieces, of which every second is a word.
+// Marking what labels and a text share. Both come cut by `Words.split` in page_words.py.
 
 const terms = new Map(data.terms);
-const termsIn = (pieces) =>
-  pieces.filter((_, place) => place % 2).map((word) => terms.get(word) ?? word);
+/** Every second piece is a word. */
+const piecesOf = (text) => text.split("\x1f");
+const termsIn = (text) =>
+  piecesOf(text)
+    .filter((_, place) => place % 2)
+    .map((word) => terms.get(word) ?? word);
 const beginningOf = (word) => [...word].slice(0, data.beginning).join("");
 
 /** What some lists of terms offer for matching. */
@@ -16,9 +20,9 @@ function offered(lists) {
   };
 }
 
-/** The pieces as text and marks. Matching words that follow each other make one phrase. */
-function marked(pieces, { words, pairs, beginnings }) {
-  const own = termsIn(pieces);
+/** The text with its marks. Matching words that follow each other make one phrase. */
+function marked(text, { words, pairs, beginnings }) {
+  const [pieces, own] = [piecesOf(text), termsIn(text)];
   const parts = [];
   own.forEach((term, place) => {
     const [before, word] = pieces.slice(2 * place, 2 * place + 2);
