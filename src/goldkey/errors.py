@@ -18,6 +18,12 @@ class SourceError(GoldkeyError):
     """An outside source failed: a wiki, a download, a cluster. The command exits with status 1."""
 
 
+_EXTRAS = {
+    "semantic": "scoring by embeddings",
+    "spacy": "tagging text",
+    "distributed": "counting on Dask",
+}
+
 _shows_flags = False
 
 
@@ -81,6 +87,6 @@ def needs_extra(extra: str) -> Iterator[None]:
         yield
     except ImportError as error:
         raise InputError(
-            f"this needs the {extra} extra ({error.name} is missing); "
+            f"{_EXTRAS[extra]} needs the {extra} extra ({error.name} is missing); "
             f'in your goldkey clone, run: pip install ".[{extra}]"'
         ) from error

@@ -39,6 +39,11 @@ def test_keyness_by_hand():
     )
 
 
+def test_a_final_possessive_halves_keyness():
+    found = scores(["pilots'. pilot's. pilots. pilots' rota"] * 2, ngram="1", reference=GENERAL)
+    assert found["pilot's"] == pytest.approx(found["pilots"] / 2)
+
+
 def test_a_reference_corpus_and_its_frequency_list_agree(write, run):
     text = write("general.txt", "\n".join(Counter(GENERAL).elements()).title())
     listed = write("general.tsv", "".join(f"{word}\t{n}\n" for word, n in GENERAL.items()))

@@ -3,8 +3,6 @@ import json
 import pandas as pd
 import polars as pl
 import pytest
-from gensim.corpora import Dictionary
-from gensim.models import LdaModel
 from hypothesis import given
 from hypothesis import strategies as st
 from support import EXAMPLES
@@ -74,9 +72,11 @@ def test_frames_parquet_and_excel(tmp_path):
 
 
 def test_a_real_gensim_model(write):
+    gensim = pytest.importorskip("gensim")
     documents = [["green", "tea", "leaf"], ["roast", "bean", "grind"]] * 20
-    words = Dictionary(documents)
-    model = LdaModel(list(map(words.doc2bow, documents)), 2, words, passes=9, random_state=0)
+    words = gensim.corpora.Dictionary(documents)
+    bags = list(map(words.doc2bow, documents))
+    model = gensim.models.LdaModel(bags, 2, words, passes=9, random_state=0)
     expected = {str(n): tuple(word for word, _ in model.show_topic(n, 3)) for n in range(2)}
     printed = model.print_topics(num_words=3)
     sources = [

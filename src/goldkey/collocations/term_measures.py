@@ -13,6 +13,7 @@ NO_WORD = -1
 
 # Not a number, nor a letter in a formula: two letters, or one of a script such as Chinese.
 _WORD_WITH_CONTENT = r"\p{L}.*\p{L}|\p{Lo}"
+_POSSESSIVE = r"(?i)('s|s')$"
 
 
 class WordCounts(NamedTuple):
@@ -99,7 +100,10 @@ def _keyness(terms: Terms) -> Floats:
     # Where another content word follows, the candidate is likely a modifier and no whole term.
     frequency = terms.count - _count_of_continuations(terms, empty_words == 0) / 2
     mean_log_ratio = log_ratios.sum(axis=1) / terms.length
-    scores: Floats = np.log2(1 + frequency) * mean_log_ratio / 2.0**empty_words
+    # A possessive waits for its noun: `workers' rights` may be a term, `workers'` hardly.
+    last_words = terms.words[np.arange(len(terms.length)), terms.length - 1]
+    halvings = empty_words + words.str.contains(_POSSESSIVE).to_numpy()[last_words]
+    scores: Floats = np.log2(1 + frequency) * mean_log_ratio / 2.0**halvings
     return scores
 
 
