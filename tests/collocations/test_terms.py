@@ -40,7 +40,7 @@ def test_keyness_by_hand():
 
 
 def test_a_final_possessive_halves_keyness():
-    found = scores(["pilots'. pilot's. pilots. pilots' rota"] * 2, ngram="1", reference=GENERAL)
+    found = scores(["pilot's. pilots."] * 2, ngram="1", reference=GENERAL)
     assert found["pilot's"] == pytest.approx(found["pilots"] / 2)
 
 

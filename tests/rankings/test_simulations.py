@@ -46,3 +46,13 @@ def test_the_interval_of_ap_holds_with_few_positives():
     results = (evaluate_ranking(scores, truth=truth, resamples=200) for scores in lists)
     intervals = (result.best.average_precision_ci for result in results)
     assert np.mean([low <= ap <= high for low, high in intervals]) > 0.89
+
+
+def test_a_lead_of_two_items_in_the_top_ten_is_not_significant():
+    truth = np.array([1] * 8 + [0] * 4 + [1, 0, 0, 0] * 50)
+    a = -np.arange(len(truth), dtype=float)
+    b = a.copy()
+    b[[6, 7, 10, 11]] = a[[10, 11, 6, 7]]  # Two right items leave the top, and two wrong enter.
+    result = evaluate_ranking({"a": a, "b": b}, truth=truth, score=["a", "b"], by="p@10")
+    (test,) = result.comparisons
+    assert (test.difference, test.p) == pytest.approx((0.2, 2 / 6))

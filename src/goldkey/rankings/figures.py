@@ -41,6 +41,8 @@ class Figure:
     """Other names that `by=` takes."""
     takes_n: bool = False
     """It has a value for each length in `at=`. Its key ends in `_at`."""
+    counts_hits: bool = False
+    """It depends only on how many of the top n are right."""
     is_cut: bool = False
     """`compute` rates cutting the list after each step, and the figure is the best cut."""
     needs_both_classes: bool = False
@@ -111,6 +113,7 @@ FIGURES = {
         lambda steps, column: steps.hits_in_top(column.n) / column.n,
         ("p",),
         takes_n=True,
+        counts_hits=True,
         is_headline=True,
     ),
     "recall_at": Figure(
@@ -118,11 +121,13 @@ FIGURES = {
         lambda steps, column: ratio(steps.hits_in_top(column.n), steps.positives),
         ("r",),
         takes_n=True,
+        counts_hits=True,
     ),
     "f1_at": Figure(
         "F1@{n}",
         lambda steps, column: 2 * steps.hits_in_top(column.n) / (column.n + steps.positives),
         takes_n=True,
+        counts_hits=True,
     ),
     "ndcg_at": Figure("nDCG@{n}", _ndcg, ("ndcg_cut",), takes_n=True),
     "ndcg": Figure("nDCG", _ndcg),

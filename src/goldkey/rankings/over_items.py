@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from functools import cache
 
 import numpy as np
 
@@ -10,7 +11,7 @@ from goldkey.rankings import delong
 from goldkey.rankings.bootstrap import resample_alone, resample_together, standard_error
 from goldkey.rankings.figures import Column, Cut, number
 from goldkey.rankings.judged import Judged
-from goldkey.rankings.significance import Interval, Test, resampled_test, wilson_interval
+from goldkey.rankings.significance import Interval, Test, least_p, resampled_test, wilson_interval
 from goldkey.rankings.single import SingleList
 from goldkey.rankings.steps import Steps
 from goldkey.rankings.study import Band, Measured, Settings, Trace
@@ -83,11 +84,18 @@ class ItemStudy:
             for name, steps in zip(names, resamples, strict=True)
         }
 
+        @cache
+        def hits(name: str, n: int) -> float:
+            return float(self.lists[name].steps.hits_in_top(n))
+
         def test(column: Column, a: str, b: str) -> Test:
             first, second = (number(self._measured[name].values[column]) for name in (a, b))
             error = standard_error(resampled[a][column] - resampled[b][column])
             freedom = self._curve.positives - 1
-            return resampled_test(first, second, error, self._trials(column), freedom)
+            z, p = resampled_test(first, second, error, self._trials(column), freedom)
+            if p is not None and column.figure.counts_hits:
+                p = max(p, least_p(abs(hits(a, column.n) - hits(b, column.n))))
+            return z, p
 
         return {
             column: self._delong(pairs, names)

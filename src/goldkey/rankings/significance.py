@@ -48,6 +48,15 @@ def resampled_test(first: float, second: float, error: float, trials: int, freed
     return z, two_sided_p(z, freedom)
 
 
+def least_p(gap: float) -> float:
+    """The smallest p that a lead of so many right items in the top n can honestly have.
+
+    At best, the tops differ in `gap` items each, all right in one and all wrong in the other.
+    Chance sorts them so in 2 of C(2 gap, gap) ways, which resampling understates for a small gap.
+    """
+    return min(2 * math.exp(2 * math.lgamma(gap + 1) - math.lgamma(2 * gap + 1)), 1.0)
+
+
 def mean_interval(by_group: Floats) -> Interval | None:
     """Student's interval for the mean of a figure over groups, cut to 0–1."""
     values = by_group[~np.isnan(by_group)]
