@@ -77,6 +77,7 @@ def test_where_blocks_end_changes_nothing(ids, pieces):
 
 
 def test_gensim_agrees_where_no_word_repeats_inside_a_window():
+    pytest.importorskip("gensim")
     from gensim.corpora import Dictionary
     from gensim.models import CoherenceModel
 

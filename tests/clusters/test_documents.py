@@ -115,6 +115,7 @@ def test_a_scikit_learn_clusterer_or_topic_matrix():
 
 
 def test_gensim():
+    pytest.importorskip("gensim")
     from gensim.corpora import Dictionary
     from gensim.models import LdaModel
 

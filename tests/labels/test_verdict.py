@@ -170,7 +170,7 @@ def test_a_topic_that_only_a_moved_cluster_covers_is_called_out():
     labels = [["green", "tea"], ["tea", "leaf", "pot", "mug"]]
     line = "Topics covered only by a cluster that fits another better (1): Coffee → 1"
     assert line in evaluate_labels(labels, gold).text()
-    assert "fits another better: Coffee." in evaluate_labels(labels, gold).to_html()
+    assert "fits another better: 1 topic." in evaluate_labels(labels, gold).to_html()
     good = [labels[0], ["roast", "beans"]]
     assert "covered only" not in evaluate_labels(good, gold).text()
     rows = compare_labels([good, labels], gold).rows()
