@@ -3,8 +3,20 @@
 import os
 import tempfile
 
+import polars as pl
+
 from benchmarks import inputs
-from benchmarks.harness import GOLDKEY, SHARED, duration, faster, heading, process, python, row
+from benchmarks.harness import (
+    GOLDKEY,
+    SCRATCH,
+    SHARED,
+    duration,
+    faster,
+    heading,
+    process,
+    python,
+    row,
+)
 
 # The same labels, lists and texts. It cuts each text at 256 tokens, so it embeds less than we do.
 PEER = """
@@ -32,6 +44,20 @@ def rerun(case, first, second):
     row(case, f"{duration(second)}; first run {duration(first)}", second / first, at_most=0.1)
 
 
+def new_names():
+    """The usual rerun: 2,000 news articles in 20 clusters, judged with other names."""
+    folder = SHARED / "topic-models/bbc"
+    model = folder / "models/nmf_k20_s0"
+    documents = pl.read_csv(model / "documents.csv").select("doc", "topic")
+    documents = documents.join(pl.read_csv(folder / "corpus.csv").select("doc", "text"), on="doc")
+    documents.write_csv(path := SCRATCH / "bbc.csv")
+    commands = (
+        ["clusters", path, "--labels", model / f"names-{kind}.json", "--scorer", "hybrid"]
+        for kind in ("vague", "good")
+    )
+    rerun("`clusters`, BBC articles: 20 new names", *first_and_second(*commands))
+
+
 def main():
     heading("Embeddings")
     w500 = SHARED / "wikipedia/w500.label", SHARED / "wikipedia/w500.gold"
@@ -52,4 +78,5 @@ def main():
         rerun("`hybrid`, `w500`: 5,000 new labels", *first_and_second(*commands))
         documents = ["clusters", SHARED / "wikipedia/w500.documents.jsonl", "--scorer", "hybrid"]
         commands = ([*documents, "--labels", labels] for labels in (w500[0], made.name))
-        rerun("`clusters`, `w500` documents: new labels", *first_and_second(*commands))
+        rerun("`clusters`, `w500` documents: 5,000 new labels", *first_and_second(*commands))
+    new_names()

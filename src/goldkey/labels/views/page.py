@@ -150,5 +150,6 @@ def _best_cells(cells: Floats, most: int, mapped: int | None) -> Ints:
     columns = np.flatnonzero(cells)
     if len(columns) <= most:
         return columns
+    columns = columns[cells[columns] >= np.partition(cells[columns], -most)[-most]]
     best = columns[np.argsort(-cells[columns], kind="stable")[:most]]
     return np.union1d(best, best[:1] if mapped is None or not cells[mapped] else [mapped])

@@ -1,6 +1,7 @@
 """The `lesk` scorer: phrase overlap for a whole matrix at once."""
 
 from collections.abc import Sequence
+from functools import cache
 from itertools import pairwise
 
 import numpy as np
@@ -17,7 +18,7 @@ from goldkey.labels.scorers.documents import (
     text_words,
 )
 from goldkey.labels.scorers.parts import ScorerParts
-from goldkey.labels.scorers.shared_runs import GAP, shared_phrases, shared_runs
+from goldkey.labels.scorers.shared_runs import GAP, shared_runs
 
 _MATCHES_PER_BATCH = 20_000
 
@@ -37,18 +38,43 @@ class Lesk(WordScorer):
     def points(
         self, documents: Sequence[Sequence[str]], cells: Sequence[tuple[Sequence[str], int]]
     ) -> list[list[Points]]:
-        return [
-            [Points("phrase", run, run, n) for run, n in self.phrases(labels, documents[topic][0])]
-            for labels, topic in cells
-        ]
-
-    def phrases(self, labels: Sequence[str], text: str) -> list[tuple[str, float]]:
-        """The runs behind one cell, each with what it adds."""
+        """All the cells are searched as one pair of sequences, each with its own alphabet."""
         vocabulary = Vocabulary(self.term_of)
-        first = vocabulary.pack([self.label_words(labels)]).terms
-        second = vocabulary.pack([self.text_words(text)]).terms
-        phrases, lengths = shared_phrases(first, second, list(vocabulary.terms))
-        return list(zip(phrases, (lengths**2).tolist(), strict=True))
+
+        @cache
+        def terms_of_labels(labels: tuple[str, ...]) -> Ints:
+            return vocabulary.pack([self.label_words(labels)]).terms
+
+        @cache
+        def terms_of_text(topic: int) -> Ints:
+            return vocabulary.pack([self.text_words(documents[topic][0])]).terms
+
+        firsts = [terms_of_labels(tuple(labels)) for labels, _ in cells]
+        texts = (terms_of_text(topic) for _, topic in cells)
+        seconds = list(map(_only, texts, firsts))
+        found: list[list[Points]] = [[] for _ in cells]
+        if not cells:
+            return found
+        first, words = _with_own_alphabets(firsts), list(vocabulary.terms)
+        starts, lengths = shared_runs(first, _with_own_alphabets(seconds))
+        for start, length in zip(starts.tolist(), lengths.tolist(), strict=True):
+            run = first[start : start + length].tolist()
+            phrase = " ".join(words[key % MOST_TERMS] for key in run)
+            found[run[0] // MOST_TERMS].append(Points("phrase", phrase, phrase, length**2))
+        return found
+
+
+def _only(terms: Ints, wanted: Ints) -> Ints:
+    """The wanted terms, with one gap for each stretch of others. It ends in a gap, as they do."""
+    is_wanted = np.isin(terms, wanted, kind="table") & (terms != GAP)
+    follows_wanted = np.append(False, is_wanted[:-1])
+    return np.where(is_wanted, terms, GAP)[is_wanted | follows_wanted]
+
+
+def _with_own_alphabets(sequences: Sequence[Ints]) -> Ints:
+    terms = np.concatenate(sequences)
+    numbers = np.arange(len(sequences)).repeat(list(map(len, sequences)))
+    return np.where(terms == GAP, GAP, numbers * MOST_TERMS + terms)
 
 
 def make(parts: ScorerParts) -> Lesk:
