@@ -68,7 +68,8 @@ def _only(terms: Ints, wanted: Ints) -> Ints:
     """The wanted terms, with one gap for each stretch of others. It ends in a gap, as they do."""
     is_wanted = np.isin(terms, wanted, kind="table") & (terms != GAP)
     follows_wanted = np.append(False, is_wanted[:-1])
-    return np.where(is_wanted, terms, GAP)[is_wanted | follows_wanted]
+    kept: Ints = np.where(is_wanted, terms, GAP)[is_wanted | follows_wanted]
+    return kept
 
 
 def _with_own_alphabets(sequences: Sequence[Ints]) -> Ints:
