@@ -7,7 +7,7 @@ from corpus_reading import AS_WRITTEN, read_runs
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from goldkey import InputError
+from goldkey import InputError, find_collocations
 from goldkey.corpus.opening import open_corpus
 from goldkey.corpus.readers import conllu, tagged, vertical
 from goldkey.corpus.tagsets import Tag, universal_tag
@@ -244,3 +244,11 @@ def test_a_wrong_byte_far_into_conllu_is_refused(write):
 def test_what_a_corpus_lacks_is_named(write, text, rules, wanted, message):
     with pytest.raises(InputError, match=message):
         open_corpus(write("a.txt", text)).require(rules, **wanted)
+
+
+def test_a_token_a_line_with_spaces_between_the_columns(write):
+    sentence = "Green JJ B-NP\ntea NN I-NP\nhelps VBZ B-VP\n. . O\n\n"
+    found = find_collocations(write("a.txt", sentence * 3), pattern="ADJ NOUN")
+    assert found.table.select("ngram", "count").rows() == [("green tea", 3)]
+    pairs = find_collocations(write("b.txt", "green tea\nred wine\nhot milk\n" * 3))
+    assert pairs.inputs[0].format == "text"

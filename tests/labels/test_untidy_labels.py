@@ -136,3 +136,8 @@ def test_an_unfitted_model_is_no_label():
 def test_a_very_long_printed_value_is_not_one_cluster(write):
     with pytest.raises(InputError, match="save it as JSON"):
         read(write("a.txt", str([["tea"] * 300_000] * 2)))
+
+
+def test_a_matrix_whose_ids_are_its_last_column(write):
+    path = write("a.csv", "flour,oven,chain,topic\n0.5,0.4,0,1\n0,0.1,0.9,2\n")
+    assert read(path) == {"1": ["flour", "oven"], "2": ["chain", "oven"]}

@@ -26,7 +26,7 @@ _DECLARATION = re.compile(r"<!-- #vrt positional-attributes: (.*?) *-->")
 _NAMES = {"form": ("word",), "lemma": ("lemma", "lempos"), "tag": ("upos", "pos", "tag", "xpos")}
 _LEMPOS_ENDING = r"-[a-z]$"
 _NO_LEMMAS = ["", "_", "<unknown>", "@card@", "@ord@", "[number]", "__UNDEF__"]
-_SAMPLE_LINES = 500
+_SAMPLE_LINES, _FEWEST_SPACED_ROWS = 500, 6
 _LONGEST_WORD = 30  # A line of Chinese prose has no spaces either.
 
 
@@ -40,6 +40,7 @@ class VerticalFile(AnnotatedPart):
     has_lempos: bool
     """Sketch Engine's lemmas end in their part of speech, as `house-n` does."""
     tag_prefix: str
+    separator: str
 
     unit = "sentences"
 
@@ -71,7 +72,9 @@ class VerticalFile(AnnotatedPart):
         if not self.marks_sentences:
             is_end |= line.str.contains(f"^{_FULL_STOP}$")
         fields = (
-            pl.when(~is_end).then(line).str.split_exact("\t", max(map(int, self.roles.values())))
+            pl.when(~is_end)
+            .then(line)
+            .str.split_exact(self.separator, max(map(int, self.roles.values())))
         )
         cells = {
             role: fields.struct[int(number) - 1].str.strip_chars()
@@ -91,6 +94,8 @@ class VerticalFile(AnnotatedPart):
 
 def is_vertical(file: InputFile) -> bool:
     if file.suffix in (".vrt", ".vert"):
+        return True
+    if _separator(file) == " ":
         return True
     if "\t" not in file.opening and not file.opening.lstrip().startswith("<"):
         return False
@@ -127,14 +132,29 @@ def read_vertical(file: InputFile, text_column: str | None) -> VerticalFile:
         marks_sentences=bool(_HAS_SENTENCES.search(file.opening)),
         has_lempos=2 * sum(bool(re.search(_LEMPOS_ENDING, cell)) for cell in lemmas) > len(lemmas),
         tag_prefix=tag_prefix(sample.get("tag", ())),
+        separator=_separator(file),
         roles={role: str(place + 1) for role, place in places.items()},
     )
 
 
+def _separator(file: InputFile) -> str:
+    """A tab; or a space, as in the CoNLL-2000 and 2003 files, whose second column holds tags."""
+    if "\t" in file.opening:
+        return "\t"
+    rows = [line.split(" ") for line in _token_lines(file)]
+    is_columns = len(rows) >= _FEWEST_SPACED_ROWS and len(set(map(len, rows))) == 1 < len(rows[0])
+    tags = [row[1] for row in rows] if is_columns else []
+    return " " if len(set(tags)) > 2 and are_tags(tags, known=True) else "\t"
+
+
 def _token_rows(file: InputFile) -> list[list[str]]:
+    separator = _separator(file)
+    return [[cell.strip() for cell in line.split(separator)] for line in _token_lines(file)]
+
+
+def _token_lines(file: InputFile) -> list[str]:
     lines = file.opening.split("\n", _SAMPLE_LINES)[:_SAMPLE_LINES]
-    tokens = (line for line in lines if line.strip() and not re.match(_MARKUP, line))
-    return [[cell.strip() for cell in line.rstrip().split("\t")] for line in tokens]
+    return [line.rstrip() for line in lines if line.strip() and not re.match(_MARKUP, line)]
 
 
 def _declared_places(names: list[str]) -> dict[str, int]:

@@ -104,12 +104,21 @@ def _words_of(vocabulary: Any) -> Sequence[Any] | None:
     return list(vocabulary) if is_ordered else None
 
 
-def _weight_columns(grid: Grid) -> list[Column]:
-    """All but a first column that names the rows; one of weights may well be headed "topic"."""
+def _id_column(grid: Grid) -> Column | None:
+    """A first column that names the rows, or one anywhere that is named as ids and counts them.
+
+    The name alone does not decide, since a column of weights may well be headed "topic".
+    """
     first = grid.columns[0]
-    is_names = first.is_text or first.is_unnamed
-    is_ids = is_id_name(first.name) and first.counts_up and first.distinct == grid.height
-    return grid.columns[1:] if is_names or is_ids else grid.columns
+    if first.is_text or first.is_unnamed:
+        return first
+    named = (column for column in grid.columns if is_id_name(column.name))
+    return next((c for c in named if c.counts_up and c.distinct == grid.height), None)
+
+
+def _weight_columns(grid: Grid) -> list[Column]:
+    ids = _id_column(grid)
+    return [column for column in grid.columns if column is not ids]
 
 
 def _has_words_as_rows(grid: Grid, columns: Sequence[Column]) -> bool:
@@ -141,7 +150,7 @@ def _of_table(source: LabelInput, grid: Grid) -> tuple[Sequence[Any], Any, Seque
         source.columns["word"] = grid.columns[0].name
         numbers = list(numbered_series(names)[1].values())
         return numbers if len(numbers) == len(names) else names, weights, grid.columns[0].cells
-    if len(columns) == len(grid.columns):
+    if (ids := _id_column(grid)) is None:
         return range(grid.height), weights.T, names
-    source.columns["cluster"] = grid.columns[0].name
-    return [topic_number(cell) or cell for cell in grid.columns[0].cells], weights.T, names
+    source.columns["cluster"] = ids.name
+    return [topic_number(cell) or cell for cell in ids.cells], weights.T, names
