@@ -11,8 +11,7 @@ from goldkey.arrays import Array, Floats, Ints
 from goldkey.clusters.figures import ClusterFit, ScoredDocument
 from goldkey.clusters.partition import LEFT_OUT, Partition
 from goldkey.clusters.verdict import verdict_of
-from goldkey.errors import InputError
-from goldkey.labels.scorers.base import LabelLists, Score
+from goldkey.labels.scorers.base import LabelLists, Score, checked_scores
 from goldkey.progress import Progress
 from goldkey.rankings.curve import Curve
 from goldkey.rankings.delong import auc_interval
@@ -68,15 +67,7 @@ class LabelFit:
     def _score_rows(self, lists: LabelLists) -> Iterator[Floats]:
         step = max(_CELLS_PER_BLOCK // len(self._texts), 1)
         for start in range(0, len(lists), step):
-            block = lists[start : start + step]
-            matrix = np.asarray(self._score(block), dtype=np.float64)
-            shape = len(block), len(self._texts)
-            if matrix.shape != shape or not 0 <= matrix.min() <= matrix.max() < np.inf:
-                raise InputError(
-                    f"the scorer must return a {shape[0]} × {shape[1]} matrix "
-                    "of finite numbers, none negative"
-                )
-            yield from matrix
+            yield from checked_scores(self._score, lists[start : start + step], len(self._texts))
 
     def _fit(self, cluster: ClusterFit, number: int, scores: Floats) -> ClusterFit:
         curve = Curve.of(self._cluster_of == number, scores)

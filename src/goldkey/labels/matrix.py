@@ -5,9 +5,8 @@ from collections.abc import Sequence
 import numpy as np
 
 from goldkey.arrays import Floats
-from goldkey.errors import InputError
 from goldkey.labels.cluster_labels import ClusterLabels
-from goldkey.labels.scorers.base import LabelLists, Scorer
+from goldkey.labels.scorers.base import LabelLists, Scorer, checked_scores
 
 _CELLS_PER_BLOCK = 2**22
 
@@ -42,14 +41,7 @@ class MatrixScorer:
         return means
 
     def _by_document(self, lists: LabelLists) -> Floats:
-        matrix = np.asarray(self._score(lists), dtype=np.float64, order="C")
-        shape = len(lists), self._sizes.sum()
-        if matrix.shape != shape or not 0 <= matrix.min() <= matrix.max() < np.inf:
-            raise InputError(
-                f"the scorer must return a {shape[0]} × {shape[1]} matrix "
-                "of finite numbers, none negative"
-            )
-        return matrix
+        return checked_scores(self._score, lists, self._sizes.sum())
 
 
 class BestCells:

@@ -6,16 +6,29 @@ from functools import lru_cache
 from itertools import chain
 from typing import Any, Literal, NamedTuple, Protocol
 
+import numpy as np
 from numpy.typing import ArrayLike
 
-from goldkey.arrays import Array
+from goldkey.arrays import Array, Floats
 from goldkey.corpus.stoplist import StopList
 from goldkey.corpus.tokens import split_at_heads, token_spans, tokens
+from goldkey.errors import InputError
 from goldkey.labels.scorers.documents import Words
 from goldkey.tables.files import FilePath
 
 LabelLists = Sequence[Sequence[str]]
 Score = Callable[[LabelLists], ArrayLike]
+
+
+def checked_scores(score: Score, lists: LabelLists, texts: int) -> Floats:
+    """A scorer's matrix for these lists. It may be a user's own, so nothing is taken on trust."""
+    matrix = np.asarray(score(lists), dtype=np.float64, order="C")
+    if matrix.shape != (len(lists), texts) or not 0 <= matrix.min() <= matrix.max() < np.inf:
+        raise InputError(
+            f"the scorer must return a {len(lists)} × {texts} matrix "
+            "of finite numbers, none negative"
+        )
+    return matrix
 
 
 class Embed(Protocol):
