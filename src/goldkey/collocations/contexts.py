@@ -22,8 +22,9 @@ from goldkey.corpus.part import TextPart
 from goldkey.corpus.token_ids import BREAK
 from goldkey.corpus.words import TokenRules
 from goldkey.display.result import Result
-from goldkey.display.text import input_lines, printable
+from goldkey.display.text import input_lines
 from goldkey.errors import InputError, listed, quoted, require_range
+from goldkey.printable import printable
 from goldkey.signature import signature
 from goldkey.tables.defaults import ENCODING
 from goldkey.tables.export import write_table

@@ -14,7 +14,7 @@ import orjson
 from jinja2 import ChoiceLoader, Environment, PackageLoader, StrictUndefined
 
 from goldkey.arrays import Array
-from goldkey.display.text import printable
+from goldkey.printable import printable
 from goldkey.tables.inputs import InputSummary
 
 MOST_BYTES = 4_900_000

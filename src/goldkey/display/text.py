@@ -1,15 +1,10 @@
 """Plain-text layout. Users' text is never read as markup or passed on as escape codes."""
 
-import re
 from collections.abc import Iterable, Sequence
 
 from rich.cells import cell_len, set_cell_size
 
-_CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
-
-
-def printable(text: str) -> str:
-    return _CONTROL.sub(lambda found: ascii(found[0])[1:-1], text)
+from goldkey.printable import printable
 
 
 def printable_lines(text: str) -> str:

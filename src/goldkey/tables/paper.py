@@ -4,7 +4,8 @@ import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-_CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
+from goldkey.printable import printable
+
 _MARKDOWN_SPECIAL = re.compile(r"([\\`*_\[\]<>|&$~])")
 _LATEX_ESCAPES = str.maketrans(
     {sign: "\\" + sign for sign in "&%$#_{}"}
@@ -76,7 +77,7 @@ class PaperTable:
 
 def _one_line(text: str) -> str:
     """Control characters are spelled out, since they would reach a terminal or stop LaTeX."""
-    return _CONTROL.sub(lambda found: ascii(found[0])[1:-1], " ".join(text.split()))
+    return printable(" ".join(text.split()))
 
 
 def _markdown_text(text: str) -> str:

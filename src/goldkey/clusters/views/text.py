@@ -5,8 +5,9 @@ from collections.abc import Iterator, Sequence
 from goldkey.clusters.figures import ClusterEvaluation, ClusterFit, LabelSetFit, ScoredDocument
 from goldkey.clusters.views import tables
 from goldkey.clusters.views.sentences import FAULTS, explanation, verdict
-from goldkey.display.text import input_lines, printable, shortened, text_table
+from goldkey.display.text import input_lines, shortened, text_table
 from goldkey.errors import option, quoted
+from goldkey.printable import printable
 
 _ROWS, _EXPLAINED = 30, 3
 _TABLE_CLUSTERS, _TABLE_CLASSES = 60, 20

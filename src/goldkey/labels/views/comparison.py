@@ -2,12 +2,13 @@
 
 from typing import TYPE_CHECKING
 
-from goldkey.display.text import input_lines, p_value, printable, text_table
+from goldkey.display.text import input_lines, p_value, text_table
 from goldkey.errors import counted
 from goldkey.labels.differences import Difference
 from goldkey.labels.figures import ComparisonFigures, LabelFigures, best_first
 from goldkey.labels.views.text import labels_text
 from goldkey.labels.views.wording import margin_text, score_text
+from goldkey.printable import printable
 
 if TYPE_CHECKING:
     from goldkey.tables.paper import PaperTable

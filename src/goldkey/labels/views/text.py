@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from goldkey.display.text import input_lines, number, printable, shortened, text_table
+from goldkey.display.text import input_lines, number, shortened, text_table
 from goldkey.labels.figures import Evidence, LabelFigures
 from goldkey.labels.mapping import ONE_TO_ONE
 from goldkey.labels.verdict import Pair
@@ -14,6 +14,7 @@ from goldkey.labels.views.wording import (
     origin_text,
     score_text,
 )
+from goldkey.printable import printable
 
 _WHOLE_MATRIX_ROWS, _WHOLE_MATRIX_COLUMNS, _CORNER = 30, 10, 8
 _ALL_PAIRS_UP_TO, _PAIRS_AT_EACH_END = 40, 10

@@ -7,7 +7,8 @@ from itertools import chain, zip_longest
 
 import numpy as np
 
-from goldkey.display.text import input_lines, printable, shortened, text_table
+from goldkey.display.text import input_lines, shortened, text_table
+from goldkey.printable import printable
 from goldkey.rankings.evaluation import Evaluation
 from goldkey.rankings.figures import Column
 from goldkey.rankings.views import cells

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import polars as pl
 
-from goldkey.display.text import printable
+from goldkey.printable import printable
 from goldkey.rankings.evaluation import Evaluation
 from goldkey.rankings.frames import walk_frame
 from goldkey.tables.strings import transformed
