@@ -9,7 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import goldkey
-from goldkey.tables.export import write_table
+from goldkey.display.table import export_table
 from goldkey.tables.input_file import InputFile
 
 READERS = {
@@ -139,7 +139,9 @@ cells = cells.map("".join).filter(lambda cell: cell == cell.strip())
     )
 )
 def test_tables_read_back_unchanged(tmp_path, kind, rows):
-    write_table(pl.DataFrame(rows, ["item", "score"], orient="row"), path := tmp_path / f"a.{kind}")
+    export_table(
+        pl.DataFrame(rows, ["item", "score"], orient="row"), path := tmp_path / f"a.{kind}"
+    )
     table = InputFile(path).table(["item", "score"])
     assert table.text("item").to_list() == [item for item, _ in rows]
     scores = [score for _, score in rows]
@@ -156,5 +158,5 @@ def test_exports_keep_users_text_as_text(tmp_path):
         "md": "| item | score |\n| --- | ---: |\n| =1+1 | -0.1235 |\n| a\\|b\\_\\&% | 2 |\n",
         "tex": "a\\textbar{}b\\_\\&\\% & 2 \\\\\n\\bottomrule\n\\end{tabular}\n",
     }.items():
-        write_table(frame, tmp_path / f"a.{kind}")
+        export_table(frame, tmp_path / f"a.{kind}")
         assert (tmp_path / f"a.{kind}").read_text().endswith(expected)

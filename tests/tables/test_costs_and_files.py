@@ -11,11 +11,10 @@ import pytest
 from xlsxwriter import Workbook
 
 from goldkey import InputError
+from goldkey.display.table import DisplayTable, Number, export_table
 from goldkey.tables import limits
-from goldkey.tables.export import write_table
 from goldkey.tables.files import visible_files
 from goldkey.tables.input_file import InputFile
-from goldkey.tables.paper import Figure, PaperTable
 
 
 @pytest.mark.parametrize("nest", [lambda field: field, lambda field: [field]])
@@ -28,7 +27,7 @@ def test_keys_inside_a_field_do_not_become_columns(write, nest):
 def test_nested_fields_are_written_as_json(write, tmp_path):
     table = InputFile(write("a.json", '[{"id": 1, "meta": {"a": 1}, "tags": ["b"]}]')).table()
     for kind in ("csv", "jsonl", "parquet", "xlsx"):
-        write_table(table.frame, path := tmp_path / f"b.{kind}")
+        export_table(table.frame, path := tmp_path / f"b.{kind}")
         assert InputFile(path).table().text("meta").to_list() == ['{"a": 1}']
 
 
@@ -100,14 +99,14 @@ def test_linked_folders_are_read_once(write, tmp_path):
 
 def test_control_characters_are_spelled_out(tmp_path):
     for kind in ("md", "tex"):
-        write_table(pl.DataFrame({"item": ["\x1b[31mred\x00"]}), path := tmp_path / f"a.{kind}")
+        export_table(pl.DataFrame({"item": ["\x1b[31mred\x00"]}), path := tmp_path / f"a.{kind}")
         assert "x1b" in path.read_text()
         assert path.read_text().replace("\n", "").isprintable()
 
 
 def test_a_table_for_a_paper():
-    rows = [["t_score", Figure("0.90", bold=True)], ["pmi", Figure("-0.10", mark="†")]]
-    table = PaperTable(["Ranking", "AP"], rows, "† p < 0.05")
+    rows = [["t_score", Number("0.90", bold=True)], ["pmi", Number("-0.10", mark="†")]]
+    table = DisplayTable(["Ranking", "AP"], rows, "† p < 0.05")
     assert table.markdown() == (
         "| Ranking | AP |\n| --- | ---: |\n| t\\_score | **0.90** |\n| pmi | -0.10† |\n"
         "\n† p \\< 0.05\n"
@@ -153,4 +152,4 @@ def test_a_cell_of_tsv_whose_lines_look_like_rows(write, tmp_path):
     assert not InputFile(write("b.tsv", 'id\ttext\n1\t"tea\n2\tcup\n')).table().notes
     frame = pl.DataFrame({"id": [1, 3], "text": ["tea\n2\tcup", "rye"]})
     with pytest.raises(InputError, match="would read back as rows"):
-        write_table(frame, tmp_path / "c.tsv")
+        export_table(frame, tmp_path / "c.tsv")

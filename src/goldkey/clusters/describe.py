@@ -19,6 +19,7 @@ from goldkey.corpus.stoplist import StopList
 from goldkey.corpus.stoplist_files import StopListSource
 from goldkey.corpus.words import TokenRules
 from goldkey.display.result import Result
+from goldkey.display.table import export_table
 from goldkey.display.text import printable_lines
 from goldkey.errors import InputError, counted, listed, option, require_known, require_range
 from goldkey.labels.cluster_labels import OUTLIERS, ClusterLabels, completed, natural_order
@@ -28,7 +29,6 @@ from goldkey.labels.scorers.parts import ScorerParts
 from goldkey.progress import Progress, silent
 from goldkey.signature import signature
 from goldkey.tables.defaults import ENCODING
-from goldkey.tables.export import write_table
 from goldkey.tables.files import FilePath, suffix, write_text
 from goldkey.tables.inputs import InputSummary
 from goldkey.tables.kinds import EXPORT_SUFFIXES
@@ -70,7 +70,7 @@ class Description(Result):
     def export(self, path: FilePath) -> None:
         """A table if the extension names one; otherwise a label file."""
         if suffix(path) in EXPORT_SUFFIXES:
-            write_table(self.table, path)
+            export_table(self.table, path)
         else:
             write_text(path, format_labels(self.labels))
 

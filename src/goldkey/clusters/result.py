@@ -9,8 +9,8 @@ from goldkey.clusters.figures import ClusterEvaluation
 from goldkey.clusters.views import tables
 from goldkey.clusters.views.text import clusters_text
 from goldkey.display.result import Displayable
+from goldkey.display.table import export_table
 from goldkey.errors import InputError
-from goldkey.tables.export import write_table
 from goldkey.tables.files import FilePath
 
 if TYPE_CHECKING:
@@ -75,11 +75,11 @@ class ClusterResult(ClusterEvaluation, Displayable):
 
     def save_documents(self, path: FilePath) -> None:
         """Write `document_table()`, in the format that the extension names."""
-        write_table(self.document_table(), path)
+        export_table(self.document_table(), path)
 
     def export(self, path: FilePath) -> None:
         """Write `table()`; as Markdown or LaTeX, the first table of the text instead."""
-        write_table(self.table(), path, paper=tables.paper_table(self))
+        export_table(self.table(), path, paper=tables.paper_table(self))
 
     def figure(self) -> "Figure":
         from goldkey.clusters.views.plot import clusters_figure

@@ -22,12 +22,12 @@ from goldkey.corpus.part import TextPart
 from goldkey.corpus.token_ids import BREAK
 from goldkey.corpus.words import TokenRules
 from goldkey.display.result import Result
+from goldkey.display.table import export_table
 from goldkey.display.text import input_lines
 from goldkey.errors import InputError, listed, quoted, require_range
 from goldkey.printable import printable
 from goldkey.signature import signature
 from goldkey.tables.defaults import ENCODING
-from goldkey.tables.export import write_table
 from goldkey.tables.files import FilePath
 from goldkey.tables.inputs import InputSummary
 
@@ -68,7 +68,7 @@ class Contexts(Result):
 
     def export(self, path: FilePath) -> None:
         """Write the table, in the format that the extension names."""
-        write_table(self.table, path)
+        export_table(self.table, path)
 
     def _content(self) -> dict[str, Any]:
         return {"contexts": self.table.to_dicts()}

@@ -9,9 +9,10 @@ import polars as pl
 from goldkey.collocations import defaults
 from goldkey.collocations.contexts import Contexts
 from goldkey.display.result import Result
+from goldkey.display.table import export_table
 from goldkey.display.text import input_lines, number, text_table
 from goldkey.errors import InputError, counted
-from goldkey.tables.export import write_table, write_tsv
+from goldkey.tables.export import write_tsv
 from goldkey.tables.files import FilePath, suffix, write_text, writing
 from goldkey.tables.inputs import InputSummary
 from goldkey.tables.kinds import COLLOCATION_SUFFIXES, require_suffix
@@ -82,7 +83,7 @@ class CollocationResult(Result):
             with writing(path) as stream:
                 write_tsv(self.table, stream)
         else:
-            write_table(self.table, path)
+            export_table(self.table, path)
 
     def _as_nsp(self, measure: str | None) -> str:
         if "f1" not in self.table.columns or {"dependent", "collocate"} & set(self.table.columns):

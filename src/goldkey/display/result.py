@@ -63,9 +63,9 @@ class Displayable(Result):
 
     def export(self, path: FilePath) -> None:
         """Write `table()` as CSV, TSV, JSON, Parquet, Excel, Markdown or LaTeX, by extension."""
-        from goldkey.tables.export import write_table
+        from goldkey.display.table import export_table
 
-        write_table(self.table(), path)
+        export_table(self.table(), path)
 
     def plot(self, path: FilePath, **options: Any) -> None:
         """Write `figure(**options)` as PNG, SVG or PDF, by extension."""

@@ -2,9 +2,10 @@
 
 from collections.abc import Iterable, Sequence
 
-from rich.cells import cell_len, set_cell_size
-
 from goldkey.printable import printable
+
+NOTHING = "–"
+"""Stands for a figure that is not defined."""
 
 
 def printable_lines(text: str) -> str:
@@ -16,9 +17,22 @@ def input_lines(inputs: Iterable[object]) -> str:
     return "\n".join(printable(str(summary)) for summary in inputs)
 
 
+def text_width(text: str) -> int:
+    """In a terminal's columns: Chinese characters take two, and combining accents none."""
+    if text.isascii():
+        return len(text)
+    from rich.cells import cell_len
+
+    return cell_len(text)
+
+
 def shortened(text: str, width: int) -> str:
     text = printable(text[: 4 * width])
-    return text if cell_len(text) <= width else set_cell_size(text, width - 1) + "…"
+    if text_width(text) <= width:
+        return text
+    from rich.cells import set_cell_size
+
+    return set_cell_size(text, width - 1) + "…"
 
 
 def text_table(
@@ -26,12 +40,12 @@ def text_table(
 ) -> str:
     """Aligned columns; `align` has `<` or `>` for each, and its last sign serves the rest."""
     cells = [[shortened(str(cell), widest) for cell in row] for row in [header, *rows]]
-    widths = [max(map(cell_len, column)) for column in zip(*cells, strict=True)]
+    widths = [max(map(text_width, column)) for column in zip(*cells, strict=True)]
     cells.insert(1, ["─" * width for width in widths])
     signs = align.ljust(len(widths), align[-1])
 
     def padded(cell: str, width: int, sign: str) -> str:
-        gap = " " * (width - cell_len(cell))
+        gap = " " * (width - text_width(cell))
         return cell + gap if sign == "<" else gap + cell
 
     return "\n".join("  ".join(map(padded, row, widths, signs)).rstrip() for row in cells)

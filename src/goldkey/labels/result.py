@@ -96,9 +96,9 @@ class LabelResult(LabelFigures, Displayable):
         return frame if numbers.has_nulls() else frame.with_columns(numbers)
 
     def save_mapping(self, path: FilePath) -> None:
-        from goldkey.tables.export import write_table
+        from goldkey.display.table import export_table
 
-        write_table(self.mapping_table(), path)
+        export_table(self.mapping_table(), path)
 
     def figure(self) -> "Figure":
         """The heat map, with the mapping on its diagonal."""
@@ -145,10 +145,10 @@ class LabelComparison(ComparisonFigures, Displayable):
 
     def export(self, path: FilePath) -> None:
         """Write `table()`; as Markdown or LaTeX, its main columns, rounded for a paper."""
+        from goldkey.display.table import export_table
         from goldkey.labels.views.comparison import paper_table
-        from goldkey.tables.export import write_table
 
-        write_table(self.table(), path, paper=paper_table(self))
+        export_table(self.table(), path, paper=paper_table(self))
 
     def table(self) -> "pl.DataFrame":
         import polars as pl

@@ -120,10 +120,10 @@ def roc(
       goldkey roc keyphrases.tsv --gold keys.tsv --group doc --at 5
       goldkey roc bm25.run dense.run --gold qrels.txt --by ndcg@10
     """
+    from goldkey.display.table import export_table
     from goldkey.errors import InputError
     from goldkey.rankings.evaluate import evaluate_ranking
     from goldkey.rankings.views.walk import walk_text
-    from goldkey.tables.export import write_table
     from goldkey.tables.kinds import EXPORT_SUFFIXES, require_suffix
 
     outputs = Outputs(plot, report, export)
@@ -140,9 +140,9 @@ def roc(
     with console.showing_progress() as progress:
         result = evaluate_ranking(list(map(Path, ranked)), gold, progress=progress, **settings)
     if save_groups:
-        write_table(result.group_table(), save_groups)
+        export_table(result.group_table(), save_groups)
     if save_blend:
-        write_table(result.blend_table(), save_blend)
+        export_table(result.blend_table(), save_blend)
     outputs.write(result, curves=curve)
     if table and as_json:
         walks = {r.name: result.walk(r.name).to_dicts() for r in result.rankings}

@@ -89,10 +89,10 @@ class RankingResult(Evaluation, Displayable):
 
     def export(self, path: FilePath) -> None:
         """Write `table()`, by extension. .md and .tex get its main figures, set for a paper."""
+        from goldkey.display.table import export_table
         from goldkey.rankings.views.paper import paper_table
-        from goldkey.tables.export import write_table
 
-        write_table(self.table(), path, paper=paper_table(self))
+        export_table(self.table(), path, paper=paper_table(self))
 
     def figure(self, curves: Sequence[str] | None = None) -> "Figure":
         """Side by side: "roc", "pr" (precision and recall) and "precision" (at n); or some."""

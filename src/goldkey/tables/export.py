@@ -11,24 +11,19 @@ from goldkey.errors import InputError, quoted
 from goldkey.tables.cells import quote_notes
 from goldkey.tables.files import FilePath, suffix, writing
 from goldkey.tables.kinds import EXPORT_SUFFIXES, require_suffix
-from goldkey.tables.paper import Figure, PaperTable
 
 _FORMULA = r"^'*[=+@-]"
 _NEGATIVE_NUMBER = r"^-\d+(?:\.\d+)?$"
 _WORKSHEET_ROWS, _WORKSHEET_COLUMNS, _WORKSHEET_CELL = 1_048_575, 16_384, 32_767
 
 
-def write_table(frame: pl.DataFrame, path: FilePath, paper: PaperTable | None = None) -> None:
-    """`paper` stands in for the frame in Markdown and LaTeX, which people read."""
+def write_table(frame: pl.DataFrame, path: FilePath) -> None:
+    """Data formats only: `display.table.export_table` adds Markdown and LaTeX."""
     require_suffix(path, EXPORT_SUFFIXES)
     kind = suffix(path)
     frame = _flattened(frame, keep_lists=kind in (".json", ".jsonl", ".parquet"))
     with writing(path) as stream:
-        if kind in _WRITERS:
-            _WRITERS[kind](frame, stream)
-        else:
-            paper = paper or _rounded(frame)
-            stream.write((paper.markdown() if kind == ".md" else paper.latex()).encode())
+        _WRITERS[kind](frame, stream)
 
 
 def _flattened(frame: pl.DataFrame, keep_lists: bool) -> pl.DataFrame:
@@ -118,17 +113,6 @@ def _write_workbook(frame: pl.DataFrame, stream: BinaryIO) -> None:
                 else:
                     sheet.write(number, column, cell)
     stream.write(content.getbuffer())
-
-
-def _rounded(frame: pl.DataFrame) -> PaperTable:
-    """Numbers keep four significant figures at least."""
-
-    def printed(cell: object) -> str | Figure:
-        if isinstance(cell, float):
-            return Figure(f"{cell:.0f}" if abs(cell) >= 1e4 else f"{cell:.4g}")
-        return Figure(str(cell)) if type(cell) is int else "" if cell is None else str(cell)
-
-    return PaperTable(frame.columns, [list(map(printed, row)) for row in frame.rows()])
 
 
 _WRITERS: dict[str, Callable[[pl.DataFrame, BinaryIO], None]] = {

@@ -12,8 +12,8 @@ from goldkey.clusters.figures import (
     LabelSetFit,
     Verdict,
 )
+from goldkey.display.table import DisplayTable, Number
 from goldkey.display.text import p_value
-from goldkey.tables.paper import Figure, PaperTable
 
 VERDICTS: dict[Verdict | None, str] = {
     "fits": "fits",
@@ -137,16 +137,16 @@ def cluster_by_class_cells(figures: ClassFigures) -> Cells:
     return Cells(["Cluster", *names], rows, "<" + ">" * len(names))
 
 
-def paper_table(result: ClusterEvaluation) -> PaperTable:
+def paper_table(result: ClusterEvaluation) -> DisplayTable:
     if len(result.label_sets) == 1:
         header, rows, align = cluster_cells(result.label_sets[0].clusters)
     elif result.label_sets:
         header, rows, align = leaderboard_cells(result.leaderboard())
     else:
         header, rows, align = class_cells(result.clusterings)
-    return PaperTable(
+    return DisplayTable(
         header,
-        [[Figure(x) if a == ">" else x for x, a in zip(row, align, strict=True)] for row in rows],
+        [[Number(x) if a == ">" else x for x, a in zip(row, align, strict=True)] for row in rows],
     )
 
 

@@ -7,10 +7,10 @@ from typing import Any
 
 from goldkey.collocations.counting import Counted, Job
 from goldkey.collocations.distributed.plan import counted_from, counting_plan
-from goldkey.cores import usable_cores
 from goldkey.corpus.opening import Corpus
 from goldkey.errors import GoldkeyError, SourceError, needs_extra, option, quoted
 from goldkey.progress import Progress
+from goldkey.threads import usable_cores
 
 with needs_extra("distributed"):
     import dask

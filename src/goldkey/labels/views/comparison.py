@@ -11,7 +11,7 @@ from goldkey.labels.views.wording import margin_text, score_text
 from goldkey.printable import printable
 
 if TYPE_CHECKING:
-    from goldkey.tables.paper import PaperTable
+    from goldkey.display.table import DisplayTable
 
 _CLUSTERS_SHOWN, _DIFFERENCES_SHOWN = 10, 3
 
@@ -101,21 +101,21 @@ def comparison_cells(comparison: ComparisonFigures) -> tuple[list[str], list[lis
     return [*header, *(["p against shuffles"] if "p" in rows[0] else [])], cells
 
 
-def paper_table(comparison: ComparisonFigures) -> "PaperTable":
-    from goldkey.tables.paper import Figure, PaperTable
+def paper_table(comparison: ComparisonFigures) -> "DisplayTable":
+    from goldkey.display.table import DisplayTable, Number
 
     header, cells = comparison_cells(comparison)
     worse = {d.second for d in comparison.differences if d.is_significant}
-    rows: list[list[str | Figure]] = [
+    rows: list[list[str | Number]] = [
         [
             name,
-            Figure(margin, bold=margin == cells[0][1], mark="†" if name in worse else ""),
-            *map(Figure, rest),
+            Number(margin, bold=margin == cells[0][1], mark="†" if name in worse else ""),
+            *map(Number, rest),
         ]
         for name, margin, *rest in cells
     ]
     note = "† below the best by a paired sign-flip test, p < 0.05 after Bonferroni's correction"
-    return PaperTable(header, rows, note if worse else "")
+    return DisplayTable(header, rows, note if worse else "")
 
 
 def _differing_clusters(

@@ -2,14 +2,14 @@
 
 from collections.abc import Iterator, Sequence
 
+from goldkey.display.table import DisplayTable, Number
 from goldkey.rankings.evaluation import Evaluation
 from goldkey.rankings.figures import Column
 from goldkey.rankings.views.cells import distinct_rankings, main_columns
 from goldkey.rankings.views.verdict import figure_text, interval_text
-from goldkey.tables.paper import Figure, PaperTable
 
 
-def paper_table(result: Evaluation) -> PaperTable:
+def paper_table(result: Evaluation) -> DisplayTable:
     """The main figures; with strata, for the whole and then for each."""
     columns = main_columns(result)
     header = ["Ranking", *(column.label for column in columns)]
@@ -25,23 +25,23 @@ def paper_table(result: Evaluation) -> PaperTable:
             if part is not None
             for number, row in enumerate(_rows(part, columns))
         ]
-    return PaperTable(header, rows, _note(result))
+    return DisplayTable(header, rows, _note(result))
 
 
-def _rows(result: Evaluation, columns: Sequence[Column]) -> Iterator[list[str | Figure]]:
+def _rows(result: Evaluation, columns: Sequence[Column]) -> Iterator[list[str | Number]]:
     board = distinct_rankings(result)
     best = {c: max(board.values(), key=lambda ranking: ranking.value(c) or 0) for c in columns}
     against_best = {column: result.against(best[column].name, column) for column in columns}
     for title, ranking in board.items():
-        row: list[str | Figure] = [title]
+        row: list[str | Number] = [title]
         for column in columns:
             value, pair = ranking.value(column), against_best[column].get(ranking.name)
             text = figure_text(value)
             is_best = value is not None and text == figure_text(best[column].value(column))
             is_worse = not is_best and pair is not None and pair.winner is not None
-            row.append(Figure(text, bold=is_best and len(board) > 1, mark="†" * is_worse))
+            row.append(Number(text, bold=is_best and len(board) > 1, mark="†" * is_worse))
         if result.has_interval(columns[0]):
-            row.insert(2, Figure(interval_text(ranking.interval(columns[0]))))
+            row.insert(2, Number(interval_text(ranking.interval(columns[0]))))
         yield row
 
 

@@ -9,10 +9,10 @@ from typing import Any
 import numpy as np
 
 from goldkey.arrays import Array
-from goldkey.cores import usable_cores
 from goldkey.errors import InputError, needs_extra, quoted
 from goldkey.sources.embeddings.files import ModelFiles
 from goldkey.sources.embeddings.settings import ModelSettings
+from goldkey.threads import usable_cores
 
 with needs_extra("semantic"):
     import onnxruntime

@@ -1,0 +1,167 @@
+"""One description of a table for people, and its form in a terminal, Markdown and LaTeX.
+
+The page draws the same description; see page.py.
+"""
+
+import re
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Self
+
+from goldkey.display.text import NOTHING, shortened, text_width
+from goldkey.printable import printable
+from goldkey.tables.files import FilePath, suffix, write_text
+
+if TYPE_CHECKING:
+    import polars as pl
+
+_MARKDOWN_SPECIAL = re.compile(r"([\\`*_\[\]<>|&$~])")
+_LATEX_ESCAPES = str.maketrans(
+    {sign: "\\" + sign for sign in "&%$#_{}"}
+    | {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}"}
+    | {"<": r"\textless{}", ">": r"\textgreater{}", "|": r"\textbar{}", "[": "{[}", "*": "{*}"}
+    | {"†": r"\dag{}", "‡": r"\ddag{}", "–": "--", "−": "$-$", "≤": r"$\le$", "≥": r"$\ge$"}
+)
+
+
+@dataclass(frozen=True)
+class Number:
+    """A cell that shows a figure. Its column is set flush right, and sorts by value.
+
+    Attributes:
+        text: The figure as it is printed, already rounded.
+        value: What the page sorts by, if that is not the number that `text` starts with.
+        bold: Shown in Markdown and LaTeX.
+        mark: A sign such as `†`, which the table's note explains.
+    """
+
+    text: str
+    value: float | None = None
+    bold: bool = False
+    mark: str = ""
+
+
+Cell = str | int | Number | None
+"""A string is words or a name, even if it has only digits. An int is a count. None is no value."""
+
+
+def decimals(value: float | None, places: int = 3) -> Number | None:
+    return None if value is None else Number(f"{value:z.{places}f}")
+
+
+@dataclass(frozen=True)
+class DisplayTable:
+    """All strings are plain text, and are escaped on the way out.
+
+    Attributes:
+        note: Printed below the table.
+    """
+
+    header: Sequence[str]
+    rows: Sequence[Sequence[Cell]]
+    note: str = ""
+
+    @classmethod
+    def of_columns(cls, columns: Mapping[str, Sequence[Cell]], note: str = "") -> Self:
+        """A column that has rows, but no value in any of them, is left out."""
+        kept = {
+            heading: cells
+            for heading, cells in columns.items()
+            if not cells or any(cell is not None for cell in cells)
+        }
+        return cls(list(kept), list(zip(*kept.values(), strict=True)), note)
+
+    def number_columns(self) -> list[bool]:
+        return [
+            any(isinstance(row[column], int | Number) for row in self.rows)
+            for column in range(len(self.header))
+        ]
+
+    def text(self, widest: int = 40) -> str:
+        """Aligned columns for a terminal. Cells are cut to `widest` letters."""
+        columns = []
+        for place, is_numbers in enumerate(self.number_columns()):
+            cells = [self.header[place], *(row[place] for row in self.rows)]
+            marks = [cell.mark if isinstance(cell, Number) else "" for cell in cells]
+            texts = [shortened(cell_text(cell), widest) for cell in cells]
+            if any(marks):  # Beside the digits, which stay in line.
+                texts = [f"{text} {mark or ' '}" for text, mark in zip(texts, marks, strict=True)]
+            width = max(map(text_width, texts))
+            texts.insert(1, "─" * width)
+            gaps = ((text, " " * (width - text_width(text))) for text in texts)
+            columns.append([gap + text if is_numbers else text + gap for text, gap in gaps])
+        lines = ["  ".join(row).rstrip() for row in zip(*columns, strict=True)]
+        return "\n".join([*lines, printable(self.note)] if self.note else lines)
+
+    def markdown(self) -> str:
+        def number(cell: Number) -> str:
+            text = _markdown_text(cell.text)
+            return (f"**{text}**" if cell.bold else text) + _markdown_text(cell.mark)
+
+        header, *rows = self._escaped(_markdown_text, number)
+        rule = ["---:" if is_numbers else "---" for is_numbers in self.number_columns()]
+        table = "".join(f"| {' | '.join(row)} |\n" for row in [header, rule, *rows])
+        return f"{table}\n{_markdown_text(self.note)}\n" if self.note else table
+
+    def latex(self) -> str:
+        def number(cell: Number) -> str:
+            text = _latex_text(re.sub(r"(?<![\w.])-", "−", cell.text))
+            text = rf"\textbf{{{text}}}" if cell.bold else text
+            # A mark takes no width, so that the digits of a column stay in line.
+            mark = rf"\rlap{{\textsuperscript{{{_latex_text(cell.mark)}}}}}"
+            return text + mark if cell.mark else text
+
+        header, *rows = (" & ".join(row) + r" \\" for row in self._escaped(_latex_text, number))
+        alignment = "".join("r" if is_numbers else "l" for is_numbers in self.number_columns())
+        lines = [r"% Needs \usepackage{booktabs}", rf"\begin{{tabular}}{{{alignment}}}"]
+        lines += [r"\toprule", header, r"\midrule", *rows, r"\bottomrule", r"\end{tabular}"]
+        if self.note:
+            lines.append(rf"\par\smallskip{{\footnotesize {_latex_text(self.note)}\par}}")
+        return "\n".join(lines) + "\n"
+
+    def _escaped(
+        self, text: Callable[[str], str], number: Callable[[Number], str]
+    ) -> list[list[str]]:
+        return [
+            [number(cell) if isinstance(cell, Number) else text(cell_text(cell)) for cell in row]
+            for row in [self.header, *self.rows]
+        ]
+
+
+def cell_text(cell: Cell) -> str:
+    if isinstance(cell, Number):
+        return cell.text
+    if isinstance(cell, int):
+        return f"{cell:,}"
+    return NOTHING if cell is None else cell
+
+
+def export_table(frame: "pl.DataFrame", path: FilePath, paper: DisplayTable | None = None) -> None:
+    """Write by extension. `paper` stands in for the frame in Markdown and LaTeX."""
+    from goldkey.tables.export import write_table
+
+    if suffix(path) in (".md", ".tex"):
+        paper = paper or DisplayTable(frame.columns, [list(map(_rounded, r)) for r in frame.rows()])
+        write_text(path, paper.markdown() if suffix(path) == ".md" else paper.latex())
+    else:
+        write_table(frame, path)
+
+
+def _rounded(cell: object) -> Cell:
+    """Numbers keep four significant figures at least."""
+    if isinstance(cell, float):
+        return Number(f"{cell:.0f}" if abs(cell) >= 1e4 else f"{cell:.4g}")
+    return Number(str(cell)) if type(cell) is int else "" if cell is None else str(cell)
+
+
+def _one_line(text: str) -> str:
+    """Control characters are spelled out, since they would reach a terminal or stop LaTeX."""
+    return printable(" ".join(text.split()))
+
+
+def _markdown_text(text: str) -> str:
+    return _MARKDOWN_SPECIAL.sub(r"\\\1", _one_line(text))
+
+
+def _latex_text(text: str) -> str:
+    return _one_line(text).translate(_LATEX_ESCAPES)
