@@ -11,9 +11,12 @@ from support import EXAMPLES, ROOT
 from goldkey.collocations.measures import MEASURES
 
 PAGES = {path.name: path for path in [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]}
-RELEASED = (ROOT / "tests/product/released/manual.md").read_text("utf-8").split("\n## ")[1:]
 TEXTS = {name: path.read_text("utf-8") for name, path in PAGES.items()}
-TEXTS |= {f"released-{page.split()[0]}": page for page in RELEASED}
+TEXTS |= {
+    f"{manual.parent.name}-{page.split()[0]}": page
+    for manual in sorted(ROOT.glob("tests/product/released/*/manual.md"))
+    for page in manual.read_text("utf-8").split("\n## ")[1:]
+}
 
 
 def examples(page):
