@@ -15,8 +15,7 @@ from goldkey.collocations.command import collocations
 from goldkey.demo import demo
 from goldkey.display.console import print_aside
 from goldkey.errors import GoldkeyError, SourceError, show_flags
-from goldkey.labels.command import labels
-from goldkey.labels.overlap_command import overlap
+from goldkey.labels.command import labels, overlap
 from goldkey.rankings.command import roc
 from goldkey.version import __version__
 

@@ -196,7 +196,7 @@ def test_names_without_the_semantic_extra_are_judged_by_words_aloud(monkeypatch)
         with needs_extra("semantic"):
             raise ImportError(name="onnxruntime")
 
-    monkeypatch.setattr("goldkey.labels.scorers.parts.ScorerParts.embedder", missing)
+    monkeypatch.setattr("goldkey.labels.scorers.registry.ScorerParts.embedder", missing)
     result = evaluate_clusters(POSTS, labels=EXAMPLES / "llm-names.json")
     assert "tfidf sees only shared words" in result.text()
     assert "needs the semantic extra" in result.notes[-1]

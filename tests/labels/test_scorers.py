@@ -7,7 +7,7 @@ import pytest
 from support import EXAMPLES
 
 from goldkey import InputError, evaluate_labels
-from goldkey.labels.scorers.named.semantic import Semantic
+from goldkey.labels.scorers.semantic import Semantic
 from goldkey.sources.defaults import MODEL as DEFAULT_MODEL
 
 UNSHARED = {0: ["puppy", "kitten", "hamster"], 1: ["guitar", "violin", "drums"]}

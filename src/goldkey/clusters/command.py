@@ -5,8 +5,7 @@ from click import argument, command, option
 from goldkey.clusters import defaults
 from goldkey.display import console, options
 from goldkey.display.outputs import Outputs
-from goldkey.labels.defaults import LANGUAGE
-from goldkey.labels.scorers.named import NAMES
+from goldkey.labels.defaults import LANGUAGE, SCORERS
 
 
 @command(short_help="Judge labels against their own documents, and clusters against classes.")
@@ -24,7 +23,7 @@ from goldkey.labels.scorers.named import NAMES
 @option("--class-column", metavar="COL", help="Column of known classes to compare clusters with.")
 @option(
     "--scorer",
-    metavar="|".join(NAMES),
+    metavar="|".join(SCORERS),
     help="How labels score a document.",
     show_default=f"{defaults.BY_WORDS} for keywords, {defaults.BY_MEANING} for names",
 )

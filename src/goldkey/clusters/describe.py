@@ -25,7 +25,7 @@ from goldkey.errors import InputError, counted, listed, option, require_known, r
 from goldkey.labels.cluster_labels import OUTLIERS, ClusterLabels, completed, natural_order
 from goldkey.labels.defaults import LANGUAGE
 from goldkey.labels.readers.senseclusters import format_labels
-from goldkey.labels.scorers.parts import ScorerParts
+from goldkey.labels.scorers.registry import ScorerParts
 from goldkey.progress import Progress, silent
 from goldkey.signature import signature
 from goldkey.tables.defaults import ENCODING

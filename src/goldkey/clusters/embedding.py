@@ -14,8 +14,7 @@ from goldkey.arrays import Array, unit
 from goldkey.clusters.partition import LEFT_OUT, Partition
 from goldkey.errors import InputError, option
 from goldkey.labels.scorers.base import Embed, Scorer
-from goldkey.labels.scorers.named.hybrid import Hybrid
-from goldkey.labels.scorers.named.semantic import Semantic
+from goldkey.labels.scorers.semantic import Hybrid, Semantic
 
 # What is left of two unrelated texts has a cosine around 0, and seldom below minus this. Scores
 # are cut off at 0, so without it half of the documents would tie.

@@ -1,3 +1,4 @@
+from pathlib import Path
 from typing import Any
 
 from click import UsageError, argument, command, option
@@ -5,7 +6,6 @@ from click import UsageError, argument, command, option
 from goldkey.display import console, options
 from goldkey.display.outputs import Outputs
 from goldkey.labels import defaults
-from goldkey.labels.scorers import named
 from goldkey.sources.defaults import MODEL
 
 
@@ -32,7 +32,7 @@ from goldkey.sources.defaults import MODEL
 )
 @option(
     "--scorer",
-    metavar="|".join(named.NAMES),
+    metavar="|".join(defaults.SCORERS),
     default=defaults.SCORER,
     help="How a cell is scored; lesk is the original method.",
 )
@@ -141,3 +141,23 @@ def labels(
     if save_mapping:
         result.save_mapping(save_mapping)
     console.print_result(result, as_json, lambda: labels_text(result, everything))
+
+
+@command()
+@argument("first", metavar="FILE", help="The first text.")
+@argument("second", metavar="FILE", help="The second text.")
+@option("--classic", is_flag=True, help="Split words as Perl's Text::Similarity does.")
+@options.stoplist
+@options.encoding
+@options.as_json
+def overlap(first: str, second: str, as_json: bool, **settings: Any) -> None:
+    """Measure the words and phrases that two texts share.
+
+    \b
+    Example:
+      goldkey overlap summary.txt article.txt --stoplist none
+    """
+    from goldkey.labels.overlap import text_overlap
+
+    result = text_overlap(Path(first), Path(second), **settings)
+    console.print_result(result, as_json, result.text)

@@ -2,6 +2,7 @@
 
 SOURCE = "user"
 SCORER = "tfidf"
+SCORERS = ("tfidf", "semantic", "hybrid", "lesk", "lesk-classic")
 AUTOMATIC_MAPPING = "many-to-one"
 LANGUAGE = "en"
 SHUFFLES = 0

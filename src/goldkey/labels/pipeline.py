@@ -13,8 +13,7 @@ from goldkey.labels.label_set import LabelSet
 from goldkey.labels.mapping import AUTOMATIC_MAPPINGS, DIRECT, ONE_TO_ONE
 from goldkey.labels.readers.gold import Gold, format_gold, read_gold
 from goldkey.labels.result import LabelComparison, LabelResult
-from goldkey.labels.scorers.named.lesk import Lesk
-from goldkey.labels.scorers.named.lesk_classic import ClassicLesk
+from goldkey.labels.scorers.lesk import ClassicLesk, Lesk
 from goldkey.labels.settings import ANOTHER_RUN, Settings
 from goldkey.labels.topics import Topics, resolve_topics
 from goldkey.signature import digest

@@ -39,14 +39,14 @@ class Embed(Protocol):
     def documents(self, texts: Sequence[str]) -> Array: ...
 
 
-class Encoder(Protocol):
+class LoadedModel(Protocol):
     """An embedding model that is already loaded, such as a `SentenceTransformer`."""
 
     def encode(self, texts: list[str], /) -> Any:
         """A vector for each text."""
 
 
-Model = FilePath | Encoder
+Model = FilePath | LoadedModel
 """A hub name, a folder, or a loaded model."""
 
 

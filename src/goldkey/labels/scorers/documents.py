@@ -54,7 +54,7 @@ def text_words(text: str) -> Words:
 
 
 @dataclass(frozen=True)
-class Documents:
+class PackedTexts:
     """Term ids end to end, with a gap after each document."""
 
     terms: Array
@@ -78,7 +78,7 @@ class Vocabulary:
         self._term_of = term_of
         self._ids: dict[str | None, int] = {None: GAP}
 
-    def pack(self, documents: Iterable[Words]) -> Documents:
+    def pack(self, documents: Iterable[Words]) -> PackedTexts:
         words: list[str | None] = []
         lengths = []
         for document in documents:
@@ -90,9 +90,11 @@ class Vocabulary:
         self._ids.update(zip(new, self._ids_of(new), strict=True))
         packed = np.fromiter(map(self._ids.__getitem__, words), dtype=np.int64, count=len(words))
         kept = packed != self._DROPPED
-        return Documents(packed[kept], np.arange(len(lengths)).repeat(lengths)[kept], len(lengths))
+        return PackedTexts(
+            packed[kept], np.arange(len(lengths)).repeat(lengths)[kept], len(lengths)
+        )
 
-    def pack_texts(self, texts: Sequence[str]) -> Documents:
+    def pack_texts(self, texts: Sequence[str]) -> PackedTexts:
         """As `pack(map(text_words, texts))`, but on long input faster, and in 32-bit arrays."""
         if not any(total > _WORTH_BULK_CHARACTERS for total in accumulate(map(len, texts))):
             return self.pack(map(text_words, texts))
@@ -106,7 +108,7 @@ class Vocabulary:
         blocks.clear()
         lengths = np.diff((tokens == BORDER).nonzero()[0], prepend=-1)
         owners = np.arange(len(texts), dtype=np.int32).repeat(lengths)
-        return Documents(ids[tokens], owners, len(texts))
+        return PackedTexts(ids[tokens], owners, len(texts))
 
     def _ids_of(self, words: Iterable[str]) -> list[int]:
         known, terms = self.terms, map(self._term_of, words)

@@ -7,9 +7,9 @@ from typing import NamedTuple, TypeVar
 import numpy as np
 
 from goldkey.arrays import Array, Ints, distinct, look_up, ranges, starts_run
-from goldkey.corpus.read_ahead import worked_ahead
-from goldkey.labels.scorers.documents import MOST_TERMS, Documents, Vocabulary
+from goldkey.labels.scorers.documents import MOST_TERMS, PackedTexts, Vocabulary
 from goldkey.labels.scorers.shared_runs import GAP
+from goldkey.threads import ordered_map
 
 PREFIX_LETTERS = 4
 _PLACES_PER_BLOCK = 2**17
@@ -36,7 +36,7 @@ class Counts(NamedTuple):
 class FeatureIndex:
     """Where each feature occurs. Counts are made on demand, as they would take far more room."""
 
-    def __init__(self, documents: Documents, keys: Ints, sizes: Array, places: Array) -> None:
+    def __init__(self, documents: PackedTexts, keys: Ints, sizes: Array, places: Array) -> None:
         self.keys = keys
         """Every feature of the documents, ascending."""
         self._starts: Array = np.zeros(
@@ -84,7 +84,7 @@ class Features:
         self._prefixes: dict[str, int] = {}
         self._prefix_of = np.empty(0, np.int32)
 
-    def index(self, documents: Documents) -> FeatureIndex:
+    def index(self, documents: PackedTexts) -> FeatureIndex:
         keys, sizes, places = bytearray(), bytearray(), bytearray()  # These grow without a copy.
         for some_keys, some_sizes, some_places in self._groups(documents.terms):
             keys += some_keys.data
@@ -159,7 +159,7 @@ def _places_in(ids: Array, bounds: _Range) -> Ints:
 
 
 def _in_threads(work: Callable[[_Range], T], ranges: Sequence[_Range]) -> Iterator[T]:
-    return worked_ahead(work, ranges) if ranges[1:] else map(work, ranges)
+    return ordered_map(work, ranges) if ranges[1:] else map(work, ranges)
 
 
 def _grouped(values: Ints, places: Array) -> _Groups:

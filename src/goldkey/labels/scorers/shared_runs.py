@@ -33,10 +33,10 @@ def shared_phrases(first: Ints, second: Ints, words: Sequence[str]) -> tuple[lis
 
 def shared_runs(first: Ints, second: Ints, shortest: int = 1) -> Runs:
     """Longest first; on a tie the earliest in `first`, matched to its earliest in `second`."""
-    return _Striker(first, second).strike_down_to(shortest)
+    return _SharedRunSearch(first, second).strike_down_to(shortest)
 
 
-class _Striker:
+class _SharedRunSearch:
     """Names each shared window of 1, 2, 4… tokens by its halves, as suffix sorting does.
 
     Two overlapping windows of one such width then identify a run of any length exactly, so

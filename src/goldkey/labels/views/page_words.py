@@ -11,7 +11,7 @@ from goldkey.display.text import printable_lines
 from goldkey.labels.figures import LabelFigures
 from goldkey.labels.scorers.base import WordScorer
 from goldkey.labels.scorers.features import PREFIX_LETTERS
-from goldkey.labels.scorers.named.lesk import Lesk
+from goldkey.labels.scorers.lesk import Lesk
 from goldkey.labels.views.wording import origin_text
 
 _LETTERS_IN_ALL, _LETTERS_IN_ONE = 1_500_000, 30_000

@@ -16,7 +16,6 @@ from goldkey.labels.scorers.base import LabelLists, Points, Score, WordScorer
 from goldkey.labels.scorers.documents import Vocabulary, Words, row_blocks
 from goldkey.labels.scorers.features import PREFIX_LETTERS, Counts, Features
 from goldkey.labels.scorers.language import stemmer_of
-from goldkey.labels.scorers.parts import ScorerParts
 
 _OPENING_WORDS = 10
 _KINDS: dict[str, Literal["word", "pair", "beginning"]] = {
@@ -102,11 +101,6 @@ class RankedTfIdf(TfIdf):
 
     def weights_in_list(self, places: Ints) -> Floats:
         return self.weights_in_text(places // 2)  # A gap follows each label, and takes a place.
-
-
-def make(parts: ScorerParts) -> TfIdf:
-    kind = RankedTfIdf if parts.compares_runs else TfIdf
-    return kind(parts.language_stoplist(), parts.stem_language())
 
 
 @dataclass(frozen=True)

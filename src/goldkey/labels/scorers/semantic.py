@@ -1,4 +1,4 @@
-"""The `semantic` scorer, which finds matches that share no word."""
+"""The `semantic` and `hybrid` scorers, which find matches that share no word."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -8,7 +8,7 @@ import numpy as np
 from goldkey.arrays import Array, Floats, unit
 from goldkey.corpus.tokens import split_at_heads
 from goldkey.labels.scorers.base import Embed, LabelLists, Score
-from goldkey.labels.scorers.parts import ScorerParts
+from goldkey.labels.scorers.tfidf import TfIdf
 
 
 @dataclass(frozen=True)
@@ -41,8 +41,19 @@ class Semantic:
         return score
 
 
-def make(parts: ScorerParts) -> Semantic:
-    return Semantic(parts.embedder())
+@dataclass(frozen=True)
+class Hybrid:
+    """`semantic` plus the root of `tfidf`, whose cells are otherwise on a far smaller scale."""
+
+    by_meaning: Semantic
+    word_matcher: TfIdf
+    name = "hybrid"
+    default_weight = 0.0
+    scores_unrelated_texts = True
+
+    def against(self, texts: Sequence[str]) -> Score:
+        by_words, by_meaning = self.word_matcher.against(texts), self.by_meaning.against(texts)
+        return lambda lists: np.sqrt(by_words(lists)) + by_meaning(lists)
 
 
 def _power_mean(cosines: Array) -> Array:

@@ -1,6 +1,6 @@
-"""The `lesk` scorer: phrase overlap for a whole matrix at once."""
+"""The `lesk` and `lesk-classic` scorers: phrase overlap for a whole matrix at once."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import cache
 from itertools import pairwise
 
@@ -8,16 +8,16 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from goldkey.arrays import Array, Ints, distinct, look_up, ranges, runs, starts_run
+from goldkey.corpus.tokens import classic_spans, classic_tokens
 from goldkey.labels.scorers.base import Points, Score, WordScorer
 from goldkey.labels.scorers.documents import (
     MOST_TERMS,
-    Documents,
+    PackedTexts,
     Vocabulary,
     Words,
     row_blocks,
     text_words,
 )
-from goldkey.labels.scorers.parts import ScorerParts
 from goldkey.labels.scorers.shared_runs import GAP, shared_runs
 
 _MATCHES_PER_BATCH = 20_000
@@ -32,7 +32,7 @@ class Lesk(WordScorer):
 
     def against(self, texts: Sequence[str]) -> Score:
         vocabulary = Vocabulary(self.term_of)
-        index = _Index(vocabulary.pack(map(self.text_words, texts)))
+        index = _PhraseIndex(vocabulary.pack(map(self.text_words, texts)))
         return lambda lists: index.raw_lesk(vocabulary.pack(map(self.label_words, lists)))
 
     def points(
@@ -64,6 +64,24 @@ class Lesk(WordScorer):
         return found
 
 
+class ClassicLesk(Lesk):
+    """With the Perl tool's tokens and stop rule."""
+
+    name = "lesk-classic"
+
+    def term_of(self, token: str) -> str | None:
+        return None if self.stoplist.drops_classic(token) else token
+
+    def text_words(self, text: str) -> Words:
+        return classic_tokens(text)
+
+    def spans(self, text: str) -> Iterator[tuple[int, int, str]]:
+        return classic_spans(text)
+
+    def label_words(self, labels: Sequence[str]) -> Words:
+        return classic_tokens(", ".join(labels))
+
+
 def _only(terms: Ints, wanted: Ints) -> Ints:
     """The wanted terms, with one gap for each stretch of others. It ends in a gap, as they do."""
     is_wanted = np.isin(terms, wanted, kind="table") & (terms != GAP)
@@ -78,14 +96,10 @@ def _with_own_alphabets(sequences: Sequence[Ints]) -> Ints:
     return np.where(terms == GAP, GAP, numbers * MOST_TERMS + terms)
 
 
-def make(parts: ScorerParts) -> Lesk:
-    return Lesk(parts.english_stoplist())
-
-
-class _Index:
+class _PhraseIndex:
     """The reference texts, by word and by bigram."""
 
-    def __init__(self, texts: Documents) -> None:
+    def __init__(self, texts: PackedTexts) -> None:
         self.texts = texts
         owners, occurrences = self._occurrences(texts)
         self.features = distinct(occurrences)
@@ -94,7 +108,7 @@ class _Index:
         order = keys.argsort()
         self.bigram_keys, self.bigram_starts = keys[order], starts[order]
 
-    def raw_lesk(self, labels: Documents) -> Array:
+    def raw_lesk(self, labels: PackedTexts) -> Array:
         """Each shared word scores 1, in one sparse product; a run of n adds n² − n to that."""
         words = self._by_document(*self._occurrences(labels), labels.count)
         matrix = np.empty((labels.count, self.texts.count))
@@ -114,7 +128,7 @@ class _Index:
             self._add_runs(matrix, labels, clusters[low:high].repeat(counts[low:high]), places)
         return matrix
 
-    def _add_runs(self, matrix: Array, labels: Documents, clusters: Ints, places: Ints) -> None:
+    def _add_runs(self, matrix: Array, labels: PackedTexts, clusters: Ints, places: Ints) -> None:
         """Search all these cells as one pair of sequences, each cell with its own alphabet."""
         spots = clusters * len(self.texts.terms) + places
         spots = distinct(np.concatenate([spots, spots + 1]))
@@ -133,7 +147,7 @@ class _Index:
         starts, lengths = shared_runs(first, second, shortest=2)
         np.add.at(matrix.reshape(-1), cells.repeat(sizes)[starts], lengths * (lengths - 1.0))
 
-    def _occurrences(self, documents: Documents) -> tuple[Ints, Ints]:
+    def _occurrences(self, documents: PackedTexts) -> tuple[Ints, Ints]:
         """A word's k-th occurrence is a feature, so a product takes the smaller of two counts."""
         words = documents.terms != GAP
         keys = np.sort(documents.owners[words] * MOST_TERMS + documents.terms[words])
