@@ -5,6 +5,7 @@ Their manuals' examples run in test_docs.py.
 
 import inspect
 import json
+import re
 
 import pytest
 from support import ROOT
@@ -66,7 +67,8 @@ def names_of(owner):
     if inspect.isfunction(public):
         return set(inspect.signature(public).parameters)
     fields = (name for base in public.__mro__ for name in inspect.get_annotations(base))
-    return {*dir(public), *fields}
+    set_when_made = re.findall(r"self\.(\w+)", inspect.getsource(public))
+    return {*dir(public), *fields, *set_when_made}
 
 
 @pytest.mark.parametrize("owner", NAMES)
