@@ -6,12 +6,12 @@ from typing import NamedTuple, TypeVar
 
 import numpy as np
 
-from goldkey.arrays import Array, Ints, distinct, look_up, ranges, starts_run
+from goldkey.arrays import Array, Bools, Ints, distinct, look_up, ranges, starts_run
 from goldkey.labels.scorers.documents import MOST_TERMS, PackedTexts, Vocabulary
 from goldkey.labels.scorers.shared_runs import GAP
 from goldkey.threads import ordered_map
 
-PREFIX_LETTERS = 4
+PREFIX_LETTERS = 4  # Chosen with the scorer, on the BBC, newsgroup and w500 benchmarks.
 _PLACES_PER_BLOCK = 2**17
 _PLACES_PER_SHARE = 2**19
 _MOST_SHARES = 10  # Each is found by a pass over all the terms.
@@ -144,6 +144,10 @@ class Features:
                 for term in list(self._terms)[len(self._prefix_of) :]
             ]
             self._prefix_of = np.append(self._prefix_of, np.array(new, np.int32))
+
+
+def are_stems(keys: Ints) -> Bools:
+    return (keys >= -MOST_TERMS) & (keys < 0)
 
 
 def _shares(ids: Array) -> list[_Range]:

@@ -1,23 +1,22 @@
 """The `tfidf` scorer: rare words count for more, and long texts gain nothing by their length."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
 from itertools import pairwise
-from typing import Literal
+from typing import Literal, NamedTuple
 
 import numpy as np
-from scipy.sparse import csr_array
 
-from goldkey.arrays import Array, Floats, Ints, ranges, runs
+from goldkey.arrays import Array, Bools, Floats, Ints, ranges, runs
 from goldkey.corpus.stoplist import StopList
 from goldkey.labels import defaults
 from goldkey.labels.scorers.base import LabelLists, Points, Score, WordScorer
 from goldkey.labels.scorers.documents import Vocabulary, Words, row_blocks
-from goldkey.labels.scorers.features import PREFIX_LETTERS, Counts, Features
+from goldkey.labels.scorers.features import PREFIX_LETTERS, Counts, Features, are_stems
 from goldkey.labels.scorers.language import stemmer_of
 
-_OPENING_WORDS = 10
+_OPENING_WORDS = 10  # Chosen with the scorer, on the BBC, newsgroup and w500 benchmarks.
 _KINDS: dict[str, Literal["word", "pair", "beginning"]] = {
     "stem": "word",
     "pair": "pair",
@@ -46,7 +45,7 @@ class TfIdf(WordScorer):
         return None if self.stoplist.drops(token) else self._stem(token)
 
     def against(self, texts: Sequence[str]) -> Score:
-        return _Index(self, texts).scores
+        return TfIdfIndex(self, texts).scores
 
     def weights_in_text(self, places: Ints) -> Floats:
         """A reference text names its subject first: an opening word counts up to double."""
@@ -59,7 +58,7 @@ class TfIdf(WordScorer):
     def points(
         self, documents: Sequence[Sequence[str]], cells: Sequence[tuple[Sequence[str], int]]
     ) -> list[list[Points]]:
-        index = _Index(self, [text for texts in documents for text in texts])
+        index = TfIdfIndex(self, [text for texts in documents for text in texts])
         borders = np.cumsum([0, *map(len, documents)])
         rows = {labels: row for row, labels in enumerate({tuple(x): 0 for x, _ in cells})}
         weights = index.weights(list(rows))
@@ -103,41 +102,72 @@ class RankedTfIdf(TfIdf):
         return self.weights_in_text(places // 2)  # A gap follows each label, and takes a place.
 
 
+class _SparseRows(NamedTuple):
+    """A sparse matrix, row by row. SciPy's takes longer to import than a small run takes."""
+
+    starts: Ints
+    columns: Ints
+    weights: Floats
+
+
 @dataclass(frozen=True)
 class _Weights:
     """The features of some label lists, with their weights there and in the texts."""
 
     keys: Ints
-    in_lists: csr_array
+    in_lists: _SparseRows
     """Lists by features."""
-    in_texts: csr_array
+    in_texts: _SparseRows
     """Features by texts."""
+    shape: tuple[int, int]
+    """Lists by texts."""
 
     def scores(self) -> Floats:
-        list_has, text_has = self.in_lists.sign(), self.in_texts.sign()
-        sizes = np.diff(self.in_lists.indptr).clip(min=1)[:, None]
-        matrix = np.empty((self.in_lists.shape[0], self.in_texts.shape[1]))
-        for rows in row_blocks(*matrix.shape):
-            matched = np.sqrt((list_has[rows] @ text_has).toarray() / sizes[rows])
-            matrix[rows] = (self.in_lists[rows] @ self.in_texts).toarray() * matched
+        matrix, sizes = np.empty(self.shape), np.diff(self.in_lists.starts).clip(min=1)
+        for rows, cells, products in self._matches(np.ones(len(self.keys), dtype=bool)):
+            block = matrix[rows]
+            matches = np.bincount(cells, minlength=block.size).reshape(block.shape)
+            np.sqrt(matches / sizes[rows, None], out=block)
+            block *= np.bincount(cells, products, block.size).reshape(block.shape)
         return matrix
+
+    def shared_words(self) -> Floats:
+        matrix = np.empty(self.shape)
+        for rows, cells, _ in self._matches(are_stems(self.keys)):
+            block = matrix[rows]
+            block[:] = np.bincount(cells, minlength=block.size).reshape(block.shape)
+        return matrix
+
+    def _matches(self, counts: Bools) -> Iterator[tuple[slice, Ints, Floats]]:
+        """For a few lists at a time, each feature that counts and that a list shares with a text:
+        its cell in those rows, and the product of its two weights."""
+        lists, texts = self.in_lists, self.in_texts
+        all_holders = np.diff(texts.starts) * counts
+        for rows in row_blocks(*self.shape):
+            borders = lists.starts[rows.start : rows.stop + 1]
+            own = slice(borders[0], borders[-1])
+            holders = all_holders[lists.columns[own]]
+            entries = ranges(texts.starts[lists.columns[own]], holders)
+            first_cells = np.arange(len(borders) - 1).repeat(np.diff(borders)) * self.shape[1]
+            cells = first_cells.repeat(holders) + texts.columns.take(entries)
+            yield rows, cells, lists.weights[own].repeat(holders) * texts.weights.take(entries)
 
     def points(self, row: int, low: int, high: int) -> tuple[Ints, Floats]:
         """The features that match, and their parts of a list's mean score over these texts."""
-        own = slice(*self.in_lists.indptr[row : row + 2])
-        features, starts = self.in_lists.indices[own], self.in_texts.indptr
+        own = slice(*self.in_lists.starts[row : row + 2])
+        features, starts = self.in_lists.columns[own], self.in_texts.starts
         holders = starts[features + 1] - starts[features]
         entries = ranges(starts[features], holders)
-        numbers, texts = np.arange(len(features)).repeat(holders), self.in_texts.indices[entries]
+        numbers, texts = np.arange(len(features)).repeat(holders), self.in_texts.columns[entries]
         wanted = (low <= texts) & (texts < high)
         entries, numbers, texts = entries[wanted], numbers[wanted], texts[wanted] - low
         matched = np.sqrt(np.bincount(texts)[texts] / len(features))
-        sums = np.bincount(numbers, self.in_texts.data[entries] * matched, len(features))
-        points = sums * self.in_lists.data[own] / (high - low)
+        sums = np.bincount(numbers, self.in_texts.weights[entries] * matched, len(features))
+        points = sums * self.in_lists.weights[own] / (high - low)
         return features[points > 0], points[points > 0]
 
 
-class _Index:
+class TfIdfIndex:
     """The reference texts, by feature."""
 
     def __init__(self, scorer: TfIdf, texts: Sequence[str]) -> None:
@@ -159,6 +189,10 @@ class _Index:
     def scores(self, lists: LabelLists) -> Floats:
         return self.weights(lists).scores()
 
+    def shared_words(self, lists: LabelLists) -> Floats:
+        """How many of each list's words each text has, by stem. A beginning does not count."""
+        return self.weights(lists).shared_words()
+
     def weights(self, lists: LabelLists) -> _Weights:
         label_index = self.features.index(
             self._vocabulary.pack(map(self._scorer.label_words, lists))
@@ -172,10 +206,13 @@ class _Index:
         )
         in_texts = _weighted(found, idf[found.features], self._scorer.weights_in_text)
         in_texts /= self._lengths[found.owners]
+        by_list = labels.owners.argsort(kind="stable")
+        list_starts = labels.owners[by_list].searchsorted(np.arange(len(lists) + 1))
         return _Weights(
             keys,
-            csr_array((in_lists, (labels.owners, labels.features)), (len(lists), len(keys))),
-            csr_array((in_texts, found.owners, np.append(0, holders.cumsum())), (len(keys), texts)),
+            _SparseRows(list_starts, labels.features[by_list], in_lists[by_list]),
+            _SparseRows(np.append(0, holders.cumsum()), found.owners, in_texts),
+            (len(lists), texts),
         )
 
 
