@@ -21,7 +21,10 @@ PROGRAMS = VENV / ("Scripts" if os.name == "nt" else "bin")
 # Each task's package to install, and its commands.
 TASKS = {
     "demo": (".", [["goldkey", "demo"]]),
-    "test": (".[test]", [["pytest"]]),
+    "test": (
+        ".[test]",
+        [["pytest", "--numprocesses=logical", "--maxprocesses=4", "--dist=worksteal"]],
+    ),
     "lint": (
         ".[test,lint]",
         [["ruff", "check"], ["ruff", "format", "--check"], ["mypy"], ["lint-imports"]],
