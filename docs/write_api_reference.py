@@ -47,7 +47,7 @@ def function_entry(function):
         return f"`{getattr(parameter.default, '__name__', repr(parameter.default))}`"
 
     positional = [name for name, p in parameters.items() if p.kind is not p.KEYWORD_ONLY]
-    rows = [[f"`{name}`", default(p), meanings[name]] for name, p in parameters.items()]
+    rows = [[f"`{name}`", default(parameters[name]), text] for name, text in meanings.items()]
     return [
         f"### {function.__name__}",
         f"`{function.__name__}({', '.join(positional)}, …)`. {parts['']}",

@@ -21,7 +21,7 @@ from .labels.cluster_labels import ClusterLabels as ClusterLabels
 from .labels.differences import Difference as Difference
 from .labels.evaluate import compare_labels as compare_labels
 from .labels.evaluate import evaluate_labels as evaluate_labels
-from .labels.figures import Evidence as Evidence
+from .labels.explain import Evidence as Evidence
 from .labels.overlap import Overlap as Overlap
 from .labels.overlap import text_overlap as text_overlap
 from .labels.result import LabelComparison as LabelComparison

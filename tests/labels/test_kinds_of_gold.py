@@ -30,9 +30,10 @@ def test_a_category_scores_the_mean_of_its_documents():
     assert evaluate_labels(labels, rows).matrix.tolist() == result.matrix.tolist()
 
 
-def test_keywords_are_one_text():
-    listed = evaluate_labels([["tea"]], {"Tea": ["tea", "leaf"]})
-    assert listed.matrix == evaluate_labels([["tea"]], {"Tea": "tea leaf"}).matrix
+def test_the_length_of_the_texts_does_not_change_how_they_are_scored():
+    for padding in ("", " of" * 40):
+        gold = {"Tea": [f"tea{padding}", f"leaf{padding}"]}
+        assert evaluate_labels([["tea"]], gold).matrix[0, 0] == pytest.approx((1 + 0) / 2)
 
 
 def test_documents_are_not_saved_as_a_gold_that_would_score_otherwise(tmp_path):

@@ -28,7 +28,7 @@ from goldkey.sources.defaults import MODEL
     "--mapping",
     metavar="many-to-one|automate|direct",
     help="The best mapping, the best one-to-one, or the gold's own.",
-    show_default=f"direct if the gold has one, else {defaults.AUTOMATIC_MAPPING}",
+    show_default=f"direct if the gold has one, else {defaults.MANY_TO_ONE}",
 )
 @option(
     "--scorer",

@@ -3,11 +3,15 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from goldkey.arrays import Floats
 from goldkey.labels.verdict import Pair
+
+if TYPE_CHECKING:
+    from goldkey.labels.result import LabelResult
 
 _EXACT_UP_TO = 18
 
@@ -35,6 +39,29 @@ class Difference:
     @property
     def is_significant(self) -> bool:
         return self.p_adjusted is not None and self.p_adjusted < 0.05
+
+
+def differences_from_best(results: Sequence["LabelResult"]) -> tuple[Difference, ...]:
+    """Sets with the same cluster ids are taken to label the same clusters."""
+    best, *others = sorted(results, key=lambda result: -result.mean_margin)
+    tests = sum(other.clusters == best.clusters for other in others)
+    found = []
+    for other in others:
+        lead = best.mean_margin - other.mean_margin
+        if other.clusters != best.clusters:
+            found.append(Difference(best.name, other.name, lead, None, None, ()))
+            continue
+        gaps = margins(best.pairs) - margins(other.pairs)
+        by_gap = (best.clusters[row] for row in (-abs(gaps)).argsort(kind="stable"))
+        differing = tuple(
+            cluster
+            for cluster in by_gap
+            if best.mapping[cluster] != other.mapping[cluster]
+            or best.status[cluster] != other.status[cluster]
+        )
+        p = sign_flip_p(gaps)
+        found.append(Difference(best.name, other.name, lead, p, min(p * tests, 1.0), differing))
+    return tuple(found)
 
 
 def margins(pairs: Sequence[Pair]) -> Floats:

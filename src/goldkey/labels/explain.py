@@ -2,16 +2,42 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
-from goldkey.labels.figures import Evidence, LabelFigures
 from goldkey.labels.matrix import MatrixScorer
 from goldkey.labels.scorers.base import Points
+
+if TYPE_CHECKING:
+    from goldkey.labels.result import LabelResult
 
 Phrases = list[tuple[str, float]]
 Cells = Sequence[tuple[Sequence[str], int]]
 
 
-def explanations(result: LabelFigures, scorer: MatrixScorer) -> tuple[Evidence, ...]:
+@dataclass(frozen=True)
+class Evidence:
+    """The phrases behind one cell, each with what it scores.
+
+    Attributes:
+        cluster: The cell's cluster.
+        topic: The cell's topic.
+        mapped: Whether that is the cluster's topic; if not, it is the runner-up.
+        score: The cell.
+        descriptive: The descriptive labels' phrases and their points. With a scorer that does not
+            only match words, each label and what it scores alone.
+        discriminating: The same for the discriminating labels, before their weight is applied.
+    """
+
+    cluster: str
+    topic: str
+    mapped: bool
+    score: float
+    descriptive: list[tuple[str, float]]
+    discriminating: list[tuple[str, float]]
+
+
+def explanations(result: "LabelResult", scorer: MatrixScorer) -> tuple[Evidence, ...]:
     column_of = {topic: column for column, topic in enumerate(result.topics)}
     places = [
         (row, column_of[topic])
@@ -38,7 +64,7 @@ def explanations(result: LabelFigures, scorer: MatrixScorer) -> tuple[Evidence, 
     )
 
 
-def _phrases(result: LabelFigures, scorer: MatrixScorer, cells: Cells) -> list[Phrases]:
+def _phrases(result: "LabelResult", scorer: MatrixScorer, cells: Cells) -> list[Phrases]:
     """The points that add up to each cell; or, if words are not all, each label's score alone."""
     matcher = result.word_matcher
     if matcher is None or matcher.name != result.scorer:

@@ -5,11 +5,10 @@ from collections.abc import Callable
 import numpy as np
 
 from goldkey.arrays import Floats, Ints
+from goldkey.labels.defaults import MANY_TO_ONE, ONE_TO_ONE
 from goldkey.labels.matrix import BestCells
 
 UNMATCHED = -1
-DIRECT = "direct"
-ONE_TO_ONE = "automate"
 
 
 def one_to_one(matrix: Floats) -> Ints:
@@ -36,7 +35,7 @@ def many_to_one(matrix: Floats) -> Ints:
 
 
 AUTOMATIC_MAPPINGS: dict[str, Callable[[Floats], Ints]] = {
-    "many-to-one": many_to_one,
+    MANY_TO_ONE: many_to_one,
     ONE_TO_ONE: one_to_one,
 }
 

@@ -1,15 +1,27 @@
 """The results of evaluating cluster labels."""
 
-from dataclasses import dataclass
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
+from goldkey.arrays import Floats
 from goldkey.display.result import Displayable
-from goldkey.labels.figures import ComparisonFigures, LabelFigures
+from goldkey.labels.chance import Chance
+from goldkey.labels.cluster_labels import ClusterLabels
+from goldkey.labels.runs import Changes
+from goldkey.labels.scorers.base import Points, WordScorer
+from goldkey.labels.status import STATUSES, Status
+from goldkey.labels.verdict import Diagnosis, Pair
 from goldkey.tables.files import FilePath
+from goldkey.tables.inputs import InputSummary
 
 if TYPE_CHECKING:
     import polars as pl
     from matplotlib.figure import Figure
+
+    from goldkey.labels.differences import Difference
+    from goldkey.labels.explain import Evidence
 
 _NOT_IN_JSON = (
     "labels",
@@ -24,7 +36,7 @@ _NOT_IN_JSON = (
 
 
 @dataclass(frozen=True, eq=False, kw_only=True, repr=False)
-class LabelResult(LabelFigures, Displayable):
+class LabelResult(Displayable):
     """One set of labels against the gold.
 
     Attributes:
@@ -58,6 +70,78 @@ class LabelResult(LabelFigures, Displayable):
         word_matcher: The part of the scorer that matches words, if it has one.
         weight: The weight of the discriminating labels.
     """
+
+    name: str
+    clusters: tuple[str, ...]
+    topics: tuple[str, ...]
+    matrix: Floats
+    mapping: dict[str, str | None]
+    mapping_name: str
+    is_automatic: bool
+    status: dict[str, Status]
+    mean_margin: float
+    accuracy: float
+    even_spread: float
+    pairs: tuple[Pair, ...]
+    mean_reciprocal_rank: float
+    cell_auc: float | None
+    cell_roc: dict[str, list[float]] | None
+    diagnosis: Diagnosis
+    contradicted: dict[str, str]
+    changes: Changes | None
+    chance: Chance | None
+    explanations: tuple["Evidence", ...]
+    labels: dict[str, ClusterLabels]
+    texts: dict[str, str]
+    documents: dict[str, tuple[str, ...]]
+    sources: dict[str, dict[str, Any]]
+    scorer: str
+    word_matcher: WordScorer | None
+    weight: float
+    inputs: tuple[InputSummary, ...]
+    notes: tuple[str, ...]
+    signature: str
+
+    @property
+    def status_counts(self) -> dict[Status, int]:
+        """How many clusters are clear, doubtful and unmatched."""
+        counts = Counter(self.status.values())
+        return {status: counts[status] for status in STATUSES}
+
+    def covered_topics(self, clearly: bool = False) -> tuple[str, ...]:
+        """The topics that have a clear or doubtful cluster; with `clearly`, a clear one."""
+        enough = ("clear",) if clearly else ("clear", "doubtful")
+        covered = {self.mapping[c] for c, status in self.status.items() if status in enough}
+        return tuple(topic for topic in self.topics if topic in covered)
+
+    def points(self, cells: Sequence[tuple[str, str]]) -> list[list[Points]]:
+        """What each matched word, pair or beginning adds to each (cluster, topic) cell.
+
+        The discriminating labels' points follow, weighted. For `hybrid` they add up to the `tfidf`
+        score whose root it adds; a scorer that matches no words gives none. Each call indexes the
+        texts, so ask for all cells at once.
+        """
+        if self.word_matcher is None:
+            return [[] for _ in cells]
+        column_of = {topic: column for column, topic in enumerate(self.topics)}
+        wanted = [(self.labels[cluster], column_of[topic]) for cluster, topic in cells]
+        lists = [(labels.descriptive, column) for labels, column in wanted]
+        if self.weight:
+            lists += [(labels.discriminating or (), column) for labels, column in wanted]
+        found = self.word_matcher.points(list(self.documents.values()), lists)
+        for points, more in zip(found, found[len(cells) :], strict=False):
+            points += [part._replace(points=self.weight * part.points) for part in more]
+        return found[: len(cells)]
+
+    def diagonal_order(self) -> tuple[list[int], list[int]]:
+        """Rows and columns in the order that puts the mapping on the diagonal; the rest follow."""
+        column_of = {topic: column for column, topic in enumerate(self.topics)}
+        row_of: dict[int, int] = {}
+        for row, topic in enumerate(self.mapping.values()):
+            if topic is not None:
+                row_of.setdefault(column_of[topic], row)
+        rows = dict.fromkeys([*row_of.values(), *range(len(self.clusters))])
+        return list(rows), list(dict.fromkeys([*row_of, *range(len(self.topics))]))
 
     def __repr__(self) -> str:
         return (
@@ -113,7 +197,7 @@ class LabelResult(LabelFigures, Displayable):
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
-class LabelComparison(ComparisonFigures, Displayable):
+class LabelComparison(Displayable):
     """Several sets of labels against one gold.
 
     Attributes:
@@ -122,6 +206,34 @@ class LabelComparison(ComparisonFigures, Displayable):
     """
 
     results: tuple[LabelResult, ...]
+    differences: tuple["Difference", ...]
+    inputs: tuple[InputSummary, ...] = field(repr=False)
+    notes: tuple[str, ...] = field(repr=False)
+    signature: str
+
+    def rows(self) -> list[dict[str, Any]]:
+        """The headline figures of each set of labels, the highest mean margin first."""
+        return [
+            {
+                "labels": result.name,
+                "clusters": len(result.clusters),
+                "mean_margin": result.mean_margin,
+                **{str(status): count for status, count in result.status_counts.items()},
+                "covered": len(result.covered_topics()),
+                "covered_clearly": len(result.covered_topics(clearly=True)),
+                "accuracy": result.accuracy,
+                "even_spread": result.even_spread,
+                "mean_reciprocal_rank": result.mean_reciprocal_rank,
+                "cell_auc": result.cell_auc,
+                **{fault: len(cases) for fault, cases in vars(result.diagnosis).items()},
+                **({"p": result.chance.p} if result.chance else {}),
+            }
+            for result in self.best_first()
+        ]
+
+    def best_first(self) -> list[LabelResult]:
+        """The results by their mean margin."""
+        return sorted(self.results, key=lambda result: -result.mean_margin)
 
     @property
     def verdict(self) -> str:
@@ -163,4 +275,4 @@ class LabelComparison(ComparisonFigures, Displayable):
     def to_html(self) -> str:
         from goldkey.labels.views.page import label_page
 
-        return label_page(self.results, self)
+        return label_page(self.best_first(), self)

@@ -8,7 +8,7 @@ from goldkey.errors import InputError, counted, quoted
 
 
 @dataclass(frozen=True)
-class Reference:
+class ReferenceText:
     text: str
     origin: dict[str, Any] = field(default_factory=dict)
     """Where the text came from: a page and revision, or a synset."""
@@ -16,7 +16,7 @@ class Reference:
 
 
 def refuse_unresolved(
-    source: str, problems: Mapping[str, str], references: Mapping[str, Reference], identity: str
+    source: str, problems: Mapping[str, str], references: Mapping[str, ReferenceText], identity: str
 ) -> None:
     """Stop on every bad name at once. `identity` is the key of `origin` that no two may share."""
     problems = dict(problems)

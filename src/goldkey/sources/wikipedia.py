@@ -12,7 +12,7 @@ from goldkey.errors import SourceError, listed, option, quoted
 from goldkey.progress import Progress
 from goldkey.sources.cache import Entry, cache_folder
 from goldkey.sources.mediawiki import MediaWiki, Refusal
-from goldkey.sources.reference import Reference, refuse_unresolved
+from goldkey.sources.reference import ReferenceText, refuse_unresolved
 from goldkey.sources.scripts import variant_for
 from goldkey.tables.names import fold_name
 
@@ -41,7 +41,7 @@ class Wikipedia:
     progress: Progress
     language: str = ""
 
-    def references(self, names: Sequence[str]) -> dict[str, Reference]:
+    def references(self, names: Sequence[str]) -> dict[str, ReferenceText]:
         self._outcomes: dict[str, Outcome] = {}
         self._variant = variant_for(self.language, names)
         self._total, self._is_cached = len(names), True
@@ -143,13 +143,15 @@ class Wikipedia:
             return [hit["title"] for hit in reply.get("query", {}).get("search", [])]
         return []
 
-    def _reference(self, name: str, article: Article) -> Reference:
+    def _reference(self, name: str, article: Article) -> ReferenceText:
         note = self._variant.note
         if not self._is_cached:
             note = f"cannot keep pages in {cache_folder()}; set GOLDKEY_CACHE_DIR to a folder"
         if not _is_title_of(name, article.page):
             note = f"{quoted(name)} is read as the page {quoted(article.page)}"
-        return Reference(article.text, {"page": article.page, "revision": article.revision}, note)
+        return ReferenceText(
+            article.text, {"page": article.page, "revision": article.revision}, note
+        )
 
     def _entry(self, name: str, kind: str) -> Entry:
         key = self.wiki.address, unicodedata.normalize("NFC", name), kind, self._variant.code

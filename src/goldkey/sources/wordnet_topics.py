@@ -5,7 +5,7 @@ import re
 from collections.abc import Callable, Sequence
 
 from goldkey.errors import listed, quoted
-from goldkey.sources.reference import Reference, refuse_unresolved
+from goldkey.sources.reference import ReferenceText, refuse_unresolved
 from goldkey.sources.wordnet import PARTS_OF_SPEECH, Synset, WordNet
 from goldkey.tables.names import fold_name
 
@@ -16,7 +16,7 @@ _TYPES = "nvars"
 _NAMES_WITH_SUGGESTIONS = 20
 
 
-def wordnet_references(wordnet: WordNet, names: Sequence[str]) -> dict[str, Reference]:
+def wordnet_references(wordnet: WordNet, names: Sequence[str]) -> dict[str, ReferenceText]:
     references, problems = {}, dict[str, str]()
     for name in names:
         key = fold_name(name).replace(" ", "_")
@@ -69,7 +69,7 @@ def _senses(wordnet: WordNet, key: str) -> list[Synset]:
     return sorted(senses, key=lambda synset: synset.pos != "n")
 
 
-def _reference(wordnet: WordNet, name: str, key: str, senses: Sequence[Synset]) -> Reference:
+def _reference(wordnet: WordNet, name: str, key: str, senses: Sequence[Synset]) -> ReferenceText:
     sense = senses[0]
     chosen, *others = (synset_name(wordnet, synset) for synset in senses)
     related = {_text(wordnet.synset(pointer.pos, pointer.offset)) for pointer in sense.related}
@@ -80,7 +80,7 @@ def _reference(wordnet: WordNet, name: str, key: str, senses: Sequence[Synset]) 
         note = f"{quoted(name)} is read as {chosen}, {quoted(gloss)}"
         note += f", its first sense; the others are {', '.join(others)}" if others else ""
     origin = {"synset": chosen, "gloss": gloss, "other_senses": others}
-    return Reference("\n".join([_text(sense), *sorted(related)]), origin, note)
+    return ReferenceText("\n".join([_text(sense), *sorted(related)]), origin, note)
 
 
 def _text(synset: Synset) -> str:

@@ -5,18 +5,18 @@ from typing import TYPE_CHECKING
 from goldkey.display.text import input_lines, p_value, text_table
 from goldkey.errors import counted
 from goldkey.labels.differences import Difference
-from goldkey.labels.figures import ComparisonFigures, LabelFigures, best_first
 from goldkey.labels.views.text import labels_text
 from goldkey.labels.views.wording import margin_text, score_text
 from goldkey.printable import printable
 
 if TYPE_CHECKING:
     from goldkey.display.table import DisplayTable
+    from goldkey.labels.result import LabelComparison, LabelResult
 
 _CLUSTERS_SHOWN, _DIFFERENCES_SHOWN = 10, 3
 
 
-def comparison_text(comparison: ComparisonFigures, everything: bool = False) -> str:
+def comparison_text(comparison: "LabelComparison", everything: bool = False) -> str:
     """`everything` shortens no list, and adds each set's own evaluation."""
     by_name = {result.name: result for result in comparison.results}
     differences = [difference for difference in comparison.differences if difference.clusters]
@@ -38,8 +38,8 @@ def comparison_text(comparison: ComparisonFigures, everything: bool = False) -> 
     return "\n\n".join(sections)
 
 
-def verdict_lines(comparison: ComparisonFigures) -> list[str]:
-    best, *others = best_first(comparison.results)
+def verdict_lines(comparison: "LabelComparison") -> list[str]:
+    best, *others = comparison.best_first()
     tied = [best.name, *(other.name for other in others if other.mean_margin == best.mean_margin)]
     margin = margin_text(best.mean_margin)
     opening = (
@@ -72,7 +72,7 @@ def verdict_lines(comparison: ComparisonFigures) -> list[str]:
     return lines
 
 
-def comparison_cells(comparison: ComparisonFigures) -> tuple[list[str], list[list[str]]]:
+def comparison_cells(comparison: "LabelComparison") -> tuple[list[str], list[list[str]]]:
     rows = comparison.rows()
     largest = max(abs(row["mean_margin"]) for row in rows)
     topics = len(comparison.results[0].topics)
@@ -101,7 +101,7 @@ def comparison_cells(comparison: ComparisonFigures) -> tuple[list[str], list[lis
     return [*header, *(["p against shuffles"] if "p" in rows[0] else [])], cells
 
 
-def paper_table(comparison: ComparisonFigures) -> "DisplayTable":
+def paper_table(comparison: "LabelComparison") -> "DisplayTable":
     from goldkey.display.table import DisplayTable, Number
 
     header, cells = comparison_cells(comparison)
@@ -119,9 +119,9 @@ def paper_table(comparison: ComparisonFigures) -> "DisplayTable":
 
 
 def _differing_clusters(
-    difference: Difference, first: LabelFigures, second: LabelFigures, everything: bool
+    difference: Difference, first: "LabelResult", second: "LabelResult", everything: bool
 ) -> str:
-    def match(result: LabelFigures, cluster: str) -> list[str]:
+    def match(result: "LabelResult", cluster: str) -> list[str]:
         return [result.mapping[cluster] or "–", result.status[cluster]]
 
     shown = difference.clusters if everything else difference.clusters[:_CLUSTERS_SHOWN]

@@ -2,30 +2,34 @@
 
 from collections.abc import Sequence
 from functools import partial
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from goldkey.arrays import Floats, Ints
 from goldkey.display.page import Page, Room, Share, Table, cut_note, render, shown, sparse_row
 from goldkey.labels.explain import points_as_phrases
-from goldkey.labels.figures import ComparisonFigures, LabelFigures, best_first
 from goldkey.labels.scorers.base import Points
 from goldkey.labels.views import page_tables, wording
 from goldkey.labels.views.comparison import comparison_cells, verdict_lines
 from goldkey.labels.views.page_tables import TONES, Places
 from goldkey.labels.views.page_words import Words, topic_texts
 
+if TYPE_CHECKING:
+    from goldkey.labels.result import LabelComparison, LabelResult
+
 # Of all the sets of labels together.
 _MOST_CLUSTERS, _MOST_CELLS, _MOST_LABELS, _MOST_TRACED = 10_000, 300_000, 100_000, 2500
 _MOST_TOPICS, _MOST_POINTS = 10_000, 60
 
 
-def label_page(results: Sequence[LabelFigures], comparison: ComparisonFigures | None = None) -> str:
-    return render("goldkey.labels.views", partial(_page, best_first(results), comparison))
+def label_page(
+    results: Sequence["LabelResult"], comparison: "LabelComparison | None" = None
+) -> str:
+    return render("goldkey.labels.views", partial(_page, list(results), comparison))
 
 
-def _page(results: list[LabelFigures], comparison: ComparisonFigures | None, room: Room) -> Page:
+def _page(results: list["LabelResult"], comparison: "LabelComparison | None", room: Room) -> Page:
     first, whole = results[0], comparison or results[0]
     each = Room(room.share / len(results))
     rows = [_kept_rows(result, each(_MOST_CLUSTERS)) for result in results]
@@ -63,13 +67,13 @@ def _page(results: list[LabelFigures], comparison: ComparisonFigures | None, roo
     )
 
 
-def _kept_rows(result: LabelFigures, most: int) -> Ints:
+def _kept_rows(result: "LabelResult", most: int) -> Ints:
     """If not all fit, those that need a look come first."""
     is_clear = np.array([status == "clear" for status in result.status.values()])
     return np.sort(is_clear.argsort(kind="stable")[:most])
 
 
-def _kept_columns(results: Sequence[LabelFigures], rows: Sequence[Ints], most: int) -> Ints:
+def _kept_columns(results: Sequence["LabelResult"], rows: Sequence[Ints], most: int) -> Ints:
     """If not all fit, the kept clusters' topics and runners-up come first."""
     pairs = [result.pairs[row] for result, kept in zip(results, rows, strict=True) for row in kept]
     mapped, rivals = {pair.topic for pair in pairs}, {pair.runner_up for pair in pairs}
@@ -77,7 +81,7 @@ def _kept_columns(results: Sequence[LabelFigures], rows: Sequence[Ints], most: i
     return np.sort(np.negative(need).argsort(kind="stable")[:most])
 
 
-def _summary(result: LabelFigures) -> dict[str, Any]:
+def _summary(result: "LabelResult") -> dict[str, Any]:
     return {
         "name": result.name,
         "headline": wording.headline(result),
@@ -91,7 +95,7 @@ def _summary(result: LabelFigures) -> dict[str, Any]:
     }
 
 
-def _label_set(result: LabelFigures, places: Places, words: Words, room: Room) -> dict[str, Any]:
+def _label_set(result: "LabelResult", places: Places, words: Words, room: Room) -> dict[str, Any]:
     count, topics = len(places.row_of), list(places.column_of)
     most_cells, most_labels = room(_MOST_CELLS // count, 2), room(_MOST_LABELS // count, 10)
     most_traced = room(_MOST_TRACED // count, 2)

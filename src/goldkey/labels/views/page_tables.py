@@ -1,15 +1,17 @@
 """The tables of a label report. A row's key is its cluster's place on the page, and a topic's."""
 
 from collections.abc import Iterator, Sequence
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from goldkey.arrays import Ints
 from goldkey.display.page import Table, Tone, cut_note
 from goldkey.display.text import number
 from goldkey.errors import counted
-from goldkey.labels.figures import ComparisonFigures, LabelFigures, best_first
 from goldkey.labels.verdict import Pair
 from goldkey.labels.views.wording import score_text, second_choices, some
+
+if TYPE_CHECKING:
+    from goldkey.labels.result import LabelComparison, LabelResult
 
 TONES: dict[str, Tone] = {
     "clear": "good",
@@ -35,7 +37,7 @@ class Places(NamedTuple):
     column_of: dict[Any, int]
 
     @classmethod
-    def of(cls, result: LabelFigures, rows: Ints, columns: Ints) -> "Places":
+    def of(cls, result: "LabelResult", rows: Ints, columns: Ints) -> "Places":
         row_of = {result.clusters[row]: place for place, row in enumerate(rows)}
         column_of = {result.topics[column]: place for place, column in enumerate(columns)}
         return cls(rows, columns, row_of, column_of)
@@ -48,7 +50,7 @@ class _Case(NamedTuple):
     reason: str
 
 
-def pair_sentence(result: LabelFigures, pair: Pair) -> str:
+def pair_sentence(result: "LabelResult", pair: Pair) -> str:
     """What became of a cluster."""
     if pair.topic is None:
         closest = f" The closest is {_topic(pair.runner_up)}." if pair.runner_up else ""
@@ -74,7 +76,7 @@ def _lead(pair: Pair) -> str:
     return f"{'ahead of' if margin > 0 else 'behind'} {rival}: {' against '.join(scores)}"
 
 
-def remarks(result: LabelFigures) -> list[str]:
+def remarks(result: "LabelResult") -> list[str]:
     """What belongs in the verdict beside the counts."""
     lines = []
     if result.contradicted:
@@ -94,7 +96,7 @@ def remarks(result: LabelFigures) -> list[str]:
     return lines
 
 
-def cases(result: LabelFigures, places: Places) -> Table:
+def cases(result: "LabelResult", places: Places) -> Table:
     every = list(_cases(result))
     kept = [c for c in every if c.cluster in places.row_of or c.topic in places.column_of]
     return Table(
@@ -110,7 +112,7 @@ def cases(result: LabelFigures, places: Places) -> Table:
     )
 
 
-def _cases(result: LabelFigures) -> Iterator[_Case]:
+def _cases(result: "LabelResult") -> Iterator[_Case]:
     """The gravest kinds first; doubtful clusters by their margin, the narrowest first."""
     found, changes, junk = result.diagnosis, result.changes, set(result.diagnosis.junk)
     for cluster, better in result.contradicted.items():
@@ -139,11 +141,11 @@ def _cases(result: LabelFigures) -> Iterator[_Case]:
         yield _Case("split", None, topic, f"shared by clusters {some(clusters, everything=True)}")
 
 
-def _labels(result: LabelFigures, cluster: str | None) -> str | None:
+def _labels(result: "LabelResult", cluster: str | None) -> str | None:
     return None if cluster is None else ", ".join(result.labels[cluster].all_labels)
 
 
-def pairs(result: LabelFigures, places: Places) -> Table:
+def pairs(result: "LabelResult", places: Places) -> Table:
     largest = result.matrix.max()
 
     def row(pair: Pair) -> list[str | None]:
@@ -164,14 +166,14 @@ def pairs(result: LabelFigures, places: Places) -> Table:
     )
 
 
-def differences(comparison: ComparisonFigures, places: Sequence[Places]) -> list[Table | None]:
+def differences(comparison: "LabelComparison", places: Sequence[Places]) -> list[Table | None]:
     """For each set after the best: the clusters whose topic or status is not the same in both."""
-    best, *others = best_first(comparison.results)
+    best, *others = comparison.best_first()
 
-    def match(result: LabelFigures, cluster: str) -> list[str | None]:
+    def match(result: "LabelResult", cluster: str) -> list[str | None]:
         return [_labels(result, cluster), result.mapping[cluster], result.status[cluster]]
 
-    def table(other: LabelFigures, rows: dict[str, int], clusters: Sequence[str]) -> Table:
+    def table(other: "LabelResult", rows: dict[str, int], clusters: Sequence[str]) -> Table:
         kept = [cluster for cluster in clusters if cluster in places[0].row_of and cluster in rows]
         headings = [[f"Labels in {x.name}", "Topic", "Status"] for x in (best, other)]
         return Table(

@@ -3,16 +3,18 @@
 import re
 from collections.abc import Sequence
 from functools import cache
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from goldkey.corpus.stoplist import ENGLISH
 from goldkey.display.page import Room, shown
 from goldkey.display.text import printable_lines
-from goldkey.labels.figures import LabelFigures
 from goldkey.labels.scorers.base import WordScorer
 from goldkey.labels.scorers.features import PREFIX_LETTERS
 from goldkey.labels.scorers.lesk import Lesk
 from goldkey.labels.views.wording import origin_text
+
+if TYPE_CHECKING:
+    from goldkey.labels.result import LabelResult
 
 _LETTERS_IN_ALL, _LETTERS_IN_ONE = 1_500_000, 30_000
 _BORDER = "\x1f"  # No text on a page has it, as control codes are spelled out.
@@ -53,7 +55,7 @@ class Words:
 
 
 def topic_texts(
-    result: LabelFigures, topics: Sequence[str], words: Words, room: Room
+    result: "LabelResult", topics: Sequence[str], words: Words, room: Room
 ) -> list[dict[str, Any]]:
     lengths = [len(result.texts[topic]) for topic in topics]
     most = min(_longest_allowed(lengths, room(_LETTERS_IN_ALL)), _LETTERS_IN_ONE)

@@ -1,10 +1,10 @@
 """A label evaluation as the terminal shows it."""
 
 from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
 from goldkey.display.text import input_lines, number, shortened, text_table
-from goldkey.labels.figures import Evidence, LabelFigures
-from goldkey.labels.mapping import ONE_TO_ONE
+from goldkey.labels.defaults import ONE_TO_ONE
 from goldkey.labels.verdict import Pair
 from goldkey.labels.views.wording import (
     MAPPING_TITLES,
@@ -16,12 +16,16 @@ from goldkey.labels.views.wording import (
 )
 from goldkey.printable import printable
 
+if TYPE_CHECKING:
+    from goldkey.labels.explain import Evidence
+    from goldkey.labels.result import LabelResult
+
 _WHOLE_MATRIX_ROWS, _WHOLE_MATRIX_COLUMNS, _CORNER = 30, 10, 8
 _ALL_PAIRS_UP_TO, _PAIRS_AT_EACH_END = 40, 10
 _LINE_WIDTH = 100
 
 
-def labels_text(result: LabelFigures, everything: bool = False) -> str:
+def labels_text(result: "LabelResult", everything: bool = False) -> str:
     """`everything` lists every pair and every case of the diagnosis, however many."""
     sections = [
         "\n".join(map(printable, [*headline(result), *diagnosis_lines(result, everything)])),
@@ -36,14 +40,14 @@ def labels_text(result: LabelFigures, everything: bool = False) -> str:
     return "\n\n".join(filter(None, sections))
 
 
-def _sources(result: LabelFigures, everything: bool) -> str:
+def _sources(result: "LabelResult", everything: bool) -> str:
     if not result.sources or (len(result.sources) > _ALL_PAIRS_UP_TO and not everything):
         return ""
     rows = [(topic, origin_text(origin)) for topic, origin in result.sources.items()]
     return text_table(["Topic", "Text from"], rows, "<", widest=70)
 
 
-def _matrices(result: LabelFigures) -> list[str]:
+def _matrices(result: "LabelResult") -> list[str]:
     rows, columns = result.diagonal_order()
     if len(rows) > _WHOLE_MATRIX_ROWS or len(columns) > _WHOLE_MATRIX_COLUMNS:
         title = (
@@ -58,7 +62,7 @@ def _matrices(result: LabelFigures) -> list[str]:
 
 
 def _matrix(
-    result: LabelFigures, title: str, rows: Sequence[int], columns: Sequence[int], marked: bool
+    result: "LabelResult", title: str, rows: Sequence[int], columns: Sequence[int], marked: bool
 ) -> str:
     largest = result.matrix.max()
 
@@ -73,7 +77,7 @@ def _matrix(
     return f"{title}\n{text_table(header, body, '<>')}"
 
 
-def _pairs(result: LabelFigures, everything: bool) -> str:
+def _pairs(result: "LabelResult", everything: bool) -> str:
     header = ["Cluster", "Topic", "Score", "Rank", "Margin", "Runner-up"]
     # The original method keeps the original table.
     has_status = result.mapping_name != ONE_TO_ONE
@@ -106,7 +110,7 @@ def _pairs(result: LabelFigures, everything: bool) -> str:
     return f"{title}\n{text_table(header, rows, '<<>>><', widest=32)}"
 
 
-def _evidence(evidence: Evidence) -> str:
+def _evidence(evidence: "Evidence") -> str:
     role = "mapped" if evidence.mapped else "nearest rival"
     score = score_text(evidence.score, evidence.score)
     lines = [f"Cluster {evidence.cluster} and {evidence.topic} ({role}): {score}"]

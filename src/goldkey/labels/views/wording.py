@@ -3,10 +3,13 @@
 import math
 from collections.abc import Mapping, Sequence
 from itertools import accumulate
+from typing import TYPE_CHECKING
 
 from goldkey.display.text import number, p_value
 from goldkey.errors import counted
-from goldkey.labels.figures import LabelFigures
+
+if TYPE_CHECKING:
+    from goldkey.labels.result import LabelResult
 
 _ROOM, _ROOM_FOR_GROUPS = 60, 140
 
@@ -22,7 +25,7 @@ STATUS_MEANINGS = {
 }
 
 
-def headline(result: LabelFigures) -> list[str]:
+def headline(result: "LabelResult") -> list[str]:
     """How many clusters match, and how many topics they cover."""
     clear, doubtful, unmatched = result.status_counts.values()
     covered, firmly = len(result.covered_topics()), len(result.covered_topics(clearly=True))
@@ -36,7 +39,7 @@ def headline(result: LabelFigures) -> list[str]:
     ]
 
 
-def diagnosis_lines(result: LabelFigures, everything: bool = False) -> list[str]:
+def diagnosis_lines(result: "LabelResult", everything: bool = False) -> list[str]:
     """The clusters and topics that need a look. `everything` shortens no list."""
     found, changes = result.diagnosis, result.changes
     junk = set(found.junk)
@@ -85,7 +88,7 @@ def diagnosis_lines(result: LabelFigures, everything: bool = False) -> list[str]
     return lines
 
 
-def figure_lines(result: LabelFigures) -> list[str]:
+def figure_lines(result: "LabelResult") -> list[str]:
     first = sum(bool(pair.score) and pair.rank == 1 for pair in result.pairs)
     lines = [
         f"Mean margin: {margin_text(result.mean_margin)} "
@@ -134,7 +137,7 @@ def some(names: Sequence[str], everything: bool, separator: str = ", ", room: in
     return f"{separator.join(names[:shown])}{separator}and {len(names) - shown:,} more"
 
 
-def second_choices(result: LabelFigures) -> dict[str, list[str]]:
+def second_choices(result: "LabelResult") -> dict[str, list[str]]:
     """The topics to which an automatic mapping moved a cluster, so as to give each topic one."""
     return {
         pair.topic: [pair.cluster]
