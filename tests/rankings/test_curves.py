@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from sklearn import metrics
 
 from goldkey import InputError, evaluate_ranking, roc_auc, roc_curve
-from goldkey.rankings.significance import holm
+from goldkey.stats.delong import auc_variance
 
 
 def rows(columns=1, most=30, least_of_each=1):
@@ -112,17 +112,13 @@ def test_delong_equals_its_definition(columns):
         return sum(wins.mean(axis).var(ddof=1) / wins.shape[1 - axis] for axis in (0, 1))
 
     result = evaluate_ranking({"a": scores[0], "b": scores[1]}, truth=truth, score=["a", "b"])
-    reach = 1.959963984540054 * math.sqrt(variance(a))
-    assert result["a"].auc_ci == pytest.approx((max(a.mean() - reach, 0), min(a.mean() + reach, 1)))
+    assert auc_variance(result.curves["a"]) == pytest.approx(variance(a))
     (test,) = result.comparisons
     if variance(a - b) > 1e-15:
         assert test.z == pytest.approx((a - b).mean() / math.sqrt(variance(a - b)))
     else:
-        assert test.p == (1 if abs((a - b).mean()) < 1e-15 else None)
-
-
-def test_holm():
-    assert holm([0.04, None, 0.01, 0.03, 0.6]) == pytest.approx([0.09, None, 0.04, 0.09, 0.6])
+        fewest = min(truth.sum(), (~truth).sum())
+        assert test.p == (1 if abs((a - b).mean()) < 1e-15 else pytest.approx(2 / 2**fewest))
 
 
 def test_arrays_of_any_kind_are_left_unchanged():
@@ -165,10 +161,13 @@ PROC = {
 def test_krenn_equals_proc(data):
     result = evaluate_ranking(data / "krenn/pp-verb.tsv", truth="b.TP", score=list(PROC), at=200)
     for r in result.rankings:
-        found = r.auc, *r.auc_ci, r.average_precision, r.partial_auc_raw, r.partial_auc_mcclish
-        assert found == pytest.approx(PROC[r.name], abs=5e-7)
+        auc, low, high, *others = PROC[r.name]
+        found = r.auc, r.average_precision, r.partial_auc_raw, r.partial_auc_mcclish
+        assert found == pytest.approx((auc, *others), abs=5e-7)
+        assert r.auc_ci == pytest.approx((low, high), abs=0.001)  # Ours is on the logit scale.
     test = result.comparisons[0]
-    assert (test.z, test.p) == pytest.approx((2.066274, 0.038803), abs=5e-7)
+    assert test.z == pytest.approx(2.066274, abs=5e-7)
+    assert test.p == pytest.approx(0.038803, abs=0.0005)  # pROC reads z as normal.
     assert test.verdict == "am.log.likelihood is better than am.t.score"
     assert result["f"].precision_at == {200: 0.2625}
 

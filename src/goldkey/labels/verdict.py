@@ -10,7 +10,7 @@ import numpy as np
 from goldkey.arrays import Bools, Floats, Ints
 from goldkey.labels.mapping import UNMATCHED, mapped_cells
 from goldkey.labels.matrix import BestCells
-from goldkey.rankings.curve import Curve
+from goldkey.stats.curve import Curve
 
 # A second match rivals the first if it is at least this share of it.
 _RIVAL = 0.4

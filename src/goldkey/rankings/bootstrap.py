@@ -13,7 +13,7 @@ import numpy as np
 
 from goldkey.arrays import Array, Ints, distinct
 from goldkey.rankings.single import SingleList
-from goldkey.rankings.steps import Steps, ratio
+from goldkey.stats.steps import Steps, ratio
 
 _GROWTH = 1.1
 _COINS = 64

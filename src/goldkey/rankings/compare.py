@@ -13,8 +13,8 @@ from goldkey.rankings.judged import Judged, Ranking
 from goldkey.rankings.over_groups import GroupStudy
 from goldkey.rankings.over_items import ItemStudy
 from goldkey.rankings.significance import Test, holm
-from goldkey.rankings.steps import ratio
 from goldkey.rankings.study import Settings, Study
+from goldkey.stats.steps import ratio
 
 _SUMMED = 1000
 

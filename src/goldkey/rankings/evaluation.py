@@ -7,11 +7,11 @@ import polars as pl
 
 from goldkey.errors import require_known
 from goldkey.rankings.blend import Blend
-from goldkey.rankings.curve import Curve
 from goldkey.rankings.figures import Column, number
 from goldkey.rankings.judged import Judged, Ranking
 from goldkey.rankings.significance import LEVEL, Interval
 from goldkey.rankings.study import Settings, Study
+from goldkey.stats.curve import Curve
 
 DECIMALS = 4
 """Of the figures in printed tables."""

@@ -13,7 +13,7 @@ import numpy as np
 
 from goldkey.arrays import Array
 from goldkey.errors import InputError, option, quoted, require_range
-from goldkey.rankings.steps import Steps, ratio
+from goldkey.stats.steps import Steps, ratio
 
 
 @dataclass(frozen=True)

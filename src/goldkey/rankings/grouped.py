@@ -5,7 +5,7 @@ import polars as pl
 
 from goldkey.arrays import Array, Ints, distinct, ranges, starts_run
 from goldkey.rankings.judged import Groups, Judged, Ranking
-from goldkey.rankings.steps import Steps, ideal_steps
+from goldkey.stats.steps import Steps, ideal_steps
 
 
 class GroupedLists:

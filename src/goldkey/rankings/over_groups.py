@@ -11,8 +11,8 @@ from goldkey.rankings.grouped import GroupedLists
 from goldkey.rankings.judged import Judged
 from goldkey.rankings.over_items import band_lengths
 from goldkey.rankings.significance import Test, mean_interval, paired_t_test
-from goldkey.rankings.steps import ratio
 from goldkey.rankings.study import Band, Measured, Settings, Trace
+from goldkey.stats.steps import ratio
 
 _ROC_POINTS = 100
 

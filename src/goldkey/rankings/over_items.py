@@ -7,14 +7,15 @@ from functools import cache
 import numpy as np
 
 from goldkey.arrays import Floats, Ints, distinct
-from goldkey.rankings import delong
 from goldkey.rankings.bootstrap import resample_alone, resample_together, standard_error
 from goldkey.rankings.figures import Column, Cut, number
 from goldkey.rankings.judged import Judged
 from goldkey.rankings.significance import Interval, Test, least_p, resampled_test, wilson_interval
 from goldkey.rankings.single import SingleList
-from goldkey.rankings.steps import Steps
 from goldkey.rankings.study import Band, Measured, Settings, Trace
+from goldkey.stats import delong
+from goldkey.stats import intervals as stat_intervals
+from goldkey.stats.steps import Steps
 
 _BAND_POINTS = 60
 _UNSEEN_POSITIVES = 0.7
@@ -50,7 +51,7 @@ class ItemStudy:
         self, column: Column, value: float | Cut | None, listed: SingleList, resampled: Steps
     ) -> Interval | None:
         if column.key == "auc":
-            return delong.auc_interval(listed.curve)
+            return stat_intervals.auc_interval(listed.curve)
         if value is None:
             return None
         error = standard_error(column.values(resampled))
@@ -109,7 +110,7 @@ class ItemStudy:
         placed = {
             name: delong.placements(x.curve, x.truth, x.segments) for name, x in lists.items()
         }
-        return [delong.paired_test(placed[a], placed[b]) for a, b in pairs]
+        return [delong.delong_test(placed[a], placed[b]) for a, b in pairs]
 
     def roc(self, name: str) -> tuple[Floats, Floats]:
         curve = self.lists[name].curve

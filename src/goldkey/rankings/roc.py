@@ -10,8 +10,8 @@ from numpy.typing import ArrayLike
 from goldkey.arrays import Array, Bools, Floats, Ints, reversed_order
 from goldkey.display.result import Result
 from goldkey.errors import InputError
-from goldkey.rankings.sweep import Sweep, untied_auc
 from goldkey.signature import signature
+from goldkey.stats.sweep import Sweep, untied_auc
 
 
 @dataclass(frozen=True, eq=False)

@@ -6,9 +6,9 @@ from functools import cached_property
 import numpy as np
 
 from goldkey.arrays import Array, Bools, Floats, runs
-from goldkey.rankings.curve import Curve
 from goldkey.rankings.judged import Judged, Ranking
-from goldkey.rankings.steps import Steps, ideal_steps
+from goldkey.stats.curve import Curve
+from goldkey.stats.steps import Steps, ideal_steps
 
 
 @dataclass(frozen=True, eq=False)

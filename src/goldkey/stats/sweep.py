@@ -1,13 +1,13 @@
 """The one tie-aware walk down a ranking, from which every curve and figure derives."""
 
-from collections.abc import Callable, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Callable
 from itertools import pairwise
 from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 
 from goldkey.arrays import Array, Bools, Ints, distinct, runs, starts_run
+from goldkey.threads import ordered_map
 
 _SMALL, _LARGE = 4096, 200_000
 _SEARCH_BLOCK, _SORT_BLOCK, _SAMPLE = 2**15, 2**18, 2**13
@@ -15,7 +15,7 @@ _SEARCH_BLOCK, _SORT_BLOCK, _SAMPLE = 2**15, 2**18, 2**13
 T = TypeVar("T")
 
 
-class Groups(NamedTuple):
+class HitRanks(NamedTuple):
     """Where each distinct score of a positive stands among all scores, lowest first."""
 
     hits: Ints
@@ -41,7 +41,7 @@ class Sweep:
             self._sorted, self._counts = _tallied(truth, scores)
         else:
             copies = (scores.copy, lambda: scores.compress(truth))
-            self._sorted, self._hits = in_two_threads(lambda copy: _sorted(copy()), copies)
+            self._sorted, self._hits = ordered_map(lambda copy: _sorted(copy()), copies)
         self.positives = int(self._counts[0].sum()) if self._counts else len(self._hits)
 
     @property
@@ -52,12 +52,12 @@ class Sweep:
         """Every score, ascending."""
         return self._sorted.repeat(self._counts[1]) if self._counts else self._sorted
 
-    def groups(self) -> Groups:
-        return Groups(*map(np.concatenate, zip(*self._by_block(lambda g: g), strict=True)))
+    def hit_ranks(self) -> HitRanks:
+        return HitRanks(*map(np.concatenate, zip(*self._by_block(lambda g: g), strict=True)))
 
-    def auc(self, groups: Groups | None = None, never_found: int = 0) -> float:
-        """Mann and Whitney's U over all pairs, a tie counting half. Pass `groups` if at hand."""
-        ranks = groups.rank_sum() if groups else sum(self._by_block(Groups.rank_sum))
+    def auc(self, hit_ranks: HitRanks | None = None, never_found: int = 0) -> float:
+        """Mann and Whitney's U over all pairs, a tie counting half. Pass `hit_ranks` if at hand."""
+        ranks = hit_ranks.rank_sum() if hit_ranks else sum(self._by_block(HitRanks.rank_sum))
         pairs = (self.positives + never_found) * (self.size - self.positives)
         return (ranks - self.positives**2) / (2 * pairs)
 
@@ -68,7 +68,7 @@ class Sweep:
             tp, passed = (np.append(0, counts[::-1].cumsum()) for counts in self._counts)
             return from_top, tp, passed - tp
         tp = np.zeros(self.size + 1, dtype=np.int64)
-        self._by_block(lambda groups: tp.put(self.size - groups.below, groups.hits))
+        self._by_block(lambda hit_ranks: tp.put(self.size - hit_ranks.below, hit_ranks.hits))
         ends_step = np.ones(self.size + 1, dtype=bool)
         np.not_equal(from_top[1:], from_top[:-1], out=ends_step[1:-1])
         passed = ends_step.nonzero()[0]
@@ -76,21 +76,21 @@ class Sweep:
             from_top, tp = from_top[ends_step[1:]], tp[ends_step]
         return from_top, tp.cumsum(out=tp), np.subtract(passed, tp, out=passed)
 
-    def _by_block(self, use: Callable[[Groups], T]) -> list[T]:
+    def _by_block(self, use: Callable[[HitRanks], T]) -> list[T]:
         """In blocks that stay in the processor's cache, so that no long array is needed."""
         if self._counts:
             hits, sizes = self._counts
             through, found = sizes.cumsum(), hits > 0
-            return [use(Groups(hits[found], (through - sizes)[found], through[found]))]
+            return [use(HitRanks(hits[found], (through - sizes)[found], through[found]))]
         if len(self._hits) < _SMALL / 4:
             values, hits = runs(self._hits)
             search = self._sorted.searchsorted
-            return [use(Groups(hits, search(values), search(values, "right")))]
+            return [use(HitRanks(hits, search(values), search(values, "right")))]
         if self.size < _LARGE:
             return [use(_located(self._sorted, *runs(self._hits)))]
         starts = distinct(self._hits.searchsorted(self._hits[::_SEARCH_BLOCK])).tolist()
         blocks = [self._hits[start:end] for start, end in pairwise([*starts, None])]
-        return in_two_threads(lambda block: use(_located(self._sorted, *runs(block))), blocks)
+        return list(ordered_map(lambda block: use(_located(self._sorted, *runs(block))), blocks))
 
 
 def untied_auc(truth: Bools, scores: Array) -> float | None:
@@ -121,19 +121,12 @@ def untied_auc(truth: Bools, scores: Array) -> float | None:
     return int(wins) / int(positives * (size - positives))
 
 
-def in_two_threads(work: Callable[[Any], T], parts: Sequence[Any]) -> list[T]:
-    if len(parts) < 2:
-        return list(map(work, parts))
-    with ThreadPoolExecutor(2) as pool:
-        return list(pool.map(work, parts))
-
-
 def _sorted(scores: Array) -> Array:
     scores.sort()
     return scores
 
 
-def _located(ordered: Array, values: Array, hits: Ints) -> Groups:
+def _located(ordered: Array, values: Array, hits: Ints) -> HitRanks:
     """Searches only the stretch that holds these values, and twice only where a negative ties."""
     low = ordered.searchsorted(values[0])
     stretch = ordered[low : ordered.searchsorted(values[-1], "right")]
@@ -141,7 +134,7 @@ def _located(ordered: Array, values: Array, hits: Ints) -> Groups:
     through = below + hits
     tied = (stretch.take(through, mode="clip") == values).nonzero()[0]
     through[tied] = stretch.searchsorted(values[tied], "right")
-    return Groups(hits, below + low, through + low)
+    return HitRanks(hits, below + low, through + low)
 
 
 def _tallied(truth: Bools, scores: Array) -> tuple[Array, tuple[Ints, Ints]]:
@@ -161,7 +154,7 @@ def _tallied(truth: Bools, scores: Array) -> tuple[Array, tuple[Ints, Ints]]:
                 return [(values, counts * (keys & 1)), (values, counts)]
         return [runs(_sorted(block.compress(marks))), runs(np.sort(block))]
 
-    blocks = in_two_threads(of_block, range(0, len(scores), _SORT_BLOCK))
+    blocks = ordered_map(of_block, range(0, len(scores), _SORT_BLOCK))
     sides = [
         list(map(np.concatenate, zip(*side, strict=True))) for side in zip(*blocks, strict=True)
     ]

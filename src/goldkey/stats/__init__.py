@@ -1,0 +1,1 @@
+"""The tie-aware sweep, intervals and paired tests that every feature uses."""
