@@ -3,16 +3,20 @@
 import json
 import os
 import shutil
+import sqlite3
 import sys
+from contextlib import closing
 from pathlib import Path
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
 from huggingface_hub import hf_hub_download
 
 from goldkey import InputError, SourceError, evaluate_labels
+from goldkey.corpus.language import Language
 from goldkey.progress import silent
-from goldkey.sources.embeddings import Embedder, embedder
+from goldkey.sources.embeddings import Embedder, files
 from goldkey.sources.embeddings.onnx_model import OnnxModel
 
 pytestmark = pytest.mark.usefixtures("model")
@@ -93,7 +97,7 @@ def test_windows_have_the_declared_length_and_each_the_prompt(folder, runs):
     ],
 )
 def test_settings_that_cannot_be_honoured_are_refused(folder, monkeypatch, name, settings, message):
-    monkeypatch.setattr(embedder, "find_spec", lambda name: None)
+    monkeypatch.setattr(files, "find_spec", lambda name: None)
     settle(folder, name, settings)
     with pytest.raises(InputError, match=message):
         Embedder(folder, silent)
@@ -115,7 +119,7 @@ def test_weights_beside_the_onnx_file(folder):
     assert Embedder(folder, silent).name != whole.name
 
 
-def test_a_failed_download_is_an_error_and_is_tried_again(library, monkeypatch):
+def test_a_failed_download_is_an_error_and_is_tried_again(library, monkeypatch, tmp_path):
     def failing(model, name, **options):
         if "Pooling" in name:
             raise OSError
@@ -123,18 +127,34 @@ def test_a_failed_download_is_an_error_and_is_tried_again(library, monkeypatch):
 
     with monkeypatch.context() as patch:
         patch.setattr("huggingface_hub.hf_hub_download", failing)
+        patch.setattr("huggingface_hub.constants.HF_HUB_CACHE", str(tmp_path))
         with pytest.raises(SourceError, match="cannot download"):
             Embedder(ORIGINAL, silent)
     expected = library.SentenceTransformer(ORIGINAL).encode(TEXTS)
     assert Embedder(ORIGINAL, silent).documents(TEXTS) == pytest.approx(expected, abs=1e-5)
 
 
-def test_the_multilingual_model_which_has_no_onnx_file(library):
-    model = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
+def test_a_model_in_the_hubs_cache_works_offline(library, monkeypatch):
+    expected = library.SentenceTransformer(ORIGINAL).encode(TEXTS)
+    monkeypatch.setattr("huggingface_hub.constants.HF_HUB_OFFLINE", True)
+    assert Embedder(ORIGINAL, silent).documents(TEXTS) == pytest.approx(expected, abs=1e-5)
+
+
+def test_the_model_follows_the_language(library):
     labels = {0: ["Kätzchen", "Welpe"], 1: ["Gitarre", "Geige"]}
-    result = evaluate_labels(labels, NAMES, source="names", scorer="semantic", model=model)
+    result = evaluate_labels(labels, NAMES, source="names", scorer="semantic", language="de")
     assert result.mapping == {"0": "Pets", "1": "Music"}
-    assert f"model:{model}@" in result.signature
+    assert "model:sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2@" in result.signature
+
+
+def test_the_english_model_never_stands_in_for_another(monkeypatch):
+    with pytest.raises(InputError, match="no default embedding model knows the language 'sw'"):
+        Embedder(None, silent, Language("sw"))
+    listing = SimpleNamespace(sha="0", siblings=[SimpleNamespace(rfilename="model.safetensors")])
+    monkeypatch.setattr("huggingface_hub.model_info", lambda model: listing)
+    monkeypatch.setattr(files, "find_spec", lambda name: None)
+    with pytest.raises(InputError, match="pip install sentence-transformers"):
+        Embedder(None, silent, Language("de"))
 
 
 def test_any_object_with_encode():
@@ -190,6 +210,17 @@ def test_the_cache_is_private_bounded_and_outlives_damage(model, monkeypatch, ru
     for _ in range(2):
         Embedder(model, silent).queries(["tea"])
     assert len(runs) == 1
+
+
+@pytest.mark.parametrize("damage", ["zeroblob(length(vector))", "substr(vector, 1, 40)", "'text'"])
+def test_a_damaged_vector_is_embedded_again(model, runs, damage):
+    expected = Embedder(model, silent).queries(["tea"])
+    (path,) = Path(os.environ["GOLDKEY_CACHE_DIR"]).glob("vectors/*")
+    with closing(sqlite3.connect(path)) as database, database:
+        database.execute(f"UPDATE vectors SET vector = {damage}")
+    for _ in range(2):
+        assert np.array_equal(Embedder(model, silent).queries(["tea"]), expected)
+    assert len(runs) == 2
 
 
 def test_a_folder_without_a_model(tmp_path):

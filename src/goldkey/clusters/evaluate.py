@@ -12,11 +12,11 @@ from goldkey.clusters.readers.documents import open_documents
 from goldkey.clusters.readers.models import unpack_model
 from goldkey.clusters.result import ClusterResult
 from goldkey.clusters.steps import Evaluator
+from goldkey.corpus.language import choose_language
 from goldkey.corpus.stoplist_files import StopListSource
 from goldkey.errors import GoldkeyError, InputError, option, require_known, require_range
 from goldkey.labels.defaults import LANGUAGE
 from goldkey.labels.scorers.base import Model, Scorer
-from goldkey.labels.scorers.language import base_language
 from goldkey.labels.scorers.registry import ChosenScorer, make_scorer
 from goldkey.progress import Progress, silent
 from goldkey.tables.defaults import ENCODING
@@ -149,7 +149,7 @@ def evaluate_clusters(
                 chosen = make(scorer)
             elif model is not None:
                 chosen = make(defaults.BY_MEANING)
-            elif run.has_names() and base_language(language) == "en":
+            elif run.has_names() and choose_language(language).is_english:
                 chosen = _scorer_for_names(make, progress, run.notes)
             else:
                 chosen = make(defaults.BY_WORDS)

@@ -6,6 +6,7 @@ from typing import Literal
 
 import regex
 
+from goldkey.corpus.language import DEFAULT_LANGUAGE, Language
 from goldkey.corpus.patterns import UserPattern
 from goldkey.corpus.stoplist import ENGLISH, StopList
 from goldkey.errors import InputError, quoted
@@ -21,11 +22,15 @@ _PLAIN_WORD_PATTERN = re.compile(r"\\b([a-z0-9]+)\\b")
 _MODES: dict[str, Literal["and", "or"]] = {"and": "and", "or": "or"}
 
 
-def load_stoplist(source: StopListSource, encoding: str = ENCODING) -> StopList:
-    """None or "english" is the built-in list, False or "none" no list; else a file or words."""
-    if isinstance(source, bool):
-        return ENGLISH if source else StopList()
-    if source is None or (isinstance(source, str) and source == "english"):
+def load_stoplist(
+    source: StopListSource, encoding: str = ENCODING, language: Language = DEFAULT_LANGUAGE
+) -> StopList:
+    """None is the language's list, False or "none" no list; else "english", a file or words."""
+    if source is None or source is True:
+        return ENGLISH if language.is_english else StopList(language.stop_words)
+    if source is False:
+        return StopList()
+    if isinstance(source, str) and source == "english":
         return ENGLISH
     if isinstance(source, StopList):
         return source

@@ -87,6 +87,8 @@ class Tokenizer:
         own, before, second_before = original[at], signs[at - 1], original[at - 2]
         may_end_initials = (own == ord(".")) & ((second_before == own) | (second_before > 127))
         may_join = (signs[at + 1] > _INNER_SIGN) | may_end_initials
+        if self._rules.language.elided:  # A space may follow, as in `l' homme`.
+            may_join |= own == ord("'")
         follows_word = (before > _INNER_SIGN) | (original[at - 1] == ord("."))
         outside = _SPACE if self._rules.cross_punctuation else _BREAK_SIGN
         signs[at] = np.where(follows_word & may_join, own, outside)
@@ -138,7 +140,7 @@ class _ChunkCoder:
     def _ids(self, words: pl.Series) -> Array:
         """Capitals are lowered word by word, since a Greek sigma changes at a word's end."""
         is_folded = self._rules.keep_case or self._rules.split_words
-        return self._words.ids(words if is_folded else words.str.to_lowercase())
+        return self._words.ids(words if is_folded else self._rules.lowered(words))
 
     def _expanded(self, codes: Array) -> Array:
         if not len(several := np.flatnonzero(codes < 0)):
@@ -203,7 +205,8 @@ def _sign_table(rules: TokenRules) -> bytes:
 
     def sign(character: str, is_break: bool) -> int:
         if character.isalnum():
-            return ord(rules.fold(character))
+            folded = rules.fold(character)
+            return ord(folded if folded.isascii() else character)  # Turkish I is lowered later.
         if character in "<=>":  # Unicode joins these to a combining stroke that follows.
             return ord(character)
         if not rules.split_words and character in INNER_SIGNS + TRAILING_SIGNS:

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import polars as pl
 
 from goldkey.corpus.final_signs import KEEPS_SIGN, MARK
+from goldkey.corpus.language import DEFAULT_LANGUAGE, Language
 from goldkey.corpus.patterns import UserPattern
 from goldkey.corpus.spelling import normalize_word
 from goldkey.corpus.tokens import ONE_CHARACTER_WORDS, TOKEN_PATTERN
@@ -40,6 +41,7 @@ class TokenRules:
         cross_punctuation: Only the end of a line or sentence ends a run of words.
         lemma: Take the lemmas of an annotated corpus in place of its word forms.
         split_words: Take the scorers' tokens: runs of letters and digits, fully case-folded.
+        language: Decides which words are elided, and the case of I.
     """
 
     keep_case: bool = False
@@ -47,6 +49,7 @@ class TokenRules:
     cross_punctuation: bool = False
     lemma: bool = False
     split_words: bool = False
+    language: Language = DEFAULT_LANGUAGE
 
     @property
     def break_pattern(self) -> str:
@@ -61,7 +64,10 @@ class TokenRules:
 
     @property
     def token_pattern(self) -> str:
-        return self.pattern or (TOKEN_PATTERN if self.split_words else WORD_PATTERN)
+        if self.pattern or self.split_words:
+            return self.pattern or TOKEN_PATTERN
+        elided = "|".join(self.language.elided)
+        return f"(?i:{elided})|{WORD_PATTERN}" if elided else WORD_PATTERN
 
     def check(self) -> None:
         """Refuse a token pattern that is no regular expression."""
@@ -86,15 +92,21 @@ class TokenRules:
         text = self.normalize(text)
         if self.keep_case:
             return text
+        text = self.language.lower_i(text)
         return text.casefold() if self.split_words else text.lower()
 
     def folded(self, words: pl.Series) -> pl.Series:
         """`fold` for each of many words."""
         places = (words.str.len_bytes() != words.str.len_chars()).arg_true()
-        folded = words.clone() if self.keep_case else words.str.to_lowercase()
+        folded = words.clone() if self.keep_case else self.lowered(words)
         if places.is_empty():
             return folded
         return folded.scatter(places, list(map(self.fold, words.gather(places).to_list())))
+
+    def lowered(self, words: pl.Series) -> pl.Series:
+        if self.language.has_dotless_i:
+            words = words.str.replace_many({i: self.language.lower_i(i) for i in "Iİ"})
+        return words.str.to_lowercase()
 
     def words(self, text: str) -> list[str]:
         """The words of a phrase, such as a candidate. `Tokenizer` reads a corpus."""

@@ -2,15 +2,14 @@
 
 from dataclasses import dataclass, field
 
+from goldkey.corpus.language import Language, choose_language
 from goldkey.corpus.stoplist import StopList
 from goldkey.corpus.stoplist_files import StopListSource, load_stoplist
 from goldkey.errors import InputError, option, quoted, require_known
 from goldkey.labels import defaults
 from goldkey.labels.scorers.base import Embed, Model, Scorer
-from goldkey.labels.scorers.language import base_language, stemmer_of, stoplist_of
 from goldkey.labels.scorers.tfidf import RankedTfIdf, TfIdf
 from goldkey.progress import Progress, silent
-from goldkey.sources.defaults import MODEL
 from goldkey.tables.defaults import ENCODING
 
 
@@ -26,12 +25,14 @@ def make_scorer(
     scorer: str | Scorer,
     *,
     stoplist: StopListSource = None,
-    language: str = defaults.LANGUAGE,
+    language: Language | str = defaults.LANGUAGE,
     model: Model | None = None,
     encoding: str = ENCODING,
     progress: Progress = silent,
     compares_runs: bool = False,
 ) -> ChosenScorer:
+    if not isinstance(language, Language):
+        language = choose_language(language)
     parts = ScorerParts(stoplist, language, model, encoding, progress, compares_runs)
     if isinstance(scorer, str):
         require_known("scorer", scorer, defaults.SCORERS)
@@ -52,7 +53,7 @@ class ScorerParts:
     """Loads the parts that a scorer asks for, and records each for the signature."""
 
     stoplist: StopListSource
-    language: str
+    language: Language
     model: Model | None
     encoding: str
     progress: Progress
@@ -63,33 +64,24 @@ class ScorerParts:
 
     def english_stoplist(self) -> StopList:
         """The user's list, or else the English one, whatever the language."""
-        if self._has_no_stoplist() and base_language(self.language) != "en":
+        if self._has_no_stoplist() and not self.language.is_english:
             self.notes.append(
-                f"this scorer keeps the English stop list for {quoted(self.language)}; "
+                f"this scorer keeps the English stop list for {quoted(self.language.code)}; "
                 f"give a {option('stoplist')} of your own, or use {option('scorer', 'tfidf')}"
             )
-        return self._given_stoplist()
+        return self._signed(load_stoplist(self.stoplist, self.encoding))
 
     def language_stoplist(self) -> StopList:
         """The user's list, or else the language's."""
-        if not self._has_no_stoplist():
-            return self._given_stoplist()
-        stoplist = stoplist_of(base_language(self.language))
-        if stoplist is None:
-            self.notes.append(
-                f"there is no stop list for the language {quoted(self.language)}, so every word "
-                f"counts; check its code (such as 'de'), or give a {option('stoplist')}"
-            )
-        stoplist = stoplist or StopList()
-        self.signature["stop"] = stoplist.name
-        return stoplist
+        if self._has_no_stoplist():
+            self.notes += self.language.stoplist_notes()
+        return self._signed(load_stoplist(self.stoplist, self.encoding, self.language))
 
     def stem_language(self) -> str:
-        language = base_language(self.language)
-        has_stemmer = stemmer_of(language) is not None
+        language, has_stemmer = self.language.code, self.language.stemmer() is not None
         if not has_stemmer:
             self.notes.append(
-                f"there is no stemmer for the language {quoted(self.language)}, "
+                f"there is no stemmer for the language {quoted(language)}, "
                 "so words match only whole or by their beginnings"
             )
         self.signature["stem"] = language if has_stemmer else "none"
@@ -98,12 +90,7 @@ class ScorerParts:
     def embedder(self) -> Embed:
         from goldkey.sources.embeddings import Embedder
 
-        if self.model is None and base_language(self.language) != "en":
-            self.notes.append(
-                f"the default embedding model knows English only; for {quoted(self.language)}, "
-                f"choose a multilingual {option('model')}"
-            )
-        embedder = Embedder(MODEL if self.model is None else self.model, self.progress)
+        embedder = Embedder(self.model, self.progress, self.language)
         self.signature["model"] = embedder.name
         self.notes += embedder.notes
         return embedder
@@ -111,8 +98,7 @@ class ScorerParts:
     def _has_no_stoplist(self) -> bool:
         return self.stoplist is None or self.stoplist is True
 
-    def _given_stoplist(self) -> StopList:
-        stoplist = load_stoplist(self.stoplist, self.encoding)
+    def _signed(self, stoplist: StopList) -> StopList:
         self.signature["stop"] = stoplist.name
         return stoplist
 

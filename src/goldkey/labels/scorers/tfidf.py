@@ -9,12 +9,12 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from goldkey.arrays import Array, Bools, Floats, Ints, ranges, runs
+from goldkey.corpus.language import choose_language
 from goldkey.corpus.stoplist import StopList
 from goldkey.labels import defaults
 from goldkey.labels.scorers.base import LabelLists, Points, Score, WordScorer
 from goldkey.labels.scorers.documents import Vocabulary, Words, row_blocks
 from goldkey.labels.scorers.features import PREFIX_LETTERS, Counts, Features, are_stems
-from goldkey.labels.scorers.language import stemmer_of
 
 _OPENING_WORDS = 10  # Chosen with the scorer, on the BBC, newsgroup and w500 benchmarks.
 _KINDS: dict[str, Literal["word", "pair", "beginning"]] = {
@@ -36,7 +36,7 @@ class TfIdf(WordScorer):
     def __init__(self, stoplist: StopList, language: str = defaults.LANGUAGE) -> None:
         super().__init__(stoplist)
         self.language = language
-        self._stem = stemmer_of(language) or str
+        self._stem = choose_language(language).stemmer() or str
 
     def __reduce__(self) -> tuple[type, tuple[object, ...]]:
         return type(self), (self.stoplist, self.language)

@@ -3,21 +3,27 @@
 import os
 from collections.abc import Callable, Sequence
 from functools import cached_property
-from importlib.util import find_spec
 from typing import Any, Protocol
 
 import numpy as np
 
 from goldkey.arrays import Array, unit
+from goldkey.corpus.language import DEFAULT_LANGUAGE, Language
 from goldkey.errors import InputError, option, quoted
 from goldkey.progress import Progress
+from goldkey.sources import defaults
 from goldkey.sources.embeddings.encoder import Encoder, encoder_name, load_sentence_transformer
-from goldkey.sources.embeddings.files import locate
+from goldkey.sources.embeddings.files import NO_ONNX, locate, require_sentence_transformers
 from goldkey.sources.embeddings.settings import ModelSettings, Prompts
 from goldkey.sources.embeddings.vector_cache import VectorCache
 
 _TEXTS_AT_ONCE = 256
 _MOST_IN_MEMORY = 100_000
+# The languages that the multilingual model was trained on, as its model card lists them.
+_MULTILINGUAL = """
+ar bg ca cs da de el es et fa fi fr gl gu he hi hr hu hy id it ja ka ko ku lt lv mk mn mr ms my
+nl no pl pt ro ru sk sl sq sr sv th tr uk ur vi zh
+"""
 
 
 class Runner(Protocol):
@@ -28,10 +34,14 @@ class Runner(Protocol):
 class Embedder:
     """Unit vectors for labels and texts. A long text is the mean of windows that cover it.
 
-    `name` holds the model's revision, for signatures.
+    Without a `model`, the language picks one. If that cannot run, a `GoldkeyError` gives the
+    reason and the remedy at once. `name` holds the model's revision, for signatures.
     """
 
-    def __init__(self, model: Any, progress: Progress) -> None:
+    def __init__(
+        self, model: Any, progress: Progress, language: Language = DEFAULT_LANGUAGE
+    ) -> None:
+        model = _default_model(language) if model is None else model
         self._progress = progress
         self._in_memory: dict[tuple[str, str], Array] = {}
         self.notes: tuple[str, ...] = ()
@@ -66,14 +76,9 @@ class Embedder:
             from goldkey.sources.embeddings.onnx_model import OnnxModel
 
             self._load, runner = lambda: OnnxModel(files, settings), "onnx"
-        elif find_spec("sentence_transformers"):
-            self._load, runner = lambda: load_sentence_transformer(files), "torch"
         else:
-            reason = settings.unsupported or "no onnx/model.onnx with its tokenizer.json"
-            raise InputError(
-                f"the model {quoted(model, 200)} has {reason}; "
-                "to run it, install sentence-transformers"
-            )
+            require_sentence_transformers(model, settings.unsupported or NO_ONNX)
+            self._load, runner = lambda: load_sentence_transformer(files), "torch"
         if not settings.declares_pooling:
             self.notes = (f"{files.name} declares no pooling, so its tokens are averaged",)
         self._on_disk = VectorCache(f"{files.revision} {runner}")
@@ -97,6 +102,17 @@ class Embedder:
         if len(self._in_memory) + len(vectors) <= _MOST_IN_MEMORY:
             self._in_memory.update(((prompt, text), vector) for text, vector in vectors.items())
         return np.array([vectors[text] for text in texts], dtype=np.float64)
+
+
+def _default_model(language: Language) -> str:
+    if language.is_english:
+        return defaults.MODEL
+    if language.code not in _MULTILINGUAL.split():
+        raise InputError(
+            f"no default embedding model knows the language {quoted(language.code)}; "
+            f"give {option('model')} one that does"
+        )
+    return defaults.MULTILINGUAL_MODEL
 
 
 def _mean_direction(windows: Array) -> Array:

@@ -3,6 +3,7 @@
 import hashlib
 import re
 from collections.abc import Collection
+from importlib.util import find_spec
 from pathlib import Path
 from typing import NamedTuple
 
@@ -16,6 +17,8 @@ _DEFAULT_REVISION = "751bff37182d3f1213fa05d7196b954e230abad9"
 _DEFAULT_ONNX = "onnx/model_quantized.onnx"
 _TOKENIZER = "tokenizer.json"
 _SETTINGS = re.compile(r"(\d+_\w+/)?[^/]+\.(json|txt|model)")
+
+NO_ONNX = "no onnx/model.onnx with its tokenizer.json"
 
 
 class ModelFiles(NamedTuple):
@@ -36,21 +39,50 @@ def locate(model: str) -> ModelFiles:
     record = Entry("models", model)
     revision, folder, names = record.read() or ("", "", [])
     if not names or not all(Path(folder, name).is_file() for name in names):
-        revision, folder, names = _download(model)
+        try:
+            revision, folder, names = _download(model)
+        except SourceError:
+            if cached := _in_hub_cache(model):
+                return cached
+            raise
         record.write([revision, folder, names])
     onnx = _DEFAULT_ONNX if model == defaults.MODEL else _onnx_file(names)
     return ModelFiles(model, revision, Path(folder), onnx)
 
 
-def _in_folder(folder: Path) -> ModelFiles:
+def require_sentence_transformers(model: str, reason: str) -> None:
+    if not find_spec("sentence_transformers"):
+        raise InputError(
+            f"the model {quoted(model, 200)} has {reason}; "
+            "to run it: pip install sentence-transformers"
+        )
+
+
+def _in_hub_cache(model: str) -> ModelFiles | None:
+    """What another program has downloaded. Without the hub's listing, it is taken as it is."""
+    from huggingface_hub import try_to_load_from_cache
+
+    for name in ("config.json", _TOKENIZER):
+        if isinstance(path := try_to_load_from_cache(model, name), str):
+            folder = Path(path).parent
+            if names := _needed_in(folder):
+                return ModelFiles(model, folder.name, folder, _onnx_file(names))
+    return None
+
+
+def _needed_in(folder: Path) -> list[str]:
     paths = (path for pattern in ("*", "*/*") for path in folder.glob(pattern) if path.is_file())
-    names = _needed([path.relative_to(folder).as_posix() for path in paths])
+    return _needed([path.relative_to(folder).as_posix() for path in paths])
+
+
+def _in_folder(folder: Path) -> ModelFiles:
+    names = _needed_in(folder)
     if not names:
         raise InputError(
             f"{folder} holds no model; give a folder with model.onnx and {_TOKENIZER}, "
             "or one that sentence-transformers saved"
         )
-    revision = digest(name + _content_digest(folder / name) for name in names)
+    revision = digest(name + _content_digest(folder / name) for name in sorted(names))
     return ModelFiles(folder.name, revision, folder, _onnx_file(names))
 
 
@@ -76,7 +108,8 @@ def _needed(names: Collection[str]) -> list[str]:
     weights = [name for name in names if onnx and name.startswith(onnx)]
     if not weights or has_dense_layer:
         weights += safetensors
-    return sorted([*weights, *filter(_SETTINGS.fullmatch, names)]) if weights else []
+    # The weights come last, so that a download that has them is whole.
+    return [*sorted(filter(_SETTINGS.fullmatch, names)), *sorted(weights)] if weights else []
 
 
 def _download(model: str) -> tuple[str, str, list[str]]:
@@ -90,7 +123,11 @@ def _download(model: str) -> tuple[str, str, list[str]]:
             listing = model_info(model)
             revision = str(listing.sha)
             names = _needed([file.rfilename for file in listing.siblings or ()])
+            if names and not _onnx_file(names):  # Before a download that would be of no use.
+                require_sentence_transformers(model, NO_ONNX)
         paths = [hf_hub_download(model, name, revision=revision) for name in names]
+    except InputError:
+        raise
     except Exception as error:  # The hub's errors, and its HTTP client's, share no narrower base.
         raise SourceError(
             f"cannot download the model {quoted(model, 200)}; "

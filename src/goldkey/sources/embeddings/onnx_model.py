@@ -3,7 +3,6 @@
 import json
 import math
 from collections.abc import Callable, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
 import numpy as np
@@ -12,7 +11,7 @@ from goldkey.arrays import Array
 from goldkey.errors import InputError, needs_extra, quoted
 from goldkey.sources.embeddings.files import ModelFiles
 from goldkey.sources.embeddings.settings import ModelSettings
-from goldkey.threads import usable_cores
+from goldkey.threads import ordered_map, usable_cores
 
 with needs_extra("semantic"):
     import onnxruntime
@@ -52,8 +51,7 @@ class OnnxModel:
         def of_text(text: str) -> Array:
             return np.array([self._run(window) for window in self._windows(text, prompt)])
 
-        with ThreadPoolExecutor(usable_cores()) as pool:
-            return list(pool.map(of_text, texts))
+        return list(ordered_map(of_text, texts, usable_cores()))
 
     def _ids(self, text: str, special: bool) -> list[int]:
         text = text.lower() if self._settings.lower_case else text

@@ -5,6 +5,7 @@ import sqlite3
 from collections.abc import Collection, Iterator, Mapping
 from contextlib import closing, contextmanager, suppress
 from hashlib import sha256
+from zlib import crc32
 
 import numpy as np
 
@@ -14,6 +15,7 @@ from goldkey.sources.cache import cache_folder
 
 _SIZE_SETTING = "GOLDKEY_VECTOR_CACHE_MB"
 _USUAL_MEGABYTES = 1000
+_SEAL_BYTES = 4
 _TABLE = "CREATE TABLE IF NOT EXISTS vectors (key BLOB PRIMARY KEY, vector BLOB)"
 
 
@@ -29,26 +31,34 @@ class VectorCache:
     def read(self, texts: Collection[str], prompt: str) -> dict[str, Array]:
         found = {}
         if self._most_bytes and texts:
-            with suppress(OSError, sqlite3.Error, ValueError), _database() as database:
+            with suppress(OSError, sqlite3.Error), _database() as database:
                 query = "SELECT vector FROM vectors WHERE key = ?"
                 for text in texts:
-                    if row := database.execute(query, [self._key(text, prompt)]).fetchone():
-                        found[text] = np.frombuffer(row[0], "<f4")
+                    key = self._key(text, prompt)
+                    (stored,) = database.execute(query, [key]).fetchone() or (None,)
+                    if isinstance(stored, bytes) and stored == _sealed(key, stored[_SEAL_BYTES:]):
+                        found[text] = np.frombuffer(stored, "<f4", offset=_SEAL_BYTES)
         return found
 
     def write(self, vectors: Mapping[str, Array], prompt: str) -> None:
         if not self._most_bytes:
             return
-        rows = [(self._key(text, prompt), v.astype("<f4").tobytes()) for text, v in vectors.items()]
+        keyed = {self._key(text, prompt): v.astype("<f4").tobytes() for text, v in vectors.items()}
+        rows = [(key, _sealed(key, vector)) for key, vector in keyed.items()]
         with suppress(OSError, sqlite3.Error), _database() as database:
-            database.executemany("INSERT OR IGNORE INTO vectors VALUES (?, ?)", rows)
+            database.executemany("INSERT OR REPLACE INTO vectors VALUES (?, ?)", rows)
             oldest = "SELECT rowid FROM vectors ORDER BY rowid LIMIT 100"
             while _used_bytes(database) > self._most_bytes:
                 if not database.execute(f"DELETE FROM vectors WHERE rowid IN ({oldest})").rowcount:
                     break
 
     def _key(self, text: str, prompt: str) -> bytes:
-        return sha256(f"{self._model}\0{prompt}\0{text}".encode(errors="replace")).digest()
+        return sha256(f"{self._model}\n{prompt}\0{text}".encode(errors="replace")).digest()
+
+
+def _sealed(key: bytes, vector: bytes) -> bytes:
+    """With a checksum in front, so that a damaged vector is embedded again."""
+    return crc32(key + vector).to_bytes(_SEAL_BYTES) + vector
 
 
 @contextmanager
