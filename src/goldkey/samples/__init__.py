@@ -1,0 +1,1 @@
+"""`goldkey sample`: drawing the items to mark, and writing their sheet."""
