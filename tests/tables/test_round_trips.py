@@ -89,7 +89,7 @@ def test_delimited(tmp_path, rows, separator, quoting, line_end, above, route, s
     lines = [line for part in parts for line in part.lines]
     first = 1 if above is None else above.count("\n") + 2
     heights = [1 + item.count("\n") for item, _, _ in rows]
-    assert lines == table.lines.to_list() == [first + sum(heights[:n]) for n in range(len(rows))]
+    assert lines == list(table.lines) == [first + sum(heights[:n]) for n in range(len(rows))]
 
 
 @settings(max_examples=200)

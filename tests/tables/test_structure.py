@@ -121,8 +121,8 @@ def test_a_key_is_found_wherever_its_records_stand(write):
 
 def test_floats_are_parsed_at_once_only_if_all_are_plain(write):
     for last, expected in [("0.5", [0.25, 0.5]), ("50%", ["0.25", "50%"])]:
-        file = InputFile(write("a.csv", f"x,z\n'=tea,0.25\n\npie,{last}"))
-        assert file.table(floats=["z"]).frame.to_dict(as_series=False) == {
+        file = InputFile(write("a.csv", "x,z\n" + "'=tea,0.25\n" * 30_000 + f"\npie,{last}"))
+        assert file.table(floats=["z"]).frame.tail(2).to_dict(as_series=False) == {
             "x": ["=tea", "pie"],
             "z": expected,
         }
@@ -169,7 +169,7 @@ def test_numbers(cells, separator, expected):
     [(["1,200", "900"], ","), (["1.200", "900"], ";"), (["0,5", "0.5"], ";")],
 )
 def test_ambiguous_numbers_are_refused(cells, separator):
-    with pytest.raises(InputError, match=r"row 1: .* that is ambiguous"):
+    with pytest.raises(InputError, match=r"row [12]: .* that is ambiguous"):
         column(cells, separator).numbers("x")
 
 

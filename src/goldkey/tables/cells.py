@@ -15,6 +15,8 @@ NO_SEPARATOR = "\0"
 
 FORMULA_GUARD = r"^'('*[=+@-])"
 """In CSV, the apostrophe that keeps a spreadsheet from running a cell as a formula."""
+TSV_FORMULA_GUARD = r"""'(?<="')(?<![^\t\n]..)(?='*[=+@-])"""
+"""In TSV it counts only in a quoted cell, since most TSV is written with no escapes at all."""
 
 Row = list[str]
 
@@ -108,6 +110,15 @@ def split_rows(
     text: str, separator: str, width: int = 0, *, is_last: bool = True, name: str | None = None
 ) -> Iterator[tuple[int, Row]]:
     """Each filled row's line and stripped cells. With no `name`, a broken row is one cell."""
+    if separator == "\t":
+        return _split_rows(re.sub(TSV_FORMULA_GUARD, "", text), separator, width, is_last, name)
+    rows = _split_rows(text, separator, width, is_last, name)
+    return rows if "'" not in text else ((line, list(map(_unguarded, row))) for line, row in rows)
+
+
+def _split_rows(
+    text: str, separator: str, width: int, is_last: bool, name: str | None
+) -> Iterator[tuple[int, Row]]:
     if '"' not in text:
         for line, row in enumerate(text.split("\n"), 1):
             if any(cells := list(map(str.strip, row.split(separator)))):
@@ -129,8 +140,8 @@ def split_rows(
         start, line = end, line + text.count("\n", start, end)
 
 
-def unguarded(row: Row) -> Row:
-    return [re.sub(FORMULA_GUARD, r"\1", cell) if cell[:1] == "'" else cell for cell in row]
+def _unguarded(cell: str) -> str:
+    return re.sub(FORMULA_GUARD, r"\1", cell) if cell[:1] == "'" else cell
 
 
 def unclosed_quote(name: str, line: int) -> InputError:

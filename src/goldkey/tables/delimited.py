@@ -4,8 +4,9 @@ Polars does the parsing. The few rows that it would read otherwise than `cells.r
 first rewritten with regular quoting.
 """
 
+import re
 from codecs import BOM_UTF8
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import IO, Any, NamedTuple
@@ -16,12 +17,12 @@ import polars as pl
 from goldkey.arrays import Array
 from goldkey.tables import cells
 from goldkey.tables.dialect import Dialect
-from goldkey.tables.header import Header
 from goldkey.tables.limits import ROW_CHARACTERS, SPARSITY, check_sparsity
 from goldkey.tables.streams import read_lines
 from goldkey.tables.table import Table
 
 _QUOTE, _NEWLINE = ord('"'), ord("\n")
+_TSV_FORMULA_GUARD = re.compile(cells.TSV_FORMULA_GUARD.encode())
 
 
 class NotFloatsError(Exception):
@@ -54,8 +55,11 @@ class DelimitedReader:
             if self.line <= self.dialect.lines_above:
                 *above, data = data.split(b"\n", self.dialect.lines_above + 1 - self.line)
                 self.line += len(above)
+            is_tabbed = self.dialect.separator == "\t"
+            if is_tabbed and b'"' in data:  # The rest of the last block has lost its guards.
+                data = data[: len(rest)] + _TSV_FORMULA_GUARD.sub(b"", data[len(rest) :])
             frame, lines, rest = self._parse(data, is_last)
-            yield self._table(frame, lines, self.format == "csv" and b"'" in data)
+            yield self._table(frame, lines, not is_tabbed and b"'" in data)
 
     def _parse(self, data: bytes, is_last: bool) -> _Block:
         if self.dialect.width > SPARSITY:
@@ -142,14 +146,8 @@ class DelimitedReader:
         return "".join([*pieces, text[done:]]), ""
 
     @cached_property
-    def _header(self) -> Header:
-        header = self.dialect.header
-        is_guarded = self.format == "csv" and header.cells
-        return replace(header, cells=cells.unguarded(header.cells or [])) if is_guarded else header
-
-    @cached_property
     def _schema(self) -> dict[str, type[pl.DataType]]:
-        names = dict(enumerate(self._header.names(self._named_width)))
+        names = dict(enumerate(self.dialect.header.names(self._named_width)))
         return {
             str(place): pl.Float64 if names.get(place) in self.floats else pl.String
             for place in range(self.dialect.width)
@@ -173,7 +171,14 @@ class DelimitedReader:
         table = Table(
             frame, self.name, lines, self.notes, self.dialect.separator, format=self.format
         )
-        return table.under(self._header)
+        return table.under(self.dialect.header)
+
+
+def stacked(parts: Sequence[Table]) -> Table:
+    """The parts of one table, put together."""
+    frame = pl.concat([part.frame for part in parts], rechunk=False)
+    lines = pl.concat([pl.Series(part.lines) for part in parts])
+    return replace(parts[-1], data=frame, lines=lines)
 
 
 def _filled_rows(frame: pl.DataFrame) -> pl.Series:

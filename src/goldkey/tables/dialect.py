@@ -75,7 +75,7 @@ class Sample:
     def __init__(self, text: str, is_whole: bool) -> None:
         hint = _EXCEL_HINT.match(text)
         self._text = (text[hint.end() - 1 :] if hint else text).removesuffix("\n") + "\n"
-        self._is_whole = is_whole
+        self.is_whole = is_whole
         self.hint = hint[1] if hint else None
         separators = [self.hint] if self.hint else [s for s in _SEPARATORS if s in text]
         self._splits = list(map(self._split, separators or ","))
@@ -172,13 +172,13 @@ class Sample:
             found = split_rows(self._text, separator, width, is_last=is_last)
             return _Split(separator, list(islice(found, SAMPLE_ROWS)))
 
-        split = rows(0, self._is_whole)
+        split = rows(0, self.is_whole)
         if '"' not in self._text:
             return split
         # A stray quote would swallow rows, unless the width shows that they are whole.
         lines = islice(filter(str.strip, self._text.split("\n", 2 * SAMPLE_ROWS)), SAMPLE_ROWS)
         width = usual_width([line.split(separator) for line in lines])
-        readings = [rows(width, self._is_whole), split]
+        readings = [rows(width, self.is_whole), split]
         best = max(readings, key=lambda reading: reading.regularity)
         return best if best.numbered else rows(width, True)
 

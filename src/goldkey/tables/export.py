@@ -58,24 +58,28 @@ def _require_readable_as_tsv(frame: pl.DataFrame) -> None:
                 )
 
 
-def _write_delimited(frame: pl.DataFrame, stream: BinaryIO, separator: str) -> None:
+def _write_delimited(frame: pl.DataFrame, stream: BinaryIO, separator: str = ",") -> None:
+    header = pl.DataFrame([frame.columns], schema=frame.columns, orient="row")
     # In slices through Python's stream, so that a full disk or closed pipe is an OSError.
-    for start in range(0, max(len(frame), 1), 200_000):
-        part = io.BytesIO()
-        frame.slice(start, 200_000).write_csv(part, separator=separator, include_header=not start)
+    for rows in (header, *frame.iter_slices(200_000)):
+        texts = rows.select(pl.col(pl.String, pl.Categorical, pl.Enum).cast(pl.String))
+        rows.with_columns(_written(cells, separator) for cells in texts).write_csv(
+            part := io.BytesIO(), separator=separator, include_header=False, quote_style="never"
+        )
         stream.write(part.getbuffer())
 
 
-def _write_csv(frame: pl.DataFrame, stream: BinaryIO) -> None:
+def _written(cells: pl.Series, separator: str) -> pl.Series:
     """A spreadsheet runs a cell that starts like a formula, unless an apostrophe leads it."""
-
-    def inert(cell: pl.Expr) -> pl.Expr:
-        risky = cell.str.contains(_FORMULA) & ~cell.str.contains(_NEGATIVE_NUMBER)
-        return pl.when(risky).then("'" + cell).otherwise(cell).name.keep()
-
-    header = pl.DataFrame({"name": frame.columns}).select(inert(pl.col("name")))["name"]
-    safe = frame.with_columns(inert(pl.col(pl.String)))
-    _write_delimited(safe.rename(dict(zip(frame.columns, header, strict=True))), stream, ",")
+    needs_quotes = cells.str.contains(rf'["\r\n{separator}]')
+    if (is_formula := cells.str.contains(_FORMULA)).any():
+        is_formula &= ~cells.str.contains(_NEGATIVE_NUMBER)
+        cells = ("'" + cells).zip_with(is_formula, cells).alias(cells.name)
+        needs_quotes |= is_formula & (separator == "\t")
+    if not needs_quotes.any():
+        return cells
+    in_quotes = '"' + cells.str.replace_all('"', '""', literal=True) + '"'
+    return in_quotes.zip_with(needs_quotes, cells).alias(cells.name)
 
 
 def _without_infinity(frame: pl.DataFrame) -> pl.DataFrame:
@@ -116,7 +120,7 @@ def _write_workbook(frame: pl.DataFrame, stream: BinaryIO) -> None:
 
 
 _WRITERS: dict[str, Callable[[pl.DataFrame, BinaryIO], None]] = {
-    ".csv": _write_csv,
+    ".csv": _write_delimited,
     ".tsv": write_tsv,
     ".json": _write_json,
     ".jsonl": _write_json_lines,

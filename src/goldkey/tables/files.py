@@ -111,8 +111,9 @@ def visible_files(folder: FilePath) -> list[Path]:
 def distinct_names(sources: Sequence[object], kind: str) -> list[str]:
     """Names to show for several inputs: their file names, with more only where those are alike."""
     full = [str(s) if is_path(s) else f"{kind} {number}" for number, s in enumerate(sources, 1)]
-    for names in ([Path(name).name for name in full], full):
-        if len(set(names)) == len(names):
+    paths = [Path(name).parts for name in full]
+    for depth in range(1, max(map(len, paths), default=1) + 1):
+        if len(set(names := [str(Path(*parts[-depth:])) for parts in paths])) == len(names):
             return names
     return [f"{name} ({number})" for number, name in enumerate(full, 1)]
 

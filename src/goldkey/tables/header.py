@@ -2,20 +2,21 @@
 
 import re
 from collections import Counter
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
-from itertools import pairwise, takewhile
+from itertools import islice, pairwise, takewhile
 
 from goldkey.errors import quoted
 from goldkey.tables.cells import Row
 from goldkey.tables.names import MARKS, column_key
+from goldkey.tables.numbers import MISSING, is_number
 
 SAMPLE_ROWS = 200
 _MOST_TITLES = 10
-_NUMBER = re.compile(
-    r"[+−-]?(?:(?:\d(?:[\d.,]|[\s'’]\d{3})*+|[.,]\d+)(?:e[+−-]?\d+)?\s?%?|inf|infinity)"
-)
-_MISSING = ("", "nan", "na", "n/a", "#n/a")
+_KIND_ROWS = 60
+_NUMBERED = re.compile(r"(\D{0,30}?)(\d{1,9})")
+_ID = re.compile(r"(?:topic|cluster|component)[ _.#]{0,2}-?\d+")
+_LIST_OR_PROSE = re.compile(r"""[\[(]+['"]|[^,;|]*+[,;|][^,;|]*+[,;|]|(?:\S++\s++){3}""")
 
 
 @dataclass(frozen=True)
@@ -133,7 +134,7 @@ def is_header(row: Row, below: Sequence[Row], known: Collection[str] = ()) -> bo
     over_numbers = [
         cell
         for column, (cell, pair) in enumerate(zip(row, pairs, strict=True))
-        if pair == ("text", "number")
+        if pair in (("text", "number"), ("text", "id"))
         or (pair == ("mark", "number") and not set(_column(below, column)) <= MARKS.keys())
     ]
     unlike = len(over_numbers) + pairs.count(("text", "mark")) + (not row[0] and all(row[1:]))
@@ -146,11 +147,24 @@ def is_header(row: Row, below: Sequence[Row], known: Collection[str] = ()) -> bo
     # A first row with a missing score is a fault to report, not a header to skip.
     if alike or ("missing", "number") in pairs or ("missing", "mark") in pairs:
         return False
-    return True if count_known(row, known) else False if "number" in tops else None
+    if 2 * count_known(row, known) >= min(len(row), 4) or _heads_long_cells(row, below):
+        return True
+    return False if {"number", "id"} & set(tops) else None
+
+
+def _heads_long_cells(row: Row, below: Sequence[Row]) -> bool:
+    """Whether short names stand over a column of nothing but lists or prose."""
+    if len(below) < 2 or not all(row) or any(map(_LIST_OR_PROSE.match, row)):
+        return False
+    names = [place for place, cell in enumerate(row) if re.fullmatch(r"[\w.-]+", cell)]
+    columns = (_column(below[:_KIND_ROWS], place) for place in names)
+    return any(len(cells) > 1 and all(map(_LIST_OR_PROSE.match, cells)) for cells in columns)
 
 
 def _numbers_its_columns(row: Row, below: Sequence[Row], kinds: Row, has_name: bool) -> bool:
-    """As in pandas's `0,1` and `,0,1`, or in `topic,1,2,3`."""
+    """As in pandas's `0,1` and `,0,1`, in `topic,1,2,3`, or in `Word 1,Word 2`."""
+    if _is_series(row) and not _is_series(below[0]):
+        return True
     start = 0 if row[0].isdecimal() else 1
     if not all(cell.isdecimal() and len(cell) < 10 for cell in row[start:]):
         return False
@@ -169,11 +183,22 @@ def _numbers_its_columns(row: Row, below: Sequence[Row], kinds: Row, has_name: b
     return is_over_fractions and (has_name or (len(numbers) > 2 and numbers[0] == 0))
 
 
+def _is_series(row: Row) -> bool:
+    """Whether most cells are one word with a number each, as in `V1,V2`."""
+    numbered = filter(None, map(_NUMBERED.fullmatch, set(row)))
+    stems = Counter(found[1] for found in numbered if re.search(r"[^\W\d]", found[1]))
+    return max(stems.values(), default=0) >= max(2, len(row) / 2)
+
+
 def column_kind(rows: Sequence[Row], column: int) -> str:
-    """What most of a column's cells are: number, mark or text."""
-    kinds = Counter(map(_kind, _column(rows[:60], column)))
+    return kind_of_cells(_column(rows[:_KIND_ROWS], column))
+
+
+def kind_of_cells(cells: Iterable[str]) -> str:
+    """What most of a column's first cells are: number, mark, id (`Topic 3`) or text."""
+    kinds = Counter(map(_kind, islice(cells, _KIND_ROWS)))
     filled = kinds.total() - kinds["missing"]
-    return next((kind for kind in ("number", "mark") if 2 * kinds[kind] > filled), "text")
+    return next((kind for kind in ("number", "mark", "id") if 2 * kinds[kind] > filled), "text")
 
 
 def _column(rows: Sequence[Row], column: int) -> list[str]:
@@ -182,10 +207,8 @@ def _column(rows: Sequence[Row], column: int) -> list[str]:
 
 def _kind(cell: str) -> str:
     cell = cell[:100].lower()
-    if cell in _MISSING:
+    if cell in MISSING:
         return "missing"
-    return "number" if is_number(cell) else "mark" if cell in MARKS else "text"
-
-
-def is_number(cell: str) -> bool:
-    return bool(_NUMBER.fullmatch(cell.lower()))
+    if is_number(cell):
+        return "number"
+    return "mark" if cell in MARKS else "id" if _ID.fullmatch(cell) else "text"

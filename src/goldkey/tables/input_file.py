@@ -3,27 +3,31 @@
 import re
 from collections.abc import Collection, Generator, Iterator, Sequence
 from contextlib import closing
+from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from goldkey.errors import InputError
-from goldkey.tables.cells import Row, quote_notes, split_rows, unguarded
-from goldkey.tables.dialect import Sample, may_be_table
-from goldkey.tables.header import usual_width
+from goldkey.tables import json_tables
+from goldkey.tables.cells import Row, quote_notes, split_rows
+from goldkey.tables.dialect import Dialect, Sample, may_be_table
+from goldkey.tables.files import numbered_lines
+from goldkey.tables.header import SAMPLE_ROWS, find_header, usual_width
 from goldkey.tables.kinds import WORKBOOK_SUFFIXES
 from goldkey.tables.limits import ROW_CHARACTERS
 from goldkey.tables.raw_file import RawFile
 from goldkey.tables.streams import HEAD_SIZE
+from goldkey.tables.table import HEAD_ROWS, Table, table_of_rows
 
 if TYPE_CHECKING:
-    from goldkey.tables.table import Table
     from goldkey.tables.workbook import Sheet
 
 _OPENING_CHARACTERS = 2**16
 _DELIMITED_SUFFIXES = {".csv": "csv", ".tsv": "tsv", ".tab": "tsv"}
 _SIGNATURES = {b"PAR1": "parquet", b"PK\x03\x04": "workbook"}
 _OPENS_JSON = re.compile(r'\s*+(?:\[\s*+)?\{\s*+"')
+_MARKDOWN_RULE = re.compile(r"^ *\|? *:?-{3,}:? *\|[ :|-]*$", re.MULTILINE)
 _WHOLE = -1
 PART_SIZE = 2**23
 
@@ -74,34 +78,74 @@ class InputFile(RawFile):
         header: bool | None = None,
         columns: Sequence[str] | None = None,
         floats: Collection[str] = (),
-    ) -> "Table":
-        """The whole table.
+        ragged: bool = False,
+    ) -> Table:
+        """The whole table, without any row of totals.
 
         Args:
             known: Column names, as `column_key` spells them. They count only where structure
                 cannot tell a header from data, as in a table of nothing but words.
-            header: Whether there is a header, if the caller knows.
+            header: Whether there is a header, if the caller knows. The user's word comes first.
             columns: The columns to keep, as `head` names them.
             floats: Columns of CSV or TSV to parse at once, which saves time and memory. If any
                 of their cells is more than a plain number, all stay text.
+            ragged: For lists of words. With no header, rows may differ in length; under one that
+                most rows overflow, the last column takes the rest. Markdown is read too.
         """
-        from goldkey.tables.delimited import NotFloatsError
-        from goldkey.tables.table import stacked
+        header = header if self.header is None else self.header
+        if self.table_format in ("csv", "tsv", None) and (ragged or self._sample.is_whole):
+            table = self._plain_table(known, header, ragged).selected(columns)
+        else:
+            table = self._stacked_parts(known, header, columns, floats)
+        return (table if columns else table.without_empty_columns()).without_totals()
 
-        # In one part, all the values of a JSON key get one type.
-        size = _WHOLE if self.table_format == "jsonl" else PART_SIZE
+    def _plain_table(self, known: Collection[str], has_header: bool | None, ragged: bool) -> Table:
+        """CSV or TSV without Polars."""
+        if ragged and _MARKDOWN_RULE.search(self.opening):
+            lines = (line for line in numbered_lines(self.text) if "|" in line[1])
+            rows = [
+                (number, [cell.strip(" *`") for cell in line.strip("|").split("|")])
+                for number, line in lines
+                if not _MARKDOWN_RULE.match(line)
+            ]
+            return replace(self._table_of(rows, known, True), format="markdown")
+        dialect = self._sample.dialect(self.path, known, has_header, self._expects_tabs)
+        separator, width, notes = dialect.separator, dialect.width, list[str]()
+        rows = self._split(separator, width, notes, dialect.lines_above)
+        last = len(dialect.header.cells or ()) - 1
+        if ragged and last > 0 and 2 * sum(any(row[last + 1 :]) for _, row in rows) > len(rows):
+            rows = [(n, [*row[:last], separator.join(row[last:])]) for n, row in rows]
+        table = table_of_rows(rows, self.path, dialect.header, 0 if ragged else width)
+        kind = self._delimited_format(dialect)
+        return replace(table, notes=(*notes, *table.notes), separator=separator, format=kind)
+
+    def _table_of(
+        self, rows: list[tuple[int, Row]], known: Collection[str], has_header: bool | None
+    ) -> Table:
+        header = find_header(rows[:SAMPLE_ROWS], self.path, known, has_header)
+        return table_of_rows([row for row in rows if row[0] > header.line], self.path, header)
+
+    def _stacked_parts(
+        self,
+        known: Collection[str],
+        header: bool | None,
+        columns: Sequence[str] | None,
+        floats: Collection[str],
+    ) -> Table:
+        if self.table_format not in ("csv", "tsv", None):
+            return next(self._parts(columns, known, header, _WHOLE, keep=True))
+        from goldkey.tables.delimited import NotFloatsError, stacked
+
         try:
-            parts = list(self._parts(columns, known, header, size, keep=True, floats=floats))
+            return stacked(list(self._parts(columns, known, header, PART_SIZE, True, floats)))
         except NotFloatsError:
-            parts = list(self._parts(columns, known, header, size, keep=True))
-        return stacked(parts, drop_empty_columns=columns is None)
+            return stacked(list(self._parts(columns, known, header, PART_SIZE, keep=True)))
 
-    def head(self, known: Collection[str] = (), *, header: bool | None = None) -> "Table":
+    def head(self, known: Collection[str] = (), *, header: bool | None = None) -> Table:
         """The table's first rows, from which to choose its columns."""
-        from goldkey.tables import json_tables, parquet
-        from goldkey.tables.table import HEAD_ROWS, stacked
-
         if self.table_format == "parquet":
+            from goldkey.tables import parquet
+
             return parquet.head(self._parquet_source(), self.path)
         if self.table_format == "json":
             return json_tables.json_head(self.json, self.path, known)
@@ -109,10 +153,9 @@ class InputFile(RawFile):
             with self._lines(keep=self.is_pipe) as stream:
                 return json_tables.json_lines_head(stream, self.path, known)
         with closing(self._parts(None, known, header, HEAD_SIZE, keep=True)) as parts:
-            first = [next(parts)]
-            while first[-1].frame.is_empty() and (part := next(parts, None)):
-                first.append(part)
-        return stacked(first, drop_empty_columns=True).first_rows(HEAD_ROWS)
+            first = next(parts)
+            first = first if len(first) else next(filter(len, parts), first)
+        return first.first_rows(HEAD_ROWS).without_empty_columns()
 
     def parts(
         self,
@@ -121,10 +164,10 @@ class InputFile(RawFile):
         *,
         header: bool | None = None,
         size: int = PART_SIZE,
-    ) -> Iterator["Table"]:
+    ) -> Iterator[Table]:
         """The same rows as `table`, about `size` characters of the file at a time."""
         parts = self._parts(columns, known, header, size, keep=False)
-        return (part for part in parts if not part.frame.is_empty())
+        return (part for part in parts if len(part))
 
     def rows(
         self, separator: str | None = None, notes: list[str] | None = None
@@ -139,15 +182,21 @@ class InputFile(RawFile):
             return self._sheet.rows
         if self._binary_format:
             raise InputError(f"{self.path} is Parquet, which is read by its named columns")
-        text = self.text.removesuffix("\n") + "\n"
         separator = separator or ("\t" if self._expects_tabs else self._sample.separator)
         width = usual_width([line.split(separator) for line in self.opening.split("\n") if line])
+        return self._split(
+            separator, width, [] if notes is None else notes, bool(self._sample.hint)
+        )
+
+    def _split(
+        self, separator: str, width: int, notes: list[str], lines_above: int
+    ) -> list[tuple[int, Row]]:
+        below = self.text.split("\n", lines_above)[lines_above:]
+        text = "\n" * lines_above + "".join(below).removesuffix("\n") + "\n"
         rows = list(split_rows(text, separator, width, name=self.path))
-        if separator == "\t" and notes is not None:
+        if separator == "\t":
             notes += quote_notes(text, width, self.path)
-        if separator != "\t" and "'" in text:
-            rows = [(line, unguarded(row)) for line, row in rows]
-        return rows[1:] if self._sample.hint else rows
+        return rows
 
     def release(self) -> None:
         """Free what was read so far, where many files are kept for later."""
@@ -162,27 +211,35 @@ class InputFile(RawFile):
         size: int,
         keep: bool,
         floats: Collection[str] = (),
-    ) -> Generator["Table", None, None]:
-        from goldkey.tables import json_tables, parquet
-        from goldkey.tables.delimited import DelimitedReader
-
+    ) -> Generator[Table, None, None]:
+        header = header if self.header is None else self.header
         match self.table_format:
             case "parquet":
+                from goldkey.tables import parquet
+
                 source = self._parquet_source()
                 yield from parquet.parts(source, self.path, columns, None if keep else size)
             case "workbook":
-                yield self._sheet.table(known, header).selected(columns)
+                table = self._table_of(self._sheet.rows, known, header).selected(columns)
+                yield replace(table, notes=self._sheet.notes + table.notes, format="workbook")
             case "json":
                 yield json_tables.json_table(self.json, self.path, columns).selected(columns)
             case "jsonl":
                 with self._lines(keep) as stream:
                     yield from json_tables.json_lines_parts(stream, self.path, columns, size)
             case _:
+                from goldkey.tables.delimited import DelimitedReader
+
                 dialect = self._sample.dialect(self.path, known, header, self._expects_tabs)
-                is_tsv = dialect.separator == "\t" or (self._expects_tabs and dialect.width == 1)
-                reader = DelimitedReader(self.path, dialect, "tsv" if is_tsv else "csv", floats)
+                reader = DelimitedReader(
+                    self.path, dialect, self._delimited_format(dialect), floats
+                )
                 with self._lines(keep) as stream:
                     yield from (part.selected(columns) for part in reader.parts(stream, size))
+
+    def _delimited_format(self, dialect: Dialect) -> str:
+        is_tsv = dialect.separator == "\t" or (self._expects_tabs and dialect.width == 1)
+        return "tsv" if is_tsv else "csv"
 
     @property
     def _expects_tabs(self) -> bool:

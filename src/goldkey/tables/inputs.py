@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
-from goldkey.errors import listed
+from goldkey.errors import listed, quoted
 
 
 @dataclass(frozen=True)
@@ -15,12 +15,16 @@ class InputSummary:
         format: The format that it was read as.
         columns: For a table, the column or columns in each role, as in `{"score": "ll"}`.
         counts: What it holds, by plural noun, as in `{"clusters": 20, "labels": 200}`.
+        first: Its first record as it was parsed, shortened.
+        language: The code of the language that its texts were read in, if that matters.
     """
 
     name: str
     format: str
     columns: Mapping[str, str | tuple[str, ...]] = field(default_factory=dict)
     counts: Mapping[str, int] = field(default_factory=dict)
+    first: str = ""
+    language: str | None = None
 
     def __str__(self) -> str:
         counts = ", ".join(
@@ -31,5 +35,20 @@ class InputSummary:
             f"{role} from {listed([columns] if isinstance(columns, str) else columns, 4)}"
             for role, columns in self.columns.items()
         ]
-        details = "; ".join(filter(None, [counts, *roles]))
+        language = self.language and f"language {self.language}"
+        first = self.first and f"first: {self.first}"
+        details = "; ".join(filter(None, [counts, language, *roles, first]))
         return f"Read {self.name} as {self.format}" + (details and f": {details}")
+
+
+def record_text(*fields: object) -> str:
+    """A record for `InputSummary.first`. Quotes show where each text starts and ends."""
+    return ", ".join(map(_field_text, fields))
+
+
+def _field_text(value: object) -> str:
+    if isinstance(value, list | tuple):
+        return f"[{record_text(*value[:3])}{', …' * (len(value) > 3)}]"
+    if isinstance(value, float):
+        return f"{value:.10g}"
+    return quoted(value, 50) if isinstance(value, str) else str(value)

@@ -5,11 +5,10 @@ from dataclasses import replace
 from typing import IO, Any
 
 import orjson
-import polars as pl
 
 from goldkey.errors import InputError, quoted
 from goldkey.tables.files import numbered_lines, parse_json
-from goldkey.tables.load import table_of_data, table_of_records
+from goldkey.tables.load import columns_of_records, table_of_data
 from goldkey.tables.names import column_key
 from goldkey.tables.streams import HEAD_SIZE, read_lines
 from goldkey.tables.table import HEAD_ROWS, Table
@@ -17,7 +16,7 @@ from goldkey.tables.table import HEAD_ROWS, Table
 
 def json_table(data: Any, name: str, columns: Sequence[str] | None) -> Table:
     if _is_records(data):
-        return replace(table_of_records(data, name, columns), format="json")
+        return Table(columns_of_records(data, name, columns), name, format="json")
     return replace(table_of_data(data, name), format="json")
 
 
@@ -26,8 +25,7 @@ def json_lines_parts(
 ) -> Iterator[Table]:
     """A key that a record lacks is an empty cell."""
     for records, lines in _record_parts(stream, name, size):
-        table = table_of_records(records, name, columns)
-        yield replace(table, lines=pl.Series(lines, dtype=pl.UInt32), format="jsonl")
+        yield Table(columns_of_records(records, name, columns), name, lines, format="jsonl")
 
 
 def _record_parts(stream: IO[Any], name: str, size: int) -> Iterator[tuple[list[Any], list[int]]]:
@@ -71,8 +69,7 @@ def json_lines_head(stream: IO[Any], name: str, known: Collection[str]) -> Table
         head |= {lines[place]: records[place] for place in places}
         if head and (not known or _known_keys(head.values(), known)):
             break
-    table = table_of_records(list(head.values()), name)
-    return replace(table, lines=pl.Series(list(head)), format="jsonl")
+    return Table(columns_of_records(list(head.values()), name), name, list(head), format="jsonl")
 
 
 def _head_places(records: list[Any], known: Collection[str], count: int = HEAD_ROWS) -> list[int]:

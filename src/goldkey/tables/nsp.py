@@ -43,7 +43,7 @@ def parse_nsp(text: str, name: str) -> Table:
     columns = {column: numbers.list.get(place) for place, column in enumerate(names)}
     columns.pop("rank", None)
     frame = pl.DataFrame({"ngram": parts.list.head(size).list.join(" "), **columns})
-    return replace(table, frame=frame.with_columns(N=pl.lit(total)))
+    return replace(table, data=frame.with_columns(N=pl.lit(total)))
 
 
 def _ngram_lines(text: str, name: str) -> tuple[Table, str]:
@@ -60,7 +60,7 @@ def _ngram_lines(text: str, name: str) -> tuple[Table, str]:
         table = replace(table, lines=table.lines.filter(kept)[1:])
     if lines.is_empty() or not str(total).isdigit() or "<>" not in lines[0]:
         raise InputError(f"{name} is not NSP's output, which has a total and then n-grams: a<>b<>2")
-    return replace(table, frame=lines.to_frame()), str(total)
+    return replace(table, data=lines.to_frame()), str(total)
 
 
 def format_nsp(frame: pl.DataFrame, size: int, measure: str | None) -> str:

@@ -6,34 +6,34 @@ import os
 import stat
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager
-from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 from typing import IO, Any, BinaryIO, TextIO
 
-from goldkey.errors import InputError, option, quoted
+from goldkey.errors import InputError, option, quoted, shows_flags
 from goldkey.tables.defaults import ENCODING
-from goldkey.tables.files import parse_json, suffix
+from goldkey.tables.files import FilePath, parse_json, suffix
+from goldkey.tables.options import Encoding, encoding_for
 from goldkey.tables.streams import HEAD_SIZE, Pipe, decompressed
 
 _PIPE_TYPES = (stat.S_IFIFO, stat.S_IFCHR, stat.S_IFSOCK)
 
 
-@dataclass
 class RawFile:
     """Methods that take `keep` hold what they read in memory, so a pipe can give it again."""
 
-    path: str
-    """`-` is standard input."""
-    encoding: str = ENCODING
-
-    def __post_init__(self) -> None:
-        self.path = os.fspath(self.path)
+    def __init__(
+        self, path: FilePath, encoding: Encoding = ENCODING, header: bool | None = None
+    ) -> None:
+        """`-` is standard input. `header` says if a table has one, where the user has told."""
+        self.path = os.fspath(path)
+        self.encoding = encoding_for(path, encoding)
+        self.header = header
 
     def __reduce__(self) -> tuple[Any, ...]:
         if self.is_pipe:
             raise InputError(f"{self.path} is a pipe, which workers cannot read; save it to a file")
-        return type(self), (self.path, self.encoding)
+        return type(self), (self.path, self.encoding, self.header)
 
     @cached_property
     def suffix(self) -> str:
@@ -93,8 +93,8 @@ class RawFile:
                 yield stream
         except UnicodeError as error:
             raise InputError(
-                f"{self.path} is not {self.encoding} text; name its encoding, such as cp1252, "
-                f"as in {option('encoding', 'utf-16')}"
+                f"{self.path} is not {self.encoding} text; name its encoding, such as utf-16, "
+                f"as in {self._encoding_option('cp1252')}"
             ) from error
 
     @contextmanager
@@ -112,6 +112,9 @@ class RawFile:
     def _is_utf8(self) -> bool:
         return codecs.lookup(self.encoding).name.startswith("utf-8")
 
+    def _encoding_option(self, name: str) -> str:
+        return option("encoding", f"{self.path}={name}" if shows_flags() else {self.path: name})
+
     def _checked(self, text: str) -> str:
         """The start of the text, or all of it, without its byte-order mark."""
         if text.startswith("version https://git-lfs"):
@@ -121,6 +124,6 @@ class RawFile:
         if "\0" in text:
             raise InputError(
                 f"{self.path} is not {self.encoding} text, as it holds NUL characters; "
-                f"if it is UTF-16, add {option('encoding', 'utf-16')}"
+                f"if it is UTF-16, add {self._encoding_option('utf-16')}"
             )
         return text.removeprefix("\ufeff")

@@ -1,31 +1,44 @@
 """A table from any source: finding its columns, and reading cells as text, numbers or marks."""
 
+import math
 import re
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, reduce
-from itertools import count, takewhile
+from itertools import count, islice, takewhile
+from operator import itemgetter
+from typing import TYPE_CHECKING, Any
 
-import polars as pl
-
-from goldkey.errors import InputError, listed, option, quoted
-from goldkey.tables.header import Header, is_number
-from goldkey.tables.inputs import InputSummary
+from goldkey.errors import InputError, listed, option, quoted, shows_flags
+from goldkey.tables.cells import Row, fitted
+from goldkey.tables.header import Header, kind_of_cells
+from goldkey.tables.inputs import InputSummary, record_text
+from goldkey.tables.kinds import is_missing
+from goldkey.tables.limits import check_sparsity
 from goldkey.tables.names import MARKS, column_key
-from goldkey.tables.numbers import parse_numbers
+from goldkey.tables.numbers import MISSING, is_number, parse_number_series, parse_numbers
+
+if TYPE_CHECKING:
+    import polars as pl
 
 HEAD_ROWS = 200
-_MARKED_NUMBER = re.compile(r"\s*[+−-]?\d*[.,][\d.,]*\d\s?%?\s*")
 _INDEX_NAME = re.compile(r"__index_level_\d+__|Unnamed: 0")
+_TOTAL_NAMES = ("Total", "Totals", "Grand Total", "Sum", "All", "Gesamt", "Summe", "Gesamtergebnis")
+_ROUNDING = 0.01  # How far a total may lie from the sum of its rounded parts.
+_TOTALS = {*_TOTAL_NAMES, *map(str.upper, _TOTAL_NAMES), "Grand total", "total", "grand total"}
 
 
 @dataclass(frozen=True)
 class Table:
-    """Cells of text files stay text until a column's role is known, so `007` stays `007`."""
+    """Cells of text files stay text until a column's role is known, so `007` stays `007`.
 
-    frame: pl.DataFrame
+    Importing Polars takes longer than a small job, so the columns may be plain lists. Only
+    `frame` and the methods that give a Series need Polars.
+    """
+
+    data: "pl.DataFrame | dict[str, list[Any]]"
     name: str
-    lines: pl.Series | None = None
+    lines: "pl.Series | list[int] | None" = None
     """The line of the file on which each row starts, if it has lines."""
     notes: tuple[str, ...] = ()
     separator: str | None = None
@@ -38,57 +51,130 @@ class Table:
     first_row: int = 1
     """The number of the first row, in a later part of a table that has no lines."""
 
+    def __len__(self) -> int:
+        return len(next(iter(self.data.values()), ()) if isinstance(self.data, dict) else self.data)
+
+    def __bool__(self) -> bool:
+        return True
+
+    @cached_property
+    def columns(self) -> list[str]:
+        return list(self.data) if isinstance(self.data, dict) else self.data.columns
+
+    @cached_property
+    def frame(self) -> "pl.DataFrame":
+        if not isinstance(self.data, dict):
+            return self.data
+        from goldkey.tables.series import frame_of
+
+        return frame_of(self.data, self.name)
+
     def under(self, header: Header) -> "Table":
         """These rows with the header that was found above them."""
-        frame, names = self.frame.clone(), header.names(self.frame.width)
-        frame.columns = names
+        names = header.names(len(self.columns))
+        if isinstance(self.data, dict):
+            data: Any = dict(zip(names, self.data.values(), strict=True))
+        else:
+            data = self.data.clone()
+            data.columns = names
         cells = header.cells or [""] * len(names)
         return replace(
             self,
-            frame=frame,
+            data=data,
             notes=(*self.notes, *header.notes),
             has_header=header.cells is not None,
             header_is_guess=header.is_guess,
             unnamed=frozenset(name for name, cell in zip(names, cells, strict=True) if not cell),
         )
 
-    def without_empty_columns(self) -> "Table":
-        """Spreadsheets save the unused columns around a table."""
-        unnamed = [self.frame[name] for name in self.unnamed if name in self._keys]
-        empty = [cells.name for cells in unnamed if _is_empty(cells[:100]) and _is_empty(cells)]
-        return replace(self, frame=self.frame.drop(empty)) if empty else self
-
     def selected(self, columns: Sequence[str] | None) -> "Table":
         if columns is None:
             return self
         if absent := [column for column in columns if column not in self._keys]:
             raise InputError(f"{self.name} has no column {quoted(absent[0])}")
-        return replace(self, frame=self.frame[list(dict.fromkeys(columns))])
+        if isinstance(self.data, dict):
+            return replace(self, data={column: self.data[column] for column in columns})
+        return replace(self, data=self.data[list(dict.fromkeys(columns))])
+
+    def take(self, rows: Any) -> "Table":
+        """The rows in a slice, or at some places, each still with its line."""
+
+        def taken(cells: Any) -> Any:
+            is_by_place = isinstance(cells, list) and not isinstance(rows, slice)
+            return [cells[row] for row in rows] if is_by_place else cells[rows]
+
+        lines = None if self.lines is None else taken(self.lines)
+        if isinstance(self.data, dict):
+            return replace(self, data={c: taken(self.data[c]) for c in self.data}, lines=lines)
+        return replace(self, data=taken(self.data), lines=lines)
 
     def first_rows(self, count: int) -> "Table":
-        if len(self.frame) <= count:
+        return self.take(slice(count))
+
+    def without_empty_columns(self) -> "Table":
+        """Spreadsheets save the unused columns around a table."""
+        empty = [c for c in self.columns if c in self.unnamed and not self.sample(c)]
+        empty = [column for column in empty if not any(self.cells(column))]
+        return self.selected([c for c in self.columns if c not in empty]) if empty else self
+
+    def without_totals(self) -> "Table":
+        """Without the rows that are called `Total` or the like, and add up the others."""
+        named = self._rows_named_total()
+        if not 0 < len(named) < len(self) - 1:
             return self
-        lines = None if self.lines is None else self.lines.head(count)
-        return replace(self, frame=self.frame.head(count), lines=lines)
+        columns = [c for c in self.columns if c != self.index_column and self.is_numeric(c)]
+        texts = ([str(cell) for cell in self.cells(column)] for column in columns)
+        numbers = [parse_numbers(cells, self.separator, are_counts=True) for cells in texts]
+        totals = {row for row in named if _adds_up(row, numbers)}
+        if not totals:
+            return self
+        notes = (f"{self.where(row)}: left out a row of totals" for row in sorted(totals))
+        kept = self.take([row for row in range(len(self)) if row not in totals])
+        return replace(kept, notes=(*self.notes, *notes))
+
+    def _rows_named_total(self) -> list[int]:
+        """A total stands last, or first in a sorted table. Its name is in an early column."""
+        ends = {*range(len(self))[:1], *range(len(self))[-3:]}
+        cells = ((row, self.data[column][row]) for column in self.columns[:3] for row in ends)
+        return [row for row, cell in cells if isinstance(cell, str) and cell.strip(" :") in _TOTALS]
 
     @cached_property
     def _keys(self) -> dict[str, str]:
-        return {column: column_key(column) for column in self.frame.columns}
+        return {column: column_key(column) for column in self.columns}
 
     @cached_property
     def index_column(self) -> str | None:
         """The row labels that pandas and R save beside the data: never a score."""
         if self.has_header and (first := next(iter(self._keys), None)) in self.unnamed:
             return first
-        return next(filter(_INDEX_NAME.fullmatch, self.frame.columns), None)
+        return next(filter(_INDEX_NAME.fullmatch, self.columns), None)
 
     def summary(
-        self, columns: Mapping[str, str | Sequence[str] | None], **counts: int
+        self,
+        columns: Mapping[str, str | Sequence[str] | None],
+        first: str | None = None,
+        **counts: int,
     ) -> InputSummary:
-        """What was read, given the column or columns in each role. Empty roles are left out."""
+        """What was read, given the column or columns in each role. Empty roles are left out.
+
+        Unless `first` gives the first record, it is the first row's cells in those columns.
+        """
         roles = {role: (c,) if isinstance(c, str) else tuple(c) for role, c in columns.items() if c}
         named = {role: c[0] if len(c) == 1 else c for role, c in roles.items()}
-        return InputSummary(self.name, self.format, named, counts or {"rows": len(self.frame)})
+        if first is None:
+            top, shown = self.take(slice(1)), [c for some in roles.values() for c in some[:4]]
+            first = record_text(*(x for c in shown if c in self._keys for x in top.cells(c)))
+        return InputSummary(self.name, self.format, named, counts or {"rows": len(self)}, first)
+
+    def ask_header(self) -> InputError:
+        """For a table whose header is a guess, where nothing else settles it."""
+        options = f"{option('header', {self.name: True})} or False"
+        if shows_flags():
+            options = f"--header={self.name} or --no-header={self.name}"
+        return InputError(
+            f"{self.name}: cannot tell if the first row, {listed(self.columns, 3)}, is a header; "
+            f"give {options}"
+        )
 
     def where(self, row: int) -> str:
         place = f"row {row + self.first_row}" if self.lines is None else f"line {self.lines[row]}"
@@ -100,11 +186,11 @@ class Table:
 
     def column(self, name: str, parameter: str) -> str:
         """The column that the user named with `parameter`."""
-        found = [name] if name in self.frame.columns else self.columns_named([column_key(name)])
+        found = [name] if name in self._keys else self.columns_named([column_key(name)])
         if len(found) != 1:
             raise InputError(
                 f"{self.name} has no column {quoted(name)}; "
-                f"give {option(parameter)} one of {listed(self.frame.columns)}"
+                f"give {option(parameter)} one of {listed(self.columns)}"
             )
         return found[0]
 
@@ -121,7 +207,7 @@ class Table:
             return found
         raise InputError(
             f"{self.name} has no column with a name like {quoted(next(iter(tiers[0])))}; "
-            f"give {option(parameter)} one of {listed(self.frame.columns)}"
+            f"give {option(parameter)} one of {listed(self.columns)}"
         )
 
     def only(self, columns: Sequence[str], parameter: str) -> str | None:
@@ -142,13 +228,28 @@ class Table:
                 return found
         return []
 
-    def joined(self, columns: Sequence[str]) -> pl.Series:
+    def joined(self, columns: Sequence[str]) -> "pl.Series":
         """The names in these columns, with spaces between."""
         first, *rest = map(self.names, columns)
         return reduce(lambda words, word: words + " " + word, rest, first)
 
-    def text(self, column: str) -> pl.Series:
+    def cells(self, column: str) -> list[Any]:
+        """A column as plain values. Text is stripped, and an empty cell is `""`."""
+        return _plain(self.data[column])
+
+    def number_cells(self, column: str, *, are_counts: bool = False) -> list[float | None]:
+        """A column as plain numbers, with None for an empty cell."""
+        cells = list(map(str, self.cells(column)))
+        numbers = parse_numbers(cells, self.separator, are_counts=are_counts)
+        for row in (row for row, number in enumerate(numbers) if number is None):
+            if cells[row].lower() not in MISSING:
+                raise self._no_number(row, column)
+        return numbers
+
+    def text(self, column: str) -> "pl.Series":
         """A column as strings; an empty cell is `""`."""
+        import polars as pl
+
         cells = self.frame[column]
         if cells.dtype.is_nested() or cells.dtype in (pl.Object, pl.Binary):
             raise InputError(f"{self.name}: column {quoted(column)} must hold plain text")
@@ -157,73 +258,96 @@ class Table:
         cells = cells if cells.dtype == pl.String else cells.cast(pl.String)
         return cells.fill_null("") if cells.has_nulls() else cells
 
-    def names(self, column: str) -> pl.Series:
+    def names(self, column: str) -> "pl.Series":
         """A column of ids or names, which no row may lack."""
         cells = self.text(column).str.strip_chars()
         self.refuse(cells == "", column, "fill it in or remove the row")
         return cells
 
-    def numbers(self, column: str) -> pl.Series:
-        """A column as numbers. Integers stay integers, since floats would merge large ones."""
-        return self._numbers(column, are_counts=False)
+    def numbers(self, column: str, *, are_counts: bool = False) -> "pl.Series":
+        """A column as numbers, which no row may lack. Among counts, `100,000` is no fraction."""
+        import polars as pl
 
-    def counts(self, column: str) -> pl.Series:
-        """A column of numbers that should be whole, so that `100,000` is no fraction."""
-        return self._numbers(column, are_counts=True)
-
-    def _numbers(self, column: str, are_counts: bool) -> pl.Series:
         cells = self.frame[column]
         if cells.dtype == pl.Boolean:
             cells = cells.cast(pl.Int8)
         elif not cells.dtype.is_numeric() or cells.dtype in (pl.Decimal, pl.Int128, pl.UInt128):
-            cells = parse_numbers(self.text(column), self.separator, are_counts=are_counts)
+            cells = parse_number_series(self.text(column), self.separator, are_counts=are_counts)
         unusable = cells.is_null() | cells.is_nan() if cells.dtype.is_float() else cells.is_null()
-        if unusable.any() and _MARKED_NUMBER.fullmatch(self.text(column).filter(unusable)[0]):
-            remedy = "write numbers with one kind of decimal mark and no thousands separators"
-            self.refuse(unusable, column, f"that is ambiguous, so {remedy}")
-        self.refuse(unusable, column, "write a number there or remove the row")
+        if unusable.any():
+            raise self._no_number(unusable.arg_true()[0], column)
         return cells
+
+    def counts(self, column: str) -> "pl.Series":
+        return self.numbers(column, are_counts=True)
+
+    def _no_number(self, row: int, column: str) -> InputError:
+        if is_number(str(self.data[column][row])):
+            remedy = "write numbers with one kind of decimal mark and no thousands separators"
+            return self.bad_cell(row, column, f"that is ambiguous, so {remedy}")
+        return self.bad_cell(row, column, "write a number there or remove the row")
 
     def is_numeric(self, column: str) -> bool:
         """Whether most of a column's first filled cells are numbers."""
-        if (dtype := self.frame[column].dtype) != pl.String:
-            return dtype.is_numeric()
-        sample = self.sample(column)
-        return 2 * sum(map(_is_number, sample)) > len(sample)
+        if column not in self._numeric:
+            dtype = getattr(self.data[column], "dtype", None)
+            self._numeric[column] = (dtype is not None and dtype.is_numeric()) or (
+                kind_of_cells(self.sample(column)) == "number"
+            )
+        return self._numeric[column]
 
-    def sample(self, column: str) -> list[str]:
-        """A column's first filled cells. It costs little, so it can be asked of every column."""
-        cells = self.frame[column]
-        cells = cells.drop_nulls() if cells.has_nulls() else cells
-        return [str(cell) for cell in cells.slice(0, HEAD_ROWS).to_list() if cell != ""]
+    @cached_property
+    def _numeric(self) -> dict[str, bool]:
+        return {}
 
     def is_marks(self, column: str) -> bool:
         """Whether a column's first filled cells are all like yes and no."""
         sample = self.sample(column)
-        return bool(sample) and all(cell.strip().lower() in MARKS for cell in sample)
+        return bool(sample) and all(cell.lower() in MARKS for cell in set(sample))
 
-    def refuse(self, bad: pl.Series, column: str, remedy: str) -> None:
+    def sample(self, column: str) -> list[str]:
+        """A column's first filled cells. It costs little, so it can be asked of every column."""
+        cells = self.data[column]
+        if isinstance(cells, list):
+            filled: Any = islice((cell for cell in cells if cell is not None), HEAD_ROWS)
+        else:
+            filled = (cells.drop_nulls() if cells.has_nulls() else cells).slice(0, HEAD_ROWS)
+        return list(filter(None, map(str, _plain(filled))))
+
+    def refuse(self, bad: "pl.Series", column: str, remedy: str) -> None:
         """Raise for the first of the `bad` rows, if there is one."""
         if bad.any():
-            row = bad.arg_true()[0]
-            value = self.frame[column][row]
-            found = "is empty" if value in (None, "") else f"holds {quoted(value)}"
-            raise InputError(f"{self.where(row)}: column {quoted(column)} {found}; {remedy}")
+            raise self.bad_cell(bad.arg_true()[0], column, remedy)
+
+    def bad_cell(self, row: int, column: str, remedy: str) -> InputError:
+        value = str(self.take(slice(row, row + 1)).cells(column)[0])
+        found = f"holds {quoted(value)}" if value else "is empty"
+        return InputError(f"{self.where(row)}: column {quoted(column)} {found}; {remedy}")
 
 
-def stacked(parts: Sequence[Table], drop_empty_columns: bool) -> Table:
-    """The parts of one table, put together."""
-    table = parts[0]
-    if len(parts) > 1:
-        frame = pl.concat([part.frame for part in parts], rechunk=False)
-        lines = pl.concat([part.lines for part in parts if part.lines is not None])
-        table = replace(table, frame=frame, lines=lines, notes=parts[-1].notes)
-    return table.without_empty_columns() if drop_empty_columns else table
+def table_of_rows(
+    numbered: Sequence[tuple[int, Row]], name: str, header: Header, width: int = 0
+) -> Table:
+    """The rows below a header, each with its line. With no `width`, that of the longest row."""
+    lines, rows = list(map(itemgetter(0), numbered)), list(map(itemgetter(1), numbered))
+    width = len(header.cells or ()) or width or max(map(len, rows), default=1)
+    if set(map(len, rows)) != {width}:
+        check_sparsity(name, len(rows), width, sum(map(len, rows)), "remove the unused columns")
+        rows = [fitted(row, width, name, line) for line, row in numbered]
+    columns = {str(place): [row[place] or None for row in rows] for place in range(width)}
+    return Table(columns, name, lines).under(header)
 
 
-def _is_number(cell: str) -> bool:
-    return is_number(cell.strip()) or cell.strip().lower() == "nan"
+def _plain(cells: Any) -> list[Any]:
+    cells = cells.to_list() if hasattr(cells, "to_list") else cells
+    return [c.strip() if isinstance(c, str) else "" if is_missing(c) else c for c in cells]
 
 
-def _is_empty(cells: pl.Series) -> bool:
-    return not cells.cast(pl.String).str.contains(r"\S").any()
+def _adds_up(row: int, columns: Sequence[list[float | None]]) -> bool:
+    """Whether most of a row's numbers are sums. In a shortened list, a total is above the sum."""
+    verdicts = []
+    for numbers in (numbers for numbers in columns if numbers[row] is not None):
+        total, others = numbers[row] or 0, list(filter(None, numbers[:row] + numbers[row + 1 :]))
+        is_above = total > sum(others) and len(others) > 2 and min(others) > 0
+        verdicts.append(is_above or math.isclose(total, sum(others), rel_tol=_ROUNDING))
+    return 2 * sum(verdicts) > len(verdicts)

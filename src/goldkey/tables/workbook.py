@@ -1,22 +1,18 @@
-"""The first sheet of a workbook, under the same rules as CSV."""
+"""The first visible sheet of a workbook, under the same rules as CSV."""
 
 import io
 import re
 import zipfile
 import zlib
-from collections.abc import Collection
 from dataclasses import dataclass
 from functools import reduce
 from xml.etree.ElementTree import ParseError, fromstring
 
-import polars as pl
-from python_calamine import CalamineError, CalamineWorkbook
+from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
 
 from goldkey.errors import InputError, quoted
 from goldkey.tables.cells import Row
-from goldkey.tables.header import SAMPLE_ROWS, find_header
 from goldkey.tables.limits import SPARSE_CELLS, check_expansion, check_sparsity
-from goldkey.tables.table import Table
 
 _FILLED_CELL = re.compile(rb"""<(?:\w+:)?c\b[^>]*? r=["']([A-Z]{1,3})(\d{1,9})[^>]*+(?<!/)>""")
 _REPEATED = re.compile(rb"""table:number-(?:rows|columns)-repeated=["'](\d{1,18})""")
@@ -25,25 +21,20 @@ _FAR_CELLS = "delete the stray cells far from the table, or save it as CSV"
 
 @dataclass(frozen=True)
 class Sheet:
-    name: str
     rows: list[tuple[int, Row]]
     """The filled rows with their numbers, and only the filled columns."""
     notes: tuple[str, ...]
-
-    def table(self, known: Collection[str], has_header: bool | None) -> Table:
-        header = find_header(self.rows[:SAMPLE_ROWS], self.name, known, has_header)
-        body = {line: row for line, row in self.rows if line > header.line}
-        schema = dict.fromkeys(map(str, range(len(self.rows[0][1]))), pl.String)
-        frame = pl.DataFrame(list(body.values()), schema=schema, orient="row")
-        lines = pl.Series(list(body), dtype=pl.UInt32)
-        return Table(frame, self.name, lines, self.notes, format="workbook").under(header)
 
 
 def first_sheet(content: bytes, name: str) -> Sheet:
     try:
         _check_size(content, name)
         book = CalamineWorkbook.from_filelike(io.BytesIO(content))
-        sheet = book.get_sheet_by_index(0, load_merged_cells=False)
+        kinds = enumerate(book.sheets_metadata)
+        visible = [place for place, kind in kinds if kind.visible == SheetVisibleEnum.Visible] or [
+            0
+        ]
+        sheet = book.get_sheet_by_index(visible[0], load_merged_cells=False)
         if not content.startswith(b"PK") and sheet.height * sheet.width > SPARSE_CELLS:  # .xls
             used = sum(len(row) - row.count("") for row in sheet.iter_rows())
             check_sparsity(name, sheet.height, sheet.width, used, _FAR_CELLS)
@@ -56,9 +47,9 @@ def first_sheet(content: bytes, name: str) -> Sheet:
     texts = zip(*(map(_cell_text, column) for column in columns), strict=True)
     rows = [(line, list(row)) for line, row in zip(filled, texts, strict=True) if any(row)]
     if not rows:
-        raise InputError(f"{name} is empty" + " on its first sheet" * (len(book.sheet_names) > 1))
-    note = f"{name}: read the first sheet only, {quoted(book.sheet_names[0])}"
-    return Sheet(name, rows, (note,) * (len(book.sheet_names) > 1))
+        raise InputError(f"{name} is empty" + " on its first sheet" * (len(visible) > 1))
+    note = f"{name}: read the first sheet only, {quoted(sheet.name)}"
+    return Sheet(rows, (note,) * (len(visible) > 1))
 
 
 def _cell_text(cell: object) -> str:
@@ -104,6 +95,7 @@ def _repeats(element: bytes) -> int:
 def _first_sheet_part(archive: zipfile.ZipFile) -> str:
     try:
         sheets = fromstring(archive.read("xl/workbook.xml")).findall(".//{*}sheet")
+        sheets.sort(key=lambda sheet: sheet.get("state", "visible") != "visible")
         link = next(value for key, value in sheets[0].items() if key.endswith("}id"))
         links = fromstring(archive.read("xl/_rels/workbook.xml.rels"))
     except (ParseError, IndexError, StopIteration) as error:

@@ -16,8 +16,9 @@ from goldkey.tables.files import FilePath, is_path, visible_files
 from goldkey.tables.formats import Formats
 from goldkey.tables.input_file import InputFile
 from goldkey.tables.kinds import is_frame
-from goldkey.tables.load import is_missing, series_of, table_of_data
+from goldkey.tables.load import is_missing, table_of_data
 from goldkey.tables.names import TEXT_COLUMNS, column_key
+from goldkey.tables.series import series_of
 from goldkey.tables.table import Table
 
 CLUSTER_NAMES = (*CLUSTER_COLUMNS, ("label", "category", "class", "group"))

@@ -86,7 +86,7 @@ def _truth_column(
         # The only column that could hold the items does, even if it is named `label` or `gold`.
         texts = roles.text_columns(table, taken)
         if len(texts) == 1 and not marks.has_class(table, texts[0], reader.positive):
-            table = replace(table, frame=table.frame.drop(texts))
+            table = replace(table, data=table.frame.drop(texts))
     if truth := marks.truth_column(table, reader.truth, taken, reader.positive):
         return truth
     if reader.positive:

@@ -183,7 +183,7 @@ def names_in(table: Table, columns: Sequence[str]) -> pl.Series:
     if table.format == "list" and columns == ["item"] and (table.frame["item"] != "").all():
         return nltk.spelled_out(table.frame["item"])
     if (words := table.frame[columns[0]]).dtype == pl.List(pl.String):  # NLTK's tuples in a frame.
-        table = replace(table, frame=table.frame.with_columns(words.list.join(" ")))
+        table = replace(table, data=table.frame.with_columns(words.list.join(" ")))
     return nltk.spelled_out(table.joined(columns))
 
 

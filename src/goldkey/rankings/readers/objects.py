@@ -12,8 +12,9 @@ from goldkey.rankings.readers import column_names as names
 from goldkey.rankings.readers.source import Hints, Source
 from goldkey.tables.files import distinct_names, is_path, names_file
 from goldkey.tables.kinds import is_frame
-from goldkey.tables.load import series_of, table_of_data
+from goldkey.tables.load import table_of_data
 from goldkey.tables.names import column_key
+from goldkey.tables.series import series_of
 from goldkey.tables.table import Table
 
 _ITEM_COLUMNS = {*names.ITEMS[0], *names.ITEMS[1], *names.WEAK_ITEMS, "w1", "l1"}
@@ -149,7 +150,7 @@ def _by_group(data: Mapping[Any, Any], name: str, hints: Hints) -> Source:
     queries = sizes.filter(pl.col("size") > 0).select(pl.col("query").repeat_by("size").explode())
     frame = table.frame.with_columns(queries["query"].alias("group"))
     table = replace(
-        table, frame=frame, has_header=is_dicts or table.has_header, format="nested dict"
+        table, data=frame, has_header=is_dicts or table.has_header, format="nested dict"
     )
     is_trec = is_dicts and hints.is_gold
     return Source(table, item="item" if is_dicts else None, group="group", is_trec=is_trec)

@@ -69,7 +69,7 @@ def without_scores(gold: Table, candidates: pl.Series) -> Table:
 
 def _rows_from(table: Table, start: int) -> Table:
     lines = None if table.lines is None else table.lines[start:]
-    return replace(table, frame=table.frame[start:], lines=lines)
+    return replace(table, data=table.frame[start:], lines=lines)
 
 
 def _without_comments(table: Table) -> Table:
@@ -107,7 +107,7 @@ def _spaced_columns(table: Table, hints: Hints) -> Table | None:
     cells = table.frame["item"].str.extract_groups(pattern).struct.rename_fields(header)
     frame = cells.struct.unnest()
     _refuse_line(table, frame[header[0]].is_null(), f"does not have {len(header)} cells; fix it")
-    return replace(table, frame=frame, format="table")
+    return replace(table, data=frame, format="table")
 
 
 def _refuse_line(table: Table, is_bad: pl.Series, complaint: str) -> None:
@@ -118,7 +118,7 @@ def _refuse_line(table: Table, is_bad: pl.Series, complaint: str) -> None:
 
 def _with_column(table: Table, items: pl.Series, cells: pl.Series) -> Table:
     frame = table.frame.with_columns(items.str.strip_chars(_GAP), cells)
-    return replace(table, frame=frame.drop("item") if (frame["item"] == "").all() else frame)
+    return replace(table, data=frame.drop("item") if (frame["item"] == "").all() else frame)
 
 
 def _with_last_word_as_truth(table: Table) -> Table:

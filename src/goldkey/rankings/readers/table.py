@@ -69,7 +69,7 @@ def with_a_row_for_each_item(source: Source, hints: Hints) -> Source:
     has_roles = set(table.columns_named([*names.ITEMS[0], *names.TRUTH, *names.WEAK_TRUTH]))
     if hints.is_gold and len(plurals) == 1 and documents and not has_roles.difference(plurals):
         # The other columns, such as the documents' texts, have no part to play.
-        table = replace(table, frame=table.frame.select(documents[0], *plurals))
+        table = replace(table, data=table.frame.select(documents[0], *plurals))
     elif not hints.is_grouped and not set(table.frame.columns[:1]) & set(named):
         return source
     if (lists := _lists_in_cells(table, hints)) is None:
@@ -78,8 +78,8 @@ def with_a_row_for_each_item(source: Source, hints: Hints) -> Source:
         return with_a_row_for_each_item(Source(source.file.table(header=False)), hints)
     rows = np.arange(len(lists)).repeat(lists.list.len().fill_null(0).to_numpy())
     items = lists.filter(lists.list.len() > 0).explode().alias(table.frame.columns[1])
-    lines = None if table.lines is None else table.lines.gather(rows)
-    table = replace(table, frame=table.frame[rows].with_columns(items), lines=lines)
+    table = table.take(rows)
+    table = replace(table, data=table.frame.with_columns(items))
     return replace(source, table=table, file=None)
 
 
@@ -117,8 +117,7 @@ def with_settled_header(source: Source, items: pl.Series) -> Source:
     if source.file is not None and table.has_header and _first_row_is_data(table, items):
         whole = source.file.table(header=False)
         rows = len(table.frame) + 1  # Titles stay titles.
-        lines = None if whole.lines is None else whole.lines.tail(rows)
-        table = replace(whole, frame=whole.frame.tail(rows), lines=lines, notes=table.notes)
+        table = replace(whole.take(slice(-rows, None)), notes=table.notes)
     if table.frame.is_empty():
         raise InputError(f"{table.name} has no items")
     return replace(source, table=table)

@@ -1,0 +1,97 @@
+"""Which column of a table has which role.
+
+An option decides; else a known name; else the only candidate. Otherwise goldkey asks.
+"""
+
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+
+from goldkey.errors import InputError, listed, option, quoted
+from goldkey.tables.names import column_key
+from goldkey.tables.table import Table
+
+ColumnTest = Callable[[Table, str], bool]
+
+
+@dataclass(frozen=True)
+class Role:
+    """A part that one column plays.
+
+    Attributes:
+        option: The parameter that names the column, such as `text_column`.
+        names: Tiers of known names as `column_key` spells them, the best first.
+        fits: What must hold of the column however it was chosen, or it is an error.
+        candidate: Which columns could serve with no known name. With None, none can.
+            Among columns with known names, those that pass come first.
+        content: What the column holds, for messages: "texts".
+        required: Whether a table with no such column is an error.
+    """
+
+    option: str
+    names: Sequence[Collection[str]] = ()
+    fits: ColumnTest | None = None
+    candidate: ColumnTest | None = None
+    content: str = "values"
+    required: bool = True
+
+
+def assign(
+    table: Table,
+    roles: Sequence[Role],
+    given: Mapping[str, str | None] | None = None,
+    taken: Iterable[str | None] = (),
+) -> dict[str, str]:
+    """The column of each role that has one, by the role's option. Earlier roles choose first.
+
+    `given` holds the columns that the user named, by option. Those in `taken` have other roles.
+    """
+    named = ((role.option, (given or {}).get(role.option)) for role in roles)
+    chosen = {key: table.column(name, key) for key, name in named if name is not None}
+    used = {*taken, *chosen.values()}
+    for find in (_by_name, _only_candidate):
+        for role in (role for role in roles if role.option not in chosen):
+            free = [column for column in table.columns if column not in used]
+            if len(found := find(table, role, free)) > 1:
+                raise _ask(table, ": several columns could serve", role, found)
+            if found:
+                chosen[role.option] = found[0]
+                used.add(found[0])
+    for role in roles:
+        column = chosen.get(role.option)
+        if column is None and role.required:
+            like = "".join(f", with a name like {quoted(next(iter(t)))}" for t in role.names[:1])
+            raise _ask(table, f" has no column of {role.content}{like}", role, table.columns)
+        if column is not None and role.fits and not role.fits(table, column):
+            problem = f": column {quoted(column)} holds no {role.content}"
+            raise _ask(table, problem, role, [c for c in table.columns if role.fits(table, c)])
+    return chosen
+
+
+def known_names(roles: Iterable[Role], given: Iterable[str | None] = ()) -> set[str]:
+    """The names by which to know a header: the roles' own, and those that the user gave."""
+    # An unnamed column goes by its number, which a cell may equal by chance.
+    typed = (column_key(name) for name in given if name and not name.isdecimal())
+    return {name for role in roles for tier in role.names for name in tier}.union(typed)
+
+
+def holds_words(table: Table, column: str) -> bool:
+    return not table.is_numeric(column) and not table.is_marks(column)
+
+
+def _by_name(table: Table, role: Role, free: Sequence[str]) -> list[str]:
+    tiers = [[c for c in table.columns_named(tier) if c in free] for tier in role.names]
+    test = role.candidate or role.fits
+    if test and sum(map(len, tiers)) > 1:
+        tiers = [[column for column in tier if test(table, column)] for tier in tiers] + tiers
+    return next(filter(None, tiers), [])
+
+
+def _only_candidate(table: Table, role: Role, free: Sequence[str]) -> list[str]:
+    """The row labels that pandas and R save serve only where nothing else does."""
+    found = [column for column in free if role.candidate and role.candidate(table, column)]
+    return [column for column in found if column != table.index_column] or found
+
+
+def _ask(table: Table, problem: str, role: Role, choices: Sequence[str]) -> InputError:
+    remedy = f"give {option(role.option)} one of {listed(choices)}" if choices else "add one"
+    return InputError(f"{table.name}{problem}; {remedy}")

@@ -1,0 +1,58 @@
+"""Polars columns from Python values."""
+
+from collections.abc import Mapping
+from contextlib import suppress
+from itertools import chain
+from typing import Any
+
+import polars as pl
+
+from goldkey.errors import InputError, quoted
+from goldkey.tables.kinds import as_text, is_missing
+
+_DEEPEST_LIST = 8
+
+
+def frame_of(columns: Mapping[str, Any], name: str) -> pl.DataFrame:
+    return pl.DataFrame({key: series_of(columns[key], f"{name}: {quoted(key)}") for key in columns})
+
+
+def series_of(values: Any, name: str) -> pl.Series:
+    """One column. Mixed values become text, so that none is lost to a guessed type."""
+    if isinstance(values, pl.Series):
+        return values
+    if isinstance(values, Mapping):
+        values = values.values()
+    if (
+        isinstance(values, str)
+        or not hasattr(values, "__iter__")
+        or getattr(values, "ndim", 1) != 1
+    ):
+        raise InputError(f"{name} is not one flat column; give a list of values")
+    if hasattr(values, "isna"):
+        if values.dtype == object and isinstance(next(iter(values), None), str):
+            with suppress(TypeError, ValueError):  # Nothing but text is several times quicker.
+                return pl.Series(values.to_numpy(), dtype=pl.String)
+        plain = values.dtype.kind in "biuf" and not values.isna().any()
+        values = values.to_numpy() if plain else values.to_numpy(object, na_value=None)
+    if getattr(getattr(values, "dtype", None), "kind", "O") in "biuf":
+        return pl.Series(values)
+    values = list(values)
+    if _holds_mappings(values):  # Polars would give every row a field for every key.
+        return pl.Series(values, dtype=pl.Object)
+    try:
+        series = pl.Series(values, strict=True)
+        return series.cast(pl.String) if series.dtype == pl.Null else series
+    except (TypeError, ValueError, OverflowError, pl.exceptions.PolarsError):
+        return pl.Series([None if is_missing(v) else as_text(v) for v in values], dtype=pl.String)
+
+
+def _holds_mappings(values: list[Any]) -> bool:
+    for _ in range(_DEEPEST_LIST):
+        kinds = set(map(type, values))
+        if any(issubclass(kind, Mapping) for kind in kinds):
+            return True
+        if kinds.isdisjoint((list, tuple)):
+            return False
+        values = list(chain.from_iterable(v for v in values if type(v) in (list, tuple)))
+    return True
