@@ -14,13 +14,38 @@ from goldkey.clusters.describe_command import describe
 from goldkey.collocations.command import collocations
 from goldkey.demo import demo
 from goldkey.display.console import print_aside
-from goldkey.errors import GoldkeyError, SourceError, show_flags
+from goldkey.errors import GoldkeyError, InputError, SourceError, show_flags
 from goldkey.labels.command import labels, overlap
 from goldkey.rankings.command import roc
+from goldkey.tables.options import OTHERS
 from goldkey.version import __version__
 
 
+class _Goldkey(click.Group):
+    def resolve_command(
+        self, ctx: click.Context, args: list[str]
+    ) -> tuple[str | None, click.Command | None, list[str]]:
+        name, command, args = super().resolve_command(ctx, args)
+        # Their file follows `=`, so that they never swallow the next argument.
+        args = [f"{arg}={OTHERS}" if arg in ("--header", "--no-header") else arg for arg in args]
+        if command is not None:
+            _refuse_repeats(command, click.Context(command, ctx, name), args)
+        return name, command, args
+
+
+def _refuse_repeats(command: click.Command, context: click.Context, args: list[str]) -> None:
+    """Click would keep the last value and drop the others in silence."""
+    given = command.make_parser(context).parse_args(list(args))[2]
+    for parameter in given:
+        takes_one = isinstance(parameter, click.Option) and not (
+            parameter.multiple or parameter.is_flag
+        )
+        if takes_one and given.count(parameter) > 1:
+            raise InputError(f"{parameter.opts[-1]} takes one value, but is given twice; keep one")
+
+
 @click.group(
+    cls=_Goldkey,
     commands=[demo, labels, clusters, roc, collocations, describe, overlap],
     context_settings={
         "help_option_names": ["-h", "--help"],

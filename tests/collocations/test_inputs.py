@@ -107,7 +107,7 @@ def test_counts_made_elsewhere_hide_nothing_and_pass_columns_through(write):
         ("a.csv", "f,f1,f2\n1,2,3\n", {}, "no column 'n'"),
         ("a.cnt", "9\na<>b<>1 2 2\nc<>d<>5 2 2\n", {}, "line 3: impossible counts"),
         ("a.txt", b"caf\xe9 noir", {}, "a.txt is not utf-8.*encoding="),
-        ("a.txt", "red wine".encode("utf-16-le"), {}, "encoding='utf-16'"),
+        ("a.txt", "red wine".encode("utf-16-le"), {}, "encoding=.*'utf-16'"),
         ("a.gz", gzip.compress(TEXT.encode())[:-30], {}, "cannot read"),
         ("a.zst", zstd.compress(TEXT.encode())[:-9], {}, "cannot read"),
         ("a.txt", TEXT, {"measure": "mi"}, "unknown measure 'mi'; choose from ll, tmi"),

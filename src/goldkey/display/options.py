@@ -3,20 +3,52 @@
 from collections.abc import Callable
 from typing import Any
 
-from click import Command, Context, HelpFormatter, Option, option
+from click import Command, Context, HelpFormatter, Option, Parameter, option
 
+from goldkey.errors import InputError
 from goldkey.tables.defaults import ENCODING
+from goldkey.tables.options import OTHERS, Encoding
 
 as_json = option("--json", "as_json", is_flag=True, help="Print the result as JSON, unrounded.")
-encoding = option(
-    "--encoding", metavar="NAME", default=ENCODING, help="Encoding of the input files."
-)
 outliers = option("--outliers", is_flag=True, help="Keep cluster -1.")
 report = option("--report", metavar="FILE.html", help="Write a self-contained HTML report.")
 stoplist = option("--stoplist", metavar="FILE|none", help="Stop list.", show_default="built-in")
 wordnet = option(
     "--wordnet", metavar="DIR", help="Folder of WordNet's data.", show_default="found or fetched"
 )
+
+
+def _encodings(context: Context, parameter: Parameter, values: tuple[str, ...]) -> Encoding:
+    by_file = {file or OTHERS: name for file, _, name in (v.rpartition("=") for v in values)}
+    if len(by_file) < len(values):
+        raise InputError("--encoding is given twice for one file; write --encoding FILE=NAME")
+    return by_file if by_file.keys() - {OTHERS} else by_file.get(OTHERS, ENCODING)
+
+
+encoding = option(
+    "--encoding",
+    metavar="[FILE=]NAME",
+    multiple=True,
+    callback=_encodings,
+    help="Encoding of the input files, or of one. Repeatable.",
+    show_default=ENCODING,
+)
+
+
+def header(function: Callable[..., Any]) -> Callable[..., Any]:
+    """`--header` and `--no-header`, which reach the function as one `header`."""
+
+    def collect(context: Context, parameter: Parameter, files: tuple[str, ...]) -> None:
+        by_file = context.params.get("header") or {}
+        if not by_file.keys().isdisjoint(files):
+            raise InputError("give --header or --no-header, not both")
+        context.params["header"] = by_file | dict.fromkeys(files, parameter.name == "has") or None
+
+    shared: dict[str, Any] = {"metavar": "[=FILE]", "multiple": True, "expose_value": False}
+    for flags, row in (("--no-header", "lacks"), "data"), (("--header", "has"), "a header"):
+        help = f"The first row of the main table, or of FILE, is {row}."
+        function = option(*flags, callback=collect, help=help, **shared)(function)
+    return function
 
 
 def column(flag: str, content: str) -> Callable[..., Callable[..., Any]]:

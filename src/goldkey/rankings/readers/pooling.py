@@ -10,7 +10,7 @@ from goldkey.rankings.readers import column_names as names
 from goldkey.rankings.readers import roles
 from goldkey.rankings.readers.marks import is_marks, is_plain
 from goldkey.tables.names import column_key
-from goldkey.tables.numbers import parse_numbers
+from goldkey.tables.numbers import parse_number_series
 from goldkey.tables.table import Table
 
 _MOST_COLUMNS = 30
@@ -111,7 +111,7 @@ def _restarts(table: Table, groups: pl.Series, scores: Sequence[str]) -> bool:
     continues = groups.eq_missing(groups.shift())
     for column in scores:
         cells = table.frame[column]
-        numbers = parse_numbers(cells, table.separator) if cells.dtype == pl.String else cells
+        numbers = parse_number_series(cells, table.separator) if cells.dtype == pl.String else cells
         values = numbers.cast(pl.Float64, strict=False)
         rises = values.diff() < 0 if _is_rank(column) else values.diff() > 0
         if rises.any() and not (rises & continues).any():
