@@ -16,10 +16,9 @@ from goldkey.tables.input_file import InputFile
 from goldkey.tables.numbers import parse_number_series, parse_numbers
 from goldkey.tables.options import ReadOptions
 from goldkey.tables.printed import parse_printed, parse_printed_values
-from goldkey.tables.roles import Role, assign, holds_words
+from goldkey.tables.roles import TEXT, Role, assign
 from goldkey.tables.table import Table
 
-TEXT = Role("text_column", [["text"], ["abstract"]], holds_words, holds_words, "texts")
 CLUSTER = Role("cluster_column", [["cluster"]], content="clusters")
 
 
@@ -37,8 +36,14 @@ def test_a_column_that_does_not_fit_its_role():
     for named in (None, "text"):
         with pytest.raises(InputError, match=r"'text' holds no texts; give .* one of 'note'"):
             assign(table, [TEXT], {"text_column": named})
-    with pytest.raises(InputError, match="no column of clusters, with a name like 'cluster'"):
+    with pytest.raises(InputError, match=r"no column of clusters \(a name like 'cluster'"):
         assign(table, [CLUSTER])
+
+
+def test_paths_and_keywords_are_not_taken_for_texts():
+    table = Table({"source": ["file:/a/1.txt"], "Keywords": ["tea, cup"], "weight": ["0.5"]}, "t")
+    with pytest.raises(InputError, match="has no column of texts"):
+        assign(table, [TEXT])
 
 
 @pytest.mark.parametrize(

@@ -3,6 +3,17 @@
 import unicodedata
 
 TEXT_COLUMNS = ("text", "document", "content", "body", "description", "definition", "reference")
+TEXT_COLUMN_TIERS = (
+    ("text",),
+    ("document", "content", "body", "description", "definition", "abstract"),
+    ("sentence", "paragraph", "review", "comment", "tweet", "message", "texts", "documents"),
+    ("reference",),
+)
+# What stands beside a text: its source, its class, or its topic's words.
+NOT_TEXT_COLUMNS = (
+    *("id", "doc id", "document id", "file", "filename", "file name", "path", "url"),
+    *("category", "class", "group", "keywords", "topic keywords", "representation", "top n words"),
+)
 ITEM_COLUMNS = (
     ("item", "items", "ngram", "n gram", "candidate"),
     ("phrase", "term", "bigram", "trigram", "collocation", "keyphrase", "keyword", "expression"),

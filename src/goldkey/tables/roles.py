@@ -3,14 +3,19 @@
 An option decides; else a known name; else the only candidate. Otherwise goldkey asks.
 """
 
+import re
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
 from goldkey.errors import InputError, listed, option, quoted
-from goldkey.tables.names import column_key
+from goldkey.tables.names import NOT_TEXT_COLUMNS, TEXT_COLUMN_TIERS, column_key
 from goldkey.tables.table import Table
 
 ColumnTest = Callable[[Table, str], bool]
+
+_FILE_OR_URL = re.compile(
+    r"(?i)(?:file:|https?://|[a-z]:\\|\.{0,2}/)\S+|\S+\.(?:txt|pdf|html?|xml|md)"
+)
 
 
 @dataclass(frozen=True)
@@ -59,11 +64,16 @@ def assign(
     for role in roles:
         column = chosen.get(role.option)
         if column is None and role.required:
-            like = "".join(f", with a name like {quoted(next(iter(t)))}" for t in role.names[:1])
-            raise _ask(table, f" has no column of {role.content}{like}", role, table.columns)
+            like = "".join(f" (a name like {quoted(next(iter(t)))})" for t in role.names[:1])
+            raise InputError(
+                f"{table.name} has no column of {role.content}{like} among "
+                f"{listed(table.columns)}; add one, or name it with {option(role.option)}"
+            )
         if column is not None and role.fits and not role.fits(table, column):
             problem = f": column {quoted(column)} holds no {role.content}"
-            raise _ask(table, problem, role, [c for c in table.columns if role.fits(table, c)])
+            test = role.candidate or role.fits
+            others = [c for c in table.columns if c not in used and test(table, c)]
+            raise _ask(table, problem, role, others)
     return chosen
 
 
@@ -76,6 +86,21 @@ def known_names(roles: Iterable[Role], given: Iterable[str | None] = ()) -> set[
 
 def holds_words(table: Table, column: str) -> bool:
     return not table.is_numeric(column) and not table.is_marks(column)
+
+
+def holds_texts(table: Table, column: str) -> bool:
+    """Numbers are never texts, and nor are the names of the files that hold them."""
+    sample = table.sample(column)[:20]
+    are_paths = bool(sample) and all(map(_FILE_OR_URL.fullmatch, sample))
+    return not are_paths and not table.is_numeric(column)
+
+
+def _may_hold_texts(table: Table, column: str) -> bool:
+    is_named_otherwise = column_key(column) in NOT_TEXT_COLUMNS
+    return not is_named_otherwise and holds_texts(table, column) and not table.is_marks(column)
+
+
+TEXT = Role("text_column", TEXT_COLUMN_TIERS, holds_texts, _may_hold_texts, "texts")
 
 
 def _by_name(table: Table, role: Role, free: Sequence[str]) -> list[str]:
