@@ -19,7 +19,7 @@ LABEL = st.lists(st.sampled_from("abcdez"), min_size=1, max_size=3).map(" ".join
 TOPICS = st.lists(st.lists(LABEL, min_size=2, max_size=5, unique=True), min_size=1, max_size=3)
 
 
-def npmi_by_listing_windows(documents, labels, width):
+def npmi_by_listing_windows(documents, labels, width, absent):
     windows = [
         f" {' '.join(words[start : start + width])} "
         for words in filter(None, map(str.split, documents))
@@ -31,7 +31,7 @@ def npmi_by_listing_windows(documents, labels, width):
 
     def npmi(a, b):
         if not share(a) or not share(b):
-            return 0
+            return absent
         joint = share(a, b) + 1e-12
         return 1 if joint > 1 else math.log(joint / share(a) / share(b)) / -math.log(joint)
 
@@ -59,15 +59,14 @@ def test_coherence_equals_a_plain_enumeration(documents, topics):
         spaced = [f" {' '.join(text.split())} " for text in documents]
         absent = tuple(x for x in labels if not any(f" {x} " in text for text in spaced))
         assert found.absent == absent
-        if len(labels) - len(absent) < 2:
-            assert found.npmi is found.c_v is None
-            continue
-        narrow, wide = (npmi_by_listing_windows(documents, labels, width) for width in (10, 110))
+        narrow = npmi_by_listing_windows(documents, labels, 10, absent=-1)
+        wide = npmi_by_listing_windows(documents, labels, 110, absent=0)
         pairs = [narrow[pair] for pair in combinations(range(len(labels)), 2)]
         assert found.npmi == pytest.approx(np.mean(pairs), abs=1e-9)
         whole = wide.sum(axis=0)
         cosines = [v @ whole / (np.linalg.norm(v) * np.linalg.norm(whole) or 1) for v in wide]
-        assert found.c_v == pytest.approx(np.mean(cosines), abs=1e-6)
+        c_v = max(np.mean(cosines), 0) if whole.sum() > 0 else 0
+        assert found.c_v == pytest.approx(c_v, abs=1e-6)
 
 
 @given(st.lists(st.integers(BORDER, 6), min_size=20, max_size=80), st.integers(1, 9))
@@ -108,7 +107,7 @@ def test_every_form_of_a_reference_gives_the_same(write, tmp_path):
 
 def test_absent_labels_are_counted_and_shown():
     labels = {0: ["tea", "cup", "unicorn"], 1: ["Tea", "bean"]}
-    result = evaluate_clusters(["tea cup", "bean"], [0, 1], labels=labels)
+    result = evaluate_clusters(["tea cup", "bean"], [0, 1], labels=labels, only="coherence")
     assert result.label_sets[0].absent == 1
     assert result.label_sets[0].diversity == 4 / 5
     assert "1 label nowhere in the documents: 'unicorn'" in str(result)

@@ -8,7 +8,6 @@ import polars as pl
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from scipy.stats import ttest_rel
 from sklearn.metrics import average_precision_score, roc_auc_score
 from support import EXAMPLES
 
@@ -99,7 +98,7 @@ def test_each_kind_of_label_gets_the_right_words():
     verdicts += ["no_labels", "no_labels", "too_small"]
     assert [cluster.verdict for cluster in clusters] == verdicts
     assert (clusters[2].rival, clusters[3].rival, clusters[5].rival) == ("3", "7", None)
-    assert (clusters[6].auc, clusters[8].auc, clusters[8].auc_ci) == (None, 1, None)
+    assert (clusters[6].auc, clusters[8].auc) == (None, 1)
     text = result.text(everything=True)
     assert "The labels fit 1 of 9 clusters; in 1 they fit another cluster better" in text
     assert "fits cluster 7" in text
@@ -114,8 +113,7 @@ def test_label_sets_are_ranked_and_tested():
     result = by_words(made_up_documents(), labels=sets)
     assert [one.name for one in result.leaderboard()] == ["good", "narrow"]
     (test,) = result.comparisons
-    aucs = [[cluster.auc for cluster in one.clusters] for one in result.label_sets]
-    assert (test.better, test.wins, test.p) == ("good", 8, pytest.approx(ttest_rel(*aucs).pvalue))
+    assert (test.better, test.wins, test.p) == ("good", 8, 2 / 2**8)
     assert "'good' fits best" in result.text()
     same = by_words(made_up_documents(), labels=[good, good])
     assert "cannot be told apart" in same.text()
@@ -134,13 +132,14 @@ def test_ids_that_do_not_match():
     assert any("from 0 and from 1" in note for note in shifted.notes)
 
 
-def test_without_labels_describe_makes_them_and_is_said_to_flatter():
+def test_without_labels_describe_makes_them_and_other_documents_judge_them():
     result = evaluate_clusters(POSTS)
     made = describe_clusters(POSTS).labels
     assert [c.labels for c in result.label_sets[0].clusters] == [
         x.descriptive for x in made.values()
     ]
-    assert "flatter" in str(result)
+    assert "judged the other half's" in str(result)
+    assert "flatter" in str(by_words(POSTS, labels=describe_clusters(POSTS)))
     assert "flatter" not in str(evaluate_clusters(POSTS, labels=KEYWORDS))
 
 
@@ -192,14 +191,14 @@ def test_good_names_beat_vague_ones_by_meaning(model):
 
 
 def test_names_without_the_semantic_extra_are_judged_by_words_aloud(monkeypatch):
-    def missing(self):
+    def missing(*arguments):
         with needs_extra("semantic"):
             raise ImportError(name="onnxruntime")
 
-    monkeypatch.setattr("goldkey.labels.scorers.registry.ScorerParts.embedder", missing)
+    monkeypatch.setattr("goldkey.sources.embeddings.Embedder", missing)
     result = evaluate_clusters(POSTS, labels=EXAMPLES / "llm-names.json")
     assert "tfidf sees only shared words" in result.text()
-    assert "needs the semantic extra" in result.notes[-1]
+    assert "needs the semantic extra" in result.text()
 
 
 @pytest.mark.parametrize(
@@ -207,7 +206,7 @@ def test_names_without_the_semantic_extra_are_judged_by_words_aloud(monkeypatch)
     [
         ({"only": "classes"}, "needs class_column"),
         ({"only": "fit", "reference": POSTS}, "reference= has no use"),
-        ({"embeddings": [[1]]}, "the model that made"),
+        ({"embeddings": [[1]], "only": "fit"}, "the model that made"),
         ({"labels": KEYWORDS, "cluster_column": ["topic", "kmeans"]}, "a set for each column"),
         ({"label_column": "id"}, "one value for each cluster"),
     ],
@@ -254,18 +253,6 @@ def test_users_text_stays_text():
     result.figure().draw_without_rendering()
 
 
-@pytest.mark.parametrize("head", ["", "<HEAD>x</head>"])
-def test_fit_is_the_same_on_the_tokens_that_coherence_leaves(monkeypatch, head):
-    texts = [f"Green{head} tea,\r\ntea leaf", "", "leaf\ngreen tea", "roast beans", "tea. Beans"]
-    options = {"clusters": [0, 0, 0, 1, 1], "labels": {0: ["green tea", "cup"], 1: ["beans"]}}
-    plain = evaluate_clusters(texts, **options, only="fit").document_table()
-    monkeypatch.setattr("goldkey.labels.scorers.documents._WORTH_BULK_CHARACTERS", -1)
-    shared = evaluate_clusters(texts, **options).document_table()
-    assert plain["score"][0] > 0
-    for column in ("score", "rival_score"):
-        assert shared[column].to_list() == pytest.approx(plain[column].to_list())
-
-
 @pytest.mark.parametrize(
     ("members", "neighbours", "others", "verdict"),
     [
@@ -273,7 +260,7 @@ def test_fit_is_the_same_on_the_tokens_that_coherence_leaves(monkeypatch, head):
         (40, 40, 0, "broad"),
         (15, 3, 0, "narrow"),  # Its AUC against the neighbours is only 0.65.
         (18, 6, 3, "partial"),
-        (36, 12, 48, "partial"),
+        (36, 12, 96, "broad"),
         (10, 10, 30, "no_fit"),
     ],
 )

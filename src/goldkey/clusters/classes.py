@@ -1,12 +1,18 @@
-"""How well a clustering agrees with known classes. All figures come from one sparse table."""
+"""How well a clustering agrees with known classes, or with other runs.
+
+All figures come from one sparse table.
+"""
 
 import math
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import combinations
 from typing import NamedTuple
 
 import numpy as np
 
 from goldkey.arrays import Array, Floats, Ints, distinct, runs, starts_run
-from goldkey.clusters.figures import ClassFigures
+from goldkey.clusters.findings import Clustering
 from goldkey.clusters.partition import LEFT_OUT, Partition
 from goldkey.errors import InputError, quoted
 
@@ -18,40 +24,61 @@ class _Cells(NamedTuple):
     classes: Ints
     counts: Ints
 
+    @classmethod
+    def of(cls, clusters: Partition, classes: Partition) -> "_Cells":
+        is_in_both = (clusters.numbers != LEFT_OUT) & (classes.numbers != LEFT_OUT)
+        keys = (clusters.numbers * len(classes.ids) + classes.numbers)[is_in_both]
+        keys, counts = runs(np.sort(keys))
+        return cls(keys // len(classes.ids), keys % len(classes.ids), counts)
+
     def largest_by(self, groups: Ints) -> Ints:
         """The place of each group's largest cell."""
         order = np.lexsort((-self.counts, groups))
         return order[starts_run(groups[order])]
 
 
-def class_figures(clusters: Partition, classes: Partition) -> ClassFigures:
-    has_class, has_cluster = classes.numbers != LEFT_OUT, clusters.numbers != LEFT_OUT
-    keys = (clusters.numbers * len(classes.ids) + classes.numbers)[has_class & has_cluster]
-    if not (total := len(keys)):
+def stabilities(partitions: Sequence[Partition]) -> list[Floats]:
+    """Each cluster's mean best Jaccard overlap in the other runs (Hennig, 2007), by run."""
+    sizes = [one.sizes() for one in partitions]
+    sums = [np.zeros(len(one.ids)) for one in partitions]
+    for a, b in combinations(range(len(partitions)), 2):
+        cells = _Cells.of(partitions[a], partitions[b])
+        unions = sizes[a][cells.clusters] + sizes[b][cells.classes] - cells.counts
+        for run, groups in ((a, cells.clusters), (b, cells.classes)):
+            best = np.zeros_like(sums[run])
+            np.maximum.at(best, groups, cells.counts / unions)
+            sums[run] += best
+    return [one / (len(partitions) - 1) for one in sums]
+
+
+def with_class_figures(run: Clustering, clusters: Partition, classes: Partition) -> Clustering:
+    cells = _Cells.of(clusters, classes)
+    counts = cells.counts
+    if not (total := int(counts.sum())):
         raise InputError(
             f"no document has both a cluster in {quoted(clusters.name)} and a class in "
             f"{quoted(classes.name)}; check those columns"
         )
-    keys, counts = runs(np.sort(keys))
-    cells = _Cells(keys // len(classes.ids), keys % len(classes.ids), counts)
     cluster_sizes, class_sizes = (np.bincount(x, counts).astype(np.int64) for x in cells[:2])
     precision = float((counts**2 / cluster_sizes[cells.clusters]).sum() / total)
     recall = float((counts**2 / class_sizes[cells.classes]).sum() / total)
     sizes = cluster_sizes[cluster_sizes > 0], class_sizes[class_sizes > 0]
-    nmi, ami = _mutual_information(counts, *sizes)
+    nmi, ami = mutual_information(counts, *sizes)
     matched = _best_one_to_one(cells)
+    with_class = int(classes.sizes().sum())
 
     table: dict[str, dict[str, int]] = {}
     for cluster, known, count in zip(*(column.tolist() for column in cells), strict=True):
         table.setdefault(clusters.ids[cluster], {})[classes.ids[known]] = count
-    return ClassFigures(
-        name=clusters.name,
+    return replace(
+        run,
         documents=total,
-        outliers=int(np.count_nonzero(has_class & ~has_cluster)),
+        outliers=with_class - total,
         purity=int(counts[cells.largest_by(cells.clusters)].sum()) / total,
         inverse_purity=int(counts[cells.largest_by(cells.classes)].sum()) / total,
         nmi=nmi,
         ami=ami,
+        ami_all=ami * total / with_class,
         ari=_adjusted_rand(counts, *sizes),
         bcubed_f=2 * precision * recall / (precision + recall),
         accuracy=int(counts[matched].sum()) / total,
@@ -73,9 +100,7 @@ def _adjusted_rand(counts: Ints, cluster_sizes: Ints, class_sizes: Ints) -> floa
     return 2 * (both * every - chance) / ((by_cluster + by_class) * every - 2 * chance)
 
 
-def _mutual_information(
-    counts: Ints, cluster_sizes: Ints, class_sizes: Ints
-) -> tuple[float, float]:
+def mutual_information(counts: Ints, cluster_sizes: Ints, class_sizes: Ints) -> tuple[float, float]:
     """NMI and AMI (Vinh, Epps and Bailey, 2010), over the arithmetic mean of the entropies."""
     if len(counts) == len(cluster_sizes) == len(class_sizes):
         return 1.0, 1.0

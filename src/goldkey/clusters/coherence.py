@@ -1,18 +1,30 @@
 """Topic coherence by the definitions of Röder, Both and Hinneburg (2015)."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
+from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
+import polars as pl
 
-from goldkey.arrays import Array, Floats, Ints, unit
+from goldkey.arrays import Array, Floats, unit
+from goldkey.clusters.findings import are_names
+from goldkey.clusters.label_sets import LabelSet
+from goldkey.clusters.options import ClusterOptions, RunLog
+from goldkey.clusters.reference import Reference
+from goldkey.clusters.sample import Sample
 from goldkey.clusters.windows import Occurrences, Term, TermFinder, WindowCounts
+from goldkey.corpus.language import Language
+from goldkey.corpus.opening import open_corpus
 from goldkey.corpus.token_ids import BORDER
-from goldkey.corpus.tokens import tokens
+from goldkey.errors import InputError, counted, listed, option
+from goldkey.threads import ordered_map
 
 NPMI_WINDOW, C_V_WINDOW = 10, 110
 _EPSILON = 1e-12
+_MOST_LABELS = 200
+_FEW_WORDS = 20_000
 
 
 class Coherence(NamedTuple):
@@ -21,10 +33,63 @@ class Coherence(NamedTuple):
     absent: tuple[str, ...]
 
 
-def diversity(label_lists: Iterable[Sequence[str]]) -> float | None:
-    """The share of distinct labels (Dieng, Ruiz and Blei, 2020)."""
-    labels = [x for some in label_lists for x in {tuple(tokens(label)) for label in some} if x]
-    return len(set(labels)) / len(labels) if labels else None
+def with_coherence(
+    sets: Sequence[LabelSet],
+    texts: pl.Series,
+    sample: Sample,
+    language: Language,
+    options: ClusterOptions,
+    log: RunLog,
+) -> list[LabelSet]:
+    """The sets of keywords with their coherence, counted on all the texts or on the reference."""
+    lists = {one.name: one.lists for one in sets if not are_names(one.lists)}
+    source, where = options.reference, "documents" if options.reference is None else "reference"
+    if not lists:
+        if source is not None:
+            log.notes.append("the reference was not read: coherence needs keywords, not names")
+        return list(sets)
+    is_held_out = source is None and sets[0].by_half is not None
+    if is_held_out:  # Words that were picked from some documents always meet in those.
+        lists = {one.name: one.by_half[0] for one in sets if one.by_half and one.name in lists}
+        texts = texts.clone().scatter(sample.rows[sample.halves], "")
+    every = [labels for some in lists.values() for labels in some]
+    if (most := max(map(len, every))) > _MOST_LABELS:
+        raise InputError(
+            f"a cluster has {most:,} labels, and coherence takes at most {_MOST_LABELS}; "
+            f"keep the first with {option('top', 10)}"
+        )
+    corpus = open_corpus(
+        texts if source is None else source,
+        text_column=options.reference_column,
+        encoding=options.encoding,
+    )
+    reference = Reference(corpus, language)
+    found = iter(coherences(reference.topics(every), reference.blocks(options.progress)))
+
+    def counted_set(one: LabelSet) -> LabelSet:
+        clusters = [
+            replace(cluster, npmi=npmi, c_v=c_v, absent=() if is_held_out else absent)
+            for cluster, (npmi, c_v, absent) in zip(one.clusters, found, strict=False)
+        ]
+        if absent := [label for cluster in clusters for label in cluster.absent]:
+            log.notes.append(
+                f"{one.name}: coherence found {counted(len(absent), 'label')} nowhere in the "
+                f"{where}: {listed(dict.fromkeys(absent), 8)}"
+            )
+        return replace(one, clusters=clusters)
+
+    log.notes += corpus.notes
+    if (words := sum(summary.counts["words"] for summary in reference.inputs())) < _FEW_WORDS:
+        log.notes.append(
+            f"coherence was counted on only {counted(words, 'word')}, where even good labels "
+            f"seldom meet and so score low; give a larger {option('reference')}"
+        )
+    if source is not None:
+        log.inputs += reference.inputs()
+    if reference.lines_are_documents:
+        log.notes.append("took each line of the reference as a document")
+    log.settings.update(windows=f"{NPMI_WINDOW},{C_V_WINDOW}", counted_on=where)
+    return [counted_set(one) if one.name in lists else one for one in sets]
 
 
 def coherences(topics: Sequence[Mapping[Term, str]], blocks: Iterable[Array]) -> list[Coherence]:
@@ -47,28 +112,33 @@ def coherences(topics: Sequence[Mapping[Term, str]], blocks: Iterable[Array]) ->
         narrow.add(found)
         wide.add(found)
 
-    with ThreadPoolExecutor(1) as pool:  # One block is counted while the next is read.
-        counting = pool.submit(lambda: None)
-        for ids in _whole_documents(blocks):
-            found = finder.find(ids)
-            counting.result()
-            counting = pool.submit(count, found)
-        counting.result()
+    # One thread counts a block while this one reads the next.
+    for _ in ordered_map(count, map(finder.find, _whole_documents(blocks)), threads=1):
+        pass
 
     def coherence(number: int, topic: Mapping[Term, str]) -> Coherence:
-        absent = tuple(label for term, label in topic.items() if not occurs[place[term]])
-        if len(topic) - len(absent) < 2:
+        is_present = occurs[numbered[number]]
+        absent = tuple(compress(topic.values(), ~is_present))
+        if len(topic) < 2:
             return Coherence(None, None, absent)
-        pairs = _npmi(narrow.of_topic(number), narrow.windows)[np.triu_indices(len(topic), 1)]
-        vectors = _npmi(wide.of_topic(number), wide.windows)
-        cosines = unit(vectors) @ unit(vectors.sum(axis=0))
-        return Coherence(float(pairs.mean()), float(cosines.mean()), absent)
+        # The least possible value, so that no word gains by being absent.
+        npmi = np.where(np.outer(is_present, is_present), _npmi(narrow, number), -1)
+        return Coherence(
+            float(npmi[np.triu_indices(len(topic), 1)].mean()), _c_v(_npmi(wide, number)), absent
+        )
 
     return [coherence(number, topic) for number, topic in enumerate(topics)]
 
 
-def _npmi(counts: Ints, windows: int) -> Floats:
+def _c_v(vectors: Floats) -> float:
+    """Words that avoid each other have alike vectors too, but negative ones. They get 0."""
+    cosines = unit(vectors) @ unit(vectors.sum(axis=0))
+    return max(float(cosines.mean()), 0.0) if vectors.sum() > 0 else 0.0
+
+
+def _npmi(counted: WindowCounts, topic: int) -> Floats:
     """A pair with a word that never occurs gets 0, and one that is in every window gets 1."""
+    counts, windows = counted.of_topic(topic), max(counted.windows, 1)
     joint = counts / windows + _EPSILON
     by_chance = np.outer(counts.diagonal() / windows, counts.diagonal() / windows)
     pmi = np.log(joint / np.where(by_chance > 0, by_chance, joint))

@@ -6,6 +6,9 @@ MEASURE = "ll"
 NGRAM = 2
 MIN_COUNT = 1
 
+SAMPLE = 20_000
+"""The documents that are judged. On two cores, short ones are embedded in about a minute."""
+
 BY_WORDS = "tfidf"
 """The scorer for keywords."""
 BY_MEANING = "hybrid"

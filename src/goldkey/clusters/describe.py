@@ -1,31 +1,31 @@
 """Making labels for clustered documents."""
 
-from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
-from typing import Any
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from itertools import chain, islice
+from typing import Any, cast
 
+import numpy as np
 import polars as pl
 
 from goldkey.arguments import Frame
 from goldkey.arrays import Array
 from goldkey.clusters import defaults
-from goldkey.clusters.clustered_text import ClusteredText
-from goldkey.clusters.partition import LEFT_OUT, Numbering, Partition
+from goldkey.clusters.partition import LEFT_OUT, Numbering
 from goldkey.clusters.readers.documents import open_documents
 from goldkey.clusters.readers.models import unpack_model
-from goldkey.clusters.terms import Options, by_association, by_contrast
+from goldkey.clusters.terms import TermOptions, by_association, by_contrast
+from goldkey.clusters.tokenised import TokenisedTexts
 from goldkey.collocations.measures import MEASURES, chosen_measures
-from goldkey.corpus.stoplist import StopList
-from goldkey.corpus.stoplist_files import StopListSource
+from goldkey.corpus.language import choose_language
+from goldkey.corpus.stoplist_files import StopListSource, load_stoplist
 from goldkey.corpus.words import TokenRules
 from goldkey.display.result import Result
 from goldkey.display.table import export_table
 from goldkey.display.text import printable_lines
 from goldkey.errors import InputError, counted, listed, option, require_known, require_range
 from goldkey.labels.cluster_labels import OUTLIERS, ClusterLabels, completed, natural_order
-from goldkey.labels.defaults import LANGUAGE
 from goldkey.labels.readers.senseclusters import format_labels
-from goldkey.labels.scorers.registry import ScorerParts
 from goldkey.progress import Progress, silent
 from goldkey.signature import signature
 from goldkey.tables.defaults import ENCODING
@@ -85,7 +85,7 @@ def describe_clusters(
     ngram: int = defaults.NGRAM,
     min_count: int = defaults.MIN_COUNT,
     stoplist: StopListSource = None,
-    language: str = LANGUAGE,
+    language: str | None = None,
     split_words: bool = False,
     outliers: bool = False,
     cluster_column: str | None = None,
@@ -105,7 +105,7 @@ def describe_clusters(
         ngram: The words in a label; for "contrast", at most.
         min_count: Skip labels that occur less often.
         stoplist: A file, the words themselves, or False for none. None is the language's list.
-        language: The documents' language, which picks the stop list.
+        language: The documents' language, which picks the stop list. None tells it from the texts.
         split_words: Cut words at every sign, so that `covid-19` is two, and fold case fully.
         outliers: Keep cluster -1, which is otherwise left out.
         cluster_column: The column of cluster ids, if its name is not obvious.
@@ -129,7 +129,7 @@ def describe_clusters(
     require_range("min_count", min_count, 0)
     require_known("measure", measure, MEASURES)
     chosen_measures([measure], 2 if method == "contrast" else ngram)
-    stop, notes = language_stoplist(stoplist, language, encoding)
+    notes: list[str] = []
     documents, clusters, _ = unpack_model(documents, clusters, None, notes)
     source = open_documents(
         documents,
@@ -139,19 +139,26 @@ def describe_clusters(
         format=format,
         encoding=encoding,
     )
-    numbering, read, kept = Numbering(), 0, 0
+    numbering, cluster_of, read = Numbering(), list[Array](), 0
 
-    def parts() -> Iterable[tuple[Array, pl.Series]]:
-        nonlocal read, kept
+    def kept_texts() -> Iterable[pl.Series]:
+        nonlocal read
         for part in source.parts():
             notes.extend(note for note in part.notes if note not in notes)
             numbers = numbering(source.clusters(part, source.cluster_columns[0]))
             is_kept = outliers | (numbers != numbering.ids.get(OUTLIERS, LEFT_OUT))
-            yield numbers[is_kept], source.texts(part).filter(is_kept)
-            read, kept = read + len(numbers), kept + int(is_kept.sum())
-            progress("reading documents", read, None)
+            cluster_of.append(numbers[is_kept])
+            yield source.texts(part).filter(is_kept)
+            progress("reading documents", read := read + len(numbers), None)
 
-    text = ClusteredText(parts(), TokenRules(split_words=split_words), stop, progress)
+    parts = iter(kept_texts())
+    first = list(islice(parts, 1))
+    spoken = choose_language(language, cast(Sequence[str], first[0]) if first else [])
+    stop = load_stoplist(stoplist, encoding, spoken)
+    notes += spoken.stoplist_notes() if stoplist is None else []
+    rules = TokenRules(split_words=split_words, language=spoken)
+    text = TokenisedTexts.read(chain(first, parts), rules, stop, progress, method == "contrast")
+    kept = len(text.ends)
     keep = f"{option('outliers', True)} keeps it"
     if not kept:
         rest = f" outside cluster -1, the outliers; {keep}" if read else ""
@@ -161,7 +168,9 @@ def describe_clusters(
             f"left out cluster -1, the outliers ({counted(read - kept, 'document')}); {keep}"
         )
     ids = sorted((x for x in numbering.ids if outliers or x != OUTLIERS), key=natural_order)
-    scored = make_labels(text, Options(ngram, MEASURES[measure], min_count, top))
+    scored = make_labels(
+        text, np.concatenate(cluster_of), TermOptions(top, ngram, MEASURES[measure], min_count)
+    )
     found = {cluster: scored.get(numbering.ids[cluster], {}) for cluster in ids}
     if bare := [cluster for cluster, labels in found.items() if not labels]:
         notes.append(f"found no labels for the clusters {listed(bare, 8)}")
@@ -176,33 +185,11 @@ def describe_clusters(
         ngram=ngram,
         min_count=min_count,
         top=top,
+        language=spoken.code,
         stop=stop.name,
         words="split" if split_words else "whole",
         outliers="kept" if outliers else None,
     )
     table = pl.DataFrame(rows, schema, orient="row")
-    inputs = (source.summary(documents=read, clusters=len(ids)),)
+    inputs = (replace(source.summary(documents=read, clusters=len(ids)), language=spoken.code),)
     return Description(labels, table, tuple(notes), signed, inputs)
-
-
-def language_stoplist(
-    stoplist: StopListSource, language: str, encoding: str
-) -> tuple[StopList, list[str]]:
-    """The stop list that the `tfidf` scorer would take, and its notes."""
-    parts = ScorerParts(
-        stoplist=stoplist, language=language, model=None, encoding=encoding, progress=silent
-    )
-    return parts.language_stoplist(), parts.notes
-
-
-def default_labels(
-    texts: pl.Series, clusters: Partition, top: int | None, stoplist: StopList, progress: Progress
-) -> dict[str, ClusterLabels]:
-    """What `describe_clusters` makes by default, for documents that are read already."""
-    is_kept = clusters.numbers != LEFT_OUT
-    parts = [(clusters.numbers[is_kept], texts.filter(is_kept))]
-    options = Options(
-        defaults.NGRAM, MEASURES[defaults.MEASURE], defaults.MIN_COUNT, top or defaults.TOP
-    )
-    scored = by_contrast(ClusteredText(parts, TokenRules(), stoplist, progress), options)
-    return {clusters.ids[number]: ClusterLabels(tuple(some)) for number, some in scored.items()}

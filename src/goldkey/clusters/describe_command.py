@@ -4,36 +4,42 @@ from click import argument, command, option
 
 from goldkey.clusters import defaults
 from goldkey.display import console, options
-from goldkey.labels.defaults import LANGUAGE
 
 
-@command()
+@command(cls=options.SectionedCommand)
 @argument(
     "documents",
     help="A table of clusters and texts, a folder a cluster, or a clusters_context file.",
 )
+@option("--output", "-o", metavar="FILE", help="Write a label file, or .csv, .tsv…")
+@option("--top", metavar="N", default=defaults.TOP, help="Labels for each cluster.")
+@options.as_json
+@options.section("How labels are made")
 @option(
     "--method",
     metavar="contrast|senseclusters",
     default=defaults.METHOD,
     help="What sets a cluster apart, or its own best collocations.",
 )
-@option("--top", metavar="N", default=defaults.TOP, help="Labels for each cluster.")
 @option("--measure", metavar="NAME", default=defaults.MEASURE, help="Association measure.")
 @option(
     "--ngram", metavar="N", default=defaults.NGRAM, help="Words in a label; for contrast, at most."
 )
 @option("--min-count", metavar="N", default=defaults.MIN_COUNT, help="Skip rarer labels.")
 @options.stoplist
-@option("--language", metavar="CODE", default=LANGUAGE, help="Picks the stop list.")
+@option(
+    "--language",
+    metavar="CODE",
+    help="Language code, such as de.",
+    show_default="told from the texts",
+)
 @option("--split-words", is_flag=True, help="Cut words at every sign, and fold case fully.")
+@options.section("Reading")
 @options.outliers
 @options.column("--cluster-column", "cluster ids")
 @options.column("--text-column", "texts")
 @option("--format", metavar="table|json|contexts", help="Format of the file.")
 @options.encoding
-@options.as_json
-@option("--output", "-o", metavar="FILE", help="Write a label file, or .csv, .tsv…")
 def describe(documents: str, as_json: bool, output: str | None, **settings: Any) -> None:
     """Make labels for clustered documents.
 

@@ -1,29 +1,50 @@
-"""`evaluate_clusters`: judging clusters and their labels with no reference texts."""
+"""`evaluate_clusters`: judging clusters and their labels by their own documents."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from functools import partial
-from typing import Any, Literal
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
+from typing import Any, Literal, cast
 
 from numpy.typing import ArrayLike
 
 from goldkey.arguments import Frame, several
 from goldkey.clusters import defaults
+from goldkey.clusters.classes import stabilities, with_class_figures
+from goldkey.clusters.coherence import with_coherence
+from goldkey.clusters.describe import Description
+from goldkey.clusters.findings import Clustering, ClusterProfile
+from goldkey.clusters.fit import with_fit
+from goldkey.clusters.label_sets import LabelSet, given_set, made_set, paired_tests
+from goldkey.clusters.options import ClusterOptions, Part, RunLog
+from goldkey.clusters.partition import Partition
 from goldkey.clusters.readers.documents import open_documents
-from goldkey.clusters.readers.models import unpack_model
-from goldkey.clusters.result import ClusterResult
-from goldkey.clusters.steps import Evaluator
-from goldkey.corpus.language import choose_language
-from goldkey.corpus.stoplist_files import StopListSource
-from goldkey.errors import GoldkeyError, InputError, option, require_known, require_range
-from goldkey.labels.defaults import LANGUAGE
+from goldkey.clusters.readers.label_sets import named_sets
+from goldkey.clusters.readers.loaded import LoadedDocuments, load_documents
+from goldkey.clusters.readers.models import has_keywords, unpack_model
+from goldkey.clusters.result import ClusterResult, DocumentScores
+from goldkey.clusters.sample import Sample
+from goldkey.clusters.scoring import (
+    EMBEDDING_SCORERS,
+    embedding_or_reason,
+    given_vectors,
+    prepared_scorer,
+    wanted_scorer,
+)
+from goldkey.clusters.tokenised import TokenisedTexts
+from goldkey.corpus.language import Language, choose_language
+from goldkey.corpus.stoplist_files import StopListSource, load_stoplist
+from goldkey.corpus.words import TokenRules
+from goldkey.errors import InputError, counted, option, quoted
+from goldkey.labels.cluster_labels import OUTLIERS
+from goldkey.labels.readers.labels import read_labels
 from goldkey.labels.scorers.base import Model, Scorer
-from goldkey.labels.scorers.registry import ChosenScorer, make_scorer
 from goldkey.progress import Progress, silent
+from goldkey.signature import signature
 from goldkey.tables.defaults import ENCODING
 from goldkey.tables.files import FilePath
 
-Part = Literal["fit", "coherence", "classes"]
-_PARTS = ("fit", "coherence", "classes")
+_MOST_CELLS = 10**10
+_BERTOPIC_KEYWORDS = ("Representation", "Top_n_words")
 
 
 def evaluate_clusters(
@@ -34,13 +55,14 @@ def evaluate_clusters(
     classes: Iterable[Any] | None = None,
     scorer: str | Scorer | None = None,
     model: Model | None = None,
-    embeddings: ArrayLike | None = None,
+    embeddings: ArrayLike | FilePath | None = None,
     reference: FilePath | Frame | Iterable[Any] | None = None,
     only: Part | Sequence[Part] | None = None,
+    sample: int | Literal["all"] | None = None,
     top: int | None = None,
     outliers: bool = False,
     stoplist: StopListSource = None,
-    language: str = LANGUAGE,
+    language: str | None = None,
     cluster_column: str | Sequence[str] | None = None,
     text_column: str | None = None,
     class_column: str | None = None,
@@ -52,7 +74,7 @@ def evaluate_clusters(
     save_documents: FilePath | None = None,
     progress: Progress = silent,
 ) -> ClusterResult:
-    """Judge labels against their own documents, and clusters against known classes.
+    """Rank clusterings, find the clusters that need attention, and judge their labels.
 
     Args:
         documents: A path, a data frame, a dict from cluster to texts, or the texts alone.
@@ -62,15 +84,19 @@ def evaluate_clusters(
             name. None takes a topic model's own keywords, or else those of `describe_clusters`.
         classes: With `clusters`, each document's known class. `documents` may then be None.
         scorer: How labels score a document. None is "tfidf" for keywords, and "hybrid" for
-            English names (one label a cluster) or with a `model`.
+            names (one label a cluster) or with a `model`.
         model: The embedding model: a hub name, a folder, or an object with `encode`.
-        embeddings: The documents' vectors by that model, a row each, if you have them already.
+        embeddings: The documents' vectors, a row each, or their .npy file. They serve
+            quality; with their `model`, label fit too.
         reference: The corpus to count coherence on, in place of the documents.
-        only: Compute just these of "fit", "coherence" and "classes".
+        only: Compute just these of "quality", "fit", "coherence" and "classes".
+        sample: How many documents to judge, or "all". None is 20,000, or with `save_documents`
+            all. Small clusters get more. Coherence and the class figures always count all.
         top: Use each cluster's first labels only.
         outliers: Count cluster -1 as a cluster. Otherwise its documents are left out.
         stoplist: A file, the words themselves, or False for none. None is the language's list.
-        language: The documents' language, which picks the stemmer and the stop list.
+        language: The documents' language, which picks the stemmer, the stop list and the
+            embedding model. None tells it from the texts.
         cluster_column: The column of cluster ids. Several columns are compared.
         text_column: The column of texts, if its name is not obvious.
         class_column: The column of known classes.
@@ -83,33 +109,37 @@ def evaluate_clusters(
         progress: Called as `progress(task, done, total)` during long work.
 
     Returns:
-        Each label set's figures, cluster by cluster, and each clustering's against the classes.
+        Each clustering's figures and each label set's, cluster by cluster.
 
     Example:
         >>> texts = ["green tea", "black tea", "roast beans", "ground beans"]
         >>> keywords = {0: ["tea", "leaf"], 1: ["roast", "coffee"]}
-        >>> result = evaluate_clusters(texts, [0, 0, 1, 1], labels=keywords)
+        >>> result = evaluate_clusters(texts, [0, 0, 1, 1], labels=keywords, only="fit")
         >>> [cluster.auc for cluster in result.label_sets[0].clusters]
         [1.0, 0.75]
     """
-    parts = several(only) or list(_PARTS)
-    for part in parts:
-        require_known("part", part, _PARTS)
-    require_range("top", top, 1)
-    has_classes = class_column is not None or classes is not None
-    uses: dict[str, dict[str, Any]] = {
-        "fit": {"scorer": scorer, "model": model, "save_documents": save_documents},
-        "coherence": {"reference": reference},
-        "classes": {"class_column": class_column, "classes": classes},
-    }
-    needs_text = _check_parts(parts, bool(only), uses) or labels is not None or not has_classes
-    if embeddings is not None and model is None:
-        raise InputError(f"give {option('model')} the model that made the embeddings")
-    if reference_column and reference is None:
-        raise InputError(f"{option('reference_column')} has no use without {option('reference')}")
-
-    run = Evaluator(outliers, top, encoding, progress)
-    documents, clusters, labels = unpack_model(documents, clusters, labels, run.notes)
+    options = ClusterOptions(
+        only=tuple(several(only)),
+        has_classes=class_column is not None or classes is not None,
+        scorer=scorer,
+        model=model,
+        embeddings=embeddings,
+        sample=sample,
+        reference=reference,
+        reference_column=reference_column,
+        top=top,
+        outliers=outliers,
+        stoplist=stoplist,
+        language=language,
+        label_column=label_column,
+        labels_format=labels_format,
+        encoding=encoding,
+        save_documents=save_documents,
+        progress=progress,
+    )
+    log = RunLog(settings={"top": top, "outliers": "kept" if outliers else None})
+    documents, clusters, labels = unpack_model(documents, clusters, labels, log.notes)
+    is_classes_only = options.only == ("classes",)
     source = open_documents(
         documents,
         clusters,
@@ -118,70 +148,211 @@ def evaluate_clusters(
         text_column=text_column,
         class_column=class_column,
         label_column=label_column if labels is None else None,
-        needs_text=needs_text and parts != ["classes"],
+        needs_text=(options.needs_texts or labels is not None) and not is_classes_only,
         takes_labels=labels is None,
         format=format,
         encoding=encoding,
     )
-    judges_labels = source.text_column is not None and parts != ["classes"]
-    run.read(
-        source if judges_labels else source.without_texts(), every_column=save_documents is not None
+    loaded = load_documents(
+        source.without_texts() if is_classes_only else source,
+        save_documents is not None,
+        log.notes,
+        progress,
     )
-    if has_classes:
-        run.compare_with_classes()
-    if judges_labels:
-        if labels is None:
-            run.take_own_labels(stoplist, language)
-        else:
-            run.take_labels(labels, labels_format, label_column)
-        if "coherence" in parts:
-            run.count_coherence(reference, reference_column, fit_follows="fit" in parts)
-        if "fit" in parts:
-            make = partial(
-                make_scorer,
-                stoplist=stoplist,
-                language=language,
-                model=model,
-                encoding=encoding,
-                progress=progress,
-            )
-            if scorer is not None:
-                chosen = make(scorer)
-            elif model is not None:
-                chosen = make(defaults.BY_MEANING)
-            elif run.has_names() and choose_language(language).is_english:
-                chosen = _scorer_for_names(make, progress, run.notes)
-            else:
-                chosen = make(defaults.BY_WORDS)
-            run.judge_fit(chosen, embeddings)
-    result = run.result()
+    partitions = _partitions(loaded, options, log)
+    log.inputs.append(source.summary(documents=len(loaded.frame), clusters=len(partitions[0].ids)))
+
+    result = ClusterResult(clusterings=_clusterings(loaded, partitions, log))
+    if len(loaded.texts):
+        result = _judge_texts(result, loaded, partitions, labels, options, log)
+    result = replace(
+        result,
+        inputs=tuple(log.inputs),
+        notes=tuple(dict.fromkeys(log.notes)),
+        signature=signature("clusters", **log.settings),
+    )
     if save_documents is not None:
         result.save_documents(save_documents)
     return result
 
 
-def _scorer_for_names(
-    make: Callable[..., ChosenScorer], progress: Progress, notes: list[str]
-) -> ChosenScorer:
-    """A good name may share no word with its documents. Embedding needs an extra and a model."""
-    advice = f"({option('scorer', defaults.BY_WORDS)} is far quicker)"
+def _judge_texts(
+    result: ClusterResult,
+    documents: LoadedDocuments,
+    partitions: list[Partition],
+    labels: object,
+    options: ClusterOptions,
+    log: RunLog,
+) -> ClusterResult:
+    """The result with everything that needs the texts: labels, coherence, fit and quality."""
+    language = choose_language(options.language, cast(Sequence[str], documents.texts))
+    log.settings["language"] = language.code
+    log.inputs[0] = replace(log.inputs[0], language=language.code)
+    sample = _sample(documents, partitions, options, log)
+    given = given_vectors(sample, options)
+    log.settings["embeddings"] = None if given is None else "given"
 
-    def with_advice(task: str, done: int, total: int | None) -> None:
-        progress(f"{task} {advice}", done, total)
+    sets = _given_sets(documents, labels, sample, options, log)
+    makes_labels = not sets and options.wants("fit", "coherence")
+    if makes_labels or options.wants("quality"):
+        text = _tokenised(sample, language, options, log)
+    if makes_labels:
+        sets = [made_set(sample, partition, text, options.top) for partition in sample.partitions]
+    if options.wants("coherence"):
+        sets = with_coherence(sets, documents.texts, sample, language, options, log)
 
-    try:
-        return make(defaults.BY_MEANING, progress=with_advice)
-    except GoldkeyError as error:
-        notes.append(f"judged the names by {defaults.BY_WORDS}, not {defaults.BY_MEANING}: {error}")
-        return make(defaults.BY_WORDS)
+    scorer, embedding = wanted_scorer(sets, options), None
+    if scorer in EMBEDDING_SCORERS or (options.wants("quality") and given is None):
+        embedding, reason = embedding_or_reason(sample, given, language, options, log)
+        result = replace(result, why_words_only=reason)
+    if options.wants("fit"):
+        made = prepared_scorer(scorer, embedding, sample, language, options, log)
+        sets, scores = with_fit(
+            sets, made.against(sample.texts.to_list()), sample, options.progress
+        )
+        if scores:
+            scored = DocumentScores(documents.frame, sample.rows, scores)
+            result = replace(result, scorer=made.name, scored=scored)
+        if len(scores) < len(sets):
+            log.notes.append("label fit needs at least two clusters, to tell one from the other")
+
+    runs = [_named_after(sets, run) for run in result.clusterings]
+    if options.wants("quality"):
+        from goldkey.clusters.profiles import with_quality  # Loads SciPy.
+
+        vectors = embedding.vectors if embedding and given is None else given
+        runs = with_quality(runs, sample, text, vectors)
+    summed = tuple(one.summed_up() for one in sets if options.wants("fit", "coherence"))
+    return replace(
+        result,
+        clusterings=tuple(runs),
+        label_sets=summed,
+        comparisons=paired_tests(summed),
+        sampled=len(sample.rows) if "sample" in log.settings else None,
+    )
 
 
-def _check_parts(parts: list[str], is_chosen: bool, uses: dict[str, dict[str, Any]]) -> bool:
-    """Refuse options of a part that is left out. Returns whether any asks for the texts."""
-    given = {part: [x for x in uses[part] if uses[part][x] is not None] for part in _PARTS}
-    for part, names in given.items():
-        if names and part not in parts:
-            raise InputError(f"{option(names[0])} has no use without {option('only', part)}")
-    if is_chosen and "classes" in parts and not given["classes"]:
-        raise InputError(f"{option('only', 'classes')} needs {option('class_column')}")
-    return bool(given["fit"] or given["coherence"]) or (is_chosen and parts != ["classes"])
+def _partitions(
+    documents: LoadedDocuments, options: ClusterOptions, log: RunLog
+) -> list[Partition]:
+    left_out = None if options.outliers else OUTLIERS
+    partitions = [Partition.of(ids, left_out) for ids in documents.clusters]
+    keep = f"{option('outliers', True)} counts them as a cluster"
+    for partition in partitions:
+        where = f" of {quoted(partition.name)}" if partitions[1:] else ""
+        if not partition.ids:
+            raise InputError(f"every document is in cluster -1{where}, the outliers; {keep}")
+        if count := partition.left_out:
+            log.notes.append(
+                f"left out {counted(count, 'outlier')} ({count / len(partition.numbers):.0%} of "
+                f"the documents) in cluster -1{where}; {keep}"
+            )
+        elif OUTLIERS in partition.ids:
+            log.notes.append(f"counted the outliers, cluster -1{where}, as a cluster")
+        log.notes += partition.notes_on_odd_ids()
+    return partitions
+
+
+def _clusterings(
+    documents: LoadedDocuments, partitions: list[Partition], log: RunLog
+) -> tuple[Clustering, ...]:
+    """Each run with what needs no texts: its clusters' sizes and stability, and class figures."""
+    stability = [x.tolist() for x in stabilities(partitions)] if partitions[1:] else []
+    runs = [
+        Clustering(
+            name=partition.name,
+            documents=len(partition.numbers) - partition.left_out,
+            outliers=partition.left_out,
+            method=re.sub(r"[\W_]*\d+(\.\d+)?$", "", partition.name),
+            clusters=tuple(
+                ClusterProfile(
+                    cluster, "", size, stability=stability[run][place] if stability else None
+                )
+                for place, (cluster, size) in enumerate(
+                    zip(partition.ids, partition.sizes().tolist(), strict=True)
+                )
+            ),
+        )
+        for run, partition in enumerate(partitions)
+    ]
+    if documents.classes is None:
+        return tuple(runs)
+    classes = Partition.of(documents.classes, left_out="")
+    log.notes += classes.notes_on_odd_ids()
+    if count := classes.left_out:
+        log.notes.append(f"the class figures leave out {counted(count, 'document')} with no class")
+    return tuple(with_class_figures(*pair, classes) for pair in zip(runs, partitions, strict=True))
+
+
+def _sample(
+    documents: LoadedDocuments, partitions: list[Partition], options: ClusterOptions, log: RunLog
+) -> Sample:
+    size = options.sample or ("all" if options.save_documents else defaults.SAMPLE)
+    size = len(documents.texts) if isinstance(size, str) else int(size)
+    sample = Sample.draw(documents.texts, None, partitions, size)
+    count, most = len(sample.rows), max(len(one.ids) for one in partitions)
+    if options.wants("fit", "quality") and count * most > _MOST_CELLS:
+        raise InputError(
+            f"{count:,} documents × {most:,} clusters is over the limit of {_MOST_CELLS:,} for "
+            f"label fit and quality; give a smaller {option('sample')}, or use {option('only')}"
+        )
+    if options.wants("fit", "quality") and count < sample.total:
+        log.settings["sample"] = size
+    return sample
+
+
+def _given_sets(
+    documents: LoadedDocuments, labels: object, sample: Sample, options: ClusterOptions, log: RunLog
+) -> list[LabelSet]:
+    """Every set labels the one clustering; or with several, each labels one, in order."""
+    partitions, column = sample.partitions, options.label_column
+    if labels is not None:
+        sources = named_sets(labels, {name for some in partitions for name in some.ids})
+    elif documents.labels is not None:
+        sources = {(column := documents.labels.columns[1]): documents.labels}
+    else:
+        return []
+    if not partitions[1:]:
+        partitions = partitions * len(sources)
+    if len(partitions) != len(sources):
+        raise InputError(
+            f"{counted(len(sources), 'label set')} for {len(partitions)} cluster columns; "
+            f"give {option('labels')} a set for each column, in the same order"
+        )
+    sets = []
+    for (name, source), partition in zip(sources.items(), partitions, strict=True):
+        read = read_labels(
+            source,
+            name,
+            format=options.labels_format,
+            top=options.top,
+            label_column=column,
+            encoding=options.encoding,
+        )
+        log.notes += read.notes
+        if labels is not None:
+            log.inputs.append(read.summary)
+        is_fitted = has_keywords(source) or read.summary.format == "matrix"
+        is_own = is_fitted or isinstance(source, Description) or column in _BERTOPIC_KEYWORDS
+        sets.append(given_set(name, read.clusters, partition, is_own, log.notes))
+    return sets
+
+
+def _tokenised(
+    sample: Sample, language: Language, options: ClusterOptions, log: RunLog
+) -> TokenisedTexts:
+    stoplist = load_stoplist(options.stoplist, options.encoding, language)
+    log.notes += language.stoplist_notes() if options.stoplist is None else []
+    log.settings["stop"] = stoplist.name
+    rules = TokenRules(language=language)
+    return TokenisedTexts.read([sample.texts], rules, stoplist, options.progress)
+
+
+def _named_after(sets: list[LabelSet], run: Clustering) -> Clustering:
+    """A cluster is called by its name if some set gives names, or else by three keywords."""
+    own = [one for one in sets if one.partition.name == run.name]
+    if not own:
+        return run
+    lists = max(own, key=lambda one: one.has_names).lists
+    named = (replace(c, name=", ".join(x[:3])) for c, x in zip(run.clusters, lists, strict=True))
+    return replace(run, clusters=tuple(named))

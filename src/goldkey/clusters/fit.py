@@ -1,103 +1,177 @@
 """Label fit: a cluster's labels rank all the documents, and should put its own first."""
 
-from collections.abc import Iterator, Sequence
+import math
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
 import polars as pl
 
-from goldkey.arrays import Array, Floats, Ints
-from goldkey.clusters.figures import ClusterFit, ScoredDocument
-from goldkey.clusters.partition import LEFT_OUT, Partition
-from goldkey.clusters.verdict import verdict_of
+from goldkey.arrays import Bools, Floats, runs
+from goldkey.clusters.findings import ClusterFit, Verdict
+from goldkey.clusters.label_sets import LabelSet
+from goldkey.clusters.partition import LEFT_OUT
+from goldkey.clusters.sample import Sample, SampledPartition
 from goldkey.labels.scorers.base import LabelLists, Score, checked_scores
 from goldkey.progress import Progress
-from goldkey.rankings.curve import Curve
-from goldkey.rankings.delong import auc_interval
+from goldkey.stats.curve import Curve
+from goldkey.stats.intervals import Z_95, auc_interval
 
 _CELLS_PER_BLOCK = 2**21
 _EXAMPLES = 5
-_SNIPPET_CHARACTERS = 240
 _ROC_POINTS = 40
 
-
-class DocumentScores(NamedTuple):
-    """For each document of the input, the left-out ones too."""
-
-    own: Floats
-    """By its own cluster's labels; NaN if it has none."""
-    rival: Ints
-    """The other cluster whose labels score it highest; LEFT_OUT if none scores it above 0."""
-    rival_score: Floats
+_FEWEST_DOCUMENTS = 3
+# Chosen on four collections, each with good, sibling, unrelated and vague names.
+_FOUND_TO_FIT, _FOUND_TO_FIT_PARTLY = 0.3, 0.15
+_AUC_TO_FIT, _RIVAL_AUC_TO_FIT = 0.8, 0.55
+# These only say how a label falls short.
+_MOSTLY, _NEARLY_ALL = 0.5, 0.75
 
 
-class LabelFit:
-    """Judges label sets against one clustering, a few rows of the score matrix at a time."""
+class _Ranking(NamedTuple):
+    """How some labels rank one cluster's members among the other documents."""
 
-    def __init__(self, score: Score, texts: pl.Series, clusters: Partition) -> None:
-        self._score, self._texts, self._ids = score, texts, clusters.ids
-        # Documents are taken in the order of their clusters, so that each cluster is a slice.
-        self._rows = clusters.numbers.argsort(kind="stable")[clusters.left_out :]
-        self._cluster_of = clusters.numbers[self._rows]
-        self._sizes = clusters.sizes()
+    curve: Curve
+    member_weight: float
+    """What a member counts for beside an outsider: under 1 if more than their share was drawn."""
+
+    def precision(self, share: float = 1) -> float:
+        """Of the top `share` × cluster size places. Inside a tie, the expectation."""
+        hits = self.member_weight * self.curve.tp
+        places = share * hits[-1]
+        return float(np.interp(places, hits + self.curve.fp, hits) / places)
+
+    def found(self, share: float = 1) -> float:
+        """`precision`, scaled so that chance gives 0."""
+        members = self.member_weight * self.curve.positives
+        chance = members / (members + self.curve.negatives)
+        return (self.precision(share) - chance) / (1 - chance)
+
+    def beats_chance(self) -> bool:
+        """By Mann and Whitney's test. Unlike the AUC's interval, it gains from ties at 0."""
+        m, n, ties = self.curve.positives, self.curve.negatives, runs(self.curve.ordered)[1]
+        untied = 1 - float(((ties / (m + n)) ** 3).sum())
+        return self.curve.auc - 0.5 > Z_95 * math.sqrt(untied * (m + n + 1) / (12 * m * n))
+
+    def average_precision(self) -> float:
+        hits, misses = self.member_weight * self.curve.tp[2::2], self.curve.fp[2::2]
+        return float(np.diff(hits, prepend=0) @ (hits / (hits + misses)) / hits[-1])
+
+
+def with_fit(
+    sets: Sequence[LabelSet], score: Score, sample: Sample, progress: Progress
+) -> tuple[list[LabelSet], dict[str, pl.DataFrame]]:
+    """The sets with their figures of fit, and by each set's name the documents' scores."""
+    judged, scores = list(sets), {}
+    for place, one in enumerate(sets):
+        if len(one.clusters) < 2:
+            continue
+        rows = _score_rows(score, one.lists, len(sample.rows))
+        if one.by_half:
+            by_first, by_second = (_score_rows(score, x, len(sample.rows)) for x in one.by_half)
+            rows = (np.where(sample.halves, b, a) for a, b in zip(by_first, by_second, strict=True))
+        clusters, scores[one.name] = _LabelFit(sample, one.partition).judge(
+            one.clusters, rows, progress
+        )
+        # A cluster that no set labels counts in no mean. One that only some label counts as
+        # chance for the others, or silence would raise their means.
+        alike = [other.lists for other in sets if other.partition is one.partition]
+        clusters = [
+            cluster if any(lists) else ClusterFit(cluster.cluster, cluster.size, (), "no_labels")
+            for cluster, *lists in zip(clusters, *alike, strict=True)
+        ]
+        judged[place] = replace(one, clusters=clusters)
+    return judged, scores
+
+
+def _score_rows(score: Score, lists: LabelLists, documents: int) -> Iterator[Floats]:
+    """Each list's score for every document. The whole matrix is never held."""
+    step = max(_CELLS_PER_BLOCK // documents, 1)
+    for start in range(0, len(lists), step):
+        yield from checked_scores(score, lists[start : start + step], documents)
+
+
+class _LabelFit:
+    """Judges labels against one clustering of the sample."""
+
+    def __init__(self, sample: Sample, partition: SampledPartition) -> None:
+        self._sample, self._partition = sample, partition
+        self._members = [rows[partition.is_drawn[rows]] for rows in partition.members()]
+        self._sizes = np.array(list(map(len, self._members)))
+        self._by_cluster = np.concatenate(self._members)
         self._starts = self._sizes.cumsum() - self._sizes
+        self._is_uniform = sample.is_uniform[self._by_cluster]
 
     def judge(
-        self, clusters: Sequence[ClusterFit], progress: Progress
-    ) -> tuple[list[ClusterFit], DocumentScores]:
-        """These clusters, which so far hold only their labels, with the figures of fit."""
-        count = len(self._texts)
-        documents = DocumentScores(
-            np.full(count, np.nan), np.full(count, LEFT_OUT), np.zeros(count)
-        )
-        judged = []
-        for number, scores in enumerate(self._score_rows([c.labels for c in clusters])):
-            progress("judging labels", number, len(clusters))
-            judged.append(self._fit(clusters[number], number, scores.take(self._rows)))
-            members = self._rows[self._members(number)]
-            if clusters[number].labels:
-                documents.own[members] = scores[members]
-            is_best = scores > documents.rival_score
-            is_best[members] = False
-            best = is_best.nonzero()[0]
-            documents.rival[best], documents.rival_score[best] = number, scores[best]
-        return judged, documents
+        self, clusters: Sequence[ClusterFit], rows: Iterator[Floats], progress: Progress
+    ) -> tuple[list[ClusterFit], pl.DataFrame]:
+        """The clusters with their figures of fit, and the sampled documents' scores.
 
-    def _score_rows(self, lists: LabelLists) -> Iterator[Floats]:
-        step = max(_CELLS_PER_BLOCK // len(self._texts), 1)
-        for start in range(0, len(lists), step):
-            yield from checked_scores(self._score, lists[start : start + step], len(self._texts))
+        Args:
+            clusters: Each cluster with its labels.
+            rows: For each cluster, every sampled document's score by those labels.
+            progress: Told of each cluster.
+        """
+        numbers = self._partition.numbers
+        own, rival_score = np.full(len(numbers), np.nan), np.zeros(len(numbers))
+        judged, rival = [], np.full(len(numbers), LEFT_OUT)
+        for number, (cluster, scores) in enumerate(zip(clusters, rows, strict=True)):
+            progress("judging labels", number, len(clusters))
+            judged.append(self._fit(cluster, number, scores[self._by_cluster]))
+            is_member = numbers == number
+            if cluster.labels:
+                own[is_member] = scores[is_member]
+            best = np.flatnonzero((scores > rival_score) & ~is_member)
+            rival[best], rival_score[best] = number, scores[best]
+        rivals = pl.Series([None, *self._partition.ids], dtype=pl.String).gather(rival + 1)
+        columns = {"score": own, "rival": rivals, "rival_score": rival_score}
+        return judged, pl.DataFrame(columns, nan_to_null=True)
 
     def _fit(self, cluster: ClusterFit, number: int, scores: Floats) -> ClusterFit:
-        curve = Curve.of(self._cluster_of == number, scores)
-        own, rival = self._members(number), self._rival(number, scores)
-        against_rival = rival_curve = None
+        """`scores` are in the order of the clusters, so that each cluster is a slice."""
+        ranking, own = self._ranking(number, scores), self._slice(number)
+        rival, against_rival = self._rival(number, scores), None
         if rival is not None:
-            pair = np.append(scores[own], scores[self._members(rival)])
-            against_rival = Curve.of(np.arange(len(pair)) < cluster.size, pair)
-            if against_rival.auc < 0.5:
-                rival_curve = Curve.of(self._cluster_of == rival, scores)
-        tp, fp = curve.outline(_ROC_POINTS)
+            pair = np.append(scores[own], scores[self._slice(rival)])
+            against_rival = Curve.of(np.arange(len(pair)) < self._sizes[number], pair)
+        verdict = _verdict(ranking, against_rival, lambda: self._ranking(rival or 0, scores))
+        tp, fp = ranking.curve.outline(_ROC_POINTS)
         worst = own.start + scores[own].argsort(kind="stable")[:_EXAMPLES]
+        examples = (
+            tuple(
+                self._sample.document(self._by_cluster[x], self._partition, scores[x]) for x in some
+            )
+            for some in (worst, _best_outside(scores, own))
+        )
         return replace(
             cluster,
-            verdict=verdict_of(curve, against_rival, rival_curve)
-            if cluster.labels
-            else "no_labels",
-            auc=curve.auc,
-            auc_ci=auc_interval(curve),
-            average_precision=curve.average_precision(),
-            r_precision=curve.precision_at(cluster.size).precision,
-            rival=None if rival is None else self._ids[rival],
+            verdict=verdict if cluster.labels else "no_labels",
+            auc=ranking.curve.auc,
+            auc_ci=auc_interval(ranking.curve),
+            average_precision=ranking.average_precision(),
+            r_precision=ranking.precision(),
+            rival=None if rival is None else self._partition.ids[rival],
             rival_auc=against_rival.auc if against_rival else None,
             roc=tuple(zip((fp / fp[-1]).tolist(), (tp / tp[-1]).tolist(), strict=True)),
-            worst_members=self._documents(worst.tolist(), scores),
-            best_outsiders=self._documents(_best_outside(scores, own), scores),
+            worst_members=next(examples),
+            best_outsiders=next(examples),
         )
 
-    def _members(self, number: int) -> slice:
+    def _slice(self, number: int) -> slice:
         return slice(self._starts[number], self._starts[number] + self._sizes[number])
+
+    def _ranking(self, number: int, scores: Floats) -> _Ranking:
+        """Outsiders come from the uniform draw, or small clusters would count for too much."""
+        is_member: Bools = np.zeros(len(scores), bool)
+        is_member[self._slice(number)] = True
+        is_ranked = is_member | self._is_uniform
+        if is_ranked.sum() == self._sizes[number]:  # That draw has only this cluster's members.
+            is_ranked[:] = True
+        curve = Curve.of(is_member[is_ranked], scores[is_ranked])
+        size, total = self._partition.full_sizes[number], self._partition.full_sizes.sum()
+        return _Ranking(curve, float(size * curve.negatives / ((total - size) * curve.positives)))
 
     def _rival(self, number: int, scores: Floats) -> int | None:
         """By mean score, with one average document added, lest a tiny cluster win by luck."""
@@ -106,19 +180,30 @@ class LabelFit:
         means[number] = 0
         return int(means.argmax()) if means.any() else None
 
-    def _documents(self, places: list[int], scores: Floats) -> tuple[ScoredDocument, ...]:
-        return tuple(
-            ScoredDocument(
-                row := int(self._rows[place]),
-                self._ids[self._cluster_of[place]],
-                float(scores[place]),
-                _snippet(self._texts[row]),
-            )
-            for place in places
-        )
+
+def _verdict(
+    own: _Ranking, against_rival: Curve | None, rival_ranking: Callable[[], _Ranking]
+) -> Verdict:
+    """First whether the labels fit, fit in part or do not fit; and only then how."""
+    interval = auc_interval(own.curve)
+    if interval is None or own.curve.positives < _FEWEST_DOCUMENTS:
+        return "too_small"
+    found = own.found()
+    leads_rival = against_rival is None or against_rival.auc >= _RIVAL_AUC_TO_FIT
+    misses_few = own.curve.auc >= _AUC_TO_FIT
+    if interval[0] > 0.5 and found >= _FOUND_TO_FIT and leads_rival and misses_few:
+        return "fits"
+    lead = against_rival and auc_interval(against_rival)
+    if lead and lead[1] < 0.5 and rival_ranking().found() >= max(_MOSTLY, 2 * found):
+        return "misplaced"
+    if found < _FOUND_TO_FIT_PARTLY or not own.beats_chance():
+        return "no_fit"
+    if own.found(share=0.25) >= _NEARLY_ALL and not misses_few:
+        return "narrow"
+    return "broad" if misses_few else "partial"
 
 
-def _best_outside(scores: Array, members: slice) -> list[int]:
+def _best_outside(scores: Floats, members: slice) -> list[int]:
     """An outsider that scores nothing is no example of anything."""
     left = scores.copy()
     left[members] = 0
@@ -127,9 +212,3 @@ def _best_outside(scores: Array, members: slice) -> list[int]:
         places.append(best)
         left[best] = 0
     return places
-
-
-def _snippet(text: str) -> str:
-    opening = " ".join(text[: 4 * _SNIPPET_CHARACTERS].split())
-    is_cut = len(opening) > _SNIPPET_CHARACTERS or len(text) > 4 * _SNIPPET_CHARACTERS
-    return opening[:_SNIPPET_CHARACTERS] + "…" * is_cut

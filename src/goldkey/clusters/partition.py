@@ -1,6 +1,7 @@
 """Which group each document is in: its cluster, or its known class."""
 
 from collections import Counter
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -8,12 +9,13 @@ import polars as pl
 
 from goldkey.arrays import Array, Ints
 from goldkey.corpus.tokens import fold
+from goldkey.errors import listed, quoted
 from goldkey.labels.cluster_labels import cluster_id, natural_order
 
 LEFT_OUT = -1
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Partition:
     name: str
     ids: list[str]
@@ -34,16 +36,26 @@ class Partition:
     def left_out(self) -> int:
         return int(np.count_nonzero(self.numbers == LEFT_OUT))
 
-    def look_alikes(self) -> list[str]:
-        """Ids that differ only in case, width or a final stop, and so may be slips of the pen."""
+    def notes_on_odd_ids(self) -> Iterator[str]:
+        """Ids that may be slips of the pen, or come from a stray row."""
         keys = [fold(name).rstrip(".") for name in self.ids]
         counts = Counter(keys)
-        return [name for name, key in zip(self.ids, keys, strict=True) if counts[key] > 1]
-
-    def words_among_numbers(self) -> list[str]:
-        """Where most ids are numbers, the others, which may come from a stray row."""
+        if alike := [name for name, key in zip(self.ids, keys, strict=True) if counts[key] > 1]:
+            yield (
+                f"the column {quoted(self.name)} has names that look alike and were kept "
+                f"apart: {listed(alike, 8)}; if they mean the same, spell them the same"
+            )
         words = [name for name in self.ids if not name.removeprefix("-").isdecimal()]
-        return words if 2 * len(words) < len(self.ids) else []
+        if 0 < 2 * len(words) < len(self.ids):
+            yield (
+                f"the column {quoted(self.name)} has {listed(words, 8)} among its numbers, "
+                "and each counts as a group of its own; correct those rows if that is not meant"
+            )
+
+    def members(self) -> list[Ints]:
+        """Each group's documents, ascending."""
+        in_order = self.numbers.argsort(kind="stable")[self.left_out :]
+        return np.split(in_order, self.sizes().cumsum()[:-1])
 
     def sizes(self) -> Ints:
         return np.bincount(self.numbers - LEFT_OUT, minlength=len(self.ids) + 1)[1:]

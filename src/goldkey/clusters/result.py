@@ -5,32 +5,44 @@ from typing import TYPE_CHECKING, Any
 
 import polars as pl
 
-from goldkey.clusters.figures import ClusterEvaluation
+from goldkey.arrays import Ints
+from goldkey.clusters.findings import Clustering, LabelSetFit, LabelSetTest
 from goldkey.clusters.views import tables
 from goldkey.clusters.views.text import clusters_text
 from goldkey.display.result import Displayable
 from goldkey.display.table import export_table
 from goldkey.errors import InputError
 from goldkey.tables.files import FilePath
+from goldkey.tables.inputs import InputSummary
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 
 @dataclass(frozen=True, eq=False)
-class ScoredDocuments:
+class DocumentScores:
+    """The input's rows, and what each label set scored the sampled ones.
+
+    Attributes:
+        documents: The columns that were read.
+        rows: The places of the documents that were scored.
+        scores: For each label set, those documents' `score`, `rival` and `rival_score`.
+    """
+
     documents: pl.DataFrame
+    rows: Ints
     scores: dict[str, pl.DataFrame]
-    """For each label set: `score`, `rival` and `rival_score`."""
 
     def joined(self) -> pl.DataFrame:
         """The first set's columns keep their names; another's end in the name of the set."""
+        documents = self.documents
         columns = [
-            column.rename(f"{column.name}_{name}") if number else column
+            column.clear(len(documents))
+            .scatter(self.rows, column)
+            .rename(f"{column.name}_{name}" if number else column.name)
             for number, (name, frame) in enumerate(self.scores.items())
             for column in frame
         ]
-        documents = self.documents
         for name in {column.name for column in columns}.intersection(documents.columns):
             kept = f"input_{name}"
             while kept in documents.columns:
@@ -39,27 +51,75 @@ class ScoredDocuments:
         return documents.hstack(columns)
 
 
-@dataclass(frozen=True, eq=False)
-class ClusterResult(ClusterEvaluation, Displayable):
-    """The figures of `ClusterEvaluation`, and ways to show and save them."""
+@dataclass(frozen=True, eq=False, kw_only=True)
+class ClusterResult(Displayable):
+    """Everything that `evaluate_clusters` finds, and ways to show and save it.
 
-    scored: ScoredDocuments | None
+    Attributes:
+        clusterings: For each cluster column: its quality, its clusters, and its figures against
+            the known classes.
+        label_sets: Each label set's figures, in the order given.
+        comparisons: A paired test for each two sets that label the same clustering.
+        scorer: The name of the scorer, if label fit was judged.
+        sampled: The number of documents that were judged, if they are only a sample.
+        why_words_only: Why no embeddings were used, if some step would have gained by them.
+        inputs: What was read.
+        notes: What the reader should know, such as documents that were left out.
+        signature: The settings. Figures are comparable when their signatures agree.
+    """
+
+    clusterings: tuple[Clustering, ...]
+    label_sets: tuple[LabelSetFit, ...] = ()
+    comparisons: tuple[LabelSetTest, ...] = ()
+    scorer: str | None = None
+    sampled: int | None = None
+    why_words_only: str | None = None
+    scored: DocumentScores | None = None
+    inputs: tuple[InputSummary, ...] = ()
+    notes: tuple[str, ...] = ()
+    signature: str = ""
 
     def __repr__(self) -> str:
-        sets = [one.name for one in self.label_sets]
-        return f"ClusterResult(label_sets={sets}, signature={self.signature!r})"
+        runs, sets = ([one.name for one in some] for some in (self.clusterings, self.label_sets))
+        return f"ClusterResult(clusterings={runs}, label_sets={sets}, signature={self.signature!r})"
+
+    @property
+    def classes(self) -> Clustering | None:
+        """The first cluster column's figures against the known classes, if those were given."""
+        return self.clusterings[0] if self.clusterings[0].class_names else None
+
+    def clustering_of(self, labels: LabelSetFit) -> Clustering:
+        """The clustering that a label set labels."""
+        return next(run for run in self.clusterings if run.name == labels.clustering)
+
+    def ranking(self) -> list[Clustering]:
+        """The clusterings, best first: by the known classes, or else by quality, or as given."""
+        return sorted(self.clusterings, key=lambda run: (-(run.ami_all or 0), -(run.quality or 0)))
+
+    def leaderboard(self) -> list[LabelSetFit]:
+        """The label sets in the order of `ranking()`; those of one clustering by AUC, or NPMI."""
+        places = {run.name: place for place, run in enumerate(self.ranking())}
+
+        def order(one: LabelSetFit) -> list[float]:
+            return [places[one.clustering], *(1 if x is None else -x for x in (one.auc, one.npmi))]
+
+        return sorted(self.label_sets, key=order)
 
     def text(self, everything: bool = False) -> str:
         """What the command prints. `everything` lists every cluster, however many."""
         return clusters_text(self, everything)
 
     def _content(self) -> dict[str, Any]:
-        keys = ("label_sets", "comparisons", "classes", "clusterings")
+        keys = ("label_sets", "comparisons", "classes", "clusterings", "sampled", "why_words_only")
         return {key: getattr(self, key) for key in keys}
 
     def table(self) -> pl.DataFrame:
-        """A row for each cluster of each label set; without labels, for each clustering."""
-        return tables.fit_frame(self) if self.label_sets else tables.class_frame(self)
+        """A row for each cluster of each label set; without labels, `ranking_table()`."""
+        return tables.fit_frame(self) if self.label_sets else self.ranking_table()
+
+    def ranking_table(self) -> pl.DataFrame:
+        """A row for each clustering, in the order given: its quality and its class figures."""
+        return tables.clustering_frame(self)
 
     def class_table(self) -> pl.DataFrame:
         """The first clustering's documents: a row for each cluster, a column for each class."""
@@ -68,7 +128,10 @@ class ClusterResult(ClusterEvaluation, Displayable):
         return tables.cluster_by_class_frame(self.classes)
 
     def document_table(self) -> pl.DataFrame:
-        """The documents in their input order, with `score`, `rival` and `rival_score`."""
+        """The documents in their input order, with `score`, `rival` and `rival_score`.
+
+        Those outside the sample, if one was taken, have no scores.
+        """
         if self.scored is None:
             raise InputError("no document was scored: that needs texts in at least two clusters")
         return self.scored.joined()

@@ -9,43 +9,43 @@ import numpy as np
 import polars as pl
 
 from goldkey.arrays import Array, Floats, Ints
-from goldkey.clusters.clustered_text import ClusteredText
-from goldkey.collocations.measures import Measure, association
+from goldkey.clusters import defaults
+from goldkey.clusters.tokenised import TokenisedTexts
+from goldkey.collocations.measures import MEASURES, Measure, association
 from goldkey.collocations.tally import Tally
 from goldkey.tables.marginals import marginal_positions
 
 _FRACTIONS = 1024  # Tallies add whole numbers.
 _SCORE = pl.col("score")
 _SPARE = 4  # Candidates for each label, since phrases absorb their words.
-_NUMBER_OR_LETTER = r"^[\d.,:/%+#-]+$|^[a-z]$"
 
 Scored = dict[int, dict[str, float]]
 """For each cluster's number, its labels with their scores, best first."""
 
 
 @dataclass(frozen=True)
-class Options:
-    ngram: int
-    measure: Measure
-    min_count: int
+class TermOptions:
     top: int
+    ngram: int = defaults.NGRAM
+    measure: Measure = MEASURES[defaults.MEASURE]
+    min_count: int = defaults.MIN_COUNT
 
 
-def by_contrast(text: ClusteredText, options: Options) -> Scored:
+def by_contrast(text: TokenisedTexts, cluster_of: Array, options: TermOptions) -> Scored:
     """A term's association with a cluster is that of a pair: the cluster, then the term.
 
     Shares of the terms are counted twice, for the clusters' sizes and then for the scores, since
     all the counts together would take several times the room of the text.
     """
-    text.hide(text.is_stopped | text.words.str.contains(_NUMBER_OR_LETTER).to_numpy())
+    clusters = int(cluster_of.max(initial=0)) + 1
 
     def counted(starts: Ints) -> Iterable[Tally]:
         for documents, *words in text.ngrams(starts, range(1, options.ngram + 1)):
-            yield _damped_tally(documents, words, text.cluster_of)
+            yield _damped_tally(documents, words, cluster_of)
 
     def cluster_sizes(starts: Ints) -> Array:
-        each = (np.bincount(t.columns[0], t.counts, text.clusters) for t in counted(starts))
-        return sum(each, np.zeros(text.clusters))
+        each = (np.bincount(t.columns[0], t.counts, clusters) for t in counted(starts))
+        return sum(each, np.zeros(clusters))
 
     def score(tally: Tally) -> None:
         size, total = len(tally.columns) - 1, sizes.sum()
@@ -59,8 +59,8 @@ def by_contrast(text: ClusteredText, options: Options) -> Scored:
         # By the word, or a phrase would count the evidence of its words over again.
         best.add(tally, rows[is_typical], scores[is_typical] / size)
 
-    best = _BestTerms(text, _SPARE * options.top)
-    sizes = sum(text.by_first_word(cluster_sizes), np.zeros(text.clusters))
+    best = _BestTerms(text.words, clusters, _SPARE * options.top)
+    sizes = sum(text.by_first_word(cluster_sizes), np.zeros(clusters))
     text.by_first_word(lambda starts: list(map(score, counted(starts))))
     found = best.scored()
     return {cluster: _without_repeats(labels, options.top) for cluster, labels in found.items()}
@@ -74,13 +74,16 @@ def _damped_tally(documents: Array, words: list[Array], cluster_of: Array) -> Ta
     return Tally(columns, (sums + _FRACTIONS // 2) // _FRACTIONS)
 
 
-def by_association(text: ClusteredText, options: Options) -> Scored:
+def by_association(text: TokenisedTexts, cluster_of: Array, options: TermOptions) -> Scored:
     """SenseClusters' way: each cluster is a corpus of its own."""
-    size, best = options.ngram, _BestTerms(text, options.top)
+    size, best = (
+        options.ngram,
+        _BestTerms(text.words, int(cluster_of.max(initial=0)) + 1, options.top),
+    )
 
     def score(starts: Ints) -> None:
         ((documents, *words),) = text.ngrams(starts, [size])
-        tally = Tally.of([text.cluster_of[documents], *words])
+        tally = Tally.of([cluster_of[documents], *words])
         is_hidden = np.logical_or.reduce([text.is_stopped[words] for words in tally.columns[1:]])
         rows = np.flatnonzero((tally.counts >= options.min_count) & ~is_hidden)
         total, *marginals = (
@@ -90,12 +93,12 @@ def by_association(text: ClusteredText, options: Options) -> Scored:
         scores = _association(text, options.measure, size, tally.counts[rows], marginals, total)
         best.add(tally, rows, scores)
 
-    text.by_cluster(score)
+    text.by_cluster(cluster_of, score)
     return best.scored()
 
 
 def _association(
-    text: ClusteredText,
+    text: TokenisedTexts,
     measure: Measure,
     size: int,
     count: Array,
@@ -103,16 +106,16 @@ def _association(
     total: Array,
 ) -> Floats:
     """`clr` corrects for the number of candidates, which is not yet known but is at most this."""
-    return association([measure], size, count, marginals, total, text.tokens)[measure.name]
+    return association([measure], size, count, marginals, total, len(text.ids))[measure.name]
 
 
 class _BestTerms:
     """Each cluster's best terms so far. Equal scores go by spelling."""
 
-    def __init__(self, text: ClusteredText, top: int) -> None:
-        self._words, self._top = text.words, top
+    def __init__(self, words: pl.Series, clusters: int, top: int) -> None:
+        self._words, self._top = words, top
         self._kept = pl.DataFrame()
-        self._least = np.full(text.clusters, -np.inf)  # What a term must score to get in.
+        self._least = np.full(clusters, -np.inf)  # What a term must score to get in.
         self._lock = Lock()
 
     def add(self, tally: Tally, rows: Ints, scores: Floats) -> None:

@@ -3,13 +3,12 @@
 from collections import Counter
 from collections.abc import Sequence
 from functools import partial
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from goldkey.clusters.figures import (
+from goldkey.clusters.findings import (
     ClassFigures,
-    ClusterEvaluation,
     ClusterFit,
     LabelSetFit,
     ScoredDocument,
@@ -21,6 +20,10 @@ from goldkey.clusters.views.tables import VERDICTS
 from goldkey.clusters.views.text import weakness
 from goldkey.display.page import Page, Room, Share, Table, Tone, cut_note, render, shown, sparse_row
 from goldkey.display.styles import line_style
+from goldkey.display.table import cell_text
+
+if TYPE_CHECKING:
+    from goldkey.clusters.result import ClusterResult
 
 _MOST_CLUSTERS, _MOST_MAP_ROWS, _MOST_TABLE_CLASSES = 5000, 20_000, 40
 _KINDS: dict[Verdict, tuple[Tone, str]] = {
@@ -36,22 +39,26 @@ _KINDS: dict[Verdict, tuple[Tone, str]] = {
 _TONES = {VERDICTS[kind]: tone for kind, (tone, _) in _KINDS.items()}
 
 
-def clusters_page(result: ClusterEvaluation) -> str:
+def clusters_page(result: "ClusterResult") -> str:
     return render("goldkey.clusters.views", partial(_page, result))
 
 
-def _page(result: ClusterEvaluation, room: Room) -> Page:
+def _page(result: "ClusterResult", room: Room) -> Page:
     board = result.leaderboard()
-    clusterings = sorted(result.clusterings, key=lambda figures: -figures.ami)
+    clusterings = result.ranking() if result.classes else []
     cells = {
-        "leaderboard": board[1:] and ("Sets of labels", tables.leaderboard_cells(board)),
-        "tests": result.comparisons and ("Paired tests", tables.test_cells(result)),
+        "leaderboard": board[1:] and ("Sets of labels", tables.leaderboard_table(result)),
+        "tests": result.comparisons and ("Paired tests", tables.comparison_table(result)),
         "agreement": clusterings
-        and ("Agreement with the classes", tables.class_cells(clusterings)),
+        and ("Agreement with the classes", tables.ranking_table(clusterings)),
     }
-    plain = {key: Table(x[0], x[1].header, x[1].rows) for key, x in cells.items() if x}
+    plain = {
+        key: Table(x[0], x[1].header, [list(map(cell_text, r)) for r in x[1].rows])
+        for key, x in cells.items()
+        if x
+    }
     sets = [
-        _label_set(one, place, room(_MOST_CLUSTERS // len(board)))
+        _label_set(result, one, place, room(_MOST_CLUSTERS // len(board)))
         for place, one in enumerate(board)
     ]
     classes = [_classes(one, room(_MOST_MAP_ROWS // len(clusterings))) for one in clusterings]
@@ -82,20 +89,22 @@ def _shares(one: LabelSetFit) -> list[Share]:
     ]
 
 
-def _label_set(one: LabelSetFit, place: int, most: int) -> dict[str, Any]:
+def _label_set(result: "ClusterResult", one: LabelSetFit, place: int, most: int) -> dict[str, Any]:
     weakest = {cluster.cluster for cluster in sorted(one.clusters, key=weakness)[:most]}
     kept = [cluster for cluster in one.clusters if cluster.cluster in weakest]
     reasons = [explanation(cluster, one) for cluster in kept]
     faulty = [row for row, cluster in enumerate(kept) if cluster.verdict in FAULTS]
     faulty.sort(key=lambda row: weakness(kept[row]))
-    header, rows, _ = tables.cluster_cells(kept)
+    places = [n for n, cluster in enumerate(one.clusters) if cluster.cluster in weakest]
+    table = tables.cluster_table(result.clustering_of(one), one, places)
+    header, rows = table.header, [list(map(cell_text, row)) for row in table.rows]
     badges = [header.index("Verdict")] if "Verdict" in header else []
     cut = cut_note(len(kept), len(one.clusters), "clusters", ": the weakest")
 
     def case(row: int) -> list[str]:
         fit = kept[row]
         about = [fit.cluster, ", ".join(fit.labels), VERDICTS[fit.verdict]]
-        return [*about, tables.decimals(fit.auc), reasons[row]]
+        return [*about, tables.rounded(fit.auc), reasons[row]]
 
     return {
         "name": shown(one.name),
@@ -130,7 +139,7 @@ def _label_set(one: LabelSetFit, place: int, most: int) -> dict[str, Any]:
 def _cluster(fit: ClusterFit, reason: str) -> dict[str, Any]:
     def documents(some: Sequence[ScoredDocument]) -> list[tuple[int, str, str, str]]:
         return [
-            (x.row + 1, shown(x.cluster), tables.decimals(x.score), shown(x.snippet)) for x in some
+            (x.row + 1, shown(x.cluster), tables.rounded(x.score), shown(x.snippet)) for x in some
         ]
 
     return {
@@ -139,7 +148,7 @@ def _cluster(fit: ClusterFit, reason: str) -> dict[str, Any]:
         "size": fit.size,
         "verdict": fit.verdict and VERDICTS[fit.verdict],
         "reason": shown(reason),
-        "auc": tables.decimals(fit.auc),
+        "auc": tables.rounded(fit.auc),
         "rival": fit.rival and shown(fit.rival),
         "absent": shown(", ".join(fit.absent)),
         "roc": np.reshape(fit.roc, (-1, 2)).T.round(3).tolist(),

@@ -1,26 +1,31 @@
 """Each cluster's figures as dots, and the cluster-by-class table as a heat map."""
 
+from typing import TYPE_CHECKING
+
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from goldkey.clusters.figures import ClassFigures, ClusterEvaluation, ClusterFit, LabelSetFit
+from goldkey.clusters.findings import ClassFigures, ClusterFit, LabelSetFit
 from goldkey.display.fonts import add_fallback_fonts
 from goldkey.display.plots import plain
 from goldkey.display.styles import line_style
+
+if TYPE_CHECKING:
+    from goldkey.clusters.result import ClusterResult
 
 _NAMED_ROWS, _DRAWN_ROWS = 60, 500
 _ROW_INCHES, _PANEL_INCHES = 0.26, 7.0
 _MARKERS = "osD^vP"
 
 
-def clusters_figure(result: ClusterEvaluation) -> Figure:
+def clusters_figure(result: "ClusterResult") -> Figure:
     """A panel for the labels of the best clustering, and one for its classes."""
     board = result.leaderboard()
     sets = [one for one in board if one.clustering == board[0].clustering]
-    classes = max(result.clusterings, key=lambda figures: figures.ami, default=None)
+    classes = result.ranking()[0] if result.classes else None
     rows = max(len(sets[0].clusters) if sets else 0, len(classes.table) if classes else 0)
-    panels = bool(sets) + bool(classes)
+    panels = bool(sets) + bool(classes) or 1
     height = 1.8 + _ROW_INCHES * min(max(rows, 6), _NAMED_ROWS)
     figure = Figure(figsize=(_PANEL_INCHES * panels, height), layout="constrained")
     axes = figure.subplots(1, panels, squeeze=False)[0]

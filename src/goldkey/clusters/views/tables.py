@@ -1,19 +1,17 @@
 """The tables of a cluster evaluation: rounded cells for people, and frames for programs."""
 
+from collections import defaultdict
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import TYPE_CHECKING
 
 import polars as pl
 
-from goldkey.clusters.figures import (
-    ClassFigures,
-    ClusterEvaluation,
-    ClusterFit,
-    LabelSetFit,
-    Verdict,
-)
-from goldkey.display.table import DisplayTable, Number
+from goldkey.clusters.findings import ClassFigures, ClusterFit, Clustering, LabelSetFit, Verdict
+from goldkey.display.table import Cell, DisplayTable, Number, cell_text, decimals
 from goldkey.display.text import p_value
+
+if TYPE_CHECKING:
+    from goldkey.clusters.result import ClusterResult
 
 VERDICTS: dict[Verdict | None, str] = {
     "fits": "fits",
@@ -24,7 +22,6 @@ VERDICTS: dict[Verdict | None, str] = {
     "no_fit": "no fit",
     "too_small": "too few",
     "no_labels": "no labels",
-    None: "–",
 }
 CLASS_FIGURES = {
     "ami": "AMI",
@@ -36,121 +33,140 @@ CLASS_FIGURES = {
     "accuracy": "Accuracy",
 }
 _MEANS = {"auc": "AUC", "average_precision": "AP", "npmi": "NPMI", "c_v": "C_V"}
-_NOTHING = "–"
+_TOO_CLOSE = "†"
 
 
-class Cells(NamedTuple):
-    header: list[str]
-    rows: list[list[str]]
-    align: str
-    """For each column, `<` if it holds words and `>` if figures."""
+def rounded(value: float | None, places: int = 3) -> str:
+    return cell_text(decimals(value, places))
 
 
-def decimals(value: float | None, places: int = 3) -> str:
-    return _NOTHING if value is None else f"{value:z.{places}f}"
-
-
-def _cells(words: dict[str, list[str]], figures: dict[str, list[str]]) -> Cells:
-    """From columns. One in which nothing was computed is left out."""
-    words, figures = (
-        {name: cells for name, cells in columns.items() if set(cells) != {_NOTHING}}
-        for columns in (words, figures)
-    )
-    rows = [list(row) for row in zip(*words.values(), *figures.values(), strict=True)]
-    return Cells([*words, *figures], rows, "<" * len(words) + ">" * len(figures))
-
-
-def cluster_cells(clusters: Sequence[ClusterFit]) -> Cells:
-    words = {
-        "Cluster": [c.cluster for c in clusters],
-        "Labels": [", ".join(c.labels) for c in clusters],
-        "Verdict": [VERDICTS[c.verdict] for c in clusters],
+def ranking_table(runs: Sequence[Clustering]) -> DisplayTable:
+    """A row for each clustering: its quality, and its agreement with the known classes."""
+    has_outliers = any(run.outliers for run in runs)
+    columns: dict[str, Sequence[Cell]] = {
+        "Clustering": [run.name for run in runs],
+        "Clusters": [len(run.clusters) for run in runs],
+        "Outliers": [run.outliers if has_outliers else None for run in runs],
+        "Quality": [_quality(run) for run in runs],
+        "AMI × share": [decimals(run.ami_all) if has_outliers else None for run in runs],
     }
-    figures = {
-        "Size": [f"{c.size:,}" for c in clusters],
-        "AUC": [decimals(c.auc) for c in clusters],
-        "95%": [_interval(c.auc_ci) for c in clusters],
-        "AP": [decimals(c.average_precision) for c in clusters],
-        "Rival": [_NOTHING if c.rival is None else c.rival for c in clusters],
-        "NPMI": [decimals(c.npmi) for c in clusters],
-        "C_V": [decimals(c.c_v) for c in clusters],
-    }
-    return _cells(words, figures)
-
-
-def leaderboard_cells(sets: Sequence[LabelSetFit]) -> Cells:
-    def fitting(one: LabelSetFit) -> str:
-        count = sum(cluster.verdict == "fits" for cluster in one.clusters)
-        return _NOTHING if one.auc is None else f"{count:,} of {len(one.clusters):,}"
-
-    means = {**_MEANS, "diversity": "Diversity"}
-    figures = {head: [decimals(getattr(one, key)) for one in sets] for key, head in means.items()}
-    return _cells({"Labels": [x.name for x in sets]}, {"Fit": list(map(fitting, sets)), **figures})
-
-
-def test_cells(result: ClusterEvaluation) -> Cells:
-    tests = result.comparisons
-    figures = {
-        "AUC lead": [decimals(test.difference) for test in tests],
-        "Wins": [f"{test.wins:,}" for test in tests],
-        "Losses": [f"{test.losses:,}" for test in tests],
-        "p (Holm)" if tests[1:] else "p": [p_value(test.p_holm) for test in tests],
-    }
-    words = {"Better": [test.better for test in tests], "Worse": [test.worse for test in tests]}
-    return _cells(words, figures)
-
-
-def side_by_side_cells(sets: Sequence[LabelSetFit], places: Sequence[int]) -> Cells:
-    """Some clusters' AUC and verdict under each of several sets that label one clustering."""
-    rows = [
-        [
-            sets[0].clusters[place].cluster,
-            *(
-                f"{decimals(c.auc)} {VERDICTS[c.verdict]}"
-                for c in (s.clusters[place] for s in sets)
-            ),
-        ]
-        for place in places
-    ]
-    return Cells(["Cluster", *(one.name for one in sets)], rows, "<" * (len(sets) + 1))
-
-
-def class_cells(clusterings: Sequence[ClassFigures]) -> Cells:
-    ranked = sorted(clusterings, key=lambda figures: -figures.ami)
-    figures = {"Clusters": [f"{len(x.table):,}" for x in ranked]}
-    if any(x.outliers for x in ranked):
-        figures["Outliers"] = [f"{x.outliers:,}" for x in ranked]
     for key, heading in CLASS_FIGURES.items():
-        figures[heading] = [decimals(getattr(x, key)) for x in ranked]
-    return _cells({"Clustering": [x.name for x in ranked]}, figures)
+        columns[heading] = [decimals(getattr(run, key)) for run in runs]
+    note = f"{_TOO_CLOSE} Too close to the best quality to call."
+    return DisplayTable.of_columns(columns, note if any(x.is_too_close for x in runs) else "")
 
 
-def cluster_by_class_cells(figures: ClassFigures) -> Cells:
+def _quality(run: Clustering) -> Number | None:
+    mark = _TOO_CLOSE if run.is_too_close else ""
+    return None if run.quality is None else Number(rounded(run.quality), mark=mark)
+
+
+def runs_by_method(runs: Sequence[Clustering]) -> dict[str, list[Clustering]]:
+    """Each method's runs, by their number of clusters."""
+    methods = defaultdict(list)
+    for run in runs:
+        methods[run.method].append(run)
+    return {name: sorted(some, key=lambda x: len(x.clusters)) for name, some in methods.items()}
+
+
+def method_table(runs: Sequence[Clustering]) -> DisplayTable:
+    """A line for each method, with its quality at each number of clusters."""
+    rows = [
+        [name, "  ".join(f"{len(run.clusters):,}: {rounded(run.quality, 2)}" for run in some)]
+        for name, some in runs_by_method(runs).items()
+    ]
+    return DisplayTable(["Method", "Clusters: quality"], rows)
+
+
+def cluster_table(
+    run: Clustering, labels: LabelSetFit | None, places: Sequence[int]
+) -> DisplayTable:
+    """Some clusters of a clustering, with the figures of one of its label sets."""
+    profiles = [run.clusters[place] for place in places]
+    fits = [labels.clusters[place] for place in places] if labels else []
+    columns: dict[str, Sequence[Cell]] = {
+        "Cluster": [c.cluster for c in profiles],
+        "Labels": [", ".join(c.labels) for c in fits] or [c.name or None for c in profiles],
+        "Verdict": [VERDICTS.get(c.verdict) for c in fits],
+        "Size": [c.size for c in profiles],
+        "AUC": [decimals(c.auc) for c in fits],
+        "95%": [c.auc_ci and Number("{:.2f}–{:.2f}".format(*c.auc_ci)) for c in fits],
+        "AP": [decimals(c.average_precision) for c in fits],
+        "Rival": [c.rival for c in fits],
+        "NPMI": [decimals(c.npmi) for c in fits],
+        "C_V": [decimals(c.c_v) for c in fits],
+        "Mixed": [decimals(c.mixed, 2) for c in profiles],
+        "Stability": [decimals(c.stability, 2) for c in profiles],
+    }
+    return DisplayTable.of_columns({head: cells for head, cells in columns.items() if cells})
+
+
+def closest_table(run: Clustering, most: int) -> DisplayTable:
+    names = {cluster.cluster: f"{cluster.cluster}: {cluster.name}" for cluster in run.clusters}
+    rows = [[names[x.a], names[x.b], decimals(x.closeness, 2)] for x in run.closest[:most]]
+    note = "Candidates to merge, in order. No value of closeness means that a pair should be."
+    return DisplayTable(["Closest pairs", "", "Closeness"], rows, note)
+
+
+def leaderboard_table(result: "ClusterResult") -> DisplayTable:
+    def fitting(one: LabelSetFit) -> Cell:
+        count = sum(cluster.verdict == "fits" for cluster in one.clusters)
+        return None if one.auc is None else Number(f"{count:,} of {len(one.clusters):,}")
+
+    sets = result.leaderboard()
+    columns: dict[str, Sequence[Cell]] = {"Labels": [one.name for one in sets]}
+    if result.clusterings[1:]:  # Only these figures compare one clustering with another.
+        runs = [result.clustering_of(one) for one in sets]
+        columns["Quality"] = [decimals(run.quality) for run in runs]
+    if result.classes:
+        columns["AMI"] = [decimals(result.clustering_of(one).ami_all) for one in sets]
+    columns["Fit"] = list(map(fitting, sets))
+    for key, heading in {**_MEANS, "diversity": "Diversity"}.items():
+        columns[heading] = [decimals(getattr(one, key)) for one in sets]
+    return DisplayTable.of_columns(columns)
+
+
+def comparison_table(result: "ClusterResult") -> DisplayTable:
+    rows = [
+        [x.better, x.worse, decimals(x.difference), x.wins, x.losses, Number(p_value(x.p_holm))]
+        for x in result.comparisons
+    ]
+    p = "p (Holm)" if rows[1:] else "p"
+    return DisplayTable(["Better", "Worse", "AUC lead", "Wins", "Losses", p], rows)
+
+
+def side_by_side_table(sets: Sequence[LabelSetFit], places: Sequence[int]) -> DisplayTable:
+    """Some clusters' AUC and verdict under each of several sets that label one clustering."""
+
+    def row(same: list[ClusterFit]) -> list[str]:
+        return [same[0].cluster, *(f"{rounded(c.auc)} {VERDICTS[c.verdict]}" for c in same)]
+
+    rows = [row([one.clusters[place] for one in sets]) for place in places]
+    return DisplayTable(["Cluster", *(one.name for one in sets)], rows)
+
+
+def cluster_by_class_table(figures: ClassFigures) -> DisplayTable:
     """The cells of the one-to-one mapping are in brackets."""
 
-    def cell(cluster: str, name: str) -> str:
+    def cell(cluster: str, name: str) -> Number:
         count = f"{figures.table[cluster].get(name, 0):,}"
-        return f"[{count}]" if figures.mapping.get(cluster) == name else count + " "
+        return Number(f"[{count}]" if figures.mapping.get(cluster) == name else count + " ")
 
     names = figures.class_names
-    rows = [[cluster, *(cell(cluster, name) for name in names)] for cluster in figures.table]
-    return Cells(["Cluster", *names], rows, "<" + ">" * len(names))
+    rows: list[list[Cell]] = [[c, *(cell(c, name) for name in names)] for c in figures.table]
+    return DisplayTable(["Cluster", *names], rows)
 
 
-def paper_table(result: ClusterEvaluation) -> DisplayTable:
-    if len(result.label_sets) == 1:
-        header, rows, align = cluster_cells(result.label_sets[0].clusters)
-    elif result.label_sets:
-        header, rows, align = leaderboard_cells(result.leaderboard())
-    else:
-        header, rows, align = class_cells(result.clusterings)
-    return DisplayTable(
-        header,
-        [[Number(x) if a == ">" else x for x, a in zip(row, align, strict=True)] for row in rows],
-    )
+def paper_table(result: "ClusterResult") -> DisplayTable:
+    run, sets = result.clusterings[0], result.label_sets
+    if not sets or (result.clusterings[1:] and sets[0].is_held_out):
+        return ranking_table(result.ranking())
+    if sets[1:]:
+        return leaderboard_table(result)
+    return cluster_table(run, sets[0], range(len(run.clusters)))
 
 
-def fit_frame(result: ClusterEvaluation) -> pl.DataFrame:
+def fit_frame(result: "ClusterResult") -> pl.DataFrame:
     rows = [
         {
             "label_set": one.name,
@@ -168,21 +184,28 @@ def fit_frame(result: ClusterEvaluation) -> pl.DataFrame:
             "npmi": c.npmi,
             "c_v": c.c_v,
             "absent": ", ".join(c.absent),
+            "mixed": profile.mixed,
+            "is_mixed": profile.is_mixed,
+            "stability": profile.stability,
         }
         for one in result.label_sets
-        for c in one.clusters
+        for c, profile in zip(one.clusters, result.clustering_of(one).clusters, strict=True)
     ]
     words = ("label_set", "cluster", "labels", "verdict", "rival", "absent")
     schema = {key: pl.String if key in words else pl.Float64 for key in rows[0]}
-    return pl.DataFrame(rows, {**schema, "size": pl.Int64})
+    return pl.DataFrame(rows, {**schema, "size": pl.Int64, "is_mixed": pl.Boolean})
 
 
-def class_frame(result: ClusterEvaluation) -> pl.DataFrame:
-    keys = ("documents", "outliers", *CLASS_FIGURES)
+def clustering_frame(result: "ClusterResult") -> pl.DataFrame:
+    keys = ("documents", "outliers", *CLASS_FIGURES, "ami_all", "method", "quality", "is_too_close")
     return pl.DataFrame(
-        {"clustering": x.name, "clusters": len(x.table), **{key: getattr(x, key) for key in keys}}
+        {
+            "clustering": x.name,
+            "clusters": len(x.clusters),
+            **{key: getattr(x, key) for key in keys},
+        }
         for x in result.clusterings
-    )
+    ).cast({pl.Null: pl.Float64})
 
 
 def cluster_by_class_frame(figures: ClassFigures) -> pl.DataFrame:
@@ -192,8 +215,3 @@ def cluster_by_class_frame(figures: ClassFigures) -> pl.DataFrame:
     rows = figures.table.values()
     counts = {name: [row.get(name, 0) for row in rows] for name in figures.class_names}
     return pl.DataFrame({first: list(figures.table), **counts})
-
-
-def _interval(ends: tuple[float, float] | None) -> str:
-    """One of no width, as for a perfect fit, would claim a certainty that no sample gives."""
-    return "{:.2f}–{:.2f}".format(*ends) if ends and ends[0] < ends[1] else _NOTHING

@@ -1,10 +1,8 @@
-"""What a cluster evaluation finds, as plain frozen figures that any view can take."""
+"""What a cluster evaluation finds, as plain frozen records."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
 from typing import Literal
-
-from goldkey.tables.inputs import InputSummary
 
 Verdict = Literal[
     "fits", "broad", "narrow", "partial", "misplaced", "no_fit", "too_small", "no_labels"
@@ -13,19 +11,21 @@ Verdict = Literal[
 
 @dataclass(frozen=True)
 class ScoredDocument:
-    """A document worth reading, to see why a label scores as it does.
+    """A document worth reading, to see why a cluster or its label is judged as it is.
 
     Attributes:
         row: Its place in the input, from 0.
         cluster: The cluster that it is in.
-        score: Its score by the labels in question.
+        score: Its score by the labels in question, or its cosine with the cluster's mean.
         snippet: The opening of its text.
+        id: Its id, if the table has a column of them.
     """
 
     row: int
     cluster: str
     score: float
     snippet: str
+    id: str | None = None
 
 
 @dataclass(frozen=True)
@@ -39,14 +39,14 @@ class ClusterFit:
         verdict: "fits", "broad", "narrow", "partial" (neither clearly), "misplaced" (they fit
             `rival` better), "no_fit", "too_small" (too few documents to judge) or "no_labels".
         auc: The chance that the labels score a member above an outsider; 0.5 is chance.
-        auc_ci: DeLong's 95% interval of `auc`.
+        auc_ci: The 95% interval of `auc`.
         average_precision: The mean precision at each member's rank; chance is about the
             cluster's share of the documents.
         r_precision: The share of members among the `size` documents that score highest.
         rival: The other cluster whose documents score highest by these labels.
         rival_auc: `auc` against the rival's documents alone. Under 0.5, they score higher.
         npmi: How much the labels occur together, from -1 to 1; 0 is chance.
-        c_v: Their C_V coherence, which is at most 1.
+        c_v: Their C_V coherence, from 0 to 1.
         absent: The labels that never occur in the texts that coherence was counted on.
         roc: Corners of the ROC curve, each a false and a true positive rate.
         worst_members: The members that score lowest, lowest first.
@@ -71,9 +71,9 @@ class ClusterFit:
     best_outsiders: tuple[ScoredDocument, ...] = ()
 
 
-def are_names(clusters: Sequence[ClusterFit]) -> bool:
-    """Whether most clusters have one label. Not all, as a name with a comma is read as two."""
-    counts = [len(cluster.labels) for cluster in clusters if cluster.labels]
+def are_names(label_lists: Iterable[Sequence[str]]) -> bool:
+    """Whether most clusters have one label."""
+    counts = [len(labels) for labels in label_lists if labels]
     return 2 * counts.count(1) > len(counts)
 
 
@@ -84,27 +84,36 @@ class LabelSetFit:
     Attributes:
         name: The set's file or key, or "describe" if goldkey made it.
         clustering: The column of clusters that it labels.
-        is_from_documents: Whether the labels are known to be made from these very documents,
-            which flatters their fit.
+        is_from_documents: Whether the labels are known to be made from these very documents.
+            That flatters their fit, unless it is held out.
+        is_held_out: Whether each document was scored by labels that were made without it.
         auc: The mean AUC.
         average_precision: The mean average precision.
         npmi: The mean NPMI. A cluster needs two labels to have one.
         c_v: The mean C_V.
         diversity: The distinct labels' share of all labels; 1 if no two clusters share one.
         absent: How many labels never occur in the texts that coherence was counted on.
+        shared_names: Each name, or whole list of keywords, that several clusters have, with those.
         clusters: Each cluster's figures, in the order of the ids.
     """
 
     name: str
     clustering: str
     is_from_documents: bool
+    is_held_out: bool
     auc: float | None
     average_precision: float | None
     npmi: float | None
     c_v: float | None
     diversity: float | None
     absent: int
+    shared_names: dict[str, tuple[str, ...]]
     clusters: tuple[ClusterFit, ...]
+
+    @property
+    def has_names(self) -> bool:
+        """Whether it gives the clusters names, rather than keywords."""
+        return not self.is_from_documents and are_names(c.labels for c in self.clusters)
 
 
 @dataclass(frozen=True)
@@ -118,7 +127,7 @@ class LabelSetTest:
         wins: The clusters in which `better` has the higher AUC.
         losses: Those in which it has the lower.
         clusters: The clusters compared.
-        p: The two-sided p of a paired t test over the clusters.
+        p: The two-sided p of a paired sign-flip test over the clusters.
         p_holm: `p` after Holm's correction for all the pairs tested.
     """
 
@@ -136,6 +145,8 @@ class LabelSetTest:
 class ClassFigures:
     """How well one clustering agrees with the known classes. For each figure, 1 is best.
 
+    Without known classes, the figures are None.
+
     Attributes:
         name: The column of clusters.
         documents: The documents that the figures count.
@@ -144,6 +155,8 @@ class ClassFigures:
         inverse_purity: The share in their class's largest cluster. Fewer clusters raise it.
         nmi: Mutual information over the mean of the two entropies. More clusters tend to raise it.
         ami: `nmi` adjusted so that chance gives 0.
+        ami_all: `ami` times the share of the documents that it counts, so that an outlier adds
+            nothing. Clusterings are ranked by it.
         ari: The adjusted Rand index: agreement on pairs of documents, where chance gives 0.
         bcubed_f: The harmonic mean of B-cubed precision and recall.
         accuracy: The share of documents that are right under `mapping`.
@@ -155,47 +168,91 @@ class ClassFigures:
     name: str
     documents: int
     outliers: int
-    purity: float
-    inverse_purity: float
-    nmi: float
-    ami: float
-    ari: float
-    bcubed_f: float
-    accuracy: float
-    mapping: dict[str, str]
-    class_names: tuple[str, ...]
-    table: dict[str, dict[str, int]]
+    purity: float | None = None
+    inverse_purity: float | None = None
+    nmi: float | None = None
+    ami: float | None = None
+    ami_all: float | None = None
+    ari: float | None = None
+    bcubed_f: float | None = None
+    accuracy: float | None = None
+    mapping: dict[str, str] = field(default_factory=dict)
+    class_names: tuple[str, ...] = ()
+    table: dict[str, dict[str, int]] = field(default_factory=dict)
 
 
-@dataclass(frozen=True, eq=False)
-class ClusterEvaluation:
-    """Everything that `evaluate_clusters` finds.
+@dataclass(frozen=True)
+class ClusterHalf:
+    """One of the two parts into which a mixed cluster divides best.
 
     Attributes:
-        label_sets: Each label set's figures, in the order given.
-        comparisons: A paired test for each two sets that label the same clustering.
-        clusterings: For each cluster column, its figures against the known classes.
-        scorer: The name of the scorer, if label fit was judged.
-        inputs: What was read.
-        notes: What the reader should know, such as documents that were left out.
-        signature: The settings. Figures are comparable when their signatures agree.
+        share: Its share of the cluster's documents.
+        words: The words that set it apart from the other half.
+        typical: The documents nearest to its mean.
     """
 
-    label_sets: tuple[LabelSetFit, ...]
-    comparisons: tuple[LabelSetTest, ...]
-    clusterings: tuple[ClassFigures, ...]
-    scorer: str | None
-    inputs: tuple[InputSummary, ...]
-    notes: tuple[str, ...]
-    signature: str
+    share: float
+    words: tuple[str, ...]
+    typical: tuple[ScoredDocument, ...]
 
-    @property
-    def classes(self) -> ClassFigures | None:
-        """The first cluster column's figures against the known classes, if those were given."""
-        return self.clusterings[0] if self.clusterings else None
 
-    def leaderboard(self) -> list[LabelSetFit]:
-        """The label sets, best first: by mean AUC, or without that by NPMI."""
-        return sorted(
-            self.label_sets, key=lambda s: [-(-1 if x is None else x) for x in (s.auc, s.npmi)]
-        )
+@dataclass(frozen=True)
+class ClusterProfile:
+    """One cluster by its documents alone, whatever its labels. What was not computed is None.
+
+    Attributes:
+        cluster: The cluster's id.
+        name: What to call it: its name or first keywords, or else its own words. It is empty
+            if there are no texts.
+        size: Its number of documents.
+        mixed: From 0 to 1; higher if its documents are less alike and their neighbours lie outside.
+        is_mixed: Whether it probably holds several subjects.
+        stability: With several runs, the mean of its best Jaccard overlap in each of the others.
+        halves: If it is mixed, its two parts, the larger first.
+        typical: The members nearest to its mean, nearest first.
+        atypical: The members furthest from its mean, furthest first.
+    """
+
+    cluster: str
+    name: str
+    size: int
+    mixed: float | None = None
+    is_mixed: bool | None = None
+    stability: float | None = None
+    halves: tuple[ClusterHalf, ...] = ()
+    typical: tuple[ScoredDocument, ...] = ()
+    atypical: tuple[ScoredDocument, ...] = ()
+
+
+@dataclass(frozen=True)
+class ClosePair:
+    """Two clusters that are candidates to merge. Only the order of the pairs has a meaning.
+
+    Attributes:
+        a: One cluster's id.
+        b: The other's.
+        closeness: Higher if the two are more alike.
+    """
+
+    a: str
+    b: str
+    closeness: float
+
+
+@dataclass(frozen=True, kw_only=True)
+class Clustering(ClassFigures):
+    """One cluster column, or run: its quality and clusters, beside its `ClassFigures`.
+
+    Attributes:
+        method: The column's name without a final number, which the runs of one method share.
+        quality: Ranks the runs of one collection; higher is better. None without embeddings.
+        is_too_close: Whether `quality` is too close to the best run's to choose between them.
+        clusters: Each cluster, in the order of the ids.
+        closest: Up to 50 pairs of clusters, closest first.
+    """
+
+    method: str
+    quality: float | None = None
+    is_too_close: bool = False
+    clusters: tuple[ClusterProfile, ...]
+    closest: tuple[ClosePair, ...] = ()

@@ -8,11 +8,11 @@ import numpy as np
 from goldkey.arrays import Array
 from goldkey.clusters.windows import Term
 from goldkey.corpus.blocks import TokenReader
+from goldkey.corpus.language import Language
 from goldkey.corpus.opening import Corpus
 from goldkey.corpus.readers.text import TextFile, Texts
 from goldkey.corpus.token_ids import BORDER, BREAK
 from goldkey.corpus.words import TokenRules
-from goldkey.labels.scorers.documents import BulkTokens
 from goldkey.progress import Progress
 from goldkey.tables.inputs import InputSummary
 
@@ -20,10 +20,10 @@ from goldkey.tables.inputs import InputSummary
 class Reference:
     """Labels and texts are split alike, so `covid` and `covid-19` both match "Covid-19"."""
 
-    def __init__(self, corpus: Corpus, keeps_tokens: bool) -> None:
-        self._corpus, self._keeps_tokens = corpus, keeps_tokens
-        self._kept: list[Array] = []
-        self._reader = TokenReader(TokenRules(split_words=True, cross_punctuation=True))
+    def __init__(self, corpus: Corpus, language: Language) -> None:
+        self._corpus = corpus
+        rules = TokenRules(split_words=True, cross_punctuation=True, language=language)
+        self._reader = TokenReader(rules)
         self.lines_are_documents = len(corpus.parts) == 1 and isinstance(corpus.parts[0], TextFile)
 
     def topics(self, label_lists: Sequence[Sequence[str]]) -> list[dict[Term, str]]:
@@ -46,15 +46,8 @@ class Reference:
         for block in self._reader.blocks(self._corpus.parts):
             progress("counting windows", self._reader.bytes_read - before, size)
             ids = block.words
-            ids = ids.clip(min=BORDER) if self.lines_are_documents else ids[ids != BREAK]
-            if self._keeps_tokens:
-                self._kept.append(ids)
-            yield ids
+            yield ids.clip(min=BORDER) if self.lines_are_documents else ids[ids != BREAK]
         yield np.array([BORDER], np.int32)
-
-    def tokens(self) -> BulkTokens | None:
-        """What `blocks` has read, if it was kept."""
-        return (self._kept, self._reader.words()) if self._keeps_tokens else None
 
     def inputs(self) -> tuple[InputSummary, ...]:
         return self._corpus.inputs(self._reader.counts)

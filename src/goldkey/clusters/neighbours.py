@@ -1,0 +1,125 @@
+"""Where the sampled documents lie among each other, whatever their clusters.
+
+Every clustering of a run is judged on this one arrangement. The constants were chosen on four
+collections with known categories; the benchmarks give the results there and on others.
+"""
+
+import math
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import polars as pl
+from scipy.sparse import csr_array
+
+from goldkey.arrays import Array, Ints, distinct, unit
+from goldkey.clusters.tokenised import TokenisedTexts
+from goldkey.corpus.token_ids import BORDER
+from goldkey.errors import InputError, option
+from goldkey.threads import ordered_map
+
+_NEIGHBOURS, _WALK_STEPS = 10, 3
+_WORD_DIMENSIONS, _WORD_WEIGHT = 128, 0.7
+_MOST_HOLDERS = 1000  # Commoner words say little about who is nearest, and cost the most time.
+_MOST_DOCUMENTS = 200_000  # Every pair is compared.
+_CELLS_PER_BLOCK = 2**22
+
+
+@dataclass(frozen=True, eq=False)
+class Neighbourhood:
+    """The sampled documents, a row each.
+
+    Attributes:
+        words: The vocabulary.
+        word_weights: Each document's unit TF-IDF vector over `words`.
+        vectors: Unit vectors: the embedding if there is one, beside the reduced `word_weights`.
+        smoothed: `vectors` less their mean, averaged twice over each document's neighbours. That
+            keeps a document's subject, and drops most of what is peculiar to it.
+        nearest: Each document's nearest neighbours.
+        walks: The starts and the ends of short random walks from neighbour to neighbour.
+    """
+
+    words: pl.Series
+    word_weights: csr_array
+    vectors: Array
+    smoothed: Array
+    nearest: Ints
+    walks: tuple[Ints, Ints]
+
+    @classmethod
+    def of(cls, text: TokenisedTexts, embeddings: Array | None) -> "Neighbourhood":
+        if (count := len(text.ends)) > _MOST_DOCUMENTS:
+            raise InputError(
+                f"quality takes at most {_MOST_DOCUMENTS:,} documents, not {count:,}; "
+                f"give a smaller {option('sample')}, or leave quality out with {option('only')}"
+            )
+        weights = _tf_idf(text)
+        vectors = _reduced(weights)
+        nearest = _nearest(vectors if embeddings is None else embeddings, weights, text)
+        if embeddings is not None:
+            vectors = unit(np.hstack([embeddings, _WORD_WEIGHT * vectors]))
+        smoothed = unit(vectors - vectors.mean(axis=0))
+        for _ in range(2):
+            smoothed = sum((smoothed[column] for column in nearest.T), np.zeros_like(smoothed))
+        return cls(text.words, weights, vectors, unit(smoothed), nearest, _walks(nearest))
+
+    def mean_weights(self, rows: Ints) -> Array:
+        """Each word's mean weight in these documents."""
+        chosen = self.word_weights[rows]
+        return np.bincount(chosen.indices, chosen.data, len(self.words)) / len(rows)
+
+    @cached_property
+    def usual_weights(self) -> Array:
+        return self.mean_weights(np.arange(len(self.vectors)))
+
+
+def _tf_idf(text: TokenisedTexts) -> csr_array:
+    count, is_word = len(text.ends), text.ids > BORDER
+    owners = np.arange(count).repeat(text.lengths)[is_word]
+    ones = np.ones(len(owners), np.float32)
+    weights = csr_array((ones, (owners, text.ids[is_word])), (count, len(text.words)))
+    holders = np.bincount(weights.indices)[weights.indices]
+    weights.data[:] = (1 + np.log(weights.data)) * np.log((count + 1) / holders)
+    weights.data /= np.sqrt(weights.power(2).sum(axis=1)).repeat(np.diff(weights.indptr))
+    return weights
+
+
+def _reduced(weights: csr_array) -> Array:
+    """Latent semantic analysis, by the range finder of Halko, Martinsson and Tropp (2011)."""
+    count = weights.shape[0]
+    basis = np.random.default_rng(0).standard_normal((count, _WORD_DIMENSIONS), np.float32)
+    for _ in range(2):
+        basis = np.linalg.qr(weights @ (weights.T @ basis)).Q
+    strengths, directions = np.linalg.eigh(basis.T @ (weights @ (weights.T @ basis)))
+    return unit(basis @ directions * np.sqrt(strengths.clip(min=0)))
+
+
+def _nearest(vectors: Array, weights: csr_array, text: TokenisedTexts) -> Ints:
+    """By the sum of two cosines: of these vectors, and of the words."""
+    count = len(vectors)
+    # In a small collection, ten neighbours would be more than a whole cluster.
+    wanted = min(math.isqrt(count) // 2 or 1, _NEIGHBOURS)
+    rarer = weights[:, np.bincount(weights.indices, minlength=len(text.words)) <= _MOST_HOLDERS]
+    by_word, step = rarer.T.tocsr(), max(_CELLS_PER_BLOCK // count, 1)
+
+    def of_block(start: int) -> Ints:
+        rows = slice(start, start + step)
+        likeness = (rarer[rows] @ by_word).toarray()
+        likeness += vectors[rows] @ vectors.T
+        np.fill_diagonal(likeness[:, start:], -np.inf)
+        return np.array(likeness.argpartition(-wanted)[:, -wanted:])
+
+    blocks = []
+    for block in ordered_map(of_block, range(0, count, step)):
+        blocks.append(block)
+        text.progress("finding neighbours", len(blocks), math.ceil(count / step))
+    return np.concatenate(blocks)
+
+
+def _walks(nearest: Ints) -> tuple[Ints, Ints]:
+    """A pair counts once, and no document pairs with itself, or tiny clusters would gain."""
+    (count, width), random, ends = nearest.shape, np.random.default_rng(0), nearest
+    for _ in range(_WALK_STEPS - 1):
+        ends = nearest[ends, random.integers(width, size=ends.shape)]
+    starts, ends = np.divmod(distinct((count * np.arange(count)[:, None] + ends).ravel()), count)
+    return starts[starts != ends], ends[starts != ends]
