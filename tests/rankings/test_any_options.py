@@ -9,13 +9,13 @@ from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 
 from goldkey import InputError, evaluate_ranking
-from goldkey.rankings.figures import FIGURES
-from goldkey.rankings.views.paper import paper_table
+from goldkey.rankings.metrics import METRICS
+from goldkey.rankings.views.tables import paper_table
 from goldkey.rankings.views.walk import walk_text
 
 KEYS = st.tuples(st.sampled_from("AB"), st.sampled_from("abcdefg"))
 LISTS = st.lists(st.dictionaries(KEYS, st.integers(0, 3), min_size=1), min_size=1, max_size=3)
-BY = [f"{key}_5" if figure.takes_n else key for key, figure in FIGURES.items()]
+BY = [f"{key}_5" if figure.takes_n else key for key, figure in METRICS.items()]
 
 
 @pytest.mark.filterwarnings("error")

@@ -11,7 +11,6 @@ from scipy import stats
 from sklearn import metrics
 
 from goldkey import InputError, evaluate_ranking
-from goldkey.rankings.student import critical_value, two_sided_p
 
 DOCUMENTS = st.sampled_from([f"d{n}" for n in range(8)])
 QUERIES = st.sampled_from(["q1", "q2", "q3", "q4"])
@@ -75,28 +74,19 @@ def test_tied_groups_equal_each_judged_alone():
         assert {name: row[name] for name in right} == pytest.approx(right)
 
 
-def test_intervals_and_tests_are_students():
+def test_many_groups_give_about_students_interval_and_a_permutation_test():
     frame = sample()
     result = evaluate_ranking(frame, score=["a", "b"], group="doc")
     parts = frame.partition_by("doc")
     a, b = ([metrics.average_precision_score(x["truth"], x[name]) for x in parts] for name in "ab")
-    assert result["a"].average_precision_ci == pytest.approx(
-        stats.ttest_1samp(a, 0).confidence_interval()
-    )
-    (test,) = result.comparisons
-    assert (test.z, test.p) == pytest.approx(tuple(stats.ttest_rel(a, b)))
+    students = tuple(stats.ttest_1samp(a, 0).confidence_interval())
+    assert result["a"].average_precision_ci == pytest.approx(students, abs=0.01)
+    theirs = stats.permutation_test([np.subtract(a, b)], np.sum, permutation_type="samples", rng=0)
+    assert result.comparisons[0].p == pytest.approx(theirs.pvalue, abs=0.005)
     assert "a has the largest mean AP" in result.text()
     fpr, tpr = result.study.roc("a")
     assert np.trapezoid(tpr, fpr) == pytest.approx(result["a"].auc, abs=0.005)
     assert len(result.figure().axes) == 3
-
-
-@pytest.mark.parametrize("freedom", [1, 2, 3, 10, 49, 5000, 10**6])
-def test_students_distribution_equals_scipys(freedom):
-    for t in (0, 1e-9, 0.5, 1.73, 1.74, 2, -4, 30):
-        right = 2 * stats.t.sf(abs(t), freedom)
-        assert two_sided_p(t, freedom) == pytest.approx(right, rel=1e-7, abs=0)
-    assert critical_value(0.05, freedom) == pytest.approx(stats.t.ppf(0.975, freedom), rel=1e-7)
 
 
 def test_groups_that_all_differ_alike_get_a_sign_test():
@@ -168,5 +158,6 @@ def test_the_figure_that_orders_groups_has_an_interval():
     result = evaluate_ranking(sample(), score="a", group="doc", by="ndcg@10")
     values = result.group_table()["ndcg_at_10"].to_numpy()
     low, high = stats.ttest_1samp(values, 0).confidence_interval()
-    assert result.best.ndcg_at_ci[10] == pytest.approx((low, high))
+    assert result.best.ndcg_at_ci[10] == pytest.approx((low, high), abs=0.01)
+    low, high = result.best.ndcg_at_ci[10]
     assert f"(95% interval {low:.4f}–{high:.4f})" in result.text()

@@ -42,9 +42,11 @@ def test_ties(table):
 
 
 def test_direction_is_never_guessed(table):
-    result = table([1, 1, 0, 0], [1, 2, 3, 4])
+    result = table([1] * 5 + [0] * 5, list(range(10)))
     assert result.best.auc == 0
     assert "lower_is_better=True" in result.notes[0]
+    noise = table([1, 0, 1, 0, 0, 1, 1, 0, 1, 0], list(range(10)))
+    assert (noise.best.auc, noise.notes) == (0.44, ())
     told = table([1, 1, 0, 0], [1, 2, 3, 4], lower_is_better=True).best
     assert (told.auc, told.best_f1.threshold) == (1, 2)
 
@@ -156,5 +158,4 @@ def test_items_that_a_marked_gold_omits_are_unjudged(write):
 
 def test_a_perfect_short_list_is_not_shown_as_certain():
     text = evaluate_ranking(list("abcdefgh"), list("abc")).text()
-    assert "The AUC of ranking is 1.0000.\n" in text
-    assert "1.0000–1.0000" not in text
+    assert "The AUC of ranking is 1.0000 (95% interval 0.56" in text

@@ -55,4 +55,4 @@ def test_a_lead_of_two_items_in_the_top_ten_is_not_significant():
     b[[6, 7, 10, 11]] = a[[10, 11, 6, 7]]  # Two right items leave the top, and two wrong enter.
     result = evaluate_ranking({"a": a, "b": b}, truth=truth, score=["a", "b"], by="p@10")
     (test,) = result.comparisons
-    assert (test.difference, test.p) == pytest.approx((0.2, 2 / 6))
+    assert (test.difference, test.p) == pytest.approx((0.2, 2 / 2**4))

@@ -97,7 +97,8 @@ def test_a_blend_of_noise_stays_at_chance():
     scores = {f"noise {n}": random.normal(size=600) for n in range(60)}
     result = evaluate_ranking(scores, truth=random.random(600) < 0.2, blend=True, resamples=100)
     low, high = result["blend"].auc_ci
-    assert low < 0.5 < high < 0.6  # Judged on the items that it was fitted on, it would get 0.73.
+    assert low < 0.5 < high
+    assert result["blend"].auc < 0.55  # On the items that it was fitted on, it would get 0.73.
 
 
 def test_the_blend_takes_infinite_constant_and_unlisted_scores():

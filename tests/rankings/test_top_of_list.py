@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 from sklearn import metrics
 
 from goldkey import InputError, evaluate_ranking
-from goldkey.rankings import figures
+from goldkey.rankings import metrics as figures
 
 OWN = ("average_precision", "precision_at", "recall_at", "f1_at", "ndcg", "ndcg_at")
 OWN += ("reciprocal_rank", "best_f1", "average_precision_ci", "precision_at_ci")
@@ -98,12 +98,12 @@ def test_intervals_and_tests_agree_with_a_plain_bootstrap():
     assert errors == pytest.approx((first - second).std(axis=0), rel=0.1)
 
 
-def test_only_the_seed_changes_intervals_and_tests():
+def test_only_the_seed_changes_a_permutation_test():
     frame = sample(a=1, b=0.8).with_columns(pl.col("a", "b").round(1))
 
     def drawn(frame, score=("a", "b"), **options):
         result = evaluate_ranking(frame, score=score, by="ap", **options)
-        return result["a"].average_precision_ci, result.comparisons[0].p
+        return abs(result.comparisons[0].z), result.comparisons[0].p
 
     assert drawn(frame) == drawn(frame.reverse()) == drawn(frame, score=["b", "a"])
     assert all(x != y for x, y in zip(drawn(frame), drawn(frame, seed=1), strict=True))
@@ -131,9 +131,9 @@ def test_one_swap_deep_in_a_list_is_not_significant():
     assert result.comparisons[0].p > 0.3
 
 
-@pytest.mark.parametrize("key", figures.FIGURES)
+@pytest.mark.parametrize("key", figures.METRICS)
 def test_every_figure_can_order_and_be_tested(key):
-    by = f"{key}_50" if figures.FIGURES[key].takes_n else key
+    by = f"{key}_50" if figures.METRICS[key].takes_n else key
     result = evaluate_ranking(sample(weak=0, strong=3), score=["weak", "strong"], by=by)
     assert result.table()[by].is_sorted(descending=True)
     assert (result.best.name, result.comparisons[0].figure) == ("strong", by)
@@ -154,7 +154,7 @@ def test_a_figure_registers_once(monkeypatch, tmp_path):
         taken = (steps.each(steps.positives) - steps.above).clip(0, steps.size)
         return steps.total(figures.ratio(steps.hits * taken, steps.size)) / steps.positives
 
-    monkeypatch.setitem(figures.FIGURES, "r_precision", figures.Figure("R-prec", r_precision))
+    monkeypatch.setitem(figures.METRICS, "r_precision", figures.Metric("R-prec", r_precision))
     frame = sample(weak=0.3, strong=2)
     result = evaluate_ranking(frame, score=["weak", "strong"], by="r_precision")
     right = frame.top_k(frame["truth"].sum(), by="strong")["truth"].mean()
@@ -191,7 +191,11 @@ def test_rankings_that_are_alike_are_shown_and_counted_once():
     assert (result["ll"].same_as, result["tmi"].same_as) == ("tmi", None)
     assert "tmi and ll tie for the largest AUC" in result.text()
     assert "tmi = ll " in result.text()
-    assert "\nll " not in result.text()
+    # Each keeps its own best threshold.
+    cuts = [result[name].best_f1.threshold for name in ("ll", "tmi")]
+    assert cuts[1] == pytest.approx(math.exp(cuts[0]))
+    assert all(f" at {cut:.6g} " in result.text() for cut in cuts)
+    assert "tmi = ll  pmi " in result.text()  # Among the paired tests too.
 
 
 def test_a_significant_gain_too_small_to_see():

@@ -4,7 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy import stats
 
-from goldkey.stats.distributions import normal_p, student_p
+from goldkey.stats.distributions import normal_p, student_p, student_quantile
 from goldkey.stats.paired import holm, sign_flip_p
 
 
@@ -37,3 +37,4 @@ def test_the_distributions_equal_scipys(freedom):
     for t in (0, 1e-9, 0.5, 1.73, 1.74, 2, -4, 30):
         assert student_p(t, freedom) == pytest.approx(2 * stats.t.sf(abs(t), freedom), 1e-7, 0)
         assert normal_p(t) == pytest.approx(2 * stats.norm.sf(abs(t)), 1e-7, 0)
+    assert student_quantile(0.05, freedom) == pytest.approx(stats.t.ppf(0.975, freedom), 1e-7)

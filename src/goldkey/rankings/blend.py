@@ -1,7 +1,7 @@
 """A logistic regression on all the scores, judged by cross-validation (after Pecina, 2010)."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -25,33 +25,59 @@ class Blend:
             ways, so a weight does not say how good a ranking is alone.
         folds: The number of folds by which the blend was judged.
         unjudged_scores: The probability of each item that the gold does not judge.
+        fitted_scores: That of each judged item. The blend is judged by held-out scores instead.
+        added_p: For each ranking, the p of a likelihood-ratio test that the others add nothing.
     """
 
     weights: dict[str, float]
     folds: int
     unjudged_scores: Floats
+    fitted_scores: Floats
+    added_p: dict[str, float]
 
 
-def fit_blend(judged: Judged, seed: int, progress: Progress) -> tuple[Blend, Ranking]:
-    """The blend, and its ranking of the judged items: each by a model that never saw it."""
+def fit_blend(judged: Judged, seed: int, progress: Progress) -> tuple[Blend, Judged]:
+    """The blend, and `judged` with its ranking: each item by a model that never saw it."""
+    from scipy.special import chdtrc
+
     _check(judged)
-    size, truth = len(judged.truth), judged.truth
-    others = judged.unjudged_rows.rankings if judged.unjudged_rows else ()
-    features = _features(judged.rankings, others)
+    size, truth, names = len(judged.truth), judged.truth, [r.name for r in judged.rankings]
+    others = judged.unjudged_rows
+    features = _features(judged.rankings, others.rankings if others else ())
     known, unjudged = features[:size], features[size:]
     folds = _folds(judged, known, np.random.default_rng(seed))
-    count = int(folds.max()) + 1
+    count, every_row = int(folds.max()) + 1, np.ones(size, dtype=bool)
 
-    weights = _fit(known, truth, np.ones(size, dtype=bool), np.zeros(features.shape[1]))
+    weights, loss = _fit(known, truth, every_row, np.zeros(features.shape[1]))
     held_out = np.empty(size)
     for fold in range(count):
         progress("fitting the blend", fold, count)
         is_held_out = folds == fold
         # The problem is convex, so the start saves time and leaks nothing.
-        held_out[is_held_out] = known[is_held_out] @ _fit(known, truth, ~is_held_out, weights)
-    named = {r.name: float(w) for r, w in zip(judged.rankings, weights[1:], strict=True)}
-    blend = Blend(named, count, _probability(unjudged @ weights))
-    return blend, Ranking(NAME, _probability(held_out))
+        held_out[is_held_out] = known[is_held_out] @ _fit(known, truth, ~is_held_out, weights)[0]
+
+    def added_p(column: int) -> float:
+        _, loss_alone = _fit(known[:, [0, column]], truth, every_row, weights[[0, column]])
+        return float(chdtrc(len(names) - 1, 2 * max(loss_alone - loss, 0)))
+
+    blend = Blend(
+        weights=dict(zip(names, weights[1:].tolist(), strict=True)),
+        folds=count,
+        unjudged_scores=_probability(unjudged @ weights),
+        fitted_scores=_probability(known @ weights),
+        added_p={name: added_p(column) for column, name in enumerate(names, 1)},
+    )
+    if others:
+        others = replace(others, rankings=[*others.rankings, Ranking(NAME, blend.unjudged_scores)])
+    rankings = [*judged.rankings, Ranking(NAME, _probability(held_out))]
+    return blend, replace(judged, rankings=rankings, unjudged_rows=others)
+
+
+def as_fitted(judged: Judged, blend: Blend) -> Judged:
+    """The blend alone, with the scores of the model that saw every judged item."""
+    others = judged.unjudged_rows
+    others = others and replace(others, rankings=others.rankings[-1:])
+    return replace(judged, rankings=[Ranking(NAME, blend.fitted_scores)], unjudged_rows=others)
 
 
 def _check(judged: Judged) -> None:
@@ -108,8 +134,11 @@ def _folds(judged: Judged, features: Floats, random: np.random.Generator) -> Int
     return folds
 
 
-def _fit(features: Floats, truth: Bools, is_used: Bools, start: Floats) -> Floats:
-    """Newton's method. A standard normal prior keeps the weights finite where scores are alike."""
+def _fit(features: Floats, truth: Bools, is_used: Bools, start: Floats) -> tuple[Floats, float]:
+    """The weights and their loss, by Newton's method.
+
+    A standard normal prior keeps the weights finite where scores are alike.
+    """
     penalty = np.append(1e-6, np.ones(len(start) - 1))  # Next to none on the intercept.
 
     def derivatives(weights: Floats) -> tuple[float, Floats, Floats]:
@@ -132,7 +161,7 @@ def _fit(features: Floats, truth: Bools, is_used: Bools, start: Floats) -> Float
             step = np.linalg.solve(curvature, slope)
         else:
             step /= 2
-    return weights - step
+    return weights - step, loss
 
 
 def _probability(log_odds: Floats) -> Floats:

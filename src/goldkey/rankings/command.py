@@ -16,25 +16,17 @@ def _numbers(_context: object, _parameter: object, text: str | None) -> list[flo
         raise BadParameter("give numbers with commas between them, such as 5,20,100") from None
 
 
-@command(short_help="Judge rankings, and test which is better.")
+@command(cls=options.SectionedCommand, short_help="Judge rankings, and test which is better.")
 @argument(
     "ranked",
     nargs=-1,
     required=True,
     help="Plain lists, tables, TREC runs, or other tools' output. Several are compared.",
 )
+@options.section("Usual options")
 @option("--gold", metavar="FILE|wordnet", help="The right items, if the list has no marks.")
-@options.column("--truth", "marks (in the gold, with --gold)")
-@option(
-    "--positive",
-    metavar="VALUE",
-    multiple=True,
-    help="The mark of the right items, if it is not such as Y or 1.",
-)
 @option("--score", metavar="COL", multiple=True, help="A column of scores; repeat to compare.")
-@option("--item", metavar="COL", multiple=True, help="The column of items; repeat to join words.")
 @option("--group", metavar="COL", help="Column of documents or queries; none pools them.")
-@option("--lower-is-better", is_flag=True, help="Low scores rank first, as p-values do.")
 @option(
     "--by",
     metavar="FIGURE",
@@ -49,6 +41,11 @@ def _numbers(_context: object, _parameter: object, text: str | None) -> list[flo
     help="Precision and recall of the top N.",
     show_default=", ".join(map(str, defaults.AT)),
 )
+@options.report
+@option("--export", metavar="FILE", help="Write the leaderboard: .csv, .md, .tex…")
+@option("--plot", metavar="FILE", help="Draw the curves: .png, .svg or .pdf.")
+@options.as_json
+@options.section("What to work out")
 @option(
     "--missing",
     metavar="ignore|count|trec",
@@ -64,11 +61,20 @@ def _numbers(_context: object, _parameter: object, text: str | None) -> list[flo
     show_default="four bands of equal size",
 )
 @option("--blend", is_flag=True, help="Add a cross-validated combination of the scores.")
-@option("--exact", is_flag=True, help="Match items letter for letter.")
 @option("--max-fpr", metavar="RATE", default=defaults.MAX_FPR, help="Where the partial AUC ends.")
-@option("--resamples", metavar="N", default=defaults.RESAMPLES, help="For intervals and tests.")
-@option("--seed", metavar="N", default=defaults.SEED, help="For resamples and the blend's folds.")
-@options.wordnet
+@option("--resamples", metavar="N", default=defaults.RESAMPLES, help="Of a permutation test.")
+@option("--seed", metavar="N", default=defaults.SEED, help="For those, and the blend's folds.")
+@options.section("How to read the input")
+@options.column("--truth", "marks (in the gold, with --gold)")
+@option(
+    "--positive",
+    metavar="VALUE",
+    multiple=True,
+    help="The mark of the right items, if it is not such as Y or 1.",
+)
+@option("--item", metavar="COL", multiple=True, help="The column of items; repeat to join words.")
+@option("--lower-is-better", is_flag=True, help="Low scores rank first, as p-values do.")
+@option("--exact", is_flag=True, help="Match items letter for letter.")
 @option(
     "--format",
     metavar="NAME",
@@ -77,10 +83,18 @@ def _numbers(_context: object, _parameter: object, text: str | None) -> list[flo
 )
 @options.encoding
 @option("--gold-encoding", metavar="NAME", help="Encoding of the gold file, if it differs.")
+@options.wordnet
+@options.section("More output")
+@option(
+    "--show",
+    metavar="FIGURE",
+    multiple=True,
+    help="A column of the leaderboard, such as f1@5; repeat for more.",
+    show_default="the main figures",
+)
+@option("--name", metavar="NAME", multiple=True, help="What to call a ranking; one for each.")
 @option("--table", is_flag=True, help="Print the running TP and FP totals.")
 @option("--all", "everything", is_flag=True, help="Print every figure, interval, test and group.")
-@options.as_json
-@option("--plot", metavar="FILE", help="Draw the curves: .png, .svg or .pdf.")
 @option(
     "--curve",
     metavar="roc|pr|precision",
@@ -88,11 +102,9 @@ def _numbers(_context: object, _parameter: object, text: str | None) -> list[flo
     help="What --plot draws.",
     show_default="all three",
 )
-@options.report
 @option(
     "--corpus", metavar="PATH", multiple=True, help="Texts in which --report shows false positives."
 )
-@option("--export", metavar="FILE", help="Write the leaderboard: .csv, .md, .tex…")
 @option("--save-groups", metavar="FILE", help="Write the figures of each group: .csv, .tsv…")
 @option("--save-blend", metavar="FILE", help="Write the blend's ranking, with the unjudged items.")
 def roc(

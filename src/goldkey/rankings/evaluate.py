@@ -2,33 +2,41 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from math import comb
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from goldkey.arguments import several
-from goldkey.errors import InputError, option, require_known, require_range
+from goldkey.errors import InputError, counted, listed, option, require_known, require_range
 from goldkey.progress import Progress, silent
 from goldkey.rankings import defaults
 from goldkey.rankings.blend import NAME as BLEND
-from goldkey.rankings.blend import fit_blend
-from goldkey.rankings.compare import compare
+from goldkey.rankings.blend import Blend, as_fitted, fit_blend
 from goldkey.rankings.contexts import line_finder
-from goldkey.rankings.evaluation import Evaluation, Stratum
-from goldkey.rankings.figures import Column, all_columns, named_column
-from goldkey.rankings.judged import Judged
+from goldkey.rankings.judged import Judged, Ranking
+from goldkey.rankings.metrics import (
+    MetricColumn,
+    all_columns,
+    chance_average_precision,
+    named_column,
+)
 from goldkey.rankings.over_groups import GroupStudy
+from goldkey.rankings.over_items import ItemStudy
 from goldkey.rankings.readers.read import GoldInput, RankedInput, read_judged
-from goldkey.rankings.result import RankingResult
+from goldkey.rankings.result import GroupFigures, RankingFigures, RankingResult, Stratum
 from goldkey.rankings.strata import strata_of, within
-from goldkey.rankings.study import Settings
+from goldkey.rankings.study import Measured, RankingOptions, Study
 from goldkey.rankings.views.verdict import joined
 from goldkey.signature import signature
+from goldkey.stats.steps import ratio
 from goldkey.tables.defaults import ENCODING
 from goldkey.tables.files import FilePath
 
 _FEWEST_RESAMPLES, _MOST_RESAMPLES = 100, 10_000
+_MOST_PAIRS_IN_STRATA = 20_000
+"""As many as 200 rankings have without strata: a few seconds of tests."""
 
 
 def evaluate_ranking(
@@ -43,6 +51,8 @@ def evaluate_ranking(
     lower_is_better: bool = False,
     by: str | None = None,
     at: int | Iterable[int] | None = None,
+    show: str | Iterable[str] | None = None,
+    name: str | Iterable[str] | None = None,
     missing: str | None = None,
     strata: str | None = None,
     bands: float | Iterable[float] | None = None,
@@ -73,6 +83,9 @@ def evaluate_ranking(
         by: The figure that orders the leaderboard and is tested, such as "ap", "p@100" or
             "ndcg@10". None is the AUC; with groups or without negatives, AP.
         at: The lengths n for figures of the top n. None is 10, 100 and 1,000; with groups also 5.
+        show: The leaderboard's columns, such as ["f1@5", "f1@10"]. Unless `by` is given, the
+            first orders it.
+        name: What to call the rankings: a name for each, in the order of the input.
         missing: "ignore" the gold items that no list holds, or "count" them as never found.
             None is "ignore"; with a gold by group, "trec": as "count", less groups in no list.
         strata: A column, such as a frequency, within whose bands or values to judge again.
@@ -80,8 +93,8 @@ def evaluate_ranking(
         blend: Add a cross-validated combination of the rankings, named "blend".
         exact: Match items letter for letter, without folding case.
         max_fpr: The false-positive rate at which the partial AUC ends.
-        resamples: How many resamples the intervals and tests of AP and precision rest on.
-        seed: For those resamples, and for the blend's folds.
+        resamples: How many permutations a permutation test draws.
+        seed: For those permutations, and for the blend's folds.
         wordnet: The folder of WordNet's data, if it is in no usual place.
         format: The format of the ranked files, if their structure does not tell.
         encoding: The encoding of the input files.
@@ -108,7 +121,8 @@ def evaluate_ranking(
     require_range("seed", seed, 0)
     if (starts := several(bands)) and strata is None:
         raise InputError(f"{option('bands')} has no use without {option('strata')}; add that")
-    chosen = None if by is None else named_column(by, max_fpr)
+    shown = tuple(dict.fromkeys(named_column(figure, max_fpr, "show") for figure in several(show)))
+    chosen = next(iter(shown), None) if by is None else named_column(by, max_fpr, "by")
 
     find_lines = line_finder(corpus, ranked, encoding)
     judged = read_judged(
@@ -134,21 +148,25 @@ def evaluate_ranking(
             "the marks have no negatives: every item is positive; "
             f"to judge a list of hits alone, give {option('gold')} all the right items"
         )
-    fitted = None
+    judged, fitted = _renamed(judged, several(name)), None
     if blend:
-        fitted, blended = fit_blend(judged, seed, progress)
-        judged = replace(judged, rankings=[*judged.rankings, blended])
+        fitted, judged = fit_blend(judged, seed, progress)
 
     has_auc = judged.groups is None and not judged.truth.all()
-    chosen = chosen or Column("auc" if has_auc else "average_precision", 0, max_fpr)
-    columns = all_columns(_lengths(judged, lengths, chosen), max_fpr)
+    chosen = chosen or MetricColumn("auc" if has_auc else "average_precision", 0, max_fpr)
+    lengths = [*(lengths or _usual_lengths(judged)), *(c.n for c in (chosen, *shown) if c.n)]
     missing = missing or ("trec" if judged.groups and not judged.groups.share_gold else "ignore")
-    whole = compare(judged, Settings(columns, chosen, missing, int(resamples), int(seed)))
-    if whole.best.value(chosen) is None:
-        raise InputError(
-            f"{chosen.label} needs a list with both positives and negatives; "
-            f"try {option('by', 'ap')}"
-        )
+    columns = all_columns(map(int, lengths), max_fpr)
+    options = RankingOptions(columns, chosen, shown, missing, int(resamples), int(seed))
+
+    parts = tuple(_strata(judged, options, fitted, starts))
+    result = evaluate(judged, options, fitted)
+    for column in (chosen, *shown):
+        if result.rankings[0].value(column) is None:
+            raise InputError(
+                f"{column.label} needs a list with both positives and negatives; "
+                f"try {option('by' if column == chosen else 'show', 'ap')}"
+            )
     signed = signature(
         "roc",
         direction="lower" if lower_is_better else "higher",
@@ -160,52 +178,160 @@ def evaluate_ranking(
         seed=seed if blend or not judged.groups else None,
         gold=judged.gold_digest,
     )
-    return RankingResult(
-        **vars(replace(whole, strata=tuple(_strata(whole, starts)), blend=fitted)),
-        notes=(*judged.notes, *_hints(whole)),
+    return replace(
+        result,
+        strata=parts,
+        notes=(*judged.notes, *_hints(result)),
         signature=signed,
         inputs=judged.inputs,
         find_lines=find_lines,
     )
 
 
-def _lengths(judged: Judged, given: Sequence[int], by: Column) -> list[int]:
-    """Those given, or else the usual ones that the longest list reaches; and that of `by`."""
-    longest, usual = len(judged.truth), list(defaults.AT)
-    if judged.groups is not None:
-        longest, usual = int(np.bincount(judged.groups.ids).max()), list(defaults.AT_IN_GROUPS)
-    lengths = list(map(int, given)) or [n for n in usual if n <= longest] or [longest]
-    return [*lengths, by.n] if by.n else lengths
+def evaluate(judged: Judged, options: RankingOptions, blend: Blend | None) -> RankingResult:
+    """Every ranking's figures, of all the items or of one stratum."""
+    study = _study(judged, options)
+    measured = {ranking.name: study.measured(ranking.name) for ranking in judged.rankings}
+    if blend:
+        # Held-out scores understate a weak blend, and fitted ones flatter it. Its intervals run
+        # from the low end of the one to the high end of the other.
+        held_out = measured[BLEND].intervals
+        fitted = _study(as_fitted(judged, blend), options).measured(BLEND).intervals
+        for column, interval in held_out.items():
+            if interval and (hopeful := fitted[column]):
+                held_out[column] = interval[0], max(interval[1], hopeful[1])
+
+    items, found, positives = study.totals()
+    distinct: list[str] = []
+    rankings = []
+    for ranking in judged.rankings:
+        same_as = next((name for name in distinct if study.rank_alike(name, ranking.name)), None)
+        if same_as is None:
+            distinct.append(ranking.name)
+        rankings.append(
+            RankingFigures(
+                name=ranking.name,
+                items=round(items.sum().item()),
+                positives=round(found.sum().item()),
+                missing_gold=judged.missing_gold,
+                unjudged=judged.unjudged,
+                unlisted=ranking.unlisted,
+                same_as=same_as,
+                max_fpr=options.by.max_fpr,
+                baseline_precision=float(ratio(found**2, items * positives).mean()),
+                chance_average_precision=chance_average_precision(items, found, positives),
+                precision_at_range=measured[ranking.name].precision_ranges,
+                figures=_by_key(measured[ranking.name]),
+            )
+        )
+    groups = None
+    if judged.groups and isinstance(study, GroupStudy):
+        groups = GroupFigures(
+            column=judged.groups.column,
+            count=len(study.names),
+            without_positives=tuple(study.names.filter(positives == 0)),
+            without_auc=int(((positives == 0) | (items == found)).sum()),
+            absent=tuple(judged.groups.absent),
+            table=study.table(),
+        )
+    return RankingResult(
+        rankings=tuple(rankings),
+        groups=groups,
+        blend=blend,
+        settings=options,
+        judged=judged,
+        study=study,
+    )
 
 
-def _strata(whole: Evaluation, bands: Sequence[float]) -> Iterator[Stratum]:
-    if (column := whole.judged.strata) is None:
+def _study(judged: Judged, options: RankingOptions) -> Study:
+    if judged.groups:
+        return GroupStudy(judged, judged.groups, options)
+    return ItemStudy(judged, options)
+
+
+def _by_key(measured: Measured) -> dict[str, Any]:
+    """As in JSON: `auc`, `auc_ci`, and `precision_at` as a dict by length."""
+    figures: dict[str, Any] = {}
+    for suffix, entries in (("", measured.values), ("_ci", measured.intervals)):
+        for column, entry in entries.items():
+            if column.n:
+                figures.setdefault(column.key + suffix, {})[column.n] = entry
+            else:
+                figures[column.key + suffix] = entry
+    return figures
+
+
+def _renamed(judged: Judged, names: Sequence[str]) -> Judged:
+    if not names:
+        return judged
+    if not len(set(names)) == len(names) == len(judged.rankings):
+        raise InputError(
+            f"give {option('name')} a different name for each of the "
+            f"{counted(len(judged.rankings), 'ranking')}, in this order: "
+            f"{listed(ranking.name for ranking in judged.rankings)}"
+        )
+
+    def renamed(rankings: Sequence[Ranking]) -> list[Ranking]:
+        return [replace(r, name=str(name)) for r, name in zip(rankings, names, strict=True)]
+
+    others = judged.unjudged_rows
+    others = others and replace(others, rankings=renamed(others.rankings))
+    return replace(judged, rankings=renamed(judged.rankings), unjudged_rows=others)
+
+
+def _usual_lengths(judged: Judged) -> list[int]:
+    """Those of the usual lengths that some list reaches."""
+    usual: Sequence[int]
+    if judged.groups is None:
+        usual, longest = defaults.AT, len(judged.truth) - min(r.unlisted for r in judged.rankings)
+    else:
+        ids = judged.groups.ids
+        own_ids = (ids if (held := r.held) is None else ids[held] for r in judged.rankings)
+        usual, longest = defaults.AT_IN_GROUPS, max(np.bincount(x).max(initial=1) for x in own_ids)
+    return [n for n in usual if n <= longest] or [longest]
+
+
+def _strata(
+    judged: Judged, options: RankingOptions, blend: Blend | None, bands: Sequence[float]
+) -> Iterator[Stratum]:
+    if (column := judged.strata) is None:
         return
-    settings = replace(whole.settings, missing="ignore")
-    for name, rows in strata_of(column, bands):
-        positives = int(np.count_nonzero(whole.judged.truth & rows))
-        evaluation = compare(within(whole.judged, rows), settings) if positives else None
+    strata = list(strata_of(column, bands))
+    if (pairs := len(strata) * comb(len(judged.rankings), 2)) > _MOST_PAIRS_IN_STRATA:
+        raise InputError(
+            f"{len(judged.rankings)} rankings in {len(strata)} strata make {pairs:,} pairs, "
+            f"and the most is {_MOST_PAIRS_IN_STRATA:,}; choose some with {option('score')}"
+        )
+    options = replace(options, missing="ignore", is_stratum=True)
+    for name, rows in strata:
+        positives, evaluation = int(np.count_nonzero(judged.truth & rows)), None
+        if positives:
+            part, kept = within(judged, rows)
+            fitted = blend and replace(blend, fitted_scores=blend.fitted_scores[kept])
+            evaluation = evaluate(part, options, fitted)
         yield Stratum(column.name, name, int(np.count_nonzero(rows)), positives, evaluation)
 
 
-def _hints(result: Evaluation) -> Iterator[str]:
+def _hints(result: RankingResult) -> Iterator[str]:
     if not result.judged.is_trec:
         yield from _direction_hints(result)
-    elif isinstance(result.study, GroupStudy) and result.study.groups.has_broken_ties:
+    elif isinstance(result.study, GroupStudy) and result.study.has_broken_ties:
         yield (
             "some relevant documents have tied scores; as in trec_eval, "
             "the document whose name sorts last comes first"
         )
 
 
-def _direction_hints(result: Evaluation) -> Iterator[str]:
+def _direction_hints(result: RankingResult) -> Iterator[str]:
+    """Only where the whole interval is below chance: a gap that is noise gets no hint."""
     backwards: dict[str, list[str]] = {}
     for ranking, figures in zip(result.judged.rankings, result.rankings, strict=True):
-        if figures.auc is None or figures.unlisted or ranking.name == BLEND:
+        if figures.auc_ci is None or figures.unlisted or ranking.name == BLEND:
             continue
         # Positives that are never found lower the AUC, whichever way the scores run.
         never_found = 0 if result.missing == "ignore" else figures.missing_gold
-        if figures.auc * (figures.positives + never_found) < 0.5 * figures.positives:
+        if figures.auc_ci[1] * (figures.positives + never_found) < 0.5 * figures.positives:
             remedy = f"if low scores are the good ones, add {option('lower_is_better', True)}"
             if ranking.is_reversed:
                 remedy = "the first row, or the lowest value, is read as the best"

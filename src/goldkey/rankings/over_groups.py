@@ -5,46 +5,51 @@ from collections.abc import Sequence
 import numpy as np
 import polars as pl
 
-from goldkey.arrays import Floats, Ints
-from goldkey.rankings.figures import Column
-from goldkey.rankings.grouped import GroupedLists
-from goldkey.rankings.judged import Judged
-from goldkey.rankings.over_items import band_lengths
-from goldkey.rankings.significance import Test, mean_interval, paired_t_test
-from goldkey.rankings.study import Band, Measured, Settings, Trace
-from goldkey.stats.steps import ratio
+from goldkey.arrays import Array, Floats, Ints, distinct, ranges, starts_run
+from goldkey.rankings.judged import Groups, Judged, Ranking
+from goldkey.rankings.metrics import MetricColumn
+from goldkey.rankings.study import Band, Measured, RankingOptions, Trace, band_lengths
+from goldkey.stats.curve import Curve
+from goldkey.stats.intervals import mean_interval
+from goldkey.stats.paired import Test, sign_flip_test
+from goldkey.stats.steps import Steps, ideal_steps, ratio
 
 _ROC_POINTS = 100
 
 
 class GroupStudy:
-    def __init__(self, judged: Judged, settings: Settings) -> None:
-        self._settings = settings
-        self.groups = GroupedLists(
-            judged, settings.missing != "ignore", settings.missing == "count"
-        )
-        self._steps = {ranking.name: self.groups.steps(ranking) for ranking in judged.rankings}
+    """With `missing="count"`, groups that only the gold has follow the rest, as empty lists."""
+
+    def __init__(self, judged: Judged, groups: Groups, options: RankingOptions) -> None:
+        self._judged, self._ids, self._options = judged, groups.ids, options
+        self.curves: dict[str, Curve] = {}
+        self.has_broken_ties = False
+        counts_absent = options.missing == "count"
+        self.names = pl.concat([groups.names, groups.absent]) if counts_absent else groups.names
+        self.items = self._count(groups.ids)
+        self.found = self._count(groups.ids[judged.truth])
+        self._ideal, self.positives = self._best_order(groups, options.missing != "ignore")
+        if counts_absent:
+            self.positives[len(groups.names) :] = groups.absent_positives
+        self._longest: dict[str, int] = {}
+        self._steps = {ranking.name: self._steps_of(ranking) for ranking in judged.rankings}
         self._by_group = {
-            name: {column: column.values(steps) for column in settings.columns}
+            name: {column: column.values(steps) for column in options.columns}
             for name, steps in self._steps.items()
         }
 
     def measured(self, name: str) -> Measured:
         by_group, steps = self._by_group[name], self._steps[name]
-        ranges = {n: steps.hits_range_in_top(n) for n in self._settings.lengths}
+        ranges = {n: np.mean(steps.hits_range_in_top(n), axis=1) / n for n in self._options.lengths}
         return Measured(
             {column: _mean(values) for column, values in by_group.items()},
-            {column: mean_interval(by_group[column]) for column in self._settings.tested},
-            {
-                n: (float(low.mean() / n), float(high.mean() / n))
-                for n, (low, high) in ranges.items()
-            },
+            {column: mean_interval(by_group[column]) for column in self._options.tested},
+            {n: (float(low), float(high)) for n, (low, high) in ranges.items()},
         )
 
     def table(self) -> pl.DataFrame:
         """Every figure of every ranking in every group."""
-        groups = self.groups
-        counts = {"group": groups.names, "items": groups.items, "positives": groups.positives}
+        counts = {"group": self.names, "items": self.items, "positives": self.positives}
         return pl.concat(
             pl.DataFrame(counts | {column.name: values for column, values in by_group.items()})
             .select(pl.lit(name).alias("ranking"), pl.all())
@@ -52,40 +57,117 @@ class GroupStudy:
             for name, by_group in self._by_group.items()
         )
 
-    def totals(self) -> tuple[Ints, Ints, Ints]:
-        return self.groups.items, self.groups.found, self.groups.positives
+    def totals(self) -> tuple[Array, Array, Array]:
+        return self.items, self.found, self.positives
 
     def rank_alike(self, a: str, b: str) -> bool:
         pairs = zip(self._by_group[a].values(), self._by_group[b].values(), strict=True)
         return all(np.array_equal(first, second, equal_nan=True) for first, second in pairs)
 
-    def tests(self, pairs: Sequence[tuple[str, str]]) -> dict[Column, list[Test]]:
+    def test_name(self, column: MetricColumn) -> str:
+        return "sign-flip test over groups"
+
+    def tests(self, column: MetricColumn, pairs: Sequence[tuple[str, str]]) -> list[Test]:
         values = self._by_group
-        return {
-            column: [paired_t_test(values[a][column] - values[b][column]) for a, b in pairs]
-            for column in self._settings.tested
-            if _mean(next(iter(values.values()))[column]) is not None
-        }
+        return [sign_flip_test(values[a][column] - values[b][column]) for a, b in pairs]
 
     def roc(self, name: str) -> tuple[Floats, Floats]:
         """The mean of the groups' curves at each rate, so that its area is their mean AUC."""
         rates = np.linspace(0, 1, _ROC_POINTS + 1)
-        columns = (Column("partial_auc_raw", 0, rate) for rate in rates)
+        columns = (MetricColumn("partial_auc_raw", 0, rate) for rate in rates)
         areas = [_mean(column.values(self._steps[name])) or 0.0 for column in columns]
         heights = np.diff(areas) * _ROC_POINTS
         middles = (rates[1:] + rates[:-1]) / 2
         return np.concatenate([[0], middles, [1]]), np.concatenate([[0], heights, heights[-1:]])
 
     def trace(self, name: str) -> Trace:
-        steps, lengths = self._steps[name], band_lengths(int(self.groups.items.max()))
+        steps, lengths = self._steps[name], band_lengths(self._longest[name])
         hits = (steps.hits_in_top(n) for n in lengths)
-        means = np.array([(x.mean(), ratio(x, steps.positives).mean()) for x in hits])
+        means = np.array([(x.mean(), ratio(x, steps.positives).mean()) for x in hits]).reshape(
+            -1, 2
+        )
         return Trace(lengths, means[:, 0] / lengths, means[:, 1])
 
     def band(self, name: str) -> Band:
-        steps, lengths = self._steps[name], band_lengths(int(self.groups.items.max()))
+        steps, lengths = self._steps[name], band_lengths(self._longest[name])
         intervals = [mean_interval(steps.hits_in_top(n) / n) or (np.nan, np.nan) for n in lengths]
-        return Band(lengths, *np.transpose(intervals))
+        return Band(lengths, *np.reshape(intervals, (-1, 2)).T)
+
+    def _count(self, ids: Array) -> Ints:
+        return np.bincount(ids, minlength=len(self.names))
+
+    def _best_order(self, groups: Groups, counts_missing: bool) -> tuple[Steps, Ints]:
+        ids, grades, judged = groups.gold_ids, groups.gold_grades, self._judged
+        if not counts_missing:
+            ids = groups.ids[judged.truth]
+            grades = np.ones(len(ids)) if judged.grades is None else judged.grades[judged.truth]
+        order = _order_in_groups(ids, grades)
+        ids, grades = ids[order].astype(np.int64), grades[order]
+        starts = (starts_run(ids) | starts_run(grades)).nonzero()[0]
+        counts = np.diff(starts, append=len(ids))
+        return ideal_steps(grades[starts], counts, ids[starts], len(self.names)), self._count(ids)
+
+    def _steps_of(self, ranking: Ranking) -> Steps:
+        ids, scores, truth = self._ids, ranking.scores, self._judged.truth
+        grades, lengths = self._judged.grades, self.items
+        if (held := ranking.held) is None:
+            order = _order_in_groups(ids, scores)
+        else:
+            order = held.nonzero()[0][_order_in_groups(ids[held], scores[held])]
+            lengths = self._count(ids[held])
+        self._longest[ranking.name] = int(lengths.max())
+        ids, scores, rows = ids[order], scores[order], truth[order].nonzero()[0]
+
+        tie_starts = np.append((starts_run(ids) | starts_run(scores)).nonzero()[0], len(ids))
+        tie_of_hit = tie_starts.searchsorted(rows, "right") - 1
+        if self._judged.is_trec and (tie_starts[tie_of_hit + 1] - tie_starts[tie_of_hit] > 1).any():
+            self.has_broken_ties = True
+            order = self._by_name_in_ties(order, tie_starts, distinct(tie_of_hit))
+            tie_starts = np.arange(len(ids) + 1)
+            tie_of_hit = rows = truth[order].nonzero()[0]
+        firsts = starts_run(tie_of_hit).nonzero()[0]  # Each step's first, among all the hits.
+        ties, owner = tie_of_hit[firsts], ids[rows[firsts]].astype(np.int64)
+        hits = gain = np.diff(firsts, append=len(rows))
+        if grades is not None:
+            gain = np.bincount(np.arange(len(hits)).repeat(hits), grades[order][rows], len(hits))
+        found, negatives = self._count(ids[rows]), self.items - self.found
+        return Steps(
+            hits=hits,
+            size=tie_starts[ties + 1] - tie_starts[ties],
+            gain=gain,
+            above=tie_starts[ties] - (lengths.cumsum() - lengths)[owner],
+            hits_above=firsts - (found.cumsum() - found)[owner],
+            positives=self.positives,
+            negatives=negatives,
+            unlisted_hits=self.found - found,
+            unlisted_misses=negatives - (lengths - found),
+            ideal=self._ideal,
+            owner=owner,
+        )
+
+    def _by_name_in_ties(self, order: Ints | slice, tie_starts: Ints, ties: Ints) -> Ints:
+        """`order`, with the rows of these ties as trec_eval has them: the last name first."""
+        assert self._judged.items is not None
+        rows, sizes = np.arange(len(self._ids))[order], tie_starts[ties + 1] - tie_starts[ties]
+        places = ranges(tie_starts[ties], sizes)
+        tied = rows[places]
+        frame = pl.DataFrame(
+            {"tie": ties.repeat(sizes), "name": self._judged.items.gather(tied), "row": tied}
+        )
+        rows[places] = frame.sort("tie", "name", descending=[False, True])["row"].to_numpy()
+        return rows
+
+
+def _order_in_groups(ids: Array, scores: Array) -> Ints | slice:
+    """The order by group, and in each group by falling score. Runs usually come in it already."""
+    is_later = ids[1:] > ids[:-1]
+    if (is_later | ((ids[1:] == ids[:-1]) & (scores[1:] <= scores[:-1]))).all():
+        return slice(None)
+    by_score = scores.argsort()[::-1]
+    # Sorting values is several times as fast as a stable sort of indices.
+    keys = (ids[by_score].astype(np.int64) << 32) | np.arange(len(ids))
+    keys.sort()
+    return by_score.take(keys & (2**32 - 1))
 
 
 def _mean(by_group: Floats) -> float | None:

@@ -1,17 +1,22 @@
 """The result of evaluating rankings."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
 import orjson
 import polars as pl
 
 from goldkey.display.result import Displayable
-from goldkey.errors import InputError, option
-from goldkey.rankings import frames
+from goldkey.errors import InputError, option, require_known
+from goldkey.rankings.blend import Blend
+from goldkey.rankings.comparisons import Comparison, compare_pairs
 from goldkey.rankings.contexts import FindLines
-from goldkey.rankings.evaluation import Evaluation
+from goldkey.rankings.judged import Judged, Ranking
+from goldkey.rankings.metrics import Cut, MetricColumn
+from goldkey.rankings.study import RankingOptions, Study
+from goldkey.stats.curve import Curve
+from goldkey.stats.intervals import Interval
 from goldkey.tables.files import FilePath
 from goldkey.tables.inputs import InputSummary
 
@@ -19,24 +24,174 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 
-@dataclass(frozen=True, eq=False, kw_only=True)
-class RankingResult(Evaluation, Displayable):
+@dataclass(frozen=True)
+class RankingFigures:
+    """One ranking's counts and figures. With groups, counts are totals and figures are means.
+
+    Attributes:
+        items: The judged items, in this list or in those that it is compared with.
+        positives: How many of them are right.
+        missing_gold: The gold's positives that no list holds.
+        unjudged: The listed items that the gold does not judge.
+        unlisted: The items that only other lists hold.
+        same_as: An earlier ranking that orders the items in the same way, if there is one.
+        baseline_precision: The average precision of a list whose items are all tied.
+        chance_average_precision: That of the items in random order, on average.
+        precision_at_range: The worst and the best precision over the orders of a tie.
+        figures: Each is an attribute too: `auc`, `auc_ci`, `average_precision`,
+            `average_precision_ci`, `ndcg`, `reciprocal_rank`, `precision_at[n]` and so on.
+            What is undefined is None.
+    """
+
+    name: str
+    items: int
+    positives: int
+    missing_gold: int
+    unjudged: int
+    unlisted: int
+    same_as: str | None
+    max_fpr: float
+    baseline_precision: float
+    chance_average_precision: float
+    precision_at_range: dict[int, Interval]
+    figures: dict[str, Any]
+
+    def __getattr__(self, key: str) -> Any:
+        if key not in vars(self).get("figures", ()):
+            raise AttributeError(key)
+        return self.figures[key]
+
+    def value(self, column: MetricColumn) -> float | None:
+        found = self.figures[column.key]
+        value: float | Cut | None = found[column.n] if column.n else found
+        return value.value if isinstance(value, Cut) else value
+
+    def interval(self, column: MetricColumn) -> Interval | None:
+        """The 95% interval. Headline figures have one, and with groups so do `by` and `show`."""
+        found = self.figures.get(f"{column.key}_ci")
+        interval: Interval | None = found.get(column.n) if found and column.n else found
+        return interval
+
+
+@dataclass(frozen=True, eq=False)
+class GroupFigures:
+    """The documents or queries that the figures are means over.
+
+    Attributes:
+        column: The column that names them.
+        count: How many there are.
+        without_positives: Those with nothing to find. They score 0, as in trec_eval.
+        without_auc: How many lack positives or negatives, and so are not in the mean AUC.
+        absent: Those that only the gold has. They are left out, unless `missing="count"`.
+        table: Every figure, in a row for each ranking and group.
+    """
+
+    column: str
+    count: int
+    without_positives: tuple[str, ...]
+    without_auc: int
+    absent: tuple[str, ...]
+    table: pl.DataFrame
+
+
+@dataclass(frozen=True, eq=False)
+class Stratum:
+    """A band or value of the strata column, judged alone.
+
+    Attributes:
+        name: The value, or the least and the greatest, as in "5 to 9".
+        evaluation: None if none of its items is positive.
+    """
+
+    column: str
+    name: str
+    items: int
+    positives: int
+    evaluation: "RankingResult | None"
+
+
+@dataclass(frozen=True, eq=False, kw_only=True, repr=False)
+class RankingResult(Displayable):
     """What `evaluate_ranking` returns. `result[name]` gives one ranking's figures.
 
     Attributes:
         rankings: Each one's figures, in the order of the input; `best` is the leader's.
-        comparisons: The paired test of each two, by the figure that `by` names.
-        tests: Such tests for the AUC, AP and each precision at n as well, by the figure's name.
         groups: With groups, the figures of each.
         strata: With strata, the evaluation within each.
         blend: With a blend, its weights.
+        study: Gives the points to draw: `roc(name)`, `trace(name)` and `band(name)`.
         find_lines: Where the corpus is at hand, gives some items' lines in it for the report.
     """
 
-    notes: tuple[str, ...]
-    signature: str
+    rankings: tuple[RankingFigures, ...]
+    groups: GroupFigures | None = None
+    strata: tuple[Stratum, ...] = ()
+    blend: Blend | None = None
+    settings: RankingOptions
+    judged: Judged
+    study: Study
+    notes: tuple[str, ...] = ()
+    signature: str = ""
     inputs: tuple[InputSummary, ...] = ()
     find_lines: FindLines | None = None
+    _compared: dict[MetricColumn, tuple[Comparison, ...]] = field(default_factory=dict, init=False)
+
+    def __getitem__(self, name: str) -> RankingFigures:
+        return self.rankings[self.judged.rankings.index(self.ranking(name))]
+
+    @property
+    def by(self) -> str:
+        """The name of the figure that orders the leaderboard."""
+        return self.settings.by.name
+
+    @property
+    def missing(self) -> str:
+        return self.settings.missing
+
+    @property
+    def curves(self) -> dict[str, Curve]:
+        """Each ranking's ROC curve. With groups there are none."""
+        return self.study.curves
+
+    @property
+    def comparisons(self) -> tuple[Comparison, ...]:
+        """The paired test of each two, by the figure that `by` names."""
+        return self.compared_by(self.settings.by)
+
+    @property
+    def tests(self) -> dict[str, tuple[Comparison, ...]]:
+        """Such tests for the AUC, AP and each precision at n as well, by the figure's name."""
+        defined = (c for c in self.settings.tested if self.rankings[0].value(c) is not None)
+        return {column.name: self.compared_by(column) for column in defined}
+
+    def compared_by(self, column: MetricColumn) -> tuple[Comparison, ...]:
+        """The paired test of each two by one figure. It is made when it is first asked for."""
+        if column not in self._compared:
+            is_defined = self.rankings[0].value(column) is not None
+            self._compared[column] = compare_pairs(self, column) if is_defined else ()
+        return self._compared[column]
+
+    @property
+    def best(self) -> RankingFigures:
+        """The first on the leaderboard. Of equals, that is the first in the input."""
+        return self.leaderboard()[0]
+
+    def has_interval(self, column: MetricColumn) -> bool:
+        return column.metric.is_headline or (bool(self.groups) and column in self.settings.tested)
+
+    def leaderboard(self) -> list[RankingFigures]:
+        return sorted(self.rankings, key=lambda ranking: -(ranking.value(self.settings.by) or 0))
+
+    def ranking(self, name: str | None = None) -> Ranking:
+        name = self.best.name if name is None else name
+        by_name = {ranking.name: ranking for ranking in self.judged.rankings}
+        require_known("ranking", name, by_name)
+        return by_name[name]
+
+    def against(self, name: str, column: MetricColumn) -> dict[str, Comparison]:
+        """One ranking's tests by one figure, by the name of the other ranking."""
+        pairs = (pair for pair in self.compared_by(column) if name in (pair.a, pair.b))
+        return {pair.b if pair.a == name else pair.a: pair for pair in pairs}
 
     def __repr__(self) -> str:
         by = self.settings.by
@@ -47,13 +202,13 @@ class RankingResult(Evaluation, Displayable):
         """What the command prints; with `everything`, what it prints with `--all`."""
         from goldkey.rankings.views.text import ranking_text
 
-        return ranking_text(self, self.inputs, self.signature, everything)
+        return ranking_text(self, everything)
 
     def _content(self) -> dict[str, Any]:
         from goldkey.rankings.views.verdict import verdict_lines
 
         content = {"by": self.by, "verdict": verdict_lines(self), **_figures_and_tests(self)}
-        content["tests"] = {name: _tests(self, name) for name in self.tests}
+        content["tests"] = {name: _as_dicts(pairs) for name, pairs in self.tests.items()}
         if self.groups:
             about = {key: value for key, value in vars(self.groups).items() if key != "table"}
             content["groups"] = about | {"figures": orjson.Fragment(self.groups.table.write_json())}
@@ -69,7 +224,9 @@ class RankingResult(Evaluation, Displayable):
 
     def table(self) -> pl.DataFrame:
         """The leaderboard, with every figure; with strata, also that of each."""
-        return frames.leaderboard_frame(self)
+        from goldkey.rankings.views.frames import leaderboard_frame
+
+        return leaderboard_frame(self)
 
     def group_table(self) -> pl.DataFrame:
         """Every figure, in a row for each ranking and group."""
@@ -79,18 +236,22 @@ class RankingResult(Evaluation, Displayable):
 
     def blend_table(self) -> pl.DataFrame:
         """Every item with the blend's probability, best first. `gold` is null for the unjudged."""
+        from goldkey.rankings.views.frames import blend_frame
+
         if self.blend is None:
             raise InputError(f"there is no blend; add {option('blend', True)}")
-        return frames.blend_frame(self, self.blend)
+        return blend_frame(self, self.blend)
 
     def walk(self, name: str | None = None) -> pl.DataFrame:
         """The running totals down one ranking. Tied items all show the totals after their tie."""
-        return frames.walk_frame(self, name).drop("positives", "negatives")
+        from goldkey.rankings.views.frames import walk_frame
+
+        return walk_frame(self, name).drop("positives", "negatives")
 
     def export(self, path: FilePath) -> None:
         """Write `table()`, by extension. .md and .tex get its main figures, set for a paper."""
         from goldkey.display.table import export_table
-        from goldkey.rankings.views.paper import paper_table
+        from goldkey.rankings.views.tables import paper_table
 
         export_table(self.table(), path, paper=paper_table(self))
 
@@ -103,18 +264,18 @@ class RankingResult(Evaluation, Displayable):
     def to_html(self) -> str:
         from goldkey.rankings.views.page import ranking_page
 
-        return ranking_page(self, self.inputs, self.notes, self.signature, self.find_lines)
+        return ranking_page(self)
 
 
-def _figures_and_tests(result: Evaluation | None) -> dict[str, Any]:
+def _figures_and_tests(result: RankingResult | None) -> dict[str, Any]:
     if result is None:
         return {"rankings": [], "comparisons": []}
     rankings = [
         {key: value for key, value in vars(r).items() if key != "figures"} | r.figures
         for r in result.rankings
     ]
-    return {"rankings": rankings, "comparisons": _tests(result, result.by)}
+    return {"rankings": rankings, "comparisons": _as_dicts(result.comparisons)}
 
 
-def _tests(result: Evaluation, figure: str) -> list[dict[str, Any]]:
-    return [{**vars(pair), "verdict": pair.verdict} for pair in result.tests.get(figure, ())]
+def _as_dicts(pairs: Sequence[Comparison]) -> list[dict[str, Any]]:
+    return [{**vars(pair), "verdict": pair.verdict} for pair in pairs]

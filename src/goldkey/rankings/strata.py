@@ -58,8 +58,8 @@ def _require_few(count: int, column: str) -> None:
         )
 
 
-def within(judged: Judged, rows: Bools) -> Judged:
-    """Only these rows, and only the groups that have a positive among them.
+def within(judged: Judged, rows: Bools) -> tuple[Judged, Bools]:
+    """Only these rows, and only the groups that have a positive among them; and the rows kept.
 
     Gold items that no list holds have no stratum, so none is missing.
     """
@@ -68,7 +68,7 @@ def within(judged: Judged, rows: Bools) -> Judged:
         rows = rows & np.isin(groups.ids, groups.ids[rows & judged.truth])
         kept, ids = np.unique(groups.ids[rows], return_inverse=True)
         groups = replace(groups, ids=ids, names=groups.names.gather(kept))
-    return Judged(
+    part = Judged(
         items=None if judged.items is None else judged.items.filter(rows),
         truth=judged.truth[rows],
         rankings=[ranking.taking(rows) for ranking in judged.rankings],
@@ -79,3 +79,4 @@ def within(judged: Judged, rows: Bools) -> Judged:
         groups=groups,
         is_trec=judged.is_trec,
     )
+    return part, rows

@@ -1,39 +1,50 @@
-"""What judging over items and judging over groups have in common."""
+"""The options of an evaluation, and what each way of judging gives: over items or over groups."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any, NamedTuple, Protocol
+from functools import cached_property
+from typing import NamedTuple, Protocol
 
-from goldkey.arrays import Floats, Ints
-from goldkey.rankings.figures import Column
-from goldkey.rankings.significance import Interval, Test
+import numpy as np
+
+from goldkey.arrays import Array, Floats, Ints, distinct
+from goldkey.rankings.metrics import Cut, MetricColumn
+from goldkey.stats.curve import Curve
+from goldkey.stats.intervals import Interval
+from goldkey.stats.paired import Test
+
+_BAND_POINTS = 60
 
 
 @dataclass(frozen=True)
-class Settings:
-    columns: tuple[Column, ...]
-    by: Column
+class RankingOptions:
+    columns: tuple[MetricColumn, ...]
+    """Every figure that is worked out."""
+    by: MetricColumn
+    show: tuple[MetricColumn, ...]
+    """The leaderboard's columns, if the user chose them."""
     missing: str
     """One of ignore, count and trec, which counts missing items but not missing groups."""
     resamples: int
     seed: int
+    is_stratum: bool = False
 
     @property
     def lengths(self) -> list[int]:
         return [column.n for column in self.columns if column.key == "precision_at"]
 
-    @property
-    def tested(self) -> list[Column]:
+    @cached_property
+    def tested(self) -> list[MetricColumn]:
         """The columns that have paired tests, `by` first."""
-        return [self.by, *(c for c in self.columns if c.figure.is_headline and c != self.by)]
+        headline = (column for column in self.columns if column.metric.is_headline)
+        return list(dict.fromkeys([self.by, *self.show, *headline]))
 
 
 class Measured(NamedTuple):
     """One ranking's figures."""
 
-    values: dict[Column, Any]
-    """A float, a `Cut`, or None where the figure is undefined."""
-    intervals: dict[Column, Interval | None]
+    values: dict[MetricColumn, float | Cut | None]
+    intervals: dict[MetricColumn, Interval | None]
     precision_ranges: dict[int, Interval]
 
 
@@ -56,20 +67,32 @@ class Band(NamedTuple):
 class Study(Protocol):
     """The rankings of one input, by name."""
 
+    curves: dict[str, Curve]
+    """Empty unless each ranking is one list, judged whole."""
+
     def measured(self, name: str) -> Measured: ...
 
-    def totals(self) -> tuple[Ints, Ints, Ints]:
+    def totals(self) -> tuple[Array, Array, Array]:
         """For the one list or each group: its items, their positives, and all that count."""
 
     def rank_alike(self, a: str, b: str) -> bool:
         """Whether no figure and no test can tell the two apart."""
 
-    def tests(self, pairs: Sequence[tuple[str, str]]) -> dict[Column, list[Test]]:
-        """For each tested column that is defined, the test of each pair's a − b."""
+    def tests(self, column: MetricColumn, pairs: Sequence[tuple[str, str]]) -> list[Test]:
+        """The test of each pair's a − b."""
+
+    def test_name(self, column: MetricColumn) -> str:
+        """As in a sentence: "DeLong's test"."""
 
     def roc(self, name: str) -> tuple[Floats, Floats]:
         """False and true positive rates, at enough points to draw the curve."""
 
-    def trace(self, name: str) -> Trace: ...
+    def trace(self, name: str) -> Trace:
+        """It ends where the ranking's own list does, and so does the band."""
 
     def band(self, name: str) -> Band: ...
+
+
+def band_lengths(longest: int) -> Ints:
+    lengths = np.geomspace(1, max(longest, 1), _BAND_POINTS).round().astype(np.int64)
+    return distinct(lengths[lengths <= longest])

@@ -1,6 +1,7 @@
-"""Two-sided p values. Importing SciPy for them would add a third to a small command's time."""
+"""The normal and t distributions. Importing SciPy would add a third to a small command's time."""
 
 import math
+from functools import cache
 
 
 def normal_p(z: float) -> float:
@@ -16,6 +17,16 @@ def student_p(t: float, freedom: float) -> float:
     if t * t > 3:  # Each form converges quickly on its own side.
         return _incomplete_beta(x, rest, freedom / 2, 0.5)
     return 1 - _incomplete_beta(rest, x, 0.5, freedom / 2)
+
+
+@cache
+def student_quantile(p: float, freedom: int) -> float:
+    """The t whose two-sided p is `p`, by bisection."""
+    low, high = 0.0, 1 / p  # With one degree of freedom it is below 1 / p; with more, lower still.
+    while high - low > 1e-10:
+        middle = (low + high) / 2
+        low, high = (middle, high) if student_p(middle, freedom) > p else (low, middle)
+    return low
 
 
 def _incomplete_beta(x: float, rest: float, a: float, b: float) -> float:

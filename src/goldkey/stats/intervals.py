@@ -8,13 +8,18 @@ import numpy as np
 from goldkey.arrays import Floats
 from goldkey.stats.curve import Curve
 from goldkey.stats.delong import auc_variance
+from goldkey.stats.distributions import student_quantile
+from goldkey.stats.steps import Steps
 
 LEVEL = 0.05
 Z_95 = NormalDist().inv_cdf(1 - LEVEL / 2)
 
 Interval = tuple[float, float]
 
-_FEW_MISPLACED = 30
+_FEW_MISPLACED = 20
+"""Below so many, a variance read off the data is often far too small. Chosen by simulation."""
+_POISSON_BOUNDS = (0.0, 0.0513, 0.3554, 0.8177)
+"""The Poisson means at which 0, 1, 2 and 3 events or more have a chance of 5%."""
 
 
 def wilson_interval(share: float, trials: float) -> Interval:
@@ -23,6 +28,21 @@ def wilson_interval(share: float, trials: float) -> Interval:
     middle = (share + weight / 2) / (1 + weight)
     reach = math.sqrt(weight * max(share * (1 - share), 0) + weight**2 / 4) / (1 + weight)
     return min(max(middle - reach, 0.0), share), max(min(middle + reach, 1.0), share)
+
+
+def share_interval(share: float, trials: float) -> Interval:
+    """Wilson's interval as Brown, Cai and DasGupta (2001) modify it.
+
+    With one or two hits or misses, the near end is Poisson's. Wilson's can cover as little as 84%.
+    """
+
+    def low_end(part: float) -> float:
+        hits, low = part * trials, wilson_interval(part, trials)[0]
+        if hits > 2.999:
+            return low
+        return min(low, float(np.interp(hits, range(4), _POISSON_BOUNDS)) / trials)
+
+    return low_end(share), max(1 - low_end(1 - share), share)
 
 
 def logit_interval(share: float, variance: float) -> Interval:
@@ -42,12 +62,39 @@ def auc_interval(curve: Curve) -> Interval | None:
     """
     if not curve.negatives:
         return None
-    low, high = logit_interval(curve.auc, auc_variance(curve))
-    misplaced = min(curve.positives, curve.negatives) * min(curve.auc, 1 - curve.auc)
-    if misplaced >= _FEW_MISPLACED and low < high:
-        return low, high
-    wide = newcombe_interval(curve.auc, curve.positives, curve.negatives)
-    return min(low, wide[0]), max(high, wide[1])
+    interval = logit_interval(curve.auc, auc_variance(curve))
+    if _is_trusted(interval, curve.auc, min(curve.positives, curve.negatives)):
+        return interval
+    return _union(interval, newcombe_interval(curve.auc, curve.positives, curve.negatives))
+
+
+def average_precision_interval(value: float, steps: Steps) -> Interval:
+    """The logit interval (Boyd, Eng and Page, 2013), with the variance of the delta method.
+
+    Where few items are out of place, it is widened to hold that of a share of the positives.
+    """
+    interval = logit_interval(value, _average_precision_variance(value, steps))
+    if _is_trusted(interval, value, int(steps.positives)):
+        return interval
+    return _union(interval, share_interval(value, int(steps.positives)))
+
+
+def _is_trusted(interval: Interval, value: float, items: int) -> bool:
+    return items * min(value, 1 - value) >= _FEW_MISPLACED and interval[0] < interval[1]
+
+
+def _union(a: Interval, b: Interval) -> Interval:
+    return min(a[0], b[0]), max(a[1], b[1])
+
+
+def _average_precision_variance(value: float, steps: Steps) -> float:
+    """An item raises or lowers the precision at each positive from its own place down."""
+    precision, weight = steps.hits_through / steps.through, steps.hits / steps.through
+    of_hit = precision + (weight * (1 - precision))[::-1].cumsum()[::-1]
+    of_miss = (weight * precision)[::-1].cumsum()[::-1]
+    misses = np.diff(steps.through - steps.hits_through, prepend=0)
+    spread = steps.hits @ (of_hit - value) ** 2 + misses @ of_miss**2
+    return float(spread / steps.positives**2)
 
 
 def newcombe_interval(auc: float, positives: int, negatives: int) -> Interval:
@@ -66,8 +113,16 @@ def newcombe_interval(auc: float, positives: int, negatives: int) -> Interval:
 
 
 def mean_interval(values: Floats) -> Interval | None:
-    """For the mean of figures between 0 and 1, such as each query's AP. NaN is left out."""
+    """For the mean of figures between 0 and 1, such as each query's AP. NaN is left out.
+
+    It is Wilson's, on Korn and Graubard's (1998) effective number of trials. Many values give
+    Student's interval; a few give a wider one, which allows for their skew.
+    """
     values = values[~np.isnan(values)]
-    if len(values) < 2:
+    if (count := len(values)) < 2:
         return None
-    return wilson_interval(float(values.mean()), len(values))
+    mean, variance = float(values.mean()), float(values.var(ddof=1))
+    # Values that happen to agree do not make the mean certain: they count as a trial each.
+    trials_each = max(mean * (1 - mean) / variance, 1) if variance > 1e-20 else 1
+    shrinkage = (Z_95 / student_quantile(LEVEL, count - 1)) ** 2
+    return wilson_interval(mean, count * trials_each * shrinkage)

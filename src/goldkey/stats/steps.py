@@ -18,7 +18,7 @@ class Steps:
     """One list or many. A step is a score that a positive has, with all the items tied at it.
 
     A figure is written once over these arrays, and so serves one list, the list of each group,
-    and each resample. Steps run from the top down along the first axis. Resamples lie along a
+    and each permutation. Steps run from the top down along the first axis. Permutations lie along a
     second axis; the steps of groups lie end to end, told apart by `owner`.
     """
 
@@ -83,7 +83,7 @@ class Steps:
         return self._where(self.above < n)
 
     def _where(self, is_kept: Array) -> "Steps":
-        """In a single list, the steps kept must be its first. In resamples, those kept in any."""
+        """In one list, the steps kept must be its first; in permutations, those kept in any."""
         kept: Ints | slice
         if self.owner is None:
             kept = slice(np.count_nonzero(is_kept.any(axis=1) if is_kept.ndim > 1 else is_kept))
@@ -142,7 +142,7 @@ class Steps:
             start, end = start.clip(max=n), end.clip(max=n)
         discounts = 1 / np.log2(start + 2)
         if (is_tie := steps.size != 1).any() or start.ndim > 1:
-            is_tie |= start.ndim > 1  # In a resample, places are not whole numbers.
+            is_tie |= start.ndim > 1  # In a permutation, a step may be empty.
             discounts[is_tie] = ratio(_discounts(start[is_tie], end[is_tie]), steps.size[is_tie])
         return steps.total(steps.gain * discounts)
 

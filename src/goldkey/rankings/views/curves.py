@@ -1,10 +1,16 @@
 """The curves that the plot and the page both draw."""
 
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
 import numpy as np
 
 from goldkey.arrays import Array
-from goldkey.rankings.evaluation import Evaluation
 from goldkey.rankings.study import Trace
+
+if TYPE_CHECKING:
+    from goldkey.rankings.result import RankingResult
 
 PANELS = {
     "roc": ("ROC", "False positive rate", "True positive rate"),
@@ -19,7 +25,7 @@ def trace_points(trace: Trace, panel: str) -> tuple[Array, Array]:
 
 
 def reference_curves(
-    result: Evaluation, first: Trace
+    result: RankingResult, first: Trace
 ) -> dict[str, tuple[tuple[Array, Array], Trace]]:
     """The ROC curve and trace of the best order, of chance and of the worst."""
     if result.groups:  # Each has its own best and worst; only the ROC diagonal is common.

@@ -1,22 +1,26 @@
 """The HTML report of a ranking evaluation."""
 
-from collections.abc import Sequence
+from __future__ import annotations
+
 from functools import partial
 from itertools import pairwise
+from typing import TYPE_CHECKING
 
 import polars as pl
 
 from goldkey.display.page import Page, Room, Table, Tone, cut_note, render
-from goldkey.rankings.contexts import FindLines
-from goldkey.rankings.evaluation import Evaluation
-from goldkey.rankings.views import cells, verdict
+from goldkey.display.table import Cell, DisplayTable, cell_text
+from goldkey.rankings.views import tables as cells
+from goldkey.rankings.views import verdict
 from goldkey.rankings.views.page_curves import chart_data
 from goldkey.rankings.views.page_items import item_data, score_texts
-from goldkey.tables.inputs import InputSummary
+
+if TYPE_CHECKING:
+    from goldkey.rankings.result import RankingResult
 
 _MOST_TESTS, _MOST_GROUP_ROWS, _MOST_SUGGESTIONS = 2000, 15_000, 1000
 _TEST_TONES: dict[str, Tone] = {"better": "good"}
-_KINDS_OF_FIGURE = ("With intervals", "Of the top n", "Of the whole list", "At the best cut")
+_KINDS_OF_FIGURE = ("With intervals", "Other figures")
 _MEANINGS = {
     "auc": ("AUC", "is the chance that a right item ranks above a wrong one. Chance gives 0.5."),
     "average_precision": (
@@ -35,33 +39,27 @@ _MEANINGS = {
 }
 
 
-def ranking_page(
-    result: Evaluation,
-    inputs: Sequence[InputSummary],
-    notes: Sequence[str],
-    signature: str,
-    find_lines: FindLines | None,
-) -> str:
-    build = partial(_page, result, inputs, notes, signature, find_lines)
-    return render("goldkey.rankings.views", build)
+def ranking_page(result: RankingResult) -> str:
+    return render("goldkey.rankings.views", partial(_page, result))
 
 
-def _page(
-    result: Evaluation,
-    inputs: Sequence[InputSummary],
-    notes: Sequence[str],
-    signature: str,
-    find_lines: FindLines | None,
-    room: Room,
-) -> Page:
-    main = cells.main_columns(result)
+def _cells(table: DisplayTable) -> tuple[list[str], list[list[str]]]:
+    def text(cell: Cell) -> str:
+        return f"{cell_text(cell)} {getattr(cell, 'mark', '')}".rstrip()
+
+    return list(table.header), [list(map(text, row)) for row in table.rows]
+
+
+def _page(result: RankingResult, room: Room) -> Page:
+    main = verdict.main_columns(result)
     figures = _figures(result)
     tables = {
-        "leaderboard": Table("Leaderboard", *cells.leaderboard_cells(result)),
+        "leaderboard": Table("Leaderboard", *_cells(cells.leaderboard_table(result))),
         "tests": _tests(result, room),
-        "strata": result.strata and Table("Strata", *cells.strata_cells(result)),
+        "strata": result.strata and Table("Strata", *_cells(cells.strata_table(result))),
         "groups": _groups(result, room),
-        "weights": result.blend and Table("Blend", *cells.blend_cells(result.blend.weights)),
+        "weights": result.blend
+        and Table("Blend", *_cells(cells.blend_table(result.blend.weights))),
         "suggestions": _suggestions(result, room),
     }
     present = {key: table for key, table in tables.items() if isinstance(table, Table)}
@@ -70,7 +68,10 @@ def _page(
         title="Rankings against the gold",
         verdict=verdict.verdict_lines(result),
         tables=present | figures,
-        data={"charts": chart_data(result, room), "items": item_data(result, find_lines, room)},
+        data={
+            "charts": chart_data(result, room),
+            "items": item_data(result, result.find_lines, room),
+        },
         context={
             "parts": list(present),
             "summary": verdict.summary_lines(result),
@@ -84,30 +85,32 @@ def _page(
             "main_meanings": dict(x for key, x in _MEANINGS.items() if key in main_keys),
             "other_meanings": dict(x for key, x in _MEANINGS.items() if key not in main_keys),
         },
-        inputs=inputs,
-        notes=notes,
-        signature=signature,
+        inputs=result.inputs,
+        notes=result.notes,
+        signature=result.signature,
     )
 
 
-def _figures(result: Evaluation) -> dict[str, Table]:
-    main, tables = cells.main_columns(result), {}
-    for name, columns in zip(_KINDS_OF_FIGURE, [main, *cells.other_columns(result)], strict=True):
+def _figures(result: RankingResult) -> dict[str, Table]:
+    main, tables = verdict.main_columns(result), {}
+    for name, columns in zip(_KINDS_OF_FIGURE, [main, cells.other_columns(result)], strict=True):
         if columns:
-            header, rows = cells.figure_cells(result, columns, with_interval=main)
+            header, rows = _cells(cells.figure_table(result, columns, with_interval=main))
             # On paper an interval may be parted from its figure, so it names that.
             header[1:] = [f"{a}, {b}" if b.startswith("95%") else b for a, b in pairwise(header)]
             tables[name.lower().replace(" ", "-")] = Table(name, header, rows)
+    if cuts := cells.cut_table(result):
+        tables["at-the-best-cut"] = Table("At the best cut", *_cells(cuts))
     return tables
 
 
-def _tests(result: Evaluation, room: Room) -> Table | None:
-    columns, rankings = cells.main_columns(result), len(cells.distinct_rankings(result))
+def _tests(result: RankingResult, room: Room) -> Table | None:
+    columns, rankings = verdict.main_columns(result), len(cells.distinct_rankings(result))
     if not (total := len(columns) * rankings * (rankings - 1) // 2):
         return None
-    parts = [cells.paired_cells(result, x, only_best=total > room(_MOST_TESTS)) for x in columns]
-    rows = [[x.label, *row] for x, part in zip(columns, parts, strict=True) for row in part.rows]
-    first, second, _, *rest = parts[0].header
+    parts = [_cells(cells.paired_table(result, x, total > room(_MOST_TESTS))) for x in columns]
+    rows = [[x.label, *row] for x, part in zip(columns, parts, strict=True) for row in part[1]]
+    first, second, _, *rest = parts[0][0]
     return Table(
         "Paired tests",
         ["Figure", first, second, "Gain", *rest],
@@ -119,7 +122,7 @@ def _tests(result: Evaluation, room: Room) -> Table | None:
     )
 
 
-def _groups(result: Evaluation, room: Room) -> Table | None:
+def _groups(result: RankingResult, room: Room) -> Table | None:
     """The groups in which the leader does worst come first."""
     if result.groups is None:
         return None
@@ -128,7 +131,7 @@ def _groups(result: Evaluation, room: Room) -> Table | None:
     ordered = table.sort(
         leaders_figure.over("group"), "group", nulls_last=True, maintain_order=True
     )
-    header, rows = cells.group_cells(result, ordered.head(room(_MOST_GROUP_ROWS)))
+    header, rows = _cells(cells.group_table(result, ordered.head(room(_MOST_GROUP_ROWS))))
     return Table(
         "Groups",
         [header[1], header[0], *header[2:]],
@@ -138,7 +141,7 @@ def _groups(result: Evaluation, room: Room) -> Table | None:
     )
 
 
-def _suggestions(result: Evaluation, room: Room) -> Table | None:
+def _suggestions(result: RankingResult, room: Room) -> Table | None:
     unjudged = result.judged.unjudged_rows
     if result.blend is None or unjudged is None or not len(unjudged.items):
         return None

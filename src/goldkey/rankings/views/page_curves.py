@@ -1,23 +1,27 @@
 """The curves of a ranking report, and the cuts that can be read off them."""
 
-from typing import Any
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from goldkey.arrays import Array, distinct
 from goldkey.display.page import Room, shown
 from goldkey.display.styles import line_style
-from goldkey.rankings.evaluation import Evaluation
 from goldkey.rankings.study import Trace
-from goldkey.rankings.views.cells import distinct_rankings
 from goldkey.rankings.views.curves import CASE_DASHES, PANELS, reference_curves, trace_points
 from goldkey.rankings.views.page_items import score_texts
+from goldkey.rankings.views.tables import distinct_rankings
 from goldkey.rankings.views.verdict import figure_text
+
+if TYPE_CHECKING:
+    from goldkey.rankings.result import RankingResult
 
 _POINTS_IN_ALL, _MOST_BANDS = 20_000, 20
 
 
-def chart_data(result: Evaluation, room: Room) -> dict[str, Any]:
+def chart_data(result: RankingResult, room: Room) -> dict[str, Any]:
     board = distinct_rankings(result)
     panels = [panel for panel in PANELS if panel != "roc" or result.best.auc is not None]
     points = room(_POINTS_IN_ALL // len(board), 20)
@@ -55,12 +59,12 @@ def _thinned(columns: tuple[Array, ...], most: int, digits: int = 4) -> list[Arr
     return [column[kept].round(digits) for column in columns]
 
 
-def _band(result: Evaluation, name: str) -> list[Array] | None:
+def _band(result: RankingResult, name: str) -> list[Array] | None:
     band = result.study.band(name)
     return None if np.isnan(band.low).any() else _thinned(band, len(band.lengths))
 
 
-def _cuts(result: Evaluation, name: str, trace: Trace) -> dict[str, Any]:
+def _cuts(result: RankingResult, name: str, trace: Trace) -> dict[str, Any]:
     """With groups, means at some lengths. Without, whole ties are kept, as a threshold would."""
     if result.groups:
         return {"n": trace.lengths, "precision": trace.precision, "recall": trace.recall}

@@ -1,7 +1,9 @@
 """The items of a ranking report: as many as fit, their ranks, and each ranking's mistakes."""
 
+from __future__ import annotations
+
 from collections.abc import Sequence
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import polars as pl
@@ -10,15 +12,17 @@ from goldkey.arrays import Array, Ints, reversed_order
 from goldkey.display.page import Room, cut_note, shown
 from goldkey.errors import InputError, counted
 from goldkey.rankings.contexts import FindLines
-from goldkey.rankings.evaluation import Evaluation
 from goldkey.rankings.judged import Judged, Ranking
-from goldkey.rankings.views.cells import distinct_rankings
+from goldkey.rankings.views.tables import distinct_rankings
+
+if TYPE_CHECKING:
+    from goldkey.rankings.result import RankingResult
 
 _MOST_RANKS, _MOST_ITEMS = 250_000, 100_000
 _MISTAKES, _MOST_IN_CONTEXT = 50, 300
 
 
-def item_data(result: Evaluation, find_lines: FindLines | None, room: Room) -> dict[str, Any]:
+def item_data(result: RankingResult, find_lines: FindLines | None, room: Room) -> dict[str, Any]:
     judged, board = result.judged, distinct_rankings(result)
     rankings = [result.ranking(figures.name) for figures in board.values()]
     standings = [_standing(judged, ranking) for ranking in rankings]
@@ -97,7 +101,7 @@ def _is_outranked(judged: Judged, ranking: Ranking, rows: Ints) -> Array:
     return is_outranked.gather(rows).fill_null(False).to_numpy()
 
 
-def _ranks(result: Evaluation, ranking: Ranking, standing: Array) -> Array:
+def _ranks(result: RankingResult, ranking: Ranking, standing: Array) -> Array:
     """Tied items all have the first of their places."""
     if result.groups:
         return -standing

@@ -1,7 +1,9 @@
 """ROC, precision-recall and precision-at-n curves, from a few hundred points each."""
 
+from __future__ import annotations
+
 from collections.abc import Sequence
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
@@ -11,16 +13,18 @@ from goldkey.display.fonts import add_fallback_fonts
 from goldkey.display.plots import plain
 from goldkey.display.styles import line_style
 from goldkey.errors import InputError, require_known
-from goldkey.rankings.evaluation import Evaluation, RankingFigures
-from goldkey.rankings.views.cells import distinct_rankings
 from goldkey.rankings.views.curves import CASE_DASHES, PANELS, reference_curves, trace_points
+from goldkey.rankings.views.tables import distinct_rankings
 from goldkey.rankings.views.verdict import label
+
+if TYPE_CHECKING:
+    from goldkey.rankings.result import RankingFigures, RankingResult
 
 _IN_LEGEND, _MOST_BANDS = 20, 3
 _SIDE, _LEFT, _BOTTOM, _TOP, _LEGEND = 3.6, 0.75, 0.6, 0.4, 2.9  # inches
 
 
-def ranking_figure(result: Evaluation, panels: Sequence[str] | None) -> Figure:
+def ranking_figure(result: RankingResult, panels: Sequence[str] | None) -> Figure:
     has_roc = result.best.auc is not None
     panels = panels or [panel for panel in PANELS if has_roc or panel != "roc"]
     for panel in panels:
@@ -58,7 +62,7 @@ def ranking_figure(result: Evaluation, panels: Sequence[str] | None) -> Figure:
     return figure
 
 
-def _add_bands(axes: Axes, result: Evaluation, names: Sequence[str]) -> None:
+def _add_bands(axes: Axes, result: RankingResult, names: Sequence[str]) -> None:
     """Many bands would hide each other, so then only the leader has one."""
     for place, name in enumerate(names if len(names) <= _MOST_BANDS else names[:1]):
         colour, _ = line_style(place)
@@ -80,7 +84,7 @@ def _scale_lengths(axes: Axes, longest: int) -> None:
 
 def _add_legend(
     figure: Figure,
-    result: Evaluation,
+    result: RankingResult,
     board: dict[str, RankingFigures],
     cases: list[str],
     left: float,

@@ -1,52 +1,57 @@
 """A ranking evaluation for the terminal: the verdict, then tables and a character plot."""
 
+from __future__ import annotations
+
 import math
 import textwrap
-from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain, zip_longest
+from collections.abc import Iterable, Iterator
+from itertools import zip_longest
+from typing import TYPE_CHECKING
 
 import numpy as np
 
-from goldkey.display.text import input_lines, shortened, text_table
+from goldkey.display.table import DisplayTable
+from goldkey.display.text import input_lines, shortened
 from goldkey.printable import printable
-from goldkey.rankings.evaluation import Evaluation
-from goldkey.rankings.figures import Column
-from goldkey.rankings.views import cells
-from goldkey.rankings.views.verdict import summary_lines, verdict_lines
-from goldkey.tables.inputs import InputSummary
+from goldkey.rankings.views import tables
+from goldkey.rankings.views.verdict import main_columns, summary_lines, verdict_lines
+
+if TYPE_CHECKING:
+    from goldkey.rankings.result import RankingResult
 
 _COLUMNS, _ROWS = 51, 17
 _MARKERS = "●ox+"
-_WIDTH = 100
+_WIDTH, _WIDEST_CELL = 100, 60
 _MOST_GROUPS = 10
 
 
-def ranking_text(
-    result: Evaluation, inputs: Sequence[InputSummary], signature: str, everything: bool
-) -> str:
+def ranking_text(result: RankingResult, everything: bool) -> str:
     """More rankings than the plot can draw get only the main figures, unless `everything`."""
-    count = len(cells.distinct_rankings(result))
-    is_brief = count > len(_MARKERS) and not everything
+    count = len(tables.distinct_rankings(result))
     sections = [
-        input_lines(inputs),
+        input_lines(result.inputs),
         _paragraph(verdict_lines(result)),
-        text_table(*cells.leaderboard_cells(result), "<>", widest=60),
+        tables.leaderboard_table(result).text(_WIDEST_CELL),
         _paragraph(summary_lines(result)),
-        *_strata(result),
-        *_blend(result),
     ]
-    if is_brief:
-        sections.append(f"--all adds the other figures, and tests of {_pairs(result, count)}.")
+    if result.strata:
+        title = printable(tables.strata_title(result))
+        sections.append(f"{title}\n{tables.strata_table(result).text()}")
+    if result.blend:
+        weights = sorted(result.blend.weights.items(), key=lambda pair: -abs(pair[1]))
+        lines = [
+            f"The blend is judged by {result.blend.folds}-fold cross-validation.",
+            "Its weights, on standardised signed logarithms: "
+            + ", ".join(f"{name} {weight:+.3f}" for name, weight in weights),
+        ]
+        sections.append(_paragraph(lines))
+    if count > len(_MARKERS) and not everything:
+        pairs = f"the {len(result.comparisons):,} pairs"
+        pairs += f" ({math.comb(count, 2):,} distinct)" * (count < len(result.rankings))
+        sections.append(f"--all adds the other figures, and tests of {pairs}.")
     else:
         sections += _details(result, everything)
-    return "\n\n".join(filter(None, [*sections, printable(signature)]))
-
-
-def _pairs(result: Evaluation, distinct: int) -> str:
-    pairs = f"the {len(result.comparisons):,} pairs"
-    if distinct == len(result.rankings):
-        return pairs
-    return f"{pairs} ({math.comb(distinct, 2):,} distinct)"
+    return "\n\n".join(filter(None, [*sections, printable(result.signature)]))
 
 
 def _paragraph(lines: Iterable[str]) -> str:
@@ -56,69 +61,33 @@ def _paragraph(lines: Iterable[str]) -> str:
     )
 
 
-def _details(result: Evaluation, everything: bool) -> Iterator[str]:
-    main = cells.main_columns(result)
-    if len(cells.distinct_rankings(result)) > 1:
-        for column in main if everything else main[:1]:
-            table = text_table(*cells.paired_cells(result, column), "<<>>>><", widest=60)
-            yield f"{cells.test_title(result, column)}\n{table}"
+def _details(result: RankingResult, everything: bool) -> Iterator[str]:
+    main = main_columns(result)
+    if len(tables.distinct_rankings(result)) > 1:
+        for column in main if everything else [result.settings.by]:
+            table = tables.paired_table(result, column).text(_WIDEST_CELL)
+            yield f"{tables.test_title(result, column)}\n{table}"
     if everything:
-        yield from _wrapped(result, list(filter(result.has_interval, main)), intervals=True)
-    yield from _other_figures(result)
+        yield from _turned(tables.figure_table(result, main, with_interval=main), "Main figures")
+    yield from _turned(tables.figure_table(result, tables.other_columns(result)), "Other figures")
+    if cuts := tables.cut_table(result):
+        yield cuts.text(_WIDEST_CELL)
     if result.groups and (everything or len(result.groups.table) <= _MOST_GROUPS):
-        yield text_table(*cells.group_cells(result), "<<>")
+        yield tables.group_table(result).text()
     if result.best.auc is not None and not result.groups:
         yield _plot(result)
 
 
-def _other_figures(result: Evaluation) -> Iterator[str]:
-    """One table with a column for each ranking, if that fits the width."""
-    kinds = cells.other_columns(result)
-    header, rows = cells.figure_cells(result, list(chain(*kinds)))
-    titles, *figures = zip(["Other figures", *header[1:]], *rows, strict=True)
-    table = text_table(titles, figures, "<")
-    if max(map(len, table.splitlines())) <= _WIDTH:
-        yield table
-    else:
-        for columns in kinds:
-            yield from _wrapped(result, columns)
+def _turned(table: DisplayTable, corner: str) -> Iterator[str]:
+    """With a column for each ranking, and a few of those at a time."""
+    for start in range(0, len(table.rows), len(_MARKERS)):
+        part = table.rows[start : start + len(_MARKERS)]
+        header, *rows = zip([corner, *table.header[1:]], *part, strict=True)
+        yield DisplayTable(header, rows, table.note).text()
 
 
-def _wrapped(result: Evaluation, columns: list[Column], intervals: bool = False) -> Iterator[str]:
-    """As few tables as fit the width, of about equal size."""
-
-    def table(part: list[Column]) -> str:
-        return text_table(*cells.figure_cells(result, part, part if intervals else ()), "<>")
-
-    for count in range(1, len(columns) + 1):
-        size = -(-len(columns) // count)
-        tables = [table(columns[start : start + size]) for start in range(0, len(columns), size)]
-        if size == 1 or max(text.index("\n") for text in tables) <= _WIDTH:
-            yield from tables
-            return
-
-
-def _strata(result: Evaluation) -> Iterator[str]:
-    if result.strata:
-        title = cells.strata_title(result)
-        if len(cells.distinct_rankings(result)) > 1:
-            title += " (* leads; † significantly worse)"
-        yield f"{printable(title)}\n{text_table(*cells.strata_cells(result), '<>')}"
-
-
-def _blend(result: Evaluation) -> Iterator[str]:
-    if result.blend:
-        weights = ", ".join(map(" ".join, cells.blend_cells(result.blend.weights).rows))
-        yield _paragraph(
-            [
-                f"The blend is judged by {result.blend.folds}-fold cross-validation.",
-                f"Its weights, on standardised signed logarithms: {weights}",
-            ]
-        )
-
-
-def _plot(result: Evaluation) -> str:
-    grid, board = np.full((_ROWS, _COLUMNS), " "), cells.distinct_rankings(result)
+def _plot(result: RankingResult) -> str:
+    grid, board = np.full((_ROWS, _COLUMNS), " "), tables.distinct_rankings(result)
 
     def draw(x: np.ndarray, y: np.ndarray, marker: str) -> None:
         along = np.linspace(0, x[-1] + y[-1], 8 * _COLUMNS)

@@ -1,16 +1,22 @@
 """What a ranking evaluation says, in sentences."""
 
+from __future__ import annotations
+
 from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING
 
 from goldkey.display.text import shortened
 from goldkey.errors import counted, listed
-from goldkey.rankings.evaluation import DECIMALS, LAST_DIGIT, Evaluation, RankingFigures
-from goldkey.rankings.figures import Column
+from goldkey.rankings.comparisons import DECIMALS, LAST_DIGIT
+from goldkey.rankings.metrics import MetricColumn
+
+if TYPE_CHECKING:
+    from goldkey.rankings.result import RankingFigures, RankingResult
 
 _MOST_NAMES, _MOST_RIVALS = 5, 2
 
 
-def verdict_lines(result: Evaluation) -> list[str]:
+def verdict_lines(result: RankingResult) -> list[str]:
     """Which ranking leads, whom it beats, and where another figure or a stratum disagrees."""
     board = [ranking for ranking in result.leaderboard() if ranking.same_as is None]
     if len(result.rankings) == 1:
@@ -24,9 +30,32 @@ def verdict_lines(result: Evaluation) -> list[str]:
     ]
 
 
-def label(result: Evaluation, column: Column) -> str:
+def label(result: RankingResult, column: MetricColumn) -> str:
     """A figure's name in a sentence."""
     return f"mean {column.label}" if result.groups else column.label
+
+
+def main_columns(result: RankingResult) -> list[MetricColumn]:
+    """The leaderboard's: those that the user chose, or else the headline figures, `by` first."""
+    by, show = result.settings.by, result.settings.show
+    if show:
+        return list(show if by in show else (by, *show))
+    return [
+        column
+        for column in result.settings.tested
+        if result.rankings[0].value(column) is not None
+        if column == by or column.suits_groups or not result.groups
+    ]
+
+
+def recall_caveat(result: RankingResult, columns: Sequence[MetricColumn]) -> str:
+    """For a table that has recall, where some of the gold is left out."""
+    has_recall = any(column.key in ("recall_at", "f1_at") for column in columns)
+    if not (has_recall and result.judged.missing_gold and result.missing == "ignore"):
+        return ""
+    found = result.best.positives
+    whole = found + result.judged.missing_gold
+    return f"Recall is out of the {counted(found, 'listed positive')}, not the gold's {whole:,}."
 
 
 def figure_text(value: float | None) -> str:
@@ -42,28 +71,27 @@ def joined(names: Sequence[str], width: int = 100) -> str:
 
 
 def interval_text(interval: tuple[float, float] | None) -> str:
-    """DeLong's interval for a perfect list has no width, which must not be read as certainty."""
-    return "–".join(map(figure_text, interval)) if interval and interval[0] < interval[1] else "–"
+    return "–".join(map(figure_text, interval)) if interval else "–"
 
 
-def _with_interval(ranking: RankingFigures, column: Column) -> str:
+def _with_interval(ranking: RankingFigures, column: MetricColumn) -> str:
     text, interval = figure_text(ranking.value(column)), interval_text(ranking.interval(column))
     return text if interval == "–" else f"{text} (95% interval {interval})"
 
 
-def _alone(result: Evaluation) -> str:
+def _alone(result: RankingResult) -> str:
     best, by = result.best, result.settings.by
     return f"The {label(result, by)} of {joined([best.name])} is {_with_interval(best, by)}."
 
 
-def leaders(result: Evaluation) -> list[str]:
+def leaders(result: RankingResult) -> list[str]:
     """The rankings that share the first place."""
     by = result.settings.by
     top = result.best.value(by) or 0
     return [r.name for r in result.leaderboard() if top - (r.value(by) or 0) < 1e-12]
 
 
-def _lead(result: Evaluation, board: Sequence[RankingFigures]) -> str:
+def _lead(result: RankingResult, board: Sequence[RankingFigures]) -> str:
     by, names = result.settings.by, leaders(result)
     if len(names) > 1:
         value = figure_text(board[0].value(by))
@@ -71,7 +99,7 @@ def _lead(result: Evaluation, board: Sequence[RankingFigures]) -> str:
     return f"{joined(names)} has the largest {label(result, by)}, {_with_interval(board[0], by)}."
 
 
-def _tests(result: Evaluation, board: Sequence[RankingFigures]) -> Iterator[str]:
+def _tests(result: RankingResult, board: Sequence[RankingFigures]) -> Iterator[str]:
     best, tied = board[0].name, leaders(result)
     pairs = result.against(best, result.settings.by)
     beaten, barely, level, untested = claims = [
@@ -94,20 +122,19 @@ def _tests(result: Evaluation, board: Sequence[RankingFigures]) -> Iterator[str]
             yield f"{subject} {claim.format(rest if is_all else joined(names))}."
 
 
-def _disagreements(result: Evaluation, board: Sequence[RankingFigures]) -> Iterator[str]:
+def _disagreements(result: RankingResult, board: Sequence[RankingFigures]) -> Iterator[str]:
     """The rankings that another of the main figures puts above the leader."""
     best, by = board[0], result.settings.by
-    rivals: dict[str, list[Column]] = {}
-    for column in result.settings.tested[1:]:
+    rivals: dict[str, list[MetricColumn]] = {}
+    for column in main_columns(result):
         rival = max(board, key=lambda ranking: ranking.value(column) or 0)
-        pair = result.against(best.name, column).get(rival.name)
-        if pair is not None and not pair.is_tiny:
+        if (rival.value(column) or 0) - (best.value(column) or 0) >= LAST_DIGIT:
             rivals.setdefault(rival.name, []).append(column)
 
-    def is_significant(name: str, column: Column) -> bool:
+    def is_significant(name: str, column: MetricColumn) -> bool:
         return result.against(best.name, column)[name].winner is not None
 
-    def gap(name: str, column: Column) -> str:
+    def gap(name: str, column: MetricColumn) -> str:
         values = " against ".join(figure_text(r.value(column)) for r in (result[name], best))
         outcome = "significant" if is_significant(name, column) else "not significant"
         return f"{column.label} ({values}, {outcome})"
@@ -123,14 +150,14 @@ def _disagreements(result: Evaluation, board: Sequence[RankingFigures]) -> Itera
         yield f"{subject} disagree: {'; '.join(claims)}."
 
 
-def _alike(result: Evaluation) -> Iterator[str]:
+def _alike(result: RankingResult) -> Iterator[str]:
     if families := [names for names in alike_names(result).values() if len(names) > 1]:
         shown = "; ".join(map(joined, families[:_MOST_NAMES]))
         more = "; and more" if families[_MOST_NAMES:] else ""
         yield f"These rank alike, and are shown and tested once: {shown}{more}."
 
 
-def alike_names(result: Evaluation) -> dict[str, list[str]]:
+def alike_names(result: RankingResult) -> dict[str, list[str]]:
     """For each distinct ranking, in the order of the leaderboard: all its names."""
     families: dict[str, list[str]] = {}
     for ranking in result.leaderboard():
@@ -138,7 +165,7 @@ def alike_names(result: Evaluation) -> dict[str, list[str]]:
     return families
 
 
-def _strata(result: Evaluation) -> Iterator[str]:
+def _strata(result: RankingResult) -> Iterator[str]:
     by, best = result.settings.by, result.best.name
     parts = {
         stratum.name: stratum.evaluation
@@ -166,7 +193,7 @@ def _strata(result: Evaluation) -> Iterator[str]:
     yield f"{joined([best])} is significantly behind {where}."
 
 
-def summary_lines(result: Evaluation) -> list[str]:
+def summary_lines(result: RankingResult) -> list[str]:
     """What was counted, and what was left out."""
     best, groups = result.best, result.groups
     items = counted(best.items, "item")

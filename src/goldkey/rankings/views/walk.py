@@ -1,18 +1,23 @@
 """The running totals down each ranking, as text."""
 
+from __future__ import annotations
+
 from collections.abc import Iterator
+from typing import TYPE_CHECKING
 
 import polars as pl
 
 from goldkey.printable import printable
-from goldkey.rankings.evaluation import Evaluation
-from goldkey.rankings.frames import walk_frame
+from goldkey.rankings.views.frames import walk_frame
 from goldkey.tables.strings import transformed
+
+if TYPE_CHECKING:
+    from goldkey.rankings.result import RankingResult
 
 _SLICE, _WIDEST = 100_000, 60
 
 
-def walk_text(result: Evaluation) -> Iterator[str]:
+def walk_text(result: RankingResult) -> Iterator[str]:
     """In pieces, since there may be millions of lines."""
     for name in (ranking.name for ranking in result.rankings):
         walk = walk_frame(result, name)

@@ -1,14 +1,20 @@
 """A ranking evaluation as data frames."""
 
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
 import numpy as np
 import polars as pl
 
 from goldkey.rankings import blend
-from goldkey.rankings.evaluation import Evaluation, RankingFigures
 from goldkey.rankings.judged import Judged
 
+if TYPE_CHECKING:
+    from goldkey.rankings.result import RankingFigures, RankingResult
 
-def leaderboard_frame(result: Evaluation) -> pl.DataFrame:
+
+def leaderboard_frame(result: RankingResult) -> pl.DataFrame:
     """With strata, the whole comes first and has no stratum; each stratum's rows follow."""
 
     def row(ranking: RankingFigures) -> dict[str, str | float | None]:
@@ -33,7 +39,7 @@ def leaderboard_frame(result: Evaluation) -> pl.DataFrame:
     return pl.DataFrame(rows, schema)
 
 
-def walk_frame(result: Evaluation, name: str | None) -> pl.DataFrame:
+def walk_frame(result: RankingResult, name: str | None) -> pl.DataFrame:
     """The running totals, with the `positives` and `negatives` that they run towards."""
     ranking, judged = result.ranking(name), result.judged
     frame = pl.DataFrame({"item": _items(judged), "gold": judged.truth, "score": ranking.scores})
@@ -63,7 +69,7 @@ def walk_frame(result: Evaluation, name: str | None) -> pl.DataFrame:
     )
 
 
-def blend_frame(result: Evaluation, fitted: blend.Blend) -> pl.DataFrame:
+def blend_frame(result: RankingResult, fitted: blend.Blend) -> pl.DataFrame:
     """Every item by its probability, best first. `gold` is null for the unjudged."""
     judged, others = result.judged, result.judged.unjudged_rows
     groups = judged.groups and judged.groups.names.gather(judged.groups.ids)

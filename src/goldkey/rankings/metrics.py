@@ -1,6 +1,6 @@
 """The figures of a ranking, each registered once.
 
-An entry of `FIGURES` reaches the text, JSON, `table()` and exports, the means over groups, and
+An entry of `METRICS` reaches the text, JSON, `table()` and exports, the means over groups, and
 `by=` with its paired test.
 """
 
@@ -15,6 +15,8 @@ from goldkey.arrays import Array
 from goldkey.errors import InputError, option, quoted, require_range
 from goldkey.stats.steps import Steps, ratio
 
+_HARMONIC = (1 / np.arange(1, 1001)).cumsum()
+
 
 @dataclass(frozen=True)
 class Cut:
@@ -27,15 +29,10 @@ class Cut:
     value: float
 
 
-def number(value: float | Cut) -> float:
-    """A figure as one number."""
-    return value.value if isinstance(value, Cut) else value
-
-
 @dataclass(frozen=True)
-class Figure:
+class Metric:
     label: str
-    compute: Callable[[Steps, "Column"], Array]
+    compute: Callable[[Steps, "MetricColumn"], Array]
     """A number for each list: the higher, the better."""
     aliases: tuple[str, ...] = ()
     """Other names that `by=` takes."""
@@ -48,10 +45,10 @@ class Figure:
     needs_both_classes: bool = False
     """It is undefined for a list without positives or without negatives."""
     is_headline: bool = False
-    """It always has an interval and paired tests, and is in the first table."""
+    """It always has an interval and paired tests."""
 
 
-class Column(NamedTuple):
+class MetricColumn(NamedTuple):
     """A figure with its settings, such as precision at 100: one column of the leaderboard."""
 
     key: str
@@ -60,8 +57,14 @@ class Column(NamedTuple):
     max_fpr: float
 
     @property
-    def figure(self) -> Figure:
-        return FIGURES[self.key]
+    def metric(self) -> Metric:
+        return METRICS[self.key]
+
+    @property
+    def suits_groups(self) -> bool:
+        """A short list's ROC curve changes with the lists beside it, and a best cut for each
+        group is an oracle's."""
+        return not (self.metric.needs_both_classes or self.metric.is_cut)
 
     @property
     def name(self) -> str:
@@ -71,44 +74,44 @@ class Column(NamedTuple):
     @property
     def label(self) -> str:
         """As printed: `P@100`."""
-        return self.figure.label.format(n=self.n, max_fpr=self.max_fpr)
+        return self.metric.label.format(n=self.n, max_fpr=self.max_fpr)
 
     def values(self, steps: Steps) -> Array:
         """The figure of each list; NaN where it is undefined."""
-        values = self.figure.compute(steps, self)
-        values = steps.largest(values) if self.figure.is_cut else values
-        if self.figure.needs_both_classes:
+        values = self.metric.compute(steps, self)
+        values = steps.largest(values) if self.metric.is_cut else values
+        if self.metric.needs_both_classes:
             return np.where(steps.positives * steps.negatives > 0, values, np.nan)
         return values
 
 
-def _mcclish(steps: Steps, column: Column) -> Array:
+def _mcclish(steps: Steps, column: MetricColumn) -> Array:
     """The partial area, rescaled so that chance is 0.5 and the best is 1 (McClish, 1989)."""
     chance = column.max_fpr**2 / 2
     return (1 + (steps.roc_area(column.max_fpr) - chance) / (column.max_fpr - chance)) / 2
 
 
-def _ndcg(steps: Steps, column: Column) -> Array:
+def _ndcg(steps: Steps, column: MetricColumn) -> Array:
     assert steps.ideal is not None
     n = column.n or None
     return ratio(steps.discounted_gain(n), steps.ideal.discounted_gain(n))
 
 
-def _youden(steps: Steps, _: Column) -> Array:
+def _youden(steps: Steps, _: MetricColumn) -> Array:
     # Whole numbers until the end, so that equal cuts are equal and the shortest wins.
     positives, negatives = steps.each(steps.positives), steps.each(steps.negatives)
     misses = steps.through - steps.hits_through
     return ratio(steps.hits_through * negatives - misses * positives, positives * negatives)
 
 
-FIGURES = {
-    "auc": Figure(
+METRICS = {
+    "auc": Metric(
         "AUC", lambda steps, _: steps.roc_area(1), needs_both_classes=True, is_headline=True
     ),
-    "average_precision": Figure(
+    "average_precision": Metric(
         "AP", lambda steps, _: steps.average_precision(), ("ap", "map"), is_headline=True
     ),
-    "precision_at": Figure(
+    "precision_at": Metric(
         "P@{n}",
         lambda steps, column: steps.hits_in_top(column.n) / column.n,
         ("p",),
@@ -116,36 +119,36 @@ FIGURES = {
         counts_hits=True,
         is_headline=True,
     ),
-    "recall_at": Figure(
+    "recall_at": Metric(
         "R@{n}",
         lambda steps, column: ratio(steps.hits_in_top(column.n), steps.positives),
         ("r",),
         takes_n=True,
         counts_hits=True,
     ),
-    "f1_at": Figure(
+    "f1_at": Metric(
         "F1@{n}",
         lambda steps, column: 2 * steps.hits_in_top(column.n) / (column.n + steps.positives),
         takes_n=True,
         counts_hits=True,
     ),
-    "ndcg_at": Figure("nDCG@{n}", _ndcg, ("ndcg_cut",), takes_n=True),
-    "ndcg": Figure("nDCG", _ndcg),
-    "reciprocal_rank": Figure(
+    "ndcg_at": Metric("nDCG@{n}", _ndcg, ("ndcg_cut",), takes_n=True),
+    "ndcg": Metric("nDCG", _ndcg),
+    "reciprocal_rank": Metric(
         "RR", lambda steps, _: steps.reciprocal_rank(), ("rr", "mrr", "recip_rank")
     ),
-    "partial_auc_raw": Figure(
+    "partial_auc_raw": Metric(
         "pAUC to {max_fpr:g}",
         lambda steps, column: steps.roc_area(column.max_fpr),
         needs_both_classes=True,
     ),
-    "partial_auc_mcclish": Figure(
+    "partial_auc_mcclish": Metric(
         "McClish pAUC", _mcclish, ("pauc", "partial_auc"), needs_both_classes=True
     ),
-    "best_youden": Figure(
+    "best_youden": Metric(
         "Best Youden's J", _youden, ("youden",), is_cut=True, needs_both_classes=True
     ),
-    "best_f1": Figure(
+    "best_f1": Metric(
         "Best F1",
         lambda steps, _: ratio(2 * steps.hits_through, steps.through + steps.each(steps.positives)),
         is_cut=True,
@@ -153,27 +156,37 @@ FIGURES = {
 }
 
 
-def all_columns(lengths: Iterable[int], max_fpr: float) -> tuple[Column, ...]:
+def chance_average_precision(items: Array, found: Array, positives: Array) -> float:
+    """The mean AP over all orders of each list. A short one's is well above its share of hits."""
+    size = items.clip(min=1)
+    # The harmonic number of each size: summed if small, and otherwise right to seven digits.
+    summed = _HARMONIC[size.clip(max=len(_HARMONIC)).astype(np.int64) - 1]
+    harmonic = np.where(size <= len(_HARMONIC), summed, np.log(size + 0.5) + np.euler_gamma)
+    others = ratio(found - 1, size - 1).clip(min=0)  # The share of positives beside a given one.
+    return float(ratio(found * (others + (1 - others) * harmonic / size), positives).mean())
+
+
+def all_columns(lengths: Iterable[int], max_fpr: float) -> tuple[MetricColumn, ...]:
     lengths = sorted(set(lengths))
     return tuple(
-        Column(key, n, max_fpr)
-        for key, figure in FIGURES.items()
-        for n in (lengths if figure.takes_n else [0])
+        MetricColumn(key, n, max_fpr)
+        for key, metric in METRICS.items()
+        for n in (lengths if metric.takes_n else [0])
     )
 
 
-def named_column(name: str, max_fpr: float) -> Column:
+def named_column(name: str, max_fpr: float, parameter: str) -> MetricColumn:
     """The column that a user means by `ap`, `P@100` or `precision_at_100`."""
     spelled = re.sub(r"[ -]", "_", str(name).strip().lower())
     stem, n = spelled, 0
     if with_n := re.fullmatch(r"(.+?)(?:_at_?|_at@|[@_.])(\d+)", spelled):
         stem, n = with_n[1], int(with_n[2])
-        require_range("by", n, 1)
-    for key, figure in FIGURES.items():
-        if figure.takes_n == bool(n) and stem in (key.removesuffix("_at"), *figure.aliases):
-            return Column(key, n, max_fpr)
-    known = ", ".join(key.replace("_at", "@N") if f.takes_n else key for key, f in FIGURES.items())
+        require_range(parameter, n, 1)
+    for key, metric in METRICS.items():
+        if metric.takes_n == bool(n) and stem in (key.removesuffix("_at"), *metric.aliases):
+            return MetricColumn(key, n, max_fpr)
+    known = ", ".join(key.replace("_at", "@N") if m.takes_n else key for key, m in METRICS.items())
     raise InputError(
-        f"unknown figure {quoted(name)} for {option('by')}; choose from {known}, "
+        f"unknown figure {quoted(name)} for {option(parameter)}; choose from {known}, "
         "with a length for N"
     )

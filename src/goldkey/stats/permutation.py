@@ -1,0 +1,136 @@
+"""A paired permutation test for any figure of two rankings, whose cost hardly grows with length.
+
+If two rankings are equally good, each item might as well have had its two ranks the other way
+round (Bandos, Rockette and Gur, 2005). So swap them at random, and see how large a gap that gives.
+
+Two things keep it quick. Ranks are counted in a few hundred bins, and items are dealt into buckets
+that are swapped whole. The counts of all permutations are then a product of two small matrices.
+"""
+
+import math
+from collections.abc import Callable, Iterator, Sequence
+
+import numpy as np
+
+from goldkey.arrays import Array, Bools, Floats, Ints, distinct
+from goldkey.stats.distributions import normal_p
+from goldkey.stats.steps import Steps
+
+_GROWTH = 1.1
+"""A bin spans a tenth of its rank. Finer order moves a figure too little to matter."""
+_BUCKETS = 512
+_ROUNDING = 1e-6  # The permutations are in single precision.
+_FEWEST_COUNTED = 5
+"""If fewer permutations reach the gap, their share is too coarse a p to correct for many tests."""
+
+
+def bin_ends(items: int, positives: int, lengths: Sequence[int]) -> Ints:
+    """Each bin's last rank. Bins are finest at the top, and where a perfect list's hits end."""
+    offsets = (_GROWTH ** np.arange(math.log(items + 1, _GROWTH))).astype(np.int64)
+    near_last_hit = positives - offsets[::2], positives + offsets[::2]
+    ends = np.concatenate([offsets, *near_last_hit, [positives, items, *lengths]])
+    return distinct(ends.clip(1, items))
+
+
+def rank_bins(scores: Array, ordered: Array, ends: Ints) -> Array:
+    """Each item's bin. Tied items all have the last of their ranks. `ordered` ascends."""
+    first_outside = ordered[::-1][ends[:-1]][::-1]
+    return (len(ends) - 1 - first_outside.searchsorted(scores)).astype(np.uint16)
+
+
+def signed_counts(
+    bins: Sequence[Array], count: int, truth: Bools, grades: Floats | None, draws: int, seed: int
+) -> Iterator[Array]:
+    """For each list: the five arrays that `Steps` begins with, by bin and by permutation.
+
+    An item counts 1 where it stays and −1 where it is swapped. In the first permutation all stay.
+    There are `count` bins, the last of which is for the items that a list lacks.
+    """
+    random = np.random.default_rng(seed)
+    width = min(len(truth), _BUCKETS)
+    buckets = _dealt(bins, truth, random)
+    signs = random.choice(np.array([1, -1], dtype=np.float32), (width, draws + 1))
+    signs[:, 0] = 1
+
+    def signed(cells: Array, amounts: Array | None = None) -> Array:
+        table = np.bincount(cells, amounts, count * width).reshape(count, width)
+        return np.asarray(table.astype(np.float32) @ signs)
+
+    for own in bins:
+        cells = own * np.intp(width) + buckets
+        hits, size = signed(cells[truth]), signed(cells)
+        gain = hits if grades is None else signed(cells, grades)
+        yield np.stack([hits, size, gain, size.cumsum(axis=0) - size, hits.cumsum(axis=0) - hits])
+
+
+def _dealt(bins: Sequence[Array], truth: Bools, random: np.random.Generator) -> Array:
+    """A bucket for each item, dealt in an order that the order of the rows does not change.
+
+    Positives come last in that order, so that a few of them never share a bucket.
+    """
+    row_bits = np.uint64(len(truth).bit_length())
+    keys = np.zeros(len(truth), dtype=np.uint64)
+    for own in bins:
+        keys += own
+        keys *= random.integers(2**63, dtype=np.uint64) | np.uint64(1)
+    keys >>= row_bits + np.uint64(1)
+    keys <<= row_bits
+    keys[truth] |= np.uint64(2**63)
+    keys |= np.arange(len(truth), dtype=np.uint64)
+    keys.sort()
+    keys &= (np.uint64(1) << row_bits) - np.uint64(1)
+    buckets = np.empty(len(truth), dtype=np.uint16)
+    # Long lists are dealt at random: in turn, all buckets would be alike, and show no spread.
+    in_turn = random.permutation(min(len(truth), _BUCKETS))
+    order = random.integers(len(in_turn), size=len(truth), dtype=np.uint16)
+    order[-len(in_turn) :] = in_turn
+    buckets[keys.view(np.int64)] = order
+    return buckets
+
+
+def swapped_gaps(
+    figure: Callable[[Steps], Array], a: Array, b: Array, never_found: int, ideal: Steps
+) -> Array:
+    """In each permutation, the figure of the first list less that of the second."""
+    rows = np.append(np.flatnonzero(a[0, :-1, 0] + b[0, :-1, 0]), -1)  # Steps need a positive.
+    a, b = a[:, rows], b[:, rows]
+    middle, shift = (a[..., :1] + b[..., :1]) / 2, (a - b) / 2
+    first, second = (
+        _steps(counts, never_found, ideal) for counts in (middle + shift, middle - shift)
+    )
+    return np.subtract(figure(first), figure(second), dtype=np.float64)
+
+
+def own_gaps(figure: Callable[[Steps], Array], a: Array, never_found: int, ideal: Steps) -> Array:
+    """One list's part in `swapped_gaps`, to first order. So k lists cost k, and not k² / 2."""
+    whole = a[..., :1]
+    more, less = (figure(_steps(whole + x, never_found, ideal)) for x in (a / 2, -a / 2))
+    return np.append(figure(_steps(whole, never_found, ideal)), (more - less)[1:])
+
+
+def _steps(counts: Array, never_found: int, ideal: Steps) -> Steps:
+    hits, size, gain, above, hits_above = counts
+    found = hits_above[-1] + hits[-1]
+    return Steps(
+        hits=hits[:-1],
+        size=size[:-1],
+        gain=gain[:-1],
+        above=above[:-1],
+        hits_above=hits_above[:-1],
+        positives=found + never_found,
+        negatives=above[-1] + size[-1] - found,
+        unlisted_hits=hits[-1],
+        unlisted_misses=size[-1] - hits[-1],
+        ideal=ideal,
+    )
+
+
+def permutation_test(gaps: Array) -> tuple[float, float]:
+    """The first gap over the spread of the others, and its two-sided p among them."""
+    observed, permuted = float(gaps[0]), gaps[1:]
+    spread = math.sqrt(permuted @ permuted / len(permuted))
+    if min(abs(observed), spread) < _ROUNDING:
+        return 0.0, 1.0
+    reached = int(np.count_nonzero(np.abs(permuted) > abs(observed) - _ROUNDING))
+    z, p = observed / spread, (reached + 1) / len(gaps)
+    return z, min(p, normal_p(z)) if reached < _FEWEST_COUNTED else p
