@@ -14,6 +14,7 @@ from goldkey.clusters.describe_command import describe
 from goldkey.collocations.command import collocations
 from goldkey.demo import demo
 from goldkey.display.console import print_aside
+from goldkey.display.outputs import check_arguments
 from goldkey.errors import GoldkeyError, InputError, SourceError, show_flags
 from goldkey.labels.command import labels, overlap
 from goldkey.rankings.command import roc
@@ -29,13 +30,16 @@ class _Goldkey(click.Group):
         # Their file follows `=`, so that they never swallow the next argument.
         args = [f"{arg}={OTHERS}" if arg in ("--header", "--no-header") else arg for arg in args]
         if command is not None:
-            _refuse_repeats(command, click.Context(command, ctx, name), args)
+            values, _, given = command.make_parser(click.Context(command, ctx, name)).parse_args(
+                list(args)
+            )
+            _refuse_repeats(given)
+            check_arguments(values)
         return name, command, args
 
 
-def _refuse_repeats(command: click.Command, context: click.Context, args: list[str]) -> None:
+def _refuse_repeats(given: list[click.Parameter]) -> None:
     """Click would keep the last value and drop the others in silence."""
-    given = command.make_parser(context).parse_args(list(args))[2]
     for parameter in given:
         takes_one = isinstance(parameter, click.Option) and not (
             parameter.multiple or parameter.is_flag

@@ -3,9 +3,8 @@
 from collections.abc import Callable
 from typing import Any
 
-from click import Command, Context, HelpFormatter, Option, Parameter, option
+from click import Command, Context, HelpFormatter, Option, Parameter, UsageError, option
 
-from goldkey.errors import InputError
 from goldkey.tables.defaults import ENCODING
 from goldkey.tables.options import OTHERS, Encoding
 
@@ -21,7 +20,7 @@ wordnet = option(
 def _encodings(context: Context, parameter: Parameter, values: tuple[str, ...]) -> Encoding:
     by_file = {file or OTHERS: name for file, _, name in (v.rpartition("=") for v in values)}
     if len(by_file) < len(values):
-        raise InputError("--encoding is given twice for one file; write --encoding FILE=NAME")
+        raise UsageError("--encoding is given twice for one file; write --encoding FILE=NAME")
     return by_file if by_file.keys() - {OTHERS} else by_file.get(OTHERS, ENCODING)
 
 
@@ -41,7 +40,7 @@ def header(function: Callable[..., Any]) -> Callable[..., Any]:
     def collect(context: Context, parameter: Parameter, files: tuple[str, ...]) -> None:
         by_file = context.params.get("header") or {}
         if not by_file.keys().isdisjoint(files):
-            raise InputError("give --header or --no-header, not both")
+            raise UsageError("give --header or --no-header, not both")
         context.params["header"] = by_file | dict.fromkeys(files, parameter.name == "has") or None
 
     shared: dict[str, Any] = {"metavar": "[=FILE]", "multiple": True, "expose_value": False}

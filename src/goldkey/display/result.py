@@ -1,10 +1,12 @@
 """What every result can do."""
 
 import html
+from inspect import isfunction
 from typing import TYPE_CHECKING, Any
 
 import orjson
 
+from goldkey.display.outputs import checks_path
 from goldkey.display.text import printable_lines
 from goldkey.tables.files import FilePath, write_text
 from goldkey.tables.inputs import InputSummary
@@ -18,6 +20,12 @@ class Result:
     signature: str
     notes: tuple[str, ...]
     inputs: tuple[InputSummary, ...] = ()
+
+    def __init_subclass__(cls) -> None:
+        """Every method that takes a `path` writes to it, so none may forget the check."""
+        for name, method in list(vars(cls).items()):
+            if isfunction(method) and method.__code__.co_varnames[1:2] == ("path",):
+                setattr(cls, name, checks_path(method))
 
     def __str__(self) -> str:
         notes = (f"note: {printable_lines(note)}" for note in self.notes)

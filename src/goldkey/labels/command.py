@@ -114,7 +114,6 @@ def labels(
     from goldkey.labels.evaluate import compare_labels, evaluate_labels
     from goldkey.labels.views.comparison import comparison_text
     from goldkey.labels.views.text import labels_text
-    from goldkey.tables.kinds import EXPORT_SUFFIXES, require_suffix
 
     if not label_files:  # Click takes a lone file for GOLD, and would call the labels missing.
         raise UsageError(
@@ -122,10 +121,6 @@ def labels(
             "To judge labels with no gold, see 'goldkey clusters'."
         )
     outputs = Outputs(plot, report, export)
-    outputs.check(
-        [*label_files, gold, settings["stoplist"]], also=[save_mapping, settings["save_gold"]]
-    )
-    require_suffix(save_mapping, EXPORT_SUFFIXES)
     if save_mapping and len(label_files) > 1:
         raise InputError("--save-mapping takes one label file; run it for each")
 

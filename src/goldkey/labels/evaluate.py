@@ -12,6 +12,7 @@ import numpy as np
 from goldkey.arguments import Frame
 from goldkey.arrays import Floats, Ints
 from goldkey.corpus.stoplist_files import StopListSource
+from goldkey.display.outputs import protects_inputs
 from goldkey.errors import InputError, counted, option
 from goldkey.labels import defaults, runs, verdict
 from goldkey.labels.chance import shuffle_test, unrelated_score
@@ -30,7 +31,7 @@ from goldkey.labels.status import has_clear_best, stands_out, statuses
 from goldkey.progress import Progress, silent
 from goldkey.signature import signature
 from goldkey.tables.defaults import ENCODING
-from goldkey.tables.files import FilePath, check_outputs, distinct_names, is_path
+from goldkey.tables.files import FilePath, distinct_names, is_path
 
 _LESK_SCORERS = ("lesk", "lesk-classic")
 # The share of clusters without a clear match at which the user is told of a better scorer.
@@ -41,6 +42,7 @@ LabelsInput = FilePath | Frame | Mapping[Any, Any] | Iterable[Any] | object
 GoldInput = FilePath | Frame | Mapping[str, Any] | Iterable[str] | object
 
 
+@protects_inputs
 def evaluate_labels(
     labels: LabelsInput,
     gold: GoldInput,
@@ -123,6 +125,7 @@ def evaluate_labels(
     return replace(comparison.results[0], notes=comparison.notes)
 
 
+@protects_inputs
 def compare_labels(
     labels: Mapping[str, LabelsInput] | Sequence[LabelsInput], gold: GoldInput, **options: Any
 ) -> LabelComparison:
@@ -156,7 +159,6 @@ vars(compare_labels)["__signature__"] = inspect.signature(evaluate_labels).repla
 
 
 def _evaluate(sources: Mapping[str, Any], gold: Any, options: LabelOptions) -> LabelComparison:
-    check_outputs([options.save_gold], [*sources.values(), gold, options.stoplist])
     chosen = make_scorer(
         options.scorer,
         stoplist=options.stoplist,
