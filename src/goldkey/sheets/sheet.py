@@ -5,56 +5,67 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from statistics import fmean
+from typing import Any
 
 import polars as pl
 
 from goldkey.errors import InputError, counted, option, quoted
 from goldkey.sheets.code import Code, checksum
+from goldkey.tables.files import is_path
+from goldkey.tables.load import table_of_data
+from goldkey.tables.names import column_key
+from goldkey.tables.options import ReadOptions
 from goldkey.tables.table import Table
 
 ITEM, MARK, CODE = "item", "mark", "sample_code"
+_CODE_KEY = column_key(CODE)
 _UNLIKELY_Z = 4
 """Random gaps pass each test of them in all but 1 of 15,000 sheets."""
 
 
 @dataclass(frozen=True, eq=False)
-class Sheet:
+class MarkSheet:
     table: Table
     """As it was read, with every column."""
     codes: list[Code]
-    marks: pl.Series
+    marks: list[str]
     """Each row's mark as it was typed; empty for none."""
     notes: tuple[str, ...]
 
     @property
     def marked(self) -> Table:
         """The rows that have a mark, with each `item` spelled as it was drawn."""
-        has_mark, lines = self.marks != "", self.table.lines
-        frame = pl.DataFrame({ITEM: [code.key for code in self.codes], MARK: self.marks})
-        if lines is None:  # So that an error still names the right row.
-            lines = pl.int_range(1, len(frame) + 1, eager=True)
-        return replace(self.table, frame=frame.filter(has_mark), lines=lines.filter(has_mark))
+        cells = {ITEM: [code.key for code in self.codes], MARK: self.marks}
+        rows = [row for row, mark in enumerate(self.marks) if mark]
+        lines = (
+            self.table.lines if self.table.lines is not None else [*range(1, len(self.table) + 1)]
+        )
+        return replace(self.table, data=cells, lines=lines).take(rows)
 
 
 def is_sheet(table: Table) -> bool:
-    return bool(table.columns_named(["sample code"]))
+    return bool(table.columns_named([_CODE_KEY]))
 
 
-def read_sheet(table: Table, truth: str | None = None) -> Sheet:
+def open_sheet(source: Any, reading: ReadOptions) -> MarkSheet:
+    """From a path or a data frame."""
+    if is_path(source):
+        return read_sheet(reading.open(source).table([ITEM, MARK, _CODE_KEY]))
+    return read_sheet(table_of_data(source, "the sheet"))
+
+
+def read_sheet(table: Table, truth: str | None = None) -> MarkSheet:
     """`truth` names the column of marks, if that is not `mark`."""
-    if not is_sheet(table):
-        raise InputError(f"{table.name} has no column {CODE!r}; give a sheet from goldkey sample")
-    column = table.only(table.columns_named(["sample code"]), "gold") or CODE
-    parsed = [Code.parse(text) for text in table.text(column)]
-    remedy = "restore the code that goldkey wrote there, or remove the row"
-    table.refuse(pl.Series([code is None for code in parsed], dtype=pl.Boolean), column, remedy)
-    codes = [code for code in parsed if code]
-    if not codes:
-        raise InputError(f"{table.name} has no rows")
-    is_repeat = ~pl.Series([code.key for code in codes]).is_first_distinct()
-    table.refuse(is_repeat, column, "an earlier row has the same item, so remove one")
-    marks = table.text(table.column(truth or MARK, "truth")).str.strip_chars()
-    return Sheet(table, codes, marks, _retyped_items(table, codes))
+    if not is_sheet(table) or not len(table):
+        raise InputError(f"{table.name} has no {CODE!r} cells; give a sheet from goldkey sample")
+    column, codes = table.columns_named([_CODE_KEY])[0], dict[str, Code]()
+    for row, cell in enumerate(table.cells(column)):
+        if (code := Code.parse(str(cell))) is None:
+            raise table.bad_cell(row, column, "restore the code that was there, or remove the row")
+        if codes.setdefault(code.key, code) is not code:
+            raise table.bad_cell(row, column, "an earlier row has the same code, so remove one")
+    marks = table.text(table.column(truth or MARK, "truth")).str.strip_chars().to_list()
+    return MarkSheet(table, [*codes.values()], marks, _retyped_items(table, [*codes.values()]))
 
 
 def _retyped_items(table: Table, codes: Sequence[Code]) -> tuple[str, ...]:
@@ -74,15 +85,15 @@ def _retyped_items(table: Table, codes: Sequence[Code]) -> tuple[str, ...]:
     )
 
 
-def marked_codes(sheets: Sequence[Sheet]) -> list[Code]:
+def marked_codes(sheets: Sequence[MarkSheet]) -> list[Code]:
     """The rows that anyone has marked, of sheets that must be copies of one sample."""
     first = sheets[0]
     marked: dict[str, Code] = {}
     for sheet in sheets:
-        name, given = sheet.table.name, set(sheet.marks.str.to_lowercase()) - {""}
+        name, given = sheet.table.name, {mark.lower() for mark in sheet.marks if mark}
         if not given:
             raise InputError(f"{name} has no marks yet; write Y or N in its column {MARK!r}")
-        if len(given) == 1 and len(sheet.marked.frame) < sheet.codes[0].size:
+        if len(given) == 1 and len(sheet.marked) < sheet.codes[0].size:
             raise InputError(
                 f"{name}: every mark is {quoted(given.pop())}, so the unmarked rows cannot be "
                 "random ones; mark the rows in their order, each with Y or N"
@@ -99,7 +110,7 @@ def marked_codes(sheets: Sequence[Sheet]) -> list[Code]:
     return list(marked.values())
 
 
-def chances(sheets: Sequence[Sheet], listed: pl.Series) -> tuple[dict[str, float], list[str]]:
+def chances(sheets: Sequence[MarkSheet], listed: pl.Series) -> tuple[dict[str, float], list[str]]:
     """Each marked item's probability of having been drawn and then marked; and notes.
 
     `listed` has the items of the lists that are to be judged.
@@ -124,7 +135,7 @@ def chances(sheets: Sequence[Sheet], listed: pl.Series) -> tuple[dict[str, float
     return {x.key: x.chance * len(rounds[x.round]) / x.round_size for x in marked}, notes
 
 
-def _check_population(sheet: Sheet, listed: pl.Series) -> list[str]:
+def _check_population(sheet: MarkSheet, listed: pl.Series) -> list[str]:
     """An item that had no chance of being drawn is one that the marks say nothing about."""
     name, population = sheet.table.name, sheet.codes[0].population
     if not population:
