@@ -24,7 +24,7 @@ _SPLIT_ROUNDS = 10
 # Chosen on four collections with known categories; the benchmarks give the error rates.
 _FEWEST_TO_CALL_MIXED = 10
 _NEIGHBOUR_WEIGHT = 0.25
-_MIXED_FROM, _MIXED_FROM_BY_WORDS = 0.47, 0.55
+_MIXED_FROM, _MIXED_FROM_BY_WORDS = 0.5, 0.55
 
 
 def with_quality(
