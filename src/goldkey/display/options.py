@@ -20,7 +20,7 @@ wordnet = option(
 def _encodings(context: Context, parameter: Parameter, values: tuple[str, ...]) -> Encoding:
     by_file = {file or OTHERS: name for file, _, name in (v.rpartition("=") for v in values)}
     if len(by_file) < len(values):
-        raise UsageError("--encoding is given twice for one file; write --encoding FILE=NAME")
+        raise UsageError("two encodings are given for one file; write each as FILE=NAME")
     return by_file if by_file.keys() - {OTHERS} else by_file.get(OTHERS, ENCODING)
 
 
@@ -40,7 +40,7 @@ def header(function: Callable[..., Any]) -> Callable[..., Any]:
     def collect(context: Context, parameter: Parameter, files: tuple[str, ...]) -> None:
         by_file = context.params.get("header") or {}
         if not by_file.keys().isdisjoint(files):
-            raise UsageError("give --header or --no-header, not both")
+            raise UsageError("a table is said both to have a header and to have none")
         context.params["header"] = by_file | dict.fromkeys(files, parameter.name == "has") or None
 
     shared: dict[str, Any] = {"metavar": "[=FILE]", "multiple": True, "expose_value": False}

@@ -43,7 +43,7 @@ def parse_nsp(text: str, name: str) -> Table:
     columns = {column: numbers.list.get(place) for place, column in enumerate(names)}
     columns.pop("rank", None)
     frame = pl.DataFrame({"ngram": parts.list.head(size).list.join(" "), **columns})
-    return replace(table, data=frame.with_columns(N=pl.lit(total)))
+    return replace(table, data=frame.with_columns(N=pl.lit(total)), format="nsp")
 
 
 def _ngram_lines(text: str, name: str) -> tuple[Table, str]:

@@ -84,6 +84,11 @@ def known_names(roles: Iterable[Role], given: Iterable[str | None] = ()) -> set[
     return {name for role in roles for tier in role.names for name in tier}.union(typed)
 
 
+def first_named(table: Table, names: Iterable[str]) -> str | None:
+    """For a column that a format fixes, and no option names: the one with the best name."""
+    return next((column for name in names for column in table.columns_named([name])), None)
+
+
 def holds_words(table: Table, column: str) -> bool:
     return not table.is_numeric(column) and not table.is_marks(column)
 

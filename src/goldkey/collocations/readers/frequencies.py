@@ -1,30 +1,37 @@
 """Frequency lists: words or n-grams, each with its count."""
 
-from collections.abc import Mapping
-from numbers import Real
+import re
+from dataclasses import replace
+from itertools import pairwise
 from typing import Any, NamedTuple
 
 import polars as pl
 
-from goldkey.collocations.readers.counts import MOST_COUNT, Counts, whole_numbers
-from goldkey.corpus.readers.table import KNOWN_NAMES as TEXT_NAMES
+from goldkey.collocations.readers.counts import ITEM_NAMES, MOST_COUNT, Counts, whole_numbers
 from goldkey.corpus.spelling import normalize_word
+from goldkey.corpus.tagsets import are_tags
 from goldkey.corpus.words import TokenRules
-from goldkey.errors import InputError, listed, option
-from goldkey.tables.inputs import InputSummary
+from goldkey.errors import InputError, listed, option, quoted
+from goldkey.tables.input_file import InputFile
+from goldkey.tables.inputs import InputSummary, record_text
+from goldkey.tables.lines import line_table
 from goldkey.tables.marginals import marginal_names, marginal_positions
-from goldkey.tables.names import ITEM_COLUMNS, column_key
+from goldkey.tables.names import column_key
+from goldkey.tables.numbers import NUMBER, parse_numbers
+from goldkey.tables.roles import TEXT, first_named, known_names
 from goldkey.tables.strings import transformed
-from goldkey.tables.table import Table
+from goldkey.tables.table import HEAD_ROWS, Table
 
-FREQUENCY_NAMES = ("freq", "frequency")
-_COUNT_NAMES = (("count", *FREQUENCY_NAMES), ("counts", "occurrences", "f", "n"))
-_ITEM_NAMES = (*ITEM_COLUMNS, ("word", "words", "type", "token", "form", "lemma"))
-KNOWN_COLUMNS = [name for tier in (*_COUNT_NAMES, *_ITEM_NAMES) for name in tier]
+_FREQUENCY_NAMES = ("freq", "frequency")
+_COUNT_NAMES = ("count", *_FREQUENCY_NAMES, "counts", "occurrences", "f", "n")
+_ITEM_NAMES = (*ITEM_NAMES, "word", "words", "type", "token", "form", "lemma")
+LIST_COLUMNS = (*_COUNT_NAMES, *_ITEM_NAMES)
 
 _MOST_WORDS = 5  # Longer cells are texts that happen to stand beside a number.
-SAMPLE_LINES = 200
-ENOUGH = 0.75  # The share of a sample that must fit. A few odd lines do not change the format.
+_MOST_CLASSES = 100  # Numbers from 0 to below this are the classes of labelled texts.
+_MOST_TITLES, _LONGEST_LINE = 3, 300
+_ENOUGH = 0.75  # The share of a sample that must fit. A few odd lines do not change the format.
+_ITEM, _COUNT = r"(?P<item>\S.*?)", rf"(?P<count>{NUMBER})\b"
 
 
 class FrequencyList(NamedTuple):
@@ -64,68 +71,124 @@ class FrequencyList(NamedTuple):
         return words.select("count", word=rules.folded(words["ngram"])).group_by("word").sum()
 
 
-def holds_frequencies(table: Table) -> bool:
-    return all(_columns(table))
-
-
-def is_count_mapping(data: Any) -> bool:
-    return isinstance(data, Mapping) and isinstance(next(iter(data.values()), None), Real)
+def frequency_columns(table: Table) -> tuple[list[str], str] | None:
+    """The columns of the items and that of the counts, if the table is a frequency list."""
+    count, item = first_named(table, _COUNT_NAMES), first_named(table, _ITEM_NAMES)
+    named = table.word_columns() or ([item] if item else [])
+    if count and named and not table.columns_named(["text"]):
+        return named, count
+    if table.columns_named(known_names([TEXT])) and not table.columns_named(_FREQUENCY_NAMES):
+        return None
+    numeric = list(filter(table.is_numeric, table.columns))
+    items = [column for column in table.columns if column not in numeric]
+    # Under a header, or beside other numbers, only their order shows that numbers are counts.
+    if table.has_header or len(numeric) > 1:
+        numeric = [column for column in numeric if _falls(table, column)]
+    count = count or next((c for c in numeric if _may_be_counts(table.sample(c))), None)
+    if len(items) == 1:
+        is_list = _are_short(table.sample(items[0]), _MOST_WORDS)
+    else:  # A column for each word
+        is_list = all(_are_short(table.sample(c), 1) for c in items) and not table.has_header
+        is_list = is_list and bool(items) and not are_tags(table.sample(items[-1]), known=False)
+    return (items, count) if count and is_list else None
 
 
 def read_frequency_table(table: Table) -> FrequencyList:
-    count, items = _columns(table)
-    if count is None or not items:
+    if not (found := frequency_columns(table)):
         raise InputError(
-            f"{table.name} has the columns {listed(table.frame.columns)}; "
+            f"{table.name} has the columns {listed(table.columns)}; "
             "a frequency list needs one named ngram or word, and one named count"
         )
-    summary = table.summary({"item": items, "count": count})
-    return checked_list(table.joined(items), whole_numbers(table, count), summary, table.notes)
-
-
-def read_count_mapping(data: Mapping[Any, Any], name: str) -> FrequencyList:
-    """A dict or `Counter` from words, or tuples of words, to their counts."""
-    items = [" ".join(map(str, key)) if isinstance(key, tuple) else str(key) for key in data]
-    counts = pl.Series(list(data.values()), strict=False)
-    return read_frequency_table(Table(pl.DataFrame({"ngram": items, "count": counts}), name))
-
-
-def _columns(table: Table) -> tuple[str | None, list[str]]:
-    """That of the counts, and those of the items."""
-    count = next((found[0] for found in map(table.columns_named, _COUNT_NAMES) if found), None)
-    named = next(filter(None, map(table.columns_named, _ITEM_NAMES)), [])[:1]
-    if count and (items := table.word_columns() or named) and not table.columns_named(["text"]):
-        return count, items
-    # Under other names, the items are the only words, and are short.
-    numeric = list(filter(table.is_numeric, table.frame.columns))
-    wordy = [column for column in table.frame.columns if column not in numeric]
-    is_counted = table.columns_named(FREQUENCY_NAMES)
-    if len(wordy) != 1 or (table.columns_named(TEXT_NAMES) and not is_counted):
-        return None, []
-    sample = table.first_rows(SAMPLE_LINES)
-    if sum(map(is_short, sample.text(wordy[0]))) < ENOUGH * len(sample.frame):
-        return None, []
-    return count or next((c for c in numeric if _is_sorted_by_count(sample, c)), None), wordy
-
-
-def _is_sorted_by_count(sample: Table, column: str) -> bool:
-    counts = sample.text(column).cast(pl.UInt64, strict=False)
-    falls = counts.is_sorted(descending=True) and counts.n_unique() > 2
-    return falls and not counts.has_nulls() and column_key(column) not in ("id", "year")
-
-
-def is_short(item: str) -> bool:
-    return len(item.split()) <= _MOST_WORDS
-
-
-def checked_list(
-    items: pl.Series, counts: pl.Series, summary: InputSummary, notes: tuple[str, ...] = ()
-) -> FrequencyList:
-    if counts.cast(pl.Float64).sum() > MOST_COUNT:
-        raise InputError(f"{summary.name}: its counts add up to more than {MOST_COUNT:.0e}")
+    items, counts = table.joined(found[0]), whole_numbers(table, found[1])
     if items.is_empty():
-        raise InputError(f"{summary.name} lists no items")
-    items = transformed(items, r"[^\x00-\x7f]", normalize_word)
-    frame = pl.DataFrame({"ngram": items.str.replace_all(r"\s+", " "), "count": counts})
-    summary = InputSummary(summary.name, "frequencies", summary.columns, {"items": len(frame)})
-    return FrequencyList(frame, summary, notes)
+        raise InputError(f"{table.name} lists no items")
+    if counts.cast(pl.Float64).sum() > MOST_COUNT:
+        raise InputError(f"{table.name}: its counts add up to more than {MOST_COUNT:.0e}")
+    items = transformed(items, r"[^\x00-\x7f]", normalize_word).str.replace_all(r"\s+", " ")
+    roles = {"item": found[0], "count": found[1]} if table.has_header else {}
+    summary = table.summary(roles, record_text(items[0], counts[0]), items=len(items))
+    frame = pl.DataFrame({"ngram": items, "count": counts})
+    return FrequencyList(frame, replace(summary, format="frequencies"), table.notes)
+
+
+def is_bare_list(file: InputFile) -> bool:
+    """Lines of a short item and a number that is neither an id nor a class."""
+    found = _layout(file)[1]
+    items = [match["item"] for match in found if not re.search(r"\t|[;,]\S", match["item"])]
+    is_list = len(found) > 2 and len(items) >= _ENOUGH * len(found)
+    return (
+        is_list and _are_short(items, _MOST_WORDS) and _may_be_counts([m["count"] for m in found])
+    )
+
+
+def require_no_prose(file: InputFile) -> None:
+    """Lines such as `Toy Story 3` are a list only if they are sorted, or are alike in length."""
+    found = _layout(file)[1]
+    if not found or any(match["gap"] != " " or match[0][0] == " " for match in found):
+        return
+    items, counts = [m["item"] for m in found], [m["count"].zfill(18) for m in found]
+    is_varied = len({item.count(" ") for item in items}) > 1 or all(i[0].isupper() for i in items)
+    if is_varied and not _is_sorted(counts) and not _is_sorted(list(map(str.lower, items))):
+        raise InputError(
+            f"{file.path} has lines such as {quoted(found[0][0])}, in no order; if the numbers "
+            f"are counts give {option('format', 'frequencies')}, or else {option('format', 'text')}"
+        )
+
+
+def bare_list(file: InputFile) -> Table:
+    """On each line an item, and its count after it, or before it as `uniq -c` writes."""
+    pattern, _, titles = _layout(file)
+    table = line_table(file.text, file.path)
+    lines = table.frame["item"]
+    notes = [f"{table.where(n)}: read {quoted(lines[n])} as a title" for n in range(titles)]
+    cells = lines.str.extract_groups(pattern).struct.unnest().drop("gap")
+    for row in cells["count"][titles:].is_null().arg_true()[:1] + titles:
+        raise InputError(
+            f"{table.where(row)}: {quoted(lines[row])} is no item with its "
+            f"count; fix it, or if this is running text give {option('format', 'text')}"
+        )
+    table = replace(table, data=cells, notes=tuple(notes), has_header=False)
+    return table.take(slice(titles, None)).without_totals()
+
+
+def _layout(file: InputFile) -> tuple[str, list[re.Match[str]], int]:
+    """The pattern of a bare list's lines, the first that fit it, and the titles above those."""
+    lines = file.opening.split("\n", HEAD_ROWS)[:HEAD_ROWS]
+    lines = [line[:_LONGEST_LINE] for line in lines if line.strip()]
+    is_tabbed = 2 * sum("\t" in line for line in lines) > len(lines)
+    gap = r"(?P<gap> *\t\s*)" if is_tabbed else r"(?P<gap>\s*[;,]\s*|\s*:\s+|\s+)"
+    patterns = rf"^\s*{_ITEM}{gap}{_COUNT}\s*$", rf"^\s*{_COUNT}{gap}{_ITEM}\s*$"
+    # A quick test, for folders of many thousand texts.
+    ends = [(line[0], line[-1]) for line in map(str.strip, lines[: _MOST_TITLES + 1])]
+    for pattern in patterns if any(a.isdigit() or b.isdigit() for a, b in ends) else ():
+        matches = [re.match(pattern, line) for line in lines]
+        titles = next((number for number, match in enumerate(matches) if match), HEAD_ROWS)
+        found = list(filter(None, matches))
+        if titles <= _MOST_TITLES and len(found) >= _ENOUGH * (len(lines) - titles):
+            return pattern, found, titles
+    return patterns[0], [], 0
+
+
+def _are_short(items: list[str], most_words: int) -> bool:
+    return sum(len(item.split()) <= most_words for item in items) >= _ENOUGH * len(items)
+
+
+def _may_be_counts(cells: list[str]) -> bool:
+    """Whole numbers that are neither ids nor classes."""
+    counts = [int(n) for n in parse_numbers(cells, are_counts=True) if n is not None and n % 1 == 0]
+    if len(counts) < max(2, _ENOUGH * len(cells)) or min(counts) < 0:
+        return False
+    are_classes = max(counts) <= 1 or (min(counts) == 0 and max(counts) < _MOST_CLASSES)
+    return not are_classes and counts != list(range(counts[0], counts[0] + len(counts)))
+
+
+def _falls(table: Table, column: str) -> bool:
+    counts = [n or 0 for n in parse_numbers(table.sample(column), are_counts=True)]
+    falls = counts == sorted(counts, reverse=True) and len(set(counts)) > 2
+    return falls and column_key(column) not in ("id", "year")
+
+
+def _is_sorted(keys: list[Any]) -> bool:
+    """Either way, and nearly: sorters differ on signs and accents."""
+    steps = [(a < b) - (a > b) for a, b in pairwise(keys) if a != b]
+    return abs(sum(steps)) >= _ENOUGH * len(steps)

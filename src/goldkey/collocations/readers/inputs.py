@@ -1,23 +1,15 @@
 """Sorting the inputs of `collocations` into texts to count and counts made elsewhere."""
 
-from collections.abc import Callable, Iterator
-from dataclasses import replace
+from collections.abc import Callable, Iterator, Mapping
 from itertools import chain, islice
+from numbers import Real
 from typing import Any
 
-from goldkey.collocations.readers.bare_lists import is_bare_list, read_bare_list
+from goldkey.collocations.readers import frequencies
 from goldkey.collocations.readers.counts import COUNT_COLUMNS, Counts, holds_counts, read_counts
-from goldkey.collocations.readers.frequencies import (
-    KNOWN_COLUMNS,
-    FrequencyList,
-    holds_frequencies,
-    is_count_mapping,
-    read_count_mapping,
-    read_frequency_table,
-)
+from goldkey.collocations.readers.frequencies import FrequencyList, read_frequency_table
 from goldkey.corpus.opening import (
     FORMATS,
-    IN_MEMORY,
     Corpus,
     Paths,
     corpus_of_data,
@@ -28,50 +20,53 @@ from goldkey.corpus.readers.conllu import is_conllu
 from goldkey.corpus.sources import named_files
 from goldkey.errors import InputError, option, require_known
 from goldkey.tables.defaults import ENCODING
-from goldkey.tables.formats import Formats
+from goldkey.tables.formats import Format, choose_format
 from goldkey.tables.input_file import InputFile
 from goldkey.tables.nsp import is_nsp, parse_nsp
+from goldkey.tables.numbers import is_number
+from goldkey.tables.options import Encoding
 from goldkey.tables.table import Table
 
 Input = Corpus | Counts | FrequencyList
 
-_KNOWN = [*COUNT_COLUMNS, *KNOWN_COLUMNS, "text"]
+_KNOWN = [*COUNT_COLUMNS, *frequencies.LIST_COLUMNS, "text"]
 
 
-def _has_columns(file: InputFile, test: Callable[[Table], bool]) -> bool:
-    if not file.is_table or is_conllu(file):
-        return False
+def _head(file: InputFile) -> Table | None:
+    """The first rows, unless they are no table, or a list under titles or a second header."""
     try:
-        head = file.head(_KNOWN)
+        head = file.head(_KNOWN) if file.is_table and not is_conllu(file) else None
     except InputError:  # It may be prose. If not, the reader of tables will say what is wrong.
-        return False
-    return test(head)
+        return None
+    if not head or not len(head):
+        return head
+    first = [str(head.cells(column)[0]) for column in head.columns]
+    is_second_header = all(first) and not any(map(is_number, first))
+    is_title = not head.has_header and not all(first)
+    return (
+        None if is_title or (is_second_header and any(map(head.is_numeric, head.columns))) else head
+    )
 
 
-_COUNTED: Formats[Callable[[InputFile], Counts | FrequencyList] | None] = Formats("counts")
+def _is_frequencies(file: InputFile) -> bool:
+    if (head := _head(file)) and frequencies.frequency_columns(head):
+        return True
+    return not (head and head.has_header) and frequencies.is_bare_list(file)
 
 
-@_COUNTED.register("nsp", lambda file: is_nsp(file.opening))
-def _read_nsp(file: InputFile) -> Counts:
-    return read_counts(replace(parse_nsp(file.text, file.path), format="nsp"))
-
-
-@_COUNTED.register("counts", lambda file: _has_columns(file, holds_counts))
-def _read_counts(file: InputFile) -> Counts:
-    return read_counts(file.table(_KNOWN))
-
-
-@_COUNTED.register("frequencies", lambda f: is_bare_list(f) or _has_columns(f, holds_frequencies))
 def _read_frequencies(file: InputFile) -> FrequencyList:
-    if _has_columns(file, holds_frequencies) and not is_bare_list(file):
-        return read_frequency_table(file.table(_KNOWN))
-    return read_bare_list(file)
+    is_table = (head := _head(file)) and (head.has_header or frequencies.frequency_columns(head))
+    return read_frequency_table(file.table(_KNOWN) if is_table else frequencies.bare_list(file))
 
 
-for _name in reversed(FORMATS.names):  # Anything else is a corpus to count.
-    _COUNTED.register(_name, lambda file: True)(None)
-
-FORMAT_NAMES = tuple(_COUNTED.names)
+# Any other format is that of a corpus to count.
+_FORMATS: list[Format[InputFile, Callable[[InputFile], Counts | FrequencyList] | None]] = [
+    Format("nsp", lambda f: is_nsp(f.opening), lambda f: read_counts(parse_nsp(f.text, f.path))),
+    Format("counts", lambda f: holds_counts(_head(f)), lambda f: read_counts(f.table(_KNOWN))),
+    Format("frequencies", _is_frequencies, _read_frequencies),
+    *(Format(name, lambda file: True, None) for name in FORMATS.names),
+]
+FORMAT_NAMES = tuple(format.name for format in _FORMATS)
 
 
 def open_input(
@@ -79,13 +74,16 @@ def open_input(
     *,
     format: str | None = None,
     text_column: str | None = None,
-    encoding: str = ENCODING,
+    encoding: Encoding = ENCODING,
     spacy: str | None = None,
 ) -> Input:
     """Counts made elsewhere, or else a corpus. The arguments are those of `open_corpus`."""
     if format is not None:
         require_known("format", format, FORMAT_NAMES)
-    found = source if is_count_mapping(source) else sort_source(source)
+    if isinstance(source, Mapping) and isinstance(next(iter(source.values()), None), Real):
+        items = [" ".join(map(str, key)) if isinstance(key, tuple) else str(key) for key in source]
+        source = {"ngram": items, "count": list(source.values())}
+    found = sort_source(source)
     opened = (
         _open_files(named_files(found, encoding), format, text_column)
         if isinstance(found, Paths)
@@ -103,12 +101,14 @@ def _open_files(
 ) -> Input:
     given = format or ("table" if column else None)
     first = list(islice(files, 2))
-    if len(first) == 1 and (read := _COUNTED.choose(first[0][1], given)[1]):
+    if len(first) == 1 and (read := choose_format(_FORMATS, first[0][1], given).read):
+        if given is None and read is _read_frequencies:
+            frequencies.require_no_prose(first[0][1])
         return read(first[0][1])
 
     def texts() -> Iterator[tuple[str, InputFile]]:
         for name, file in chain(first, files):
-            if _COUNTED.choose(file, given)[1]:
+            if choose_format(_FORMATS, file, given).read:
                 raise InputError(
                     f"{file.path} holds counts, which add to nothing; give it alone, "
                     f"or if it is running text give {option('format', 'text')}"
@@ -119,11 +119,9 @@ def _open_files(
 
 
 def _open_data(data: Any, format: str | None, column: str | None) -> Input:
-    if is_count_mapping(data):
-        return read_count_mapping(data, IN_MEMORY)
     if isinstance(data, Table) and column is None:
         if format == "counts" or (format is None and holds_counts(data)):
             return read_counts(data)
-        if format == "frequencies" or (format is None and holds_frequencies(data)):
+        if format == "frequencies" or (format is None and frequencies.frequency_columns(data)):
             return read_frequency_table(data)
     return corpus_of_data(data, format, column)

@@ -9,15 +9,9 @@ from goldkey.corpus.part import TextPart
 from goldkey.corpus.readers.text import Texts
 from goldkey.errors import InputError, option
 from goldkey.tables.input_file import InputFile
-from goldkey.tables.names import column_key
+from goldkey.tables.roles import TEXT, assign, known_names
 from goldkey.tables.table import Table
 
-_TEXT_NAMES = (
-    ("text",),
-    ("document", "content", "body", "description", "definition", "abstract"),
-    ("sentence", "paragraph", "review", "comment", "tweet", "message", "texts", "documents"),
-)
-KNOWN_NAMES = [name for tier in _TEXT_NAMES for name in tier]
 _DELIMITED_SUFFIXES = (".csv", ".tsv", ".tab")
 
 
@@ -28,9 +22,17 @@ class TableFile(TextPart):
 
     unit = "documents"
 
+    def opening(self) -> Sequence[str]:
+        head = self.file.head(self._known, header=self.has_header)
+        return head.text(self.roles["text"]).to_list()
+
+    @property
+    def _known(self) -> set[str]:
+        return known_names([TEXT], self.roles.values())
+
     def utf8(self) -> Iterator[bytes]:
         column = self.roles["text"]
-        for table in self.file.parts([column], KNOWN_NAMES, header=self.has_header):
+        for table in self.file.parts([column], self._known, header=self.has_header):
             yield from Texts(table.text(column)).utf8()
 
     def split(self, length: int) -> Iterator[Self]:
@@ -42,21 +44,21 @@ def is_table(file: InputFile) -> bool:
     if file.table_format not in ("csv", "tsv") or file.suffix in _DELIMITED_SUFFIXES:
         return file.is_table
     try:
-        head = file.head(KNOWN_NAMES)
+        head = file.head(known_names([TEXT]))
     except InputError:  # Its lines have no common shape.
         return False
-    if head.has_header and head.columns_named(KNOWN_NAMES):
+    if head.has_header and head.columns_named(known_names([TEXT])):
         return True
     if head.notes or head.header_is_guess:
         return False
-    has_numbers = any(map(head.is_numeric, head.frame.columns))
+    has_numbers = any(map(head.is_numeric, head.columns))
     return has_numbers and (head.has_header or file.table_format == "tsv")
 
 
 def read_table_file(file: InputFile, given: str | None) -> TableFile:
-    head = file.head(KNOWN_NAMES)
-    if not head.has_header and _opens_with_name(head, given):
-        head = file.head(KNOWN_NAMES, header=True)
+    head = file.head(known := known_names([TEXT], [given]))
+    if head.columns == ["1"] and len(head) and len(str(head.cells("1")[0]).split()) == 1:
+        head = file.head(known, header=True)  # One word above a lone column of texts is its name.
     try:
         column = text_column(head, given)
     except InputError as error:
@@ -66,18 +68,5 @@ def read_table_file(file: InputFile, given: str | None) -> TableFile:
     return TableFile(file, head.has_header, roles={"text": column}, notes=head.notes)
 
 
-def _opens_with_name(head: Table, given: str | None) -> bool:
-    """Structure cannot show the header of a lone column. A name is one word, unless it is given."""
-    if head.frame.is_empty():
-        return False
-    first_row = [column_key(str(cell)) for cell in head.frame.row(0)]
-    if given is not None and not given.isdecimal():
-        return column_key(given) in first_row
-    return head.frame.width == 1 and len(str(head.frame.item(0, 0)).split()) == 1
-
-
-def text_column(table: Table, given: str | None, taken: Sequence[str] = ()) -> str:
-    """The column that the user named, or one named for text, or the only one that holds words."""
-    columns = table.frame.columns
-    wordy = [column_key(c) for c in columns if c not in taken and not table.is_numeric(c)]
-    return table.require(given, "text_column", *_TEXT_NAMES, wordy)
+def text_column(table: Table, given: str | None) -> str:
+    return assign(table, [TEXT], {TEXT.option: given})[TEXT.option]
