@@ -15,6 +15,7 @@ from support import EXAMPLES
 from goldkey import InputError, describe_clusters, evaluate_clusters
 from goldkey.clusters.readers.documents import open_documents
 from goldkey.tables.input_file import InputFile
+from goldkey.tables.options import ReadOptions
 
 WORDS = st.sampled_from(
     ["label", "gold", "no", "text", "cluster", "tea,", '"thé"', "茶", "1;2", "\n"]
@@ -42,7 +43,7 @@ def layouts(rows):
 
 
 def read_back(source):
-    documents = open_documents(source, encoding="utf-8")
+    documents = open_documents(source, reading=ReadOptions())
     return [
         (cluster, text.split())
         for part in documents.parts()
@@ -165,7 +166,7 @@ def test_a_missing_number_is_no_cluster(write, cell):
 
 
 def test_texts_that_are_missing(write):
-    with pytest.raises(InputError, match="no column of texts"):
+    with pytest.raises(InputError, match="holds no texts"):
         evaluate_clusters(write("a.csv", "id,topic\np1,0\np2,1\n"))
     with pytest.raises(InputError, match="every text is empty"):
         evaluate_clusters(["", None], [0, 1], labels=["tea", "bean"])
@@ -202,3 +203,56 @@ def test_other_nested_clusters_are_refused(clusters):
 def test_a_word_among_numbered_clusters_is_pointed_out():
     result = evaluate_clusters(None, ["0", "1", "2", "about 2"], classes=list("abcc"))
     assert "has 'about 2' among its numbers" in result.notes[0]
+
+
+@pytest.mark.parametrize(
+    ("name", "message"),
+    [
+        ("dominant-no-text.csv", "holds no texts"),
+        ("ids-only.csv", "holds no texts"),
+        ("weights-only.csv", "holds no texts"),
+        ("mallet-doc-topics.txt", "holds no texts"),
+        ("text-index-matrix.csv", "document-topic matrix"),
+    ],
+)
+def test_tables_that_hold_no_texts_or_no_clusters(cases, name, message):
+    with pytest.raises(InputError, match=message):
+        evaluate_clusters(cases / "0.2.0" / name)
+
+
+def test_no_option_makes_texts_of_numbers_or_clusters_of_weights(write):
+    path = write("a.csv", "topic,share,text\n0,0.75,green tea\n1,0.5,rye loaf\n")
+    with pytest.raises(InputError, match="'share' holds no texts"):
+        evaluate_clusters(path, text_column="share")
+    with pytest.raises(InputError, match="'share' holds weights, not cluster ids"):
+        evaluate_clusters(path, cluster_column="share")
+
+
+def test_cases_that_the_second_release_misread(cases):
+    folder = cases / "0.2.0"
+    (own,) = evaluate_clusters(folder / "old-document-info.csv", only="fit").label_sets
+    assert (own.name, own.clusters[0].labels) == (
+        "Top_n_words",
+        ("week", "friend", "oven", "today"),
+    )
+    assert evaluate_clusters(folder / "codes.csv", class_column="class").classes.ami == 1
+    assert describe_clusters(folder / "reference.csv").inputs[0].columns["text"] == "abstract"
+
+
+def test_a_tables_own_labels_and_ids_are_handed_on():
+    frame = pl.DataFrame(
+        {
+            "post_id": ["p1", "p2", "p3", "p4"],
+            "topic": [0, 0, 1, 1],
+            "topic_name": ["Tea, hot and iced"] * 2 + ["Rye"] * 2,
+            "keywords": ["tea, cup"] * 2 + ["rye, loaf"] * 2,
+            "post": ["green tea", "a cup", "dark rye", "a loaf"],
+        }
+    )
+    keywords, names = evaluate_clusters(frame, only="fit", scorer="tfidf").label_sets
+    assert (keywords.clusters[0].labels, keywords.is_from_documents) == (("tea", "cup"), True)
+    assert (names.clusters[0].labels, names.is_from_documents) == (("Tea, hot and iced",), False)
+    assert {document.id for document in keywords.clusters[0].worst_members} <= {"p1", "p2"}
+    assert keywords.clusters[0].worst_members
+    authors = frame.drop("topic_name").with_columns(keywords=pl.col("post"))
+    assert evaluate_clusters(authors, only="fit").label_sets[0].name == "describe"

@@ -71,3 +71,19 @@ def test_golds_that_the_first_release_misread(cases):
     assert result.topics == ("Category", "Drinks")
     result = evaluate_labels(labels, folder / "tea-gold.csv", scorer="lesk")
     assert result.accuracy == 0
+
+
+def test_what_is_called_keywords_makes_one_text(write):
+    sources = [
+        write("a.csv", "topic,keyword\nTea,green tea\nTea,cup\n"),
+        {"Tea": {"keywords": ["green tea", "cup"]}},
+        [{"topic": "Tea", "top_words": ["green tea", "cup"]}],
+    ]
+    for source in sources:
+        assert documents_of(read_gold(source)) == {"Tea": ["green tea\ncup"]}
+
+
+def test_the_labels_and_the_gold_may_differ_in_encoding(cases):
+    labels, gold = cases / "0.2.0/cp1252.csv", cases / "0.2.0/utf8.gold"
+    result = evaluate_labels(labels, gold, encoding={labels: "cp1252"})
+    assert result.mapping == {"0": "Café", "1": "Thé"}

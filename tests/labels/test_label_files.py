@@ -117,7 +117,6 @@ def test_senseclusters_own_files(data):
         ("topics.json", "version https://git-lfs.github.com/spec/v1\noid sha256:0", "Git LFS"),
         ("a.csv", "Topic,Representation\n0,\"['a', __import__('os')]\"\n", "line 2: the list"),
         ("a.label", "Cluster 0 (Descriptive): a\nCluster 0 (Descriptive): b", "line 2"),
-        ("a.csv", "cluster,keywords\n0,tea,cup\n1,roast,bean\n", "line 2: 3 cells"),
         ("a.label", "", "empty"),
         ("a.label", b"Cluster 0 (Descriptive): caf\xe9", "encoding="),
     ],

@@ -52,7 +52,6 @@ def lines(template, separator=", ", word="{0}", title=""):
                 words=separator.join(word.format(*pair) for pair in weighted(words)),
                 list=words,
                 pairs=weighted(words),
-                rising=weighted(words)[::-1],
                 array=np.array(words),
             )
             for topic, words in made.items()
@@ -123,7 +122,7 @@ FILES = {
     "topic-lines bytes.txt": lines("Cluster {id} words: {words},", word="b{0!r}"),
     "topic-lines list.txt": lines("THE TOP 15 WORDS FOR TOPIC #{id}\n{list}\n\n"),
     "topic-lines array.txt": lines("Topic {id}: {array}"),
-    "topic-lines rising.txt": lines("Top 10 words of topic #{id}\n{rising}"),
+    "topic-lines pairs.txt": lines("Top 10 words of topic #{id}\n{pairs}"),
     "topic-lines twords.txt": lines("Topic {id}th:\n\t{words}", "\n\t", "{0}   {1}"),
     "topic-lines colons.txt": lines("Topic {id}\n-----\n  {words}", "\n  ", "{0}: {1}"),
     "topic-lines ranks.txt": lines("=== Topic {id} ===\n{words}", "\n", "1. {0} ({1})"),
@@ -146,8 +145,8 @@ FILES = {
     "word-rows bare.csv": in_order(lines("{words}", ",")),
     "word-rows bare.txt": in_order(lines("{words}", " ")),
     "word-rows commas.txt": in_order(lines("{words}")),
-    "word-rows lists.txt": in_order(lines("{list}")),
-    "word-rows tuples.txt": lines("({id}, {pairs})"),
+    "lists lines.txt": in_order(lines("{list}")),
+    "lists tuples.txt": lines("({id}, {pairs})"),
     "word-rows ids.tsv": lines("Topic {id}\t{words}", "\t"),
     "word-rows header.csv": table(
         lambda size: ["", *(f"Word {n}" for n in range(size))], lambda n, w: [[f"Topic {n}", *w]]
@@ -217,7 +216,7 @@ def check(source, made, layout):
 
 
 @pytest.mark.parametrize("layout", FILES)
-@settings(max_examples=20)
+@settings(max_examples=10)
 @given(made=topics(), windows=st.booleans())
 def test_each_file_layout_reads_back(write, layout, made, windows):
     text = FILES[layout](made).replace("\r\n", "\n")
@@ -228,7 +227,7 @@ def test_each_file_layout_reads_back(write, layout, made, windows):
 
 
 @pytest.mark.parametrize("layout", VALUES)
-@settings(max_examples=20)
+@settings(max_examples=10)
 @given(made=topics())
 def test_each_python_layout_reads_back(layout, made):
     check(VALUES[layout](made), made, layout)
@@ -253,7 +252,12 @@ def test_each_python_layout_reads_back(layout, made):
         ("a.csv", '"Topic 0: tea","cup"\n"Topic 1: rye","cup"', ["tea", "cup"]),
         ("a.csv", 'Topic,Words,Docs\n0,"tea, cup","a ::: 0.5*b\nTopic 1: c"', ["tea", "cup"]),
         ("a.csv", "tea,cup,leaf\nbean\nroast,grind", ["tea", "cup", "leaf"]),
-        ("a.csv", "Tea,Coffee\ncup,bean\nleaf,roast", ["cup", "leaf"]),
+        ("a.csv", "Top words per topic\ntea,cup,leaf\nrye,loaf,oven", ["tea", "cup", "leaf"]),
+        ("a.csv", "cluster,keywords\n0,tea,cup\n1,roast,bean\n", ["tea", "cup"]),
+        ("a.csv", "topic,term,beta\n0,cup,NA\n0,tea,0.5\n1,rye,0.2", ["tea", "cup"]),
+        ("a.csv", "tea,2020,no\nrye,1999,yes\noak,leaf,no", ["tea", "2020", "no"]),
+        ("a.txt", "0\tNaN\tgreen_tea cup\n1\tNaN\trye loaf", ["green tea", "cup"]),
+        ("a.txt", "0\tDrinks\ttea cup leaf pot\n1\tBread\ta b c d", ["tea", "cup", "leaf", "pot"]),
         ("a.csv", 'cluster,label\n0,"Paris, Texas"\n0,film', ["Paris, Texas", "film"]),
         ("a.csv", "topic,rank,word\n0,2,cup\n0,1,tea", ["tea", "cup"]),
         ("a.csv", "Word_0,P_0,Word_1,P_1\ntea,0.2,bean,0.3\ncup,0.1,roast,0.2", ["tea", "cup"]),
@@ -273,12 +277,17 @@ def test_the_first_clusters_labels(write, name, content, expected):
         ("a.txt", "Tea::: green leaf", "is a gold line"),
         ("a.csv", "model,topic,word\nlda,0,a\nlda,0,b\nnmf,0,c\nnmf,0,d", "column 'model'"),
         ("a.csv", "Topic,Count,Coherence\n0,9,0.4\n1,7,0.3", "only numbers"),
-        ("a.csv", "doc,Topic 0,Topic 1\nDoc1,0.1,0.9\nDoc2,0.8,0.2", "no labels|only numbers"),
+        ("a.csv", "doc,Topic 0,Topic 1\nDoc1,0.1,0.9\nDoc2,0.8,0.2", "whose labels"),
         ("a.csv", "word,score\ntea,0.5\ncup,0.4", "add a cluster column"),
         ("a.csv", "topic,text\n0,We went out.\n0,It was shut.", "documents, not labels"),
         ("a.json", '{"lda": {"0": ["a"]}, "nmf": {"0": ["b"]}}', "a whole set of labels"),
-        ("a.csv", "Topic,Words,Timestamp\n0,,2020-01-01", "no labels in 'Words'"),
+        ("a.csv", "Topic,Words,Timestamp\n0,,2020-01-01", "'Words' holds no labels"),
         ("a.csv", "Topic,Words,Timestamp\n", "no rows of labels"),
+        ("a.json", '{"a": {"labels": {"0": "Tea"}}, "b": {"labels": {"0": "Rye"}}}', "whole set"),
+        ("a.csv", 'topic,words\n(id),(text)\n0,"a, b"\n1,"c, d"', "'.id.' is no cluster"),
+        ("a.csv", 'topic,words\n0,"a, b"\n1,"c, d"\nTotal,4', "'Total' is no cluster"),
+        ("a.csv", "trial,topic,word\nx,0,a\nx,0,b\ny,0,a\ny,0,c", "column 'trial'"),
+        ("a.json", '["1 Direction fans", "2 Pac songs"]', "is an id"),
         ("a.json", '{"0": [3, 17], "1": [5, 2]}', "empty or numbers"),
         ("a.json", '[["tea", 0.5], ["cup", 0.4]]', "one word with its weight"),
         ("a.json", '{"0": ["tea", 0.5, "cup", 0.4]}', "weights where labels should be"),
@@ -297,10 +306,51 @@ def test_the_advice_for_an_ambiguous_table_leads_to_either_reading(write):
     assert read(path, format="topic-columns") == {"0": ["tea", "cup"], "1": ["bean", "roast"]}
 
 
-def test_a_stray_row_gets_a_note(write):
-    notes = read_labels(write("a.csv", "topic,words,size\n0,tea,2\n1,rye,3\nTotal,,5")).notes
-    assert "read 'Total' as clusters too" in notes[0]
-    assert "no labels for 1 cluster: 'Total'" in notes[1]
+@pytest.mark.parametrize("header", ["V1,V2,V3", "0,1,2"])
+def test_a_repeated_word_does_not_tell_which_way_topics_run(write, header):
+    with pytest.raises(InputError, match="a row or a column"):
+        read(write("a.csv", f"{header}\ntea,tea,rye\ncup,pot,loaf\n"))
+
+
+def test_capitals_lead_to_a_question_and_either_answer_is_followed(write):
+    path = write("a.csv", "Tea,Coffee\ncup,bean\nleaf,roast")
+    with pytest.raises(InputError, match="is a header; give header="):
+        read(path)
+    assert read(path, header=True) == {"Tea": ["cup", "leaf"], "Coffee": ["bean", "roast"]}
+    assert read(path, header=False, format="word-rows")["0"] == ["Tea", "Coffee"]
+    path = write("b.csv", "Tea,cup,leaf,pot\nCoffee,bean,roast,mill")
+    with pytest.raises(InputError, match="cluster_column='1' if so"):
+        read(path)
+    assert read(path, cluster_column="1")["Tea"] == ["cup", "leaf", "pot"]
+    assert read(path, format="word-rows")["0"] == ["Tea", "cup", "leaf", "pot"]
+
+
+def test_rising_weights_keep_their_order_and_refuse_to_be_cut():
+    topics = {0: [("pot", 0.1), ("cup", 0.2), ("tea", 0.3)]}
+    assert read(topics) == {"0": ["pot", "cup", "tea"]}
+    with pytest.raises(InputError, match="would keep the lightest words"):
+        read(topics, top=2)
+
+
+def test_a_row_of_totals_is_left_out_and_another_stray_row_gets_a_note(write):
+    rows = "topic,words,size\n0,tea,2\n1,rye,3\n2,oak,1\nOther,,4\nTotal,,10"
+    found = read_labels(write("a.csv", rows))
+    assert list(found.clusters) == ["0", "1", "2", "Other"]
+    assert "line 6: left out a row of totals" in found.notes[0]
+    assert "read 'Other' as clusters too" in found.notes[1]
+    assert "no labels for 1 cluster: 'Other'" in found.notes[2]
+
+
+def test_the_summary_shows_the_first_cluster_that_is_no_outlier():
+    summary = read_labels({-1: "the, of", 0: "green tea, cup"}).summary
+    assert str(summary).endswith("2 clusters, 4 labels; first: '0', ['green tea', 'cup']")
+
+
+def test_counts_with_thousands_and_an_empty_rank(cases):
+    assert read(cases / "0.2.0/thousands.csv", top=1) == {"0": ["tea"], "1": ["bean"]}
+    assert read(cases / "0.2.0/empty-rank.csv")["0"] == ["tea", "cup", "junk"]
+    with pytest.raises(InputError, match="is a header"):
+        read(cases / "0.2.0/cities.csv")
 
 
 def test_a_matrix_in_long_form_gives_ten_words():

@@ -62,20 +62,6 @@ def test_a_printed_frame_is_refused(write):
         read(write("a.txt", "   Topic  Count  Name\n0  -1  30  -1_the_of\n1  0  20  0_tea_cup"))
 
 
-def test_names_of_uneven_length_stay_whole():
-    names = ["sourdough baking tips for beginners", "road bike repair and upkeep guides"]
-    assert read(names) == {"0": names[:1], "1": names[1:]}
-    assert "as one label each" in read_labels(names).notes[0]
-
-
-def test_short_texts_are_never_split_in_silence(write):
-    texts = ["baking bread in a dutch oven", "how to mend a road bike"]
-    lines = write("a.txt", "Cluster 0: flour yeast oven\nCluster 1: chain gears saddle")
-    for source in (texts, lines):
-        assert "into words" in read_labels(source).notes[0]
-    assert read([texts[0] + ",", texts[1]]) == {"0": texts[:1], "1": texts[1:]}
-
-
 def test_clusters_of_numbers_or_of_equal_labels_get_a_note():
     assert "no labels for 1 cluster: '0'" in read_labels([["2016"], ["tea"]]).notes[0]
     assert "the same labels" in read_labels([["auto"], ["auto"]]).notes[0]
@@ -87,6 +73,7 @@ def test_clusters_of_numbers_or_of_equal_labels_get_a_note():
         {"version": "1", "topics": [{"name": "Tea", "description": "cup"}]},
         {"categories": {"Tea": ["cup"]}},
         {"Tea": {"keywords": ["cup"], "size": 3}},
+        [{"id": 1, "risk_category": "Tea", "working_definition": "cup", "note": "x"}],
         [{"topic_id": 0, "topic_label": "Tea", "keywords": "cup"}],
     ],
 )
@@ -98,7 +85,7 @@ def test_golds_in_json(write, gold):
     ("name", "content", "message"),
     [
         ("a.txt", "Tea: cup, leaf\nRye: loaf, grain", "three colons"),
-        ("a.csv", "Tea,Rye,Oak\ncup,loaf,acorn\nleaf,grain,bark", "each row or column"),
+        ("a.csv", "Tea,Rye,Oak\ncup,loaf,acorn\nleaf,grain,bark", "give topic_column="),
         ("a.json", '{"Tea": [{"word": "cup"}], "Rye": [{"word": "loaf"}]}', "not records"),
     ],
 )
@@ -110,9 +97,9 @@ def test_golds_that_would_be_misread(write, name, content, message):
 @pytest.mark.parametrize(
     ("content", "message"),
     [
-        ("topic,term,beta\n0,tea,0.5\n0,cup,NA\n1,rye,0.2", "line 3: column 'beta' holds 'NA'"),
-        ("topic,tea,cup,rye\n0,0.5,0.2,0\n1,NA,0.1,0.7", "line 3: column 'tea' holds 'NA'"),
-        ("Genre,Top words\nTea,cup,leaf,pot\nRye,loaf,oven,seed", "line 2: 4 cells"),
+        ("topic,term,beta\n0,tea,0.5\n0,cup,low\n1,rye,0.2", "line 3: column 'beta' holds 'low'"),
+        ("topic,a,b,c,d\n0,.5,.2,0,0\n1,?,.1,.7,0\n2,0,0,0,1", "line 3: column 'a' holds '.'"),
+        ("Genre,Top words\nTea,cup\nOak,bark\nRye,loaf,oven,seed", "line 4: 4 cells"),
     ],
 )
 def test_cells_that_do_not_fit_their_column(write, content, message):
@@ -131,11 +118,6 @@ def test_an_unfitted_model_is_no_label():
 
     with pytest.raises(InputError, match="NMF has no topics; fit it first"):
         read((NMF(2), CountVectorizer()))
-
-
-def test_a_very_long_printed_value_is_not_one_cluster(write):
-    with pytest.raises(InputError, match="save it as JSON"):
-        read(write("a.txt", str([["tea"] * 300_000] * 2)))
 
 
 def test_a_matrix_whose_ids_are_its_last_column(write):

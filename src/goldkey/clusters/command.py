@@ -76,10 +76,12 @@ from goldkey.labels.defaults import SCORERS
 @options.section("Reading")
 @options.column("--text-column", "texts")
 @options.column("--label-column", "labels")
+@options.labels_are
 @options.column("--reference-column", "the reference's texts")
 @option("--format", metavar="table|json|contexts", help="Format of the documents' file.")
 @option("--labels-format", metavar="NAME", help="Format of the label files.")
 @options.encoding
+@options.header
 def clusters(
     documents: str,
     labels: tuple[str, ...],

@@ -32,6 +32,7 @@ from goldkey.tables.defaults import ENCODING
 from goldkey.tables.files import FilePath, suffix, write_text
 from goldkey.tables.inputs import InputSummary
 from goldkey.tables.kinds import EXPORT_SUFFIXES
+from goldkey.tables.options import Encoding, HasHeader, ReadOptions
 
 _METHODS = {"contrast": (by_contrast, 1), "senseclusters": (by_association, 2)}
 
@@ -91,7 +92,8 @@ def describe_clusters(
     cluster_column: str | None = None,
     text_column: str | None = None,
     format: str | None = None,
-    encoding: str = ENCODING,
+    encoding: Encoding = ENCODING,
+    header: HasHeader = None,
     progress: Progress = silent,
 ) -> Description:
     """Make descriptive and discriminating labels for clustered documents.
@@ -111,7 +113,8 @@ def describe_clusters(
         cluster_column: The column of cluster ids, if its name is not obvious.
         text_column: The column of texts, if its name is not obvious.
         format: The format of the file, to overrule the one that is detected.
-        encoding: The encoding of the input files.
+        encoding: The encoding of the input files, or a dict of them by file.
+        header: Whether the table has a header, if its structure does not show that.
         progress: Called as `progress(task, done, total)` during long work.
 
     Returns:
@@ -137,7 +140,7 @@ def describe_clusters(
         cluster_columns=[] if cluster_column is None else [cluster_column],
         text_column=text_column,
         format=format,
-        encoding=encoding,
+        reading=ReadOptions(encoding, header),
     )
     numbering, cluster_of, read = Numbering(), list[Array](), 0
 
@@ -162,7 +165,7 @@ def describe_clusters(
     keep = f"{option('outliers', True)} keeps it"
     if not kept:
         rest = f" outside cluster -1, the outliers; {keep}" if read else ""
-        raise InputError(f"{source.name} holds no documents{rest}")
+        raise InputError(f"{source.rows.head.name} holds no documents{rest}")
     if kept < read:
         notes.append(
             f"left out cluster -1, the outliers ({counted(read - kept, 'document')}); {keep}"

@@ -40,6 +40,7 @@ from goldkey.display import console, options
 @options.column("--text-column", "texts")
 @option("--format", metavar="table|json|contexts", help="Format of the file.")
 @options.encoding
+@options.header
 def describe(documents: str, as_json: bool, output: str | None, **settings: Any) -> None:
     """Make labels for clustered documents.
 

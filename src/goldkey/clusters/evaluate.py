@@ -17,10 +17,9 @@ from goldkey.clusters.fit import with_fit
 from goldkey.clusters.label_sets import LabelSet, given_set, made_set, paired_tests
 from goldkey.clusters.options import ClusterOptions, Part, RunLog
 from goldkey.clusters.partition import Partition
-from goldkey.clusters.readers.documents import open_documents
-from goldkey.clusters.readers.label_sets import named_sets
-from goldkey.clusters.readers.loaded import LoadedDocuments, load_documents
-from goldkey.clusters.readers.models import has_keywords, unpack_model
+from goldkey.clusters.readers.documents import LoadedDocuments, load_documents, open_documents
+from goldkey.clusters.readers.label_sets import LabelSource, label_sources
+from goldkey.clusters.readers.models import unpack_model
 from goldkey.clusters.result import ClusterResult, DocumentScores
 from goldkey.clusters.sample import Sample
 from goldkey.clusters.scoring import (
@@ -42,9 +41,9 @@ from goldkey.progress import Progress, silent
 from goldkey.signature import signature
 from goldkey.tables.defaults import ENCODING
 from goldkey.tables.files import FilePath
+from goldkey.tables.options import OTHERS, Encoding, HasHeader, ReadOptions
 
 _MOST_CELLS = 10**10
-_BERTOPIC_KEYWORDS = ("Representation", "Top_n_words")
 
 
 def evaluate_clusters(
@@ -67,10 +66,12 @@ def evaluate_clusters(
     text_column: str | None = None,
     class_column: str | None = None,
     label_column: str | None = None,
+    labels_are: str | None = None,
     format: str | None = None,
     labels_format: str | None = None,
     reference_column: str | None = None,
-    encoding: str = ENCODING,
+    encoding: Encoding = ENCODING,
+    header: HasHeader = None,
     save_documents: FilePath | None = None,
     progress: Progress = silent,
 ) -> ClusterResult:
@@ -81,7 +82,8 @@ def evaluate_clusters(
         clusters: With the texts alone: each one's cluster, a document-topic matrix, or a fitted
             BERTopic, Top2Vec, gensim or tomotopy model or scikit-learn clusterer.
         labels: Anything that `evaluate_labels` takes; or several such, in a list or in a dict by
-            name. None takes a topic model's own keywords, or else those of `describe_clusters`.
+            name. None takes the table's or model's own keywords and custom names, or else
+            those of `describe_clusters`.
         classes: With `clusters`, each document's known class. `documents` may then be None.
         scorer: How labels score a document. None is "tfidf" for keywords, and "hybrid" for
             names (one label a cluster) or with a `model`.
@@ -101,10 +103,13 @@ def evaluate_clusters(
         text_column: The column of texts, if its name is not obvious.
         class_column: The column of known classes.
         label_column: The column of labels in `labels`, or without those in `documents`.
+        labels_are: "names" keeps each cluster's text whole, and "keywords" splits it. None tells
+            which from the texts.
         format: The format of the documents' file, to overrule the one that is detected.
         labels_format: The same for the labels.
         reference_column: The column of texts in `reference`, if its name is not obvious.
-        encoding: The encoding of the input files.
+        encoding: The encoding of the input files, or a dict of them by file.
+        header: Whether the documents' table has a header, or a dict of that by file.
         save_documents: Write the documents here, with `score`, `rival` and `rival_score`.
         progress: Called as `progress(task, done, total)` during long work.
 
@@ -133,38 +138,38 @@ def evaluate_clusters(
         language=language,
         label_column=label_column,
         labels_format=labels_format,
+        labels_are=labels_are,
         encoding=encoding,
+        header=header,
         save_documents=save_documents,
         progress=progress,
     )
     log = RunLog(settings={"top": top, "outliers": "kept" if outliers else None})
-    documents, clusters, labels = unpack_model(documents, clusters, labels, log.notes)
+    documents, clusters, fitted = unpack_model(documents, clusters, labels, log.notes)
     is_classes_only = options.only == ("classes",)
     source = open_documents(
         documents,
         clusters,
-        classes=classes,
+        classes,
+        reading=ReadOptions(encoding, header),
+        format=format,
+        needs_text=(options.needs_texts or labels is not None) and not is_classes_only,
         cluster_columns=several(cluster_column),
         text_column=text_column,
         class_column=class_column,
-        label_column=label_column if labels is None else None,
-        needs_text=(options.needs_texts or labels is not None) and not is_classes_only,
-        takes_labels=labels is None,
-        format=format,
-        encoding=encoding,
+        label_column=label_column if labels is None and not fitted else None,
     )
-    loaded = load_documents(
-        source.without_texts() if is_classes_only else source,
-        save_documents is not None,
-        log.notes,
-        progress,
-    )
+    if is_classes_only:
+        source = replace(source, columns={"class": source.columns["class"]})
+    loaded = load_documents(source, save_documents is not None, log.notes, progress)
     partitions = _partitions(loaded, options, log)
     log.inputs.append(source.summary(documents=len(loaded.frame), clusters=len(partitions[0].ids)))
 
     result = ClusterResult(clusterings=_clusterings(loaded, partitions, log))
     if len(loaded.texts):
-        result = _judge_texts(result, loaded, partitions, labels, options, log)
+        ids = {cluster for partition in partitions for cluster in partition.ids}
+        sources = label_sources(labels, fitted, loaded.labels, ids, label_column, log.notes)
+        result = _judge_texts(result, loaded, partitions, sources, options, log)
     result = replace(
         result,
         inputs=tuple(log.inputs),
@@ -180,7 +185,7 @@ def _judge_texts(
     result: ClusterResult,
     documents: LoadedDocuments,
     partitions: list[Partition],
-    labels: object,
+    labels: list[LabelSource],
     options: ClusterOptions,
     log: RunLog,
 ) -> ClusterResult:
@@ -192,7 +197,7 @@ def _judge_texts(
     given = given_vectors(sample, options)
     log.settings["embeddings"] = None if given is None else "given"
 
-    sets = _given_sets(documents, labels, sample, options, log)
+    sets = _given_sets(labels, sample, options, log)
     makes_labels = not sets and options.wants("fit", "coherence")
     if makes_labels or options.wants("quality"):
         text = _tokenised(sample, language, options, log)
@@ -289,7 +294,7 @@ def _sample(
 ) -> Sample:
     size = options.sample or ("all" if options.save_documents else defaults.SAMPLE)
     size = len(documents.texts) if isinstance(size, str) else int(size)
-    sample = Sample.draw(documents.texts, None, partitions, size)
+    sample = Sample.draw(documents.texts, documents.ids, partitions, size)
     count, most = len(sample.rows), max(len(one.ids) for one in partitions)
     if options.wants("fit", "quality") and count * most > _MOST_CELLS:
         raise InputError(
@@ -302,39 +307,36 @@ def _sample(
 
 
 def _given_sets(
-    documents: LoadedDocuments, labels: object, sample: Sample, options: ClusterOptions, log: RunLog
+    sources: list[LabelSource], sample: Sample, options: ClusterOptions, log: RunLog
 ) -> list[LabelSet]:
     """Every set labels the one clustering; or with several, each labels one, in order."""
-    partitions, column = sample.partitions, options.label_column
-    if labels is not None:
-        sources = named_sets(labels, {name for some in partitions for name in some.ids})
-    elif documents.labels is not None:
-        sources = {(column := documents.labels.columns[1]): documents.labels}
-    else:
-        return []
+    partitions = sample.partitions
     if not partitions[1:]:
         partitions = partitions * len(sources)
-    if len(partitions) != len(sources):
+    if sources and len(partitions) != len(sources):
         raise InputError(
             f"{counted(len(sources), 'label set')} for {len(partitions)} cluster columns; "
             f"give {option('labels')} a set for each column, in the same order"
         )
     sets = []
-    for (name, source), partition in zip(sources.items(), partitions, strict=True):
+    # The documents' file alone is what a bare `header` speaks of.
+    header = options.header if isinstance(options.header, Mapping) else None
+    for source, partition in zip(sources, partitions, strict=False):
         read = read_labels(
-            source,
-            name,
-            format=options.labels_format,
+            source.labels,
+            source.name,
+            format=options.labels_format if source.is_input else None,
             top=options.top,
-            label_column=column,
+            label_column=source.column,
+            labels_are=options.labels_are,
             encoding=options.encoding,
+            header=header and {file: has for file, has in header.items() if file != OTHERS},
         )
         log.notes += read.notes
-        if labels is not None:
-            log.inputs.append(read.summary)
-        is_fitted = has_keywords(source) or read.summary.format == "matrix"
-        is_own = is_fitted or isinstance(source, Description) or column in _BERTOPIC_KEYWORDS
-        sets.append(given_set(name, read.clusters, partition, is_own, log.notes))
+        log.inputs += [read.summary] if source.is_input else []
+        is_own = source.is_own or read.summary.format == "matrix"
+        is_own = is_own or isinstance(source.labels, Description)
+        sets.append(given_set(source.name, read.clusters, partition, is_own, log.notes))
     return sets
 
 

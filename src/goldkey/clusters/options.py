@@ -11,6 +11,7 @@ from goldkey.labels.scorers.base import Model, Scorer
 from goldkey.progress import Progress
 from goldkey.tables.files import FilePath
 from goldkey.tables.inputs import InputSummary
+from goldkey.tables.options import Encoding, HasHeader
 
 Part = Literal["quality", "fit", "coherence", "classes"]
 
@@ -43,7 +44,9 @@ class ClusterOptions:
     language: str | None
     label_column: str | None
     labels_format: str | None
-    encoding: str
+    labels_are: str | None
+    encoding: Encoding
+    header: HasHeader
     save_documents: FilePath | None
     progress: Progress
 

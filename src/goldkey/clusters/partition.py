@@ -69,6 +69,11 @@ class Numbering:
 
     def __call__(self, names: pl.Series) -> Array:
         spellings, ids = names.unique(), self.ids
-        numbers = [ids.setdefault(cluster_id(name), len(ids)) for name in spellings.to_list()]
+        # `07` is cluster 7, unless `7` stands beside it: then they are two codes.
+        codes = Counter(cluster_id(name) for name in spellings.to_list() if name.isdecimal())
+        names_of = (
+            x if x.isdecimal() and codes[cluster_id(x)] > 1 else cluster_id(x) for x in spellings
+        )
+        numbers = [ids.setdefault(name, len(ids)) for name in names_of]
         places = names.cast(pl.Enum(spellings)).to_physical().to_numpy()
         return np.array(numbers, np.int32).take(places)

@@ -9,6 +9,12 @@ from goldkey.tables.defaults import ENCODING
 from goldkey.tables.options import OTHERS, Encoding
 
 as_json = option("--json", "as_json", is_flag=True, help="Print the result as JSON, unrounded.")
+labels_are = option(
+    "--labels-are",
+    metavar="names|keywords",
+    help="Keep each cluster's text whole, or split it.",
+    show_default="told from the texts",
+)
 outliers = option("--outliers", is_flag=True, help="Keep cluster -1.")
 report = option("--report", metavar="FILE.html", help="Write a self-contained HTML report.")
 stoplist = option("--stoplist", metavar="FILE|none", help="Stop list.", show_default="built-in")

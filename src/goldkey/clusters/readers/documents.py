@@ -1,141 +1,200 @@
-"""Clustered documents from any input: which column has which role, and the rows in parts."""
+"""Clustered documents from any input: which column has which role, and the rows."""
 
-from collections.abc import Iterable, Iterator, Sequence
+import re
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
 import polars as pl
 
-from goldkey.clusters.readers.formats import CLUSTER_NAMES, Rows, open_rows
-from goldkey.errors import InputError, listed, option
+from goldkey.clusters.readers.formats import CLUSTER_NAMES, Rows, open_rows, rows_given_apart
+from goldkey.errors import InputError, counted, option, quoted
+from goldkey.labels.readers.headings import KEYWORDS, NO_CLUSTER, keys_like
+from goldkey.progress import Progress
 from goldkey.tables.inputs import InputSummary
-from goldkey.tables.names import TEXT_COLUMNS, column_key
+from goldkey.tables.options import ReadOptions
+from goldkey.tables.roles import TEXT, Role, assign, holds_words
 from goldkey.tables.table import Table
 
-# In BERTopic's get_document_info(), every row repeats its topic's keywords.
-_BERTOPIC_COLUMNS = {"Document", "Topic", "Name", "Representation"}
-_NOT_TEXTS = {
-    *("id", "doc", "doc id", "document id", "file", "filename", "file name", "path", "url"),
-    *("category", "class", "group"),
-}
-# What a column of numbers may hold that names no group: a missing value; a totals or units row.
 _MISSING = r"(?i)^\s*(nan|n/?a|<na>|null|none|#.*|[-–])\s*$"
-_NO_CLUSTER = rf"{_MISSING}|^([+-]?inf(inity)?|\d+[-–]|[(\[].*[)\]]|(grand |sub)?totals?:?|sum)$"
+_FRACTION = re.compile(r"-?0?[.,]\d*[1-9]\d*|-?[\d.,]+[eE]-\d+|-?\d+[.,]\d{3,}(?<!0)")
+"""Not `1.2`, which may be a subtopic."""
+_IDS = re.compile(r"(?:\w+ )?id|document no|doc|file|file ?name|path|url")
+_OWN_COLUMNS = (
+    ("id", _IDS),
+    ("keywords", re.compile("representation")),
+    ("keywords", KEYWORDS),
+    ("names", re.compile("customname|(?:topic|cluster|custom|llm) (?:name|label|title)")),
+)
+"""Roles that are of use where a table has them. The first column with such a name serves."""
 
 
 @dataclass(frozen=True)
 class Documents:
+    """The rows, which can be read once, and the column in each role that has one."""
+
     rows: Rows
     cluster_columns: tuple[str, ...]
-    text_column: str | None
-    class_column: str | None
-    label_column: str | None
-
-    @property
-    def name(self) -> str:
-        return self.rows.head.name
-
-    def without_texts(self) -> "Documents":
-        return replace(self, text_column=None, label_column=None)
+    columns: Mapping[str, str]
+    """By role: text, class, id, and label (as the user named it) or keywords and names."""
 
     def parts(self, every_column: bool = False) -> Iterator[Table]:
-        """The rows, which can be read once. Columns without a role cost nothing."""
-        roles = (*self.cluster_columns, self.text_column, self.class_column, self.label_column)
-        return iter(
-            self.rows.parts(None if every_column else [*filter(None, dict.fromkeys(roles))])
-        )
+        """Columns without a role cost nothing."""
+        used = list(dict.fromkeys([*self.cluster_columns, *self.columns.values()]))
+        return iter(self.rows.parts(None if every_column else used))
 
     def clusters(self, part: Table, column: str) -> pl.Series:
         names = part.names(column)
-        if self.rows.head.is_numeric(column) and names.unique().str.contains(_NO_CLUSTER).any():
+        if self.rows.head.is_numeric(column) and names.unique().str.contains(NO_CLUSTER).any():
             remedy = "write its cluster's number or -1 for an outlier, or remove the row"
-            part.refuse(names.str.contains(_NO_CLUSTER), column, remedy)
-        return names
-
-    def classes(self, part: Table) -> pl.Series:
-        """A missing class is empty. Among words, `NA` may be a class."""
-        column = self.class_column or ""
-        names = part.text(column)
-        if self.rows.head.is_numeric(column) and names.unique().str.contains(_MISSING).any():
-            return names.str.replace(_MISSING, "")
+            part.refuse(names.str.contains(NO_CLUSTER), column, remedy)
         return names
 
     def texts(self, part: Table) -> pl.Series:
         """A cell holds a text, or its list of words."""
-        column = self.text_column or ""
-        if isinstance(part.frame[column].dtype, pl.List):
-            return part.frame[column].cast(pl.List(pl.String)).list.join(" ").fill_null("")
-        return part.text(column)
+        if isinstance((cells := part.frame[self.columns["text"]]).dtype, pl.List):
+            return cells.cast(pl.List(pl.String)).list.join(" ").fill_null("")
+        return part.text(cells.name)
 
     def summary(self, **counts: int) -> InputSummary:
-        roles = {
-            "cluster": self.cluster_columns,
-            "text": self.text_column,
-            "class": self.class_column,
-            "label": self.label_column,
-        }
-        return self.rows.head.summary(roles if self.rows.has_columns else {}, **counts)
+        shown = {role: self.columns.get(role) for role in ("text", "class", "label")}
+        summary = self.rows.head.summary({"cluster": self.cluster_columns, **shown}, None, **counts)
+        return summary if self.rows.has_columns else replace(summary, columns={})
+
+
+@dataclass(frozen=True)
+class LoadedDocuments:
+    """All the documents at once, as an evaluation needs them.
+
+    Attributes:
+        frame: The columns that were read, as they were.
+        clusters: Each document's cluster, by each cluster column.
+        texts: Empty unless they were asked for.
+        classes: A missing class is empty.
+        ids: The table's own ids for its documents.
+        labels: By role, the columns that hold one value a cluster, with a row for each cluster.
+    """
+
+    frame: pl.DataFrame
+    clusters: list[pl.Series]
+    texts: pl.Series
+    classes: pl.Series | None
+    ids: pl.Series | None
+    labels: dict[str, pl.DataFrame]
 
 
 def open_documents(
     source: Any,
     clusters: Any = None,
+    classes: Any = None,
     *,
-    classes: Iterable[Any] | None = None,
-    cluster_columns: Sequence[str] = (),
-    text_column: str | None = None,
-    class_column: str | None = None,
-    label_column: str | None = None,
-    needs_text: bool = True,
-    takes_labels: bool = False,
+    reading: ReadOptions,
     format: str | None = None,
-    encoding: str,
+    needs_text: bool = True,
+    cluster_columns: Sequence[str] = (),
+    **named: str | None,
 ) -> Documents:
-    """Find each role's column. With `takes_labels`, BERTopic's own keywords are one of them."""
-    named = filter(None, [*cluster_columns, text_column, class_column, label_column])
-    rows = open_rows(source, clusters, classes, set(map(column_key, named)), format, encoding)
+    """`named` may hold `text_column`, `class_column` and `label_column`."""
+    if clusters is None and classes is None:
+        rows = open_rows(source, [*cluster_columns, *named.values()], format, reading)
+    else:
+        rows = rows_given_apart(source, clusters, classes)
+        named["class_column"] = None if classes is None else "class"
     head = rows.head
-    if head.frame.width < 2:
+    given = [head.column(name, key) for key, name in named.items() if name]
+    ids = list(dict.fromkeys(head.column(name, "cluster_column") for name in cluster_columns))
+    ids = ids or [_cluster_column(head, given)]
+    if weights := [column for column in ids if not _holds_ids(head, column)]:
+        raise InputError(f"{head.name}: column {quoted(weights[0])} holds weights, not cluster ids")
+    # Unless texts are needed, only a column's name makes it the text.
+    text = replace(TEXT, required=False, candidate=_may_hold_texts if needs_text else None)
+    roles = [text, Role("class_column", required=False), Role("label_column", required=False)]
+    found = {k.removesuffix("_column"): c for k, c in assign(head, roles, named, ids).items()}
+    if needs_text and "text" not in found:
         raise InputError(
-            f"{head.name} needs a column of clusters and a column of texts"
-            + ("" if needs_text else " or classes")
+            f"{head.name} holds no texts; add a column of them named 'text', "
+            f"or judge the clusters by {option('class_column')} alone"
         )
-    if classes is not None:
-        class_column = "class"
-    if takes_labels and not label_column and _BERTOPIC_COLUMNS.issubset(head.frame.columns):
-        label_column = "Representation"
-    class_column = class_column and head.column(class_column, "class_column")
-    label_column = label_column and head.column(label_column, "label_column")
-    text_column = text_column and head.column(text_column, "text_column")
-    taken = [class_column, label_column, text_column, head.index_column]
-    ids = [head.column(column, "cluster_column") for column in cluster_columns]
-    ids = list(dict.fromkeys(ids)) or [_cluster_column(head, taken)]
-    text_column = text_column or _text_column(head, [*taken, *ids], needs_text)
-    return Documents(rows, tuple(ids), text_column, class_column, label_column)
+    for role_name, names in _OWN_COLUMNS:
+        free = [
+            c
+            for c in head.columns_named(keys_like(names, head.columns))
+            if c not in (*ids, *found.values())
+        ]
+        if free and role_name not in found and (role_name == "id" or holds_words(head, free[0])):
+            found[role_name] = free[0]
+    return Documents(rows, tuple(ids), found)
 
 
-def _cluster_column(head: Table, taken: Sequence[str | None]) -> str:
-    free = _without(head, taken)
-    numeric = [column_key(column) for column in free.frame.columns if free.is_numeric(column)]
-    tiers = CLUSTER_NAMES if head.has_header else [numeric or ["cluster"]]
-    return free.require(None, "cluster_column", *tiers)
-
-
-def _text_column(head: Table, taken: Sequence[str | None], is_needed: bool) -> str | None:
-    """Unless texts are needed, only a column's name makes it the text: it may hold file names."""
-    free = _without(head, taken)
-    words = [column_key(column) for column in free.frame.columns if not free.is_numeric(column)]
-    words = [name for name in words if name not in _NOT_TEXTS]
-    tiers = TEXT_COLUMNS[:1], TEXT_COLUMNS
-    if not is_needed:
-        return free.find(None, "text_column", *(set(words).intersection(tier) for tier in tiers))
-    if not words and not free.columns_named(TEXT_COLUMNS):
+def _cluster_column(head: Table, taken: Sequence[str]) -> str:
+    weights = [column for column in head.columns if not _holds_ids(head, column)]
+    if len(weights) > 1 and not any(map(head.columns_named, CLUSTER_NAMES)):
+        has_texts = any(_may_hold_texts(head, column) for column in head.columns)
         raise InputError(
-            f"{head.name} has no column of texts; give {option('text_column')} one of "
-            f"{listed(head.frame.columns)}, or judge clusters by {option('class_column')} alone"
+            f"{head.name} holds no {'clusters' if has_texts else 'texts'}: it is a document-topic "
+            "matrix; give a column of texts, and a column of each one's strongest topic"
         )
-    return free.require(None, "text_column", *tiers, words)
+    candidate = None if head.has_header else Table.is_numeric
+    role = Role("cluster_column", CLUSTER_NAMES, candidate=candidate, content="cluster ids")
+    others = head.selected([column for column in head.columns if column not in weights])
+    return assign(others, [role], taken=taken)[role.option]
 
 
-def _without(head: Table, columns: Sequence[str | None]) -> Table:
-    return Table(head.frame[[c for c in head.frame.columns if c not in columns]], head.name)
+def _holds_ids(table: Table, column: str) -> bool:
+    """Weights are never cluster ids."""
+    sample = table.sample(column)
+    return not (table.is_numeric(column) and any(map(_FRACTION.fullmatch, sample)))
+
+
+def _may_hold_texts(table: Table, column: str) -> bool:
+    """A topic's keywords stand in every row of the topic, while texts seldom repeat."""
+    sample = table.sample(column)
+    is_other = any(keys_like(names, [column]) for _, names in _OWN_COLUMNS)
+    is_text = TEXT.candidate is not None and TEXT.candidate(table, column)
+    return is_text and not is_other and 2 * len(set(sample)) >= len(sample)
+
+
+def load_documents(
+    source: Documents, every_column: bool, notes: list[str], progress: Progress
+) -> LoadedDocuments:
+    columns, head = source.columns, source.rows.head
+    frames, clusters, texts, done = [], [], [pl.Series(dtype=pl.String)], 0
+    for part in source.parts(every_column):
+        notes += part.notes
+        frames.append(part.frame)
+        clusters.append(pl.DataFrame([source.clusters(part, c) for c in source.cluster_columns]))
+        texts += [source.texts(part)] if "text" in columns else []
+        progress("reading documents", done := done + len(part), None)
+    if not done:
+        raise InputError(f"{head.name} holds no documents")
+    if (blank := sum(int((part.str.len_bytes() == 0).sum()) for part in texts)) == done:
+        raise InputError(f"{head.name}: every text is empty; check {option('text_column')}")
+    if blank:
+        notes.append(f"found no text in {counted(blank, 'document')}, which no label can fit")
+    whole = Table(pl.concat(frames, how="diagonal_relaxed"), head.name)
+    classes, ids = (whole.text(columns[r]) if r in columns else None for r in ("class", "id"))
+    if classes is not None and head.is_numeric(classes.name):  # Among words, `NA` may be a class.
+        missing = (names := classes.unique()).filter(names.str.contains(_MISSING))
+        classes = classes.replace(missing, "") if len(missing) else classes
+    runs = pl.concat(clusters).get_columns()
+    labels = dict(_own_labels(whole.frame, runs, columns))
+    ids = ids if ids is not None and ids.n_unique() == done else None
+    return LoadedDocuments(whole.frame, runs, pl.concat(texts), classes, ids, labels)
+
+
+def _own_labels(
+    frame: pl.DataFrame, runs: list[pl.Series], columns: Mapping[str, str]
+) -> Iterator[tuple[str, pl.DataFrame]]:
+    """A column whose cells differ within a cluster describes the documents, not the clusters."""
+    for role in (
+        ["label"] if "label" in columns else [r for r in ("keywords", "names") if r in columns]
+    ):
+        table = pl.DataFrame([runs[0].rename("cluster"), frame[columns[role]]]).drop_nulls()
+        table = table.unique(maintain_order=True)
+        if len(table) and not runs[1:] and not table["cluster"].is_duplicated().any():
+            yield role, table
+        elif role == "label":
+            raise InputError(
+                f"the documents' column {quoted(columns[role])} does not hold one value for each "
+                f"cluster; give the labels with {option('labels')}"
+            )

@@ -11,13 +11,15 @@ import polars as pl
 
 from goldkey.errors import InputError, option, quoted
 from goldkey.labels.readers import senseclusters
-from goldkey.labels.readers.names import CLUSTER_COLUMNS
+from goldkey.labels.readers.headings import CLUSTER_COLUMNS
 from goldkey.tables.files import FilePath, is_path, visible_files
-from goldkey.tables.formats import Formats
+from goldkey.tables.formats import Format, choose_format
 from goldkey.tables.input_file import InputFile
-from goldkey.tables.kinds import is_frame
-from goldkey.tables.load import is_missing, table_of_data
+from goldkey.tables.kinds import is_frame, is_missing
+from goldkey.tables.load import table_of_data
 from goldkey.tables.names import TEXT_COLUMNS, column_key
+from goldkey.tables.options import Encoding, ReadOptions
+from goldkey.tables.roles import known_names
 from goldkey.tables.series import series_of
 from goldkey.tables.table import Table
 
@@ -37,48 +39,41 @@ class Rows:
     """Whether the columns are the user's own, and so worth naming."""
 
 
-FORMATS = Formats[Callable[[InputFile, Collection[str]], Rows]]("documents")
-
-
-@FORMATS.register("contexts", lambda file: senseclusters.is_contexts(file.opening))
 def _contexts(file: InputFile, named: Collection[str]) -> Rows:
     clusters, texts = senseclusters.parse_contexts(file.text, file.path)
     return _of_columns({"cluster": clusters, "text": texts}, file.path, "contexts")
 
 
-@FORMATS.register("json", lambda file: file.table_format == "json")
 def _json(file: InputFile, named: Collection[str]) -> Rows:
     return _of_data(file.json, file.path, named, "json")
 
 
-# Whatever else a file holds, only a table can say which cluster a text is in.
-@FORMATS.register("table", lambda file: True)
 def _table(file: InputFile, named: Collection[str]) -> Rows:
     known = {*_KNOWN, *named}
     return Rows(file.head(known), lambda columns: file.parts(columns, known))
 
 
+FORMATS: tuple[Format[InputFile, Callable[[InputFile, Collection[str]], Rows]], ...] = (
+    Format("contexts", lambda file: senseclusters.is_contexts(file.opening), _contexts),
+    Format("json", lambda file: file.table_format == "json", _json),
+    Format("table", lambda file: True, _table),
+)
+
+
 def open_rows(
-    source: Any,
-    clusters: Any,
-    classes: Iterable[Any] | None,
-    named: Collection[str],
-    format: str | None,
-    encoding: str,
+    source: Any, given: Iterable[str | None], format: str | None, reading: ReadOptions
 ) -> Rows:
-    """`named` holds the columns that the user named, as `column_key` spells them."""
-    if clusters is not None or classes is not None:
-        return _given_apart(source, clusters, classes)
+    """A file, a folder, a table or a dict. `given` holds the columns that the user named."""
+    named = known_names((), given)
     if not is_path(source):
         return _of_data(source, "the documents", named, "Python data")
     if Path(source).is_dir():
-        return _folder(source, encoding)
-    file = InputFile(str(source), encoding)
-    _, read = FORMATS.choose(file, format)
-    return read(file, named)
+        return _folder(source, reading.encoding)
+    file = reading.open(source, is_main=True)
+    return choose_format(FORMATS, file, format).read(file, named)
 
 
-def _given_apart(texts: Any, clusters: Any, classes: Iterable[Any] | None) -> Rows:
+def rows_given_apart(texts: Any, clusters: Any, classes: Iterable[Any] | None) -> Rows:
     if clusters is None or is_frame(texts) or is_path(texts):
         raise InputError(
             f"{option('clusters')} and {option('classes')} go with one sequence of texts, or None; "
@@ -89,7 +84,7 @@ def _given_apart(texts: Any, clusters: Any, classes: Iterable[Any] | None) -> Ro
     return _of_columns({k: v for k, v in columns.items() if v is not None}, "the documents")
 
 
-def _folder(folder: FilePath, encoding: str) -> Rows:
+def _folder(folder: FilePath, encoding: Encoding) -> Rows:
     """A folder for each cluster with a file for each document, or a file for each cluster."""
 
     def table(files: list[Path]) -> Table:
@@ -106,7 +101,7 @@ def _folder(folder: FilePath, encoding: str) -> Rows:
         while some := list(islice(files, _FILES_PER_PART)):
             yield table(some)
 
-    return Rows(table([]), parts, has_columns=False)
+    return Rows(table(visible_files(folder)[:1]), parts, has_columns=False)
 
 
 def _of_data(data: Any, name: str, named: Collection[str], format: str) -> Rows:
@@ -135,9 +130,7 @@ def _texts_of(cell: Any) -> list[Any]:
 
 def _of_columns(columns: Mapping[str, Any], name: str, format: str = "Python data") -> Rows:
     series = {
-        role: _text_series(values)
-        if role == "text"
-        else series_of(values, f"the list of {role} ids")
+        role: _text_series(values) if role == "text" else series_of(values, f"the {role} ids")
         for role, values in columns.items()
     }
     for role, values in series.items():

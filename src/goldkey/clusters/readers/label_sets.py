@@ -4,18 +4,66 @@ import os
 from collections.abc import Collection, Iterable, Mapping
 from numbers import Real
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from goldkey.errors import InputError
 from goldkey.labels.cluster_labels import cluster_id
 from goldkey.labels.readers.labels import is_one_label_set
+from goldkey.labels.readers.lists import stale_labels
 from goldkey.tables.files import is_path, suffix
 from goldkey.tables.kinds import EXPORT_SUFFIXES, is_frame
+from goldkey.topic_models.adapters import CUSTOM_NAMES, TopicModel, topic_model
 
 _FILE_SUFFIXES = {*EXPORT_SUFFIXES, ".label", ".txt", ".keys"}
+_BERTOPIC_KEYWORDS = ("Representation", "Top_n_words")
 
 
-def named_sets(labels: Any, clusters: Collection[str]) -> dict[str, Any]:
+class LabelSource(NamedTuple):
+    """One set of labels, yet to be read.
+
+    Attributes:
+        labels: Anything that `read_labels` takes.
+        column: The column of it that holds them, if that is known.
+        is_own: Whether a model made them of the documents.
+        is_input: Whether it is an input of its own, and not a column of the documents.
+    """
+
+    name: str
+    labels: Any
+    column: str | None
+    is_own: bool
+    is_input: bool = True
+
+
+def label_sources(
+    labels: Any,
+    model: TopicModel | None,
+    columns: Mapping[str, Any],
+    clusters: Collection[str],
+    column: str | None,
+    notes: list[str],
+) -> list[LabelSource]:
+    """The sets that the user gave; or else the model's own; or those in the documents' columns."""
+    if labels is None and model is None:
+        own = ((t.columns[1], t, role == "keywords") for role, t in columns.items())
+        return [
+            LabelSource(name, t, name, is_own or name in _BERTOPIC_KEYWORDS, False)
+            for name, t, is_own in own
+        ]
+    sets = _named_sets(model.given if labels is None and model else labels, clusters)
+    sources = [
+        LabelSource(name, x, column, bool(topic_model(x)) and column != CUSTOM_NAMES)
+        for name, x in sets.items()
+    ]
+    if labels is None and model and not column and CUSTOM_NAMES in (others := model.other_labels()):
+        if others[CUSTOM_NAMES] is None:
+            notes.append(stale_labels(CUSTOM_NAMES))
+        else:
+            sources.append(LabelSource(CUSTOM_NAMES, model.given, CUSTOM_NAMES, False, False))
+    return sources
+
+
+def _named_sets(labels: Any, clusters: Collection[str]) -> dict[str, Any]:
     """A list or dict holds several sets, unless its values could each be one cluster's labels."""
     if is_one_label_set(labels):
         return {Path(labels).stem if is_path(labels) else "labels": labels}

@@ -3,25 +3,37 @@
 import csv
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from goldkey.errors import InputError, counted, quoted
 from goldkey.labels.cluster_labels import cluster_id
-from goldkey.labels.readers.gold_table import GoldColumns, gold_rows
-from goldkey.labels.readers.names import names_words
-from goldkey.labels.readers.nested import wrapper_key
+from goldkey.labels.readers.headings import CLUSTER_COLUMNS, KEYWORDS, ONE_LABEL, keys_like
+from goldkey.labels.readers.lists import wrapper_key
+from goldkey.labels.readers.source import is_container
 from goldkey.tables.defaults import ENCODING
 from goldkey.tables.files import is_path, numbered_lines, visible_files
 from goldkey.tables.input_file import InputFile
-from goldkey.tables.inputs import InputSummary
-from goldkey.tables.names import TEXT_COLUMNS, column_key, fold_name
+from goldkey.tables.inputs import InputSummary, record_text
+from goldkey.tables.kinds import is_frame
+from goldkey.tables.load import table_of_data
+from goldkey.tables.names import TEXT_COLUMN_TIERS, TEXT_COLUMNS, column_key, fold_name
+from goldkey.tables.options import Encoding, HasHeader, ReadOptions
+from goldkey.tables.roles import Role, assign, holds_texts, known_names
+from goldkey.tables.table import Table
 
-if TYPE_CHECKING:
-    from goldkey.tables.table import Table
+Named = Mapping[str, str | None]
+"""The columns that the user named, by option."""
 
+_TOPIC_COLUMNS = (
+    re.compile("topic|category"),
+    re.compile("(?:topic|category|class|label|target|intent|theme) name|topic label|label text"),
+    re.compile("name|title|label|class|target"),
+    re.compile(r"intent|theme|\w+ (?:topic|category)"),
+)
+_SOME_TEXT = re.compile(rf"\w+ (?:{'|'.join(TEXT_COLUMNS)})")
 _QUOTED = r'"(?:[^"]|"")*+"'
 _MAPPING_LINE = re.compile(rf"\s*+cluster\s*+(-?\d+|{_QUOTED})\s*+:::(.*\S.*)", re.IGNORECASE)
 _TEXT_LINE = re.compile(rf"\s*+({_QUOTED}\s*+|.*?):::(.*)")
@@ -52,7 +64,9 @@ class Gold:
             counts["texts"] = documents
         if self.mapping:
             counts["mapped clusters"] = len(self.mapping)
-        return InputSummary(self.name, self.format, self.columns, counts)
+        topic = next(iter(self.names))
+        first = record_text(*filter(None, [self.names[topic], self.texts.get(topic)]))
+        return InputSummary(self.name, self.format, self.columns, counts, first)
 
     def add_topic(self, name: str, text: str | Sequence[str] | None, where: str) -> None:
         """`text` may be a list of documents."""
@@ -93,20 +107,21 @@ def read_gold(
     source: Any,
     topic_column: str | None = None,
     text_column: str | None = None,
-    encoding: str = ENCODING,
+    encoding: Encoding = ENCODING,
+    header: HasHeader = None,
 ) -> Gold:
     """The gold in a file, a folder, a table, a dict of texts or a list of names."""
     gold = Gold(str(source) if is_path(source) else "the gold")
-    columns = GoldColumns(topic_column, text_column)
+    named = {"topic_column": topic_column, "text_column": text_column}
     if not is_path(source):
-        _add_data(gold, source, columns)
+        _add_data(gold, source, named)
     elif Path(source).is_dir():
         _add_folder(gold, Path(source), encoding)
-    elif (file := InputFile(str(source), encoding)).table_format == "json":
-        _add_data(gold, file.json, columns)
+    elif (file := ReadOptions(encoding, header).open(source)).table_format == "json":
+        _add_data(gold, file.json, named)
         gold.format = "json"
-    elif _is_table(file, columns):
-        _add_table(gold, columns.table_of(file), columns)
+    elif _is_table(file, named):
+        _add_table(gold, _table_in(file, named), named)
     else:
         parse_gold(file.text, gold)
     if not gold.names:
@@ -114,29 +129,81 @@ def read_gold(
     return gold
 
 
-def _is_table(file: InputFile, columns: GoldColumns) -> bool:
+def _is_table(file: InputFile, named: Named) -> bool:
     """Names with commas between are no table, unless the file's name or its header says so."""
     if re.match(r'\s*+(?:"[^"]*+"\s*+|[^\t;,"\n]*?):::', file.opening):
         return False
     if file.suffix in (".csv", ".tsv", ".tab") or file.table_format not in (None, "csv", "tsv"):
         return True
-    if len(columns.known.intersection(map(column_key, file.first_cells))) > 1:
+    if len(_known_in(file.first_cells, named)) > 1:
         return True
     return file.table_format == "tsv" and ":::" not in file.opening
 
 
-def _add_data(gold: Gold, data: Any, columns: GoldColumns) -> None:
-    if columns.are_in(data):
-        from goldkey.tables.load import table_of_data
+def _is_table_data(data: Any, named: Named) -> bool:
+    """A frame, records or columns; not texts by name, where a topic may be "Category"."""
+    if not isinstance(data, Mapping):
+        return is_frame(data) or (
+            isinstance(data, list | tuple) and any(isinstance(x, Mapping) for x in data)
+        )
+    if not all(map(is_container, data.values())) or len(set(map(len, data.values()))) != 1:
+        return False
+    names = list(map(str, data))
+    topics = {key for tier in _TOPIC_COLUMNS for key in keys_like(tier, names)}
+    has_others = len(names) == 1 or _known_in(names, named) - topics
+    return bool((topics or named["topic_column"]) and has_others)
 
-        _add_table(gold, table_of_data(data, gold.name), columns)
+
+def _known_in(names: list[str], named: Named) -> set[str]:
+    """Those of the names that a gold's columns may have."""
+    known = known_names(_roles(names), named.values())
+    return known.intersection(map(column_key, names))
+
+
+def _roles(names: list[str]) -> tuple[Role, ...]:
+    topics = [keys_like(tier, names) or ["topic"] for tier in _TOPIC_COLUMNS]
+    texts = [*TEXT_COLUMN_TIERS, keys_like(_SOME_TEXT, names)]
+    return (
+        Role("topic_column", topics, content="topics"),
+        Role("cluster_column", CLUSTER_COLUMNS[:1], required=False),
+        Role("text_column", texts, holds_texts, _may_hold_texts, "texts", required=False),
+    )
+
+
+def _may_hold_texts(table: Table, column: str) -> bool:
+    return column != table.index_column and holds_texts(table, column)
+
+
+def _table_in(file: InputFile, named: Named) -> Table:
+    """Names, or names and texts, need no header."""
+    table = file.table(known_names(_roles(file.first_cells), named.values()))
+    # A heading is short, while a topic's text is several words.
+    if table.header_is_guess and len(table.columns) == 2 and len(table.columns[1].split()) > 2:
+        return file.table(header=False)
+    return table
+
+
+def _find_columns(table: Table, named: Named) -> dict[str, str]:
+    """The column in each role: topics, and perhaps texts and clusters."""
+    columns = [column for column in table.columns if column != table.index_column]
+    if len(columns) == 1 or (len(columns) == 2 and not table.has_header):
+        named = {**named, "topic_column": named["topic_column"] or columns[0]}
+    roles = _roles(columns)
+    assign(table, roles[:1], named)  # A table with no topics is asked about those first.
+    found = assign(table, roles, named)
+    return {key.removesuffix("_column"): column for key, column in found.items()}
+
+
+def _add_data(gold: Gold, data: Any, named: Named) -> None:
+    if _is_table_data(data, named):
+        _add_table(gold, table_of_data(data, gold.name), named)
     elif (key := wrapper_key(data)) is not None:
-        _add_data(gold, data[key], columns)
+        _add_data(gold, data[key], named)
     elif hasattr(data, "items"):
         gold.format = "dict"
         for name, text in data.items():
             gold.add_topic(str(name), _texts_of(text, f"{gold.name}, {quoted(name)}"), gold.name)
-    elif isinstance(data, Iterable) and not isinstance(data, str):
+    elif is_container(data):
         gold.format = "names"
         for name in data:
             if not isinstance(name, str):
@@ -145,20 +212,26 @@ def _add_data(gold: Gold, data: Any, columns: GoldColumns) -> None:
 
 
 def _texts_of(value: Any, where: str) -> str | list[str] | None:
+    """A topic's text or documents. What is called its keywords makes one text."""
     if isinstance(value, Mapping):
-        texts = [text for key, text in value.items() if column_key(str(key)) in TEXT_COLUMNS]
-        texts = texts or [words for key, words in value.items() if names_words(str(key))]
-        if len(texts) != 1:
+        fields = {column_key(str(key)): field for key, field in value.items()}
+        keys = [key for key in fields if key in TEXT_COLUMNS] or keys_like(KEYWORDS, fields)
+        if len(keys) != 1:
             raise InputError(f"{where}: give the topic's text itself, or under the key 'text'")
-        value = texts[0]
-    if isinstance(value, str) or not isinstance(value, Iterable):
+        texts = _texts_of(fields[keys[0]], where)
+        return "\n".join(texts) if isinstance(texts, list) and _are_keywords(keys[0]) else texts
+    if not is_container(value):
         return value if isinstance(value, str) else None
     if isinstance(value, list) and any(isinstance(text, Mapping) for text in value):
         raise InputError(f"{where}: give the topic's texts or keywords themselves, not records")
     return list(map(str, sorted(value, key=str) if isinstance(value, set) else value))
 
 
-def _add_folder(gold: Gold, folder: Path, encoding: str) -> None:
+def _are_keywords(heading: str) -> bool:
+    return any(keys_like(names, [heading]) for names in (KEYWORDS, ONE_LABEL))
+
+
+def _add_folder(gold: Gold, folder: Path, encoding: Encoding) -> None:
     """A file for each topic, or a folder of documents for each."""
     gold.format = "folder"
     files = visible_files(folder)
@@ -174,34 +247,36 @@ def _add_folder(gold: Gold, folder: Path, encoding: str) -> None:
         gold.add_topic(name, texts, str(folder / entry))
 
 
-def _add_table(gold: Gold, table: "Table", columns: GoldColumns) -> None:
-    gold.format, gold.columns = table.format, columns.find(table)
+def _add_table(gold: Gold, table: Table, named: Named) -> None:
+    gold.format, gold.columns = table.format, _find_columns(table, named)
     gold.notes += table.notes
-    rows_of: dict[str, list[tuple[int, str | None]]] = defaultdict(list)
-    names: dict[str, str] = {}
-    for row, (name, text, cluster) in enumerate(gold_rows(table, gold.columns)):
-        topic = names.get(name) or names.setdefault(name, fold_name(name))
-        mapped = gold.mapping.get(cluster_id(cluster)) if cluster else topic
-        if mapped is None:
+    cells = {role: table.cells(column) for role, column in gold.columns.items()}
+    names = list(map(str, cells["topic"]))
+    folded = {name: fold_name(name) for name in set(names)}
+    clusters = cells.get("cluster", [""] * len(names))
+    rows_of: dict[str, list[int]] = defaultdict(list)
+    for row, (name, cluster) in enumerate(zip(names, clusters, strict=True)):
+        if "text" in cells or cluster == "":
+            rows_of[folded[name]].append(row)
+        if cluster == "":
+            continue
+        if cluster_id(cluster) not in gold.mapping:
             gold.add_mapping(cluster, name, table.where(row))
-        elif mapped != topic:
+        elif gold.mapping[cluster_id(cluster)] != folded[name]:
             raise InputError(
                 f"{table.where(row)}: cluster {cluster} is mapped to two topics; keep one, "
                 f"or if the rows are documents, remove column {quoted(gold.columns['cluster'])}"
             )
-        if text is not None or not cluster:
-            rows_of[topic].append((row, text))
-    first_names = {topic: name for name, topic in reversed(names.items())}
-    for topic, rows in rows_of.items():
-        texts = [text for _, text in rows if text is not None]
+    texts = ["\n".join(map(str, x)) if is_container(x) else str(x) for x in cells.get("text", ())]
+    for rows in rows_of.values():
+        some = [texts[row] for row in rows] if texts else []
         if gold.mapping:  # Two clusters of one topic each repeat its text.
-            texts = list(dict.fromkeys(texts))
-        gold.add_topic(first_names[topic], texts or None, table.where(rows[0][0]))
-    empty = sum(
-        not text.strip() for rows in rows_of.values() for _, text in rows if text is not None
-    )
-    if empty and not gold.mapping and len(table.frame) > len(rows_of):
-        gold.notes.append(f"{gold.name}: left out {counted(empty, 'row')} with no text")
+            some = list(dict.fromkeys(some))
+        if some and _are_keywords(gold.columns["text"]):
+            some = ["\n".join(some)]
+        gold.add_topic(names[rows[0]], some or None, table.where(rows[0]))
+    if "" in texts and not gold.mapping and len(table) > len(rows_of):
+        gold.notes.append(f"{gold.name}: left out {counted(texts.count(''), 'row')} with no text")
 
 
 def parse_gold(text: str, gold: Gold) -> None:

@@ -1,52 +1,137 @@
-"""Each cluster's labels in a dict or a list, from Python or from JSON."""
+"""Labels in Python values: a fitted model, or a dict or list with each cluster's labels."""
 
-from collections.abc import Iterable, Mapping
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 from numbers import Integral, Real
 from typing import Any
 
-from goldkey.errors import InputError, quoted
-from goldkey.labels.readers.cells import is_list
-from goldkey.labels.readers.names import topic_number
-from goldkey.labels.readers.source import FORMATS, Clusters, LabelInput
-from goldkey.labels.readers.values import clusters_of, note_gaps, with_ids
+from goldkey.errors import InputError, listed, option, quoted
+from goldkey.labels.cluster_labels import ClusterLabels, cluster_id
+from goldkey.labels.readers.headings import TOPIC_WORD, topic_number
+from goldkey.labels.readers.printouts import note_gaps
+from goldkey.labels.readers.source import Clusters, LabelInput, is_container
+from goldkey.labels.readers.table import read_table
+from goldkey.labels.readers.values import clusters_of, is_weights
+from goldkey.tables.names import column_key
+from goldkey.topic_models.adapters import TopicModel
+
+_WRAPPER_KEYS = ("topics", "clusters", "categories")
+_ID_PREFIX = re.compile(rf"(?i)({TOPIC_WORD}[ _#]*+)?(-?\d{{1,9}})(?:(?=_)|[\s:,.)-]++)")
 
 
-@FORMATS.register("lists", lambda source: True)
+def read_model(source: LabelInput, model: TopicModel) -> Clusters:
+    """A model's keywords, or those of its other labels that `label_column` names."""
+    columns = {"Representation": model.keywords(source.model_words), **model.other_labels()}
+    wanted = column_key(source.label_column or "Representation")
+    name = next((name for name in columns if column_key(name) == wanted), None)
+    if name is None:
+        raise InputError(
+            f"{source.name} has no {quoted(source.label_column)}; "
+            f"give {option('label_column')} one of {listed(columns)}"
+        )
+    if (topics := columns[name]) is None:
+        raise InputError(f"{source.name}: {stale_labels(name)}")
+    if len(columns) > 1:
+        source.columns["label"] = name
+    return clusters_of(source, topics.items(), name)
+
+
+def stale_labels(name: str) -> str:
+    return (
+        f"the model's topics have changed since it got its {quoted(name)}, which no longer "
+        "matches them; set it again, as with set_topic_labels() or update_topics()"
+    )
+
+
 def read_lists(source: LabelInput) -> Clusters:
     data = source.data
-    if hasattr(data, "items"):
-        return clusters_of(source, data.items())
-    if isinstance(data, str) or not isinstance(data, Iterable):
+    if hasattr(data, "fit") or getattr(getattr(data, "dtype", None), "kind", "") == "f":
         raise InputError(
-            f"{source.name} must be a file, a table, a fitted topic model or each cluster's labels"
+            f"{source.name} holds no labels; give a fitted topic-word matrix with its words, "
+            "as in (model.components_, vectorizer.get_feature_names_out())"
         )
-    entries = list(data)
-    if entries and all(_is_pair(entry, Integral, Iterable) for entry in entries):
-        clusters = clusters_of(source, entries)  # As from gensim's show_topics.
-        note_gaps(source, clusters)
-        return clusters
-    if entries and all(_is_pair(entry, str, Real) for entry in entries):
+    if isinstance(data, str) or not isinstance(data, Iterable):
+        raise source.is_not("a table, a fitted topic model or each cluster's labels")
+    entries = list(data.items()) if hasattr(data, "items") else _with_ids(source, list(data))
+    values = [value for _, value in entries]
+    if unfitted := [type(value).__name__ for value in values if hasattr(value, "fit")]:
+        raise InputError(f"{source.name}: {unfitted[0]} has no topics; fit it first")
+    if values and all(isinstance(value, ClusterLabels) for value in values):
+        return {cluster_id(key): value for key, value in entries}
+    if (
+        values
+        and all(isinstance(value, Mapping) for value in values)
+        and any(map(_has_fields, values))
+    ):
+        # Records by id, such as `{"0": {"words": […], "size": 9}}`, are the rows of a table.
+        records = [{**fields, "cluster": key} for key, fields in entries]
+        return read_table(replace(source, given=records, cluster_column="cluster"))
+    return clusters_of(source, entries)
+
+
+def _has_fields(value: Mapping[Any, Any]) -> bool:
+    return not is_weights(value) and not all(map(topic_number, value))
+
+
+def _with_ids(source: LabelInput, entries: list[Any]) -> list[Any]:
+    """A list's entries as pairs of an id and its labels."""
+    if _are_pairs(entries, Integral, Iterable):  # As from gensim's show_topics.
+        note_gaps(source, [str(topic) for topic, _ in entries])
+        return entries
+    if _are_pairs(entries, str, Real):
         raise InputError(
             f"{source.name}: {quoted(entries[0])} is one word with its weight; "
             "give a list of these for each cluster"
         )
-    if entries and all(map(_is_named, entries)):
-        return clusters_of(source, entries)
-    if entries and all(_is_pair(entry, list, Real) for entry in entries):
+    if _are_pairs(entries, str, list | tuple | Mapping):
+        return entries
+    if _are_pairs(entries, str, str) and all(topic_number(key) for key, _ in entries):
+        return entries
+    if _are_pairs(entries, list, Real):  # gensim's top_topics adds the coherence.
         source.notes.append(f"{source.name} has no ids, so its topics are numbered in their order")
-        entries = [words for words, _ in entries]  # gensim's top_topics adds the coherence.
-    return clusters_of(source, with_ids(entries))
+        return list(enumerate(words for words, _ in entries))
+    return numbered(source, entries)
 
 
-def _is_pair(entry: Any, first: type, second: type) -> bool:
-    is_two = isinstance(entry, tuple | list) and len(entry) == 2
-    return is_two and isinstance(entry[0], first) and isinstance(entry[1], second)
-
-
-def _is_named(entry: Any) -> bool:
-    """A cluster's name with its labels, as opposed to two labels."""
-    if _is_pair(entry, str, str):
-        return topic_number(entry[0]) is not None and is_list(entry[1])
+def _are_pairs(entries: Sequence[Any], first: Any, second: Any) -> bool:
+    are_two = all(isinstance(entry, tuple | list) and len(entry) == 2 for entry in entries)
     return (
-        _is_pair(entry, str, list) or _is_pair(entry, str, tuple) or _is_pair(entry, str, Mapping)
+        are_two
+        and any(entries)
+        and all(isinstance(a, first) and isinstance(b, second) for a, b in entries)
     )
+
+
+def numbered(source: LabelInput, values: Sequence[Any]) -> list[tuple[Any, Any]]:
+    """Each value by its place, unless all start with an id as in `Topic 3: …` or `3_tea_cup`."""
+    starts = [found for x in values if isinstance(x, str) and (found := _ID_PREFIX.match(x))]
+    if not starts or len(starts) < len(values):
+        return list(enumerate(values))
+    ids, rests = [int(s[2]) for s in starts], [s.string[s.end() :] for s in starts]
+    counts_up = ids == list(range(ids[0], ids[0] + len(ids)))
+    is_marked = all(start[1] for start in starts) or all(rest[:1] == "_" for rest in rests)
+    if is_marked or (counts_up and ids[0] in (-1, 0)):  # BERTopic's, with any separator.
+        return [(n, f"{n}{x}" if x[:1] == "_" else x) for n, x in zip(ids, rests, strict=True)]
+    if counts_up and ids[0] == 1:
+        raise InputError(
+            f"{source.name}: cannot tell if the number in {quoted(values[0])} is an id; "
+            "give each cluster's id with its labels, as in {1: 'Baking'} or 'Topic 1: Baking'"
+        )
+    return list(enumerate(values))
+
+
+def wrapper_key(data: Any) -> Any:
+    """The key under which a dict keeps all its topics; None if its keys are the topics."""
+    if not isinstance(data, Mapping):
+        return None
+    containers = [key for key, value in data.items() if is_container(value)]
+    for key in containers:
+        if key in _WRAPPER_KEYS:  # A topic may have such a name too, but it holds plain words.
+            members = data[key].values() if isinstance(data[key], Mapping) else data[key]
+            if len(containers) == 1 or all(map(is_container, members)):
+                return key
+    if len(containers) == 1 and isinstance(topics := data[containers[0]], Mapping):
+        is_numbered = topics and all(map(topic_number, topics))
+        return containers[0] if is_numbered and topic_number(containers[0]) is None else None
+    return None

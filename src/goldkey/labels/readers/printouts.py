@@ -1,17 +1,19 @@
 """What gensim and MALLET write about their topics, and R's and pandas' printed columns."""
 
 import re
+from collections.abc import Collection
 from itertools import islice
 
 from goldkey.errors import InputError, listed, quoted
 from goldkey.labels.cluster_labels import cluster_id
-from goldkey.labels.readers.cells import GENSIM_TERM, gensim_word
-from goldkey.labels.readers.names import TOPIC_WORD, is_id_name, is_label_name
-from goldkey.labels.readers.source import FORMATS, Clusters, LabelInput
-from goldkey.labels.readers.values import clusters_of, note_gaps
+from goldkey.labels.readers.headings import TOPIC_WORD, is_id_name, is_label_name
+from goldkey.labels.readers.source import Clusters, LabelInput
+from goldkey.labels.readers.splitting import GENSIM_TERM
+from goldkey.labels.readers.values import clusters_of, gensim_word
 from goldkey.tables.files import numbered_lines
+from goldkey.tables.numbers import NUMBER
 
-_MALLET_LINE = re.compile(r"(\d+)\t\d+(?:[.,]\d+)*(?:[eE]-?\d+)?(?:\t([^\t]*))?")
+_MALLET_LINE = re.compile(rf"(\d+)\t(?:{NUMBER}|NaN|[^\w\s])(?:\t([^\t]*))?")
 
 _GENSIM_PART = re.compile(
     rf"{GENSIM_TERM.pattern}|(?:{TOPIC_WORD}[ _#:]{{0,4}}|[(\[] ?)(?P<id>\d+)(?!\.?\d)"
@@ -27,29 +29,25 @@ _COLUMN_HEADER = re.compile(
 _PRINTED_CELL = re.compile(r'"([^"]*)"|(\S+)')
 
 
-def _is_mallet(source: LabelInput) -> bool:
+def is_mallet(source: LabelInput) -> bool:
     first = _MALLET_LINE.fullmatch(next(numbered_lines(source.opening), (0, ""))[1])
     return bool(first and first[2]) and not GENSIM_TERM.search(source.opening)
 
 
-@FORMATS.register("mallet", _is_mallet)
 def read_mallet(source: LabelInput) -> Clusters:
-    topics: dict[str, list[str]] = {}
+    topics = []
     for number, line in numbered_lines(source.text):
-        where = f"{source.name}, line {number}"
         if not (keys := _MALLET_LINE.fullmatch(line)):
-            raise InputError(f"{where}: write {quoted(line)} as id, alpha and words")
-        if (topic := cluster_id(keys[1])) in topics:
-            raise InputError(f"{where}: topic {topic} stands twice; keep one")
+            raise InputError(
+                f"{source.name}, line {number}: write {quoted(line)} as id, alpha and words"
+            )
         words = re.sub(r" \([\d.,]+\)", "", keys[2] or "")  # Its Java API adds counts.
         labels = words.split(", ") if ", " in words else words.split()
-        topics[topic] = [label.replace("_", " ") for label in labels]
-    return clusters_of(source, topics.items())
+        topics.append((keys[1], [label.replace("_", " ") for label in labels]))
+    return clusters_of(source, topics)
 
 
-def _is_gensim(source: LabelInput) -> bool:
-    if hasattr(source.data, "show_topics"):
-        return True
+def is_gensim(source: LabelInput) -> bool:
     if not (term := GENSIM_TERM.search(source.opening)):
         return False
     # In a table, the columns say which id belongs to which terms.
@@ -57,22 +55,7 @@ def _is_gensim(source: LabelInput) -> bool:
     return not re.search(r'(?:^|[,;\t])"$|^[^(\[:]*[,;\t]$', before) or not before.strip()
 
 
-@FORMATS.register("gensim", _is_gensim)
 def read_gensim(source: LabelInput) -> Clusters:
-    if hasattr(source.data, "show_topics"):
-        shown = source.data.show_topics(
-            num_topics=getattr(source.data, "m_T", -1),  # Only HDP takes -1 for none.
-            num_words=source.model_words,
-            formatted=False,
-        )
-        topics = ((n, [str(word).replace("_", " ") for word, _ in words]) for n, words in shown)
-        return clusters_of(source, topics)
-    clusters = clusters_of(source, _printed_by_gensim(source).items())
-    note_gaps(source, clusters)
-    return clusters
-
-
-def _printed_by_gensim(source: LabelInput) -> dict[str, list[str]]:
     """Terms belong to the id last seen, however the two were printed."""
     text = _GENSIM_LOG_PRIOR.sub(":", source.text)
     parts = list(_GENSIM_PART.finditer(text))
@@ -99,31 +82,39 @@ def _printed_by_gensim(source: LabelInput) -> dict[str, list[str]]:
         source.notes.append(
             f"{source.name} prints topics {listed(sorted(repeated), 5)} again; the last counts"
         )
-    return topics
+    note_gaps(source, topics)
+    return clusters_of(source, topics.items())
 
 
-def _is_printed_columns(source: LabelInput) -> bool:
-    if not _COLUMN_HEADER.search(source.opening):
-        _refuse_printed_frame(source)
-        return False
-    return True
+def note_gaps(source: LabelInput, topics: Collection[str]) -> None:
+    """gensim shows only some of a model's topics unless it is asked for all."""
+    ids = [int(topic) for topic in topics if topic.isdecimal() and len(topic) < 10]
+    if ids and (missing := max(ids) + 1 - len(ids) - (0 not in ids)):
+        source.notes.append(
+            f"{source.name}: the ids run to {max(ids)} with {missing:,} missing. gensim prints "
+            "at most 20 topics and logs 5; print_topics(num_topics=-1) gives them all"
+        )
 
 
-def _refuse_printed_frame(source: LabelInput) -> None:
-    """Its cells are lined up by spaces, hold spaces themselves, and are often cut short."""
-    for number, line in islice(numbered_lines(source.opening), 5):
-        names = line.split() if re.fullmatch(r"[\w ]+", line) and "  " in line else []
-        has_roles = any(map(is_id_name, names[:2])) and any(map(is_label_name, names[1:]))
-        if has_roles and not any(map(str.isdecimal, names)):
-            raise InputError(
-                f"{source.name}, line {number}: this is a table as a console prints it; "
-                "save it as CSV, as with to_csv() or write.csv()"
-            )
+def is_printed_columns(source: LabelInput) -> bool:
+    return bool(_COLUMN_HEADER.search(source.opening)) or _is_printed_frame(source)
 
 
-@FORMATS.register("printed-columns", _is_printed_columns)
+def _is_printed_frame(source: LabelInput) -> bool:
+    lines = (line for _, line in islice(numbered_lines(source.opening), 5))
+    headers = (
+        line.split() for line in lines if re.fullmatch(r"[A-Za-z_ ]+", line) and "  " in line
+    )
+    return any(any(map(is_id_name, h[:2])) and any(map(is_label_name, h[1:])) for h in headers)
+
+
 def read_printed_columns(source: LabelInput) -> Clusters:
     """A column a topic, lined up by spaces. A wide table goes on under a second header."""
+    if _is_printed_frame(source):  # Its cells hold spaces themselves, and are often cut short.
+        raise InputError(
+            f"{source.name} is a table as a console prints it; "
+            "save it as CSV, as with to_csv() or write.csv()"
+        )
     topics: list[tuple[str, list[str]]] = []
     shown: list[tuple[str, list[str]]] = []
     for number, line in numbered_lines(source.text):

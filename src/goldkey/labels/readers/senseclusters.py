@@ -6,7 +6,7 @@ from collections.abc import Mapping
 
 from goldkey.errors import InputError, quoted
 from goldkey.labels.cluster_labels import ClusterLabels, cluster_id
-from goldkey.labels.readers.source import FORMATS, Clusters, LabelInput
+from goldkey.labels.readers.source import Clusters, LabelInput
 from goldkey.tables.files import numbered_lines
 
 _KINDS = ("descriptive", "discriminating")
@@ -22,7 +22,7 @@ _COMMA = re.compile(r"(?<!\d),|,(?!\d)")  # Between digits it is part of a word:
 _CONTEXT_PART = re.compile(r"""<cluster\s+id=["']?([^"'<>]*)["']?\s*>|<context>|</context>""")
 
 
-def _is_label_file(source: LabelInput) -> bool:
+def is_label_file(source: LabelInput) -> bool:
     """Or a gold file given in its place, which the reader then names."""
     return bool(_KIND_OR_GOLD.search(source.opening))
 
@@ -31,8 +31,7 @@ def _heading(line: str) -> re.Match[str] | None:
     return _HEADING.match(" ".join(line.split()))
 
 
-@FORMATS.register("senseclusters", _is_label_file)
-def read_senseclusters(source: LabelInput) -> Clusters:
+def read_label_file(source: LabelInput) -> Clusters:
     name, notes = source.name, source.notes
     lists: dict[str, dict[str | None, list[str]]] = {}
     current: list[str] | None = None

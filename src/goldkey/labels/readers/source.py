@@ -1,27 +1,26 @@
-"""One input of labels, in each view that a format may look at; and the registry of formats."""
+"""One input of labels, in each view that a format may look at."""
 
 import re
-from collections.abc import Callable
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
 from goldkey.errors import InputError, quoted
 from goldkey.labels.cluster_labels import ClusterLabels
-from goldkey.labels.readers.grid import Grid, grid_of_data
-from goldkey.labels.readers.header import grid_of_rows
-from goldkey.labels.readers.names import is_id_name, is_label_name
-from goldkey.labels.readers.nested import printed_value
-from goldkey.tables.files import numbered_lines
-from goldkey.tables.formats import Formats
+from goldkey.labels.readers.headings import is_id_name, is_label_name, topic_number
+from goldkey.labels.readers.splitting import GENSIM_TERM, are_lists
 from goldkey.tables.input_file import InputFile
+from goldkey.tables.kinds import is_frame
+from goldkey.tables.load import table_of_data
+from goldkey.tables.printed import parse_printed_values
+from goldkey.tables.roles import known_names
+from goldkey.tables.table import Table
 
 Clusters = dict[str, ClusterLabels]
 
 MODEL_WORDS = 10
 """How many words a topic gets from a model that ranks its whole vocabulary."""
-
-_MARKDOWN_RULE = re.compile(r"^ *\|? *:?-{3,}:? *\|[ :|-]*$", re.MULTILINE)
 
 
 @dataclass
@@ -33,6 +32,7 @@ class LabelInput:
     top: int | None = None
     cluster_column: str | None = None
     label_column: str | None = None
+    labels_are: str | None = None
     notes: list[str] = field(default_factory=list)
     columns: dict[str, str | tuple[str, ...]] = field(default_factory=dict)
     """The column in each role, which the reader fills in."""
@@ -47,22 +47,23 @@ class LabelInput:
         file = self.given
         if not isinstance(file, InputFile):
             return file
-        if file.table_format in ("jsonl", "parquet"):
-            return file.table().frame
-        if not file.opening.lstrip().startswith(("[", "{", "array([")):
+        if not file.opening.lstrip().startswith(("[", "{", "(", "array([")):
             return file.json if file.suffix == ".json" else None
         try:
-            return file.json
+            return None if file.table_format == "jsonl" else file.json
         except InputError:
-            printed = printed_value(file.text, self.name)
+            if GENSIM_TERM.search(file.opening):  # pprint cuts gensim's strings into pieces.
+                return None
+            printed = parse_printed_values(file.text, self.name)
             if printed is None and file.table_format == "json":
                 raise
-            return printed
+            return printed[0] if printed and len(printed) == 1 else printed
 
     @cached_property
     def text(self) -> str:
-        """A text file's text; empty for anything that has `data`, and for a workbook."""
+        """A text file's text; empty for anything that has `data`, and for other kinds of table."""
         is_text = isinstance(self.given, InputFile) and self.data is None and self.given.opening
+        is_text = is_text and self.given.table_format != "jsonl"
         return self.given.text.replace("\xa0", " ") if is_text else ""
 
     @cached_property
@@ -76,37 +77,77 @@ class LabelInput:
         return "" if is_header and not starts_with_id else self.text[: len(self.given.opening)]
 
     @cached_property
-    def grid(self) -> Grid | None:
+    def table(self) -> Table | None:
         """The input as rows and columns; None for a value that is no table."""
-        named = [name for name in (self.cluster_column, self.label_column) if name]
-        if self.data is not None or not isinstance(self.given, InputFile):
-            return grid_of_data(self.data, self.name, self.cluster_column)
-        return grid_of_rows(self._rows(), self.name, named, self.format == "table", self.notes)
+        if self.data is None and isinstance(self.given, InputFile):
+            return self._table_in(self.given)
+        data = self.data
+        if hasattr(data, "iloc") and is_frame(data) and list(data.index) != [*range(len(data))]:
+            data = data.reset_index(names=[name or "Unnamed: 0" for name in data.index.names])
+        return table_of_data(data, self.name) if self._is_table(data) else None
 
-    def _rows(self) -> list[tuple[int, list[str]]]:
-        lines = numbered_lines(self.text)
-        if re.match(r"\s*[\[(]", self.opening):  # A printed list on each line.
-            return [(number, [line]) for number, line in lines]
-        if _MARKDOWN_RULE.search(self.opening):
-            return [
-                (number, [cell.strip(" *`") for cell in line.removeprefix("|").split("|")])
-                for number, line in lines
-                if not _MARKDOWN_RULE.match(line)
-            ]
-        file: InputFile = self.given
-        return file.rows(notes=self.notes)
+    def _table_in(self, file: InputFile) -> Table:
+        """Where structure does not show a header, the first row is words unless it names roles."""
+        table = file.table(known_names((), [self.cluster_column, self.label_column]), ragged=True)
+        if len(table.columns) == 1 and not table.has_header and file.header is None:
+            first, *rest = table.sample(table.columns[0])
+            is_heading = is_label_name(first) and first.count(" ") < 2 and rest
+            return file.table(header=True, ragged=True) if is_heading else table
+        if not table.header_is_guess or self.format == "table" or _names_roles(table):
+            return table
+        return replace(_below_titles(file.table(header=False, ragged=True)), header_is_guess=True)
 
-    def require_grid(self) -> Grid:
-        if self.grid is None:
+    def _is_table(self, data: Any) -> bool:
+        """A frame, records or columns; not labels by cluster, where one may be called "topic"."""
+        if isinstance(data, list | tuple) and data and all(isinstance(x, Mapping) for x in data):
+            return any(isinstance(cell, Iterable) for cell in data[0].values())  # Not word weights.
+        if not isinstance(data, Mapping) or not all(map(is_container, data.values())):
+            return is_frame(data)
+        has_labels = any(is_label_name(str(key)) for key in data)
+        ids = (cells for key, cells in data.items() if is_id_name(str(key)))
+        return self.cluster_column in data or any(
+            has_labels or all(map(topic_number, cells)) for cells in ids
+        )
+
+    def require_table(self) -> Table:
+        if self.table is None:
             raise self.is_not("a table")
-        return self.grid
+        if not len(self.table):
+            raise InputError(f"{self.name} has no rows of labels")
+        self.notes += [note for note in self.table.notes if note not in self.notes]
+        return self.table
 
     def is_not(self, what: str) -> InputError:
-        """For an input that lacks the format which the user named."""
-        return InputError(f"{self.name} is not {what}; name another format, or none")
+        remedy = "name another format, or none" if self.format else "give one of those"
+        return InputError(f"{self.name} is not {what}; {remedy}")
 
     def note_title(self, line_number: int, line: str) -> None:
         self.notes.append(f"{self.name}, line {line_number}: read {quoted(line)} as a title")
 
 
-FORMATS: Formats[Callable[[LabelInput], Clusters]] = Formats("labels")
+def _below_titles(table: Table) -> Table:
+    """With no header to stand above, a lone word is a short topic, and a lone phrase a title."""
+    first, second = (table.cells(column) for column in table.columns[:2])
+    are_words = not any(" " in cell for cell in second)
+    if (
+        len(table) > 1
+        and not second[0]
+        and (first[0].endswith(":") or (" " in first[0] and are_words))
+    ):
+        note = f"{table.where(0)}: read {quoted(first[0])} as a title"
+        return _below_titles(replace(table.take(slice(1, None)), notes=(*table.notes, note)))
+    return table
+
+
+def _names_roles(table: Table) -> bool:
+    """One known name is not enough among many words, since a topic may hold the word "label"."""
+    ids = [table.sample(column) for column in filter(is_id_name, table.columns)]
+    labels = [table.sample(column) for column in filter(is_label_name, table.columns)]
+    if len(table.columns) == 2 or not len(table):
+        return bool(ids or labels)
+    has_lists = any(map(are_lists, labels)) or any(" " in "".join(cells) for cells in ids + labels)
+    return bool(ids and labels) and (has_lists or 2 * len(set(ids[0])) <= len(ids[0]))
+
+
+def is_container(value: Any) -> bool:
+    return isinstance(value, Iterable) and not isinstance(value, str)

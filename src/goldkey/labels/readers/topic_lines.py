@@ -2,16 +2,16 @@
 
 import re
 from collections import Counter
-from dataclasses import dataclass, field
 
 from goldkey.errors import InputError, listed, option, quoted
 from goldkey.labels.cluster_labels import cluster_id
-from goldkey.labels.readers.cells import as_number, is_list, labels_of
-from goldkey.labels.readers.names import TOPIC_WORD, is_label_name, names_words
-from goldkey.labels.readers.source import FORMATS, Clusters, LabelInput
-from goldkey.labels.readers.values import SPACED_MARK, clusters_of
+from goldkey.labels.readers.headings import KEYWORDS, TOPIC_WORD, is_label_name
+from goldkey.labels.readers.source import Clusters, LabelInput
+from goldkey.labels.readers.splitting import SEPARATOR, are_lists
+from goldkey.labels.readers.values import clusters_of
 from goldkey.tables.files import numbered_lines
 from goldkey.tables.names import column_key
+from goldkey.tables.numbers import is_number
 
 _ID = r"(?P<id>-?\d{1,9})(?!\.?\d)"
 _ASIDE = r"(?: ?[(\[][^()\[\]'\"]{0,80}[)\]])?"
@@ -40,15 +40,12 @@ _FIELD = re.compile(r"\**+([^\W\d][\w ()-]{0,30}?)[ *]*+[:：][ *]*+(.*)")
 _STARTS_WITH_WEIGHT = re.compile(r"-?\d[\d.e-]*+(?:[,;]?$|[,; ]++[^,:]++:)")
 _DECORATION = re.compile(r"^(?:[#>*=•–—]++\s*+|-++(?!\d)\s*+)++")
 _BULLET = re.compile(r"^(?:(?:[#>*•–-]++|\d{1,3}[.):])\s++)++")
-_WORD_AND_NUMBER = re.compile(r"(.*\S)\s++(\d[\d.]*+)")
+_WORD_AND_NUMBER = re.compile(r"(.*\S)\s++(\d++(?:\.\d++)?)")
 
 
-@dataclass
-class _Topic:
-    """The lines under one heading, by the field that they belong to, such as stm's FREX."""
-
-    id: str
-    fields: dict[str, list[tuple[int, str]]] = field(default_factory=dict)
+Lines = list[tuple[int, str]]
+Fields = dict[str, Lines]
+"""The lines under one heading, by the field that they belong to, such as stm's FREX."""
 
 
 def _undecorated(line: str) -> str:
@@ -72,72 +69,74 @@ def _heading_pattern(source: LabelInput) -> re.Pattern[str] | None:
     return None
 
 
-@FORMATS.register("topic-lines", lambda source: _heading_pattern(source) is not None)
+def is_topic_lines(source: LabelInput) -> bool:
+    return _heading_pattern(source) is not None
+
+
 def read_topic_lines(source: LabelInput) -> Clusters:
     if (pattern := _heading_pattern(source)) is None:
         raise source.is_not("a file of lines like 'Topic 0: tea, cup'")
     topics = _topics(source, pattern)
-    wanted = _label_field(source, topics)
-    if wanted:
+    if wanted := _label_field(source, list(topics.values())):
         source.columns["label"] = wanted
-    entries = [(topic.id, _joined(source, _lines_of(topic, wanted))) for topic in topics]
-    return clusters_of(source, entries, fewest_words=3)
+    entries = [
+        (topic, _joined(source, _lines_of(source, f, wanted))) for topic, f in topics.items()
+    ]
+    return clusters_of(source, entries, wanted, fewest_words=3)
 
 
-def _topics(source: LabelInput, pattern: re.Pattern[str]) -> list[_Topic]:
-    topics: dict[str, _Topic] = {}
-    topic, name = None, ""
+def _topics(source: LabelInput, pattern: re.Pattern[str]) -> dict[str, Fields]:
+    topics: dict[str, Fields] = {}
+    fields, name = None, ""
     for number, line in numbered_lines(source.text):
         if not re.search(r"[\w\])]", line):
             continue
         if heading := pattern.match(_undecorated(line)):
-            cluster = cluster_id(heading["id"])
+            fields = topics.setdefault(cluster_id(heading["id"]), {})
             name = (heading.groupdict().get("field") or "").strip()
-            topic = topics.setdefault(cluster, _Topic(cluster))
             line = heading.string[heading.end() :]
-        elif topic is None:
+        elif fields is None:
             source.note_title(number, line)
             continue
         else:
             line = _BULLET.sub("", line)
+        above = [text for _, text in fields.get(name, [])]
         named = _FIELD.fullmatch(line)
         # `tea: 0.3` is a word with its weight, unless a whole list came before it.
-        if named and (not _STARTS_WITH_WEIGHT.match(named[2]) or _is_whole(topic, name)):
+        is_after_list = len(above) == 1 and _holds_several(above[0])
+        if named and (is_after_list or not _STARTS_WITH_WEIGHT.match(named[2])):
             name, line = named[1], named[2]
-        elif not heading and not name and _follows_a_name(topic, line):
-            topic.fields["Name"] = topic.fields.pop("")
-        lines = topic.fields.setdefault(name, [])
+        elif not heading and not name and _is_name_above_words(above, line):
+            fields["Name"] = fields.pop("")
+        lines = fields.setdefault(name, [])
         if heading and lines:
             raise InputError(
-                f"{source.name}, line {number}: topic {topic.id} stands twice; keep one, "
+                f"{source.name}, line {number}: topic {heading['id']} stands twice; keep one, "
                 "and give each run a file of its own"
             )
         if line:
             lines.append((number, line))
-    return list(topics.values())
+    return topics
 
 
-def _follows_a_name(topic: _Topic, line: str) -> bool:
-    """As `flour, yeast` does below `Topic 0: Baking`."""
-    above = [text for _, text in topic.fields.get("", [])]
-    is_name = len(above) == 1 and above[0][0].isupper() and not is_list(above[0])
-    return is_name and not line[0].isupper() and _holds_several(line)
-
-
-def _is_whole(topic: _Topic, name: str) -> bool:
-    lines = topic.fields.get(name, [])
-    return len(lines) == 1 and _holds_several(lines[0][1])
+def _is_name_above_words(above: list[str], line: str) -> bool:
+    """As `Topic 0: Baking` is above `flour, yeast`."""
+    return len(above) == 1 and _holds_several(line) and are_lists([line]) and not are_lists(above)
 
 
 def _holds_several(line: str) -> bool:
     """As opposed to one label, which may have a weight or a comma after it."""
-    words = [word for word in re.split(r"[\s,:;()]+", line) if word and as_number(word) is None]
-    return len(words) > 3 or (len(words) > 1 and is_list(line.rstrip(",")) and "\t" not in line)
+    words = [word for word in re.split(r"[\s,:;()]+", line) if word and not is_number(word)]
+    return len(words) > 3 or (len(words) > 1 and _is_separated(line) and "\t" not in line)
 
 
-def _label_field(source: LabelInput, topics: list[_Topic]) -> str:
+def _is_separated(line: str) -> bool:
+    return line[0] in "[(" or bool(SEPARATOR.search(line.rstrip(",")))
+
+
+def _label_field(source: LabelInput, topics: list[Fields]) -> str:
     """The field that the user named, or else the one most likely to hold the top words."""
-    filled = Counter(name for topic in topics for name, lines in topic.fields.items() if lines)
+    filled = Counter(name for topic in topics for name, lines in topic.items() if lines)
     if source.label_column:
         for name in filled:
             if column_key(name) == column_key(source.label_column):
@@ -148,41 +147,36 @@ def _label_field(source: LabelInput, topics: list[_Topic]) -> str:
             + (f"give {option('label_column')} one of {choices}" if choices else "name none")
         )
     usual = [name for name, count in filled.items() if 2 * count > len(topics)]
-    return max(
-        usual, key=lambda name: (names_words(name), not name, is_label_name(name)), default=""
+    keywords = [name for name in usual if KEYWORDS.fullmatch(column_key(name))]
+    return max(keywords or usual, key=lambda name: (not name, is_label_name(name)), default="")
+
+
+def _lines_of(source: LabelInput, fields: Fields, wanted: str) -> Lines:
+    """In `1. Baking: flour, yeast`, what looks like a field is the topic's own name."""
+    filled = [(name, lines) for name, lines in fields.items() if lines]
+    if wanted or len(filled) != 1:
+        return fields.get(wanted, [])
+    name, lines = filled[0]
+    is_name = source.labels_are == "names" or not are_lists([lines[0][1]])
+    return (
+        [(lines[0][0], f"{name}: {lines[0][1]}")] if name and len(lines) == 1 and is_name else lines
     )
 
 
-def _lines_of(topic: _Topic, wanted: str) -> list[tuple[int, str]]:
-    """In `1. Baking: flour, yeast`, what looks like a field is the topic's own name."""
-    filled = [(name, lines) for name, lines in topic.fields.items() if lines]
-    if wanted or len(filled) != 1:
-        return topic.fields.get(wanted, [])
-    name, lines = filled[0]
-    is_one_name = name and len(lines) == 1 and not _holds_several(lines[0][1])
-    return [(lines[0][0], f"{name}: {lines[0][1]}")] if is_one_name else lines
-
-
-def _joined(source: LabelInput, lines: list[tuple[int, str]]) -> str | list[str]:
+def _joined(source: LabelInput, lines: Lines) -> str | list[str]:
     """One topic's lines as one value. A list may wrap, or have a label on each line."""
     kept: list[str] = []
     depth = 0
     for number, line in lines:
         if not kept or depth > 0 or kept[-1].endswith((",", "+")) or _goes_on(kept[0], line):
             kept.append(line)
-            depth += _depth(line)
+            depth += line.count("[") - line.count("]")
         else:
             source.notes.append(
                 f"{source.name}, line {number}: skipped {quoted(line)}; "
                 "if it holds more labels, add them to the line above"
             )
-    if len(kept) < 2:
-        text = "".join(kept)
-        return text if "'" in text or '"' in text else SPACED_MARK.sub(", ", text)
-    if all(line.startswith(("(", "[")) and not _depth(line) for line in kept):
-        where = f"{source.name}, line {lines[0][0]}"
-        return [label for line in kept for label in labels_of(line.rstrip(","), where)]
-    is_spaced = _holds_several(kept[0]) and not any(map(is_list, kept))
+    is_spaced = len(kept) > 1 and _holds_several(kept[0]) and not any(map(_is_separated, kept))
     return _without_counts(kept) or (" " if is_spaced else "\n").join(kept)
 
 
@@ -190,7 +184,7 @@ def _goes_on(first: str, line: str) -> bool:
     """Whether a line is more of the list that `first` began, and not a remark or a document."""
     if not _holds_several(first):
         return not _holds_several(line)
-    if is_list(first):
+    if _is_separated(first):
         return "," in first and "," in line and not line.endswith(".")
     return line.islower() and not re.search(r"[.,:=!?]", line) and len(line) < len(first) + 20
 
@@ -198,11 +192,7 @@ def _goes_on(first: str, line: str) -> bool:
 def _without_counts(lines: list[str]) -> list[str]:
     """The words of lines like `flour 120` whose numbers fall, perhaps below a header."""
     rows = [found for line in lines if (found := _WORD_AND_NUMBER.fullmatch(line))]
-    numbers = [as_number(row[2]) or 0.0 for row in rows]
+    numbers = [float(row[2]) for row in rows]
     is_table = len(rows) > 1 and [row[0] for row in rows] in (lines, lines[1:])
     falls = numbers == sorted(numbers, reverse=True)
     return [row[1].rstrip(" :,") for row in rows] if is_table and falls else []
-
-
-def _depth(line: str) -> int:
-    return line.count("[") - line.count("]")

@@ -1,33 +1,46 @@
-"""Clusters from the ids and values that a reader found."""
+"""Each cluster's labels from the value that a reader found for it. Nothing is evaluated."""
 
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from numbers import Integral, Real
+from operator import itemgetter
 from typing import Any
 
-from goldkey.errors import InputError, listed, option, quoted
+from goldkey.errors import InputError, option, quoted
 from goldkey.labels.cluster_labels import ClusterLabels, cluster_id
-from goldkey.labels.readers.cells import is_blank, is_weights, labels_of
-from goldkey.labels.readers.names import (
-    LABEL_COLUMNS,
-    NAME_COLUMNS,
-    TOPIC_WORD,
-    names_words,
-    topic_number,
-)
+from goldkey.labels.readers.headings import KEYWORDS, NAME, topic_number
 from goldkey.labels.readers.source import Clusters, LabelInput
-from goldkey.labels.readers.spaces import LONGER_THAN_A_NAME, are_spaced_words, spaced_texts
-from goldkey.tables.kinds import is_frame
+from goldkey.labels.readers.splitting import (
+    GENSIM_TERM,
+    SEPARATOR,
+    Split,
+    keyword_splitter,
+    known_splitter,
+    most,
+)
+from goldkey.tables.kinds import is_frame, is_missing
 from goldkey.tables.names import column_key
+from goldkey.tables.numbers import NUMBER, is_number, parse_numbers
+from goldkey.tables.printed import parse_printed_values
 
-_ID_PREFIX = re.compile(rf"(?i)\s*+(\(|{TOPIC_WORD}[ _#]*+)?(-?\d{{1,9}})(?:(?=_)|[\s:,.)-]++)")
-SPACED_MARK = re.compile(" [/–-] ")
-_CLEARLY_WORDS = 5
+Labels = tuple[str, ...]
+Weighted = tuple[Any, float | None]
+
+_MAY_BE_STRUCTURED = re.compile(r"""[\d\[({'"]""")
+# A bare number is a weight only if it has a point, as `apollo 11` is a label.
+_DECIMAL = r"-?\d++\.\d++(?:[eE][+-]?\d++)?"
+_WEIGHT_AFTER = re.compile(
+    rf"(?: ?[:=*] ?({NUMBER})| ?[(\[]({NUMBER})[)\]]|(?<![\s,])[\s,]++({_DECIMAL}))"
+    r"(?:[\s,;|+]++|$)"
+)
+_WEIGHT_BEFORE = re.compile(rf"(?:^|[\n,;])\s*+({_DECIMAL})[\s:]++")
+_ENDS_IN_WEIGHT = re.compile(rf"(?:\({_DECIMAL}\)|: ?{_DECIMAL})$")
 
 
 def clusters_of(
-    source: LabelInput, entries: Iterable[tuple[Any, Any]], fewest_words: int = 4
+    source: LabelInput, entries: Iterable[tuple[Any, Any]], heading: str = "", fewest_words: int = 4
 ) -> Clusters:
-    """From (id, labels) pairs. `fewest_words` is as for `are_spaced_words`."""
+    """From pairs of an id and its labels. The other arguments are those of `label_lists`."""
     found: dict[str, Any] = {}
     for key, value in entries:
         if (cluster := cluster_id(key)) in found:
@@ -35,97 +48,149 @@ def clusters_of(
                 f"{source.name}: cluster {cluster} stands twice; keep one, "
                 "and give each run a file of its own"
             )
-        found[cluster] = _labels_field(source, cluster, value)
-    values = split_spaced_words(source, list(found.values()), fewest_words)
-    return {
-        cluster: value
-        if isinstance(value, ClusterLabels)
-        else ClusterLabels(labels_of(value, f"{source.name}, cluster {cluster}", cluster))
-        for cluster, value in zip(found, values, strict=True)
-    }
+        found[cluster] = value
+    values = [parse_value(source, x, f"{source.name}, cluster {c}", c) for c, x in found.items()]
+    lists = label_lists(source, values, heading, fewest_words)
+    return dict(zip(found, map(ClusterLabels, lists), strict=True))
 
 
-def split_spaced_words(source: LabelInput, values: Sequence[Any], fewest: int) -> Sequence[Any]:
-    """The values as lists, if they are words with only spaces between. Doubt gets a note."""
-    if not (texts := spaced_texts(values)):
-        return values
-    if all(len(SPACED_MARK.findall(text)) > 1 for text in texts):
-        return [SPACED_MARK.split(value) if isinstance(value, str) else [] for value in values]
-    example = sorted(texts, key=lambda text: len(text.split()))[len(texts) // 2].strip()
-    length = len(example.split())
-    if not are_spaced_words(texts, fewest):
-        if length >= fewest and (fewest == 2 or not example[0].isupper()):
-            source.notes.append(
-                f"{source.name}: read texts such as {quoted(example)} as one label each; "
-                "if they are lists of words, put commas between the words"
-            )
-        return values
-    if length < (_CLEARLY_WORDS if fewest == 2 else LONGER_THAN_A_NAME) or example[0].isupper():
-        source.notes.append(
-            f"{source.name}: split texts such as {quoted(example)} into words; "
-            "if each is one label, end one of them in a comma"
+def label_lists(
+    source: LabelInput, values: Sequence[str | Labels], heading: str = "", fewest_words: int = 4
+) -> list[Labels]:
+    """Each plain text as one name, or each as keywords. `heading` is their column's or field's."""
+    texts = dict.fromkeys(value for value in values if isinstance(value, str) and value)
+    split = _splitter(source, texts, column_key(heading), fewest_words) if texts else None
+    lists = {text: _cleaned(split(text) if split else [text.rstrip(",")]) for text in texts}
+    return [lists.get(value, ()) if isinstance(value, str) else value for value in values]
+
+
+def _splitter(source: LabelInput, texts: Collection[str], key: str, fewest: int) -> Split | None:
+    if source.labels_are:
+        return known_splitter(texts) if source.labels_are == "keywords" else None
+    if NAME.fullmatch(key):
+        return None
+    split = keyword_splitter(texts, fewest)
+    is_plain = most(text[0].islower() and " " in text for text in texts)
+    if KEYWORDS.fullmatch(key) and (is_plain or any(map(SEPARATOR.search, texts))):
+        return split or known_splitter(texts)
+    example = max(texts, key=len)
+    if split is str.split and example.count(" ") < fewest + 2:
+        advice = f"if each is one name, give {option('labels_are', 'names')}"
+        source.notes.append(f"{source.name}: split texts like {quoted(example)} up; {advice}")
+    elif not split and most(text.islower() and text.count(" ") > 2 for text in texts):
+        advice = f"if they are lists of words, give {option('labels_are', 'keywords')}"
+        source.notes.append(f"{source.name}: kept texts like {quoted(example)} whole; {advice}")
+    return split
+
+
+def parse_value(source: LabelInput, value: Any, where: str, cluster: str = "") -> str | Labels:
+    """The labels of a value that lists them by its form; or else its plain text."""
+    if isinstance(value, str):
+        value = value.strip()
+        if not _MAY_BE_STRUCTURED.search(value):
+            return str(value)
+        value = _parse_text(value, where, cluster, source.labels_are != "names")
+        if isinstance(value, str):
+            return value
+    entries = _entries(value, where)
+    weights = [weight for _, weight in entries if weight is not None]
+    # LSI's negative weights rise towards zero, and the first is still the strongest.
+    rises = len(weights) > 1 and 0 <= weights[0] < weights[-1] and weights == sorted(weights)
+    if rises and source.top and source.top < len(entries):
+        raise InputError(
+            f"{where}: the weights rise, so {option('top', source.top)} would keep the lightest "
+            "words; list the best first"
         )
-    return [value.split() if isinstance(value, str) else [] for value in values]
+    return _cleaned(label for label, _ in entries)
 
 
-def with_ids(values: Sequence[Any]) -> list[tuple[Any, Any]]:
-    """Each value by the id that it starts with, as in `-1_tea_cup`; or else by its place."""
-    starts = [_ID_PREFIX.match(value) if isinstance(value, str) else None for value in values]
-    found = [start for start in starts if start]
-    ids = sorted(int(start[2]) for start in found)
-    # Plain numbers are ids only if they count up, since a label may start with a year.
-    if not ids or len(ids) < len(values):
-        return list(enumerate(values))
-    if not all(s[1] for s in found) and (ids[0] > 1 or ids != list(range(ids[0], ids[-1] + 1))):
-        return list(enumerate(values))
-    return [(start[2], _after_id(start)) for start in found]
+def _parse_text(text: str, where: str, cluster: str, may_split: bool) -> Any:
+    heading, colon, rest = text.partition(":")
+    number = topic_number(heading) if colon and not heading.isdecimal() else None
+    if number and number == topic_number(cluster):  # `Topic 3: tea, cup`, beside the id 3.
+        text = rest.strip()
+    printed = parse_printed_values(text, where) if re.search("""['"]""", text) else None
+    if printed and all(isinstance(part, Iterable) for part in printed):
+        return printed[0] if len(printed) == 1 else printed
+    if re.match(r"""\[['"]""", text):
+        raise InputError(f"{where}: the list {quoted(text)} holds more than words and weights")
+    if GENSIM_TERM.match(text):
+        return list(map(gensim_word, GENSIM_TERM.finditer(text)))
+    if re.fullmatch(r"\[[^\[\]]*\]", text) and ("," in text or not text[1:-1].strip()):
+        return text[1:-1].split(",")
+    if may_split and cluster and text.startswith(f"{cluster}_"):  # BERTopic's Name
+        return text.split("_")[1:]
+    return (may_split and weighted_words(text)) or text
 
 
-def _after_id(start: re.Match[str]) -> str:
-    rest = start.string[start.end() :]
-    if rest.startswith("_"):
-        return cluster_id(start[2]) + rest
-    return rest.rstrip(", ").removesuffix(")") if start[1] == "(" else rest
+def gensim_word(term: re.Match[str]) -> str:
+    return (term["word"] or term["bare"] or "").replace("\\'", "'").replace("_", " ")
 
 
-def _labels_field(source: LabelInput, cluster: str, value: Any) -> Any:
-    """From a record such as `{"words": [...], "size": 9}`, the field that holds the labels."""
-    if isinstance(value, str | list):
-        return value
-    where = f"{source.name}, cluster {cluster}"
-    if isinstance(value, float) and not is_blank(value):
-        raise InputError(f"{where}: {value} is no label; give labels, or remove the entry")
-    if hasattr(value, "fit"):
-        raise InputError(f"{source.name}: {type(value).__name__} has no topics; fit it first")
+def weighted_words(text: str) -> list[Weighted]:
+    """`tea (0.3), cup (0.2)` and its kin. Each word must have a weight, so `web 2.0` is safe."""
+    *parts, rest = _WEIGHT_AFTER.split(text)
+    words = parts[::4]
+    weights = [weight for place, weight in enumerate(parts) if place % 4 and weight]
+    if rest or not words:
+        rest, *parts = _WEIGHT_BEFORE.split(text)
+        words, weights = parts[1::2], parts[::2]
+    if rest or len(words) < 2 or any(SEPARATOR.search(word.strip()) for word in words):
+        return []
+    return list(zip(words, parse_numbers([w.rstrip(",") for w in weights]), strict=True))
+
+
+def _entries(value: Any, where: str) -> list[Weighted]:
+    """The labels in a Python value, each with its weight if it has one."""
     if is_frame(value):
-        value = {column: list(value[column]) for column in value.columns}
-    if not isinstance(value, Mapping) or is_weights(value):
-        return value
-    if all(map(topic_number, value)):
+        value = zip(*(value[column] for column in value.columns), strict=True)
+    elif is_weights(value):
+        return sorted(value.items(), key=itemgetter(1), reverse=True)
+    elif isinstance(value, Mapping):
         raise InputError(f"{where} holds a whole set of labels; give each set on its own")
-    fields = {column_key(str(key)): field for key, field in value.items()}
-    if not source.label_column and fields.keys() & {"descriptive", "discriminating"}:
-        unique = fields.get("discriminating")
-        return ClusterLabels(
-            labels_of(fields.get("descriptive"), where),
-            None if unique is None else labels_of(unique, where),
-        )
-    texts = [key for key, field in fields.items() if isinstance(field, Iterable)]
-    tiers = [("labels",), *LABEL_COLUMNS, list(filter(names_words, texts)), NAME_COLUMNS]
-    for tier in [[column_key(source.label_column)]] if source.label_column else tiers:
-        if len(found := [key for key in texts if key in tier]) == 1:
-            source.columns["label"] = found[0]
-            return fields[found[0]]
-        if found:
-            break
-    raise InputError(f"{where}: give {option('label_column')} one of {listed(texts or fields)}")
+    entries = list(value) if isinstance(value, Iterable) else [value]
+    if _all_are(entries, str):
+        is_weighted = entries and all(map(_ENDS_IN_WEIGHT.search, entries))
+        return (is_weighted and weighted_words("\n".join(entries))) or [(x, None) for x in entries]
+    if len(entries) == 2 and isinstance(entries[0], str) and _is_fraction(entries[1]):
+        return [(entries[0], None)]
+    if len(entries) == 2 and _all_are(entries[0], str) and _all_are(entries[1], Real):
+        return list(zip(*entries, strict=False))  # Words, then their weights.
+    if any(map(_is_fraction, entries)):
+        raise InputError(f"{where}: {quoted(entries)} holds weights where labels should be")
+    return [_entry(entry, where) for entry in entries]
 
 
-def note_gaps(source: LabelInput, clusters: Clusters) -> None:
-    """gensim shows only some of a model's topics unless it is asked for all."""
-    ids = [int(cluster) for cluster in clusters if cluster.isdecimal() and len(cluster) < 10]
-    if ids and (missing := max(ids) + 1 - len(ids) - (0 not in ids)):
-        source.notes.append(
-            f"{source.name}: the ids run to {max(ids)} with {missing:,} missing. gensim prints "
-            "at most 20 topics and logs 5; print_topics(num_topics=-1) gives them all"
-        )
+def _entry(entry: Any, where: str) -> Weighted:
+    """A label and perhaps its weight, which may come in either order."""
+    if isinstance(entry, str | Integral) or is_missing(entry):
+        return entry, None
+    if isinstance(entry, Mapping):
+        entry = next(iter(entry.items())) if len(entry) == 1 else entry.values()
+    parts = list(entry) if isinstance(entry, Iterable) else []
+    words = [part for part in parts if isinstance(part, str)]
+    if len(words) == 2 and is_number(words[1]):
+        words.pop()
+    if len(words) != 1:
+        raise InputError(f"{where}: {quoted(entry)} must be a label, or a label with its weight")
+    return words[0], next((float(part) for part in parts if _is_fraction(part)), None)
+
+
+def is_weights(value: Any) -> bool:
+    """A dict, or a pandas Series, from word to weight."""
+    return hasattr(value, "items") and all(isinstance(w, Real) for _, w in value.items())
+
+
+def _is_fraction(value: Any) -> bool:
+    return not isinstance(value, str | Integral) and isinstance(value, Real) and value == value
+
+
+def _all_are(values: Any, kind: type) -> bool:
+    is_sequence = isinstance(values, Iterable) and not isinstance(values, str | Mapping)
+    return is_sequence and all(isinstance(value, kind) for value in values)
+
+
+def _cleaned(labels: Iterable[Any]) -> Labels:
+    texts = filter(None, (str(label).strip() for label in labels if not is_missing(label)))
+    # JSON can spell half a character, which nothing can print.
+    return tuple(x if x.isascii() else x.encode(errors="replace").decode() for x in texts)

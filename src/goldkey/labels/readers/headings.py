@@ -1,0 +1,70 @@
+"""What people call a label table's columns, and how they write a topic's number."""
+
+import re
+from collections.abc import Iterable, Sequence
+
+from goldkey.labels.cluster_labels import cluster_id
+from goldkey.tables.names import column_key
+
+_ID_ENDINGS = (" id", "id", " number", " num", " no", " nr", " index", " idx", " #")
+CLUSTER_COLUMNS = (
+    tuple(f"cluster{ending}" for ending in ("", *_ID_ENDINGS)),
+    (*(f"topic{ending}" for ending in _ID_ENDINGS), "dominant topic"),
+    ("topic",),
+)
+"""Tiers of names, the best first."""
+
+ONE_LABEL = re.compile(r"label|keyword|word|term|phrase|ngram")
+KEYWORDS = re.compile(r"(?:\w+ ){0,3}(?:key)?(?:words|terms|tokens|phrases|features)(?: \w+){0,3}")
+NAME = re.compile(r"(?:\w+ )?(?:name|title|summary|description)|customname")
+LABEL_COLUMNS = (
+    re.compile("representation|descriptive"),
+    re.compile("labels"),
+    re.compile("keywords|words|terms|top words|top terms"),
+    re.compile("keyword|word|term|phrase|ngram"),
+    KEYWORDS,
+    re.compile(r"customname|(?:\w+ )?label|(?:custom|llm) name"),
+    re.compile(r"(?:topic |cluster )?(?:name|title)"),
+)
+"""Keywords come before names, and names that someone gave before those that a program made."""
+
+NO_CLUSTER = (
+    r"(?i)^(nan|n/?a|<na>|null|none|#.*|[-–]|[+-]?inf(inity)?|\d+[-–]"
+    r"|[(\[].*[)\]]|(grand |sub)?totals?:?|sum)$"
+)
+"""Among numbered clusters: a missing value, or a row of units or totals."""
+
+TOPIC_WORD = "(?:topic|cluster)"
+_TOPIC_NAME = re.compile(rf"(?i){TOPIC_WORD}[ _.#:]{{0,4}}(-?\d{{1,9}})(?:th)? ?:?")
+_INTEGER = re.compile(r"-?\d{1,18}")
+_NUMBERED = re.compile(r"(\D{0,30}?)[ _.#]{0,4}(-?\d{1,9})(\D{0,30})")
+
+
+def is_id_name(name: str) -> bool:
+    return any(column_key(name) in tier for tier in (*CLUSTER_COLUMNS, ("id",)))
+
+
+def is_label_name(name: str) -> bool:
+    return any(tier.fullmatch(column_key(name)) for tier in LABEL_COLUMNS)
+
+
+def keys_like(pattern: re.Pattern[str], names: Iterable[str]) -> list[str]:
+    """One tier of a `Role`: those of a table's column names that have this form."""
+    return list(filter(pattern.fullmatch, map(column_key, names)))
+
+
+def topic_number(value: object) -> str | None:
+    """The id in `3`, `3.0`, `Topic 3` or `topic_03`; None for anything else."""
+    if isinstance(value, str) and (named := _TOPIC_NAME.fullmatch(value.strip())):
+        return cluster_id(named[1])
+    return number if _INTEGER.fullmatch(number := cluster_id(value)) else None
+
+
+def numbered_series(names: Sequence[str]) -> tuple[str, dict[str, str]]:
+    """The largest family such as `Word 1`, `Word 2`: its stem, and each one by its number."""
+    families: dict[tuple[str, str], dict[str, str]] = {("", ""): {}}
+    for parts in filter(None, map(_NUMBERED.fullmatch, names)):
+        family = families.setdefault((parts[1].lower(), parts[3].lower()), {})
+        family[cluster_id(parts[2])] = parts[0]
+    (stem, _), series = max(families.items(), key=lambda family: len(family[1]))
+    return stem, series

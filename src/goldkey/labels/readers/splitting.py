@@ -1,0 +1,77 @@
+"""Whether a file's plain texts are names or lists of keywords. One rule decides for them all.
+
+A name that is cut up scores far worse than a list that is left whole, so doubt means names.
+"""
+
+import re
+from collections import Counter
+from collections.abc import Callable, Collection, Iterable
+from statistics import median_low
+
+Split = Callable[[str], list[str]]
+
+GENSIM_TERM = re.compile(
+    r"""(?P<plus>\+[\s'"]{0,40})?-?\d{1,9}\.\d{1,20} ?\* ?(?:"(?P<word>[^"\n]*)"|"""
+    r"""(?P<bare>[^\s*][^\n*]{0,200}?)(?= \+|['"] ?[,)\]]|[ '"]{0,9}$))""",
+    re.MULTILINE,
+)
+# Not the comma in `1,000`, nor any separator between round brackets.
+SEPARATOR = re.compile(r"(?:(?<!\d),|,(?!\d{3}\b)|[;，、；،؛|\t\n]| \+ )(?![^()]{0,200}+\))")
+_SPACED_MARK = re.compile(" [/–-] ")
+_CONJUNCTION = re.compile(r"(?i)(?:^| )(?:and|&|und|et|y) ")
+_LINKING_WORD = re.compile(r" (?:and|&|or|of|in|on|for|with|to|the|a|about|und|et|de|y) ")
+
+_LONGEST_KEYWORD = 3
+"""In words, on average: vectorizers and keyphrase tools seldom go beyond trigrams."""
+_LONGER_THAN_A_NAME = 8
+_USUAL_KEYWORDS = 10
+"""What BERTopic, gensim and tomotopy give by default."""
+
+
+def keyword_splitter(texts: Collection[str], fewest_words: int = 4) -> Split | None:
+    """What splits these texts into keywords; None if they are names.
+
+    `fewest_words` is the length from which words with only spaces between are keywords.
+    """
+    parts = [_keywords_in(text, SEPARATOR) for text in texts]
+    if all(count > 1 for count in parts) or most(count > 2 for count in parts):
+        return SEPARATOR.split
+    if most(_keywords_in(text, _SPACED_MARK) > 2 for text in texts):
+        return _SPACED_MARK.split
+    if any(map(SEPARATOR.search, texts)):
+        return None
+    lengths = [len(text.split()) for text in texts]
+    usual = median_low(lengths)
+    # A program gives each topic as many words, unless a few topics run short.
+    is_even = max(Counter(lengths).values()) >= 0.8 * len(lengths)
+    if most(text[0].isupper() or bool(_LINKING_WORD.search(text)) for text in texts):
+        return str.split if is_even and usual >= _USUAL_KEYWORDS else None
+    return str.split if usual >= (fewest_words if is_even else _LONGER_THAN_A_NAME) else None
+
+
+def known_splitter(texts: Collection[str]) -> Split:
+    """For texts that are known to be keywords."""
+    marks = (mark for mark in (SEPARATOR, _SPACED_MARK) if any(map(mark.search, texts)))
+    return next((mark.split for mark in marks), str.split)
+
+
+def are_lists(texts: Collection[str]) -> bool:
+    """Whether a column's cells each hold several labels, in any form."""
+    if most(text[0] in "[({" or GENSIM_TERM.match(text) for text in texts):
+        return True
+    return bool(texts) and keyword_splitter(texts) is not None
+
+
+def _keywords_in(text: str, mark: re.Pattern[str]) -> int:
+    """The number of parts; 0 for a phrase such as `Sky: stars, moons` or `Tea, milk and sugar`."""
+    parts = [part for part in mark.split(text) if part.strip()] or [""]
+    is_short = len(" ".join(parts).split()) <= _LONGEST_KEYWORD * len(parts)
+    opens_long = ": " in parts[0] or len(parts[0].split()) > _LONGEST_KEYWORD + 1
+    is_phrase = opens_long or _CONJUNCTION.search(parts[-1])
+    return len(parts) if is_short and not is_phrase else 0
+
+
+def most(verdicts: Iterable[object]) -> bool:
+    """Whether more than half are true."""
+    found = list(map(bool, verdicts))
+    return 2 * sum(found) > len(found)

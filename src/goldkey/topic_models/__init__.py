@@ -1,0 +1,1 @@
+"""Fitted topic models: their keywords, and the topic of each of their documents."""

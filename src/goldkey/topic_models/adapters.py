@@ -1,0 +1,275 @@
+"""One adapter a library. Each knows a model by its attributes, so no library is imported."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Mapping, Sequence
+from numbers import Integral
+from typing import Any, ClassVar
+
+import numpy as np
+
+from goldkey.corpus.tokens import tokens
+from goldkey.errors import InputError, option
+from goldkey.tables.kinds import is_frame
+from goldkey.topic_models.weights import heaviest_words, of_pairs, strongest_topics
+
+Topics = Mapping[Any, Any]
+"""From each topic's id to its labels, best first."""
+
+CUSTOM_NAMES = "CustomName"
+
+
+class TopicModel(ABC):
+    """A fitted model, whose `keywords` and `assignments` number the topics alike."""
+
+    format: ClassVar[str]
+
+    def __init__(self, model: Any) -> None:
+        self.given = self.model = model
+
+    @staticmethod
+    @abstractmethod
+    def takes(value: Any) -> bool: ...
+
+    @abstractmethod
+    def keywords(self, count: int) -> Topics:
+        """`count` words a topic, where the model ranks its whole vocabulary."""
+
+    @abstractmethod
+    def assignments(self, texts: Sequence[Any]) -> Any:
+        """The topic of each text that the model was fitted on; -1 for an outlier."""
+
+    def other_labels(self) -> dict[str, Topics | None]:
+        """By the name of their column. None stands for those of topics that have since changed."""
+        return {}
+
+    def _refuse(self, reason: str) -> InputError:
+        return InputError(f"this {type(self.model).__name__} {reason}")
+
+    def _unassigned(self) -> InputError:
+        return self._refuse(
+            f"does not put each document in one topic; give {option('clusters')} each "
+            f"document's cluster, and the model as {option('labels')}"
+        )
+
+
+class BERTopic(TopicModel):
+    """The model, its saved topics.json, or what `get_topics(full=True)` returns."""
+
+    format = "bertopic"
+
+    @staticmethod
+    def takes(value: Any) -> bool:
+        if isinstance(value, Mapping):
+            return any(isinstance(value.get(k), Mapping) for k in ("topic_representations", "Main"))
+        return hasattr(value, "topic_representations_")
+
+    def _part(self, name: str) -> Any:
+        if isinstance(self.model, Mapping):
+            return self.model.get(name)
+        return getattr(self.model, f"{name}_", None)
+
+    def keywords(self, count: int) -> Topics:
+        topics: Topics | None = self._part("topic_representations") or self._part("Main")
+        if not topics:
+            raise self._refuse("has no topics; fit it first")
+        return topics
+
+    def assignments(self, texts: Sequence[Any]) -> Any:
+        if (topics := self._part("topics")) is None:
+            raise self._refuse("has no topics; fit it first")
+        return topics
+
+    def other_labels(self) -> dict[str, Topics | None]:
+        """Merging topics or reducing outliers renumbers them, and leaves these as they were."""
+        ids = set(map(str, self.keywords(0)))
+        aspects = self.model if self._part("Main") else self._part("topic_aspects") or {}
+        custom = self._part("custom_labels")
+        if isinstance(custom, list):
+            custom = dict(enumerate(custom, -1 if "-1" in ids else 0))
+        columns = {"Name": self._part("topic_labels"), CUSTOM_NAMES: custom, **aspects}
+        return {
+            name: topics if ids ^ set(map(str, topics)) <= {"-1"} else None
+            for name, topics in columns.items()
+            if isinstance(topics, Mapping)
+        }
+
+
+class Gensim(TopicModel):
+    format = "gensim"
+
+    @staticmethod
+    def takes(value: Any) -> bool:
+        return hasattr(value, "show_topics")
+
+    def keywords(self, count: int) -> Topics:
+        every = getattr(self.model, "m_T", -1)  # Only HDP takes -1 for none.
+        shown = self.model.show_topics(num_topics=every, num_words=count, formatted=False)
+        return {n: [str(word).replace("_", " ") for word, _ in words] for n, words in shown}
+
+    def assignments(self, texts: Sequence[Any]) -> Any:
+        """gensim keeps no documents, so their topics are inferred."""
+        if hasattr(self.model, "projection") or hasattr(self.model, "author2doc"):
+            raise self._unassigned()  # LSI's weights have signs, and authors are no documents.
+        numbers = {word: number for number, word in self.model.id2word.items()}
+        return strongest_topics(of_pairs(self._infer(text, numbers) for text in texts))
+
+    def _infer(self, text: Any, numbers: Mapping[str, int]) -> Any:
+        words = tokens(text) if isinstance(text, str) else text
+        known, counts = np.unique([numbers[w] for w in words if w in numbers], return_counts=True)
+        if not (bag := list(zip(known.tolist(), counts.tolist(), strict=True))):
+            return []
+        if hasattr(self.model, "get_document_topics"):
+            return self.model.get_document_topics(bag, minimum_probability=0)
+        return self.model[bag]
+
+
+class Tomotopy(TopicModel):
+    format = "tomotopy"
+
+    @staticmethod
+    def takes(value: Any) -> bool:
+        return hasattr(value, "get_topic_word_dist")
+
+    def _topics(self) -> Iterable[int]:
+        """Those that have words. In models of several levels, `k` counts only one."""
+        model = self.model
+        if not len(model.used_vocabs):  # tomotopy would end the process.
+            raise self._refuse("has no topics; train it first")
+        if hasattr(model, "num_timepoints"):
+            raise self._refuse(
+                "has topics that change over time; give those of one time, as in "
+                "[model.get_topic_words(k, timepoint=0) for k in range(model.k)]"
+            )
+        if hasattr(model, "is_live_topic"):
+            return filter(model.is_live_topic, range(model.k))
+        if hasattr(model, "k2"):
+            return range(model.k2 if self._is_pachinko() else 1 + model.k1 + model.k2)
+        return range(model.k + getattr(model, "k_l", 0))
+
+    def _is_pachinko(self) -> bool:
+        """PAModel, whose super-topics have no words, but not the HPAModel derived from it."""
+        kinds = {kind.__name__ for kind in type(self.model).__mro__}
+        return "PAModel" in kinds and "HPAModel" not in kinds
+
+    def keywords(self, count: int) -> Topics:
+        return {topic: self.model.get_topic_words(topic, top_n=count) for topic in self._topics()}
+
+    def assignments(self, texts: Sequence[Any]) -> Any:
+        self._topics()
+        if hasattr(self.model, "depth"):
+            raise self._unassigned()  # HLDA's weights are over the levels of a path.
+        weights = "get_sub_topic_dist" if self._is_pachinko() else "get_topic_dist"
+        return strongest_topics(np.array([getattr(doc, weights)() for doc in self.model.docs]))
+
+
+class Top2Vec(TopicModel):
+    """The model, or the words, scores and ids that its `get_topics()` returns."""
+
+    format = "top2vec"
+
+    @staticmethod
+    def takes(value: Any) -> bool:
+        if isinstance(value, tuple):
+            return [getattr(part, "ndim", 0) for part in value] == [2, 2, 1]
+        return hasattr(value, "topic_word_scores")
+
+    def keywords(self, count: int) -> Topics:
+        words, _, ids = self.model if isinstance(self.model, tuple) else self.model.get_topics()
+        return {topic: row[:count] for topic, row in zip(ids, words, strict=True)}
+
+    def assignments(self, texts: Sequence[Any]) -> Any:
+        if (topics := getattr(self.model, "doc_top", None)) is None:
+            raise self._unassigned()
+        return topics
+
+
+class Octis(TopicModel):
+    """What `train_model()` returns."""
+
+    format = "octis"
+
+    @staticmethod
+    def takes(value: Any) -> bool:
+        return isinstance(value, Mapping) and {"topics", "topic-document-matrix"} <= value.keys()
+
+    def keywords(self, count: int) -> Topics:
+        return dict(enumerate(self.model["topics"]))
+
+    def assignments(self, texts: Sequence[Any]) -> Any:
+        return strongest_topics(np.transpose(self.model["topic-document-matrix"]))
+
+
+class ScikitLearn(TopicModel):
+    """A model with its vectorizer, as a pair or a pipeline; or any matrix with its vocabulary."""
+
+    format = "matrix"
+
+    def __init__(self, given: Any) -> None:
+        self.given = given
+        ends = (given, given.feature_names_in_) if hasattr(given, "components_") else given
+        self.model, self.vocabulary = sorted((ends[0], ends[-1]), key=lambda x: _matrix(x) is None)
+
+    @staticmethod
+    def takes(value: Any) -> bool:
+        if isinstance(value, tuple | list):
+            return len(value) == 2 and sum(_matrix(part) is not None for part in value) == 1
+        if hasattr(value, "named_steps"):
+            return hasattr(value[0], "vocabulary_") and _matrix(value[-1]) is not None
+        return hasattr(value, "feature_names_in_") and hasattr(value, "components_")
+
+    def keywords(self, count: int) -> Topics:
+        weights, words = _matrix(self.model), _words(self.vocabulary)
+        if len(words) not in weights.shape:
+            raise InputError(
+                f"the matrix is {weights.shape[0]:,} × {weights.shape[1]:,}, but the vocabulary "
+                f"has {len(words):,} words; give the one that the model was fitted on"
+            )
+        rows = weights if weights.shape[1] == len(words) else _matrix(weights.T)
+        return {topic: heaviest_words(row, words, count) for topic, row in enumerate(rows)}
+
+    def assignments(self, texts: Sequence[Any]) -> Any:
+        """A clusterer has them. For the others, every step before the model would be needed."""
+        if not hasattr(self.model, "labels_"):
+            raise self._refuse(
+                f"keeps no documents; give {option('clusters')} its document-topic matrix, "
+                f"and the model as {option('labels')}"
+            )
+        return self.model.labels_
+
+
+def _matrix(value: Any) -> Any:
+    """The topic-word weights in an array or a model; None if it holds none."""
+    names = ("components_", "cluster_centers_", "topic_word_")
+    value = next((getattr(value, name) for name in names if hasattr(value, name)), value)
+    if isinstance(value, list) and all(isinstance(row, list) for row in value):
+        value = np.array(value) if all(_are_numbers(row, len(value[0])) for row in value) else None
+    if getattr(value, "ndim", 0) != 2:
+        return None
+    value = value.tocsr() if hasattr(value, "tocsr") else np.asarray(value)
+    return value if value.dtype.kind in "fiu" else None
+
+
+def _are_numbers(row: list[Any], width: int) -> bool:
+    return len(row) == width and all(isinstance(cell, float | int) for cell in row)
+
+
+def _words(vocabulary: Any) -> Sequence[Any]:
+    """From a vectorizer, a list, or a dict from word to column or from column to word."""
+    if hasattr(vocabulary, "get_feature_names_out"):
+        return list(vocabulary.get_feature_names_out())
+    if isinstance(vocabulary, Mapping):
+        if all(isinstance(key, Integral) for key in vocabulary):
+            return [vocabulary[column] for column in sorted(vocabulary)]
+        return sorted(vocabulary, key=vocabulary.__getitem__)
+    if isinstance(vocabulary, str | set) or not isinstance(vocabulary, Iterable):
+        raise InputError("give a topic-word matrix with its words, in the order of its columns")
+    return list(vocabulary)
+
+
+ADAPTERS = (BERTopic, Gensim, Tomotopy, Top2Vec, Octis, ScikitLearn)
+
+
+def topic_model(value: Any) -> TopicModel | None:
+    """The adapter for a fitted model; None for any other value."""
+    adapters = () if is_frame(value) else ADAPTERS  # A frame's columns pass for attributes.
+    return next((adapter(value) for adapter in adapters if adapter.takes(value)), None)
