@@ -6,7 +6,8 @@ first rewritten with regular quoting.
 
 import re
 from codecs import BOM_UTF8
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator
+from contextlib import AbstractContextManager
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import IO, Any, NamedTuple
@@ -18,14 +19,14 @@ from goldkey.arrays import Array
 from goldkey.tables import cells
 from goldkey.tables.dialect import Dialect
 from goldkey.tables.limits import ROW_CHARACTERS, SPARSITY, check_sparsity
-from goldkey.tables.streams import read_lines
+from goldkey.tables.streams import PART_SIZE, read_lines
 from goldkey.tables.table import Table
 
 _QUOTE, _NEWLINE = ord('"'), ord("\n")
 _TSV_FORMULA_GUARD = re.compile(cells.TSV_FORMULA_GUARD.encode())
 
 
-class NotFloatsError(Exception):
+class _NotFloatsError(Exception):
     """A column that was to be parsed as floats needs a closer look."""
 
 
@@ -40,7 +41,6 @@ class _Block(NamedTuple):
 class DelimitedReader:
     name: str
     dialect: Dialect
-    format: str
     floats: Collection[str] = ()
     line: int = 1
     """The line on which the next block starts."""
@@ -56,7 +56,7 @@ class DelimitedReader:
                 *above, data = data.split(b"\n", self.dialect.lines_above + 1 - self.line)
                 self.line += len(above)
             is_tabbed = self.dialect.separator == "\t"
-            if is_tabbed and b'"' in data:  # The rest of the last block has lost its guards.
+            if is_tabbed and b"\"'" in data:  # The rest of the last block has lost its guards.
                 data = data[: len(rest)] + _TSV_FORMULA_GUARD.sub(b"", data[len(rest) :])
             frame, lines, rest = self._parse(data, is_last)
             yield self._table(frame, lines, not is_tabbed and b"'" in data)
@@ -103,7 +103,7 @@ class DelimitedReader:
             )
         except pl.exceptions.PolarsError:
             if self.floats:
-                raise NotFloatsError from None
+                raise _NotFloatsError from None
             return None
         if starts is None:
             starts = np.arange(len(frame) + 1)
@@ -169,13 +169,22 @@ class DelimitedReader:
         if has_apostrophe:
             frame = frame.with_columns(pl.col(pl.String).str.replace(cells.FORMULA_GUARD, "${1}"))
         table = Table(
-            frame, self.name, lines, self.notes, self.dialect.separator, format=self.format
+            frame, self.name, lines, self.notes, self.dialect.separator, format=self.dialect.format
         )
         return table.under(self.dialect.header)
 
 
-def stacked(parts: Sequence[Table]) -> Table:
-    """The parts of one table, put together."""
+def whole_table(
+    opened: Callable[[], AbstractContextManager[IO[Any]]],
+    name: str,
+    dialect: Dialect,
+    floats: Collection[str],
+) -> Table:
+    try:
+        with opened() as stream:
+            parts = list(DelimitedReader(name, dialect, floats).parts(stream, PART_SIZE))
+    except _NotFloatsError:
+        return whole_table(opened, name, dialect, ())
     frame = pl.concat([part.frame for part in parts], rechunk=False)
     lines = pl.concat([pl.Series(part.lines) for part in parts])
     return replace(parts[-1], data=frame, lines=lines)

@@ -44,6 +44,7 @@ class Dialect:
     header: Header
     lines_above: int
     """The lines to skip: the titles and the header, which may hold line breaks."""
+    format: str
 
 
 @dataclass(frozen=True)
@@ -72,7 +73,7 @@ class _Split:
 class Sample:
     """The first lines of a text; `is_whole` if there are no more."""
 
-    def __init__(self, text: str, is_whole: bool) -> None:
+    def __init__(self, text: str, is_whole: bool, is_named_tsv: bool) -> None:
         hint = _EXCEL_HINT.match(text)
         self._text = (text[hint.end() - 1 :] if hint else text).removesuffix("\n") + "\n"
         self.is_whole = is_whole
@@ -80,27 +81,26 @@ class Sample:
         separators = [self.hint] if self.hint else [s for s in _SEPARATORS if s in text]
         self._splits = list(map(self._split, separators or ","))
         self._best = max(self._splits, key=_merit)
+        self._expects_tabs = is_named_tsv and not self.table_format
 
     @property
     def separator(self) -> str:
         """The separator of rows that may differ in length."""
+        if self._expects_tabs:
+            return "\t"
         if _is_tabbed(self._best) or self._best.regularity > 0.5:
             return self._best.separator
         return max(self._splits, key=lambda s: sum(len(row) > 1 for row in s.rows)).separator
 
-    @property
+    @cached_property
     def table_format(self) -> str | None:
         """csv or tsv; None for prose and plain lists, though those hold commas too."""
         if self._best.separator == "\t":
             return "tsv" if self.hint or _is_tabbed(self._best) else None
         return "csv" if self.hint or self._is_csv(self._best) else None
 
-    def dialect(
-        self, name: str, known: Collection[str], has_header: bool | None, expects_tabs: bool
-    ) -> Dialect:
-        split = self._best
-        if expects_tabs and not self.table_format:
-            split = self._split("\t")
+    def dialect(self, name: str, known: Collection[str], has_header: bool | None) -> Dialect:
+        split = self._split("\t") if self._expects_tabs else self._best
         if not split.numbered:
             raise InputError(f"{name} is empty")
         if not split.regularity:  # One column, unless most rows leave out their last cells.
@@ -124,7 +124,8 @@ class Sample:
             text = self._text.split("\n", header.line - 1)[-1]
             with suppress(UnclosedQuoteError):
                 lines_above += text.count("\n", 0, read_row(text, 0, separator, width, True)[1]) - 1
-        return Dialect(separator, width, header, lines_above)
+        is_tsv = separator == "\t" or (self._expects_tabs and width == 1)
+        return Dialect(separator, width, header, lines_above, "tsv" if is_tsv else "csv")
 
     def _is_csv(self, split: _Split) -> bool:
         rows, width = _without_comments(split), usual_width(split.rows)

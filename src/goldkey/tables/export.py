@@ -14,6 +14,7 @@ from goldkey.tables.kinds import EXPORT_SUFFIXES, require_suffix
 
 _FORMULA = r"^'*[=+@-]"
 _NEGATIVE_NUMBER = r"^-\d+(?:\.\d+)?$"
+_FORCES_QUOTES = "\t\0"  # Polars quotes a cell that holds a tab, and no text holds a NUL.
 _WORKSHEET_ROWS, _WORKSHEET_COLUMNS, _WORKSHEET_CELL = 1_048_575, 16_384, 32_767
 
 
@@ -59,41 +60,26 @@ def _require_readable_as_tsv(frame: pl.DataFrame) -> None:
 
 
 def _write_delimited(frame: pl.DataFrame, stream: BinaryIO, separator: str = ",") -> None:
+    """A spreadsheet runs a cell that starts like a formula, unless an apostrophe leads it."""
+    guard = f"{_FORCES_QUOTES}'" if separator == "\t" else "'"
     header = pl.DataFrame([frame.columns], schema=frame.columns, orient="row")
     # In slices through Python's stream, so that a full disk or closed pipe is an OSError.
     for rows in (header, *frame.iter_slices(200_000)):
-        texts = rows.select(pl.col(pl.String, pl.Categorical, pl.Enum).cast(pl.String))
-        rows.with_columns(_written(cells, separator) for cells in texts).write_csv(
-            part := io.BytesIO(), separator=separator, include_header=False, quote_style="never"
-        )
-        stream.write(part.getbuffer())
+        guarded = []
+        for cells in rows.select(pl.col(pl.String, pl.Categorical, pl.Enum).cast(pl.String)):
+            if (is_formula := cells.str.contains(_FORMULA)).any():
+                is_formula &= ~cells.str.contains(_NEGATIVE_NUMBER)
+                guarded.append((guard + cells).zip_with(is_formula, cells).alias(cells.name))
+        part = io.BytesIO()
+        rows.with_columns(guarded).write_csv(part, separator=separator, include_header=False)
+        written = part.getvalue()
+        stream.write(written.replace(_FORCES_QUOTES.encode(), b"") if guarded else written)
 
 
-def _written(cells: pl.Series, separator: str) -> pl.Series:
-    """A spreadsheet runs a cell that starts like a formula, unless an apostrophe leads it."""
-    needs_quotes = cells.str.contains(rf'["\r\n{separator}]')
-    if (is_formula := cells.str.contains(_FORMULA)).any():
-        is_formula &= ~cells.str.contains(_NEGATIVE_NUMBER)
-        cells = ("'" + cells).zip_with(is_formula, cells).alias(cells.name)
-        needs_quotes |= is_formula & (separator == "\t")
-    if not needs_quotes.any():
-        return cells
-    in_quotes = '"' + cells.str.replace_all('"', '""', literal=True) + '"'
-    return in_quotes.zip_with(needs_quotes, cells).alias(cells.name)
-
-
-def _without_infinity(frame: pl.DataFrame) -> pl.DataFrame:
+def _finite(frame: pl.DataFrame) -> pl.DataFrame:
     """JSON has no infinite numbers, so a column that holds one is written as text."""
     floats = frame.select(pl.col(pl.Float64))
     return frame.with_columns(c.cast(pl.String) for c in floats if c.is_infinite().any())
-
-
-def _write_json(frame: pl.DataFrame, stream: BinaryIO) -> None:
-    stream.write(_without_infinity(frame).write_json().encode())
-
-
-def _write_json_lines(frame: pl.DataFrame, stream: BinaryIO) -> None:
-    stream.write(_without_infinity(frame).write_ndjson().encode())
 
 
 def _write_parquet(frame: pl.DataFrame, stream: BinaryIO) -> None:
@@ -119,11 +105,11 @@ def _write_workbook(frame: pl.DataFrame, stream: BinaryIO) -> None:
     stream.write(content.getbuffer())
 
 
-_WRITERS: dict[str, Callable[[pl.DataFrame, BinaryIO], None]] = {
+_WRITERS: dict[str, Callable[[pl.DataFrame, BinaryIO], object]] = {
     ".csv": _write_delimited,
     ".tsv": write_tsv,
-    ".json": _write_json,
-    ".jsonl": _write_json_lines,
+    ".json": lambda frame, stream: stream.write(_finite(frame).write_json().encode()),
+    ".jsonl": lambda frame, stream: stream.write(_finite(frame).write_ndjson().encode()),
     ".parquet": _write_parquet,
     ".xlsx": _write_workbook,
 }

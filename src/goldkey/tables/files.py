@@ -46,9 +46,9 @@ def suffix(path: FilePath) -> str:
     return Path(name.stem).suffix if name.suffix in _COMPRESSED else name.suffix
 
 
-def numbered_lines(text: str) -> Iterator[tuple[int, str]]:
+def numbered_lines(text: str, first: int = 1) -> Iterator[tuple[int, str]]:
     """The lines that hold anything, stripped, each with its number."""
-    for number, line in enumerate(text.split("\n"), 1):
+    for number, line in enumerate(text.split("\n"), first):
         if stripped := line.strip():
             yield number, stripped
 

@@ -1,7 +1,7 @@
 """The one way in: a file or pipe that the user named, as text, as rows or as a table."""
 
 import re
-from collections.abc import Collection, Generator, Iterator, Sequence
+from collections.abc import Collection, Generator, Iterable, Iterator, Sequence
 from contextlib import closing
 from dataclasses import replace
 from functools import cached_property
@@ -9,15 +9,17 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from goldkey.errors import InputError
-from goldkey.tables import json_tables
 from goldkey.tables.cells import Row, quote_notes, split_rows
 from goldkey.tables.dialect import Dialect, Sample, may_be_table
 from goldkey.tables.files import numbered_lines
 from goldkey.tables.header import SAMPLE_ROWS, find_header, usual_width
+from goldkey.tables.json_tables import Records, are_records, first_records, json_lines
 from goldkey.tables.kinds import WORKBOOK_SUFFIXES
 from goldkey.tables.limits import ROW_CHARACTERS
+from goldkey.tables.load import columns_of_records, table_of_data
 from goldkey.tables.raw_file import RawFile
 from goldkey.tables.streams import HEAD_SIZE
+from goldkey.tables.streams import PART_SIZE as PART_SIZE
 from goldkey.tables.table import HEAD_ROWS, Table, table_of_rows
 
 if TYPE_CHECKING:
@@ -29,7 +31,6 @@ _SIGNATURES = {b"PAR1": "parquet", b"PK\x03\x04": "workbook"}
 _OPENS_JSON = re.compile(r'\s*+(?:\[\s*+)?\{\s*+"')
 _MARKDOWN_RULE = re.compile(r"^ *\|? *:?-{3,}:? *\|[ :|-]*$", re.MULTILINE)
 _WHOLE = -1
-PART_SIZE = 2**23
 
 
 class InputFile(RawFile):
@@ -92,69 +93,25 @@ class InputFile(RawFile):
             ragged: For lists of words. With no header, rows may differ in length; under one that
                 most rows overflow, the last column takes the rest. Markdown is read too.
         """
-        header = header if self.header is None else self.header
-        if self.table_format in ("csv", "tsv", None) and (ragged or self._sample.is_whole):
-            table = self._plain_table(known, header, ragged).selected(columns)
+        if self._is_delimited and (ragged or self._sample.is_whole):
+            table = self._plain_table(known, header, ragged)
+        elif self._is_delimited:
+            from goldkey.tables.delimited import whole_table
+
+            dialect = self._dialect(known, header)
+            table = whole_table(lambda: self._lines(keep=True), self.path, dialect, floats)
         else:
-            table = self._stacked_parts(known, header, columns, floats)
-        return (table if columns else table.without_empty_columns()).without_totals()
-
-    def _plain_table(self, known: Collection[str], has_header: bool | None, ragged: bool) -> Table:
-        """CSV or TSV without Polars."""
-        if ragged and _MARKDOWN_RULE.search(self.opening):
-            lines = (line for line in numbered_lines(self.text) if "|" in line[1])
-            rows = [
-                (number, [cell.strip(" *`") for cell in line.strip("|").split("|")])
-                for number, line in lines
-                if not _MARKDOWN_RULE.match(line)
-            ]
-            return replace(self._table_of(rows, known, True), format="markdown")
-        dialect = self._sample.dialect(self.path, known, has_header, self._expects_tabs)
-        separator, width, notes = dialect.separator, dialect.width, list[str]()
-        rows = self._split(separator, width, notes, dialect.lines_above)
-        last = len(dialect.header.cells or ()) - 1
-        if ragged and last > 0 and 2 * sum(any(row[last + 1 :]) for _, row in rows) > len(rows):
-            rows = [(n, [*row[:last], separator.join(row[last:])]) for n, row in rows]
-        table = table_of_rows(rows, self.path, dialect.header, 0 if ragged else width)
-        kind = self._delimited_format(dialect)
-        return replace(table, notes=(*notes, *table.notes), separator=separator, format=kind)
-
-    def _table_of(
-        self, rows: list[tuple[int, Row]], known: Collection[str], has_header: bool | None
-    ) -> Table:
-        header = find_header(rows[:SAMPLE_ROWS], self.path, known, has_header)
-        return table_of_rows([row for row in rows if row[0] > header.line], self.path, header)
-
-    def _stacked_parts(
-        self,
-        known: Collection[str],
-        header: bool | None,
-        columns: Sequence[str] | None,
-        floats: Collection[str],
-    ) -> Table:
-        if self.table_format not in ("csv", "tsv", None):
-            return next(self._parts(columns, known, header, _WHOLE, keep=True))
-        from goldkey.tables.delimited import NotFloatsError, stacked
-
-        try:
-            return stacked(list(self._parts(columns, known, header, PART_SIZE, True, floats)))
-        except NotFloatsError:
-            return stacked(list(self._parts(columns, known, header, PART_SIZE, keep=True)))
+            (table,) = self._parts(columns, known, header, _WHOLE, keep=True)
+        return table.selected(columns).without_empty_columns().without_totals()
 
     def head(self, known: Collection[str] = (), *, header: bool | None = None) -> Table:
         """The table's first rows, from which to choose its columns."""
-        if self.table_format == "parquet":
-            from goldkey.tables import parquet
-
-            return parquet.head(self._parquet_source(), self.path)
-        if self.table_format == "json":
-            return json_tables.json_head(self.json, self.path, known)
-        if self.table_format == "jsonl":
-            with self._lines(keep=self.is_pipe) as stream:
-                return json_tables.json_lines_head(stream, self.path, known)
-        with closing(self._parts(None, known, header, HEAD_SIZE, keep=True)) as parts:
+        parts = self._parts(None, known, header, HEAD_SIZE, keep=self.is_pipe, is_head=True)
+        with closing(parts):
             first = next(parts)
             first = first if len(first) else next(filter(len, parts), first)
+        if self.table_format in ("json", "jsonl"):  # Its last records may have the known keys.
+            return first
         return first.first_rows(HEAD_ROWS).without_empty_columns()
 
     def parts(
@@ -182,7 +139,7 @@ class InputFile(RawFile):
             return self._sheet.rows
         if self._binary_format:
             raise InputError(f"{self.path} is Parquet, which is read by its named columns")
-        separator = separator or ("\t" if self._expects_tabs else self._sample.separator)
+        separator = separator or self._sample.separator
         width = usual_width([line.split(separator) for line in self.opening.split("\n") if line])
         return self._split(
             separator, width, [] if notes is None else notes, bool(self._sample.hint)
@@ -210,49 +167,77 @@ class InputFile(RawFile):
         header: bool | None,
         size: int,
         keep: bool,
-        floats: Collection[str] = (),
+        is_head: bool = False,
     ) -> Generator[Table, None, None]:
-        header = header if self.header is None else self.header
+        def of_records(parts: Iterable[Records], format: str) -> Iterator[Table]:
+            for records, lines in [first_records(parts, known)] if is_head else parts:
+                cells = columns_of_records(records, self.path, columns)
+                yield Table(cells, self.path, lines, format=format)
+
         match self.table_format:
             case "parquet":
                 from goldkey.tables import parquet
 
-                source = self._parquet_source()
-                yield from parquet.parts(source, self.path, columns, None if keep else size)
+                yield from parquet.parts(self._parquet_source(), self.path, columns, size, is_head)
             case "workbook":
                 table = self._table_of(self._sheet.rows, known, header).selected(columns)
                 yield replace(table, notes=self._sheet.notes + table.notes, format="workbook")
+            case "json" if are_records(self.json):
+                yield from of_records([(self.json, None)], "json")
             case "json":
-                yield json_tables.json_table(self.json, self.path, columns).selected(columns)
+                yield replace(table_of_data(self.json, self.path), format="json").selected(columns)
             case "jsonl":
                 with self._lines(keep) as stream:
-                    yield from json_tables.json_lines_parts(stream, self.path, columns, size)
+                    yield from of_records(json_lines(stream, self.path, size), "jsonl")
             case _:
                 from goldkey.tables.delimited import DelimitedReader
 
-                dialect = self._sample.dialect(self.path, known, header, self._expects_tabs)
-                reader = DelimitedReader(
-                    self.path, dialect, self._delimited_format(dialect), floats
-                )
+                reader = DelimitedReader(self.path, self._dialect(known, header))
                 with self._lines(keep) as stream:
                     yield from (part.selected(columns) for part in reader.parts(stream, size))
 
-    def _delimited_format(self, dialect: Dialect) -> str:
-        is_tsv = dialect.separator == "\t" or (self._expects_tabs and dialect.width == 1)
-        return "tsv" if is_tsv else "csv"
+    def _plain_table(self, known: Collection[str], header: bool | None, ragged: bool) -> Table:
+        """CSV or TSV without Polars."""
+        if ragged and _MARKDOWN_RULE.search(self.opening):
+            rows = [
+                (number, [cell.strip(" *`") for cell in line.strip("|").split("|")])
+                for number, line in numbered_lines(self.text)
+                if "|" in line and not _MARKDOWN_RULE.match(line)
+            ]
+            return replace(self._table_of(rows, known, True), format="markdown")
+        dialect, notes = self._dialect(known, header), list[str]()
+        separator, last = dialect.separator, len(dialect.header.cells or ()) - 1
+        rows = self._split(separator, dialect.width, notes, dialect.lines_above)
+        if ragged and last > 0 and 2 * sum(any(row[last + 1 :]) for _, row in rows) > len(rows):
+            rows = [(line, [*row[:last], separator.join(row[last:])]) for line, row in rows]
+        table = table_of_rows(rows, self.path, dialect.header, 0 if ragged else dialect.width)
+        notes += table.notes
+        return replace(table, notes=tuple(notes), separator=separator, format=dialect.format)
+
+    def _table_of(
+        self, rows: list[tuple[int, Row]], known: Collection[str], header: bool | None
+    ) -> Table:
+        found = find_header(rows[:SAMPLE_ROWS], self.path, known, self._has_header(header))
+        return table_of_rows([row for row in rows if row[0] > found.line], self.path, found)
+
+    def _dialect(self, known: Collection[str], header: bool | None) -> Dialect:
+        return self._sample.dialect(self.path, known, self._has_header(header))
+
+    def _has_header(self, expected: bool | None) -> bool | None:
+        return expected if self.header is None else self.header
 
     @property
-    def _expects_tabs(self) -> bool:
-        return _DELIMITED_SUFFIXES.get(self.suffix) == "tsv" and not self._sample.table_format
+    def _is_delimited(self) -> bool:
+        return self.table_format in ("csv", "tsv", None)
 
     @cached_property
     def _sample(self) -> Sample:
         with self._characters(keep=True) as stream:
             text = stream.read(HEAD_SIZE)
             # Prose may be one endless line, but a table's first line has to be seen whole.
-            is_named_table = self.suffix in _DELIMITED_SUFFIXES
-            text += stream.readline(ROW_CHARACTERS if is_named_table else 8 * HEAD_SIZE)
-            return Sample(self._checked(text), not stream.read(1))
+            named = _DELIMITED_SUFFIXES.get(self.suffix)
+            text += stream.readline(ROW_CHARACTERS if named else 8 * HEAD_SIZE)
+            return Sample(self._checked(text), not stream.read(1), named == "tsv")
 
     def _has_object_lines(self) -> bool:
         """Whether a whole JSON object fills the first line, and another follows it."""

@@ -1,89 +1,63 @@
 """Tables in JSON and JSON Lines."""
 
-from collections.abc import Collection, Iterable, Iterator, Sequence
-from dataclasses import replace
+from collections.abc import Collection, Iterable, Iterator
 from typing import IO, Any
 
 import orjson
 
 from goldkey.errors import InputError, quoted
 from goldkey.tables.files import numbered_lines, parse_json
-from goldkey.tables.load import columns_of_records, table_of_data
 from goldkey.tables.names import column_key
-from goldkey.tables.streams import HEAD_SIZE, read_lines
-from goldkey.tables.table import HEAD_ROWS, Table
+from goldkey.tables.streams import read_lines
+from goldkey.tables.table import HEAD_ROWS
+
+Records = tuple[list[Any], list[int] | None]
+"""Some objects, and in JSON Lines the line of each."""
 
 
-def json_table(data: Any, name: str, columns: Sequence[str] | None) -> Table:
-    if _is_records(data):
-        return Table(columns_of_records(data, name, columns), name, format="json")
-    return replace(table_of_data(data, name), format="json")
+def are_records(data: Any) -> bool:
+    return isinstance(data, list) and set(map(type, data)) == {dict}
 
 
-def json_lines_parts(
-    stream: IO[Any], name: str, columns: Sequence[str] | None, size: int
-) -> Iterator[Table]:
-    """A key that a record lacks is an empty cell."""
-    for records, lines in _record_parts(stream, name, size):
-        yield Table(columns_of_records(records, name, columns), name, lines, format="jsonl")
-
-
-def _record_parts(stream: IO[Any], name: str, size: int) -> Iterator[tuple[list[Any], list[int]]]:
+def json_lines(stream: IO[Any], name: str, size: int) -> Iterator[Records]:
     first_line, is_last, is_empty = 1, False, True
     while not is_last:
         data, is_last = read_lines(stream, size, name)
-        text = data.decode().removeprefix("\ufeff")
-        records, lines = _parse_records(text, name, first_line)
-        first_line += text.count("\n")
+        lines = data.split(b"\n")[:-1]
+        try:
+            records = list(map(orjson.loads, lines))
+            numbers = list(range(first_line, first_line + len(lines)))
+        except orjson.JSONDecodeError:  # A blank line, NaN, a byte-order mark, or a fault.
+            filled = dict(numbered_lines(data.decode().removeprefix("\ufeff"), first_line))
+            records, numbers = [_parsed(filled[n], name, n) for n in filled], list(filled)
+        first_line += len(lines)
+        if records and not are_records(records):
+            line, value = next(
+                x for x in zip(numbers, records, strict=True) if type(x[1]) is not dict
+            )
+            raise InputError(f"{name}, line {line}: {quoted(value)} must be a JSON object")
         if records:
             is_empty = False
-            yield records, lines
+            yield records, numbers
     if is_empty:
         raise InputError(f"{name} is empty")
 
 
-def _parse_records(text: str, name: str, first_line: int) -> tuple[list[Any], list[int]]:
-    """The objects, and the line of each."""
-    lines = [(number + first_line - 1, line) for number, line in numbered_lines(text)]
+def _parsed(line: str, name: str, number: int) -> Any:
     try:
-        records = [orjson.loads(line) for _, line in lines]
-    except orjson.JSONDecodeError:  # Slower, but it reads NaN and names the line of a fault.
-        records = [parse_json(line, name, number) for number, line in lines]
-    for (number, line), record in zip(lines, records, strict=True):
-        if not isinstance(record, dict):
-            raise InputError(f"{name}, line {number}: {quoted(line)} must be a JSON object")
-    return records, [number for number, _ in lines]
+        return orjson.loads(line)
+    except orjson.JSONDecodeError:  # Slower, but it reads NaN and names the fault.
+        return parse_json(line, name, number)
 
 
-def json_head(data: Any, name: str, known: Collection[str]) -> Table:
-    if _is_records(data):
-        data = [data[place] for place in _head_places(data, known)]
-    return json_table(data, name, None)
-
-
-def json_lines_head(stream: IO[Any], name: str, known: Collection[str]) -> Table:
-    """Reads on until a record has a known key, since the first ones may all lack it."""
-    head: dict[int, Any] = {}
-    for records, lines in _record_parts(stream, name, HEAD_SIZE):
-        places = _head_places(records, known, 0 if head else HEAD_ROWS)
-        head |= {lines[place]: records[place] for place in places}
-        if head and (not known or _known_keys(head.values(), known)):
+def first_records(parts: Iterable[Records], known: Collection[str]) -> Records:
+    """The first records, and the first with each known key, since those may all lack it."""
+    head: list[Any] = []
+    for records, _ in parts:
+        keys = [key for key in set[str]().union(*records) if column_key(key) in known]
+        head = head or records[:HEAD_ROWS]
+        lacking = set(keys).difference(*head)
+        head += [next(record for record in records if key in record) for key in sorted(lacking)]
+        if keys or not known:
             break
-    return Table(columns_of_records(list(head.values()), name), name, list(head), format="jsonl")
-
-
-def _head_places(records: list[Any], known: Collection[str], count: int = HEAD_ROWS) -> list[int]:
-    """The first records, and the first with each known key."""
-    firsts = (
-        next(place for place, record in enumerate(records) if key in record)
-        for key in _known_keys(records, known)
-    )
-    return sorted({*range(min(count, len(records))), *firsts})
-
-
-def _known_keys(records: Iterable[Any], known: Collection[str]) -> list[str]:
-    return [key for key in set[str]().union(*records) if column_key(key) in known]
-
-
-def _is_records(data: Any) -> bool:
-    return isinstance(data, list) and bool(data) and all(isinstance(row, dict) for row in data)
+    return head, None

@@ -19,6 +19,7 @@ else:
 
 HEAD_SIZE = 2**18
 """The characters from which a table's dialect and columns are told."""
+PART_SIZE = 2**23
 
 _GZIP, _ZSTANDARD = b"\x1f\x8b", b"\x28\xb5\x2f\xfd"
 
