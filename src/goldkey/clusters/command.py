@@ -31,6 +31,12 @@ from goldkey.labels.defaults import SCORERS
 )
 @option("--class-column", metavar="COL", help="Column of known classes to compare clusters with.")
 @option(
+    "--marks",
+    metavar="SHEET",
+    multiple=True,
+    help="A marked sheet from goldkey sample. Repeatable.",
+)
+@option(
     "--only",
     metavar="quality|fit|coherence|classes",
     multiple=True,

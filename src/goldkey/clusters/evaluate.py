@@ -15,6 +15,7 @@ from goldkey.clusters.describe import Description
 from goldkey.clusters.findings import Clustering, ClusterProfile
 from goldkey.clusters.fit import with_fit
 from goldkey.clusters.label_sets import LabelSet, given_set, made_set, paired_tests
+from goldkey.clusters.marks import judge_marks
 from goldkey.clusters.options import ClusterOptions, Part, RunLog
 from goldkey.clusters.partition import Partition
 from goldkey.clusters.readers.documents import LoadedDocuments, load_documents, open_documents
@@ -38,6 +39,7 @@ from goldkey.labels.cluster_labels import OUTLIERS
 from goldkey.labels.readers.labels import read_labels
 from goldkey.labels.scorers.base import Model, Scorer
 from goldkey.progress import Progress, silent
+from goldkey.sheets.sheet import open_sheet
 from goldkey.signature import signature
 from goldkey.tables.defaults import ENCODING
 from goldkey.tables.files import FilePath
@@ -52,6 +54,7 @@ def evaluate_clusters(
     *,
     labels: object = None,
     classes: Iterable[Any] | None = None,
+    marks: FilePath | Frame | Sequence[FilePath | Frame] | None = None,
     scorer: str | Scorer | None = None,
     model: Model | None = None,
     embeddings: ArrayLike | FilePath | None = None,
@@ -85,6 +88,7 @@ def evaluate_clusters(
             name. None takes the table's or model's own keywords and custom names, or else
             those of `describe_clusters`.
         classes: With `clusters`, each document's known class. `documents` may then be None.
+        marks: A marked sheet from `draw_sample`, or a list with one for each annotator.
         scorer: How labels score a document. None is "tfidf" for keywords, and "hybrid" for
             names (one label a cluster) or with a `model`.
         model: The embedding model: a hub name, a folder, or an object with `encode`.
@@ -123,9 +127,11 @@ def evaluate_clusters(
         >>> [cluster.auc for cluster in result.label_sets[0].clusters]
         [1.0, 0.75]
     """
+    sheets = marks if isinstance(marks, list | tuple) else [marks] * (marks is not None)
     options = ClusterOptions(
         only=tuple(several(only)),
         has_classes=class_column is not None or classes is not None,
+        marks=[open_sheet(one, ReadOptions(encoding, header)) for one in sheets] or None,
         scorer=scorer,
         model=model,
         embeddings=embeddings,
@@ -216,7 +222,7 @@ def _judge_texts(
             sets, made.against(sample.texts.to_list()), sample, options.progress
         )
         if scores:
-            scored = DocumentScores(documents.frame, sample.rows, scores)
+            scored = DocumentScores(documents.frame, sample, scores)
             result = replace(result, scorer=made.name, scored=scored)
         if len(scores) < len(sets):
             log.notes.append("label fit needs at least two clusters, to tell one from the other")
@@ -228,6 +234,8 @@ def _judge_texts(
         vectors = embedding.vectors if embedding and given is None else given
         runs = with_quality(runs, sample, text, vectors)
     summed = tuple(one.summed_up() for one in sets if options.wants("fit", "coherence"))
+    if options.marks:
+        result = replace(result, marks=judge_marks(options.marks, summed, sample, scores, log))
     return replace(
         result,
         clusterings=tuple(runs),

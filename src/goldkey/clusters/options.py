@@ -9,6 +9,7 @@ from goldkey.corpus.stoplist_files import StopListSource
 from goldkey.errors import InputError, option, quoted, require_known, require_range
 from goldkey.labels.scorers.base import Model, Scorer
 from goldkey.progress import Progress
+from goldkey.sheets.sheet import MarkSheet
 from goldkey.tables.files import FilePath
 from goldkey.tables.inputs import InputSummary
 from goldkey.tables.options import Encoding, HasHeader
@@ -18,6 +19,7 @@ Part = Literal["quality", "fit", "coherence", "classes"]
 _PARTS_THAT_USE: dict[str, tuple[Part, ...]] = {
     "scorer": ("fit",),
     "save_documents": ("fit",),
+    "marks": ("fit",),
     "model": ("fit", "quality"),
     "embeddings": ("fit", "quality"),
     "sample": ("fit", "quality"),
@@ -32,6 +34,7 @@ class ClusterOptions:
 
     only: tuple[Part, ...]
     has_classes: bool
+    marks: list[MarkSheet] | None
     scorer: str | Scorer | None
     model: Model | None
     embeddings: ArrayLike | FilePath | None

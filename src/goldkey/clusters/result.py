@@ -5,8 +5,9 @@ from typing import TYPE_CHECKING, Any
 
 import polars as pl
 
-from goldkey.arrays import Ints
 from goldkey.clusters.findings import Clustering, LabelSetFit, LabelSetTest
+from goldkey.clusters.marks import NameMarks
+from goldkey.clusters.sample import Sample
 from goldkey.clusters.views import tables
 from goldkey.clusters.views.text import clusters_text
 from goldkey.display.result import Displayable
@@ -25,12 +26,12 @@ class DocumentScores:
 
     Attributes:
         documents: The columns that were read.
-        rows: The places of the documents that were scored.
+        sample: The documents that were scored.
         scores: For each label set, those documents' `score`, `rival` and `rival_score`.
     """
 
     documents: pl.DataFrame
-    rows: Ints
+    sample: Sample
     scores: dict[str, pl.DataFrame]
 
     def joined(self) -> pl.DataFrame:
@@ -38,7 +39,7 @@ class DocumentScores:
         documents = self.documents
         columns = [
             column.clear(len(documents))
-            .scatter(self.rows, column)
+            .scatter(self.sample.rows, column)
             .rename(f"{column.name}_{name}" if number else column.name)
             for number, (name, frame) in enumerate(self.scores.items())
             for column in frame
@@ -60,6 +61,7 @@ class ClusterResult(Displayable):
             the known classes.
         label_sets: Each label set's figures, in the order given.
         comparisons: A paired test for each two sets that label the same clustering.
+        marks: With a marked sheet, how well the names fit by its marks.
         scorer: The name of the scorer, if label fit was judged.
         sampled: The number of documents that were judged, if they are only a sample.
         why_words_only: Why no embeddings were used, if some step would have gained by them.
@@ -71,6 +73,7 @@ class ClusterResult(Displayable):
     clusterings: tuple[Clustering, ...]
     label_sets: tuple[LabelSetFit, ...] = ()
     comparisons: tuple[LabelSetTest, ...] = ()
+    marks: NameMarks | None = None
     scorer: str | None = None
     sampled: int | None = None
     why_words_only: str | None = None
@@ -111,7 +114,7 @@ class ClusterResult(Displayable):
 
     def _content(self) -> dict[str, Any]:
         keys = ("label_sets", "comparisons", "classes", "clusterings", "sampled", "why_words_only")
-        return {key: getattr(self, key) for key in keys}
+        return {key: getattr(self, key) for key in (*keys, "marks")}
 
     def table(self) -> pl.DataFrame:
         """A row for each cluster of each label set; without labels, `ranking_table()`."""

@@ -19,10 +19,11 @@ _WIDTH, _CELL_WIDTH = 100, 26
 
 
 def clusters_text(result: "ClusterResult", everything: bool = False) -> str:
-    runs = result.ranking()
+    runs, marks = result.ranking(), result.marks
     blocks = [
-        "\n".join(map(printable, verdict(result))),
+        "\n".join(map(printable, [*(marks.sentences() if marks else ()), *verdict(result)])),
         input_lines(result.inputs),
+        marks.table(None if everything else _ROWS).text(_CELL_WIDTH) if marks else "",
         *_overview(result, everything),
         *(
             x
