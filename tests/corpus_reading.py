@@ -21,20 +21,20 @@ def read_runs(corpus, rules=AS_WRITTEN, share_length=None, **wanted):
         reader = TokenReader(rules, **wanted)
         for block in reader.blocks(share):
             assert len(block.written()) == len(block.words)
-            for token in _tokens(reader, block):
+            for token in _tokens(reader, block, wanted.get("tags")):
                 runs[-1].append(token) if token else runs.append([])
         counts += reader.counts
     return list(filter(None, runs)), corpus.inputs(counts)
 
 
-def _tokens(reader, block):
+def _tokens(reader, block, tags_wanted):
     """A word; or a tuple of it, its tag if asked, and its head's word and its relation if asked."""
     words, tags, relations = reader.words().to_list(), reader.tags(), reader.relations()
     for place, word in enumerate(block.words):
         token = [words[word]]
-        if block.tags is not None:
+        if tags_wanted:
             token.append(tags[block.tags[place]])
-        if block.heads is not None:
+        if len(block.heads):
             head = block.heads[place]
             token.append(words[block.words[head]] if head >= 0 else None)
             token.append(relations[block.relations[place]])

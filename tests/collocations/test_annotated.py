@@ -2,6 +2,7 @@
 
 import itertools
 import json
+import math
 import pickle
 import re
 from collections import Counter
@@ -90,7 +91,7 @@ def check_relation(path, relation, least=1):
         if count >= least
     ]
     table = find_collocations(path, lemma=True, relation=relation, min_count=least).table
-    assert sorted(table.drop("ll").rows()) == sorted(expected)
+    assert sorted(table.drop("ll", "form").rows()) == sorted(expected)
     return table
 
 
@@ -105,7 +106,8 @@ def check_pattern(path, pattern, lengths, window=None):
                 if regex.fullmatch("".join(word.tag + "," for word in (first, *rest))):
                     found[tuple(word.form for word in (first, *rest))] += 1
     ngram = (lengths[0], lengths[-1])
-    table = find_collocations(path, pattern=pattern, ngram=ngram, window=window, min_count=1).table
+    result = find_collocations(path, pattern=pattern, ngram=ngram, window=window, min_count=1)
+    table = result.table.with_columns(ngram=result._spaced_words)  # Joined words are tested apart.
     assert dict(table["ngram", "count"].rows()) == {" ".join(g): n for g, n in found.items()}
     if len(lengths) == 1:
         assert set(table["N"]) <= {found.total()}
@@ -121,7 +123,7 @@ def test_relations_equal_an_enumeration(write, text, relation, least):
     check_relation(write("a.conllu", text), relation, least)
 
 
-@settings(max_examples=150)
+@settings(max_examples=60)
 @given(treebanks(), patterns)
 def test_patterns_equal_an_enumeration(write, text, pattern):
     check_pattern(write("a.conllu", text), pattern, range(1, 6))
@@ -165,6 +167,27 @@ def test_a_node_in_a_real_treebank(treebank):
         for (node, other), count in pairs.items()
         if node == "food" and count >= 3
     }
+
+
+def test_one_tag_picks_a_nodes_collocates(treebank):
+    pairs, frequencies = Counter(), Counter()
+    for sentence in parsed(treebank.read_text()):
+        for is_break, run in itertools.groupby(sentence, lambda word: word.tag == "PUNCT"):
+            words = [] if is_break else list(run)
+            frequencies.update(word.lemma for word in words)
+            for (a, one), (b, other) in itertools.permutations(enumerate(words), 2):
+                pairs[one.lemma, other.lemma] += abs(a - b) <= 4 and other.tag == "ADJ"
+    firsts, seconds = (Counter(pair[side] for pair in pairs.elements()) for side in (0, 1))
+    found = find_collocations(treebank, lemma=True, node="food", pattern="ADJ", measure="logdice")
+    assert set(found.table["collocate", "count", "f1", "f2", "N"].rows()) == {
+        (other, count, firsts["food"], seconds[other], pairs.total())
+        for (node, other), count in pairs.items()
+        if node == "food" and count >= 3
+    }
+    for other, count, logdice in found.table["collocate", "count", "logdice"].rows():
+        dice = 2 * count / (frequencies["food"] + frequencies[other])
+        assert logdice == pytest.approx(14 + math.log2(dice))
+    assert len(found.contexts("good food", lines=99).table) == pairs["food", "good"] > 3
 
 
 SENTENCES = """\

@@ -5,7 +5,6 @@ import math
 import random
 import re
 from collections import Counter
-from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
@@ -13,10 +12,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from goldkey import InputError, Measure, find_collocations
-from goldkey.collocations import counting, running_tally
+from goldkey.collocations import counting, tally
 from goldkey.collocations.counting import Job, Request, tally_blocks
 from goldkey.collocations.pickers import NgramWindow
-from goldkey.collocations.running_tally import RunningTally
+from goldkey.collocations.tally import RunningTally
 from goldkey.corpus import blocks
 from goldkey.corpus.opening import open_corpus
 from goldkey.corpus.words import TokenRules
@@ -48,9 +47,9 @@ def counts(text, **options):
 def tiny_batches(monkeypatch):
     monkeypatch.setattr(blocks, "BLOCK_BYTES", 16)
     monkeypatch.setattr(counting, "_OCCURRENCES_AT_ONCE", 7)
-    monkeypatch.setattr(running_tally, "_BATCH_ROWS", 5)
-    monkeypatch.setattr(running_tally, "_SHARD_ROWS", 2)
-    monkeypatch.setattr(running_tally, "_SMALL_ROWS", 4)
+    monkeypatch.setattr(counting, "_BATCH_ROWS", 5)
+    monkeypatch.setattr(tally, "_SHARD_ROWS", 2)
+    monkeypatch.setattr(tally, "_SMALL_ROWS", 4)
 
 
 @settings(max_examples=100)
@@ -90,6 +89,14 @@ def test_a_nodes_collocates_equal_an_enumeration(tiny_batches, text, window, lea
         [text], node="B", window=window, min_count=least, stoplist=False
     ).table
     assert set(table["ngram", "collocate", "count", "f1", "f2", "N"].rows()) == expected
+
+
+@pytest.mark.parametrize("window", [2, 5, 10])
+def test_a_nodes_logdice_does_not_fall_as_the_window_widens(window):
+    texts = ["a b c d green tea e f g h", "green hills far away", "tea", "tea"]
+    found = find_collocations(texts, node="tea", window=window, measure="logdice", min_count=1)
+    scores = dict(found.table["collocate", "logdice"].rows())
+    assert scores["green"] == pytest.approx(14 + math.log2(2 * 1 / (3 + 2)))
 
 
 def test_a_node_is_no_stop_word_and_filters_longer_ngrams():
@@ -176,11 +183,9 @@ def test_rows_too_wide_for_one_key(tiny_batches):
     rng = random.Random(0)
     values = [rng.randrange(2**31) for _ in range(4)]
     rows = [tuple(rng.choices(values, k=4)) for _ in range(900)]
-    with ThreadPoolExecutor(1) as pool:
-        running = RunningTally(4, pool)
-        for some in np.array(rows, np.int32).reshape(9, 100, 4):
-            running.add(list(some.T))
-        running.finish()
+    running = RunningTally(4)
+    for some in np.array(rows, np.int32).reshape(9, 100, 4):
+        running.add([list(some.T)])
     tally = running.frequent(1)
     assert dict(zip(zip(*tally.columns, strict=True), tally.counts, strict=True)) == Counter(rows)
     shared = Counter((row[0], row[2]) for row in rows)

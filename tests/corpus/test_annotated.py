@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from goldkey import InputError, find_collocations
 from goldkey.corpus.opening import open_corpus
-from goldkey.corpus.readers import conllu, tagged, vertical
+from goldkey.corpus.readers import annotated_file
 from goldkey.corpus.tagsets import Tag, universal_tag
 from goldkey.corpus.words import TokenRules
 
@@ -82,7 +82,7 @@ def as_conllu(sentences, extras=False):
 @settings(max_examples=40)
 @given(sentences, st.booleans(), savings, lengths, shares)
 def test_conllu_reads_back(monkeypatch, write, sentences, extras, saving, length, share):
-    monkeypatch.setattr(conllu, "BLOCK_BYTES", length)
+    monkeypatch.setattr(annotated_file, "BLOCK_BYTES", length)
     corpus = saved(write, as_conllu(sentences, extras), saving)
     runs, (summary,) = read_runs(corpus, LEMMAS, share, tags=True, relations=True)
     assert runs == [
@@ -104,7 +104,7 @@ VERTICAL_LINES = {
 @settings(max_examples=40)
 @given(sentences, st.sampled_from(list(VERTICAL_LINES)), st.booleans(), savings, lengths, shares)
 def test_vertical_reads_back(monkeypatch, write, sentences, layout, marked, saving, length, share):
-    monkeypatch.setattr(vertical, "BLOCK_BYTES", length)
+    monkeypatch.setattr(annotated_file, "BLOCK_BYTES", length)
     line = VERTICAL_LINES[layout].format
     lines = ['<doc id="1" title="a b">']
     for words in sentences:
@@ -122,7 +122,7 @@ def test_vertical_reads_back(monkeypatch, write, sentences, layout, marked, savi
 @settings(max_examples=40)
 @given(sentences, st.sampled_from("/_"), savings, lengths, shares)
 def test_tagged_text_reads_back(monkeypatch, write, sentences, separator, saving, length, share):
-    monkeypatch.setattr(tagged, "BLOCK_BYTES", length)
+    monkeypatch.setattr(annotated_file, "BLOCK_BYTES", length)
     lines = (" ".join(w.form + separator + w.tag.written for w in words) for words in sentences)
     corpus = saved(write, "".join(f"\t{line}\n\n" for line in lines), saving)
     runs, (summary,) = read_runs(corpus, AS_WRITTEN, share, tags=True)
@@ -191,8 +191,8 @@ def test_declared_columns_and_bare_words(write):
 @pytest.mark.parametrize(
     ("old", "new", "message"),
     [
-        ("3\tcows\t", "3 cows ", "line 3: .* ten fields"),
-        ("\tcow\tNOUN\tNNS\t_\t0\troot\t_\t_", "", "line 3: .* ten fields"),
+        ("3\tcows\t", "3 cows ", "line 3: .* 10 fields"),
+        ("\tcow\tNOUN\tNNS\t_\t0\troot\t_\t_", "", "line 3: .* 10 fields"),
         ("cow\tNOUN\tNNS\t_\t0", "cow\tNOUN\tNNS\t_\t6", "line 3: .* head outside"),
         ("cow\tNOUN\tNNS\t_\t0", "cow\tNOUN\tNNS\t_\tx", "line 3: .* no number for its head"),
         ("2\tdogs", "7\tdogs", "line 2: .* out of order"),
@@ -207,7 +207,7 @@ def test_broken_conllu_is_refused(write, old, new, message):
 
 @pytest.mark.parametrize("share", [None, 100])
 def test_an_error_far_into_conllu_names_its_line(monkeypatch, write, share):
-    monkeypatch.setattr(conllu, "BLOCK_BYTES", 50)
+    monkeypatch.setattr(annotated_file, "BLOCK_BYTES", 50)
     path = write("a.conllu", as_conllu([OPENING] * 10) + "1 cats\n")
     with pytest.raises(InputError, match="line 41: '1 cats'"):
         read_runs(open_corpus(path), share_length=share)

@@ -64,7 +64,7 @@ def test_one_doc_its_sentences_and_a_doc_without_tags():
 @pytest.mark.parametrize("share", [None, 20])
 def test_a_model_tags_words_as_they_are_written(write, share):
     text = "The long-term NT-proBNP levels didn't fall (p = 0.05).\n\nAlzheimer\u2019s disease"
-    corpus = open_corpus(write("a.txt", text), spacy=MODEL)
+    corpus = open_corpus(write("a.txt", text)).annotated(MODEL)
     runs, _ = read_runs(corpus, AS_WRITTEN, share, tags=True)
     assert [" ".join(word for word, _ in run) for run in runs] == [
         "The long-term NT-proBNP levels did n't fall",
@@ -77,7 +77,7 @@ def test_a_model_tags_words_as_they_are_written(write, share):
 
 @needs_model
 def test_a_model_gives_lemmas_and_relations():
-    corpus = open_corpus(["She gave up.", None], spacy=MODEL)
+    corpus = open_corpus(["She gave up.", None]).annotated(MODEL)
     runs, _ = read_runs(corpus, TokenRules(lemma=True), relations=True)
     assert ("up", "give", "prt") in runs[0]
 
@@ -95,10 +95,10 @@ def test_the_universal_names_of_relations_are_understood(relation, pair):
 
 @needs_model
 def test_a_model_keeps_the_signs_that_end_words():
-    runs, _ = read_runs(open_corpus(["The workers' rights in St. Louis"], spacy=MODEL))
+    runs, _ = read_runs(open_corpus(["The workers' rights in St. Louis"]).annotated(MODEL))
     assert runs == [["The", "workers'", "rights", "in", "St.", "Louis"]]
 
 
 def test_an_unknown_model_is_refused():
     with pytest.raises(InputError, match="'xx_none' is no installed spaCy model"):
-        read_runs(open_corpus(["red wine"], spacy="xx_none"), tags=True)
+        read_runs(open_corpus(["red wine"]).annotated("xx_none"), tags=True)

@@ -1,37 +1,49 @@
 """The tables to count for a selection, and the candidates that are made from them."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import polars as pl
 
 from goldkey.arrays import Array, Bools, Ints
 from goldkey.collocations.counting import Counted, Job, Request, word_names
-from goldkey.collocations.pickers import Backward, EachWord, NgramWindow
+from goldkey.collocations.pickers import Backward, LastWord, NgramWindow
 from goldkey.collocations.selection import Selection
-from goldkey.collocations.term_measures import NO_WORD, Comparison, Terms, WordCounts
+from goldkey.collocations.term_measures import NO_WORD, Terms, WordCounts
+from goldkey.corpus.spacing import phrases, unmarked
 from goldkey.corpus.stoplist import StopList
 from goldkey.corpus.words import TokenRules
 
+SPACED = "spaced words"
+"""A column for where `ngram` may not have a space after each word, as NSP's files need."""
+
 # The requests for candidates are named by their length. These are the others.
-_WORDS, _BACKWARD, _NEIGHBOURS = "words", "backward", "neighbours"
+_WORDS, _BACKWARD, _NEIGHBOURS, _FORMS = "words", "backward", "neighbours", "forms of {}"
 
 
 def counting_job(
-    selection: Selection, rules: TokenRules, min_count: int, marginals: bool, word_counts: bool
+    selection: Selection,
+    rules: TokenRules,
+    min_count: int,
+    *,
+    marginals: bool,
+    word_counts: bool,
+    forms: bool,
 ) -> Job:
-    requests = {
-        str(length): Request(selection.picker(length), min_count, marginals)
-        for length in selection.lengths
-    }
+    requests = {}
+    for length in selection.lengths:
+        picker = selection.picker(length)
+        requests[str(length)] = Request(picker, min_count, marginals)
+        if forms:
+            requests[_FORMS.format(length)] = Request(picker, forms_of=str(length))
     if selection.has_free_order:
         # This order matters only where it makes up over half of a candidate's count.
-        requests[_BACKWARD] = Request(Backward(selection.picker(2)), min_count // 2 + 1)
-    if selection.surrounds_node:
-        # The marginals are those of every word's neighbours, but only the node's pairs are kept.
-        requests["2"] = Request(selection.picker(2), min_count)
-        requests[_NEIGHBOURS] = Request(EachWord(NgramWindow(2, selection.window or 2)), min_count)
+        requests[_BACKWARD] = Request(Backward(picker), min_count // 2 + 1)
+    if selection.surrounds_node:  # A collocate's marginal, and N, are from every word's neighbours.
+        requests[_NEIGHBOURS] = Request(
+            LastWord(replace(selection, node=None).picker(2)), min_count
+        )
     if word_counts:
         requests[_WORDS] = Request(NgramWindow(1, 1))
     return Job(requests, rules, selection.pattern is not None, bool(selection.relations))
@@ -48,26 +60,26 @@ class Candidates:
     frames: dict[int, pl.DataFrame]
     counted: Counted
     selection: Selection
+    rules: TokenRules
 
     @classmethod
-    def of(cls, counted: Counted, selection: Selection) -> "Candidates":
+    def of(cls, counted: Counted, selection: Selection, rules: TokenRules) -> "Candidates":
         frames = {}
         for length in selection.lengths:
             frame, total = counted.tables[str(length)], counted.totals[str(length)]
-            if selection.node is not None:
-                holders = word_names(1 if selection.surrounds_node else length)
-                node = (counted.words == selection.node).arg_true().cast(pl.Int32).implode()
-                frame = frame.filter(pl.any_horizontal(pl.col(holders).is_in(node)))
             if selection.surrounds_node:
-                slots, total = _by_word(counted, _NEIGHBOURS), counted.totals[_NEIGHBOURS]
-                frame = frame.with_columns(f1=slots[frame["w1"]], f2=slots[frame["w2"]])
+                total = counted.totals[_NEIGHBOURS]
+                frame = frame.with_columns(f2=_by_word(counted, _NEIGHBOURS)[frame["w2"]])
+            elif selection.node is not None:
+                node = (counted.words == selection.node).arg_true().cast(pl.Int32).implode()
+                frame = frame.filter(pl.any_horizontal(pl.col(word_names(length)).is_in(node)))
             frames[length] = frame.with_columns(N=pl.lit(total, pl.Int64))
-        return cls(frames, counted, selection)
+        return cls(frames, counted, selection, rules)
 
     def __len__(self) -> int:
         return sum(map(len, self.frames.values()))
 
-    def without(self, stoplist: StopList, rules: TokenRules) -> "Candidates":
+    def without(self, stoplist: StopList) -> "Candidates":
         """Those that the stop list leaves. The node is no stop word."""
         words = self.counted.words
         is_stopped = np.zeros(len(words), bool)
@@ -75,59 +87,66 @@ class Candidates:
             is_stopped[frame[word_names(length)].to_numpy()] = True
         used = words.filter(is_stopped)
         is_stopped[is_stopped.copy()] = (
-            stoplist.matches(used, rules) & used.ne_missing(self.selection.node).to_numpy()
+            stoplist.matches(used, self.rules) & used.ne_missing(self.selection.node).to_numpy()
         )
-        frames = {
-            length: frame.filter(
-                ~is_hidden(
-                    [is_stopped[frame[name].to_numpy()] for name in word_names(length)], stoplist
-                )
-            )
-            for length, frame in self.frames.items()
-        }
-        return Candidates(frames, self.counted, self.selection)
+        frames = {}
+        for length, frame in self.frames.items():
+            by_place = is_stopped[frame[word_names(length)].to_numpy().T]
+            frames[length] = frame.filter(~is_hidden(by_place, stoplist))
+        return replace(self, frames=frames)
 
     def spelled(self) -> dict[int, pl.DataFrame]:
         """By length, with `ngram` in place of the ids."""
         return {length: self._spelled(frame, length) for length, frame in self.frames.items()}
 
-    def word_counts(self) -> WordCounts:
-        """Those of the whole corpus, if the job asked for them."""
-        return WordCounts(_by_word(self.counted, _WORDS), self.counted.totals[_WORDS])
-
-    def terms(self, comparison: Comparison | None) -> Terms:
+    def terms(self) -> Terms:
         """In the order of `spelled`."""
         lengths = np.repeat(list(self.frames), list(map(len, self.frames.values())))
         words = np.full((len(lengths), max(self.frames)), NO_WORD, np.int32)
         for length, frame in self.frames.items():
             words[lengths == length, :length] = frame[word_names(length)].to_numpy()
         counts = np.concatenate([frame["count"].to_numpy() for frame in self.frames.values()])
-        return Terms(words, lengths, counts, 1 in self.frames, comparison)
+        total = self.counted.totals.get(_WORDS)
+        by_word = None if total is None else WordCounts(_by_word(self.counted, _WORDS), total)
+        return Terms(words, lengths, counts, 1 in self.frames, by_word)
 
     def _spelled(self, frame: pl.DataFrame, length: int) -> pl.DataFrame:
-        words = [self.counted.words.gather(frame[name]) for name in word_names(length)]
-        ngram = pl.concat_str(words, separator=" ")
-        roles = {}
+        names, tables = word_names(length), self.counted.tables
+        words = [self.counted.words.gather(frame[name]) for name in names]
+        keys, columns = frame[names].with_row_index("row"), {}
         if self.selection.has_free_order:
-            backward = frame.join(
-                self.counted.tables[_BACKWARD], on=["w1", "w2"], how="left", maintain_order="left"
-            )["count_right"].fill_null(0)
-            turned = pl.concat_str(words[::-1], separator=" ")
-            ngram = pl.when(2 * backward > frame["count"]).then(turned).otherwise(ngram)
-            is_relation = bool(self.selection.relations)
-            roles = (
-                {"head": words[0], "dependent": words[1]}
-                if is_relation
-                else {"collocate": words[1]}
-            )
-        return frame.select(
-            ngram.alias("ngram"),
-            *(column.alias(name) for name, column in roles.items()),
-            pl.exclude(word_names(length)),
-        )
+            backward = keys.join(tables[_BACKWARD], names, "left", maintain_order="left")["count"]
+            keys = keys.with_columns(is_turned=2 * backward.fill_null(0) > frame["count"])
+            roles = ("head", "dependent") if self.selection.relations else (None, "collocate")
+            columns = {role: word for role, word in zip(roles, words, strict=True) if role}
+        words = _in_text_order(words, keys)
+        ngram = phrases(words, self.rules.language)
+        spelled = frame.select(ngram=ngram, **columns).hstack(frame.drop(names))
+        if (forms := tables.get(_FORMS.format(length))) is not None:
+            form = self._commonest_forms(keys.join(forms, names), length)
+            spelled = spelled.with_columns(form.alias("form" if self.rules.lemma else "ngram"))
+        if forms is not None or self.rules.language.elided:
+            spelled = spelled.with_columns(pl.concat_str(words, separator=" ").alias(SPACED))
+        return spelled
+
+    def _commonest_forms(self, forms: pl.DataFrame, length: int) -> pl.Series:
+        """By `row`. In a tie, the first in the order of the alphabet."""
+        words = [self.counted.words.gather(forms[name]) for name in word_names(2 * length)[length:]]
+        if not self.selection.is_adjacent or self.rules.cross_punctuation:
+            words = _in_text_order(list(map(unmarked, words)), forms)
+        forms = forms.select("row", "count", form=unmarked(phrases(words, self.rules.language)))
+        sums = forms.group_by("row", "form").sum().sort("row", -pl.col("count"), "form")
+        return sums.filter(pl.col("row").is_first_distinct())["form"]
 
 
-def is_hidden(are_stopped: Sequence[Array], stoplist: StopList) -> Bools:
+def _in_text_order(words: list[pl.Series], rows: pl.DataFrame) -> list[pl.Series]:
+    """A pair of free order is written as it most often stands."""
+    if "is_turned" not in rows.columns:
+        return words
+    return [b.zip_with(rows["is_turned"], a) for a, b in zip(words, words[::-1], strict=True)]
+
+
+def is_hidden(are_stopped: Sequence[Array] | Array, stoplist: StopList) -> Bools:
     """A candidate is hidden if it begins or ends with a stop word, or by NSP's `@stop.mode`."""
     judged = are_stopped if stoplist.mode else [are_stopped[0], are_stopped[-1]]
     hidden: Bools = (np.logical_and if stoplist.mode == "and" else np.logical_or).reduce(judged)

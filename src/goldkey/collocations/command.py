@@ -11,7 +11,7 @@ from goldkey.collocations import defaults
 from goldkey.display import console, options
 
 
-@command()
+@command(cls=options.SectionedCommand)
 @argument(
     "inputs",
     metavar="INPUT...",
@@ -19,6 +19,19 @@ from goldkey.display import console, options
     required=True,
     help="Text, CoNLL-U or tagged files, folders, tables of text, or -; or one file of counts.",
 )
+@options.section("What to count")
+@option(
+    "--ngram",
+    metavar="N|N-M",
+    help="Words in a candidate, such as 3 or 1-4.",
+    show_default=str(defaults.NGRAM),
+)
+@option("--node", metavar="WORD", help="List this word's collocates, on both sides.")
+@option("--window", metavar="N", type=int, help="Let a candidate's words spread over N tokens.")
+@option("--pattern", metavar="TAGS", help="Parts of speech, such as '(ADJ|NOUN)* NOUN'.")
+@option("--relation", metavar="NAME", help="Dependency pairs, such as obj or compound:prt.")
+@option("--lemma", is_flag=True, help="Count lemmas, not word forms.")
+@options.section("Ranking")
 @option(
     "--measure",
     metavar="NAME",
@@ -26,16 +39,6 @@ from goldkey.display import console, options
     help="Such as ll, pmi, logdice, split, cvalue or all; repeatable.",
     show_default=f"{defaults.MEASURE}; cvalue for mixed lengths; keyness with --reference",
 )
-@option(
-    "--ngram",
-    metavar="N|N-M",
-    help="Words in a candidate, such as 3 or 1-4.",
-    show_default=str(defaults.NGRAM),
-)
-@option("--window", metavar="N", type=int, help="Let a candidate's words spread over N tokens.")
-@option("--pattern", metavar="TAGS", help="Parts of speech, such as '(ADJ|NOUN)* NOUN'.")
-@option("--relation", metavar="NAME", help="Dependency pairs, such as obj or compound:prt.")
-@option("--node", metavar="WORD", help="List this word's collocates, on both sides.")
 @option(
     "--reference",
     metavar="CORPUS",
@@ -49,8 +52,12 @@ from goldkey.display import console, options
     help="Hide rarer candidates.",
     show_default=f"{defaults.MIN_COUNT} for text; {defaults.KEYNESS_MIN_COUNT} with --reference",
 )
-@options.stoplist
+@option("--stoplist", metavar="FILE|none", help="Stop list.", show_default="the language's")
+@options.section("Output")
 @option("--top", metavar="N", type=int, help="Keep the best N.")
+@option(
+    "--output", "-o", metavar="FILE", help="Write .tsv, .csv, .parquet…, or NSP's .nsp or .cnt."
+)
 @option(
     "--context",
     "candidates",
@@ -58,29 +65,23 @@ from goldkey.display import console, options
     multiple=True,
     help="Show where a candidate occurs, in place of the ranking; repeatable.",
 )
-@option(
-    "--lines",
-    metavar="N",
-    type=int,
-    default=defaults.CONTEXT_LINES,
-    help="Lines for each --context.",
-)
-@option("--lemma", is_flag=True, help="Count lemmas, not word forms.")
+@option("--lines", metavar="N", default=defaults.CONTEXT_LINES, help="Lines for each --context.")
+@options.as_json
+@options.section("Words")
+@option("--language", metavar="CODE", help="Such as fr.", show_default="told from the texts")
 @option("--spacy", metavar="MODEL", help="Tag and parse plain text, as with en_core_web_sm.")
 @option("--keep-case", is_flag=True, help="Do not fold case.")
 @option("--token", metavar="REGEX", help="What a token is.")
 @option("--split-words", is_flag=True, help="Cut words at hyphens, apostrophes and points.")
 @option("--cross-punctuation", is_flag=True, help="Let candidates cross punctuation.")
+@options.section("Reading")
 @option("--format", metavar="NAME", help="The input's format, such as text, conllu or counts.")
 @options.column("--text-column", "texts")
 @option("--reference-format", metavar="NAME", help="The reference's format.")
 @options.column("--reference-column", "reference texts")
 @options.encoding
+@options.header
 @option("--scheduler", metavar="ADDRESS|local", help="Count on a Dask cluster.")
-@options.as_json
-@option(
-    "--output", "-o", metavar="FILE", help="Write .tsv, .csv, .parquet…, or NSP's .nsp or .cnt."
-)
 def collocations(
     inputs: tuple[str, ...],
     reference: tuple[str, ...],
@@ -103,10 +104,8 @@ def collocations(
     from goldkey.collocations.find import find_collocations
     from goldkey.errors import counted
     from goldkey.tables.export import write_tsv
-    from goldkey.tables.files import check_outputs
     from goldkey.tables.kinds import COLLOCATION_SUFFIXES, EXPORT_SUFFIXES, require_suffix
 
-    check_outputs([output], [*inputs, *reference, settings["stoplist"]])
     require_suffix(output, EXPORT_SUFFIXES if candidates else COLLOCATION_SUFFIXES)
     paths = list(map(Path, inputs))
     if candidates:

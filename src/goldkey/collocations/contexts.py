@@ -1,39 +1,43 @@
 """Showing a candidate in the lines where it occurs."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass
 from functools import cache
+from itertools import product
 from typing import Any
 
 import numpy as np
 import polars as pl
-from rich.cells import cell_len
 
-from goldkey.arguments import Frame, several
-from goldkey.arrays import Array
+from goldkey.arguments import several
 from goldkey.collocations import defaults
-from goldkey.collocations.pickers import Picker, Tokens
-from goldkey.collocations.readers.inputs import open_input
+from goldkey.collocations.options import CorpusInput, CorpusOptions
+from goldkey.collocations.pickers import Tokens
 from goldkey.collocations.selection import MOST_WORDS, Selection
 from goldkey.corpus.blocks import TokenBlock, TokenReader
 from goldkey.corpus.concordance import ContextLine, context_lines, with_overlap
 from goldkey.corpus.opening import Corpus
 from goldkey.corpus.part import TextPart
+from goldkey.corpus.spacing import OPEN, phrases, spaced, unmarked
 from goldkey.corpus.token_ids import BREAK
 from goldkey.corpus.words import TokenRules
+from goldkey.display.outputs import protects_inputs
 from goldkey.display.result import Result
 from goldkey.display.table import export_table
-from goldkey.display.text import input_lines
+from goldkey.display.text import input_lines, text_width
 from goldkey.errors import InputError, listed, quoted, require_range
 from goldkey.printable import printable
 from goldkey.signature import signature
 from goldkey.tables.defaults import ENCODING
 from goldkey.tables.files import FilePath
 from goldkey.tables.inputs import InputSummary
-
-CorpusInput = FilePath | Frame | Mapping[Any, Any] | Iterable[Any]
+from goldkey.tables.options import Encoding, HasHeader
 
 _COLUMNS = dict.fromkeys(["ngram", "left", "match", "right"], pl.String)
+_WIDER_WINDOW = 5
+
+Phrase = tuple[int, ...]
+"""The ids of a candidate's words."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -58,9 +62,9 @@ class Contexts(Result):
         paragraphs = [input_lines(self.inputs)]
         for group in self.table.partition_by("ngram"):
             rows = [list(map(printable, row)) for row in group.rows()]
-            width = max(cell_len(left) for _, left, _, _ in rows)
+            width = max(text_width(left) for _, left, _, _ in rows)
             lines = (
-                f"  {' ' * (width - cell_len(left))}{left} [{match}] {right}".rstrip()
+                f"  {' ' * (width - text_width(left))}{left} [{match}] {right}".rstrip()
                 for _, left, match, right in rows
             )
             paragraphs.append("\n".join([rows[0][0], *lines]))
@@ -74,6 +78,7 @@ class Contexts(Result):
         return {"contexts": self.table.to_dicts()}
 
 
+@protects_inputs
 def find_contexts(
     corpus: CorpusInput,
     candidates: str | Iterable[str],
@@ -83,6 +88,7 @@ def find_contexts(
     pattern: str | None = None,
     relation: str | None = None,
     node: str | None = None,
+    language: str | None = None,
     lemma: bool = False,
     keep_case: bool = False,
     token: str | None = None,
@@ -91,7 +97,8 @@ def find_contexts(
     spacy: str | None = None,
     format: str | None = None,
     text_column: str | None = None,
-    encoding: str = ENCODING,
+    encoding: Encoding = ENCODING,
+    header: HasHeader = None,
 ) -> Contexts:
     """Find the first occurrences of candidates, as `find_collocations` would count them.
 
@@ -103,6 +110,8 @@ def find_contexts(
         pattern: Only where its words have these parts of speech.
         relation: Only where its two words are in this dependency relation, in either order.
         node: The word whose collocates were listed: pairs then match in either order.
+        language: A code such as "fr", for elision and case. None tells it
+            from the texts.
         lemma: The candidates are lemmas.
         keep_case: Do not fold case.
         token: A regular expression that says what a token is.
@@ -111,7 +120,8 @@ def find_contexts(
         spacy: The spaCy model that gives plain text its lemmas, tags and dependencies.
         format: The format of the files, if it is not to be told from their structure.
         text_column: The column of texts, if its name is not obvious.
-        encoding: The encoding of the input files.
+        encoding: The encoding of the input files, or each one's by its path.
+        header: Whether a table has a header, if that is not to be told from its structure.
 
     Returns:
         A table with a row for each occurrence, which prints as a concordance.
@@ -120,81 +130,124 @@ def find_contexts(
         >>> find_contexts(["A cup of Green Tea, please."], "green tea").table.row(0)
         ('green tea', 'A cup of', 'Green Tea', ', please.')
     """
+    given = {
+        k: value for k, value in locals().items() if k not in ("corpus", "candidates", "lines")
+    }
+    options = CorpusOptions(**given)
     require_range("lines", lines, 1)
-    rules = TokenRules(keep_case, token, cross_punctuation, lemma, split_words)
-    rules.check()
-    opened = open_input(
-        corpus, format=format, text_column=text_column, encoding=encoding, spacy=spacy
-    )
-    if not isinstance(opened, Corpus):
+    if not isinstance(opened := options.open_input(corpus), Corpus):
         raise InputError(
             f"{opened.summary.name} holds counts, which have no context; give the text"
         )
-    opened.require(rules, pattern is not None, relation is not None)
-    is_plain = all(isinstance(part, TextPart) for part in opened.parts)
-    reader = TokenReader(rules, pattern is not None, relation is not None, written=True)
-    word_id = cache(reader.word_id)
-    searches = {}
-    for candidate in map(str, several(candidates)):
-        words = rules.words(candidate) if is_plain else rules.fold(candidate).split()
-        if not 1 <= len(words) <= MOST_WORDS or (relation and len(words) != 2):
-            allowed = "2 words in a relation" if relation else f"1 to {MOST_WORDS} words"
-            raise InputError(f"a candidate has {allowed}, and {quoted(candidate)} has {len(words)}")
-        selection = Selection.of(len(words), window, pattern, relation, node, rules)
-        orders = [words, words[::-1]] if selection.has_free_order else [words]
-        ids = np.array([list(map(word_id, order)) for order in orders])
-        searches[candidate] = _Search(selection.picker(len(words)), ids, [])
-    for block, overlap in with_overlap(reader.blocks(opened.parts)):
-        _search_block(block, overlap, reader, searches.values(), lines)
-        if all(len(search.lines) == lines for search in searches.values()):
-            break
-    rows = [(candidate, *line) for candidate, search in searches.items() for line in search.lines]
-    absent = [candidate for candidate, search in searches.items() if not search.lines]
+    opened, chosen = opened.with_language(language)
+    found = _search(opened, map(str, several(candidates)), lines, options.rules(chosen), options)
+    rows = [(candidate, *line) for candidate, some in found.items() for line in some]
+    absent = [candidate for candidate, some in found.items() if not some]
     notes = (f"the corpus has no {listed(absent)}, counted with these options",) if absent else ()
     signed = signature(
-        "contexts", window=window, relation=relation, words="lemmas" if lemma else None
+        "contexts",
+        window=window,
+        relation=relation,
+        language=chosen.code,
+        words="lemmas" if lemma else None,
     )
     return Contexts(
         pl.DataFrame(rows, _COLUMNS, orient="row"), notes, signed, tuple(opened.summaries)
     )
 
 
-@dataclass
-class _Search:
-    picker: Picker
-    orders: Array
-    """The candidate's word ids, in a row for each order that counts."""
-    lines: list[ContextLine]
-
-    def spans(self, places: Array, words: Array) -> list[tuple[int, int]]:
-        """The first and last position of each occurrence, among all n-grams of its length."""
-        near = np.flatnonzero(np.isin(words[0], self.orders[:, 0]))
-        is_match = (words[:, near] == self.orders[:, :, None]).all(axis=1).any(axis=0)
-        found = places[:, near[is_match]]
-        return sorted(set(zip(found.min(axis=0).tolist(), found.max(axis=0).tolist(), strict=True)))
-
-
-def _search_block(
-    block: TokenBlock, overlap: int, reader: TokenReader, searches: Iterable[_Search], most: int
-) -> None:
-    """Picking n-grams and spelling out the block are slow, so all searches share them."""
-    ngrams: dict[int, tuple[Array, Array]] = {}
-    hits = []
-    for search in searches:
-        if not (wanted := most - len(search.lines)):
-            continue
-        if (length := search.orders.shape[1]) not in ngrams:
-            ngrams[length] = _ngrams(block, reader, search.picker)
-        spans = [span for span in search.spans(*ngrams[length]) if span[1] >= overlap]
-        hits += [(search, span) for span in spans[:wanted]]
-    made = context_lines(block, [span for _, span in hits])
-    for (search, _), line in zip(hits, made, strict=True):
-        search.lines.append(line)
+def example_lines(
+    corpus: Corpus, items: Collection[str], most: int
+) -> dict[str, list[ContextLine]]:
+    """For a list that may be of lemmas, or counted in a window: each is tried for what is left."""
+    corpus, language = corpus.with_language(None)
+    has_lemmas = all("lemma" in part.annotations for part in corpus.parts)
+    found: dict[str, list[ContextLine]] = {}
+    for window, lemma in product((None, _WIDER_WINDOW), sorted({False, has_lemmas})):
+        rules = (options := CorpusOptions(window=window, lemma=lemma)).rules(language)
+        lengths = range(2, window + 1) if window else range(1, MOST_WORDS + 1)
+        absent = (item for item in items if not found.get(item))
+        if fitting := [item for item in absent if len(_words(item, corpus, rules)) in lengths]:
+            found |= _search(corpus, fitting, most, rules, options, any_order=bool(window))
+    return found
 
 
-def _ngrams(block: TokenBlock, reader: TokenReader, picker: Picker) -> tuple[Array, Array]:
-    """The positions and the word ids of every n-gram, each in a column."""
+def _words(candidate: str, corpus: Corpus, rules: TokenRules) -> list[str]:
+    if all(isinstance(part, TextPart) for part in corpus.parts):
+        return rules.words(candidate)
+    return spaced(rules.fold(candidate), rules.language).split()
+
+
+def _search(
+    corpus: Corpus,
+    candidates: Iterable[str],
+    most: int,
+    rules: TokenRules,
+    options: CorpusOptions,
+    any_order: bool = False,
+) -> dict[str, list[ContextLine]]:
+    """Reading stops once every candidate has the `most` lines."""
+    tags, relations = options.pattern is not None, options.relation is not None
+    corpus.require(rules, tags, relations)
+    reader = TokenReader(rules, tags, relations, forms=True)
+    word_id, wanted, selections = cache(reader.word_id), {}, {}
+    # A treebank may have more words for a candidate than its spaces show.
+    may_be_joined = any("spacing" in part.annotations for part in corpus.parts) and not (
+        rules.lemma or options.window or relations
+    )
+    for candidate in candidates:
+        words = _words(candidate, corpus, rules)
+        if not 1 <= len(words) <= MOST_WORDS or (relations and len(words) != 2):
+            allowed = "2 words in a relation" if relations else f"1 to {MOST_WORDS} words"
+            raise InputError(f"a candidate has {allowed}, and {quoted(candidate)} has {len(words)}")
+        longest = MOST_WORDS if may_be_joined and options.node is None else len(words)
+        selection = selections[candidate] = Selection.of(options, (len(words), longest), rules)
+        ids = tuple(map(word_id, words))
+        wanted[candidate] = {ids, ids[::-1]} if any_order or selection.has_free_order else {ids}
+    found: dict[str, list[ContextLine]] = {candidate: [] for candidate in wanted}
+    for block, overlap in with_overlap(reader.blocks(corpus.parts)):
+        if may_be_joined:
+            adjacent = [candidate for candidate in wanted if selections[candidate].is_adjacent]
+            for candidate, phrase in _spelled_so(adjacent, block, reader, rules):
+                wanted[candidate].add(phrase)
+        hits = []
+        for candidate, some in wanted.items():
+            spans = {s for p in some for s in _spans(p, selections[candidate], block, reader)}
+            new = sorted(span for span in spans if span[1] >= overlap)
+            hits += [(candidate, span) for span in new[: most - len(found[candidate])]]
+        made = context_lines(block, [span for _, span in hits])
+        for (candidate, _), line in zip(hits, made, strict=True):
+            found[candidate].append(line)
+        if not (wanted := {c: some for c, some in wanted.items() if len(found[c]) < most}):
+            break
+    return found
+
+
+def _spelled_so(
+    candidates: Iterable[str], block: TokenBlock, reader: TokenReader, rules: TokenRules
+) -> Iterator[tuple[str, Phrase]]:
+    """The words that this block spells as a candidate, as `de les` is spelled `des`."""
+    by_spelling, forms = {rules.fold(c): c for c in candidates}, reader.words().gather(block.forms)
+    initials = forms.str.strip_prefix(OPEN).str.head(1)
+    starts = initials.is_in([spelling[0] for spelling in by_spelling]).arg_true().to_numpy()
+    for length in range(2, MOST_WORDS + 1):
+        places = starts[starts + length <= len(forms)] + np.arange(length)[:, None]
+        spelled = unmarked(phrases(list(map(forms.gather, places)), rules.language))
+        for row in spelled.is_in(list(by_spelling)).arg_true():
+            yield by_spelling[spelled[row]], tuple(block.words[places[:, row]].tolist())
+
+
+def _spans(
+    phrase: Phrase, selection: Selection, block: TokenBlock, reader: TokenReader
+) -> Iterable[tuple[int, int]]:
+    """The first and last position of each occurrence that would be counted."""
+    picker = selection.picker(len(phrase))
     words = np.append(block.words, np.full(picker.reach, BREAK, np.int32))
-    tokens = Tokens(words, block.tags, block.heads, block.relations, len(block.words), reader)
-    places = np.array(picker.places(tokens))
-    return places, words[places]
+    fits = [words == word for word in phrase]
+    if not all(map(np.any, fits)):
+        return ()
+    places = np.array(
+        picker.places(Tokens(block._replace(words=words), len(block.words), reader, fits))
+    )
+    found = places[:, (phrase == words[places].T).all(axis=1)]
+    return zip(found.min(axis=0).tolist(), found.max(axis=0).tolist(), strict=True)

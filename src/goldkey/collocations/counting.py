@@ -1,25 +1,25 @@
 """Counting occurrences in a stream, in memory that follows the number of distinct ones."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 import polars as pl
 
 from goldkey.arrays import Array
 from goldkey.collocations.pickers import Picker, Tokens
-from goldkey.collocations.running_tally import RunningTally
-from goldkey.corpus.blocks import TokenBlock, TokenReader
+from goldkey.collocations.tally import RunningTally
+from goldkey.corpus.blocks import Tallies, TokenBlock, TokenReader
 from goldkey.corpus.opening import Corpus
 from goldkey.corpus.tagsets import Tag
 from goldkey.corpus.token_ids import BREAK
 from goldkey.corpus.words import TokenRules
 from goldkey.progress import Progress
 from goldkey.tables.marginals import Positions, marginal_names, marginal_positions
+from goldkey.threads import ordered_map
 
-_OCCURRENCES_AT_ONCE = 2_000_000
+_OCCURRENCES_AT_ONCE, _BATCH_ROWS = 2_000_000, 1_000_000
 
 
 class Request(NamedTuple):
@@ -28,6 +28,19 @@ class Request(NamedTuple):
     picker: Picker
     min_count: int = 1
     has_marginals: bool = False
+    forms_of: str | None = None
+    """Count the words followed by their forms, for the candidates of the request of this name."""
+
+    @property
+    def width(self) -> int:
+        return self.picker.size * (2 if self.forms_of else 1)
+
+    def columns(self, tokens: Tokens) -> list[Array]:
+        places, block = self.picker.places(tokens), tokens.block
+        return [
+            *map(block.words.take, places),
+            *map(block.forms.take, places if self.forms_of else ()),
+        ]
 
     def marginals(self) -> dict[str, Positions]:
         size = self.picker.size if self.has_marginals else 0
@@ -43,13 +56,14 @@ class Job(NamedTuple):
     needs_relations: bool = False
 
     def reader(self) -> TokenReader:
-        return TokenReader(self.rules, tags=self.needs_tags, relations=self.needs_relations)
+        forms = any(request.forms_of for request in self.requests.values())
+        return TokenReader(self.rules, self.needs_tags, self.needs_relations, forms)
 
 
 class Seen(NamedTuple):
     """What a reader met: the counts for `Corpus.inputs`, and the names of tags and relations."""
 
-    counts: Counter[Any]
+    counts: Tallies
     tags: set[Tag]
     relations: set[str]
 
@@ -99,14 +113,22 @@ def tally_blocks(
     lookahead: Iterable[TokenBlock] = (),
 ) -> dict[str, RunningTally]:
     """The occurrences that start in these blocks. They may end in the `lookahead`."""
-    pickers = {name: request.picker for name, request in job.requests.items()}
-    with ThreadPoolExecutor(1) as pool:  # One batch is sorted while the next is read.
-        running = {name: RunningTally(picker.size, pool) for name, picker in pickers.items()}
-        for tokens in _overlapping(blocks, lookahead, list(pickers.values()), reader):
-            for name, picker in pickers.items():
-                running[name].add(list(map(tokens.words.take, picker.places(tokens))))
-        for tally in running.values():
-            tally.finish()
+    pickers = [request.picker for request in job.requests.values()]
+    running = {name: RunningTally(request.width) for name, request in job.requests.items()}
+
+    def batches() -> Iterator[tuple[str, list[list[Array]]]]:
+        waiting, rows = defaultdict[str, list[list[Array]]](list), Counter[str]()
+        for tokens in _overlapping(blocks, lookahead, pickers, reader):
+            for name, request in job.requests.items():
+                waiting[name].append(columns := request.columns(tokens))
+                rows[name] += len(columns[0])
+                if rows[name] >= _BATCH_ROWS:
+                    del rows[name]
+                    yield name, waiting.pop(name)
+        yield from waiting.items()
+
+    # One batch is sorted while the next is read.
+    list(ordered_map(lambda batch: running[batch[0]].add(batch[1]), batches(), threads=1))
     return running
 
 
@@ -118,36 +140,31 @@ def _overlapping(
 ) -> Iterator[Tokens]:
     """The blocks, each with as much of the next as an occurrence can reach into."""
     if not (reach := max(picker.reach for picker in pickers)):
-        for b in blocks:
-            yield Tokens(b.words, b.tags, b.heads, b.relations, len(b.words), reader)
+        yield from (Tokens(block, len(block.words), reader) for block in blocks)
         return
     step = max(_OCCURRENCES_AT_ONCE // max(picker.choices for picker in pickers), 1)
-    words = tags = np.empty(0, np.int32)
-    for more_words, more_tags in _with_ending(blocks, lookahead, reach):
-        words = np.append(words, more_words)
-        tags = tags if more_tags is None else np.append(tags, more_tags)
-        while (starts := min(len(words) - reach, step)) > 0:
-            yield Tokens(
-                words[: starts + reach], tags[: starts + reach], None, None, starts, reader
-            )
-            words, tags = words[starts:], tags[starts:]
+    held = [np.empty(0, np.int32)] * 3
+    for more in _with_ending(blocks, lookahead, reach):
+        held = list(map(np.append, held, more))
+        while (starts := min(len(held[0]) - reach, step)) > 0:
+            yield Tokens(TokenBlock(*(column[: starts + reach] for column in held)), starts, reader)
+            held = [column[starts:] for column in held]
 
 
 def _with_ending(
     blocks: Iterable[TokenBlock], lookahead: Iterable[TokenBlock], length: int
-) -> Iterator[tuple[Array, Array | None]]:
-    """The words and tags of each block, and then of `length` more tokens, or else of breaks."""
-    for block in blocks:
-        yield block.words, block.tags
+) -> Iterator[Sequence[Array]]:
+    """Each block's words, tags and forms; then those of `length` more tokens, or of breaks."""
+    yield from (block[:3] for block in blocks)
     for block in lookahead:
-        yield block.words[:length], None if block.tags is None else block.tags[:length]
+        yield [column[:length] for column in block[:3]]
         if (length := length - len(block.words)) <= 0:
             return
-    yield np.full(length, BREAK, np.int32), np.zeros(length, np.int32)
+    yield [np.full(length, BREAK, np.int32)] * 3
 
 
 def _table(tally: RunningTally, request: Request) -> pl.DataFrame:
     marginals = request.marginals()
     frequent, sums = tally.with_marginals(request.min_count, list(marginals.values()))
-    names = [*word_names(request.picker.size), "count", *marginals]
+    names = [*word_names(request.width), "count", *marginals]
     return pl.DataFrame(dict(zip(names, [*frequent.columns, frequent.counts, *sums], strict=True)))

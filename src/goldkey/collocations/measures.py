@@ -124,7 +124,7 @@ _BUILT_IN = [
 ]
 MEASURES = {measure.name: measure for measure in _BUILT_IN}
 MEASURE_NAMES = list(MEASURES | TERM_MEASURES)
-_OTHER_COLUMNS = ("ngram", "head", "dependent", "collocate", "length", "count", "N")
+_OTHER_COLUMNS = ("ngram", "form", "head", "dependent", "collocate", "length", "count", "N")
 
 
 def chosen_measures(given: Iterable[str | Measure], size: int) -> list[Measure]:

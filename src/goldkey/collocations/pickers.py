@@ -8,9 +8,9 @@ from typing import NamedTuple, Protocol
 
 import numpy as np
 
-from goldkey.arrays import Array, Bools, Ints
+from goldkey.arrays import Bools, Ints
 from goldkey.collocations.tag_pattern import TagPattern
-from goldkey.corpus.blocks import TokenReader
+from goldkey.corpus.blocks import TokenBlock, TokenReader
 from goldkey.corpus.tagsets import UNIVERSAL_RELATIONS
 from goldkey.corpus.token_ids import BORDER
 from goldkey.errors import InputError, require_range
@@ -22,15 +22,18 @@ Places = list[Ints]
 
 
 class Tokens(NamedTuple):
-    """A block of token ids, with the attributes that were asked for. See `TokenBlock`."""
+    """A block of tokens to pick from.
 
-    words: Array
-    tags: Array | None
-    heads: Array | None
-    relations: Array | None
+    Attributes:
+        starts: Occurrences start before this position. The next block repeats the tokens after it.
+        fits: For each word of an n-gram, the tokens that may stand there, if that is known. A
+            wide window has very many n-grams, and this saves making those that are not wanted.
+    """
+
+    block: TokenBlock
     starts: int
-    """Occurrences start before this position. The next block repeats the tokens after it."""
     reader: TokenReader
+    fits: Sequence[Bools] = ()
 
 
 class Picker(Protocol):
@@ -73,15 +76,17 @@ class NgramWindow:
         return comb(self.window - 1, self.size - 1)
 
     def places(self, tokens: Tokens) -> Places:
-        is_word, count = tokens.words > BORDER, tokens.starts
+        is_word, count = tokens.block.words > BORDER, tokens.starts
         unbroken = is_word[:count].copy()
         found = []
         for last in range(self.window):
             unbroken &= is_word[last : last + count]
             if last >= self.size - 1:
-                starts = unbroken.nonzero()[0]
                 for middle in combinations(range(1, last), max(self.size - 2, 0)):
-                    offsets = (*middle, last) if last else ()
+                    offsets, is_start = (*middle, last) if last else (), unbroken
+                    for fits, offset in zip(tokens.fits, (0, *offsets), strict=False):
+                        is_start = is_start & fits[offset : offset + count]
+                    starts = is_start.nonzero()[0]
                     found.append([starts, *(starts + offset for offset in offsets)])
         return list(map(np.concatenate, zip(*found, strict=True))) if found[1:] else found[0]
 
@@ -94,12 +99,12 @@ class Dependencies:
     size, reach, choices = 2, 0, 1
 
     def places(self, tokens: Tokens) -> Places:
-        assert tokens.heads is not None and tokens.relations is not None
+        block = tokens.block
         names = ({name, UNIVERSAL_RELATIONS.get(name)} for name in tokens.reader.relations())
         is_wanted = np.array([not self.relations.isdisjoint(both) for both in names])
-        dependents = is_wanted.take(tokens.relations).nonzero()[0]
-        heads = tokens.heads[dependents].astype(np.int64)
-        are_words = (tokens.words[heads] > BORDER) & (tokens.words[dependents] > BORDER)
+        dependents = is_wanted.take(block.relations).nonzero()[0]
+        heads = block.heads[dependents].astype(np.int64)
+        are_words = (block.words[heads] > BORDER) & (block.words[dependents] > BORDER)
         return _rows([heads, dependents], (heads >= 0) & are_words)
 
 
@@ -129,22 +134,10 @@ class Matching(_Derived):
     pattern: TagPattern
 
     def places(self, tokens: Tokens) -> Places:
-        assert tokens.tags is not None
-        places = self.source.places(tokens)
-        tags = list(map(tokens.tags.take, places))
-        return _rows(places, self.pattern.matches(tags, tokens.reader.tags()))
-
-
-@dataclass(frozen=True)
-class Containing(_Derived):
-    """The occurrences that hold a word."""
-
-    word: str
-
-    def places(self, tokens: Tokens) -> Places:
-        places = self.source.places(tokens)
-        is_word = tokens.words == tokens.reader.word_id(self.word)
-        return _rows(places, np.logical_or.reduce(list(map(is_word.take, places))))
+        tags, names = tokens.block.tags, tokens.reader.tags()
+        fits = tokens.fits or [fits.take(tags) for fits in self.pattern.fitting(self.size, names)]
+        places = self.source.places(tokens._replace(fits=fits))
+        return _rows(places, self.pattern.matches(list(map(tags.take, places)), names))
 
 
 @dataclass(frozen=True)
@@ -157,32 +150,34 @@ class Backward(_Derived):
 
 
 @dataclass(frozen=True)
-class BothWays(_Derived):
-    """Each pair as it stands, and turned round."""
+class Neighbours(_Derived):
+    """A word and then its neighbour, on either side: of the `node`, or without one of any word."""
+
+    node: str | None = None
 
     @property
     def choices(self) -> int:
         return 2 * self.source.choices
 
     def places(self, tokens: Tokens) -> Places:
-        first, second = self.source.places(tokens)
-        return [np.append(first, second), np.append(second, first)]
+        left, right = self.source.places(tokens._replace(fits=()))
+        if self.node is None:
+            return [np.append(left, right), np.append(right, left)]
+        is_node = tokens.block.words == tokens.reader.word_id(self.node)
+        sides = (_rows(pairs, is_node.take(pairs[0])) for pairs in ([left, right], [right, left]))
+        return list(map(np.append, *sides))
 
 
 @dataclass(frozen=True)
-class EachWord(_Derived):
-    """Every word of every occurrence, on its own."""
+class LastWord(_Derived):
+    """The last word of every occurrence, on its own."""
 
     @property
     def size(self) -> int:
         return 1
 
-    @property
-    def choices(self) -> int:
-        return self.source.size * self.source.choices
-
     def places(self, tokens: Tokens) -> Places:
-        return [np.concatenate(self.source.places(tokens))]
+        return self.source.places(tokens)[-1:]
 
 
 def _rows(places: Sequence[Ints], is_kept: Bools) -> Places:

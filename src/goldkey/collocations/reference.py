@@ -1,11 +1,12 @@
 """The word frequencies of a reference corpus, for keyness."""
 
 from collections.abc import Callable
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import polars as pl
 
 from goldkey.collocations.counting import Counted, Job, Request
+from goldkey.collocations.options import CollocationOptions
 from goldkey.collocations.pickers import NgramWindow
 from goldkey.collocations.readers.frequencies import FrequencyList
 from goldkey.collocations.readers.inputs import open_input
@@ -19,7 +20,7 @@ from goldkey.tables.inputs import InputSummary
 Count = Callable[[Corpus, Job], Counted]
 
 
-class Reference(NamedTuple):
+class ReferenceWords(NamedTuple):
     frame: pl.DataFrame
     """Columns `word` and `count`."""
     inputs: tuple[InputSummary, ...]
@@ -33,40 +34,33 @@ class Reference(NamedTuple):
         return WordCounts(found["count"].fill_null(0).to_numpy(), self.total)
 
 
-def open_reference(
-    source: Any,
-    format: str | None,
-    column: str | None,
-    encoding: str,
-    spacy: str | None,
-    rules: TokenRules,
-) -> Corpus | FrequencyList:
+def read_reference(options: CollocationOptions, rules: TokenRules, count: Count) -> ReferenceWords:
     try:
-        opened = open_input(source, format=format, text_column=column, encoding=encoding)
+        opened = open_input(
+            options.reference,
+            format=options.reference_format,
+            text_column=options.reference_column,
+            reading=options,
+            is_main=False,
+        )
     except InputError as error:  # Its advice names the options of the corpus itself.
         message = str(error).replace(option("format"), option("reference_format"))
         raise InputError(message.replace(flag("text_column"), flag("reference_column"))) from error
     if isinstance(opened, FrequencyList):
-        return opened
-    if not isinstance(opened, Corpus):
+        reference = ReferenceWords(opened.word_counts(rules), (opened.summary,))
+    elif isinstance(opened, Corpus):
+        if rules.lemma and all(isinstance(part, TextPart) for part in opened.parts):
+            opened = opened.annotated(options.spacy)
+        opened.require(rules)
+        counted = count(opened, Job({"words": Request(NgramWindow(1, 1))}, rules))
+        table = counted.tables["words"]
+        frame = pl.DataFrame({"word": counted.words.gather(table["w1"]), "count": table["count"]})
+        reference = ReferenceWords(frame, opened.inputs(counted.seen.counts))
+    else:
         raise InputError(
             f"{opened.summary.name} holds counts of n-grams; "
             f"give {flag('reference')} a corpus, or a list of words with their counts"
         )
-    if rules.lemma and all(isinstance(part, TextPart) for part in opened.parts):
-        opened = opened.annotated(spacy)
-    opened.require(rules)
-    return opened
-
-
-def count_reference(opened: Corpus | FrequencyList, rules: TokenRules, count: Count) -> Reference:
-    if isinstance(opened, FrequencyList):
-        reference = Reference(opened.word_counts(rules), (opened.summary,))
-    else:
-        counted = count(opened, Job({"words": Request(NgramWindow(1, 1))}, rules))
-        table = counted.tables["words"]
-        frame = pl.DataFrame({"word": counted.words.gather(table["w1"]), "count": table["count"]})
-        reference = Reference(frame, opened.inputs(counted.seen.counts))
     if not reference.total:
         raise InputError(f"the reference holds no words; give {flag('reference')} another")
     return reference

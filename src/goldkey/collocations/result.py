@@ -9,8 +9,8 @@ import polars as pl
 from goldkey.collocations import defaults
 from goldkey.collocations.contexts import Contexts
 from goldkey.display.result import Result
-from goldkey.display.table import export_table
-from goldkey.display.text import input_lines, number, text_table
+from goldkey.display.table import DisplayTable, decimals, export_table
+from goldkey.display.text import input_lines
 from goldkey.errors import InputError, counted
 from goldkey.tables.export import write_tsv
 from goldkey.tables.files import FilePath, suffix, write_text, writing
@@ -28,7 +28,8 @@ class CollocationResult(Result):
     Attributes:
         table: `ngram`, `count`, the marginals, `N` and a column for each measure; best first.
             With mixed lengths it has `length`, and no marginals or `N`. A relation's pairs also
-            have `head` and `dependent`, and a node's have `collocate`.
+            have `head` and `dependent`, and a node's have `collocate`. Lemmas have their
+            commonest `form`.
         measures: The names of the measures. The first one ranks.
         ngram: The words in a candidate; with mixed lengths, in the longest.
         notes: What to know when reading the table, such as what the stop list hid.
@@ -42,6 +43,7 @@ class CollocationResult(Result):
     notes: tuple[str, ...] = field(repr=False)
     signature: str
     inputs: tuple[InputSummary, ...] = ()
+    _spaced_words: pl.Series | None = None
     _search: Callable[..., Contexts] | None = None
 
     def __len__(self) -> int:
@@ -57,9 +59,8 @@ class CollocationResult(Result):
         """The inputs, and the best `rows` candidates."""
         rows = rows or _PRINTED_ROWS
         top = self.table[["ngram", "count", *self.measures[:_PRINTED_MEASURES]]].head(rows)
-        table = text_table(
-            top.columns, ([ngram, *map(number, rest)] for ngram, *rest in top.rows()), "<>", 60
-        )
+        shown = [(ngram, count, *map(decimals, scores)) for ngram, count, *scores in top.rows()]
+        table = DisplayTable(top.columns, shown).text(widest=60)
         summary = counted(len(self), "candidate")
         if len(self) > rows or len(self.measures) > _PRINTED_MEASURES:
             summary += f" and {counted(len(self.measures), 'measure')}; -o FILE writes them all"
@@ -90,7 +91,7 @@ class CollocationResult(Result):
             raise InputError(
                 "NSP's files hold n-grams of one length, 2 to 4 words in a fixed order; write .tsv"
             )
-        return format_nsp(self.table, self.ngram, measure)
+        return format_nsp(self.table.with_columns(ngram=self._spaced_words), self.ngram, measure)
 
     def _repr_html_(self) -> str:
         return self.table._repr_html_()

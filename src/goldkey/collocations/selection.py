@@ -6,23 +6,14 @@ from dataclasses import dataclass
 from numbers import Integral
 
 from goldkey.collocations import defaults
-from goldkey.collocations.pickers import (
-    BothWays,
-    Containing,
-    Dependencies,
-    Matching,
-    NgramWindow,
-    Picker,
-)
+from goldkey.collocations.options import CorpusOptions, Lengths
+from goldkey.collocations.pickers import Dependencies, Matching, Neighbours, NgramWindow, Picker
 from goldkey.collocations.tag_pattern import TagPattern
 from goldkey.corpus.tagsets import UNIVERSAL_RELATIONS, Tag
 from goldkey.corpus.words import TokenRules
 from goldkey.errors import InputError, flag, listed, option, quoted, require_range
 
 MOST_WORDS = 6
-
-Lengths = int | str | tuple[int, int]
-"""The words in an n-gram: one number, or a range such as "1-4" or `(1, 4)`."""
 
 
 @dataclass(frozen=True)
@@ -46,15 +37,13 @@ class Selection:
     surrounds_node: bool
 
     @classmethod
-    def of(
-        cls,
-        ngram: Lengths | None,
-        window: int | None,
-        pattern: str | None,
-        relation: str | None,
-        node: str | None,
-        rules: TokenRules,
-    ) -> "Selection":
+    def of(cls, options: CorpusOptions, ngram: Lengths | None, rules: TokenRules) -> "Selection":
+        window, pattern, relation, node = (
+            options.window,
+            options.pattern,
+            options.relation,
+            options.node,
+        )
         require_range("window", window, 1)
         lengths = None if ngram is None else parse_lengths(ngram)
         if relation is not None:
@@ -65,15 +54,20 @@ class Selection:
                 )
             lengths = (2,)
         tags = None if pattern is None else TagPattern(pattern, MOST_WORDS)
+        is_surrounded = node is not None and relation is None and lengths in (None, (2,))
+        if is_surrounded and tags:  # One tag is the collocate's. A longer pattern is for n-grams.
+            is_surrounded = tags.lengths == [1]
+            tags = TagPattern(f". ({pattern})", MOST_WORDS) if is_surrounded else tags
         lengths = _pattern_lengths(tags, lengths) if tags else lengths or (defaults.NGRAM,)
         if window is not None and (len(lengths) > 1 or lengths == (1,)):
             raise InputError(
                 f"{flag('window')} needs one length of two words or more, "
                 f"such as {option('ngram', 2)}"
             )
-        is_surrounded = node is not None and lengths == (2,) and not tags and relation is None
         if is_surrounded and window is None:
             window = defaults.NODE_WINDOW
+        elif not is_surrounded and window == lengths[0]:
+            window = None
         relations = frozenset(() if relation is None else map(str.strip, relation.split("|")))
         word = None if node is None else rules.fold(node.strip())
         selection = cls(lengths, window, tags, relations, word, is_surrounded)
@@ -85,12 +79,16 @@ class Selection:
         """Whether a candidate is a pair whose words may come in either order."""
         return bool(self.relations) or self.surrounds_node
 
+    @property
+    def is_adjacent(self) -> bool:
+        return self.window is None and not self.relations
+
     def picker(self, length: int) -> Picker:
         picker: Picker = NgramWindow(length, self.window or length)
         if self.relations:
             picker = Dependencies(self.relations)
-        if self.node is not None and self.surrounds_node:
-            picker = BothWays(Containing(picker, self.node))
+        if self.surrounds_node:
+            picker = Neighbours(picker, self.node)
         return Matching(picker, self.pattern) if self.pattern else picker
 
     def check_names(self, tags: Collection[Tag], relations: Collection[str]) -> list[str]:

@@ -45,6 +45,12 @@ class TagPattern:
             found |= np.logical_and.reduce([fits[pair] for pair in enumerate(reading)])
         return found
 
+    def fitting(self, length: int, names: Sequence[Tag]) -> list[Bools]:
+        """For each word of a match of this length, which of the tags it can have."""
+        readings = [reading for reading in self._readings if len(reading) == length]
+        slots = ({tag for reading in readings for tag in reading[at]} for at in range(length))
+        return [np.array([_allows(slot, name) for name in names], bool) for slot in slots]
+
     def absent_tags(self, names: Collection[Tag]) -> list[str]:
         """The tags that the pattern names and the corpus lacks."""
         wanted = {tag for reading in self._readings for slot in reading for tag in slot}

@@ -23,13 +23,13 @@ class WordCounts(NamedTuple):
     total: int
 
 
-class Comparison(NamedTuple):
-    """The words of the corpus beside those of a reference."""
+class WordFacts(NamedTuple):
+    """What keyness knows of the corpus's words, by id, and of their language."""
 
-    corpus: WordCounts
     reference: WordCounts
     words: pl.Series
     is_stop_word: Bools
+    has_head_first: bool
 
 
 @dataclass(frozen=True)
@@ -41,14 +41,16 @@ class Terms:
         length: Each one's number of words.
         count: How often each occurs.
         has_single_words: Whether the run looks for terms of one word.
-        comparison: What is known of each word, if there is a reference.
+        word_counts: Those of the whole corpus, if a measure needs them.
+        facts: What else is known of each word, if there is a reference.
     """
 
     words: Array
     length: Ints
     count: Ints
     has_single_words: bool
-    comparison: Comparison | None = None
+    word_counts: WordCounts | None = None
+    facts: WordFacts | None = None
 
     def pieces(self, is_wanted: Bools, start: int, length: int) -> pl.DataFrame:
         """Some candidates' `row` and `count`, after their `length` words from `start` on."""
@@ -90,15 +92,15 @@ def _mean_count_of_longer(terms: Terms) -> Floats:
 
 def _keyness(terms: Terms) -> Floats:
     """Log frequency times the words' mean log ratio, halved for each word without content."""
-    assert terms.comparison
-    corpus, reference, words, is_stop_word = terms.comparison
+    assert terms.word_counts and terms.facts
+    corpus, (reference, words, is_stop_word, has_head_first) = terms.word_counts, terms.facts
     has_content = words.str.contains(_WORD_WITH_CONTENT).to_numpy() & ~is_stop_word
     ours, theirs = ((side.counts + 0.5) / max(side.total, 1) for side in (corpus, reference))
     # Each array by word gets one more value at its end, which `NO_WORD` picks.
     log_ratios = np.append(np.log2(ours / theirs) * has_content, 0)[terms.words]
     empty_words = np.append(~has_content, False)[terms.words].sum(axis=1)
-    # Where another content word follows, the candidate is likely a modifier and no whole term.
-    frequency = terms.count - _count_of_continuations(terms, empty_words == 0) / 2
+    # With another content word on the head's side, it is likely a modifier and no whole term.
+    frequency = terms.count - _count_as_modifier(terms, empty_words == 0, has_head_first) / 2
     mean_log_ratio = log_ratios.sum(axis=1) / terms.length
     # A possessive waits for its noun: `workers' rights` may be a term, `workers'` hardly.
     last_words = terms.words[np.arange(len(terms.length)), terms.length - 1]
@@ -107,17 +109,29 @@ def _keyness(terms: Terms) -> Floats:
     return scores
 
 
-def _count_of_continuations(terms: Terms, is_eligible: Bools) -> Ints:
-    """For each candidate, the summed count of the eligible ones that add a word at its end."""
+def _count_as_modifier(terms: Terms, is_eligible: Bools, has_head_first: bool) -> Ints:
+    """For each candidate, the summed count of the eligible ones that add a head to it."""
     sums = np.zeros_like(terms.count)
     for length in range(1, terms.words.shape[1]):
         own = terms.pieces(terms.length == length, 0, length)
-        longer = terms.pieces((terms.length == length + 1) & is_eligible, 0, length)
+        longer = terms.pieces((terms.length == length + 1) & is_eligible, has_head_first, length)
         nested = own.join(longer, on=own.columns[:length], suffix="_longer")
         np.add.at(sums, nested["row"].to_numpy(), nested["count_longer"].to_numpy())
     # Under a pattern, `light blue` may occur more often than `light` does as a noun.
     return np.minimum(sums, terms.count)
 
+
+def _logdice(terms: Terms) -> Floats:
+    """From the two words' own frequencies, as in Rychlý (2008) and Sketch Engine."""
+    assert terms.word_counts
+    scores: Floats = 14 + np.log2(
+        2 * terms.count / terms.word_counts.counts[terms.words].sum(axis=1)
+    )
+    return scores
+
+
+NODE_LOGDICE = TermMeasure("logdice", _logdice)
+"""For a node's collocates, whose marginals grow with the window."""
 
 _BUILT_IN = [
     TermMeasure("keyness", _keyness, needs_reference=True),

@@ -2,9 +2,9 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
 from functools import partial
 from itertools import groupby
+from typing import NamedTuple
 
 import numpy as np
 import polars as pl
@@ -12,6 +12,7 @@ import polars as pl
 from goldkey.arrays import Array, Bools
 from goldkey.corpus.part import AnnotatedPart, Part, TextPart
 from goldkey.corpus.readers.text import BLOCK_BYTES, text_blocks
+from goldkey.corpus.spacing import unmarked
 from goldkey.corpus.tagsets import Tag, parse_tag
 from goldkey.corpus.token_ids import BORDER, BREAK
 from goldkey.corpus.tokenizer import tokenizer
@@ -25,23 +26,28 @@ _LOOKAHEAD_BYTES = 64
 _LEAST_BYTES_A_TOKEN = 4  # For showing progress, until a part's end says how far it is.
 
 
-@dataclass(frozen=True)
-class TokenBlock:
+_LARGE_BLOCK = 30 * 2**20
+_NOT_ASKED = np.empty(0, np.int32)
+
+
+class TokenBlock(NamedTuple):
     """Consecutive tokens. Annotated text comes in whole sentences; plain text is cut anywhere.
 
     Attributes:
         words: Each token's id in `TokenReader.words`, or `BREAK` or `BORDER`.
-        written: Gives each token's text as written, with the space or signs before it.
-        tags: Each token's id in `TokenReader.tags`.
+        tags: Each token's id in `TokenReader.tags`. Like the others, empty unless asked for.
+        forms: Its word form with the marks of `spacing`, also as an id in `TokenReader.words`.
         heads: The place of each token's head in this block, or -1.
         relations: Each token's relation to its head, as an id in `TokenReader.relations`.
+        written: Gives each token's text as written, with the space or signs before it.
     """
 
     words: Array
-    written: Callable[[], pl.Series]
-    tags: Array | None = None
-    heads: Array | None = None
-    relations: Array | None = None
+    tags: Array = _NOT_ASKED
+    forms: Array = _NOT_ASKED
+    heads: Array = _NOT_ASKED
+    relations: Array = _NOT_ASKED
+    written: Callable[[], pl.Series] = pl.Series
 
 
 class TokenReader:
@@ -51,23 +57,27 @@ class TokenReader:
         rules: What a word is.
         tags: Give each token's part of speech.
         relations: Give its head and relation. Punctuation then stays a word, as in the tree.
-        written: Keep the word forms for `TokenBlock.written` even when lemmas are counted.
+        forms: Give its word form, for `written` too, even when lemmas are counted.
     """
 
     def __init__(
-        self, rules: TokenRules, tags: bool = False, relations: bool = False, written: bool = False
+        self, rules: TokenRules, tags: bool = False, relations: bool = False, forms: bool = False
     ) -> None:
+        # Once glibc has seen so large a block freed, it keeps the memory of each block's
+        # temporary arrays for the next, in place of having the kernel clear it every time.
+        np.empty(_LARGE_BLOCK, np.uint8)
         self.counts: Tallies = Counter()
         self.bytes_read = 0
-        self._rules, self._gives_tags, self._gives_relations = rules, tags, relations
+        self._rules, self._gives_forms, self._gives_relations = rules, forms, relations
         self._words, self._relations = Vocabulary(["\n", "\0"]), Vocabulary([""])
         self._tags = {Tag("", ""): 0}
         self._tokenizer = tokenizer(rules, self._words)
-        self._word_ids, self._tag_ids = Lookup(self._new_word_ids), Lookup(self._new_tag_ids)
+        cells = Vocabulary([""])
+        self._word_ids = Lookup(lambda words: self._new_ids(unmarked(words)), cells)
+        self._form_ids, self._tag_ids = Lookup(self._new_ids, cells), Lookup(self._new_tag_ids)
         self._word_column = "lemma" if rules.lemma else "form"
-        self._forms = Vocabulary([""])
-        self._columns: dict[str, pl.DataType] = {"form": self._forms.dtype} if written else {}
-        self._columns[self._word_column] = self._word_ids.dtype
+        self._columns: dict[str, pl.DataType] = {"form": cells.dtype} if forms else {}
+        self._columns[self._word_column] = cells.dtype
         if tags or not relations:
             self._columns["tag"] = self._tag_ids.dtype
         if relations:
@@ -79,7 +89,7 @@ class TokenReader:
 
     def word_id(self, word: str) -> int:
         """The id that a word has, or will have once it occurs."""
-        return int(self._new_word_ids(pl.Series([word]))[0])
+        return int(self._new_ids(pl.Series([word]))[0])
 
     def tags(self) -> list[Tag]:
         """By id. A break has the first, which is empty."""
@@ -120,27 +130,33 @@ class TokenReader:
     def _text_blocks(self, texts: Iterable[bytes]) -> Iterator[TokenBlock]:
         for text, ids in self._tokenizer.ids(texts):
             self.bytes_read += len(text)
-            yield TokenBlock(ids, partial(self._tokenizer.written, text))
+            forms = ids if self._gives_forms else _NOT_ASKED
+            yield TokenBlock(ids, forms=forms, written=partial(self._tokenizer.written, text))
 
     def _annotated_block(self, rows: pl.DataFrame, part: AnnotatedPart) -> TokenBlock:
         words = self._word_ids(rows[self._word_column])
+        tags = self._tag_ids(rows["tag"]) if "tag" in rows.columns else _NOT_ASKED
+        cells = rows["form" if "form" in rows.columns else self._word_column]
         if part.unit == "sentences":
             ends = (words[:-1] > BORDER) & (words[1:] == BREAK)
             self.counts[part.source, part.unit] += int(np.count_nonzero(ends))
-        tags = self._tag_ids(rows["tag"]) if "tag" in rows.columns else None
-        forms = rows["form" if "form" in rows.columns else self._word_column]
+        heads = relations = _NOT_ASKED
         if self._gives_relations:
             offsets = rows["head"].fill_null(0).to_numpy()
             heads = np.where(offsets, np.arange(len(rows), dtype=np.int32) + offsets, -1)
             relations = self._relations.ids(rows["relation"])
-            return TokenBlock(words, partial(_spaced, forms), tags, heads, relations)
-        assert tags is not None
-        is_punctuation = self._is_punctuation(forms, tags) & (words > BORDER)
-        words[is_punctuation], tags[is_punctuation] = BREAK, 0
-        if self._rules.cross_punctuation:
-            is_kept = ~is_punctuation
-            words, tags, forms = words[is_kept], tags[is_kept], forms.filter(is_kept)
-        return TokenBlock(words, partial(_spaced, forms), tags if self._gives_tags else None)
+        else:
+            is_skipped = words == self.word_id(" ")  # spaCy makes a token of a second space.
+            is_punctuation = self._is_punctuation(cells, tags) & (words > BORDER)
+            words[is_punctuation], tags[is_punctuation] = BREAK, 0
+            if (is_skipped := is_skipped | (is_punctuation & self._rules.cross_punctuation)).any():
+                words, tags, cells = (
+                    words[~is_skipped],
+                    tags[~is_skipped],
+                    cells.filter(~is_skipped),
+                )
+        forms = self._form_ids(cells) if self._gives_forms else _NOT_ASKED
+        return TokenBlock(words, tags, forms, heads, relations, partial(_spaced, cells))
 
     def _is_punctuation(self, forms: pl.Series, tags: Array) -> Bools:
         """By its tag; or if that says nothing, because it has no letter or digit."""
@@ -151,9 +167,10 @@ class TokenReader:
         is_punctuation[unknown] = ~is_word.fill_null(False).to_numpy()
         return is_punctuation
 
-    def _new_word_ids(self, words: pl.Series) -> Array:
-        folded = self._rules.folded(words.str.strip_chars())
-        return self._words.ids(folded.replace("", None))
+    def _new_ids(self, words: pl.Series) -> Array:
+        """Without the spaces around them, unless they are nothing else."""
+        stripped = words.str.strip_chars().replace("", " ").zip_with(words != "", words)
+        return self._words.ids(self._rules.folded(stripped).replace("", None))
 
     def _new_tag_ids(self, cells: pl.Series) -> Array:
         return np.array([self._tags.setdefault(parse_tag(c), len(self._tags)) for c in cells])

@@ -8,11 +8,9 @@ from typing import NamedTuple
 import numpy as np
 import polars as pl
 
-from goldkey.arrays import Array
-from goldkey.corpus.blocks import TokenBlock, TokenReader
-from goldkey.corpus.part import Part, TextPart
+from goldkey.corpus.blocks import TokenBlock
+from goldkey.corpus.spacing import unmarked
 from goldkey.corpus.token_ids import BORDER
-from goldkey.corpus.words import TokenRules
 
 _CONTEXT_CHARACTERS = 45
 _OVERLAP = 100  # Tokens: the widest window.
@@ -36,12 +34,17 @@ def context_lines(block: TokenBlock, spans: Sequence[tuple[int, int]]) -> list[C
     def text(start: int, stop: int) -> str:
         return "".join(written[max(start, 0) : stop].to_list())
 
+    pieces = [
+        (text(first - reach, first), text(first, last + 1), text(last + 1, last + 1 + reach))
+        for first, last in spans
+    ]
     lines = []
-    for first, last in spans:
-        left = _LINE_END.split(text(first - reach, first))[-1]
-        right = _LINE_END.split(text(last + 1, last + 1 + reach))[0]
-        pieces = _shortened(left[::-1])[::-1], text(first, last + 1), _shortened(right)
-        lines.append(ContextLine(*(" ".join(piece.split()) for piece in pieces)))
+    for left, match, right in zip(
+        *(unmarked(pl.Series(s)) for s in zip(*pieces, strict=True)), strict=True
+    ):
+        left, right = _LINE_END.split(left)[-1], _LINE_END.split(right)[0]
+        line = _shortened(left[::-1])[::-1], match, _shortened(right)
+        lines.append(ContextLine(*(" ".join(piece.split()) for piece in line)))
     return lines
 
 
@@ -52,73 +55,14 @@ def with_overlap(blocks: Iterable[TokenBlock]) -> Iterator[tuple[TokenBlock, int
         if before is None:
             yield block, 0
         else:
-            end = before.words[-_OVERLAP:]
-            yield TokenBlock(np.append(end, block.words), partial(_joined, before, block)), len(end)
+            words = np.append(end := before.words[-_OVERLAP:], block.words)
+            yield TokenBlock(words, forms=words, written=partial(_joined, before, block)), len(end)
         before = block if len(block.words) and block.words[-1] > BORDER else None
 
 
 def _joined(before: TokenBlock, block: TokenBlock) -> pl.Series:
     written = block.written()  # The space at which the line was cut is in neither block's tokens.
     return pl.concat([before.written()[-_OVERLAP:], " " + written[:1], written[1:]])
-
-
-def concordance(
-    parts: Sequence[Part],
-    candidates: Iterable[str],
-    rules: TokenRules,
-    lines: int = 3,
-    window: int | None = None,
-    any_order: bool = False,
-) -> dict[str, list[ContextLine]]:
-    """The first few occurrences of each candidate. Reading stops once all have enough.
-
-    Args:
-        parts: The corpus.
-        candidates: Words or phrases, spelled in any case.
-        rules: What a word is.
-        lines: The most occurrences of each candidate.
-        window: The most tokens over which its words may spread. None is side by side.
-        any_order: Its words may also stand the other way round.
-    """
-    found: dict[str, list[ContextLine]] = {candidate: [] for candidate in candidates}
-    is_plain = all(isinstance(part, TextPart) for part in parts)
-    wanted = {c: rules.words(c) if is_plain else rules.fold(c).split() for c in found}
-    reader = TokenReader(rules, written=True)
-    for block in reader.blocks(parts):
-        ids = _ids(reader.words(), {word for words in wanted.values() for word in words})
-        hits: list[tuple[str, tuple[int, int]]] = []
-        for candidate, words in wanted.items():
-            if words and all(word in ids for word in words):
-                phrase = [ids[word] for word in words]
-                orders = [phrase, phrase[::-1]] if any_order else [phrase]
-                spans = {s for order in orders for s in _spans(block.words, order, window, lines)}
-                hits += [(candidate, s) for s in sorted(spans)[: lines - len(found[candidate])]]
-        made = context_lines(block, [span for _, span in hits])
-        for (candidate, _), line in zip(hits, made, strict=True):
-            found[candidate].append(line)
-        if not (wanted := {c: words for c, words in wanted.items() if len(found[c]) < lines}):
-            break
-    return found
-
-
-def _ids(vocabulary: pl.Series, words: set[str]) -> dict[str, int]:
-    places = vocabulary.is_in(list(words)).arg_true()
-    return dict(zip(vocabulary.gather(places), places, strict=True))
-
-
-def _spans(
-    ids: Array, phrase: list[int], window: int | None, most: int
-) -> Iterator[tuple[int, int]]:
-    """The first places where the phrase's words follow each other in the window, with no break."""
-    starts = ends = np.flatnonzero(ids == phrase[0])
-    for word in phrase[1:]:
-        places = np.append(np.flatnonzero(ids == word), 2 * len(ids) + (window or len(phrase)))
-        ends = places[places[:-1].searchsorted(ends, side="right")]
-    is_near = ends - starts < (window or len(phrase))
-    for start, end in zip(starts[is_near].tolist(), ends[is_near].tolist(), strict=True):
-        if most and (ids[start:end] > BORDER).all():
-            most -= 1
-            yield start, end
 
 
 def _shortened(text: str) -> str:

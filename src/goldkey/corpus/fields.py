@@ -1,9 +1,11 @@
 """Lines of tab-separated fields, found with NumPy: twice as quick as a CSV parser."""
 
+import re
+
 import numpy as np
 import polars as pl
 
-from goldkey.arrays import Array
+from goldkey.arrays import Array, Bools
 from goldkey.corpus.chunks import PADDING, ChunkCache, Chunks
 
 NO_NUMBER = -1
@@ -51,6 +53,13 @@ class Fields:
             longer = longer[places + 1 < stops[longer]]
         values[longer] = NO_NUMBER
         return values
+
+    def holding(self, text: bytes) -> Bools:
+        """For each line, whether it holds this text."""
+        places = [found.start() for found in re.finditer(re.escape(text), self._text)]
+        holds = np.zeros(len(self.lines), bool)
+        holds[self._separators[self.lines].searchsorted(places) - 1] = True
+        return holds
 
     def chunks(self, starts: Array, stops: Array) -> Chunks:
         self.bytes[stops] = 0

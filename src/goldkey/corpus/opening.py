@@ -1,34 +1,38 @@
 """Opening a corpus: what each input is, and the parts in which it will be read."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
 from goldkey.corpus.blocks import Tallies
+from goldkey.corpus.language import Language, choose_language
 from goldkey.corpus.part import Part, TextPart
 from goldkey.corpus.readers import conllu, tagged, vertical
 from goldkey.corpus.readers.spacy import Docs, SpacyText, annotations_of, is_doc
 from goldkey.corpus.readers.table import is_table, read_table_file, text_column
-from goldkey.corpus.readers.text import Texts, read_text_file
+from goldkey.corpus.readers.text import Texts, plain_text, read_text_file
 from goldkey.corpus.sources import are_paths, is_one_path, named_files, peeked
 from goldkey.corpus.words import TokenRules
 from goldkey.errors import InputError, option
 from goldkey.tables.defaults import ENCODING
-from goldkey.tables.formats import Formats
+from goldkey.tables.formats import Format, choose_format
 from goldkey.tables.input_file import InputFile
-from goldkey.tables.inputs import InputSummary
+from goldkey.tables.inputs import InputSummary, record_text
 from goldkey.tables.kinds import is_frame
 from goldkey.tables.load import table_of_data
+from goldkey.tables.options import Encoding, HasHeader, ReadOptions
 from goldkey.tables.table import Table
 
-FORMATS: Formats[Callable[[InputFile, str | None], Part]] = Formats("corpus")
-FORMATS.register("conllu", conllu.is_conllu)(conllu.read_conllu)
-FORMATS.register("vertical", vertical.is_vertical)(vertical.read_vertical)
-FORMATS.register("table", is_table)(read_table_file)
-FORMATS.register("tagged", tagged.is_tagged)(tagged.read_tagged)
-FORMATS.register("text", lambda file: True)(read_text_file)
+FORMATS: tuple[Format[InputFile, Callable[[InputFile, str | None], Part]], ...] = (
+    Format("conllu", conllu.is_conllu, conllu.read_conllu),
+    Format("vertical", vertical.is_vertical, vertical.read_vertical),
+    Format("table", is_table, read_table_file),
+    Format("tagged", tagged.is_tagged, tagged.read_tagged),
+    Format("text", lambda file: True, read_text_file),
+)
 
 IN_MEMORY = "the corpus"
+_FILES_SAMPLED = 20
 _ANNOTATIONS = {"lemma": "lemmas", "tag": "parts of speech", "relation": "dependencies"}
 
 
@@ -38,6 +42,14 @@ class Corpus:
 
     parts: list[Part] = field(default_factory=list)
     summaries: list[InputSummary] = field(default_factory=list)
+    sample: Sequence[str] = ()
+    """Some of its texts, from which the language is told."""
+
+    def with_language(self, given: str | None) -> tuple["Corpus", Language]:
+        """The language that is named, or else that of its texts; and summaries that say so."""
+        language = choose_language(given, self.sample)
+        summaries = [replace(summary, language=language.code) for summary in self.summaries]
+        return replace(self, summaries=summaries), language
 
     @property
     def notes(self) -> list[str]:
@@ -96,15 +108,12 @@ class Corpus:
         """With its plain text annotated by this spaCy model, if one is named."""
         if model is None:
             return self
+        parts: list[Part] = []
         for part in self.parts:
             if not isinstance(part, TextPart):
                 name = self.summaries[part.source].name
                 raise InputError(f"{name} is annotated already; drop {option('spacy')}")
-        parts: list[Part] = [
-            SpacyText(part, model, source=part.source, notes=part.notes)
-            for part in self.parts
-            if isinstance(part, TextPart)
-        ]
+            parts.append(SpacyText.of(part, model))
         summaries = [replace(s, format=f"{s.format} tagged by {model}") for s in self.summaries]
         return replace(self, parts=parts, summaries=summaries)
 
@@ -114,24 +123,14 @@ def open_corpus(
     *,
     format: str | None = None,
     text_column: str | None = None,
-    encoding: str = ENCODING,
-    spacy: str | None = None,
+    encoding: Encoding = ENCODING,
+    header: HasHeader = None,
 ) -> Corpus:
-    """Find out what a corpus is. Only the opening of each file is read.
-
-    Args:
-        source: A path or several, a table, texts, or spaCy `Doc`s.
-        format: The format of every file, if it is not to be told from each one's structure.
-        text_column: The column of texts in a table.
-        encoding: The encoding of the files.
-        spacy: The spaCy model that annotates plain text.
-    """
-    found = sort_source(source)
-    if isinstance(found, Paths):
-        corpus = corpus_of_files(named_files(found, encoding), format, text_column)
-    else:
-        corpus = corpus_of_data(found, format, text_column)
-    return corpus.annotated(spacy)
+    """Paths, a table, texts or spaCy `Doc`s. Only the opening of each file is read."""
+    if not isinstance(found := sort_source(source), Paths):
+        return corpus_of_data(found, format, text_column)
+    files = named_files(found, ReadOptions(encoding, header), is_main=False)
+    return corpus_of_files(files, format, text_column)
 
 
 class Paths(list[Any]):
@@ -157,38 +156,41 @@ def sort_source(source: Any) -> Paths | Table | Iterable[Any]:
 def corpus_of_data(data: Table | Iterable[Any], format: str | None, column: str | None) -> Corpus:
     if format not in (None, "table" if isinstance(data, Table) else "text"):
         raise InputError(f"{option('format', format)} is for files; give a path")
+    kind, roles = "text", {}
     if isinstance(data, Table):
-        column = text_column(data, column)
-        summary = InputSummary(IN_MEMORY, "table", {"text": column})
-        return Corpus([Texts(data.text(column))], [summary])
+        kind, roles = "table", {"text": text_column(data, column)}
+        data = data.text(roles["text"])
     first, documents = peeked(data)
+    part: Part = Texts(documents)
     if docs := list(filter(is_doc, first)):
-        filled = frozenset().union(*map(annotations_of, filter(len, docs)))
-        return Corpus([Docs(documents, filled)], [InputSummary(IN_MEMORY, "spaCy Docs")])
-    return Corpus([Texts(documents)], [InputSummary(IN_MEMORY, "text")])
+        annotations = frozenset().union(*map(annotations_of, filter(len, docs)))
+        kind, part = "spaCy Docs", Docs(documents, annotations=annotations)
+    sample = list(map(plain_text, first))
+    return Corpus(
+        [part], [InputSummary(IN_MEMORY, kind, roles, first=record_text(*sample[:1]))], sample
+    )
 
 
 def corpus_of_files(
     files: Iterable[tuple[str, InputFile]], format: str | None, column: str | None
 ) -> Corpus:
     """Files under one name that are read alike share a summary."""
-    parts = []
-    groups: dict[tuple[str, str, tuple[tuple[str, str], ...]], tuple[int, list[str]]] = {}
-    for name, file in files:
-        chosen, read = FORMATS.choose(file, format or ("table" if column else None))
+    parts, sample = [], list[str]()
+    groups: dict[tuple[str, ...], tuple[int, InputSummary]] = {}
+    for number, (name, file) in enumerate(files):
+        chosen, _, read = choose_format(FORMATS, file, format or ("table" if column else None))
         part = read(file, column)
-        if chosen == "table":
-            chosen = file.table_format or chosen
+        chosen = file.table_format or chosen if chosen == "table" else chosen
+        if known := groups.get(key := (name, chosen, str(part.roles))):
+            source, summary = known
+            counts = {"files": summary.counts.get("files", 1) + 1}
+            groups[key] = source, replace(summary, name=name, counts=counts)
+        else:
+            source, first = len(groups), record_text(*part.first_record())
+            groups[key] = source, InputSummary(file.path, chosen, dict(part.roles), first=first)
+        if number < _FILES_SAMPLED:
+            sample += part.opening()
         file.release()  # A folder may hold a million files.
-        key = name, chosen, tuple(part.roles.items())
-        source, paths = groups.setdefault(key, (len(groups), []))
-        paths.append(file.path)
         if part.size() != 0:  # An empty file among treebanks must not be refused for lacking tags.
             parts.append(replace(part, source=source))
-    summaries = [
-        InputSummary(name, chosen, dict(roles), {"files": len(paths)})
-        if len(paths) > 1
-        else InputSummary(paths[0], chosen, dict(roles))
-        for (name, chosen, roles), (_, paths) in groups.items()
-    ]
-    return Corpus(parts, summaries)
+    return Corpus(parts, [summary for _, summary in groups.values()], sample)

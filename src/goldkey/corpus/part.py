@@ -1,7 +1,7 @@
 """A part of a corpus: what one reader or one worker takes at a time."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import ClassVar, Self
 
@@ -22,19 +22,23 @@ class Part:
         source: The number of the input that it belongs to.
         roles: The column that it reads in each role, for the input's summary.
         notes: What the user should know of how it is read, such as a skipped title.
+        annotations: Which of "lemma", "tag", "relation" and "spacing" it holds.
     """
 
     source: int = 0
     roles: Mapping[str, str] = field(default_factory=dict)
     notes: tuple[str, ...] = ()
+    annotations: frozenset[str] = frozenset()
 
     unit: ClassVar[str | None] = None
     """What is counted beside its words: "documents" or "sentences"."""
 
-    @property
-    def annotations(self) -> frozenset[str]:
-        """Which of "lemma", "tag" and "relation" it holds."""
-        return frozenset()
+    def opening(self) -> Sequence[str]:
+        """Its first texts, to show what was read and to tell the language. No pipe is used up."""
+        return ()
+
+    def first_record(self) -> Sequence[str]:
+        return [text.strip().partition("\n")[0] for text in self.opening()[:1]]
 
     def size(self) -> int | None:
         """About how many bytes it holds, if that is known without reading it."""
@@ -60,12 +64,7 @@ class AnnotatedPart(Part, ABC):
     def frames(self, columns: Columns) -> Iterator[pl.DataFrame]:
         """Whole sentences, a row for each token and then a row of nulls or empty strings.
 
-        The columns are `form`, `lemma`, `tag` (as `parse_tag` reads it), `relation`, and `head`:
-        how many rows further on the token's head is, or 0. A word that is NUL ends a document.
+        The columns are `form` (with the marks of `spacing`), `lemma`, `tag` (as `parse_tag` reads
+        it), `relation`, and `head`: how many rows further on the token's head is, or 0. A word
+        that is NUL ends a document.
         """
-
-
-def document_end(columns: Columns) -> pl.DataFrame:
-    """The row that ends an annotated document."""
-    row = {name: ["\0" if name in ("form", "lemma") else None] for name in columns}
-    return pl.DataFrame(row, dict(columns))

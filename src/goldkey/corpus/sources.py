@@ -10,6 +10,7 @@ from typing import Any
 from goldkey.errors import InputError
 from goldkey.tables.files import is_path, names_file, visible_files
 from goldkey.tables.input_file import InputFile
+from goldkey.tables.options import ReadOptions
 
 _SAMPLE = 100
 _MOST_NAMED = 10
@@ -53,7 +54,9 @@ def _seems_path(value: Any) -> bool:
     return any(any(map(str.isalnum, path[:100])) and exists(path) for path in (value, folder))
 
 
-def named_files(paths: Sequence[Any], encoding: str) -> Iterator[tuple[str, InputFile]]:
+def named_files(
+    paths: Sequence[Any], reading: ReadOptions, is_main: bool
+) -> Iterator[tuple[str, InputFile]]:
     """Each file with the name that it is reported under: its own, its folder's or its group's."""
     names = list(map(os.fspath, paths))
     group = f"{names[0]} and {len(names) - 1:,} more" if len(names) > _MOST_NAMED else None
@@ -61,4 +64,6 @@ def named_files(paths: Sequence[Any], encoding: str) -> Iterator[tuple[str, Inpu
         files = visible_files(name) if Path(name).is_dir() else [name]
         if not files:
             raise InputError(f"{name} holds no files")
-        yield from ((group or name, InputFile(os.fspath(file), encoding)) for file in files)
+        yield from (
+            (group or name, reading.open(os.fspath(file), is_main=is_main)) for file in files
+        )

@@ -46,6 +46,9 @@ UNIVERSAL_RELATIONS = {
     "relcl": "acl:relcl",
 }
 
+IOB_TAG = r"O|[BIESLU]-\S+"
+"""Where a token stands in a chunk or a name, as in the CoNLL shared tasks."""
+
 _OTHER_TAG = re.compile(r"[A-Z$]\S*|k\w\S*")  # Czech and Slovak tags open with k.
 
 

@@ -17,12 +17,13 @@ from goldkey.arrays import Array, ranges
 from goldkey.corpus.chunks import PADDING, ChunkCache, Chunks
 from goldkey.corpus.final_signs import MARK, marked
 from goldkey.corpus.patterns import is_simple
-from goldkey.corpus.read_ahead import THREADS, worked_ahead
 from goldkey.corpus.token_ids import BORDER, BREAK
 from goldkey.corpus.tokens import HEAD_PATTERN, TOKEN_PATTERN
 from goldkey.corpus.vocabulary import Lookup, Vocabulary
 from goldkey.corpus.words import INNER_SIGNS, TRAILING_SIGNS, TokenRules
+from goldkey.threads import ordered_map
 
+_THREADS = 2
 _HEAD = re.compile(HEAD_PATTERN.encode())
 _LINE_END = re.compile(r"([\r\n\0])")
 _OPENS_WORD = r"^[\p{L}\p{N}\p{M}\p{Han}\p{Hiragana}\p{Katakana}]"
@@ -41,11 +42,11 @@ class Tokenizer:
 
     def __init__(self, rules: TokenRules, words: Vocabulary) -> None:
         self._rules, self._sign_table = rules, _sign_table(rules)
-        self._idle_coders = deque(_ChunkCoder(rules, words) for _ in range(THREADS))
+        self._idle_coders = deque(_ChunkCoder(rules, words) for _ in range(_THREADS))
 
     def ids(self, blocks: Iterable[bytes]) -> Iterator[tuple[bytes, Array]]:
         """Each block with its ids."""
-        return worked_ahead(self._with_ids, blocks)
+        return ordered_map(self._with_ids, blocks, _THREADS)
 
     def written(self, block: bytes) -> pl.Series:
         """For each of the block's ids, the text from the end of the token before to its own."""

@@ -45,13 +45,16 @@ class Vocabulary:
 class Lookup:
     """A function from strings to integers that is asked once for each distinct string.
 
-    It takes a Polars column and returns an array. It sees a null as the empty string.
+    It takes a Polars column and returns an array. It sees a null as the empty string. Look-ups
+    of the same column may share the strings that they have `seen`, of which "" is the first.
     """
 
     _UNKNOWN = np.iinfo(np.int32).min
 
-    def __init__(self, function: Callable[[pl.Series], Array]) -> None:
-        self._function, self._seen = function, Vocabulary([""])
+    def __init__(
+        self, function: Callable[[pl.Series], Array], seen: Vocabulary | None = None
+    ) -> None:
+        self._function, self._seen = function, seen or Vocabulary([""])
         self._values = np.empty(0, np.int32)
         self.dtype = self._seen.dtype
 

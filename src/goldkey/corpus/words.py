@@ -51,6 +51,10 @@ class TokenRules:
     split_words: bool = False
     language: Language = DEFAULT_LANGUAGE
 
+    def __post_init__(self) -> None:
+        if self.pattern:
+            self.user_pattern()  # Refuses one that is no regular expression.
+
     @property
     def break_pattern(self) -> str:
         """One character that no n-gram crosses, where it is not part of a token."""
@@ -68,11 +72,6 @@ class TokenRules:
             return self.pattern or TOKEN_PATTERN
         elided = "|".join(self.language.elided)
         return f"(?i:{elided})|{WORD_PATTERN}" if elided else WORD_PATTERN
-
-    def check(self) -> None:
-        """Refuse a token pattern that is no regular expression."""
-        if self.pattern:
-            self.user_pattern()
 
     def user_pattern(self) -> UserPattern:
         """The user's token or else a break."""

@@ -7,6 +7,7 @@ from typing import Any
 
 from goldkey.collocations.counting import Counted, Job
 from goldkey.collocations.distributed.plan import counted_from, counting_plan
+from goldkey.collocations.options import Scheduler
 from goldkey.corpus.opening import Corpus
 from goldkey.errors import GoldkeyError, SourceError, needs_extra, option, quoted
 from goldkey.progress import Progress
@@ -32,7 +33,7 @@ _WORKER_AT_REST = 400 * 10**6
 _MEMORY_PER_BYTE = 40  # What counting takes at worst, when no n-gram repeats.
 
 
-def count_on_cluster(corpus: Corpus, job: Job, scheduler: Any, progress: Progress) -> Counted:
+def count_on_cluster(corpus: Corpus, job: Job, scheduler: Scheduler, progress: Progress) -> Counted:
     with _connected(scheduler) as client, client.as_current(), dask.config.set(_SETTINGS):
         try:
             plan = counting_plan(corpus.shares(_share_length(client, corpus.size(), job)), job)
@@ -44,7 +45,7 @@ def count_on_cluster(corpus: Corpus, job: Job, scheduler: Any, progress: Progres
 
 
 @contextmanager
-def _connected(scheduler: Any) -> Iterator[Any]:
+def _connected(scheduler: Scheduler) -> Iterator[distributed.Client]:
     if not isinstance(scheduler, str):
         yield scheduler
         return
@@ -73,7 +74,7 @@ def _connected(scheduler: Any) -> Iterator[Any]:
         yield client
 
 
-def _share_length(client: Any, corpus_bytes: int | None, job: Job) -> int:
+def _share_length(client: distributed.Client, corpus_bytes: int | None, job: Job) -> int:
     """Large shares leave less to shuffle, but each must fit in a worker's memory."""
     _require_workers(client)
     workers = client.scheduler_info(n_workers=-1)["workers"].values()
@@ -91,7 +92,7 @@ def _spare(limit: int) -> int:
     return max(limit - _WORKER_AT_REST, limit // 8)
 
 
-def _require_workers(client: Any) -> None:
+def _require_workers(client: distributed.Client) -> None:
     try:
         client.wait_for_workers(1, timeout=_WORKER_SECONDS)
     except TimeoutError as error:
@@ -101,7 +102,7 @@ def _require_workers(client: Any) -> None:
         ) from error
 
 
-def _computed(client: Any, collections: list[Any], progress: Progress) -> Any:
+def _computed(client: distributed.Client, collections: list[Any], progress: Progress) -> Any:
     futures = client.compute(collections)
     try:
         seconds = 0

@@ -57,10 +57,13 @@ def counting_plan(shares: Sequence[Sequence[Part]], job: Job) -> list[Any]:
         types = dict.fromkeys([*one.keys, one.column], "int64")
         frame = dd.from_delayed(pieces, types, verify_meta=False)
         # A marginal is never below the count, so the same threshold thins them all.
-        least = job.requests[one.request].min_count
+        request = job.requests[one.request]
         frame = frame.shuffle(one.keys, ignore_index=True).map_partitions(
-            _added_up, least, meta=types
+            _added_up, request.min_count, meta=types
         )
+        if request.forms_of:  # Only those of the frequent candidates are to come back.
+            keys = word_names(request.picker.size)
+            frame = frame.merge(tables[request.forms_of][keys], on=keys)
         tables[one.request] = (
             frame if one.column == "count" else tables[one.request].merge(frame, on=one.keys)
         )
@@ -71,7 +74,7 @@ def counting_plan(shares: Sequence[Sequence[Part]], job: Job) -> list[Any]:
     )
     used = dd.concat(
         [
-            table.map_partitions(_hashes_in, job.requests[name].picker.size, meta={"hash": "int64"})
+            table.map_partitions(_hashes_in, job.requests[name].width, meta={"hash": "int64"})
             for name, table in tables.items()
         ]
     )
@@ -89,7 +92,7 @@ def counted_from(job: Job, summaries: Any, vocabulary: Any, *frames: Any) -> Cou
     places = pl.int_range(len(words), dtype=pl.Int32, eager=True)
     tables = {
         name: pl.from_pandas(frame).select(
-            pl.col(word_names(request.picker.size)).replace_strict(
+            pl.col(word_names(request.width)).replace_strict(
                 words["hash"], places, return_dtype=pl.Int32
             ),
             "count",
@@ -107,7 +110,7 @@ def _sums(requests: dict[str, Request]) -> list[_Sum]:
         _Sum(name, column, positions)
         for name, request in requests.items()
         for column, positions in {
-            "count": tuple(range(request.picker.size)),
+            "count": tuple(range(request.width)),
             **request.marginals(),
         }.items()
     ]

@@ -19,12 +19,11 @@ from goldkey.corpus.opening import (
 from goldkey.corpus.readers.conllu import is_conllu
 from goldkey.corpus.sources import named_files
 from goldkey.errors import InputError, option, require_known
-from goldkey.tables.defaults import ENCODING
 from goldkey.tables.formats import Format, choose_format
 from goldkey.tables.input_file import InputFile
 from goldkey.tables.nsp import is_nsp, parse_nsp
 from goldkey.tables.numbers import is_number
-from goldkey.tables.options import Encoding
+from goldkey.tables.options import ReadOptions
 from goldkey.tables.table import Table
 
 Input = Corpus | Counts | FrequencyList
@@ -64,7 +63,7 @@ _FORMATS: list[Format[InputFile, Callable[[InputFile], Counts | FrequencyList] |
     Format("nsp", lambda f: is_nsp(f.opening), lambda f: read_counts(parse_nsp(f.text, f.path))),
     Format("counts", lambda f: holds_counts(_head(f)), lambda f: read_counts(f.table(_KNOWN))),
     Format("frequencies", _is_frequencies, _read_frequencies),
-    *(Format(name, lambda file: True, None) for name in FORMATS.names),
+    *(Format(format.name, lambda file: True, None) for format in FORMATS),
 ]
 FORMAT_NAMES = tuple(format.name for format in _FORMATS)
 
@@ -74,10 +73,11 @@ def open_input(
     *,
     format: str | None = None,
     text_column: str | None = None,
-    encoding: Encoding = ENCODING,
+    reading: ReadOptions | None = None,
+    is_main: bool = True,
     spacy: str | None = None,
 ) -> Input:
-    """Counts made elsewhere, or else a corpus. The arguments are those of `open_corpus`."""
+    """Counts made elsewhere, or else a corpus. `spacy` names a model that annotates text."""
     if format is not None:
         require_known("format", format, FORMAT_NAMES)
     if isinstance(source, Mapping) and isinstance(next(iter(source.values()), None), Real):
@@ -85,7 +85,7 @@ def open_input(
         source = {"ngram": items, "count": list(source.values())}
     found = sort_source(source)
     opened = (
-        _open_files(named_files(found, encoding), format, text_column)
+        _open_files(named_files(found, reading or ReadOptions(), is_main), format, text_column)
         if isinstance(found, Paths)
         else _open_data(found, format, text_column)
     )

@@ -1,10 +1,10 @@
 """CoNLL-U, the format of Universal Dependencies: a line of ten fields for each word."""
 
 import re
-from collections.abc import Collection, Iterator
-from dataclasses import dataclass, replace
+from collections.abc import Collection, Iterable, Iterator
+from dataclasses import dataclass
 from functools import partial
-from typing import NamedTuple, Self
+from typing import NamedTuple
 
 import numpy as np
 import polars as pl
@@ -12,52 +12,45 @@ import polars as pl
 from goldkey.arrays import Array, Bools
 from goldkey.corpus.chunks import Chunks
 from goldkey.corpus.fields import NO_NUMBER, CategoryColumn, Fields
-from goldkey.corpus.file_span import FileSpan, cut_after
-from goldkey.corpus.part import AnnotatedPart, Columns, document_end
-from goldkey.corpus.read_ahead import worked_ahead
+from goldkey.corpus.file_span import FileSpan
+from goldkey.corpus.part import Columns
+from goldkey.corpus.readers.annotated_file import AnnotatedFile
+from goldkey.corpus.spacing import CLOSE, NO_SPACE, OPEN, WORDS
 from goldkey.errors import InputError, option, quoted
 from goldkey.tables.input_file import InputFile
+from goldkey.threads import ordered_map
 
-BLOCK_BYTES = 2**22
-
-_ID, _FORM, _LEMMA, _UPOS, _XPOS, _HEAD, _DEPREL, _WIDTH = 0, 1, 2, 3, 4, 6, 7, 10
+_FIELDS = ("ID", "FORM", "LEMMA", "UPOS", "XPOS", "FEATS", "HEAD", "DEPREL", "DEPS", "MISC")
+_ID, _FORM, _LEMMA, _UPOS, _XPOS, _HEAD, _DEPREL = 0, 1, 2, 3, 4, 6, 7
 _FIRST_AND_LAST_FIELD = {
     "form": (_FORM, _FORM),
     "lemma": (_LEMMA, _LEMMA),
     "tag": (_UPOS, _XPOS),
     "relation": (_DEPREL, _DEPREL),
 }
-_TOKEN_LINE = re.compile(r"\d+(?:[-.]\d+)?(?:\t[^\t]*){5}\t(?:\d+|_)(?:\t[^\t]*){3}")
+_GLOBAL_COLUMNS = re.compile(r"#\s*global\.columns\s*=(.*)")
+_MULTIWORD_TOKEN = re.compile(r"(\d+)-(\d+)\t([^\t]*)")
+_NO_SPACE_AFTER = "SpaceAfter=No"
+_TOKEN_LINE = re.compile(r"\d+(?:[-.]\d+)?(?:\t[^\t]*){5}\t(?:\d+|_)(?:\t[^\t]*){3,}")
 _COMMENTS_AND_FIRST_LINE = re.compile(r"((?:\s*+#.*+\n)*+)\s*+(.*)")
 _OWN_COMMENT = re.compile(r"# (?:sent_id|global\.columns) =")
 _SENTENCE_END = re.compile(rb"\n[ \t\r]*\n")
 
 
 @dataclass(frozen=True)
-class ConlluFile(AnnotatedPart):
-    span: FileSpan
-    filled: frozenset[str]
+class ConlluFile(AnnotatedFile):
+    fields: tuple[str, ...]
+    """The standard ten; or those that CoNLL-U Plus declares, as in PARSEME's files."""
 
-    unit = "sentences"
-
-    @property
-    def annotations(self) -> frozenset[str]:
-        return self.filled
-
-    def size(self) -> int | None:
-        return self.span.size()
-
-    def split(self, length: int) -> Iterator[Self]:
-        spans = self.span.split(length, cut_after(_SENTENCE_END))
-        return (replace(self, span=span) for span in spans)
-
-    def frames(self, columns: Columns) -> Iterator[pl.DataFrame]:
+    def parse(self, blocks: Iterable[bytes], columns: Columns) -> Iterator[pl.DataFrame]:
         makers = {name: CategoryColumn(columns[name]) for name in columns if name != "head"}
-        blocks = self.span.sentence_blocks(BLOCK_BYTES, _SENTENCE_END, validate=False)
         path, lines_read = self.span.file.path, 0
         try:
-            for words in worked_ahead(partial(_parse, columns=columns), blocks):
+            for words in ordered_map(partial(_parse, names=self.fields, columns=columns), blocks):
                 cells = {name: make(words.cells[name]) for name, make in makers.items()}
+                if marks := words.marks:
+                    forms = zip(cells["form"].gather(list(marks)), marks.values(), strict=True)
+                    cells["form"].scatter(list(marks), [a + form + b for form, (a, b) in forms])
                 yield pl.DataFrame(cells if words.heads is None else {**cells, "head": words.heads})
                 lines_read += words.line_count
         except _LineError as error:
@@ -66,29 +59,46 @@ class ConlluFile(AnnotatedPart):
                 f"{path}, line {line}: {error}; "
                 f"fix it, or if this is no CoNLL-U give {option('format')}"
             ) from error
-        except UnicodeError as error:
-            raise InputError(f"{path} is not utf-8 text; give its {option('encoding')}") from error
-        if self.span.stop is None:
-            yield document_end(columns)
 
 
 def is_conllu(file: InputFile) -> bool:
     """A file that only claims to be is taken too, so that its fault is named."""
     opening = _COMMENTS_AND_FIRST_LINE.match(file.opening)
     comments, first_line = opening.groups() if opening else ("", "")
-    claims = file.suffix == ".conllu" or _OWN_COMMENT.search(comments)
+    claims = file.suffix in (".conllu", ".conllup", ".cupt") or _OWN_COMMENT.search(comments)
     return bool(claims or (first_line[:1] in "01" and _TOKEN_LINE.fullmatch(first_line)))
 
 
 def read_conllu(file: InputFile, text_column: str | None) -> ConlluFile:
-    rows = [line.split("\t") for line in file.opening.split("\n") if _TOKEN_LINE.fullmatch(line)]
-    places = {"lemma": [_LEMMA], "tag": [_UPOS, _XPOS], "relation": [_DEPREL]}
+    declared = _GLOBAL_COLUMNS.search(file.opening)
+    names = tuple(declared[1].upper().split()) if declared else _FIELDS
+    if not {"ID", "FORM"} <= set(names):
+        raise InputError(f"{file.path} needs ID and FORM among its global.columns")
+    lines = _in_standard_order(file.opening.encode(), names).decode().split("\n")
+    rows = [line.split("\t") for line in lines if _TOKEN_LINE.fullmatch(line)]
     filled = (
         name
-        for name, some in places.items()
-        if not rows or any(row[place] != "_" for row in rows for place in some)
+        for name, (first, last) in _FIRST_AND_LAST_FIELD.items()
+        if not rows or any(row[first] != "_" or row[last] != "_" for row in rows)
     )
-    return ConlluFile(FileSpan(file), frozenset(filled))
+    annotations = frozenset([*filled, "spacing"]) - {"form"}
+    return ConlluFile(FileSpan(file), _SENTENCE_END, names, annotations=annotations)
+
+
+def _in_standard_order(block: bytes, names: tuple[str, ...]) -> bytes:
+    """The standard fields first, with `_` for any that the file lacks; then all its others."""
+    if names[: len(_FIELDS)] == _FIELDS:
+        return block
+    order = [names.index(name) if name in names else -1 for name in _standard_first(names)]
+    rows = ([*line.split(b"\t"), b"_"] for line in block.split(b"\n"))
+    return b"\n".join(
+        b"\t".join([row[place] for place in order] if len(row) == len(names) + 1 else row[:-1])
+        for row in rows
+    )
+
+
+def _standard_first(names: tuple[str, ...]) -> list[str]:
+    return [*_FIELDS, *(name for name in names if name not in _FIELDS)]
 
 
 class _Words(NamedTuple):
@@ -96,6 +106,7 @@ class _Words(NamedTuple):
 
     cells: dict[str, Chunks]
     heads: Array | None
+    marks: dict[int, tuple[str, str]]
     line_count: int
 
 
@@ -105,9 +116,10 @@ class _LineError(Exception):
         self.number = number
 
 
-def _parse(block: bytes, columns: Collection[str]) -> _Words:
-    fields = Fields(block)
-    numbers, ids = _words_and_blanks(fields)
+def _parse(block: bytes, names: tuple[str, ...], columns: Collection[str]) -> _Words:
+    fields = Fields(_in_standard_order(block, names))
+    numbers, ids, others = _words_and_blanks(fields, len(_standard_first(names)), len(names))
+    marks = _spacing_marks(fields, numbers, others) if "form" in columns else {}
     lines, blanks = fields.lines.take(numbers), np.flatnonzero(ids == 0)
 
     def refuse(is_wrong: Bools, fault: str) -> None:
@@ -140,20 +152,32 @@ def _parse(block: bytes, columns: Collection[str]) -> _Words:
             starts[rows] = fields.starts(lines[rows], _FORM)
             stops[rows] = fields.stops(lines[rows], _FORM)
         cells[name] = fields.chunks(starts, stops)
-    return _Words(cells, offsets, len(fields.lines) - 1)
+    return _Words(cells, offsets, marks, len(fields.lines) - 1)
 
 
-def _words_and_blanks(fields: Fields) -> tuple[Array, Array]:
-    """Their line numbers and ids, 0 for a blank. No comments, multi-word tokens or empty nodes."""
+def _spacing_marks(fields: Fields, words: Array, others: Array) -> dict[int, tuple[str, str]]:
+    """By a word's row, the marks before and after its form. The arguments are line numbers."""
+    is_joined = fields.holding(_NO_SPACE_AFTER.encode())
+    marks = dict.fromkeys(np.flatnonzero(is_joined[words]).tolist(), ("", NO_SPACE))
+    for number, first in zip(others.tolist(), words.searchsorted(others).tolist(), strict=True):
+        token = _MULTIWORD_TOKEN.match(fields.line(number))
+        if token and first < (last := first + int(token[2]) - int(token[1])) < len(words):
+            marks[first] = OPEN + token[3] + WORDS, ""
+            marks[last] = "", CLOSE + NO_SPACE * bool(is_joined[number])
+    return marks
+
+
+def _words_and_blanks(fields: Fields, width: int, declared: int) -> tuple[Array, Array, Array]:
+    """Their line numbers; their ids, 0 for a blank; the lines of ids such as `3-4` and `8.1`."""
     starts, stops = fields.starts(fields.lines, _ID), fields.stops(fields.lines, _ID)
     ids, first_bytes = fields.numbers(starts, stops), fields.bytes.take(starts)
-    is_token = (first_bytes - np.uint8(ord("0")) < 10) & (fields.widths == _WIDTH)
+    is_token = (first_bytes - np.uint8(ord("0")) < 10) & (fields.widths == width)
     is_blank = first_bytes == ord("\n")
     for number in np.flatnonzero(~(is_token | is_blank | (first_bytes == ord("#")))).tolist():
         line = fields.line(number).strip("\ufeff \t")
         if line and not line.startswith("#"):
-            raise _LineError(fields, number, "does not have ten fields parted by tabs, an id first")
+            raise _LineError(fields, number, f"is no word: {declared} fields parted by tabs")
         is_blank[number] = not line
     ids[is_blank] = 0
     numbers = np.flatnonzero(ids != NO_NUMBER)
-    return numbers, ids.take(numbers)
+    return numbers, ids.take(numbers), np.flatnonzero(is_token & (ids == NO_NUMBER))

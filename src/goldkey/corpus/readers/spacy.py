@@ -11,13 +11,14 @@ import regex
 from goldkey.corpus.final_signs import MARK, marked
 from goldkey.corpus.part import AnnotatedPart, Columns, Part, TextPart
 from goldkey.corpus.readers.text import TextFile, text_blocks
+from goldkey.corpus.spacing import NO_SPACE
 from goldkey.corpus.spelling import normalize_word
 from goldkey.corpus.tokens import split_at_heads
 from goldkey.corpus.words import WORD_PATTERN
 from goldkey.errors import InputError, needs_extra, option, quoted
 
 _CELLS: dict[str, Callable[[Any], Any]] = {
-    "form": lambda token: token.text,
+    "form": lambda token: token.text + NO_SPACE * (not token.whitespace_),
     "lemma": lambda token: token.lemma_ or token.text,
     "tag": lambda token: f"{token.pos_}\t{token.tag_}",
     "relation": lambda token: token.dep_,
@@ -37,7 +38,8 @@ def is_doc(value: object) -> bool:
 
 def annotations_of(doc: Any) -> frozenset[str]:
     has = doc.doc.has_annotation
-    return frozenset(name for name, some in _ATTRIBUTES.items() if any(map(has, some)))
+    filled = (name for name, some in _ATTRIBUTES.items() if any(map(has, some)))
+    return frozenset([*filled, "spacing"])
 
 
 @dataclass(frozen=True)
@@ -45,13 +47,8 @@ class Docs(AnnotatedPart):
     """Their tokens are taken as they are."""
 
     docs: Iterable[Any]
-    filled: frozenset[str]
 
     unit = "documents"
-
-    @property
-    def annotations(self) -> frozenset[str]:
-        return self.filled
 
     def frames(self, columns: Columns) -> Iterator[pl.DataFrame]:
         return _frames(self._sentences(), columns, _ROWS_AT_A_TIME)
@@ -91,9 +88,10 @@ class SpacyText(AnnotatedPart):
     text: TextPart
     model: str
 
-    @property
-    def annotations(self) -> frozenset[str]:
-        return _annotations_by(self.model)
+    @classmethod
+    def of(cls, text: TextPart, model: str) -> Self:
+        annotations = annotations_of(_load(model)("This is a test."))
+        return cls(text, model, source=text.source, notes=text.notes, annotations=annotations)
 
     def size(self) -> int | None:
         return self.text.size()
@@ -131,11 +129,6 @@ def _load(model: str) -> Any:
             f"{option('spacy')} {quoted(model)} is no installed spaCy model; "
             "install one, as with: python -m spacy download en_core_web_sm"
         ) from error
-
-
-@cache
-def _annotations_by(model: str) -> frozenset[str]:
-    return annotations_of(_load(model)("This is a test."))
 
 
 @cache

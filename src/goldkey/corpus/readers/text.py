@@ -1,7 +1,7 @@
 """Plain text, from a file or from strings."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, Self
 
@@ -30,6 +30,9 @@ class TextFile(TextPart):
     span: FileSpan
     whole_lines: bool = False
     """Never cut a long line between workers."""
+
+    def opening(self) -> Sequence[str]:
+        return [self.span.file.opening]
 
     def size(self) -> int | None:
         return self.span.size()
@@ -80,6 +83,10 @@ class Texts(TextPart):
                 yield replace(self, texts=pl.Series(batch, dtype=pl.String))
                 batch, size = [], 0
         yield replace(self, texts=pl.Series(batch, dtype=pl.String))
+
+
+def plain_text(document: Any) -> str:
+    return str(document) if hasattr(document, "vocab") else _encoded(document).decode()
 
 
 def _encoded(text: Any) -> bytes:

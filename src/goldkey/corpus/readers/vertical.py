@@ -2,39 +2,38 @@
 
 import html
 import re
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
-from typing import Self
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
 
 import polars as pl
 
-from goldkey.corpus.file_span import FileSpan, cut_after
-from goldkey.corpus.part import AnnotatedPart, Columns, document_end
-from goldkey.corpus.tagsets import are_tags, tag_prefix, universal_tag
+from goldkey.corpus.file_span import FileSpan
+from goldkey.corpus.part import Columns
+from goldkey.corpus.readers.annotated_file import AnnotatedFile
+from goldkey.corpus.tagsets import IOB_TAG, are_tags, tag_prefix, universal_tag
 from goldkey.tables.input_file import InputFile
 from goldkey.tables.strings import transformed
 
-BLOCK_BYTES = 2**22
-
-_MARKUP = r"\s*<[/?!]?[A-Za-z_-][^\t]*>\s*$"
+_MARKUP = r"\s*<[/?!]?[A-Za-z_-][^\t]*>\s*$|-DOCSTART-"
 _UNITS = "s|p|u|doc|text|head|sentence|paragraph"  # No n-gram crosses these; it does cross <g/>.
-_UNIT_MARKUP = rf"</?(?:{_UNITS})[\s/>]"
+_UNIT_MARKUP = rf"</?(?:{_UNITS})[\s/>]|-DOCSTART-"
 _HAS_SENTENCES = re.compile(r"^[ \t]*<(?:s|sentence)[\s>]", re.MULTILINE)
 _UNIT_END = rf"\n(?:[ \t]*</(?:{_UNITS})>)?[ \t\r]*\n"
-_FULL_STOP = r"[.!?] *(?:[\t\r][^\n]*)?"
+_FULL_STOP = r"[.!?](?:[ \t\r][^\n]*)?"
 _DECLARATION = re.compile(r"<!-- #vrt positional-attributes: (.*?) *-->")
 _NAMES = {"form": ("word",), "lemma": ("lemma", "lempos"), "tag": ("upos", "pos", "tag", "xpos")}
 _LEMPOS_ENDING = r"-[a-z]$"
 _NO_LEMMAS = ["", "_", "<unknown>", "@card@", "@ord@", "[number]", "__UNDEF__"]
-_SAMPLE_LINES, _FEWEST_SPACED_ROWS = 500, 6
+_REFERENCE = "&#?[A-Za-z0-9]+;"
+_SAMPLE_LINES = 500
 _LONGEST_WORD = 30  # A line of Chinese prose has no spaces either.
 
 
 @dataclass(frozen=True)
-class VerticalFile(AnnotatedPart):
+class VerticalFile(AnnotatedFile):
     """Its `roles` hold each column's number, from 1."""
 
-    span: FileSpan
     marks_sentences: bool
     """If not, a full stop, `?` or `!` ends one."""
     has_lempos: bool
@@ -42,32 +41,12 @@ class VerticalFile(AnnotatedPart):
     tag_prefix: str
     separator: str
 
-    unit = "sentences"
-
-    @property
-    def annotations(self) -> frozenset[str]:
-        return frozenset(self.roles) - {"form"}
-
-    def size(self) -> int | None:
-        return self.span.size()
-
-    def split(self, length: int) -> Iterator[Self]:
-        spans = self.span.split(length, cut_after(self._sentence_end))
-        return (replace(self, span=span) for span in spans)
-
-    def frames(self, columns: Columns) -> Iterator[pl.DataFrame]:
-        for block in self.span.sentence_blocks(BLOCK_BYTES, self._sentence_end):
-            yield self._rows(block.decode(), columns)
-        if self.span.stop is None:
-            yield document_end(columns)
-
-    @property
-    def _sentence_end(self) -> re.Pattern[bytes]:
-        return re.compile((_UNIT_END + rf"|\n{_FULL_STOP}\n" * (not self.marks_sentences)).encode())
+    def parse(self, blocks: Iterable[bytes], columns: Columns) -> Iterator[pl.DataFrame]:
+        return (self._rows(block.decode(), columns) for block in blocks)
 
     def _rows(self, text: str, columns: Columns) -> pl.DataFrame:
         line = pl.col("line")
-        is_markup = line.str.contains(f"^{_MARKUP}")
+        is_markup = line.str.contains(f"^(?:{_MARKUP})")
         is_end = (line.str.strip_chars() == "") | (is_markup & line.str.contains(_UNIT_MARKUP))
         if not self.marks_sentences:
             is_end |= line.str.contains(f"^{_FULL_STOP}$")
@@ -89,72 +68,71 @@ class VerticalFile(AnnotatedPart):
         lines = pl.LazyFrame({"line": [text + "\n"]}).select(line.str.split("\n").explode())
         wanted = {name: cells.get(name, pl.lit(None, pl.String)) for name in columns}
         rows = lines.filter(is_end | ~is_markup).select(**wanted).collect()
-        return pl.DataFrame([transformed(cells, "&#?[a-z0-9]+;", _unescaped) for cells in rows])
+        return pl.DataFrame([transformed(cells, _REFERENCE, _unescaped) for cells in rows])
 
 
 def is_vertical(file: InputFile) -> bool:
     if file.suffix in (".vrt", ".vert"):
         return True
-    if _separator(file) == " ":
-        return True
-    if "\t" not in file.opening and not file.opening.lstrip().startswith("<"):
+    if not (rows := _token_rows(file)):
         return False
-    rows = _token_rows(file)
-    prose_lines = sum(" " in row[0] or len(row[0]) > _LONGEST_WORD for row in rows)
-    if not rows or 10 * prose_lines > len(rows):
-        return False
-    if re.search(f"^[ \t]*{_UNIT_MARKUP}[^\t<]*$", file.opening, re.MULTILINE):
-        return True
+    is_spaced = "\t" not in file.opening
+    if re.search(f"^[ \t]*(?:{_UNIT_MARKUP})[^\t<]*$", file.opening, re.MULTILINE):
+        words = [" ".join(row) if is_spaced else row[0] for row in rows]
+        if 10 * sum(" " in word or len(word) > _LONGEST_WORD for word in words) <= len(words):
+            return True
     # Taggers write no markup. Unlike a table, their output has no header and no column of counts.
-    if len(rows) < 3 or {len(row) for row in rows} not in ({2}, {3}):
+    words, *others = _columns(rows)
+    if len(words) < max(0.9 * len(rows), 3) or not others or any(" " in word for word in words):
         return False
-    columns = list(zip(*rows, strict=True))
-    if any(all(map(str.isdigit, cells)) for cells in columns[1:]):
+    if _is_iob(others[-1]):
+        return True
+    if any(all(map(str.isdigit, cells)) for cells in others):
         return False
-    places = _places_by_content(columns)
-    if places.keys() == _NAMES.keys() and columns[places["tag"]][0][:2].isupper():
+    places = _places_by_content([words, *others])
+    tags = [words, *others][places.get("tag", 0)]
+    if len(places) == 3 and not is_spaced and tags[0][:2].isupper():
         return True  # Beside lemmas, the tags may be of any set.
-    return any(universal_tag(cells[0]) and are_tags(cells, known=True) for cells in columns[1:])
+    # `in`, `to` and `at` are words as well as tags.
+    is_english = "tag" in places and bool(universal_tag(tags[0])) and are_tags(tags, known=True)
+    return is_english and (not is_spaced or "".join(tags).isupper())
 
 
 def read_vertical(file: InputFile, text_column: str | None) -> VerticalFile:
-    rows = _token_rows(file)
-    width = max(map(len, rows), default=1)
-    columns = list(zip(*(row for row in rows if len(row) == width), strict=True))
-    if declared := _DECLARATION.search(file.opening):
-        places = _declared_places(declared[1].split())
-    else:
-        places = _places_by_content(columns)
+    columns = _columns(_token_rows(file))
+    declared = _DECLARATION.search(file.opening)
+    places = _declared_places(declared[1].split()) if declared else _places_by_content(columns)
     sample = {role: columns[place] for role, place in places.items() if place < len(columns)}
     lemmas = sample.get("lemma", ())
+    marks_sentences = bool(_HAS_SENTENCES.search(file.opening))
     return VerticalFile(
         FileSpan(file),
-        marks_sentences=bool(_HAS_SENTENCES.search(file.opening)),
+        re.compile((_UNIT_END + rf"|\n{_FULL_STOP}\n" * (not marks_sentences)).encode()),
+        marks_sentences,
         has_lempos=2 * sum(bool(re.search(_LEMPOS_ENDING, cell)) for cell in lemmas) > len(lemmas),
         tag_prefix=tag_prefix(sample.get("tag", ())),
-        separator=_separator(file),
+        separator="\t" if "\t" in file.opening or len(columns) < 2 else " ",
         roles={role: str(place + 1) for role, place in places.items()},
+        annotations=frozenset(places) - {"form"},
     )
 
 
-def _separator(file: InputFile) -> str:
-    """A tab; or a space, as in the CoNLL-2000 and 2003 files, whose second column holds tags."""
-    if "\t" in file.opening:
-        return "\t"
-    rows = [line.split(" ") for line in _token_lines(file)]
-    is_columns = len(rows) >= _FEWEST_SPACED_ROWS and len(set(map(len, rows))) == 1 < len(rows[0])
-    tags = [row[1] for row in rows] if is_columns else []
-    return " " if len(set(tags)) > 2 and are_tags(tags, known=True) else "\t"
-
-
 def _token_rows(file: InputFile) -> list[list[str]]:
-    separator = _separator(file)
-    return [[cell.strip() for cell in line.split(separator)] for line in _token_lines(file)]
+    """Cut at tabs; or if there are none at spaces, as in the CoNLL-2000 to 2003 files."""
+    separator = "\t" if "\t" in file.opening else " "
+    lines = map(str.rstrip, file.opening.split("\n", _SAMPLE_LINES)[:_SAMPLE_LINES])
+    rows = (line.split(separator) for line in lines if line and not re.match(_MARKUP, line))
+    return [[cell.strip() for cell in row] for row in rows]
 
 
-def _token_lines(file: InputFile) -> list[str]:
-    lines = file.opening.split("\n", _SAMPLE_LINES)[:_SAMPLE_LINES]
-    return [line.rstrip() for line in lines if line.strip() and not re.match(_MARKUP, line)]
+def _columns(rows: Sequence[Sequence[str]]) -> list[list[str]]:
+    """Of the rows that have the commonest width."""
+    width = max(Counter(map(len, rows)).items(), key=lambda pair: pair[::-1], default=[1])[0]
+    return [[row[place] for row in rows if len(row) == width] for place in range(width)]
+
+
+def _is_iob(cells: Sequence[str]) -> bool:
+    return all(re.fullmatch(IOB_TAG, cell) for cell in cells)
 
 
 def _declared_places(names: list[str]) -> dict[str, int]:
@@ -162,19 +140,20 @@ def _declared_places(names: list[str]) -> dict[str, int]:
     return {"form": 0} | {role: places[0] for role, places in found.items() if places}
 
 
-def _places_by_content(columns: Sequence[Sequence[str]]) -> dict[str, int]:
+def _places_by_content(columns: Sequence[list[str]]) -> dict[str, int]:
     """The format names no columns. The word is first; lemmas resemble it; tags do not."""
-    places = {"form": 0}
-    for place, cells in enumerate(columns[1:], 1):
-        pairs = zip(columns[0], cells, strict=True)
-        alike = [a[:2].lower() == b[:2].lower() for a, b in pairs if a[:1].isalpha()]
+    places, lower_cased = {"form": 0}, [word.lower() for word in columns[0]]
+    # A copy of the words in lower case, as Sketch Engine adds, is the last choice for the lemma.
+    for place in sorted(range(1, len(columns)), key=lambda place: columns[place] == lower_cased):
+        pairs = zip(lower_cased, columns[place], strict=True)
+        alike = [word[:2] == cell[:2].lower() for word, cell in pairs if word[:1].isalpha()]
         if 2 * sum(alike) > len(alike):
             places.setdefault("lemma", place)
-        elif are_tags(cells, known=False):
+        elif are_tags(columns[place], known=False) and not _is_iob(columns[place]):
             places.setdefault("tag", place)
     return places
 
 
 def _unescaped(text: str) -> str:
     """Only whole entities: `html.unescape` alone would also change `R&not`."""
-    return re.sub(r"&#?[a-z0-9]+;", lambda entity: html.unescape(entity[0]), text)
+    return re.sub(_REFERENCE, lambda entity: html.unescape(entity[0]), text)
