@@ -36,7 +36,7 @@ def tied_counts(size, share):
     return truth, random.zipf(2, size) + truth * random.integers(3, size=size)
 
 
-def against_the_fastest(case, truth, scores, target, repeats=1):
+def against_the_fastest(case, truth, scores, target):
     frame = pl.DataFrame({"truth": truth, "score": scores}).cast({"truth": pl.UInt32})
     functions = {
         "goldkey": lambda: roc_auc(truth, scores),
@@ -45,8 +45,7 @@ def against_the_fastest(case, truth, scores, target, repeats=1):
         "polars-ds": lambda: frame.select(polars_ds.query_roc_auc("truth", "score")).item(),
     }
     assert all(abs(f() - roc_auc(truth, scores)) < 1e-5 for f in functions.values())
-    looped = (lambda f=f: [f() for _ in range(repeats)] for f in functions.values())
-    ours, *theirs = (seconds / repeats for seconds in calls(*looped))
+    ours, *theirs = calls(*functions.values())
     seconds, peer = min(zip(theirs, list(functions)[1:], strict=True))
     faster(case, ours, peer, seconds, target)
 
@@ -62,7 +61,7 @@ def paired_test():
     frame = pl.DataFrame({"truth": truth, "a": a, "b": b})
     frame.cast({"truth": pl.Int8}).write_csv(path := SCRATCH / "paired.csv")
     ours, mlstatkit = calls(
-        lambda: evaluate_ranking(frame, score=["a", "b"]),
+        lambda: evaluate_ranking(frame, score=["a", "b"]).comparisons,
         lambda: Delong_test(truth.astype(int), a, b),
         runs=3,
     )
@@ -82,15 +81,12 @@ def main():
             f"`roc_auc`, {case}", roc_auc, metrics.roc_auc_score, truth, scores, 10
         )
         against_scikit_learn(f"`roc_curve`, {case}", roc_curve, metrics.roc_curve, truth, scores, 5)
+    truth, scores = inputs.scored(10**7, 0.5)
+    against_the_fastest("`roc_auc`, 10M, 50% positive, four decimals", truth, scores.round(4), 4)
     for share, kind in itertools.product((0.05, 0.5), (np.int64, np.float64)):
         truth, counts = tied_counts(10**7, share)
         case = f"`roc_auc`, 10M, {share:.0%} positive, counts as {kind.__name__}"
         against_the_fastest(case, truth, counts.astype(kind), 4)
-    for share in (0.05, 0.5):
-        truth, scores = inputs.scored(1000, share)
-        against_the_fastest(
-            f"`roc_auc`, 1,000, {share:.0%} positive", truth, scores, 4, repeats=300
-        )
     paired_test()
     files = inputs.ranked(5_000_000), inputs.gold_list(5_000_000)
     ours, theirs = processes(

@@ -1,96 +1,237 @@
-"""Whether intervals cover the truth, tests keep their size, and the blend finds only signal."""
+"""Whether intervals cover the truth, and whether tests keep their size and their power.
+
+Scores are binormal. The truth, and the permutation tests that power is measured against, are
+worked out here from plain definitions. tests/rankings/test_simulations.py runs a small part.
+"""
+
+import itertools
+import math
+from statistics import NormalDist
+from typing import NamedTuple
 
 import numpy as np
+from scipy.stats import rankdata
 
-from benchmarks.harness import SHARED, heading, row
 from goldkey import evaluate_ranking
 
-ITEMS, SHARE = 5102, 566 / 5102  # As in Krenn's PP-verb pairs.
-FIGURES = {
-    "AUC": "auc",
-    "AP": "average_precision",
-    "P@10": "precision_at_10",
-    "P@100": "precision_at_100",
-    "P@1000": "precision_at_1000",
-}
+SIZES = [(20, 5), (50, 10), (200, 5), (200, 30), (1000, 10), (1000, 100), (5000, 30), (5000, 500)]
+AUCS = (0.6, 0.8, 0.9, 0.98)
+SHAPES = [(1, False), (2, False), (0.5, False), (1, True)]
+GROUPS = (2, 3, 5, 10, 20, 50)
+FIGURES = {"auc": "AUC", "average_precision": "AP", "precision_at_10": "P@10"}
 
 
-def twins(random, correlation, items=ITEMS, share=SHARE):
-    """Two rankings that are equally good, with an AUC of about 0.76."""
-    truth = random.random(items) < share
-    a, noise = random.normal(size=(2, items))
-    b = correlation * a + np.sqrt(1 - correlation**2) * noise
-    return truth, {"a": a + truth, "b": b + truth}
+class Setting(NamedTuple):
+    items: int
+    positives: int
+    auc: float
+    spread: float = 1
+    """The standard deviation of the positives' scores; the negatives' is 1."""
+    is_tied: bool = False
+    """Scores are rounded down to whole numbers, which leaves about six."""
+    groups: int = 0
+    rival_spread: float = 0
+    """That of the second ranking, if it differs: then only the two AUCs are equal."""
+
+    def __str__(self):
+        shape = f", spread {self.spread}" * (self.spread != 1) + ", tied" * self.is_tied
+        groups = f", {self.groups} groups" * bool(self.groups)
+        return f"{self.positives} of {self.items:,}, AUC {self.auc}{shape}{groups}"
+
+    def draw(self, random, lists=1, aucs=None):
+        """The truth, and for each AUC the scores of so many lists. Two rankings correlate 0.6."""
+        truth = np.arange(self.items) < self.positives
+        shared, scores = random.normal(size=(lists, self.items)), []
+        for auc in aucs or [self.auc]:
+            spread = self.rival_spread if scores and self.rival_spread else self.spread
+            noise = 0.6**0.5 * shared + 0.4**0.5 * random.normal(size=shared.shape)
+            lead = NormalDist().inv_cdf(auc) * math.hypot(1, spread)
+            drawn = np.where(truth, lead + spread * noise, noise)
+            scores.append(np.floor(drawn) if self.is_tied else drawn)
+        return truth, *scores
+
+    def evaluate(self, random, aucs):
+        truth, *scores = self.draw(random, max(self.groups, 1), aucs)
+        table = {f"r{number}": rows.ravel() for number, rows in enumerate(scores)}
+        options = {"score": list(table), "truth": np.tile(truth, max(self.groups, 1))}
+        if self.groups:
+            table["query"], options["group"] = np.arange(self.groups).repeat(self.items), "query"
+        options |= {"at": 10, "resamples": 200, "seed": int(random.integers(1000))}
+        return evaluate_ranking(table, **options), scores
 
 
-def true_figures(items=ITEMS, share=SHARE):
-    """Of that model, by integration. Precision at n is its mean over samples of this size."""
-    from scipy.stats import binom, norm
-
-    scores = np.linspace(-7, 9, 40_001)
-    hits = share * norm.sf(scores - 1)
-    above = hits + (1 - share) * norm.sf(scores)
-    density = norm.pdf(scores - 1) * (scores[1] - scores[0])
-    at = {
-        f"precision_at_{n}": items * share * density @ binom.cdf(n - 1, items - 1, above) / n
-        for n in (10, 100, 1000)
+def plain_figures(truth, scores):
+    """For each row of scores."""
+    ranks = rankdata(-scores, "max", axis=1)[:, truth]
+    firsts = rankdata(-scores, "min", axis=1)[:, truth]
+    m, n = truth.sum(), (~truth).sum()
+    return {
+        "auc": 1 - ((ranks + firsts).sum(axis=1) - m * (m + 1)) / (2 * m * n),
+        "average_precision": (rankdata(ranks, "max", axis=1) / ranks).mean(axis=1),
+        "precision_at_10": ((11 - firsts) / (ranks - firsts + 1)).clip(0, 1).sum(axis=1) / 10,
     }
-    return {"auc": norm.cdf(0.5**0.5), "average_precision": density @ (hits / above), **at}
 
 
-def simulate(runs, correlation, seed, items=ITEMS, share=SHARE):
-    """For each figure: how often its interval covers the truth, and how often its test rejects."""
-    random, right = np.random.default_rng(seed), true_figures(items, share)
-    covered, rejected = ({name: [] for name in right} for _ in range(2))
-    for run in range(runs):
-        truth, scores = twins(random, correlation, items, share)
-        result = evaluate_ranking(
-            scores, truth=truth, score=["a", "b"], at=[10, 100, 1000], seed=run
+def true_figures(setting, random):
+    """Means over lists of this size; but one list's AP estimates that of a very long one."""
+    figures = plain_figures(*setting.draw(random, max(400_000 // setting.items, 1000)))
+    if not setting.groups:
+        times = 100_000 // setting.positives if setting.items < 1000 else 10**6 // setting.items
+        long = setting._replace(items=setting.items * times, positives=setting.positives * times)
+        figures["average_precision"] = plain_figures(*long.draw(random))["average_precision"]
+    return {name: values.mean() for name, values in figures.items()}
+
+
+def covers(result, ranking, truths):
+    columns = {column.name: column for column in result.settings.columns}
+    intervals = [result[ranking].interval(columns[name]) for name in FIGURES]
+    return [
+        low <= truths[name] <= high for name, (low, high) in zip(FIGURES, intervals, strict=True)
+    ]
+
+
+def rejects(result):
+    return [any(pair.winner for pair in result.tests[name]) for name in FIGURES]
+
+
+def coverage_and_size(setting, runs, random, rankings=2):
+    """For each figure: how often its interval holds the truth, and how often equals differ."""
+    truths, covered, rejected = true_figures(setting, random), [], []
+    for _ in range(runs):
+        result, _ = setting.evaluate(random, [setting.auc] * rankings)
+        covered += [covers(result, ranking.name, truths) for ranking in result.rankings]
+        rejected.append(rejects(result))
+    return np.mean(covered, axis=0), np.mean(rejected, axis=0)
+
+
+def permutation_rejects(setting, a, b, random, draws=199):
+    """Swaps each item's two ranks, or with groups each group's two figures."""
+    truth = np.arange(setting.items) < setting.positives
+    stays = random.random((draws + 1, setting.groups or setting.items)) < 0.5
+    stays[0] = True
+    if setting.groups:
+        first, second = plain_figures(truth, a), plain_figures(truth, b)
+        gaps = [(2 * stays - 1) @ (first[name] - second[name]) for name in FIGURES]
+    else:
+        a, b = rankdata(a), rankdata(b)
+        first, second = (plain_figures(truth, np.where(x, a, b)) for x in (stays, ~stays))
+        gaps = [first[name] - second[name] for name in FIGURES]
+    return [np.mean(np.abs(gap) >= abs(gap[0]) - 1e-12) <= 0.05 for gap in gaps]
+
+
+def power(setting, rival_auc, runs, random):
+    """For each figure: how often goldkey's test finds the gap, and how often a permutation test."""
+    ours, theirs = [], []
+    for _ in range(runs):
+        result, scores = setting.evaluate(random, [setting.auc, rival_auc])
+        ours.append(rejects(result))
+        theirs.append(permutation_rejects(setting, *scores, random))
+    return np.mean(ours, axis=0), np.mean(theirs, axis=0)
+
+
+def blend_errors(setting, inputs, runs, random):
+    """One input has the setting's AUC, and the rest are noise, so no blend can be better.
+
+    Returns how often each interval holds that input's figure, and how often the two differ.
+    """
+    truths, covered, rejected = true_figures(setting, random), [], []
+    for _ in range(runs):
+        truth, (first,) = setting.draw(random)
+        scores = {"first": first} | {
+            f"n{n}": random.normal(size=len(truth)) for n in range(1, inputs)
+        }
+        result = evaluate_ranking(scores, truth=truth, blend=True, at=10, resamples=200)
+        covered.append(covers(result, "blend", truths))
+        pairs = (
+            x for name in FIGURES for x in result.tests[name] if (x.a, x.b) == ("first", "blend")
         )
-        table = result.table()
-        for name, value in right.items():
-            covered[name] += (
-                (table[f"{name}_low"] <= value) & (table[f"{name}_high"] >= value)
-            ).to_list()
-            rejected[name].append(result.tests[name][0].winner is not None)
-    return [{name: np.mean(runs) for name, runs in found.items()} for found in (covered, rejected)]
+        rejected.append([pair.p < 0.05 for pair in pairs])
+    return np.mean(covered, axis=0), np.mean(rejected, axis=0)
 
 
-def noise_blend(seed, items=ITEMS):
-    random = np.random.default_rng(seed)
-    scores = {f"noise {n}": random.normal(size=items) for n in range(60)}
-    truth = random.random(items) < SHARE
-    return evaluate_ranking(scores, truth=truth, blend=True, resamples=100)["blend"]
+def report(kind, settings, found, runs):
+    from benchmarks.harness import row
+
+    covered, rejected = 100 * np.transpose(found, (1, 2, 0))
+    for label, coverage, size in zip(FIGURES.values(), covered, rejected, strict=True):
+        over = f"{len(settings)} settings, {runs:,} runs each"
+        case = f"{kind}: the interval of {label} covers"
+        bound = {"at_least": 93} if np.median(coverage) < 95 else {"at_most": 98}
+        row(f"{case}, median", over, np.median(coverage), unit="%", **bound)
+        worst = settings[coverage.argmin()]
+        row(f"{case}, worst", worst, coverage.min(), at_least=90, unit="%")
+        worst = f"median {np.median(size):.1f}%; {settings[size.argmax()]}"
+        row(f"{kind}: the test of {label} errs, worst", worst, size.max(), at_most=7, unit="%")
 
 
-def percent(case, measured, share, low, high):
-    """A row whose target is a range."""
-    bound = {"at_least": low} if 100 * share < (low + high) / 2 else {"at_most": high}
-    row(case, measured, 100 * share, unit="%", **bound)
+def confirmed(simulate, settings, runs):
+    """The worst of many short runs is mostly luck, so near misses are run afresh, and longer."""
+    found = []
+    for setting in settings:
+        covered, rejected = simulate(setting, runs)
+        if covered.min() < 0.91 or rejected.max() > 0.065:
+            covered, rejected = simulate(setting, 8 * runs)
+        found.append((covered, rejected))
+    return found
 
 
-def main(runs=1000):
+def main(runs=250):
+    from benchmarks.harness import SHARED, heading, row
+
     heading("Rankings: intervals, tests and the blend")
-    found = {
-        correlation: simulate(runs, correlation, seed=100 + n)
-        for n, correlation in enumerate((0.3, 0.95))
-    }
-    for label, name in FIGURES.items():
-        covered = np.mean([coverage[name] for coverage, _ in found.values()])
-        percent(
-            f"95% interval of {label} covers", f"{4 * runs:,} lists of {ITEMS:,}", covered, 93, 97
+    random = np.random.default_rng(100)
+
+    def equals(setting, runs):
+        return coverage_and_size(setting, runs, random)
+
+    lists = [
+        Setting(*size, auc, *shape) for size, auc, shape in itertools.product(SIZES, AUCS, SHAPES)
+    ]
+    report("One list", lists, confirmed(equals, lists, runs), runs)
+    grouped = [
+        Setting(*size, auc, groups=groups)
+        for size, auc, groups in itertools.product([(20, 5), (100, 5)], (0.6, 0.9, 0.98), GROUPS)
+    ]
+    report("Groups", grouped, confirmed(equals, grouped, runs), runs)
+    for positives, auc in itertools.product((5, 10, 30, 100), (0.7, 0.9)):
+        setting = Setting(10 * positives, positives, auc, rival_spread=2)
+        results = (setting.evaluate(random, [auc, auc])[0] for _ in range(4 * runs))
+        size = 100 * np.mean([result.comparisons[0].p < 0.05 for result in results])
+        row(
+            "Equal AUCs, one with twice the spread: the test errs",
+            setting,
+            size,
+            at_most=7,
+            unit="%",
         )
-    for correlation, (_, rejected) in found.items():
-        for label, name in FIGURES.items():
-            measured = f"{runs:,} pairs, correlation {correlation}"
-            percent(f"Test of {label} rejects a true null", measured, rejected[name], 3, 7)
-    blends = [noise_blend(seed) for seed in range(max(runs // 200, 1))]
-    lift = np.mean([blend.average_precision / blend.baseline_precision for blend in blends])
-    measured = f"mean AUC {np.mean([blend.auc for blend in blends]):.3f} in {len(blends)} samples"
-    row("Blend of 60 noise columns, AP over chance", measured, lift, at_most=1.1)
+    for inputs in (2, 7):
+        blends = [
+            Setting(*size, auc) for size in [(30, 8), (200, 30), (1000, 100)] for auc in (0.5, 0.8)
+        ]
+        found = confirmed(lambda x, runs, k=inputs: blend_errors(x, k, runs, random), blends, runs)
+        report(f"Blend of {inputs}", blends, found, runs)
+
+    gaps = [
+        (Setting(20, 10, 0.95), 0.7),
+        (Setting(200, 5, 0.95), 0.7),
+        (Setting(200, 10, 0.95), 0.8),
+        (Setting(200, 30, 0.9, 2), 0.8),
+        (Setting(200, 30, 0.9, is_tied=True), 0.75),
+        (Setting(1000, 100, 0.75), 0.68),
+        (Setting(20, 5, 0.85, groups=8), 0.7),
+        (Setting(20, 5, 0.8, groups=30), 0.75),
+    ]
+    ours, theirs = np.transpose([power(*gap, runs, random) for gap in gaps], (1, 2, 0))
+    for label, own, other in zip(FIGURES.values(), ours, theirs, strict=True):
+        ratios = np.where(other >= 0.1, own / other.clip(min=0.1), np.inf)  # Else mostly noise.
+        worst = ratios.argmin()
+        measured = f"{own[worst]:.0%} against {other[worst]:.0%}; {gaps[worst][0]}"
+        row(f"Power of the test of {label}, worst", measured, ratios[worst], at_least=0.9)
+
     for truth, target in (("b.TP", 0.45), ("b.fvg", 0.3)):
         result = evaluate_ranking(SHARED / "krenn/pp-verb.tsv", truth=truth, blend=True, by="ap")
         single = next(ranking for ranking in result.leaderboard() if ranking.name != "blend")
-        measured = f"{single.name} alone {single.average_precision:.2f}"
+        p = result.against("blend", result.settings.by)[single.name].p_adjusted
+        measured = f"{single.name} alone {single.average_precision:.2f}, p = {p:.1g}"
         found = result["blend"].average_precision
         row(f"Blend's AP on Krenn, `{truth}`", measured, found, at_least=target, unit="")

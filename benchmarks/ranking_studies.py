@@ -49,7 +49,7 @@ def resampling(size, peer_resamples):
         return [bootstrap.average_precision(frame["truth"], frame[name]) for name in names]
 
     for names, case, target in ((["a"], "Interval of AP", 15), (["a", "b"], "Paired AP", 10)):
-        (ours,) = calls(lambda names=names: evaluate_ranking(frame, score=names, by="ap"))
+        (ours,) = calls(lambda x=names: evaluate_ranking(frame, score=x, by="ap").comparisons)
         drawn, looped = timed_once(lambda names=names: loop(names))
         low, high = evaluate_ranking(frame, score=names)["a"].average_precision_ci
         assert abs((high - low) / 3.92 / np.std(drawn, axis=0)[0] - 1) < 0.3

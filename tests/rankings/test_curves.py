@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from sklearn import metrics
 
 from goldkey import InputError, evaluate_ranking, roc_auc, roc_curve
-from goldkey.stats.delong import auc_variance
+from goldkey.stats.delong import auc_variance, delong_test, placements
 
 
 def rows(columns=1, most=30, least_of_each=1):
@@ -42,13 +42,15 @@ def test_figures_equal_scikit_learns(columns, max_fpr):
         assert (tp, fp) == (truth[scores >= score].sum(), (~truth)[scores >= score].sum())
 
 
-@pytest.mark.parametrize("digits", [1, 3, 15])
+@pytest.mark.parametrize("digits", [1, 4, 15])
 @pytest.mark.parametrize("share", [0.05, 0.5])
 def test_large_inputs_equal_scikit_learn(digits, share):
     random = np.random.default_rng(0)
     truth = random.random(300_000) < share
     scores = (random.normal(size=len(truth)) + truth).round(digits)
     assert roc_auc(truth, scores) == pytest.approx(metrics.roc_auc_score(truth, scores), abs=1e-12)
+    # The same ties, among scores that are no short decimals.
+    assert roc_auc(truth, scores / 3) == roc_auc(truth, scores)
     theirs = metrics.roc_curve(truth, scores, drop_intermediate=False)
     assert all(map(np.allclose, roc_curve(truth, scores), theirs))
 
@@ -113,12 +115,13 @@ def test_delong_equals_its_definition(columns):
 
     result = evaluate_ranking({"a": scores[0], "b": scores[1]}, truth=truth, score=["a", "b"])
     assert auc_variance(result.curves["a"]) == pytest.approx(variance(a))
-    (test,) = result.comparisons
+    curves = zip(result.curves.values(), scores, strict=True)
+    z, p = delong_test(*(placements(curve, truth, curve.segments_of(s)) for curve, s in curves))
     if variance(a - b) > 1e-15:
-        assert test.z == pytest.approx((a - b).mean() / math.sqrt(variance(a - b)))
+        assert z == pytest.approx((a - b).mean() / math.sqrt(variance(a - b)))
     else:
         fewest = min(truth.sum(), (~truth).sum())
-        assert test.p == (1 if abs((a - b).mean()) < 1e-15 else pytest.approx(2 / 2**fewest))
+        assert p == (1 if abs((a - b).mean()) < 1e-15 else pytest.approx(2 / 2**fewest))
 
 
 def test_arrays_of_any_kind_are_left_unchanged():

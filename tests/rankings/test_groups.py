@@ -1,6 +1,7 @@
 """A list for each document or query."""
 
 import json
+import re
 
 import numpy as np
 import polars as pl
@@ -95,6 +96,18 @@ def test_groups_that_all_differ_alike_get_a_sign_test():
     result = evaluate_ranking(runs, qrels)
     assert (result.comparisons[0].p, result.comparisons[0].winner) == (2 / 2**8, "xy")
     assert result["xy"].average_precision_ci[0] < 0.7
+
+
+def test_two_queries_are_too_few_to_be_significant():
+    runs = {"a": scored({"1": "xyz", "2": "xyz"}), "b": scored({"1": "yzx", "2": "yxz"})}
+    assert evaluate_ranking(runs, {"1": {"x": 1}, "2": {"x": 1}}).comparisons[0].p == 0.5
+
+
+def test_short_lists_show_only_what_their_rivals_cannot_change():
+    runs = {"a": scored({"1": "abcde", "2": "abcde"}), "b": scored({"1": "vwxyz", "2": "vwxyc"})}
+    result = evaluate_ranking(runs, {"1": {"a": 1}, "2": {"c": 1}})
+    assert not re.search("AUC|Best F1|Youden|@10", result.text(everything=True))
+    assert result.study.trace("a").lengths.max() == result.study.band("b").lengths.max() == 5
 
 
 def test_groups_with_nothing_to_find_and_groups_in_no_list():

@@ -1,51 +1,48 @@
-"""Quick forms of the simulations in benchmarks/ranking_statistics.py."""
+"""A quick, seeded part of benchmarks/ranking_statistics.py.
+
+The bounds leave about two standard errors of so few runs beyond 90%, 7% and 0.9.
+"""
+
+import runpy
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
-from sklearn.metrics import average_precision_score
+from support import ROOT
 
 from goldkey import evaluate_ranking
 
-ITEMS, RUNS = 1000, 200
+simulation = SimpleNamespace(**runpy.run_path(str(ROOT / "benchmarks/ranking_statistics.py")))
+Setting = simulation.Setting
 
 
-def twins(random):
-    """Two rankings that are equally good."""
-    truth, shared = random.random(ITEMS) < 0.15, random.normal(size=ITEMS)
-    return truth, {name: shared + random.normal(size=ITEMS) + 1.5 * truth for name in "ab"}
+@pytest.mark.parametrize(
+    "setting",
+    [
+        Setting(100, 5, 0.98),
+        Setting(200, 30, 0.8, spread=2),
+        Setting(100, 10, 0.9, is_tied=True),
+        Setting(20, 5, 0.9, groups=5),
+    ],
+    ids=str,
+)
+def test_intervals_cover_the_truth_and_tests_keep_their_size(setting):
+    covered, rejected = simulation.coverage_and_size(setting, 120, np.random.default_rng(0))
+    assert covered.min() >= 0.88
+    assert rejected.max() <= 0.11
 
 
-def plain_figures(truth, scores):
-    hits = truth[np.argsort(-scores["a"])]
-    return (hits.cumsum() / np.arange(1, ITEMS + 1))[hits].mean(), hits[:100].mean()
+def test_few_positives_have_the_power_of_a_permutation_test():
+    ours, theirs = simulation.power(Setting(60, 6, 0.97), 0.7, 60, np.random.default_rng(0))
+    assert theirs[:2].min() > 0.4
+    assert (ours >= 0.85 * theirs).all()
 
 
-def test_intervals_cover_the_truth_and_tests_keep_their_size():
-    random = np.random.default_rng(0)
-    ap, precision = np.mean([plain_figures(*twins(random)) for _ in range(2000)], axis=0)
-    covered, rejected = [], []
-    for seed in range(RUNS):
-        truth, scores = twins(random)
-        result = evaluate_ranking(
-            scores, truth=truth, score=["a", "b"], at=100, resamples=200, seed=seed
-        )
-        for r in result.rankings:
-            pairs = (r.average_precision_ci, ap), (r.precision_at_ci[100], precision)
-            covered.append([low <= right <= high for (low, high), right in pairs])
-        rejected.append([tests[0].winner is not None for tests in result.tests.values()])
-    # About two and a half standard errors of so few runs.
-    assert np.mean(covered, axis=0) == pytest.approx([0.95] * 2, abs=0.03)
-    assert np.mean(rejected, axis=0) == pytest.approx([0.05] * 3, abs=0.04)
-
-
-def test_the_interval_of_ap_holds_with_few_positives():
-    random, truth = np.random.default_rng(1), np.arange(ITEMS) < 10
-    many = np.tile(truth, 1000)
-    ap = average_precision_score(many, random.normal(size=len(many)) + 1.5 * many)
-    lists = (random.normal(size=ITEMS) + 1.5 * truth for _ in range(RUNS))
-    results = (evaluate_ranking(scores, truth=truth, resamples=200) for scores in lists)
-    intervals = (result.best.average_precision_ci for result in results)
-    assert np.mean([low <= ap <= high for low, high in intervals]) > 0.89
+def test_a_blend_of_noise_is_neither_better_nor_worse():
+    setting = Setting(200, 30, 0.5)
+    covered, rejected = simulation.blend_errors(setting, 2, 60, np.random.default_rng(0))
+    assert covered.min() >= 0.88
+    assert rejected.max() <= 0.12
 
 
 def test_a_lead_of_two_items_in_the_top_ten_is_not_significant():
@@ -55,4 +52,4 @@ def test_a_lead_of_two_items_in_the_top_ten_is_not_significant():
     b[[6, 7, 10, 11]] = a[[10, 11, 6, 7]]  # Two right items leave the top, and two wrong enter.
     result = evaluate_ranking({"a": a, "b": b}, truth=truth, score=["a", "b"], by="p@10")
     (test,) = result.comparisons
-    assert (test.difference, test.p) == pytest.approx((0.2, 2 / 2**4))
+    assert (test.difference, test.p) == pytest.approx((0.2, 2 / 2**4), abs=0.03)

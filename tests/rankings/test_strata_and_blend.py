@@ -3,8 +3,9 @@ import json
 import numpy as np
 import polars as pl
 import pytest
+from scipy.stats import chi2
 from sklearn.linear_model import LogisticRegression
-from sklearn.metrics import roc_auc_score
+from sklearn.metrics import log_loss, roc_auc_score
 from sklearn.preprocessing import scale
 
 from goldkey import InputError, evaluate_ranking
@@ -80,6 +81,32 @@ def test_refusals(options, message):
         evaluate_ranking(sample(), **options)
 
 
+def test_too_many_rankings_for_their_strata():
+    random = np.random.default_rng(0)
+    frame = {f"s{n}": random.random(100) for n in range(30)} | {"kind": np.arange(100) % 50}
+    with pytest.raises(InputError, match="30 rankings in 50 strata make 21,750 pairs"):
+        evaluate_ranking(
+            frame,
+            truth=np.arange(100) < 50,
+            score=list(frame)[:30],
+            strata="kind",
+            bands=range(1, 50),
+        )
+
+
+def test_the_blends_test_is_the_likelihood_ratios():
+    frame = sample().with_columns(pmi=pl.col("pmi").shuffle(0) + 0.2 * pl.col("truth"))
+    scores, truth = frame.select(SCORES).to_numpy(), frame["truth"].to_numpy()
+    logs = np.sign(scores) * np.log1p(np.abs(scores))
+    alone, both = (
+        log_loss(truth, LogisticRegression(C=1e9).fit(x, truth).predict_proba(x), normalize=False)
+        for x in (logs[:, :1], logs)
+    )
+    result = evaluate_ranking(frame, score=SCORES, blend=True)
+    test = result.against("blend", result.settings.by)["dice"]
+    assert test.p == pytest.approx(chi2.sf(2 * (alone - both), 1), rel=0.1)
+
+
 def test_the_blends_weights_equal_scikit_learns():
     frame = sample()
     result = evaluate_ranking(frame, score=SCORES, blend=True)
@@ -132,3 +159,4 @@ def test_the_blend_ranks_the_unjudged_items(run, tmp_path):
 def test_the_blend_on_krenn(data, truth, least):
     result = evaluate_ranking(data / "krenn/pp-verb.tsv", truth=truth, blend=True, by="ap")
     assert (result.best.name, result.best.average_precision >= least) == ("blend", True)
+    assert all(x.winner == "blend" for x in result.against("blend", result.settings.by).values())

@@ -3,6 +3,7 @@
 import itertools
 import json
 import math
+import re
 
 import numpy as np
 import polars as pl
@@ -115,13 +116,12 @@ def test_a_perfect_top_still_has_an_interval():
     assert found.average_precision_ci == pytest.approx((50 / (50 + 1.96**2), 1), abs=1e-4)
 
 
-def test_a_gap_that_no_resample_closes():
+def test_a_gap_that_no_permutation_reaches():
     scores = {"right": -np.arange(400), "wrong": np.arange(400)}
     result = evaluate_ranking(scores, truth=np.arange(400) < 200, score=list(scores), by="p@10")
-    assert (result.comparisons[0].z, result.comparisons[0].winner) == (
-        pytest.approx(20**0.5),
-        "right",
-    )
+    (test,) = result.comparisons
+    assert test.winner == "right"
+    assert test.p < 1e-4  # Below what a count of 1,000 permutations can give.
 
 
 def test_one_swap_deep_in_a_list_is_not_significant():
@@ -228,6 +228,27 @@ def test_the_band_of_the_precision_plot():
     share = result.best.precision_at[2000]
     assert high[-1] - low[-1] == pytest.approx(3.92 * math.sqrt(share * (1 - share) / 2000), 0.1)
     assert len(result.figure("precision").axes[0].collections) == 1
+
+
+def test_a_papers_table_has_the_users_names_and_columns(run, tmp_path):
+    frame = sample(a=0.5, b=2)
+    frame.write_csv(tmp_path / "a.csv")
+    options = "--score=a --score=b --name=RAKE --name=Ours --show=f1@5 --show=f1@300"
+    run("roc", "a.csv", *options.split(), "--export", "a.md")
+    header, _, first, second, *_ = (tmp_path / "a.md").read_text("utf-8").splitlines()
+    assert header == "| Ranking | F1@5 | F1@300 |"
+    f1 = 2 * frame.top_k(300, by="a")["truth"].sum() / (300 + frame["truth"].sum())
+    assert first.startswith("| Ours | **")
+    assert re.fullmatch(rf"\| RAKE \| .* \| {f1:.4f}† \|", second)
+    with pytest.raises(InputError, match="each of the 2 rankings, in this order: 'a', 'b'"):
+        evaluate_ranking(frame, score=["a", "b"], name="RAKE")
+
+
+def test_recall_says_what_it_is_out_of():
+    ranked, gold = list("axby"), list("abc")
+    caveat = "Recall is out of the 2 listed positives, not the gold's 3."
+    assert caveat in evaluate_ranking(ranked, gold).text()
+    assert "Recall is" not in evaluate_ranking(ranked, gold, missing="count").text()
 
 
 def test_tables_for_a_paper(tmp_path):

@@ -1,9 +1,9 @@
 """Judging rankings of one set of items. Intervals and tests treat the items as a sample."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import cached_property, reduce
-from itertools import chain
+from functools import cached_property
 
 import numpy as np
 
@@ -11,7 +11,6 @@ from goldkey.arrays import Array, Floats, runs
 from goldkey.rankings.judged import Judged, Ranking
 from goldkey.rankings.metrics import Cut, MetricColumn
 from goldkey.rankings.study import Band, Measured, RankingOptions, Trace, band_lengths
-from goldkey.stats import permutation
 from goldkey.stats.curve import Curve
 from goldkey.stats.delong import delong_test, placements
 from goldkey.stats.intervals import (
@@ -20,11 +19,20 @@ from goldkey.stats.intervals import (
     average_precision_interval,
     share_interval,
 )
-from goldkey.stats.paired import Test, top_test
+from goldkey.stats.paired import Test
+from goldkey.stats.permutation import (
+    bin_ends,
+    permutation_test,
+    rank_bins,
+    signed_counts,
+    swapped_gaps,
+)
 from goldkey.stats.steps import Steps, ideal_steps
 
-_MOST_PERMUTED = 10
-"""With more rankings, permuting each pair would take seconds, and the first order stands in."""
+_MOST_PAIRS, _FEWEST_DRAWS = 100, 100
+"""More pairs share the permutations that so many would get, which bounds the time."""
+_FEWEST_FOR_DELONG = 20
+"""Of each class. With fewer, his test has under 0.9 of a permutation test's power."""
 
 
 class _RankedList:
@@ -64,18 +72,6 @@ class _RankedList:
         threshold = self.ranking.shown(self.curve.ordered[[-n]]).item()
         return Cut(threshold, n, tp, n - tp, float(values[best]))
 
-    def last_in_top(self, n: int) -> Array:
-        """The lowest score in the top n."""
-        return self.curve.ordered[[-min(n, self.length)]]
-
-    def part_in_top(self, n: int, rows: Array) -> Floats:
-        """For each of the rows 1 or 0; the tie at place n shares the places that are left."""
-        if not self.length:
-            return np.zeros(len(rows))
-        scores, last = self.ranking.scores[rows], self.last_in_top(n)
-        is_above, is_tied = scores > last, scores == last
-        return np.asarray(is_above + is_tied * min((n - is_above.sum()) / is_tied.sum(), 1))
-
 
 class ItemStudy:
     def __init__(self, judged: Judged, options: RankingOptions) -> None:
@@ -90,6 +86,7 @@ class ItemStudy:
                 np.sort(judged.grades[judged.truth] if counted is None else counted)[::-1]
             )
         self._ideal = ideal_steps(grades, counts)
+        self._counts: dict[str, Array] = {}
 
     def measured(self, name: str) -> Measured:
         listed = self._lists[name]
@@ -123,51 +120,41 @@ class ItemStudy:
             and np.array_equal(first.segments, second.segments)
         )
 
+    def _takes_delong(self, column: MetricColumn) -> bool:
+        curve = next(iter(self.curves.values()))
+        return column.key == "auc" and min(curve.tp[-1], curve.negatives) >= _FEWEST_FOR_DELONG
+
     def test_name(self, column: MetricColumn) -> str:
-        if column.key == "auc":
-            return "DeLong's test"
-        return "sign-flip test over items" if column.metric.counts_hits else "permutation test"
+        return "DeLong's test" if self._takes_delong(column) else "permutation test"
 
     def tests(self, column: MetricColumn, pairs: Sequence[tuple[str, str]]) -> list[Test]:
         lists = {name: self._lists[name] for pair in pairs for name in pair}
-        truth = self._judged.truth
-        if column.key == "auc":
+        if self._takes_delong(column):
+            truth = self._judged.truth
             placed = {name: placements(x.curve, truth, x.segments) for name, x in lists.items()}
             return [delong_test(placed[a], placed[b]) for a, b in pairs]
-        if column.metric.counts_hits:
-            tops = (x.ranking.scores >= x.last_in_top(column.n) for x in lists.values() if x.length)
-            rows = np.flatnonzero(reduce(np.logical_or, tops))
-            parts = {name: x.part_in_top(column.n, rows) for name, x in lists.items()}
-            hits = truth[rows]
-            return [top_test(parts[a], parts[b], hits) for a, b in pairs]
-        return self._permutation_tests(column, pairs)
+        if self._counts.keys() != lists.keys():
+            self._counts = self._signed_counts(lists)
+        counts, gold = self._counts, (self._never_found, self._ideal)
+        gaps = (swapped_gaps(column.values, counts[a], counts[b], *gold) for a, b in pairs)
+        return list(map(permutation_test, gaps))
 
-    def _permutation_tests(
-        self, column: MetricColumn, pairs: Sequence[tuple[str, str]]
-    ) -> list[Test]:
+    def _signed_counts(self, lists: dict[str, _RankedList]) -> dict[str, Array]:
+        """The same permutations serve every figure and every pair."""
         judged, options = self._judged, self._options
+        ends = bin_ends(len(judged.truth), int(judged.truth.sum()), options.lengths)
         # The draws follow the order of the lists, so that must not be the input's.
-        names = sorted(set(chain(*pairs)), key=lambda name: (self.curves[name].passed.sum(), name))
-        ends = permutation.bin_ends(len(judged.truth), int(judged.truth.sum()), [column.n])
-        bins = []
-        for listed in map(self._lists.__getitem__, names):
-            bins.append(permutation.rank_bins(listed.ranking.scores, listed.curve.ordered, ends))
-            if (held := listed.ranking.held) is not None:
-                bins[-1][~held] = len(ends)
-        counts = permutation.signed_counts(
-            bins, len(ends) + 1, judged.truth, judged.grades, options.resamples, options.seed
+        names = sorted(lists, key=lambda name: (self.curves[name].passed.sum(), name))
+        bins = [rank_bins(lists[x].ranking.scores, self.curves[x].ordered, ends) for x in names]
+        for name, own in zip(names, bins, strict=True):
+            if (held := lists[name].ranking.held) is not None:
+                own[~held] = len(ends)
+        share = min(_MOST_PAIRS / math.comb(len(names), 2), 1)
+        draws = max(round(share * options.resamples), _FEWEST_DRAWS)
+        counts = signed_counts(
+            bins, len(ends) + 1, judged.truth, judged.grades, draws, options.seed
         )
-        gold = self._never_found, self._ideal
-        if len(names) <= _MOST_PERMUTED:
-            own = dict(zip(names, counts, strict=True))
-            gaps = (
-                permutation.swapped_gaps(column.values, own[a], own[b], *gold) for a, b in pairs
-            )
-        else:
-            parts = (permutation.own_gaps(column.values, one, *gold) for one in counts)
-            own = dict(zip(names, parts, strict=True))
-            gaps = (own[a] - own[b] for a, b in pairs)
-        return list(map(permutation.permutation_test, gaps))
+        return dict(zip(names, counts, strict=True))
 
     def roc(self, name: str) -> tuple[Floats, Floats]:
         curve = self.curves[name]

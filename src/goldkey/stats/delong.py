@@ -46,12 +46,11 @@ def placements(curve: Curve, truth: Bools, segments: Array) -> Placements:
 def delong_test(a: Placements, b: Placements) -> Test:
     """AUC(a) − AUC(b) over its standard error, read as Student's t.
 
-    The degrees of freedom are Satterthwaite's (1946), so that a small class is allowed for.
+    The degrees of freedom are Satterthwaite's (1946), so that a small class is allowed for. Each
+    class needs two items.
     """
     wins, losses = a.positives - b.positives, a.negatives - b.negatives
     m, n = len(wins), len(losses)
-    if min(m, n) < 2:
-        return None, None
     of_positives = float(wins.var(ddof=1)) / (4 * n * n * m)
     of_negatives = float(losses.var(ddof=1)) / (4 * m * m * n)
     if not (variance := of_positives + of_negatives):  # As for a perfect list and its reverse.

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from goldkey.arrays import Bools, Floats
+from goldkey.arrays import Floats
 from goldkey.stats.distributions import normal_p
 
 Test = tuple[float | None, float | None]
@@ -41,26 +41,6 @@ def sign_flip_test(differences: Floats) -> tuple[float, float]:
 def sign_flip_p(differences: Floats) -> float:
     """The two-sided p of `sign_flip_test`."""
     return sign_flip_test(differences)[1]
-
-
-def top_test(first: Floats, second: Floats, truth: Bools) -> tuple[float, float]:
-    """Whether one list has more hits in its top n: a sign-flip test of the items that differ.
-
-    As in Evert (2004), what both tops hold is no evidence.
-
-    Args:
-        first: Each item's part in the first list's top: 1, 0, or a share inside a tie.
-        second: The same for the second.
-        truth: Which items are right.
-    """
-    differs = first != second
-    lead, hits = (first - second)[differs], truth[differs]
-    # A list that is too short fills its top with misses.
-    empty_places = np.full(round(abs(lead.sum())), -np.sign(lead.sum()))
-    lead, hits = np.append(lead, empty_places), np.append(hits, np.zeros_like(empty_places))
-    if not len(lead):
-        return 0.0, 1.0
-    return sign_flip_test(lead * (hits - np.average(hits, weights=lead**2)))
 
 
 def _signed_sums(values: Floats) -> Floats:

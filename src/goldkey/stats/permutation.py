@@ -13,7 +13,7 @@ from collections.abc import Callable, Iterator, Sequence
 import numpy as np
 
 from goldkey.arrays import Array, Bools, Floats, Ints, distinct
-from goldkey.stats.distributions import normal_p
+from goldkey.stats.distributions import student_p
 from goldkey.stats.steps import Steps
 
 _GROWTH = 1.1
@@ -21,7 +21,8 @@ _GROWTH = 1.1
 _BUCKETS = 512
 _ROUNDING = 1e-6  # The permutations are in single precision.
 _FEWEST_COUNTED = 5
-"""If fewer permutations reach the gap, their share is too coarse a p to correct for many tests."""
+"""If fewer permutations reach the gap, their share is too coarse a p to correct for many tests,
+and p is read from their spread."""
 
 
 def bin_ends(items: int, positives: int, lengths: Sequence[int]) -> Ints:
@@ -49,18 +50,23 @@ def signed_counts(
     random = np.random.default_rng(seed)
     width = min(len(truth), _BUCKETS)
     buckets = _dealt(bins, truth, random)
-    signs = random.choice(np.array([1, -1], dtype=np.float32), (width, draws + 1))
+    signs = random.integers(2, size=(width, draws + 1), dtype=bool) * np.float32(2) - 1
     signs[:, 0] = 1
 
     def signed(cells: Array, amounts: Array | None = None) -> Array:
         table = np.bincount(cells, amounts, count * width).reshape(count, width)
-        return np.asarray(table.astype(np.float32) @ signs)
+        sums, is_filled = np.zeros((count, draws + 1), dtype=np.float32), table.any(axis=1)
+        sums[is_filled] = table[is_filled].astype(np.float32) @ signs
+        return sums
 
     for own in bins:
         cells = own * np.intp(width) + buckets
         hits, size = signed(cells[truth]), signed(cells)
         gain = hits if grades is None else signed(cells, grades)
-        yield np.stack([hits, size, gain, size.cumsum(axis=0) - size, hits.cumsum(axis=0) - hits])
+        counts = np.stack([hits, size, gain, np.zeros_like(size), np.zeros_like(hits)])
+        for row in range(1, count):  # Several times as fast as `cumsum` down the columns.
+            np.add(counts[3:, row - 1], counts[1::-1, row - 1], out=counts[3:, row])
+        yield counts
 
 
 def _dealt(bins: Sequence[Array], truth: Bools, random: np.random.Generator) -> Array:
@@ -101,13 +107,6 @@ def swapped_gaps(
     return np.subtract(figure(first), figure(second), dtype=np.float64)
 
 
-def own_gaps(figure: Callable[[Steps], Array], a: Array, never_found: int, ideal: Steps) -> Array:
-    """One list's part in `swapped_gaps`, to first order. So k lists cost k, and not k² / 2."""
-    whole = a[..., :1]
-    more, less = (figure(_steps(whole + x, never_found, ideal)) for x in (a / 2, -a / 2))
-    return np.append(figure(_steps(whole, never_found, ideal)), (more - less)[1:])
-
-
 def _steps(counts: Array, never_found: int, ideal: Steps) -> Steps:
     hits, size, gain, above, hits_above = counts
     found = hits_above[-1] + hits[-1]
@@ -133,4 +132,4 @@ def permutation_test(gaps: Array) -> tuple[float, float]:
         return 0.0, 1.0
     reached = int(np.count_nonzero(np.abs(permuted) > abs(observed) - _ROUNDING))
     z, p = observed / spread, (reached + 1) / len(gaps)
-    return z, min(p, normal_p(z)) if reached < _FEWEST_COUNTED else p
+    return z, min(p, student_p(z, len(permuted))) if reached < _FEWEST_COUNTED else p

@@ -10,7 +10,7 @@ from goldkey.arrays import Array, Bools, Ints, distinct, runs, starts_run
 from goldkey.threads import ordered_map
 
 _SMALL, _LARGE = 4096, 200_000
-_SEARCH_BLOCK, _SORT_BLOCK, _SAMPLE = 2**15, 2**18, 2**13
+_CACHED, _SORT_BLOCK, _SAMPLE = 2**15, 2**20, 2**13
 
 T = TypeVar("T")
 
@@ -37,7 +37,8 @@ class Sweep:
         self._counts: tuple[Ints, Ints] | None = None
         if self.size < _LARGE:
             self._sorted, self._hits = _sorted(scores.copy()), _sorted(scores.compress(truth))
-        elif len(distinct(scores[:: self.size // _SAMPLE])) < _SAMPLE / 2:
+        # A sample repeats itself so often if there are fewer than about 100,000 distinct scores.
+        elif len(distinct(scores[:: self.size // _SAMPLE])) < 0.97 * _SAMPLE:
             self._sorted, self._counts = _tallied(truth, scores)
         else:
             copies = (scores.copy, lambda: scores.compress(truth))
@@ -82,13 +83,9 @@ class Sweep:
             hits, sizes = self._counts
             through, found = sizes.cumsum(), hits > 0
             return [use(HitRanks(hits[found], (through - sizes)[found], through[found]))]
-        if len(self._hits) < _SMALL / 4:
-            values, hits = runs(self._hits)
-            search = self._sorted.searchsorted
-            return [use(HitRanks(hits, search(values), search(values, "right")))]
         if self.size < _LARGE:
             return [use(_located(self._sorted, *runs(self._hits)))]
-        starts = distinct(self._hits.searchsorted(self._hits[::_SEARCH_BLOCK])).tolist()
+        starts = distinct(self._hits.searchsorted(self._hits[::_CACHED])).tolist()
         blocks = [self._hits[start:end] for start, end in pairwise([*starts, None])]
         return list(ordered_map(lambda block: use(_located(self._sorted, *runs(block))), blocks))
 
@@ -138,29 +135,37 @@ def _located(ordered: Array, values: Array, hits: Ints) -> HitRanks:
 
 
 def _tallied(truth: Bools, scores: Array) -> tuple[Array, tuple[Ints, Ints]]:
-    """Few distinct scores: each with its positives and its items, from short sorts."""
-    are_whole = bool((scores[:_SAMPLE].round() == scores[:_SAMPLE]).all())
+    """Many ties: each distinct score with its positives and its items, from short sorts."""
+    sample = scores[:: len(scores) // _SAMPLE]
+    with np.errstate(over="ignore"):
+        decimals = next((d for d in range(7) if (sample.round(d) == sample).all()), None)
 
-    def of_block(start: int) -> list[tuple[Array, Ints]]:
-        block = scores[start : start + _SORT_BLOCK]
-        marks = truth[start : start + _SORT_BLOCK]
-        if are_whole:  # Counts are sorted once, in half the bytes, with the mark as a last bit.
-            with np.errstate(invalid="ignore"):
-                keys = block.astype(np.int32)
-            keys <<= 1
-            if ((keys >> 1) == block).all():
-                keys, counts = runs(_sorted(np.bitwise_or(keys, marks, out=keys)))
-                values = (keys >> 1).astype(scores.dtype)
-                return [(values, counts * (keys & 1)), (values, counts)]
-        return [runs(_sorted(block.compress(marks))), runs(np.sort(block))]
+    def of_block(start: int) -> tuple[Array, Ints, Ints]:
+        block, marks = scores[start : start + _SORT_BLOCK], truth[start : start + _SORT_BLOCK]
+        if decimals is not None and (keys := _as_even_numbers(block, 10**decimals)) is not None:
+            # Counts and rounded scores sort once, in half the bytes, with the mark as a last bit.
+            keys, sizes = runs(_sorted(np.bitwise_or(keys, marks, out=keys)))
+            return ((keys >> 1) / 10**decimals).astype(scores.dtype), sizes * (keys & 1), sizes
+        values, sizes = runs(np.sort(block))
+        found = _sorted(block.compress(marks))
+        return values, np.diff(found.searchsorted(values, "right"), prepend=0), sizes
 
     blocks = ordered_map(of_block, range(0, len(scores), _SORT_BLOCK))
-    sides = [
-        list(map(np.concatenate, zip(*side, strict=True))) for side in zip(*blocks, strict=True)
-    ]
-    levels = distinct(np.concatenate([values for values, _ in sides]))
-    hits, sizes = (
-        np.bincount(levels.searchsorted(values), counts, len(levels)).astype(np.int64)
-        for values, counts in sides
-    )
-    return levels, (hits, sizes)
+    values, hits, sizes = map(np.concatenate, zip(*blocks, strict=True))
+    order = values.argsort(kind="stable")  # It merges the sorted blocks.
+    starts = starts_run(values[order]).nonzero()[0]
+    hits, sizes = (np.add.reduceat(counts[order], starts) for counts in (hits, sizes))
+    return values[order[starts]], (hits, sizes)
+
+
+def _as_even_numbers(block: Array, scale: int) -> Array | None:
+    """Twice the scores times `scale`, in 32 bits; None if that would lose anything."""
+    keys = np.empty(len(block), dtype=np.int32)
+    with np.errstate(invalid="ignore", over="ignore"):
+        for start in range(0, len(block), _CACHED):
+            part, own = block[start : start + _CACHED], keys[start : start + _CACHED]
+            own[:] = part if scale == 1 else np.rint(part * scale)
+            own <<= 1
+            if not ((own >> 1 if scale == 1 else own / (2 * scale)) == part).all():
+                return None
+    return keys

@@ -88,10 +88,10 @@ def cut_table(result: RankingResult) -> DisplayTable | None:
 
 
 def test_title(result: RankingResult, column: MetricColumn) -> str:
-    return f"Paired tests of {label(result, column)} ({_test_names(result, [column])})"
+    return f"Paired tests of {label(result, column)} ({test_names(result, [column])})"
 
 
-def _test_names(result: RankingResult, columns: Sequence[MetricColumn]) -> str:
+def test_names(result: RankingResult, columns: Sequence[MetricColumn]) -> str:
     names = list(dict.fromkeys(map(result.study.test_name, columns)))
     return ", ".join(names) + "; for the blend, a likelihood-ratio test" * bool(result.blend)
 
@@ -208,7 +208,7 @@ def paper_table(result: RankingResult) -> DisplayTable:
     if result.groups:
         notes.insert(0, f"Means over {result.groups.count:,} groups.")
     if len(distinct_rankings(result)) > 1:
-        tests = f"{_test_names(result, columns)}; Holm's correction"
+        tests = f"{test_names(result, columns)}; Holm's correction"
         notes.append(f"Bold: best. † Worse than the best at p < 0.05 ({tests}).")
     return DisplayTable(header, rows, " ".join(filter(None, notes)))
 
