@@ -1,1 +1,0 @@
-from goldkey.stats.curve import Curve as Curve

@@ -1,1 +1,0 @@
-from goldkey.stats.intervals import auc_interval as auc_interval
