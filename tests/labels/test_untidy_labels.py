@@ -27,6 +27,7 @@ def each(line, between=", "):
         ("a.csv", "Topic,Keywords\n" + each("{},{}", " / ")),
         ("a.csv", "topic_id,label\n" + each('{0},"Topic {0}: {1}"')),
         ("a.csv", "size,lda_topic,top_words\n" + each('9,{},"{}"')),
+        ("a.csv", "cluster_label,keywords\n" + each('{},"{}"')),
         ("a.txt", "3. **Baking**: flour, rye bread, oven\n7. **Cycling**: chain, gears, saddle"),
         ("a.json", json.dumps({"model": "lda", "topic_words": WORDS})),
         ("a.json", json.dumps({n: [f"{w} (0.2)" for w in words] for n, words in WORDS.items()})),
@@ -85,7 +86,7 @@ def test_golds_in_json(write, gold):
     ("name", "content", "message"),
     [
         ("a.txt", "Tea: cup, leaf\nRye: loaf, grain", "three colons"),
-        ("a.csv", "Tea,Rye,Oak\ncup,loaf,acorn\nleaf,grain,bark", "give topic_column="),
+        ("a.csv", "Tea,Rye,Oak\ncup,loaf,acorn\nleaf,grain,bark", "no column of topics"),
         ("a.json", '{"Tea": [{"word": "cup"}], "Rye": [{"word": "loaf"}]}', "not records"),
     ],
 )

@@ -342,7 +342,7 @@ def _given_sets(
         )
         log.notes += read.notes
         log.inputs += [read.summary] if source.is_input else []
-        is_own = source.is_own or read.summary.format == "matrix"
+        is_own = source.is_from_documents or read.summary.format == "matrix"
         is_own = is_own or isinstance(source.labels, Description)
         sets.append(given_set(source.name, read.clusters, partition, is_own, log.notes))
     return sets

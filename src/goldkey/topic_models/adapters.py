@@ -237,6 +237,10 @@ class ScikitLearn(TopicModel):
         return self.model.labels_
 
 
+def stale_labels(name: str) -> str:
+    return f"the topics have changed since their {name} was set; set it again"
+
+
 def _matrix(value: Any) -> Any:
     """The topic-word weights in an array or a model; None if it holds none."""
     names = ("components_", "cluster_centers_", "topic_word_")

@@ -72,7 +72,7 @@ class LoadedDocuments:
         texts: Empty unless they were asked for.
         classes: A missing class is empty.
         ids: The table's own ids for its documents.
-        labels: By role, the columns that hold one value a cluster, with a row for each cluster.
+        labels: By name, the columns that hold one value a cluster, with a row for each cluster.
     """
 
     frame: pl.DataFrame
@@ -115,14 +115,11 @@ def open_documents(
             f"{head.name} holds no texts; add a column of them named 'text', "
             f"or judge the clusters by {option('class_column')} alone"
         )
-    for role_name, names in _OWN_COLUMNS:
-        free = [
-            c
-            for c in head.columns_named(keys_like(names, head.columns))
-            if c not in (*ids, *found.values())
-        ]
-        if free and role_name not in found and (role_name == "id" or holds_words(head, free[0])):
-            found[role_name] = free[0]
+    free = [column for column in head.columns if column not in (*ids, *found.values())]
+    worded = [column for column in free if holds_words(head, column) and "label" not in found]
+    for role, names in _OWN_COLUMNS:
+        for column in head.columns_named(keys_like(names, free if role == "id" else worded)):
+            found.setdefault(role, column)
     return Documents(rows, tuple(ids), found)
 
 
@@ -186,13 +183,11 @@ def _own_labels(
     frame: pl.DataFrame, runs: list[pl.Series], columns: Mapping[str, str]
 ) -> Iterator[tuple[str, pl.DataFrame]]:
     """A column whose cells differ within a cluster describes the documents, not the clusters."""
-    for role in (
-        ["label"] if "label" in columns else [r for r in ("keywords", "names") if r in columns]
-    ):
+    for role in filter(columns.__contains__, ("label", "keywords", "names")):
         table = pl.DataFrame([runs[0].rename("cluster"), frame[columns[role]]]).drop_nulls()
         table = table.unique(maintain_order=True)
         if len(table) and not runs[1:] and not table["cluster"].is_duplicated().any():
-            yield role, table
+            yield columns[role], table
         elif role == "label":
             raise InputError(
                 f"the documents' column {quoted(columns[role])} does not hold one value for each "

@@ -8,14 +8,13 @@ from typing import Any, NamedTuple
 
 from goldkey.errors import InputError
 from goldkey.labels.cluster_labels import cluster_id
+from goldkey.labels.readers.headings import KEYWORDS, keys_like
 from goldkey.labels.readers.labels import is_one_label_set
-from goldkey.labels.readers.lists import stale_labels
 from goldkey.tables.files import is_path, suffix
 from goldkey.tables.kinds import EXPORT_SUFFIXES, is_frame
-from goldkey.topic_models.adapters import CUSTOM_NAMES, TopicModel, topic_model
+from goldkey.topic_models.adapters import CUSTOM_NAMES, TopicModel, stale_labels, topic_model
 
 _FILE_SUFFIXES = {*EXPORT_SUFFIXES, ".label", ".txt", ".keys"}
-_BERTOPIC_KEYWORDS = ("Representation", "Top_n_words")
 
 
 class LabelSource(NamedTuple):
@@ -24,15 +23,20 @@ class LabelSource(NamedTuple):
     Attributes:
         labels: Anything that `read_labels` takes.
         column: The column of it that holds them, if that is known.
-        is_own: Whether a model made them of the documents.
         is_input: Whether it is an input of its own, and not a column of the documents.
     """
 
     name: str
     labels: Any
     column: str | None
-    is_own: bool
     is_input: bool = True
+
+    @property
+    def is_from_documents(self) -> bool:
+        """Whether these are the keywords that a model made of the documents."""
+        if self.is_input:
+            return bool(topic_model(self.labels)) and self.column != CUSTOM_NAMES
+        return self.name == "Representation" or bool(keys_like(KEYWORDS, [self.name]))
 
 
 def label_sources(
@@ -44,22 +48,15 @@ def label_sources(
     notes: list[str],
 ) -> list[LabelSource]:
     """The sets that the user gave; or else the model's own; or those in the documents' columns."""
-    if labels is None and model is None:
-        own = ((t.columns[1], t, role == "keywords") for role, t in columns.items())
-        return [
-            LabelSource(name, t, name, is_own or name in _BERTOPIC_KEYWORDS, False)
-            for name, t, is_own in own
-        ]
-    sets = _named_sets(model.given if labels is None and model else labels, clusters)
-    sources = [
-        LabelSource(name, x, column, bool(topic_model(x)) and column != CUSTOM_NAMES)
-        for name, x in sets.items()
-    ]
-    if labels is None and model and not column and CUSTOM_NAMES in (others := model.other_labels()):
-        if others[CUSTOM_NAMES] is None:
-            notes.append(stale_labels(CUSTOM_NAMES))
-        else:
-            sources.append(LabelSource(CUSTOM_NAMES, model.given, CUSTOM_NAMES, False, False))
+    if labels is not None:
+        return [LabelSource(name, x, column) for name, x in _named_sets(labels, clusters).items()]
+    if model is None:
+        return [LabelSource(name, table, name, False) for name, table in columns.items()]
+    sources = [LabelSource("labels", model.given, column)]
+    if not column and (names := model.other_labels().get(CUSTOM_NAMES, {})) is None:
+        notes.append(stale_labels(CUSTOM_NAMES))
+    elif not column and names:
+        sources.append(LabelSource(CUSTOM_NAMES, model.given, CUSTOM_NAMES, False))
     return sources
 
 

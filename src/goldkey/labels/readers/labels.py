@@ -23,6 +23,10 @@ from goldkey.topic_models.adapters import topic_model
 _MOST_NOTES = 8
 
 
+def _is_wrapped(source: LabelInput) -> bool:
+    return lists.wrapper_key(source.data) is not None and source.table is None
+
+
 def _read_wrapped(source: LabelInput) -> Clusters:
     """OCTIS's output, and any other dict that keeps the topics under one key."""
     if (key := lists.wrapper_key(source.data)) is None:
@@ -37,7 +41,7 @@ FORMATS: tuple[Format[LabelInput, Callable[[LabelInput], Clusters]], ...] = (
     Format("gensim", printouts.is_gensim, printouts.read_gensim),
     Format("printed-columns", printouts.is_printed_columns, printouts.read_printed_columns),
     Format("topic-lines", topic_lines.is_topic_lines, topic_lines.read_topic_lines),
-    Format("octis", lambda source: lists.wrapper_key(source.data) is not None, _read_wrapped),
+    Format("octis", _is_wrapped, _read_wrapped),
     Format("matrix", word_tables.is_matrix, word_tables.read_matrix),
     Format("topic-columns", word_tables.is_topic_columns, word_tables.read_topic_columns),
     Format("word-rows", word_tables.is_word_rows, word_tables.read_word_rows),

@@ -14,9 +14,9 @@ from goldkey.labels.readers.source import Clusters, LabelInput, is_container
 from goldkey.labels.readers.table import read_table
 from goldkey.labels.readers.values import clusters_of, is_weights
 from goldkey.tables.names import column_key
-from goldkey.topic_models.adapters import TopicModel
+from goldkey.topic_models.adapters import TopicModel, stale_labels
 
-_WRAPPER_KEYS = ("topics", "clusters", "categories")
+_WRAPPER_KEYS = ("topics", "clusters", "categories", "labels")
 _ID_PREFIX = re.compile(rf"(?i)({TOPIC_WORD}[ _#]*+)?(-?\d{{1,9}})(?:(?=_)|[\s:,.)-]++)")
 
 
@@ -37,13 +37,6 @@ def read_model(source: LabelInput, model: TopicModel) -> Clusters:
     return clusters_of(source, topics.items(), name)
 
 
-def stale_labels(name: str) -> str:
-    return (
-        f"the model's topics have changed since it got its {quoted(name)}, which no longer "
-        "matches them; set it again, as with set_topic_labels() or update_topics()"
-    )
-
-
 def read_lists(source: LabelInput) -> Clusters:
     data = source.data
     if hasattr(data, "fit") or getattr(getattr(data, "dtype", None), "kind", "") == "f":
@@ -59,19 +52,19 @@ def read_lists(source: LabelInput) -> Clusters:
         raise InputError(f"{source.name}: {unfitted[0]} has no topics; fit it first")
     if values and all(isinstance(value, ClusterLabels) for value in values):
         return {cluster_id(key): value for key, value in entries}
-    if (
-        values
-        and all(isinstance(value, Mapping) for value in values)
-        and any(map(_has_fields, values))
-    ):
-        # Records by id, such as `{"0": {"words": […], "size": 9}}`, are the rows of a table.
-        records = [{**fields, "cluster": key} for key, fields in entries]
-        return read_table(replace(source, given=records, cluster_column="cluster"))
-    return clusters_of(source, entries)
-
-
-def _has_fields(value: Mapping[Any, Any]) -> bool:
-    return not is_weights(value) and not all(map(topic_number, value))
+    records = [x for x in values if isinstance(x, Mapping) and not is_weights(x)]
+    if not records or all(map(topic_number, records[0])):
+        return clusters_of(source, entries)
+    if not source.label_column and "labels" in records[0] and not topic_number(entries[0][0]):
+        raise InputError(
+            f"{source.name}: {quoted(entries[0][0])} may be a whole run; give each run on its own, "
+            f"or if it is a cluster, {option('label_column', 'labels')}"
+        )
+    # Records by id, such as `{"0": {"words": […], "size": 9}}`, are the rows of a table.
+    rows = [
+        {**(x if isinstance(x, Mapping) else {"": x}), "cluster": str(key)} for key, x in entries
+    ]
+    return read_table(replace(source, given=rows, cluster_column="cluster"))
 
 
 def _with_ids(source: LabelInput, entries: list[Any]) -> list[Any]:
@@ -84,9 +77,8 @@ def _with_ids(source: LabelInput, entries: list[Any]) -> list[Any]:
             f"{source.name}: {quoted(entries[0])} is one word with its weight; "
             "give a list of these for each cluster"
         )
-    if _are_pairs(entries, str, list | tuple | Mapping):
-        return entries
-    if _are_pairs(entries, str, str) and all(topic_number(key) for key, _ in entries):
+    is_numbered = _are_pairs(entries, str, str) and all(topic_number(key) for key, _ in entries)
+    if is_numbered or _are_pairs(entries, str, list | tuple | Mapping):
         return entries
     if _are_pairs(entries, list, Real):  # gensim's top_topics adds the coherence.
         source.notes.append(f"{source.name} has no ids, so its topics are numbered in their order")
@@ -96,11 +88,8 @@ def _with_ids(source: LabelInput, entries: list[Any]) -> list[Any]:
 
 def _are_pairs(entries: Sequence[Any], first: Any, second: Any) -> bool:
     are_two = all(isinstance(entry, tuple | list) and len(entry) == 2 for entry in entries)
-    return (
-        are_two
-        and any(entries)
-        and all(isinstance(a, first) and isinstance(b, second) for a, b in entries)
-    )
+    are_pairs = are_two and all(isinstance(a, first) and isinstance(b, second) for a, b in entries)
+    return are_pairs and bool(entries)
 
 
 def numbered(source: LabelInput, values: Sequence[Any]) -> list[tuple[Any, Any]]:

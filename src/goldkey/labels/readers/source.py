@@ -95,7 +95,7 @@ class LabelInput:
             return file.table(header=True, ragged=True) if is_heading else table
         if not table.header_is_guess or self.format == "table" or _names_roles(table):
             return table
-        return replace(_below_titles(file.table(header=False, ragged=True)), header_is_guess=True)
+        return replace(_below_title(file.table(header=False, ragged=True)), header_is_guess=True)
 
     def _is_table(self, data: Any) -> bool:
         """A frame, records or columns; not labels by cluster, where one may be called "topic"."""
@@ -125,25 +125,22 @@ class LabelInput:
         self.notes.append(f"{self.name}, line {line_number}: read {quoted(line)} as a title")
 
 
-def _below_titles(table: Table) -> Table:
+def _below_title(table: Table) -> Table:
     """With no header to stand above, a lone word is a short topic, and a lone phrase a title."""
-    first, second = (table.cells(column) for column in table.columns[:2])
-    are_words = not any(" " in cell for cell in second)
-    if (
-        len(table) > 1
-        and not second[0]
-        and (first[0].endswith(":") or (" " in first[0] and are_words))
-    ):
-        note = f"{table.where(0)}: read {quoted(first[0])} as a title"
-        return _below_titles(replace(table.take(slice(1, None)), notes=(*table.notes, note)))
-    return table
+    first, *others = (
+        [*filter(None, row)] for row in zip(*map(table.cells, table.columns), strict=True)
+    )
+    if len(first) > 1 or " " not in first[0] or min(map(len, others), default=0) < 3:
+        return table
+    note = f"{table.where(0)}: read {quoted(first[0])} as a title"
+    return replace(table.take(slice(1, None)), notes=(*table.notes, note))
 
 
 def _names_roles(table: Table) -> bool:
     """One known name is not enough among many words, since a topic may hold the word "label"."""
     ids = [table.sample(column) for column in filter(is_id_name, table.columns)]
     labels = [table.sample(column) for column in filter(is_label_name, table.columns)]
-    if len(table.columns) == 2 or not len(table):
+    if len(table.columns) <= max(2, len(ids + labels) + 1) or not len(table):
         return bool(ids or labels)
     has_lists = any(map(are_lists, labels)) or any(" " in "".join(cells) for cells in ids + labels)
     return bool(ids and labels) and (has_lists or 2 * len(set(ids[0])) <= len(ids[0]))

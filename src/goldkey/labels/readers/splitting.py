@@ -4,7 +4,6 @@ A name that is cut up scores far worse than a list that is left whole, so doubt 
 """
 
 import re
-from collections import Counter
 from collections.abc import Callable, Collection, Iterable
 from statistics import median_low
 
@@ -43,9 +42,10 @@ def keyword_splitter(texts: Collection[str], fewest_words: int = 4) -> Split | N
     lengths = [len(text.split()) for text in texts]
     usual = median_low(lengths)
     # A program gives each topic as many words, unless a few topics run short.
-    is_even = max(Counter(lengths).values()) >= 0.8 * len(lengths)
-    if most(text[0].isupper() or bool(_LINKING_WORD.search(text)) for text in texts):
-        return str.split if is_even and usual >= _USUAL_KEYWORDS else None
+    is_even = _nearly_all([length == usual for length in lengths])
+    if _nearly_all([text[0].isupper() or _LINKING_WORD.search(text) for text in texts]):
+        is_no_chance = len(set(lengths)) == 1 and min(usual, len(texts)) >= _USUAL_KEYWORDS // 2
+        return str.split if is_no_chance or (is_even and usual >= _USUAL_KEYWORDS) else None
     return str.split if usual >= (fewest_words if is_even else _LONGER_THAN_A_NAME) else None
 
 
@@ -57,7 +57,7 @@ def known_splitter(texts: Collection[str]) -> Split:
 
 def are_lists(texts: Collection[str]) -> bool:
     """Whether a column's cells each hold several labels, in any form."""
-    if most(text[0] in "[({" or GENSIM_TERM.match(text) for text in texts):
+    if most(text[0] + text[-1] in ("[]", "()", "{}") or GENSIM_TERM.match(text) for text in texts):
         return True
     return bool(texts) and keyword_splitter(texts) is not None
 
@@ -69,6 +69,10 @@ def _keywords_in(text: str, mark: re.Pattern[str]) -> int:
     opens_long = ": " in parts[0] or len(parts[0].split()) > _LONGEST_KEYWORD + 1
     is_phrase = opens_long or _CONJUNCTION.search(parts[-1])
     return len(parts) if is_short and not is_phrase else 0
+
+
+def _nearly_all(verdicts: Collection[object]) -> bool:
+    return sum(map(bool, verdicts)) >= 0.8 * len(verdicts)
 
 
 def most(verdicts: Iterable[object]) -> bool:

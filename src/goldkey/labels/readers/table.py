@@ -16,13 +16,13 @@ from goldkey.tables.numbers import is_number
 from goldkey.tables.roles import Role, assign
 from goldkey.tables.table import Table
 
-_MODELS_TOPIC = re.compile(rf"\w+ {headings.TOPIC_WORD}(?: id| number| num)?")
+_MODELS_TOPIC = re.compile(r"\w+ (?:topic|cluster)(?: id| number| num)?|(?:\w+ )?label")
 _SLICE = re.compile(r"\b(?:time\w*|date|year|month|week|day|period|slice|bin|class)\b")
 _RUN = re.compile(r"\b(?:run|model|method|algorithm|seed|k|(?:n|num|of) (?:topic|cluster)s)\b")
 _RANK = re.compile(r"\b(?:rank|position)\b")
 _COUNT = re.compile(r"\b(?:freq\w*|count)\b")
 _WEIGHT = re.compile(
-    r"\b(?:weight|score|beta|phi|prob\w*|importance|relevance|c?(?:tf)?idf|value)\b"
+    r"\b(?:weight|score|beta|phi|prob\w*|importance|relevance|c?(?:tf)?idf|^value)\b"
 )
 
 
@@ -40,7 +40,7 @@ def read_table(source: LabelInput) -> Clusters:
     labels = assign(table, [role], {role.option: given}, [names])[role.option]
     source.columns["label"] = labels
     ids, key = row_ids(table, names), column_key(labels)
-    if names is None and labels not in lists and not headings.NAME.fullmatch(key):
+    if not (names or labels in lists or headings.NAME.fullmatch(key) or table.columns == [labels]):
         raise InputError(
             f"{table.name} does not say whose labels these are; add a cluster column, "
             f"or give {option('cluster_column')} one of {listed(table.columns)}"

@@ -102,9 +102,8 @@ def _topics(source: LabelInput, pattern: re.Pattern[str]) -> dict[str, Fields]:
             line = _BULLET.sub("", line)
         above = [text for _, text in fields.get(name, [])]
         named = _FIELD.fullmatch(line)
-        # `tea: 0.3` is a word with its weight, unless a whole list came before it.
-        is_after_list = len(above) == 1 and _holds_several(above[0])
-        if named and (is_after_list or not _STARTS_WITH_WEIGHT.match(named[2])):
+        # `tea: 0.3` is a word with its weight, unless a line without a weight came before it.
+        if named and (not _STARTS_WITH_WEIGHT.match(named[2]) or (above and ":" not in above[0])):
             name, line = named[1], named[2]
         elif not heading and not name and _is_name_above_words(above, line):
             fields["Name"] = fields.pop("")

@@ -173,7 +173,7 @@ def _entry(entry: Any, where: str) -> Weighted:
         words.pop()
     if len(words) != 1:
         raise InputError(f"{where}: {quoted(entry)} must be a label, or a label with its weight")
-    return words[0], next((float(part) for part in parts if _is_fraction(part)), None)
+    return words[0], next((float(part) for part in parts[::-1] if isinstance(part, Real)), None)
 
 
 def is_weights(value: Any) -> bool:

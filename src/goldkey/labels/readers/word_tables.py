@@ -74,7 +74,9 @@ def read_topic_columns(source: LabelInput) -> Clusters:
     }
     if table.has_header:
         source.columns["cluster"] = tuple(topics.values())
-    return clusters_of(source, ((n, _words(source, table.cells(c))) for n, c in topics.items()))
+    cells = map(table.cells, topics.values())  # A single row may hold whole lists.
+    lists = (some[0] if len(table) == 1 else _words(source, some) for some in cells)
+    return clusters_of(source, zip(topics, lists, strict=True))
 
 
 def is_word_rows(source: LabelInput) -> bool:
@@ -106,13 +108,14 @@ def read_word_rows(source: LabelInput) -> Clusters:
         _refuse_other_text(source, lines)
     # Programs write no space after a CSV's comma, so such a comma may be part of a name.
     is_typed = ", " in source.opening and not re.search('[\t"]', source.opening)
-    if not names and not series and (len(columns) == 1 or is_typed or ": " in rows[0][0]):
-        return clusters_of(source, numbered(source, lines), fewest_words=3)
+    ids = [headings.topic_number(cluster) or cluster for cluster in row_ids(table, names)]
+    if not series and (len(columns) == 1 or is_typed or ": " in lines[0].partition(",")[0]):
+        entries = zip(ids, lines, strict=True) if names else numbered(source, lines)
+        return clusters_of(source, entries, fewest_words=3)
     if names in (None, table.index_column) and not _WORD_STEM.fullmatch(stem):
         _refuse_doubtful_rows(source, _table_of_words(source), rows, names)
     if table.has_header:
         source.columns["label"] = tuple(columns)
-    ids = [headings.topic_number(cluster) or cluster for cluster in row_ids(table, names)]
     lists = [_words(source, row) for row in rows]
     return clusters_of(source, merge_rows(source, table, ids, lists, columns).items())
 
