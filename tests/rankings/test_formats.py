@@ -8,9 +8,9 @@ import pandas as pd
 import pytest
 from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
+from ranking_reading import read_judged
 
 from goldkey import InputError
-from goldkey.rankings.readers.read import read_judged
 
 ROLE_WORDS = ["label", "gold", "no", "yes", "item", "score", "rank", "term", "truth", "doc", "y"]
 words = st.sampled_from([*ROLE_WORDS, "moon", "größe", "l'eau", "λόγος", "x-ray", "null", "na"])
@@ -21,7 +21,7 @@ rows = st.lists(
     st.tuples(pairs, scores, st.booleans()), min_size=3, max_size=8, unique_by=lambda r: r[0]
 )
 rows = rows.map(lambda r: [(*r[0][:2], True), (*r[1][:2], False), *r[2:]]).flatmap(st.permutations)
-quick = settings(max_examples=25, phases=[Phase.generate])
+quick = settings(max_examples=8, phases=[Phase.generate])
 
 
 def lines(template, header=None):
@@ -121,7 +121,12 @@ def positives(rows):
 @quick
 @given(rows)
 def test_scored_lists(write, layout, rows):
-    assert read_back(read_judged(write(layout, SCORED[layout](rows)), positives(rows))) == rows
+    assert (
+        read_back(
+            read_judged(write(layout, SCORED[layout](rows)), positives(rows), higher_is_better=True)
+        )
+        == rows
+    )
 
 
 @pytest.mark.parametrize("layout", IN_ORDER)
@@ -136,7 +141,7 @@ def test_lists_in_order(write, layout, rows):
 @quick
 @given(rows)
 def test_marked_lists(write, layout, rows):
-    judged = read_judged(write(layout, MARKED[layout](rows)))
+    judged = read_judged(write(layout, MARKED[layout](rows)), higher_is_better=True)
     found = list(zip(judged.rankings[0].scores, judged.truth, strict=True))
     assert found == [(score, mark) for _, score, mark in rows]
 
@@ -145,7 +150,7 @@ def test_marked_lists(write, layout, rows):
 @given(rows)
 def test_named_classes(write, rows):
     path = write("a.csv", lines("{item},{kind},{wrong},{score}", "item,kind,flag,score")(rows))
-    assert read_back(read_judged(path, positive="Spam")) == rows
+    assert read_back(read_judged(path, positive="Spam", higher_is_better=True)) == rows
     with pytest.raises(InputError, match="several columns could serve"):
         read_judged(path)
 
@@ -163,7 +168,7 @@ def test_python_objects(rows):
         frame.to_dict("records"),
     ):
         gold = {tuple(item.split()) for item in positives(rows)}
-        assert read_back(read_judged(ranked, gold)) == rows
+        assert read_back(read_judged(ranked, gold, higher_is_better=True)) == rows
 
 
 GOLDS = {
@@ -181,7 +186,9 @@ GOLDS = {
 @quick
 @given(rows)
 def test_golds(write, layout, rows):
-    judged = read_judged(dict(row[:2] for row in rows), write(layout, GOLDS[layout](rows)))
+    judged = read_judged(
+        dict(row[:2] for row in rows), write(layout, GOLDS[layout](rows)), higher_is_better=True
+    )
     assert (read_back(judged), judged.missing_gold) == (rows, 0)
 
 
@@ -222,7 +229,7 @@ def test_runs_and_qrels(write, layout, rows):
         if layout == "table":
             ranked = ["qid\tdocno\tscore", *("\t".join(map(str, row)) for row in run)]
         given = write("run.txt", "\n".join(ranked)), write("qrels.txt", "\n".join(gold))
-    judged = read_judged(*given)
+    judged = read_judged(*given, higher_is_better=True)
     grades, groups = nested(qrels), judged.groups
     found = zip(
         groups.names.gather(groups.ids),

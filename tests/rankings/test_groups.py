@@ -31,6 +31,10 @@ def scored(lists):
     return {q: {item: -float(rank) for rank, item in enumerate(x)} for q, x in lists.items()}
 
 
+def matches(lists, qrels):
+    return any(set(docs) & set(qrels.get(query, ())) for query, docs in lists.items())
+
+
 def sample(groups=30, size=20):
     random = np.random.default_rng(0)
     truth = np.tile(np.arange(size) < 4, groups)
@@ -44,7 +48,7 @@ def sample(groups=30, size=20):
 @given(RUNS, QRELS)
 def test_figures_equal_pytrec_evals(lists, qrels):
     pytrec_eval = pytest.importorskip("pytrec_eval")
-    assume(set(lists) & set(qrels) and any(any(grades.values()) for grades in qrels.values()))
+    assume(matches(lists, qrels) and any(any(grades.values()) for grades in qrels.values()))
     theirs = pytrec_eval.RelevanceEvaluator(qrels, set(TREC_NAMES.values())).evaluate(scored(lists))
     result = evaluate_ranking(scored(lists), qrels, at=5)
     rows = {row["group"]: row for row in result.group_table().iter_rows(named=True)}
@@ -57,7 +61,7 @@ def test_figures_equal_pytrec_evals(lists, qrels):
 @given(RUNS, RUNS, QRELS)
 def test_a_run_does_not_depend_on_the_runs_beside_it(mine, other, qrels):
     qrels = {query: {**grades, "d0": 1} for query, grades in qrels.items()}
-    assume(set(mine) & set(qrels) and set(other) & set(qrels))
+    assume(matches(mine, qrels) and set(other) & set(qrels))
     alone, beside = (
         evaluate_ranking(runs, qrels, missing="count", at=5).rankings[-1]
         for runs in (scored(mine), {"other": scored(other), "mine": scored(mine)})
@@ -160,6 +164,7 @@ def test_tied_runs_equal_pytrec_evals(first, second, other, grades):
     pytrec_eval = pytest.importorskip("pytrec_eval")
     qrels = {"1": {**grades, "d2": 1}, "2": {"z": 2, "d1": 1}}
     run = {"1": first, "2": second}
+    assume(matches(run, qrels))
     theirs = pytrec_eval.RelevanceEvaluator(qrels, set(TREC_NAMES.values())).evaluate(run)
     runs = {"a": run, "b": {"1": other}}
     table = evaluate_ranking(runs, qrels, at=5).group_table().filter(ranking="a")

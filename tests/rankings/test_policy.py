@@ -42,10 +42,10 @@ def test_ties(table):
 
 
 def test_direction_is_never_guessed(table):
-    result = table([1] * 5 + [0] * 5, list(range(10)))
+    result = table([1] * 5 + [0] * 5, [1, 0, *range(2, 10)])
     assert result.best.auc == 0
     assert "lower_is_better=True" in result.notes[0]
-    noise = table([1, 0, 1, 0, 0, 1, 1, 0, 1, 0], list(range(10)))
+    noise = table([1, 0, 1, 0, 0, 1, 1, 0, 1, 0], list(range(10)), higher_is_better=True)
     assert (noise.best.auc, noise.notes) == (0.44, ())
     told = table([1, 1, 0, 0], [1, 2, 3, 4], lower_is_better=True).best
     assert (told.auc, told.best_f1.threshold) == (1, 2)
@@ -151,7 +151,7 @@ def test_how_items_match():
 
 def test_items_that_a_marked_gold_omits_are_unjudged(write):
     found = evaluate_ranking(
-        list("xabc"), write("gold.csv", "item,gold\na,Y\nb,N\nc,no\nd,N\n")
+        list("xabc"), write("gold.csv", "item,gold\na,Y\nb,N\nc,no\nd,N\n"), unjudged="drop"
     ).best
     assert (found.items, found.unjudged, found.missing_gold, found.auc) == (3, 1, 0, 1)
 

@@ -2,14 +2,13 @@
 
 import json
 
-import numpy as np
 import pandas as pd
 import polars as pl
 import pytest
+from ranking_reading import read_judged
 
 from goldkey import InputError, find_collocations, roc_auc
 from goldkey.rankings.items import Keys
-from goldkey.rankings.readers.read import read_judged
 
 
 def auc(judged):
@@ -20,7 +19,7 @@ def auc(judged):
     ("ranked", "gold", "options", "expected"),
     [
         ("predicted.csv", None, {"positive": "spam"}, (6, 3, 1)),
-        ("list.txt", "graded.csv", {}, (6, 3, 2 / 3)),
+        ("list.txt", "graded.csv", {"unjudged": "drop"}, (6, 3, 2 / 3)),
         ("percent.csv", "gold.txt", {}, (6, 3, 1)),
         ("comma.txt", None, {}, (6, 3, 1)),
         ("pandas01.csv", "gold.txt", {}, (6, 3, 1)),
@@ -68,7 +67,10 @@ def test_whole_numbers_are_scores_unless_they_are_part_of_the_items(write):
     assert auc(read_judged(write("a.txt", "a b 1\nc d 30\ne f 2"), ["c d"])) == 1
     assert auc(read_judged(write("a.txt", "  1 a b\n 30 c d\n  2 e f"), ["c d"])) == 1
     assert auc(read_judged(write("a.txt", "a 3 N\nb 30 Y\nc 2 N"))) == 1
-    assert auc(read_judged(write("a.txt", "Apollo 11\nArea 51\nRoute 66"), ["Apollo 11"])) == 1
+    names = write("a.txt", "Apollo 11\nArea 51\nRoute 66")
+    with pytest.raises(InputError, match="format='items'"):
+        read_judged(names, ["Apollo 11"])
+    assert auc(read_judged(names, ["Apollo 11"], format="items")) == 1
     assert auc(read_judged(write("a.txt", "doc 1 Y\ndoc 2 N\ndoc 3 N"))) == 1
     assert auc(read_judged(["web 2.0", "web"], write("gold.txt", "web 2.0"))) == 1
 
@@ -94,7 +96,7 @@ def test_lists_are_never_pooled_unasked(column, item, has_gold, rows):
     gold = frame.filter(truth=1).select(column, item) if has_gold else None
     ranked = frame.drop("truth") if has_gold else frame
     with pytest.raises(InputError, match=f"group='{column}'"):
-        read_judged(ranked, gold)
+        read_judged(ranked, gold, item=item if has_gold else None)
     judged = read_judged(ranked, gold, group=column)
     assert judged.truth.tolist() == [row[3] == 1 for row in rows]
     assert judged.groups.positives.tolist() == [1, 1]
@@ -124,8 +126,9 @@ def test_keyphrases_by_document_in_dicts():
         {"A": ["x", "Y"], "B": ["y"], "C": ["z"]}, {"A": {"y", "w"}, "B": ["x"], "D": ["x"]}
     )
     groups = judged.groups
-    assert judged.truth.tolist() == [False, True, False, False]
-    assert (groups.names.to_list(), groups.positives.tolist()) == (["A", "B", "C"], [2, 1, 0])
+    assert judged.truth.tolist() == [False, True, False]
+    assert (groups.names.to_list(), groups.positives.tolist()) == (["A", "B"], [2, 1])
+    assert "such as 'z' in 'C'" in judged.notes[0]
     assert (groups.absent.to_list(), judged.missing_gold, judged.is_trec) == (["D"], 2, False)
 
 
@@ -169,7 +172,7 @@ def test_faulty_runs(write, run, message):
         ("a\t2\nb\t0\nc\t1\n", {}, [True, False, True]),
         ("item\tmy view\na\t2\nb\t0\nc\t1\n", {}, [True, False, True]),
         ("item\trel\na\t2\nb\t0\nc\t1\n", {"positive": 2}, [True, False, False]),
-        ("a\tgood\nb\tbad\nd\tbad\n", {"positive": "good"}, [True, False]),
+        ("a\tgood\nb\tbad\nd\tbad\n", {"positive": "good", "unjudged": "drop"}, [True, False]),
         ("term\tfreq\na\t20\nc\t3\n", {}, [True, False, True]),
         (
             "Begriff\tArt\na\tP\nb\tV\nd\tP\ne\tA\nf\tV\ng\tA\nh\tA\ni\tP\n",
@@ -200,7 +203,7 @@ def test_a_published_gold_with_classes_and_no_header(data):
 def test_the_gold_s_own_encoding(write, tmp_path):
     (gold := tmp_path / "gold.txt").write_bytes("café\n".encode("cp1252"))
     ranked = write("a.txt", "café\nthé\n")
-    with pytest.raises(InputError, match="gold_encoding="):
+    with pytest.raises(InputError, match=r"encoding=.*gold\.txt"):
         read_judged(ranked, gold)
     assert auc(read_judged(ranked, gold, gold_encoding="cp1252")) == 1
 
@@ -226,7 +229,7 @@ def test_antconc_s_negative_keywords(write):
 
 def test_strata_and_unjudged_rows():
     ranked = pd.DataFrame({"item": list("abc"), "n": [5, 6, 7], "sim": [0.3, 0.2, 0.1]})
-    judged = read_judged(ranked, {"a": 1, "c": 0}, strata="n")
+    judged = read_judged(ranked, {"a": 1, "c": 0}, strata="n", unjudged="drop")
     assert (judged.strata.name, judged.strata.to_list()) == ("n", [5, 7])
     left = judged.unjudged_rows
     assert (left.items.to_list(), left.rankings[0].scores.tolist()) == (["b"], [0.2])
@@ -316,7 +319,8 @@ def test_a_large_table_reads_as_a_small_one(write, monkeypatch):
 
 @pytest.mark.parametrize("keys", [("a", "b"), ("a", "a")])
 def test_equal_hashes_decide_nothing(monkeypatch, keys):
-    monkeypatch.setattr(Keys, "_hashes", property(lambda self: np.zeros(len(self), np.uint64)))
+    hashes = Keys._hashes.func
+    monkeypatch.setattr(Keys, "_hashes", property(lambda self: hashes(self) * bool(self.seed)))
     judged = read_judged([*keys, "c"], ["c"])
     assert judged.truth.tolist() == [False] * len(set(keys)) + [True]
 
@@ -328,13 +332,15 @@ def test_qrels_of_relevant_documents_alone(write):
 
 def test_marked_word_pairs_beside_single_words(write):
     gold = write("gold.tsv", "full\tmoon\tY\nhot\toven\tN\n")
-    judged = read_judged(["full", "hot oven", "full moon"], gold)
+    judged = read_judged(["full", "hot oven", "full moon"], gold, unjudged="drop")
     assert (judged.items.to_list(), judged.unjudged) == (["hot oven", "full moon"], 1)
 
 
 def test_a_run_that_finds_nothing(write):
-    run, qrels = write("run.txt", "1 Q0 a 1 2.0 t\n"), write("qrels.txt", "1 0 b 1\n")
-    assert "has no positives" in read_judged(run, qrels).notes[0]
+    run, qrels = write("run.txt", "1 Q0 a 1 2.0 t\n"), write("qrels.txt", "1 0 b 1\n1 0 a 0\n")
+    assert read_judged(run, qrels).truth.tolist() == [False]
+    with pytest.raises(InputError, match=r"such as 'a', is among those of .* such as 'b'"):
+        read_judged(run, write("other.txt", "1 0 b 1\n"))
     with pytest.raises(InputError, match="has no positives"):
         read_judged(run, qrels, group="none")
 
@@ -361,15 +367,6 @@ def test_two_parts_of_speech_are_not_marks():
     assert read_judged(["w", "q", "x"], pos).truth.tolist() == [True, False, True]
 
 
-def test_marks_that_a_score_fixes_may_be_a_prediction_of_several_classes():
-    table = {"species": ["cat", "dog", "hen"] * 2, "score": [6, 5, 4, 3, 2, 1]}
-    predicted = {**table, "flag": [1, 1, 0, 0, 0, 0]}
-    with pytest.raises(InputError, match="'flag', 'species'"):
-        read_judged(predicted)
-    assert auc(read_judged(predicted, positive="cat")) == 0.75
-    assert auc(read_judged({**table, "flag": [1, 0, 1, 0, 0, 0]})) == 0.875
-
-
 @pytest.mark.parametrize("content", ["1 a\n2 b\n2 c\n4 d", "0 a\n1 b\n2 c", "a 1\nb 2\nc 3"])
 def test_ranks_may_tie_or_start_at_zero(write, content):
     assert auc(read_judged(write("a.txt", content), ["a"])) == 1
@@ -377,7 +374,7 @@ def test_ranks_may_tie_or_start_at_zero(write, content):
 
 def test_rising_whole_numbers_may_be_ranks_or_scores(write):
     path = write("a.txt", "1 a\n2 b\n5 c\n9 d")
-    with pytest.raises(InputError, match=r"rise from 1 to 9.*lower_is_better"):
+    with pytest.raises(InputError, match=r"rises from 1 to 9.*lower_is_better"):
         read_judged(path, ["a"])
     assert auc(read_judged(path, ["a"], lower_is_better=True)) == 1
 
@@ -395,9 +392,9 @@ def test_a_documents_keyphrases_in_one_cell(separator):
     assert (judged.truth.tolist(), judged.missing_gold) == ([True, False, False, True], 1)
 
 
-def test_an_items_spellings_are_not_its_words():
-    with pytest.raises(InputError, match="several phrases"):
-        read_judged({"A": ["x", "deep net"]}, {"A": [["x"], ["deep net", "DN"]]})
+def test_a_ranked_item_has_one_spelling():
+    with pytest.raises(InputError, match="is not shaped like"):
+        read_judged({"A": [["x"], ["deep net", "DN"]]}, {"A": ["x"]})
 
 
 @pytest.mark.parametrize(
@@ -441,6 +438,6 @@ def test_ordinary_tables_that_look_a_little_like_others(write):
     assert auc(read_judged({**table, "is_term": [1, 0, 1, 0]})) == 0.75
     assert auc(read_judged(table, {"item": list("wy"), "source": list("CC")})) == 0.75
     names = write("a.txt", "Apollo 11 Y\nWindows 95 N\nCatch 22 Y\nfull moon N")
-    assert auc(read_judged(names)) == 0.75
+    assert auc(read_judged(names, format="items")) == 0.75
     with pytest.raises(InputError, match="'d' has no score"):
         read_judged(write("b.txt", "a 11\nb 95\nc 22\nd"), ["b"])

@@ -146,7 +146,7 @@ def test_the_blend_ranks_the_unjudged_items(run, tmp_path):
     frame.select("item", *SCORES).write_csv(tmp_path / "scored.csv")
     frame.select("item", "truth").head(1000).write_csv(tmp_path / "gold.csv")
     options = "--gold", "gold.csv", "--blend", "--save-blend", "a.tsv", "--json"
-    found = json.loads(run("roc", "scored.csv", *options).stdout)
+    found = json.loads(run("roc", "scored.csv", *options, "--unjudged", "drop").stdout)
     assert [ranking["name"] for ranking in found["rankings"]] == [*SCORES, "blend"]
     assert found["blend"]["weights"].keys() == set(SCORES)
     saved = pl.read_csv(tmp_path / "a.tsv", separator="\t")

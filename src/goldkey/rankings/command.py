@@ -1,8 +1,9 @@
 import sys
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-from click import BadParameter, argument, command, option
+from click import BadParameter, UsageError, argument, command, option
 
 from goldkey.display import console, options
 from goldkey.display.outputs import Outputs
@@ -16,15 +17,33 @@ def _numbers(_context: object, _parameter: object, text: str | None) -> list[flo
         raise BadParameter("give numbers with commas between them, such as 5,20,100") from None
 
 
+def _direction(flag: str, help: str) -> Callable[..., Callable[..., Any]]:
+    return option(flag, metavar="[LIST]", is_flag=False, flag_value="*", multiple=True, help=help)
+
+
+def _with_directions(ranked: tuple[str, ...], settings: dict[str, Any]) -> tuple[str, ...]:
+    """A bare flag is for every list. In `roc --lower-is-better a.tsv`, its value is the list."""
+    for key in "lower_is_better", "higher_is_better":
+        ranked = ranked or tuple(name for name in settings[key] if name != "*")
+        settings[key] = "*" in settings[key] or settings[key]
+    if not ranked:
+        raise UsageError("Missing argument 'RANKED...'.")
+    return ranked
+
+
 @command(cls=options.SectionedCommand, short_help="Judge rankings, and test which is better.")
 @argument(
     "ranked",
     nargs=-1,
-    required=True,
     help="Plain lists, tables, TREC runs, or other tools' output. Several are compared.",
 )
 @options.section("Usual options")
-@option("--gold", metavar="FILE|wordnet", help="The right items, if the list has no marks.")
+@option(
+    "--gold",
+    metavar="FILE|wordnet",
+    multiple=True,
+    help="The right items, if the list has no marks; repeat for several annotators.",
+)
 @option("--score", metavar="COL", multiple=True, help="A column of scores; repeat to compare.")
 @option("--group", metavar="COL", help="Column of documents or queries; none pools them.")
 @option(
@@ -46,6 +65,11 @@ def _numbers(_context: object, _parameter: object, text: str | None) -> list[flo
 @option("--plot", metavar="FILE", help="Draw the curves: .png, .svg or .pdf.")
 @options.as_json
 @options.section("What to work out")
+@option(
+    "--unjudged",
+    metavar="negative|sample|drop",
+    help="What the listed items are that a gold with N marks omits.",
+)
 @option(
     "--missing",
     metavar="ignore|count|trec",
@@ -73,14 +97,18 @@ def _numbers(_context: object, _parameter: object, text: str | None) -> list[flo
     help="The mark of the right items, if it is not such as Y or 1.",
 )
 @option("--item", metavar="COL", multiple=True, help="The column of items; repeat to join words.")
-@option("--lower-is-better", is_flag=True, help="Low scores rank first, as p-values do.")
+@_direction("--lower-is-better", "Low scores rank first: in every list, or in this file or column.")
+@_direction("--higher-is-better", "High scores rank first. The default, unless goldkey asks.")
+@option("--stem", is_flag=True, help="Match items by their stems, as keyphrases are scored.")
+@option("--language", metavar="CODE", help="Of the items.", show_default="with --stem, identified")
 @option("--exact", is_flag=True, help="Match items letter for letter.")
 @option(
     "--format",
     metavar="NAME",
-    help="Of the ranked files: trec, nsp, antconc, nltk, table or list.",
+    help="Of the ranked files: trec, nsp, antconc, nltk, table, list or items.",
     show_default="detected",
 )
+@options.header
 @options.encoding
 @option("--gold-encoding", metavar="NAME", help="Encoding of the gold file, if it differs.")
 @options.wordnet
@@ -109,7 +137,7 @@ def _numbers(_context: object, _parameter: object, text: str | None) -> list[flo
 @option("--save-blend", metavar="FILE", help="Write the blend's ranking, with the unjudged items.")
 def roc(
     ranked: tuple[str, ...],
-    gold: str | None,
+    gold: tuple[str, ...],
     table: bool,
     everything: bool,
     as_json: bool,
@@ -138,8 +166,9 @@ def roc(
     from goldkey.rankings.views.walk import walk_text
     from goldkey.tables.kinds import EXPORT_SUFFIXES, require_suffix
 
+    ranked = _with_directions(ranked, settings)
     outputs = Outputs(plot, report, export)
-    outputs.check([*ranked, gold, *corpus], also=[save_groups, save_blend])
+    outputs.check([*ranked, *gold, *corpus], also=[save_groups, save_blend])
     require_suffix(save_groups, EXPORT_SUFFIXES)
     require_suffix(save_blend, EXPORT_SUFFIXES)
     if curve and not plot:
@@ -149,8 +178,9 @@ def roc(
     if corpus and not report:
         raise InputError("--corpus has no use without --report FILE.html; add that")
     settings["corpus"] = list(map(Path, corpus)) or None
+    golds = list(map(Path, gold)) if len(gold) > 1 else next(iter(gold), None)
     with console.showing_progress() as progress:
-        result = evaluate_ranking(list(map(Path, ranked)), gold, progress=progress, **settings)
+        result = evaluate_ranking(list(map(Path, ranked)), golds, progress=progress, **settings)
     if save_groups:
         export_table(result.group_table(), save_groups)
     if save_blend:

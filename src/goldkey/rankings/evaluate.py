@@ -24,7 +24,9 @@ from goldkey.rankings.metrics import (
 )
 from goldkey.rankings.over_groups import GroupStudy
 from goldkey.rankings.over_items import ItemStudy
+from goldkey.rankings.readers.direction import direction_signature
 from goldkey.rankings.readers.read import GoldInput, RankedInput, read_judged
+from goldkey.rankings.readers.source import ListOptions
 from goldkey.rankings.result import GroupFigures, RankingFigures, RankingResult, Stratum
 from goldkey.rankings.strata import strata_of, within
 from goldkey.rankings.study import Measured, RankingOptions, Study
@@ -33,6 +35,7 @@ from goldkey.signature import signature
 from goldkey.stats.steps import ratio
 from goldkey.tables.defaults import ENCODING
 from goldkey.tables.files import FilePath
+from goldkey.tables.options import Encoding, HasHeader
 
 _FEWEST_RESAMPLES, _MOST_RESAMPLES = 100, 10_000
 _MOST_PAIRS_IN_STRATA = 20_000
@@ -48,7 +51,11 @@ def evaluate_ranking(
     score: str | Iterable[str] | None = None,
     item: str | Iterable[str] | None = None,
     group: str | None = None,
-    lower_is_better: bool = False,
+    lower_is_better: bool | str | Iterable[str] = False,
+    higher_is_better: bool | str | Iterable[str] = False,
+    unjudged: str | None = None,
+    stem: bool = False,
+    language: str | None = None,
     by: str | None = None,
     at: int | Iterable[int] | None = None,
     show: str | Iterable[str] | None = None,
@@ -63,7 +70,8 @@ def evaluate_ranking(
     seed: int = defaults.SEED,
     wordnet: FilePath | None = None,
     format: str | None = None,
-    encoding: str = ENCODING,
+    header: HasHeader = None,
+    encoding: Encoding = ENCODING,
     gold_encoding: str | None = None,
     corpus: FilePath | Iterable[Any] | None = None,
     progress: Progress = silent,
@@ -74,12 +82,20 @@ def evaluate_ranking(
         ranked: A path, a data frame, items in order, a dict from item to score, a dict of those
             by query, or what `find_collocations` returns; or several, in a list or by name.
         gold: The right items, the path of their file, a dict of grades by query, or "wordnet".
+            A list of files or frames holds the marks of several annotators.
         truth: The column of marks, or the marks themselves, one for each row.
         positive: The mark, or marks, that mean an item is right, if they are not such as Y or 1.
         score: The column of scores, or several to compare.
         item: The column of items, or several whose words are joined.
         group: The column of documents or queries. Each has its own list, and figures are means.
-        lower_is_better: Low scores rank first, as p-values do.
+        lower_is_better: Low scores rank first, as p-values do: in every ranking, or in those
+            that it names by file or column.
+        higher_is_better: The same for high scores. It is the default, so it is needed only
+            where goldkey asks.
+        unjudged: What the listed items are that a gold with negative marks omits: "negative";
+            the rest of a random "sample", so that the figures are estimated; or to "drop".
+        stem: Match items by their stems: Porter's for English, else Snowball's.
+        language: The code of the items' language, such as "de". With `stem`, None identifies it.
         by: The figure that orders the leaderboard and is tested, such as "ap", "p@100" or
             "ndcg@10". None is the AUC; with groups or without negatives, AP.
         at: The lengths n for figures of the top n. None is 10, 100 and 1,000; with groups also 5.
@@ -97,7 +113,8 @@ def evaluate_ranking(
         seed: For those permutations, and for the blend's folds.
         wordnet: The folder of WordNet's data, if it is in no usual place.
         format: The format of the ranked files, if their structure does not tell.
-        encoding: The encoding of the input files.
+        header: Whether the ranked tables have a header; or a dict of that by file.
+        encoding: The encoding of the input files; or a dict of that by file.
         gold_encoding: That of the gold file, if it differs.
         corpus: Paths or texts in which the report shows false positives. A result of
             `find_collocations` brings its own.
@@ -125,9 +142,7 @@ def evaluate_ranking(
     chosen = next(iter(shown), None) if by is None else named_column(by, max_fpr, "by")
 
     find_lines = line_finder(corpus, ranked, encoding)
-    judged = read_judged(
-        ranked,
-        gold,
+    reading = ListOptions(
         truth=truth,
         score=score,
         item=item,
@@ -135,14 +150,19 @@ def evaluate_ranking(
         strata=strata,
         positive=positive,
         lower_is_better=lower_is_better,
+        higher_is_better=higher_is_better,
+        unjudged=unjudged,
+        stem=stem,
+        language=language,
         exact=exact,
         format=format,
+        header=header,
         encoding=encoding,
         gold_encoding=gold_encoding,
         wordnet=wordnet,
         every_score=blend,
-        progress=progress,
     )
+    judged = read_judged(ranked, gold, reading, progress)
     if gold is None and judged.grades is None and judged.truth.all():
         raise InputError(
             "the marks have no negatives: every item is positive; "
@@ -169,9 +189,10 @@ def evaluate_ranking(
             )
     signed = signature(
         "roc",
-        direction="lower" if lower_is_better else "higher",
+        direction=direction_signature(reading),
         missing=missing,
-        match="exact" if exact or judged.is_trec else "folded",
+        match=judged.match,
+        unjudged=judged.unjudged_policy,
         max_fpr=max_fpr,
         group=judged.groups and judged.groups.column,
         resamples=None if judged.groups else resamples,

@@ -1,208 +1,202 @@
 """Joining lists to each other and to their gold, so that every ranking orders the same items."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import numpy as np
 import polars as pl
 
 from goldkey.arrays import Array, Bools
-from goldkey.errors import InputError, counted, quoted
-from goldkey.rankings.item_list import ItemList, united, without_repeats
-from goldkey.rankings.items import Keys, item_keys
-from goldkey.rankings.judged import Groups, Judged, Unjudged
-from goldkey.rankings.matching import gold_matches
+from goldkey.errors import InputError, counted, option, quoted
+from goldkey.rankings.item_list import ItemList, union_of, united, without_repeats
+from goldkey.rankings.items import folded
+from goldkey.rankings.judged import NO_VOTE, Groups, Judged, Unjudged
+from goldkey.rankings.matching import Matching, respelled
+from goldkey.rankings.stems import require_unstemmed
 from goldkey.signature import digest
 
-
-@dataclass(frozen=True, eq=False)
-class Gold:
-    rows: ItemList
-    """With no marks, every row is a positive. With no groups, it serves every group."""
-    entries: pl.Series | None = None
-    """For a lexicon, whose rows are inflected forms, the entry that each belongs to."""
-
-
-@dataclass(frozen=True, eq=False)
-class _Positives:
-    """All of the gold's positives, listed or not."""
-
-    grades: Array
-    group_ids: Array | None
+_FEW = 10
+"""Beside lists that do match the gold, one of so few items may simply have missed it."""
 
 
 def judge(
-    lists: Sequence[ItemList], gold: Gold | None, exact: bool, is_trec: bool = False
+    lists: Sequence[ItemList], golds: Sequence[ItemList], matching: Matching, unjudged: str | None
 ) -> Judged:
-    """With `is_trec`, an item that the gold omits is negative, and such a group is left out."""
+    """With no gold, the lists have their own marks. Several golds are several annotators."""
     notes: list[str] = []
-    names = _group_names([*lists, *([gold.rows] if gold else [])])
-    listed = united([without_repeats(_keyed(x, names, exact), notes) for x in lists], notes)
-    unjudged = None
-    if gold is None:
-        positives, fingerprint = _own_positives(listed), _own_digest(listed)
-    else:
-        standard = without_repeats(_keyed(gold.rows, names, exact), [])
-        listed, is_judged = _marked(listed, standard, exact, is_trec, notes)
-        if is_judged is not None:
-            unjudged = _unjudged(listed.taking(np.flatnonzero(~is_judged)), standard, names, notes)
-            listed = listed.taking(np.flatnonzero(is_judged))
-        positives, fingerprint = _positives(standard), _digest(standard, names)
-        if gold.entries is not None:
-            positives = _lexicon_positives(gold, listed)
-    assert listed.marks is not None
-    truth, is_graded = listed.marks > 0, listed.marks.dtype != bool
-    groups = None if names is None else _groups(listed, positives, names)
-    grades = positives.grades.astype(float) if groups is None else groups.gold_grades
-    missing = len(grades) - int(np.count_nonzero(truth))
+    inputs, names = keyed([*lists, *golds], matching)
+    lists, golds = inputs[: len(lists)], [without_repeats(x, []) for x in inputs[len(lists) :]]
+    for gold in golds:
+        lists = [respelled(listed, gold, matching) for listed in lists]
+    listed = united([without_repeats(listed, notes) for listed in lists], notes)
+    if not golds:
+        return _judged(listed, listed, names, _own_digest(listed), notes)
+
+    gold, votes = _majority(golds) if len(golds) > 1 else (golds[0], None)
+    rows, gold_rows = listed.keys.matches(gold.keys)
+    # Few of a stemmed gold's items can be found as they stand.
+    if str(matching) == "folded" and 2 * len(rows) <= len(gold.items):
+        require_unstemmed(gold.name, gold.keys.items, listed.keys.items, matching.language)
+    _require_matches(listed, gold, rows)
+    marks = np.zeros(len(listed.items), _marks(gold).dtype)
+    marks[rows] = _marks(gold)[gold_rows]
+    is_judged = _judged_rows(listed, gold, rows, unjudged)
+    listed, others = replace(listed, marks=marks), None
+    if not is_judged.all():
+        left = listed.taking(np.flatnonzero(~is_judged))
+        others = Unjudged(left.items, left.rankings, _group_names(left, names))
+        listed = listed.taking(np.flatnonzero(is_judged))
+    if others and unjudged != "sample":
+        notes.append(
+            f"left out {counted(len(others.items), 'item')} that {gold.name} does not judge, "
+            f"such as {quoted(others.items[0])}"
+            + ("" if others.groups is None else f" in {quoted(others.groups[0])}")
+        )
+    if votes is not None:
+        by_row = np.zeros((len(golds), len(marks)), np.int8)
+        by_row[:, rows] = votes[:, gold_rows]
+        votes = by_row[:, is_judged]
+    is_missing = _marks(gold) > 0
+    is_missing[gold_rows] = False
+    missing = gold.taking(np.flatnonzero(is_missing))
+    is_sample = others is not None and unjudged == "sample"
+    return replace(
+        _judged(listed, gold, names, gold_digest(gold, names), notes),
+        unjudged=len(others.items) if others else 0,
+        unjudged_rows=others,
+        inclusion=np.full(len(listed.items), is_judged.mean()) if is_sample else None,
+        votes=votes,
+        missing_names=missing.items,
+        missing_groups=_group_names(missing, names),
+    )
+
+
+def keyed(inputs: Sequence[ItemList], rule: Matching) -> tuple[list[ItemList], pl.Series | None]:
+    """The inputs with their keys, and the groups' names in the order of their first rows."""
+    numbers: dict[str, int] = {}
+    found = []
+    for listed in inputs:
+        ids = None if listed.groups is None else _group_ids(listed.groups, numbers, rule.exact)
+        spellings = rule.spelled(listed.items)
+        found.append(replace(listed, spellings=spellings, groups=None, group_ids=ids))
+    column = inputs[0].groups
+    return found, None if column is None else pl.Series(column.name, list(numbers), pl.String)
+
+
+def _group_ids(groups: pl.Series, numbers: dict[str, int], exact: bool) -> Array:
+    """`numbers` gains the new names. One that folds as another input's does is that group."""
+    runs = groups.rle().struct.unnest().cast({"value": pl.String})  # Rows mostly stand together.
+    own = dict.fromkeys(runs["value"].unique(maintain_order=True).to_list(), 0)
+    new, others = [n for n in own if n not in numbers], [n for n in numbers if n not in own]
+    alike: dict[str, str] = {}
+    if new and others and not exact:
+        by_key = dict(zip(folded(pl.Series(others)), others, strict=True))
+        alike = {n: by_key.get(key, n) for n, key in zip(new, folded(pl.Series(new)), strict=True)}
+    own = {name: numbers.setdefault(alike.get(name, name), len(numbers)) for name in own}
+    ids = runs["value"].replace_strict(own, return_dtype=pl.UInt32)
+    return np.repeat(ids.to_numpy(), runs["len"].to_numpy())
+
+
+def _marks(gold: ItemList) -> Array:
+    return np.ones(len(gold.items), bool) if gold.marks is None else gold.marks
+
+
+def _majority(golds: Sequence[ItemList]) -> tuple[ItemList, Array]:
+    """The items that anyone judged, positive if most say so; and each annotator's votes."""
+    union, places = union_of([replace(gold, marks=None) for gold in golds])
+    votes = np.zeros((len(golds), len(union.items)), np.int8)
+    for own_votes, gold, own in zip(votes, golds, places, strict=True):
+        own_votes[:] = 0 if gold.marks is None else NO_VOTE  # A list of right items omits the rest.
+        own_votes[own] = _marks(gold) > 0
+    is_right = (votes == 1).sum(axis=0) > (votes == 0).sum(axis=0)
+    return replace(union, name="the gold", marks=is_right), votes
+
+
+def _require_matches(listed: ItemList, gold: ItemList, rows: Array) -> None:
+    """A list that the gold knows nothing of was misread more likely than it failed."""
+    for ranking in listed.rankings:
+        held = ranking.held
+        if not len(rows) or (held is not None and not held[rows].any() and held.sum() > _FEW):
+            name, row = (listed.name, 0) if held is None else (ranking.name, int(held.argmax()))
+            ids = listed.group_ids, gold.group_ids
+            if ids[0] is not None and ids[1] is not None and not np.isin(ids[1], ids[0]).any():
+                raise InputError(f"{name} and {gold.name} have no group in common; name them alike")
+            raise InputError(
+                f"{name} has no positives: none of its items, such as {quoted(listed.items[row])}, "
+                f"is among those of {gold.name}{'' if ids[1] is None else ' in the same group'}, "
+                f"such as {quoted(gold.items[len(gold.items) // 2])}; spell them alike"
+            )
+
+
+def _judged_rows(listed: ItemList, gold: ItemList, rows: Array, unjudged: str | None) -> Bools:
+    """Which listed rows count, given the `rows` that the gold has."""
+    is_judged = np.zeros(len(listed.items), bool)
+    is_judged[rows] = True
+    if unjudged in ("drop", "sample"):
+        return is_judged
+    if listed.group_ids is not None and gold.group_ids is not None:
+        # As in trec_eval, an omitted item is negative, and an omitted group is left out.
+        return np.isin(np.arange(listed.group_ids.max() + 1), gold.group_ids)[listed.group_ids]
+    if unjudged is None and not is_judged.all():
+        raise InputError(
+            f"{gold.name} judges {len(rows):,} of the {len(is_judged):,} listed items, and not "
+            f"{quoted(listed.items[int(is_judged.argmin())])}; say what the others are.\n"
+            f"{option('unjudged', 'negative')}: they are wrong; {option('unjudged', 'sample')}: "
+            "the judged ones were drawn at random, so estimate the whole list's figures; "
+            f"{option('unjudged', 'drop')}: leave them out, so that the rest move up"
+        )
+    return np.ones(len(is_judged), bool)
+
+
+def _group_names(rows: ItemList, names: pl.Series | None) -> pl.Series | None:
+    return None if names is None or rows.group_ids is None else names.gather(rows.group_ids)
+
+
+def _judged(
+    listed: ItemList, gold: ItemList, names: pl.Series | None, fingerprint: str, notes: list[str]
+) -> Judged:
+    marks, rows = _marks(listed), np.flatnonzero(_marks(gold))
+    truth, grades = marks > 0, _marks(gold)[rows].astype(float)
+    if not len(rows) or (names is None and not truth.any()):
+        raise InputError(f"{listed.name} has no positives: every judged item is negative")
+    groups = None
+    if names is not None and listed.group_ids is not None:
+        gold_ids = None if gold.group_ids is None else gold.group_ids[rows]
+        groups = _groups(listed.group_ids, gold_ids, grades, names)
+        grades = groups.gold_grades
     return Judged(
-        listed.items,
+        None if listed.items.is_empty() else listed.items,
         truth,
         listed.rankings,
-        missing,
-        len(unjudged.items) if unjudged else 0,
-        fingerprint,
-        notes,
-        grades=listed.marks if is_graded else None,
-        gold_grades=grades if is_graded else None,
+        missing_gold=len(grades) - int(np.count_nonzero(truth)),
+        unjudged=0,
+        gold_digest=fingerprint,
+        notes=notes,
+        grades=None if marks.dtype == bool else marks,
+        gold_grades=None if marks.dtype == bool else grades,
         groups=groups,
-        is_trec=is_trec,
         strata=listed.strata,
-        unjudged_rows=unjudged,
     )
 
 
-def _group_names(inputs: Sequence[ItemList]) -> pl.Series | None:
-    """The groups of all inputs, in the order of their first rows."""
-    runs = [_runs(listed.groups)["value"] for listed in inputs if listed.groups is not None]
-    if not runs or inputs[0].groups is None:
-        return None
-    return pl.concat(runs).unique(maintain_order=True).alias(inputs[0].groups.name)
-
-
-def _runs(groups: pl.Series) -> pl.DataFrame:
-    """A group's rows mostly stand together, so its name need be looked up only once."""
-    return groups.rle().struct.unnest().cast({"value": pl.String})
-
-
-def _keyed(listed: ItemList, names: pl.Series | None, exact: bool) -> ItemList:
-    ids = None
-    if listed.groups is not None and names is not None:
-        runs = _runs(listed.groups)
-        numbers = runs["value"].cast(pl.Enum(names)).to_physical().cast(pl.UInt32)
-        ids = np.repeat(numbers.to_numpy(), runs["len"].to_numpy())
-    keys = None if listed.items is None else Keys(item_keys(listed.items, exact), ids)
-    return replace(listed, keys=keys, groups=None, group_ids=ids)
-
-
-def _marked(
-    listed: ItemList, gold: ItemList, exact: bool, is_trec: bool, notes: list[str]
-) -> tuple[ItemList, Bools | None]:
-    """The list with the gold's marks, and which rows the gold judges; None if it judges all."""
-    assert listed.keys is not None and gold.keys is not None
-    given = np.ones(len(gold.keys), bool) if gold.marks is None else gold.marks
-    if not given.any():
-        raise InputError(f"{gold.name} has no positives; mark at least one item Y")
-    rows, gold_rows = gold_matches(listed, gold, exact)
-    marks = np.zeros(len(listed.keys), given.dtype)
-    marks[rows] = given[gold_rows]
-    is_judged = np.ones(len(marks), bool)
-    if not given.all() and not is_trec:
-        is_judged[:] = False
-        is_judged[rows] = True
-    if listed.group_ids is not None and gold.group_ids is not None:
-        # The lists' groups are numbered first.
-        is_in_gold = np.isin(np.arange(listed.group_ids.max() + 1), gold.group_ids)
-        if not is_in_gold.any():
-            raise InputError(
-                f"{listed.name} and {gold.name} have no group in common; spell their names alike"
-            )
-        if is_trec and not is_in_gold.all():
-            is_judged = is_in_gold[listed.group_ids]
-    if not marks.any():
-        message = f"{listed.name} has no positives: {_no_match(listed, gold, given)}"
-        if not is_trec or listed.group_ids is None:
-            raise InputError(message)
-        notes.append(message)  # A run may find nothing, and then scores 0.
-    return replace(listed, marks=marks), None if is_judged.all() else is_judged
-
-
-def _no_match(listed: ItemList, gold: ItemList, marks: Array) -> str:
-    assert listed.items is not None and gold.items is not None
-    positives = gold.items.filter(marks > 0)
-    within = " in the same group" * (gold.group_ids is not None)
-    return (
-        f"none of its items, such as {quoted(listed.items[0])}, is among those of {gold.name}"
-        f"{within}, such as {quoted(positives[len(positives) // 2])}; spell them alike"
-    )
-
-
-def _unjudged(
-    rows: ItemList, gold: ItemList, names: pl.Series | None, notes: list[str]
-) -> Unjudged:
-    assert rows.items is not None
-    groups = None if names is None or rows.group_ids is None else names.gather(rows.group_ids)
-    notes.append(
-        f"left out {counted(len(rows.items), 'item')} that {gold.name} does not judge, "
-        f"such as {quoted(rows.items[0])}"
-        + ("" if groups is None else f" in {groups.name} {quoted(groups[0])}")
-    )
-    return Unjudged(rows.items, rows.rankings, groups)
-
-
-def _positives(gold: ItemList) -> _Positives:
-    if gold.marks is None:
-        assert gold.items is not None
-        return _Positives(np.ones(len(gold.items)), gold.group_ids)
-    rows = np.flatnonzero(gold.marks)
-    return _Positives(gold.marks[rows], None if gold.group_ids is None else gold.group_ids[rows])
-
-
-def _own_positives(listed: ItemList) -> _Positives:
-    if not len((positives := _positives(listed)).grades):
-        raise InputError(
-            f"{listed.name} has no positives: every item is negative; mark at least one Y"
-        )
-    return positives
-
-
-def _lexicon_positives(lexicon: Gold, listed: ItemList) -> _Positives:
-    """The listed forms, and the entries of the candidates' lengths that have no listed form."""
-    assert (
-        listed.keys is not None and lexicon.entries is not None and lexicon.rows.items is not None
-    )
-    keys, forms, entries = listed.keys.items, lexicon.rows.items, lexicon.entries
-    lengths = keys.str.count_matches(" ", literal=True).unique().implode()
-    possible = entries.str.count_matches(" ", literal=True).is_in(lengths)
-    hits = keys.filter(np.asarray(listed.marks)).unique()
-    found = entries.filter(forms.is_in(hits.implode()))
-    unlisted = entries.filter(possible & ~entries.is_in(found.implode())).n_unique()
-    return _Positives(np.ones(len(hits) + unlisted), None)
-
-
-def _in_every_group(positives: _Positives, group_ids: Array) -> _Positives:
-    groups = np.flatnonzero(np.bincount(group_ids))
-    return _Positives(np.tile(positives.grades, len(groups)), groups.repeat(len(positives.grades)))
-
-
-def _groups(listed: ItemList, positives: _Positives, names: pl.Series) -> Groups:
-    assert listed.group_ids is not None
-    if share_gold := positives.group_ids is None:
-        positives = _in_every_group(positives, listed.group_ids)
-    assert positives.group_ids is not None
+def _groups(ids: Array, gold_ids: Array | None, grades: Array, names: pl.Series) -> Groups:
+    """`gold_ids` and `grades` are those of the gold's positives, listed or not."""
     has_rows = np.zeros(len(names), bool)
-    has_rows[pl.Series(listed.group_ids).rle().struct.field("value").to_numpy()] = True
+    has_rows[pl.Series(ids).rle().struct.field("value").to_numpy()] = True
+    share_gold = gold_ids is None
+    if gold_ids is None:
+        gold_ids = np.flatnonzero(has_rows).repeat(len(grades))
+        grades = np.tile(grades, has_rows.sum())
     renumbered = (has_rows.cumsum() - 1).astype(np.int32)
-    counts = np.bincount(positives.group_ids, minlength=len(names))
-    is_kept = has_rows[positives.group_ids]
+    counts, is_kept = np.bincount(gold_ids, minlength=len(names)), has_rows[gold_ids]
     has_gaps = not has_rows[: has_rows.sum()].all()
     return Groups(
         column=names.name,
-        ids=renumbered[listed.group_ids] if has_gaps else listed.group_ids.view(np.int32),
+        ids=renumbered[ids] if has_gaps else ids.view(np.int32),
         names=names.filter(has_rows),
         positives=counts[has_rows],
-        gold_ids=renumbered[positives.group_ids[is_kept]],
-        gold_grades=positives.grades[is_kept].astype(float),
+        gold_ids=renumbered[gold_ids[is_kept]],
+        gold_grades=grades[is_kept],
         absent=names.filter(~has_rows & (counts > 0)),
         absent_positives=counts[~has_rows & (counts > 0)],
         share_gold=share_gold,
@@ -210,24 +204,22 @@ def _groups(listed: ItemList, positives: _Positives, names: pl.Series) -> Groups
 
 
 def _own_digest(listed: ItemList) -> str:
-    assert listed.marks is not None
-    if listed.keys is None:  # Rows without items are known only by their number.
-        return digest([str(np.count_nonzero(listed.marks)), str(len(listed.marks))])
-    return digest([_sorted_lines(listed.keys.items.filter(listed.marks > 0))])
+    marks = _marks(listed)
+    if listed.items.is_empty():  # Rows without items are known only by their number.
+        return digest([str(np.count_nonzero(marks)), str(len(marks))])
+    return digest([_sorted_lines(listed.keys.items.filter(marks > 0))])
 
 
-def _digest(gold: ItemList, names: pl.Series | None) -> str:
+def gold_digest(gold: ItemList, names: pl.Series | None = None) -> str:
     """The same for the same judgements, in any order."""
-    assert gold.keys is not None
-    lines = gold.keys.items
-    if gold.group_ids is not None and names is not None:
-        lines = names.gather(gold.group_ids) + "\t" + lines
-    if gold.marks is not None and gold.marks.dtype != bool:
-        lines = lines + "\t" + pl.Series(gold.marks).cast(pl.String)
-    if gold.marks is None or gold.marks.all():
-        return digest([_sorted_lines(lines)])
-    return digest(_sorted_lines(lines.filter(rows)) for rows in (gold.marks > 0, gold.marks == 0))
+    lines, marks = gold.keys.items, _marks(gold)
+    if (groups := _group_names(gold, names)) is not None:
+        lines = groups + "\t" + lines
+    if marks.dtype != bool:
+        lines = lines + "\t" + pl.Series(marks).cast(pl.String)
+    parts = [lines] if marks.all() else [lines.filter(marks > 0), lines.filter(marks == 0)]
+    return digest(map(_sorted_lines, parts))
 
 
 def _sorted_lines(lines: pl.Series) -> str:
-    return str(lines.sort().str.join("\n").item())
+    return "\n".join(lines.sort().to_list())

@@ -10,6 +10,7 @@ from goldkey.arrays import Array, Bools, Floats, Ints, reversed_order
 from goldkey.tables.inputs import InputSummary
 
 UNLISTED = -1
+NO_VOTE = -1
 
 
 @dataclass(frozen=True, eq=False)
@@ -113,3 +114,21 @@ class Judged:
     strata: pl.Series | None = None
     """Each row's value in the strata column, which names the series: numbers, or else text."""
     unjudged_rows: Unjudged | None = None
+    inclusion: Floats | None = None
+    """If the judged rows are a sample of the list, each one's chance of being in it."""
+    annotators: tuple[str, ...] = ()
+    """With several golds, their names. `truth` is then their majority; a tie is negative."""
+    votes: Array | None = None
+    """With several golds, each one's mark for each row: 1, 0 or `NO_VOTE`."""
+    unjudged_policy: str | None = None
+    """What the user said of the items that the gold omits: negative, sample or drop."""
+    match: str = "folded"
+    """How items were compared, for the signature."""
+    missing_names: pl.Series | None = None
+    missing_groups: pl.Series | None = None
+
+    def missing_items(self) -> pl.DataFrame:
+        """The gold's positives that no list holds: `item`, and for a gold by group `group`."""
+        items = pl.Series(dtype=pl.String) if self.missing_names is None else self.missing_names
+        groups = {} if self.missing_groups is None else {"group": self.missing_groups}
+        return pl.DataFrame({**groups, "item": items})

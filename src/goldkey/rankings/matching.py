@@ -1,54 +1,86 @@
-"""Finding a list's items in the gold: by their keys, and then by two spellings that lose detail."""
+"""How items are compared, and the other spellings by which a listed item finds the gold's."""
 
-from collections.abc import Callable
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
 
 import numpy as np
 import polars as pl
 
 from goldkey.arrays import Array
+from goldkey.corpus.language import DEFAULT_LANGUAGE, Language
 from goldkey.rankings.item_list import ItemList
-from goldkey.rankings.items import Keys
+from goldkey.rankings.items import Keys, folded
+from goldkey.rankings.stems import Stem, stemmed
 
 _SHARP_S = "ß|SS"
 _OUTER_SIGNS = r"^\W+|[^\w+#%]+$"
 
 
-def gold_matches(listed: ItemList, gold: ItemList, exact: bool) -> tuple[Array, Array]:
-    """The list's rows that the gold has, and the gold's row for each."""
-    assert listed.keys is not None and listed.items is not None
-    assert gold.keys is not None and gold.items is not None
-    serves_every_group = listed.group_ids is not None and gold.group_ids is None
-    keys = Keys(listed.keys.items) if serves_every_group else listed.keys
-    rows, gold_rows = keys.matches(gold.keys)
-    if exact:
-        return rows, gold_rows
-    # Which of the gold's items and of the list's get a second look, and in what spelling.
-    retries: list[tuple[str, str, Callable[[pl.Series], pl.Series]]] = [
-        (_SHARP_S, _SHARP_S, lambda items: items.str.to_uppercase())  # STRASSE may be Straße.
-    ]
-    if listed.is_from_corpus:  # `.NET core` is counted as `net core`.
-        retries.append((_OUTER_SIGNS, "", lambda items: items.str.replace_all(_OUTER_SIGNS, "")))
-    for in_gold, in_list, respell in retries:
-        if len(gold_left := _unmatched(gold.items, in_gold, gold_rows)):
-            left = _unmatched(listed.items, in_list, rows)
-            ours, theirs = keys.taking(left), gold.keys.taking(gold_left)
-            more, gold_more = Keys(respell(ours.items), ours.groups).matches(
-                Keys(respell(theirs.items), theirs.groups)
-            )
-            once = _one_to_one(more, gold_more)
-            rows = np.append(rows, left[more[once]])
-            gold_rows = np.append(gold_rows, gold_left[gold_more[once]])
-    return rows, gold_rows
+@dataclass(frozen=True)
+class Matching:
+    exact: bool = False
+    language: Language = DEFAULT_LANGUAGE
+    stem: Stem | None = None
+
+    def __str__(self) -> str:
+        """For the signature."""
+        return "exact" if self.exact else f"stem-{self.language.code}" if self.stem else "folded"
+
+    def spelled(self, items: pl.Series) -> pl.Series:
+        if self.exact:
+            return items
+        if self.language.has_dotless_i:
+            items = items.str.replace_many({"I": "ı", "İ": "i"})
+        return stemmed(folded(items), self.stem) if self.stem else folded(items)
 
 
-def _unmatched(items: pl.Series, pattern: str, matched: Array) -> Array:
-    is_left = items.str.contains(pattern).to_numpy(writable=True)
-    is_left[matched] = False
-    return np.flatnonzero(is_left)
+def respelled(listed: ItemList, gold: ItemList, matching: Matching) -> ItemList:
+    """The list, with the gold's key for each item that the gold has only in another spelling.
+
+    Two forms of one keyphrase thus become one item.
+    """
+    for ours, theirs in _other_spellings(listed, gold, matching):
+        places, gold_places = _keys(listed, *ours).matches(_keys(gold, *theirs))
+        rows, gold_rows = ours[0][places], theirs[0][gold_places]
+        is_new = np.ones(len(rows), bool)
+        is_new[listed.taking(rows).keys.matches(gold.keys)[0]] = False
+        keys = listed.keys.items.clone().scatter(rows[is_new], gold.keys.items[gold_rows[is_new]])
+        listed = replace(listed, spellings=keys)
+    return listed
 
 
-def _one_to_one(rows: Array, gold_rows: Array) -> Array:
-    """The pairs in which neither row has stood before."""
-    return np.intersect1d(
-        np.unique(rows, return_index=True)[1], np.unique(gold_rows, return_index=True)[1]
-    )
+_Spellings = tuple[Array, pl.Series]
+"""Some rows, and a spelling of each."""
+
+
+def _other_spellings(
+    listed: ItemList, gold: ItemList, matching: Matching
+) -> Iterator[tuple[_Spellings, _Spellings]]:
+    """Spellings of listed items, each with the gold's that they may equal."""
+    if listed.forms is not None:
+        yield _each(matching.spelled(listed.forms)), _each(gold.keys.items)
+    # Stemming a stem may cut it further, so a gold also answers to its words as they stand.
+    for rule in [matching, replace(matching, stem=None)] if matching.stem else [matching]:
+        if gold.forms is not None:
+            forms = gold.forms.to_frame("form").with_row_index().explode("form").drop_nulls()
+            yield _each(listed.keys.items), (forms["index"].to_numpy(), rule.spelled(forms["form"]))
+        if rule is not matching:
+            yield _each(listed.keys.items), _each(rule.spelled(gold.items))
+    if listed.is_from_corpus and not matching.exact:  # `.NET core` is counted as `net core`.
+        yield _each(listed.keys.items), _each(gold.keys.items.str.replace_all(_OUTER_SIGNS, ""))
+    if not matching.exact and gold.items.str.contains(_SHARP_S).any():
+        yield _in_capitals(listed), _in_capitals(gold)
+
+
+def _each(spellings: pl.Series) -> _Spellings:
+    return np.arange(len(spellings)), spellings
+
+
+def _in_capitals(listed: ItemList) -> _Spellings:
+    """STRASSE may be Straße, though Masse is not Maße."""
+    rows = listed.items.str.contains(_SHARP_S).arg_true().to_numpy()
+    return rows, listed.keys.items[rows].str.to_uppercase()
+
+
+def _keys(listed: ItemList, rows: Array, spellings: pl.Series) -> Keys:
+    return Keys(spellings, None if listed.group_ids is None else listed.group_ids[rows])

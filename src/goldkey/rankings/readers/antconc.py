@@ -4,10 +4,8 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
-import polars as pl
-
 from goldkey.errors import InputError, quoted
-from goldkey.rankings.readers.source import Hints, Source
+from goldkey.rankings.readers.source import Request, Source
 from goldkey.tables.input_file import InputFile
 from goldkey.tables.table import Table
 
@@ -40,7 +38,7 @@ def matches(file: InputFile) -> bool:
     return bool(_TOOL.match(file.opening) or _HEADER.match(file.opening))
 
 
-def read(file: InputFile, hints: Hints) -> Source:
+def read(file: InputFile, request: Request) -> Source:
     if tool := _TOOL.match(file.opening):
         return _version_3(file, tool[1].lower())
     if not _HEADER.match(file.opening):
@@ -48,8 +46,8 @@ def read(file: InputFile, hints: Hints) -> Source:
             f"{file.path} opens with neither AntConc's # lines nor its header; keep them"
         )
     table = replace(file.table(header=True), format="antconc")
-    scores = [c for c in table.frame.columns if re.search("Likelihood|Effect", c)]
-    return Source(table, scores or [table.column("freq", "score")], table.frame.columns[0])
+    scores = [c for c in table.columns if re.search("Likelihood|Effect", c)]
+    return Source(table, scores or [table.column("freq", "score")], table.columns[0])
 
 
 def _version_3(file: InputFile, tool: str) -> Source:
@@ -65,13 +63,13 @@ def _version_3(file: InputFile, tool: str) -> Source:
                 f"{file.path}, line {line}: {quoted(' '.join(row))} must have the cells "
                 f"{', '.join(layout)}; fix or remove it"
             )
-    frame = pl.DataFrame({name: [row[n] for _, row in numbered] for n, name in enumerate(layout)})
+    cells = {name: [row[n] for _, row in numbered] for n, name in enumerate(layout)}
     if "sign" in layout:  # A negative keyword is one that the corpus avoids.
-        signed = pl.col("sign").str.strip_chars() + pl.col("keyness").str.strip_chars_start(" +-")
-        frame = frame.with_columns(keyness=signed)
+        signed = zip(cells["sign"], cells["keyness"], strict=True)
+        cells["keyness"] = [sign + keyness.lstrip(" +-") for sign, keyness in signed]
     score = next(name for name in ("stat", "keyness", "freq") if name in layout)
-    lines = pl.Series([line for line, _ in numbered])
-    return Source(Table(frame, file.path, lines, format="antconc"), [score], "item")
+    table = Table(cells, file.path, [line for line, _ in numbered], format="antconc")
+    return Source(table, [score], "item")
 
 
 def _filled_width(row: Sequence[str]) -> int:

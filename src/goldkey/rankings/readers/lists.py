@@ -1,5 +1,6 @@
 """From a ranked table to its items, marks and rankings."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
@@ -7,204 +8,256 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-from goldkey.arrays import Array
-from goldkey.errors import InputError, listed, option
+from goldkey.arrays import Array, reversed_order
+from goldkey.errors import InputError, listed, option, quoted
 from goldkey.rankings.item_list import ItemList
 from goldkey.rankings.judged import Ranking
-from goldkey.rankings.readers import column_names as names
-from goldkey.rankings.readers import marks, nltk, pooling, roles
-from goldkey.rankings.readers.source import Source
-from goldkey.tables.inputs import InputSummary
+from goldkey.rankings.readers import columns, direction, marks, pooling
+from goldkey.rankings.readers.columns import Taken, has_column
+from goldkey.rankings.readers.source import POOL, ListOptions, Source
+from goldkey.tables.inputs import InputSummary, record_text
 from goldkey.tables.load import table_of_data
 from goldkey.tables.names import column_key
+from goldkey.tables.printed import parse_printed
 from goldkey.tables.table import Table
+
+MOST_RANKINGS = 200
 
 
 @dataclass
 class ListReader:
-    """The user's choice of columns, and what reading by it has found."""
+    """Reads the ranked lists, and gathers what there is to say about them."""
 
-    truth: Any = None
-    """A column's name, or the marks themselves."""
-    scores: Sequence[str] = ()
-    items: Sequence[str] = ()
-    group: str | None = None
-    strata: str | None = None
-    positive: Sequence[str] = ()
-    lower_is_better: bool = False
-    every_score: bool = False
-    gold_columns: Sequence[str] = ()
+    options: ListOptions
+    needs_marks: bool
+    """Whether the marks are in the lists or beside them, and not in a gold."""
     notes: list[str] = field(default_factory=list)
     inputs: list[InputSummary] = field(default_factory=list)
+    names: set[str] = field(default_factory=set)
+    """Each name by which an option may call a ranking."""
+    rising: list[str] = field(default_factory=list)
+    """The rankings that are sorted by rising score, with no word on their direction."""
+    spare: set[str] = field(default_factory=set)
+    """The columns with no role, in lists that are read as one."""
 
-    @property
-    def has_marks_apart(self) -> bool:
-        return self.truth is not None and not isinstance(self.truth, str)
-
-    def read_all(self, sources: dict[str, Source], has_gold: bool) -> list[ItemList]:
-        """A file's only ranking goes by the file's name where there are several files."""
-        tables = [source.table for source in sources.values()]
-        for parameter, columns in ("score", self.scores), ("strata", [self.strata]):
-            for column in filter(None, columns):
+    def read_all(self, sources: dict[str, Source]) -> list[ItemList]:
+        options, tables = self.options, [source.table for source in sources.values()]
+        for parameter, named in ("score", options.scores), ("strata", [options.strata]):
+            for column in (str(column) for column in named if column is not None):
                 if not any(has_column(table, column) for table in tables):
                     tables[0].column(column, parameter)  # Raises, and lists the columns.
-        lists = []
-        for name, source in sources.items():
-            found = self._read(source, name, has_gold, is_alone=len(sources) == 1)
-            if len(sources) > 1:
-                is_only = len(found.rankings) == 1
-                renamed = [
-                    replace(r, name=name if is_only else f"{name}: {r.name}")
-                    for r in found.rankings
-                ]
-                found = replace(found, rankings=renamed)
-            lists.append(found)
+        lists = [self._read(source, name, len(sources) == 1) for name, source in sources.items()]
+        names = [ranking.name for found in lists for ranking in found.rankings]
+        if len(names) > MOST_RANKINGS:
+            raise InputError(f"there may be at most {MOST_RANKINGS} rankings, not {len(names)}")
+        for parameter in "lower_is_better", "higher_is_better":
+            for name in set(direction.given_names(getattr(options, parameter))) - self.names:
+                choices = f"give {option(parameter)} one of {listed(names)}"
+                raise InputError(f"there is no ranking {quoted(name)}; {choices}")
         if len({found.groups is None for found in lists}) > 1:
             bare = next(found.name for found in lists if found.groups is None)
             raise InputError(f"{bare} has no groups, as the other lists do; give {option('group')}")
         return lists
 
-    def pools(self, table: Table) -> bool:
-        return self.group == pooling.POOL and not has_column(table, pooling.POOL)
-
-    def _read(self, source: Source, name: str, has_gold: bool, is_alone: bool) -> ItemList:
-        table = source.table
+    def _read(self, source: Source, name: str, is_alone: bool) -> ItemList:
+        table, options = source.table, self.options
         self.notes += table.notes
-        group = self._group_column(source)
-        strata = next(iter(_present(table, [self.strata], "strata")), None)
-        scores = _present(table, self.scores, "score") or list(source.scores)
-        given_items = [source.item] if source.item and not self.items else self.items
-        items = roles.named_item_columns(table, given_items, [group, *scores])
-        truth = (
-            None if has_gold or self.has_marks_apart else self._truth(table, group, scores, items)
-        )
+        is_pooled = options.group == POOL and not has_column(table, POOL)
+        group = None if is_pooled else source.group
+        if options.group is not None and not is_pooled and not source.group:
+            group = table.column(str(options.group), "group")
+        strata = next(iter(_present(table, [options.strata], "strata")), None)
+        scores = _present(table, options.scores, "score") or list(source.scores)
+        given = [source.item] if source.item and not options.items else options.items
+        items = columns.named_items(table, given, [group, *scores])
+        truth = self._truth_column(table, [group, strata, *scores, *items])
         items = [column for column in items if column != truth]
-        if group is None and not self.pools(table) and not source.item:
-            named = scores or roles.named_score_columns(table, [truth, *items])
-            pooling.require_one_list(table, items, named, [truth, strata], self.gold_columns)
-        items = items or roles.unnamed_item_columns(
-            table,
-            [truth, group, strata, *(scores or roles.named_score_columns(table, [truth]))],
-            needed=has_gold,
-            wanted=not is_alone,
-        )
-        if has_gold and not items:
+        may_hide_groups = group is None and not is_pooled and not source.item
+        if may_hide_groups:
+            pooling.require_no_named_groups(table, [truth, strata, *items], bool(items))
+        taken = [truth, group, strata, *(scores or columns.named_scores(table, [truth]))]
+        required = not self.needs_marks
+        items = items or columns.unnamed_items(table, taken, required=required, wanted=not is_alone)
+        if required and not items:
             raise InputError(
                 f"{table.name} has no column of items to look up in the gold; "
-                f"give {option('item')} one of {listed(table.frame.columns)}"
+                f"give {option('item')} one of {listed(table.columns)}"
             )
-        taken = [truth, group, *items]
-        scores = scores or self._score_columns(table, taken, group, strata)
-        rankings = self._rankings(table, scores, name, [*taken, strata], group)
+        groups = names_in(table, [group]).alias(group) if group else None
+        scores = scores or self._score_columns(table, [truth, group, *items], strata, groups, name)
+        spare = columns.free(table, [truth, group, strata, table.index_column, *items, *scores])
+        rankings = [
+            self._ranking(
+                table, column, name, _title(table, name, column, scores, is_alone), groups
+            )
+            for column in scores
+        ]
+        is_from_corpus = table.format == "nsp" or columns.is_collocation_table(table)
         found = ItemList(
-            table.name,
-            names_in(table, items) if items else None,
-            None if has_gold else self._marks(table, truth, group is not None),
-            rankings,
+            name,
             table.where,
-            names_in(table, [group]).alias(group) if group else None,
+            names_in(table, items) if items else pl.Series(dtype=pl.String),
+            self._marks(table, truth, group is not None) if self.needs_marks else None,
+            rankings or [self._row_order(table, name, spare)],
+            groups,
             _strata(table, strata) if strata else None,
-            is_from_corpus=table.format == "nsp" or roles.is_collocation_table(table),
+            table.text("form") if is_from_corpus and "form" in spare else None,
+            is_from_corpus,
         )
-        columns = {"group": group, "item": items, "score": scores, "truth": truth, "strata": strata}
-        self.inputs.append(summary(table, columns, found))
+        if may_hide_groups and not is_from_corpus:
+            # With no header, what seems an n-gram's first word may be its document.
+            words = [] if table.has_header else items[:-1][:1]
+            if words and any(" " in cell for cell in table.sample(items[-1])):
+                raise pooling.ask_for_groups(table, words[0])
+            pooling.require_one_list(table, words + spare, found)
+            self.spare.update(spare)
+        roles = {"group": group, "item": items, "score": scores, "truth": truth, "strata": strata}
+        self.inputs.append(summary(table, roles, found))
         return found
 
-    def _group_column(self, source: Source) -> str | None:
-        table = source.table
-        if self.pools(table):
+    def _truth_column(self, table: Table, taken: Taken) -> str | None:
+        classes = self.options.classes
+        if not self.needs_marks or self.options.has_marks_apart:
             return None
-        if self.group is None or (source.group and not has_column(table, self.group)):
-            return source.group
-        return table.column(self.group, "group")
-
-    def _truth(
-        self, table: Table, group: str | None, scores: Sequence[str], items: Sequence[str]
-    ) -> str:
-        taken = [group, *scores, *items, *_present(table, [self.strata], "strata")]
-        if truth := marks.truth_column(table, self.truth, taken, self.positive):
+        if truth := marks.truth_column(table, self.options.truth, taken, classes):
             return truth
-        what = f"with the class {listed(self.positive)}" if self.positive else "of marks"
+        what = f"with the class {listed(classes)}" if classes else "of marks"
         raise InputError(
             f"{table.name} has no column {what}; give {option('gold')}, "
-            f"or {option('truth')} one of {listed(table.frame.columns)}"
+            f"or {option('truth')} one of {listed(table.columns)}"
         )
 
     def _marks(self, table: Table, column: str | None, is_grouped: bool) -> Array:
-        rows = len(table.frame)
+        rows, classes = len(table), self.options.classes
         if column is None:
-            table, column = table_of_data({"truth": self.truth}, "the input"), "truth"
-            if len(table.frame) != rows:
-                raise InputError(f"{len(table.frame):,} marks for {rows:,} rows; give one each")
-        return marks.read_marks(table, column, self.positive, self.notes, expects_grades=is_grouped)
+            table, column = table_of_data({"truth": self.options.truth}, "the input"), "truth"
+            if len(table) != rows:
+                raise InputError(f"{len(table):,} marks for {rows:,} rows; give one each")
+        return marks.read_marks(table, column, classes, self.notes, expects_grades=is_grouped)
 
     def _score_columns(
-        self, table: Table, taken: roles.Taken, group: str | None, strata: str | None
+        self, table: Table, taken: Taken, strata: str | None, groups: pl.Series | None, name: str
     ) -> list[str]:
-        is_also_score = strata and (
-            column_key(strata) in (*names.SCORES, *names.MEASURE_NAMES, "rank")
-        )
-        every = self.every_score or self.has_marks_apart
-        return roles.score_columns(
-            table,
-            taken if is_also_score or self.every_score else [*taken, strata],
-            group,
-            lower_is_better=self.lower_is_better,
-            every=every,
-        )
-
-    def _rankings(
-        self, table: Table, scores: Sequence[str], name: str, taken: roles.Taken, group: str | None
-    ) -> list[Ranking]:
-        ranks = [column for column in scores if group and roles.counts_places(table, column, group)]
-        self.notes += [f"{table.name}: read column {column} as ranks" for column in ranks]
-        rankings = [roles.ranking_of(table, c, self.lower_is_better or c in ranks) for c in scores]
-        if len(rankings) == 1 and not table.has_header:
-            return [replace(rankings[0], name=name)]
-        if rankings:
-            return rankings
-        roles.require_no_lost_scores(table, taken)
-        if self.lower_is_better or roles.free_columns(table, taken) or self.strata:
-            self.notes.append(
-                f"{table.name} is read best first, since no {option('score')} names a column"
+        named, options = columns.named_scores(table, taken), self.options
+        ranks = [column for column in named if column_key(column) == "rank"]
+        scores = [column for column in named if column not in ranks]
+        if columns.is_collocation_table(table):
+            return named
+        if options.every_score or options.has_marks_apart:
+            numeric = columns.numeric_columns(
+                table, [*taken, None if options.every_score else strata]
             )
-        return [Ranking(name, ~np.arange(1, len(table.frame) + 1), is_reversed=True)]
+            # A constant, such as a corpus's size, ranks nothing.
+            varied = [c for c in numeric if (table.frame[c] != table.frame[c][0]).any()] or numeric
+            return [c for c in table.columns if c in scores or c in varied] or ranks
+        if len(scores) == len(ranks) == 1:
+            is_lower = direction.is_lower_better(options, [name, table.name, *scores])
+            named = scores if _agree(table, ranks[0], scores[0], groups, is_lower) else named
+        may_be_strata = strata if column_key(strata or "") not in columns.MEASURES else None
+        found = named or columns.numeric_columns(table, [*taken, may_be_strata])
+        if any(column_key(column) not in columns.MEASURES for column in found):
+            table.only(found, "score")
+        return found
+
+    def _ranking(
+        self, table: Table, column: str, name: str, title: str, groups: pl.Series | None
+    ) -> Ranking:
+        names = {name, table.name, column, title}
+        self.names |= names
+        scores: Array = table.numbers(column).to_numpy()
+        is_lower = direction.is_lower_better(self.options, names)
+        if is_lower is None and not table.has_header and _counts_places(table, scores, groups):
+            self.notes.append(f"{table.name}: read column {column} as ranks")
+            is_lower = True
+        if is_lower or column_key(column) == "rank":
+            return Ranking(title, reversed_order(scores), is_reversed=True)
+        if is_lower is None and not self.options.has_marks_apart:
+            may_be_ranks = table.format == "list" and scores.dtype.kind == "i" and len(scores) > 2
+            if may_be_ranks and "item" in table.columns and direction.rises(scores, None, 1):
+                numbers = f"rises from {scores[0]} to {scores[-1]}"
+                hint = f"({option('format', 'items')} keeps numbers in the items)"
+                raise direction.ask_direction(title, f"{numbers} {hint}")
+            self.rising += [title] * direction.rises(scores, groups)
+        return Ranking(title, scores)
+
+    def _row_order(self, table: Table, name: str, spare: Sequence[str]) -> Ranking:
+        self.names |= {name, table.name}
+        for column in set(spare).difference(columns.row_numbers(table)) if spare else ():
+            cells = table.sample(column) if columns.is_plain(table, column) else []
+            digits = sum(bool(re.match(r"\W*\d", cell)) for cell in cells)
+            if 2 * digits > len(cells) and not table.is_numeric(column):
+                raise InputError(
+                    f"{table.name}: column {quoted(column)} seems to hold scores, such as "
+                    f"{quoted(cells[0])}; write a plain number in each row, "
+                    "or remove the column to rank by row order"
+                )
+        if spare or self.options.strata or direction.is_lower_better(self.options, [name]):
+            self.notes.append(f"{name} is read best first, as no {option('score')} names a column")
+        return Ranking(name, ~np.arange(1, len(table) + 1), is_reversed=True)
 
 
-def has_column(table: Table, name: str) -> bool:
-    return name in table.frame.columns or bool(table.columns_named([column_key(name)]))
+def _title(table: Table, name: str, column: str, scores: Sequence[str], is_alone: bool) -> str:
+    """A ranking goes by its column's name; among several files, by its file's."""
+    if len(scores) == 1 and not (is_alone and table.has_header):
+        return name
+    return column if is_alone else f"{name}: {column}"
 
 
-def names_in(table: Table, columns: Sequence[str]) -> pl.Series:
-    """The items or groups in these columns."""
-    # These formats have no empty or padded items, and may have millions.
-    if table.format == "trec":
-        return table.frame[columns[0]]
-    if table.format == "list" and columns == ["item"] and (table.frame["item"] != "").all():
-        return nltk.spelled_out(table.frame["item"])
-    if (words := table.frame[columns[0]]).dtype == pl.List(pl.String):  # NLTK's tuples in a frame.
-        table = replace(table, data=table.frame.with_columns(words.list.join(" ")))
-    return nltk.spelled_out(table.joined(columns))
+def _agree(
+    table: Table, rank: str, score: str, groups: pl.Series | None, is_lower: bool | None
+) -> bool:
+    """Whether the scores put each group's rows in the order of the ranks."""
+    cells = {"rank": table.numbers(rank), "score": table.numbers(score)}
+    frame = pl.DataFrame({"group": 0 if groups is None else groups, **cells})
+    frame = frame.sort("group", "rank", "score", descending=[False, not is_lower, False])
+    return direction.rises(frame["score"].to_numpy(), frame["group"], 0)
 
 
-def summary(table: Table, columns: dict[str, Any], rows: ItemList) -> InputSummary:
+def _counts_places(table: Table, numbers: Array, groups: pl.Series | None) -> bool:
+    """Whether they run 1, 2, 3… in each group, as in MS MARCO's runs."""
+    if groups is None or table.lines is None or table.format == "trec":
+        return False
+    sizes = groups.rle().struct.field("len")
+    places = pl.int_ranges(1, sizes + 1, eager=True).explode().to_numpy()
+    return len(sizes) < len(places) and np.array_equal(numbers, places)
+
+
+def names_in(table: Table, named: Sequence[str]) -> pl.Series:
+    """The items or groups in these columns. NLTK's `('full', 'moon')` becomes `full moon`."""
+    cells = table.frame[named[0]]
+    if table.format == "trec":  # It has no empty or padded ids, and may have millions.
+        return cells
+    if cells.dtype == pl.List(pl.String):
+        table = replace(table, data=table.frame.with_columns(cells.list.join(" ")))
+    names = table.joined(named)
+    if names[0].startswith(("('", '("', "(u'")):
+        rows = [parse_printed(name, table.name) for name in names]
+        if all(isinstance(row, tuple) for row in rows):
+            return pl.Series([" ".join(map(str, row)) for row in rows])
+    return names
+
+
+def summary(table: Table, roles: dict[str, Any], rows: ItemList) -> InputSummary:
     """What was read from one input."""
-    counts = {"items": len(table.frame)}
+    counts = {"items": len(table)}
+    first = [cells[0] for cells in (rows.groups, rows.items) if cells is not None and len(cells)]
+    if roles.get("score"):
+        first += [ranking.shown(ranking.scores[:1])[0] for ranking in rows.rankings[:2]]
     if rows.groups is not None:
         counts["groups"] = rows.groups.rle().struct.field("value").n_unique()
     if rows.marks is not None:
         counts["positives"] = int(np.count_nonzero(rows.marks))
-    has_columns = table.format not in ("list", "nltk", "values", "nested dict")
-    return table.summary(columns if has_columns else {}, **counts)
+        first.append("NY"[int(rows.marks[0])] if rows.marks.dtype == bool else rows.marks[0])
+    has_columns = table.format not in ("list", "items", "nltk", "values", "nested dict")
+    return table.summary(roles if has_columns else {}, record_text(*first), **counts)
 
 
-def _present(table: Table, given: Sequence[str | None], parameter: str) -> list[str]:
+def _present(table: Table, given: Sequence[Any], parameter: str) -> list[str]:
     """Those of the named columns that this table has; another list may have the rest."""
-    found = (table.column(name, parameter) for name in given if name and has_column(table, name))
-    return list(dict.fromkeys(found))
+    names = (str(name) for name in given if name is not None and has_column(table, str(name)))
+    return list(dict.fromkeys(table.column(name, parameter) for name in names))
 
 
 def _strata(table: Table, column: str) -> pl.Series:
-    return (table.numbers(column) if table.is_numeric(column) else table.names(column)).alias(
-        column
-    )
+    values = table.numbers(column) if table.is_numeric(column) else table.names(column)
+    return values.alias(column)

@@ -1,90 +1,70 @@
 """Which column holds the truth, and what its values mean: marks, grades or named classes."""
 
+import re
 from collections.abc import Sequence
 
 import polars as pl
 
 from goldkey.arrays import Array
 from goldkey.errors import InputError, listed, option, quoted
-from goldkey.rankings.readers import column_names as names
+from goldkey.rankings.readers import columns
+from goldkey.rankings.readers.columns import Taken, free, is_plain
 from goldkey.tables.names import MARKS, column_key, fold_name
 from goldkey.tables.table import Table
 
 SIGNED_MARKS = {**MARKS, "-1": False}
-_MOST_CLASSES = 20
+_PREDICTION = re.compile(r"(?i)(?<![a-z])(y?pred|y.?hat|guess|output|decision|estimate)|(?-i:Pred)")
+_TRUE = re.compile(r"(?i)(?<![a-z])(true|truth|actual|gold|expected)")
 
 
 def truth_column(
-    table: Table, given: str | None, taken: Sequence[str | None], positive: Sequence[str]
+    table: Table, given: str | None, taken: Taken, positive: Sequence[str]
 ) -> str | None:
     """The column named for the truth, or else the only one that could be it."""
-    if found := named_truth_column(table, given, taken):
-        return found
-    other_roles = {*names.SCORES, *names.ITEMS[0], *names.MEASURE_NAMES, "rank", "count"}
-    free = [
-        column
-        for column in table.frame.columns
-        if column not in (*taken, table.index_column)
-        and column_key(column) not in other_roles
-        and not names.is_prediction(column)
-    ]
-    if positive:
-        return table.only([c for c in free if has_class(table, c, positive)], "truth")
-    free = [column for column in free if column_key(column) not in names.ATTRIBUTES]
-    # A column that opens with a mark and has a fault further down is reported, not passed over.
-    marked = [c for c in free if is_marks(table, c)] or [
-        c for c in free if not table.is_numeric(c) and _spelling(table.frame[c][0]) in MARKS
-    ]
-    if len(marked) != 1:
-        return table.only(marked, "truth")
-    rivals = [c for c in free if c not in marked and _may_predict(table, marked[0], c)]
-    return table.only([*marked, *rivals], "truth")
-
-
-def named_truth_column(table: Table, given: str | None, taken: Sequence[str | None]) -> str | None:
-    if found := table.find(given, "truth", names.TRUTH):
-        return found
-    named = [column for column in table.columns_named(names.WEAK_TRUTH) if column not in taken]
+    if given is not None:
+        return table.column(given, "truth")
+    named = table.columns_named(columns.TRUTH) or free(table, taken, columns.WEAK_TRUTH)
     if len(named) > 1:  # A `label` that differs from row to row is the item.
-        named = [c for c in named if is_marks(table, c) or not _is_mostly_distinct(table, c)]
-    return table.only(named, "truth")
+        named = [c for c in named if table.is_marks(c) or not _is_mostly_distinct(table, c)]
+    if named:
+        return table.only(named, "truth")
+    others = table.columns_named([*columns.SCORES, *columns.MEASURES, "item", "rank", "count"])
+    spare = free(table, [*taken, *others, table.index_column])
+    spare = [c for c in spare if is_plain(table, c) and not _PREDICTION.search(c)]
+    if positive:
+        return table.only([c for c in spare if has_class(table, c, positive)], "truth")
+    spare = [column for column in spare if column_key(column) not in columns.ATTRIBUTES]
+    marked = [c for c in spare if _is_marks(table, c)] or [c for c in spare if _has_marks(table, c)]
+    if len(marked) == 1:  # They may be a model's predictions of the classes in another column.
+        may_predict = not column_key(marked[0]).startswith("is ")
+        texts = [column for column in columns.text_columns(table, marked) if column in spare]
+        marked += [c for c in texts if _TRUE.search(c) or (may_predict and is_binary(table, c))]
+    return table.only(marked, "truth")
 
 
-def is_marks(table: Table, column: str) -> bool:
-    cells = table.frame[column]
-    return is_plain(cells) and all(
-        _meanings(part.unique()) is not None for part in (cells.head(200), cells)
-    )
+def is_true_or_predicted(column: str) -> bool:
+    return bool(_TRUE.search(column) or _PREDICTION.search(column))
+
+
+def _is_marks(table: Table, column: str) -> bool:
+    sample = set(table.sample(column))
+    return bool(sample) and _are_marks(list(sample)) and _are_marks(_values(table, column))
+
+
+def _has_marks(table: Table, column: str) -> bool:
+    """Whether half of it is marks. The other cells are then reported, and not passed over."""
+    if table.is_numeric(column) or column_key(column) in columns.KINDS:
+        return False
+    sample = table.sample(column)
+    return 0 < len(sample) <= 2 * sum(_spelling(cell) in MARKS for cell in sample)
+
+
+def is_binary(table: Table, column: str) -> bool:
+    return len(set(table.sample(column))) <= 2 == table.frame[column].n_unique() < len(table)
 
 
 def has_class(table: Table, column: str, classes: Sequence[str]) -> bool:
-    if not is_plain(table.frame[column]):
-        return False
     return not set(map(_spelling, classes)).isdisjoint(map(_spelling, _values(table, column)))
-
-
-def _may_predict(table: Table, marks: str, column: str) -> bool:
-    """Whether a column of marks may be a mere prediction of the named classes in another."""
-    cells = table.frame[column]
-    if not is_plain(cells) or table.is_numeric(column):
-        return False
-    if cells.head(200).n_unique() > _MOST_CLASSES:
-        return False
-    count = cells.n_unique()
-    if count == 2 < len(cells) and not column_key(marks).startswith("is "):
-        return True
-    is_classes = 2 <= count <= len(cells) / 2
-    return is_classes and (names.may_be_truth(column) or _is_cut_from_score(table, marks))
-
-
-def _is_cut_from_score(table: Table, column: str) -> bool:
-    """Whether the rows marked positive are just those above some value of a score."""
-    marks = yes_or_no(table, column)
-    if marks.all() or not marks.any():
-        return False
-    named = filter(table.is_numeric, table.columns_named(names.SCORES))
-    scores = (table.numbers(name).to_numpy() for name in named)
-    return any(values[marks].min() > values[~marks].max() for values in scores)
 
 
 def read_marks(
@@ -94,38 +74,29 @@ def read_marks(
 
     Without `expects_grades`, numbers in a column such as `label` may stand for classes.
     """
+    values = _values(table, column)
     if positive:
         return _in_classes(table, column, positive, notes)
-    if (marks := _booleans(table, column)) is not None:
-        return marks
-    if table.is_numeric(column):
+    if table.is_numeric(column) and not _are_marks(values):
         return _grades(table, column, expects_grades, notes)
-    if any(_spelling(value) in SIGNED_MARKS for value in _values(table, column)):
+    if any(_spelling(value) in SIGNED_MARKS for value in values):
         return yes_or_no(table, column)
     raise _unnamed_classes(table, column)
 
 
 def yes_or_no(table: Table, column: str) -> Array:
     """Booleans, or an error at the first cell that is no mark."""
-    if (marks := _booleans(table, column)) is None:
-        values = _values(table, column)
-        spellings = list(map(_spelling, values))
-        known = MARKS if "0" in spellings else SIGNED_MARKS
-        fit = values.filter(pl.Series([spelling in known for spelling in spellings]))
-        unfit = ~table.frame[column].is_in(fit.implode()).fill_null(False)
-        table.refuse(unfit, column, "a mark is Y/N, yes/no, true/false, 1/0 or 1/-1")
-        raise _unnamed_classes(table, column)
-    return marks
+    cells, values = table.frame[column], _values(table, column)
+    known = MARKS if "0" in map(_spelling, values) else SIGNED_MARKS
+    meanings = [known.get(_spelling(value)) for value in values]
+    if None in meanings:
+        row = cells.is_first_distinct().arg_true()[meanings.index(None)]
+        raise table.bad_cell(row, column, "a mark is Y/N, yes/no, true/false, 1/0 or 1/-1")
+    return _among(cells, values, meanings)
 
 
-def _booleans(table: Table, column: str) -> Array | None:
-    cells = table.frame[column]
-    if cells.dtype == pl.Boolean and not cells.has_nulls():
-        return cells.to_numpy()
-    values = _values(table, column)
-    if (meanings := _meanings(values)) is None:
-        return None
-    return cells.is_in(values.filter(meanings).implode()).to_numpy()
+def _among(cells: pl.Series, values: pl.Series, is_chosen: Sequence[bool | None]) -> Array:
+    return cells.is_in(values.filter(pl.Series(is_chosen)).implode()).to_numpy()
 
 
 def _unnamed_classes(table: Table, column: str) -> InputError:
@@ -141,52 +112,44 @@ def _grades(table: Table, column: str, expected: bool, notes: list[str]) -> Arra
     table.refuse(grades.is_infinite(), column, "a grade is a finite number")
     key, values = column_key(column), grades.to_numpy()
     is_qrels = expected and (key == "score" or not table.has_header)
-    may_be_classes = ((values > 0).all() and not is_qrels) or (
-        key in names.CLASSES and not expected
-    )
-    may_be_scores = (values != values.round()).any() and not expected
-    if key not in names.GRADES and (may_be_classes or may_be_scores):
+    lacks_zero = (values > 0).all() and not is_qrels
+    is_doubtful = not expected and (key in columns.CLASSES or (values != values.round()).any())
+    if key not in columns.GRADES and (lacks_zero or is_doubtful):
         raise _unnamed_classes(table, column)
-    if not table.format.startswith(("trec", "nested")):
+    if table.format not in ("trec", "nested dict"):
         notes.append(
             f"{table.name}: column {quoted(column)} is graded, and every grade above 0 is "
             f"positive; {option('positive')} names others"
         )
-    return grades.clip(0).to_numpy()
+    return values.clip(0)
 
 
 def _in_classes(table: Table, column: str, classes: Sequence[str], notes: list[str]) -> Array:
     cells, values = table.frame[column], _values(table, column)
-    spellings = [_spelling(value) for value in values]
-    blanks = values.filter(pl.Series([spelling in ("", "nan") for spelling in spellings]))
-    table.refuse(cells.is_null() | cells.is_in(blanks.implode()), column, "give the row a class")
-    for name in classes:
-        if _spelling(name) not in spellings:
-            raise InputError(
-                f"{table.name}: column {quoted(column)} has no class {quoted(name)}; "
-                f"give {option('positive')} one of {listed(values)}"
-            )
-    wanted = set(map(_spelling, classes))
+    spellings, wanted = list(map(_spelling, values)), set(map(_spelling, classes))
+    if blanks := [n for n, spelling in enumerate(spellings) if spelling in ("", "nan")]:
+        row = cells.is_first_distinct().arg_true()[blanks[0]]
+        raise table.bad_cell(row, column, "give the row a class")
+    if absent := [name for name in classes if _spelling(name) not in spellings]:
+        raise InputError(
+            f"{table.name}: column {quoted(column)} has no class {quoted(absent[0])}; "
+            f"give {option('positive')} one of {listed(values)}"
+        )
     if len(others := [s for s in dict.fromkeys(spellings) if s not in wanted]) > 1:
         notes.append(f"{table.name}: the classes {listed(others, 6)} are all negative")
-    chosen = values.filter(pl.Series([spelling in wanted for spelling in spellings]))
-    return cells.is_in(chosen.implode()).to_numpy()
+    return _among(cells, values, [spelling in wanted for spelling in spellings])
 
 
 def _values(table: Table, column: str) -> pl.Series:
-    if not is_plain(table.frame[column]):
+    if not is_plain(table, column):
         raise InputError(f"{table.name}: column {quoted(column)} must hold plain values")
     return table.frame[column].unique(maintain_order=True)
 
 
-def _meanings(values: pl.Series) -> pl.Series | None:
-    """Whether each of a column's distinct values is positive; None unless all are marks."""
-    spellings = [_spelling(value) for value in values.head(50)]
-    if len(values) > 50 or not all(spelling in SIGNED_MARKS for spelling in spellings):
-        return None
-    if {"-1", "0"} <= set(spellings):  # Three grades.
-        return None
-    return pl.Series([SIGNED_MARKS[spelling] for spelling in spellings], dtype=pl.Boolean)
+def _are_marks(values: pl.Series | list[str]) -> bool:
+    """-1, 0 and 1 together are three grades."""
+    is_known = all(_spelling(value) in SIGNED_MARKS for value in values)
+    return is_known and not {"-1", "0"} <= set(map(_spelling, values))
 
 
 def _spelling(value: object) -> str:
@@ -199,10 +162,5 @@ def _spelling(value: object) -> str:
     return str(int(number)) if number.is_integer() else text
 
 
-def is_plain(cells: pl.Series) -> bool:
-    return not cells.dtype.is_nested() and cells.dtype not in (pl.Object, pl.Binary)
-
-
 def _is_mostly_distinct(table: Table, column: str) -> bool:
-    cells = table.frame[column]
-    return not table.is_numeric(column) and 2 * cells.n_unique() > max(len(cells), 4)
+    return not table.is_numeric(column) and 2 * table.frame[column].n_unique() > max(len(table), 4)

@@ -6,107 +6,96 @@ from dataclasses import replace
 import polars as pl
 
 from goldkey.errors import InputError, option, quoted
-from goldkey.rankings.items import count_shared
-from goldkey.rankings.readers import column_names as names
+from goldkey.rankings.readers import columns
 from goldkey.rankings.readers.marks import SIGNED_MARKS
-from goldkey.rankings.readers.source import Hints, Source
+from goldkey.rankings.readers.source import Request, Source
 from goldkey.tables.input_file import InputFile
 from goldkey.tables.lines import line_table
 from goldkey.tables.names import column_key
-from goldkey.tables.table import Table
+from goldkey.tables.numbers import NUMBER
+from goldkey.tables.table import HEAD_ROWS, Table
 
-_SAMPLE = 200
-_NUMBER = r"[+\u2212-]?(?:(?:\d[\d.,]*\d|\d|[.,]\d+)(?:[eE][+\u2212-]?\d+)?(?:\s?%)?|[iI]nf)"
-_WHOLE = r"^[+\u2212-]?\d+$"
+HEADERS = {*columns.ITEMS, *columns.TRUTH, *columns.SCORES, "rank", "label"}
+"""A line with two of these is a header, whatever stands between them."""
+
+_NUMBER = rf"(?:{NUMBER}(?:\s%)?|[+−-]?[iI]nf)"
 _LAST_NUMBER = rf"(?:^|\s)({_NUMBER}|\({_NUMBER}\))$"
-_FIRST_NUMBER = rf"^({_NUMBER}[.):]?)\s"
-_DECIMAL_COMMA = re.compile(r"(?:[^,;\t]*\s)?[+\u2212-]?\d+,\d[\deE%+-]*(\s+[^\s,;]+)?\s*")
-_NO_MARK = "ends in no mark; end each line in Y or N"
+_FIRST_NUMBER = rf"^({_NUMBER}[):]?)\s"
+_DECIMAL_COMMA = re.compile(r"(?:[^,;\t]*\s)?[+−-]?\d+,\d[\deE%+-]*(\s+[^\s,;]+)?\s*")
 _GAP = " \t\xa0,;:"
 
 
 def has_decimal_commas(file: InputFile) -> bool:
     """`full moon 0,9 Y` is not two cells."""
-    lines = [line for line in file.opening.split("\n", _SAMPLE)[:_SAMPLE] if line.strip()]
-    with_commas = [line for line in lines if "," in line and not line.startswith("# ")]
-    return (
-        file.suffix not in (".csv", ".tsv")
-        and bool(with_commas)
-        and all(_DECIMAL_COMMA.fullmatch(line) and len(line.split()) > 1 for line in with_commas)
-    )
+    lines = file.opening.split("\n", HEAD_ROWS)[:HEAD_ROWS]
+    lines = [line for line in lines if "," in line and not line.startswith("# ")]
+    is_plain = all(_DECIMAL_COMMA.fullmatch(line) and len(line.split()) > 1 for line in lines)
+    return bool(lines) and is_plain and file.suffix not in (".csv", ".tsv")
 
 
-def read(file: InputFile, hints: Hints) -> Source:
-    table = _without_comments(replace(line_table(file.text, file.path), format="list"))
-    if table.frame.is_empty():
-        raise InputError(f"{file.path} is empty")
-    if columns := _spaced_columns(table, hints):
-        return Source(columns)
-    last = table.frame["item"].head(_SAMPLE).str.extract(r"\s(\S+)$")
-    is_graded = hints.needs_marks and last.str.contains(r"^[+-]?\d$").all(ignore_nulls=False)
-    if is_graded or hints.has_classes:
-        table = _with_last_word_as_truth(table)
-    else:
-        table = _with_marks(table, hints.needs_marks)
-    if "item" in table.frame.columns and not hints.is_gold:
-        _require_no_lost_marks(table, hints.gold_items)
-        table = _with_numbers(table, hints.gold_items)
-        if not hints.lower_is_better:
-            _require_no_ranks_as_scores(table)
-    return Source(table)
+def read(file: InputFile, request: Request) -> Source:
+    table = _lines(file)
+    if spaced := _spaced_columns(table, request):
+        return Source(spaced.without_totals())
+    # A gold's lines are split, if at all, once its matches are known.
+    return Source(table if request.is_gold else split(table, request))
 
 
-def without_scores(gold: Table, candidates: pl.Series) -> Table:
-    """A gold list without the number in each line, unless that is part of an item: `web 2.0`."""
-    _require_no_lost_marks(gold, candidates)
-    lines = gold.frame["item"]
-    if not any(lines.head(_SAMPLE).str.contains(p).all() for p in (_LAST_NUMBER, _FIRST_NUMBER)):
-        return gold
-    if count_shared(lines, candidates):
-        return gold
-    return replace(_with_numbers(gold, candidates), notes=gold.notes)
+def read_items(file: InputFile, request: Request) -> Source:
+    """Each line is an item, whatever numbers it holds. With no gold, a mark still ends it."""
+    table = replace(_lines(file), format="items")
+    return Source(_with_marks(table, request) if request.needs_marks else table)
 
 
-def _rows_from(table: Table, start: int) -> Table:
-    lines = None if table.lines is None else table.lines[start:]
-    return replace(table, data=table.frame[start:], lines=lines)
+def split(table: Table, request: Request) -> Table:
+    """The lines' items, and their marks and numbers if most lines have them."""
+    table = _with_marks(table, request)
+    return _with_numbers(table).without_totals() if "item" in table.columns else table
 
 
-def _without_comments(table: Table) -> Table:
+def bare(lines: pl.Series) -> pl.Series:
+    """Each line without whatever might be its mark or its numbers."""
+    mark = "|".join(map(re.escape, SIGNED_MARKS))
+    ends = rf"(?i)^{_NUMBER}[):]?\s+|([\s,;:]+\(?{_NUMBER}\)?)?([\s,;:]+\+?({mark}))?$"
+    return lines.str.replace_all(ends, "")
+
+
+def _lines(file: InputFile) -> Table:
     """`# ` opens a comment above the list; a hashtag has no space."""
-    is_comment = table.frame["item"].head(_SAMPLE).str.contains(r"^#+(\s|$)").to_list()
-    if not (count := [*is_comment, False].index(False)):
-        return table
-    note = f"{table.where(0)}: read {quoted(table.frame['item'][0])} as a comment"
-    return replace(_rows_from(table, count), notes=(note,))
+    table = replace(line_table(file.text, file.path), format="list")
+    top = table.sample("item")
+    count = next((row for row, line in enumerate(top) if not re.match(r"#+(\s|$)", line)), len(top))
+    if count == len(table):
+        raise InputError(f"{file.path} is empty")
+    count += bool(file.header)
+    notes = tuple(f"{table.where(0)}: passed over {quoted(line)}" for line in top[:count][:1])
+    return replace(table.take(slice(count, None)), notes=notes)
 
 
-def _spaced_columns(table: Table, hints: Hints) -> Table | None:
-    """Columns with spaces between, under a header or of nothing but numbers."""
-    lines = table.frame["item"]
-    header, sample = lines[0].split(), lines[1:_SAMPLE]
-    known = {*names.HEADERS, *names.WEAK_TRUTH, *names.MEASURE_NAMES, *hints.named_columns}
-    is_numbers = lines.head(_SAMPLE).str.contains(rf"^(?:{_NUMBER}\s+)+{_NUMBER}$").all()
-    if is_numbers and hints.needs_marks:
-        header, table = [str(n + 1) for n in range(len(header))], replace(table, has_header=False)
-    elif (
-        len(set(header)) == len(header) > 1
-        and any(column_key(word) in known for word in header)
+def _spaced_columns(table: Table, request: Request) -> Table | None:
+    """Columns with spaces between: under a header of known names, or of nothing but numbers."""
+    sample = table.sample("item")
+    header, width = sample[0].split(), len(sample[0].split())
+    known = {*HEADERS, *columns.WEAK_TRUTH, *columns.MEASURES, *request.options.named_columns}
+    is_header = (
+        len(set(header)) == width > 1
+        and 2 * sum(column_key(word) in known for word in header) > width - (width > 2)
+        and len(sample) > 1
         and not any(re.fullmatch(_NUMBER, word) for word in header)
-        and not sample.is_empty()
-        and sample.str.contains(rf"(?:^|\s){_NUMBER}(?:\s|$)").all()
-        and (sample.str.count_matches(r"\S+") >= len(header)).all()
-        and 2 * sum(column_key(word) in known for word in header) > len(header) - (len(header) > 2)
-    ):
-        table = _rows_from(table, 1)
+        and all(re.search(rf"(?:^|\s){_NUMBER}(?:\s|$)", line) for line in sample[1:])
+    )
+    may_be_numbers = request.needs_marks or (request.is_gold and width > 2)
+    if may_be_numbers and all(re.fullmatch(rf"({_NUMBER}\s+)+{_NUMBER}", x) for x in sample):
+        header, table = [str(n + 1) for n in range(width)], replace(table, has_header=False)
+    elif is_header:
+        table = table.take(slice(1, None))
     else:
         return None
     # Only an item in the first column may hold spaces.
-    first = r"\S+" if column_key(header[0]) not in {*names.ITEMS[0], *names.ITEMS[1]} else ".+?"
-    pattern = rf"^({first})" + r"\s+(\S+)" * (len(header) - 1) + "$"
-    cells = table.frame["item"].str.extract_groups(pattern).struct.rename_fields(header)
-    frame = cells.struct.unnest()
-    _refuse_line(table, frame[header[0]].is_null(), f"does not have {len(header)} cells; fix it")
+    pattern = "^(.+?)" if column_key(header[0]) in columns.ITEMS else r"^(\S+)"
+    cells = table.frame["item"].str.extract_groups(pattern + r"\s+(\S+)" * (width - 1) + "$")
+    frame = cells.struct.rename_fields(header).struct.unnest()
+    _refuse_line(table, frame[header[0]].is_null(), f"does not have {width} cells; fix it")
     return replace(table, data=frame, format="table")
 
 
@@ -121,109 +110,69 @@ def _with_column(table: Table, items: pl.Series, cells: pl.Series) -> Table:
     return replace(table, data=frame.drop("item") if (frame["item"] == "").all() else frame)
 
 
-def _with_last_word_as_truth(table: Table) -> Table:
-    lines = table.frame["item"]
-    last = lines.str.extract(r"[\s,;]([^\s,;]+)$")
-    _refuse_line(table, last.is_null(), "ends in no class or grade; end each line in one")
+def _with_marks(table: Table, request: Request) -> Table:
+    """Split off the mark, grade or class that ends each line."""
+    lines, top = table.frame["item"], _last_words(table.frame["item"].head(HEAD_ROWS))
+    has_classes = request.options.classes and (request.needs_marks or request.is_gold)
+    has_grades = request.needs_marks and top.str.contains(r"^[+-]?\d$").all()
+    marks = [word for word in top.str.to_lowercase() if word in SIGNED_MARKS]
+    # Where they need not be marks, 0 and 1 are numbers, and a few `no`s are words.
+    has_both = len({SIGNED_MARKS[mark] for mark in marks}) == 2
+    is_numbers = top.str.contains(f"^{_NUMBER}$").sum() * 2 > len(top)
+    is_marked = len(marks) == len(top) or (2 * len(marks) > len(top) and has_both)
+    if is_numbers:
+        is_marked = request.is_gold and len(marks) == len(top) and has_both
+    if not (request.needs_marks or has_classes or (is_marked and (top != lines[: len(top)]).all())):
+        return table
+    last = _last_words(lines)
+    if not has_classes and not has_grades:
+        remedy = f"give {option('gold')}" if request.needs_marks else _whole_lines(request.is_gold)
+        is_bare = ~last.str.to_lowercase().is_in(list(SIGNED_MARKS))
+        _refuse_line(table, is_bare, f"ends in no mark; end each line in Y or N, or {remedy}")
     return _with_column(table, lines.str.strip_suffix(last), last.alias("truth"))
 
 
-def _with_marks(table: Table, needed: bool) -> Table:
-    lines = table.frame["item"]
-    for part in (lines.head(_SAMPLE), lines):
-        last, marks = _last_marks(part)
-        unmarked = marks.is_null() | ((last == part) & (not needed))
-        if unmarked.any() and not needed:
-            return table
-        _refuse_line(table, unmarked, f"{_NO_MARK}, or give {option('gold')}")
-    if not needed and marks.n_unique() == 1 and last[0][0].isdigit():
-        return table  # Apollo 1
-    return _with_column(table, lines.str.strip_suffix(last), last.alias("truth"))
+def _whole_lines(is_gold: bool = False) -> str:
+    return "take the marks off" if is_gold else f"add {option('format', 'items')}"
 
 
-def _last_marks(lines: pl.Series) -> tuple[pl.Series, pl.Series]:
-    """Each line's last word, and what it means as a mark; null if it is none."""
+def _last_words(lines: pl.Series) -> pl.Series:
     if lines.str.contains(r" \w$").all():  # Marks of one letter are found without a search.
-        last = lines.str.tail(1)
-    else:  # The comma of `0,1` is a decimal mark, where a space stands before the number.
-        last = lines.str.extract(r"(\s\d+,\d+|[^\s,;]*)$").str.strip_chars_start()
-    return last, last.str.to_lowercase().replace_strict(SIGNED_MARKS, default=None)
+        return lines.str.tail(1)
+    # The comma of `0,1` is a decimal mark, where a space stands before the number.
+    return lines.str.extract(r"(\s\d+,\d+|[^\s,;]*)$").str.strip_chars_start()
 
 
-def _require_no_lost_marks(table: Table, others: pl.Series) -> None:
-    """Refuse a list in which only most lines end in a mark, unless those are words: `say no`."""
-    if "truth" in table.frame.columns:
-        return
-    lines = table.frame["item"]
-    for part in (lines.head(_SAMPLE), lines):
-        last, marks = _last_marks(part)
-        is_marked = marks.is_not_null() & (last != part)
-        if 2 * is_marked.sum() <= len(part) or last.str.contains(f"^{_NUMBER}$").all():
-            return
-    stripped = lines.str.strip_suffix(last).str.strip_chars(_GAP).filter(is_marked)
-    are_words = count_shared(lines.filter(is_marked), others) >= count_shared(stripped, others)
-    if marks.drop_nulls().n_unique() == 2 and not are_words:
-        _refuse_line(table, ~is_marked, _NO_MARK)
-
-
-def _with_numbers(table: Table, gold_items: pl.Series) -> Table:
-    """Split off the score or rank that ends each line, or else the one that opens it."""
-    lines = table.frame["item"]
+def _with_numbers(table: Table) -> Table:
+    """Split off the score or rank that ends most lines, or else the one that opens them."""
+    lines, top = table.frame["item"], table.frame["item"].head(HEAD_ROWS)
     for pattern, side in (_LAST_NUMBER, "last"), (_FIRST_NUMBER, "first"):
-        if 2 * lines.head(_SAMPLE).str.contains(pattern).sum() <= len(lines.head(_SAMPLE)):
+        if 2 * top.str.contains(pattern).sum() <= len(top):
             continue
         found = _numbers_in(lines, pattern)
         items = lines.str.strip_suffix(found) if side == "last" else lines.str.strip_prefix(found)
         numbers = found.str.strip_chars_end(".):").str.strip_prefix("(")
-        is_whole = numbers.str.contains(_WHOLE).all()
-        if is_whole or numbers.has_nulls():
-            # Items hold numbers too, as `Apollo 11` does.
-            is_repeating = 2 * items.n_unique() <= len(items) and len(items) > 1
-            if is_repeating or count_shared(gold_items, lines.filter(found.is_not_null())):
-                continue
-        may_be_names = is_whole and numbers.has_nulls() and not _is_sorted(numbers.drop_nulls())
-        if may_be_names and not count_shared(gold_items, items.filter(found.is_not_null())):
+        whole = numbers.cast(pl.Int64, strict=False)
+        is_whole = whole.null_count() == numbers.null_count()
+        are_names = is_whole and 2 * items.n_unique() <= len(items)  # `doc 1`, `doc 2`
+        if are_names or ((items == "").any() and "truth" not in table.columns):
             continue
-        if (items == "").any() and "truth" not in table.frame.columns:
-            continue
-        _refuse_line(
-            table,
-            numbers.is_null(),
-            "has no score, as other lines do; add one, or # before a title",
-        )
-        is_rank = is_whole and _are_ranks(numbers.cast(pl.Int64, strict=False))
-        role = "rank" if is_rank or found.str.contains(r"^\d+[.)]$").all() else "score"
-        if side == "last":
-            items = _without_numbering(items)
+        remedy = f"add one, put # before a title, or keep numbers in the items: {_whole_lines()}"
+        _refuse_line(table, numbers.is_null(), f"has no score, as other lines do; {remedy}")
+        is_rank = is_whole and (_are_ranks(whole) or found.str.contains("[0-9][.)]$").all())
+        role = "rank" if is_rank and not found[0].startswith("(") else "score"
         note = f"{table.name}: read each line's {side} number as its {role}"
-        return replace(_with_column(table, items, numbers.alias(role)), notes=(*table.notes, note))
+        table = _with_column(table, _without_numbering(items), numbers.alias(role))
+        return replace(table, notes=(*table.notes, note))
     return table
-
-
-def _is_sorted(numbers: pl.Series) -> bool:
-    values = numbers.cast(pl.Int64, strict=False)
-    return values.is_sorted() or values.is_sorted(descending=True)
 
 
 def _are_ranks(numbers: pl.Series) -> bool:
     """1, 2, 3… or 0, 1, 2…, in which tied items may share a place: 1, 2, 2, 4."""
-    if numbers.has_nulls() or numbers[0] not in (0, 1) or numbers[0] == numbers[-1]:
+    if numbers[0] not in (0, 1) or numbers[0] == numbers[-1]:
         return False
-    is_tied = numbers.eq_missing(numbers.shift())
-    return bool((is_tied | (numbers == _counting(numbers) - 1 + numbers[0])).all())
-
-
-def _require_no_ranks_as_scores(table: Table) -> None:
-    if "score" not in table.frame.columns or "item" not in table.frame.columns:
-        return
-    numbers = table.frame["score"].cast(pl.Int64, strict=False)
-    if len(numbers) < 3 or numbers.has_nulls():
-        return
-    if numbers[0] < numbers[-1] and numbers.is_sorted():
-        raise InputError(
-            f"{table.name}: its numbers rise from {numbers[0]} to {numbers[-1]}; if they are "
-            f"ranks, add {option('lower_is_better', True)}; if scores, put the highest first"
-        )
+    places = pl.int_range(len(numbers), eager=True) + numbers[0]
+    return bool((numbers.eq_missing(numbers.shift()) | (numbers == places)).all())
 
 
 def _numbers_in(lines: pl.Series, pattern: str) -> pl.Series:
@@ -236,10 +185,6 @@ def _numbers_in(lines: pl.Series, pattern: str) -> pl.Series:
 
 def _without_numbering(items: pl.Series) -> pl.Series:
     """`1. full moon`, `2. hot oven` and so on, without the numbers."""
-    numbers = items.head(_SAMPLE).str.extract(r"^(\d+)[.)]?\s+\S").cast(pl.Int64, strict=False)
-    is_numbered = len(numbers) > 1 and numbers.equals(_counting(numbers))
+    top = items.head(HEAD_ROWS)
+    is_numbered = len(top) > 1 and all(re.match(rf"{n}[.)]?\s+\S", x) for n, x in enumerate(top, 1))
     return items.str.replace(r"^\d+[.)]?\s+", "") if is_numbered else items
-
-
-def _counting(lines: pl.Series) -> pl.Series:
-    return pl.int_range(1, len(lines) + 1, eager=True)

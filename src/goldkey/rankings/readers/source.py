@@ -1,36 +1,76 @@
-"""What a format's reader is told, and what it gives back."""
+"""The user's options, what a format's reader is told, and what it gives back."""
 
-from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass, field
-from itertools import islice
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
-import polars as pl
-
+from goldkey.arguments import several
+from goldkey.tables.files import FilePath
 from goldkey.tables.input_file import InputFile
+from goldkey.tables.options import ReadOptions
+from goldkey.tables.roles import known_names
 from goldkey.tables.table import Table
+
+POOL = "none"
+"""As the group, asks for all rows as one list."""
 
 
 @dataclass(frozen=True, eq=False)
-class Hints:
-    """What is known beforehand, for the few layouts that structure alone leaves open."""
+class ListOptions(ReadOptions):
+    """How to read the lists and their gold. `evaluate_ranking` explains the options.
 
-    named_columns: Collection[str] = ()
-    """The columns that the user named, as `column_key` spells them."""
+    With `every_score`, several numeric columns are all rankings, and not a choice to be made.
+    """
+
+    truth: Any = None
+    score: str | Iterable[str] | None = None
+    item: str | Iterable[str] | None = None
+    group: str | None = None
+    strata: str | None = None
+    positive: object = None
+    lower_is_better: bool | str | Iterable[str] = False
+    higher_is_better: bool | str | Iterable[str] = False
+    unjudged: str | None = None
+    stem: bool = False
+    language: str | None = None
+    exact: bool = False
+    format: str | None = None
+    gold_encoding: str | None = None
+    wordnet: FilePath | None = None
+    every_score: bool = False
+
+    @cached_property
+    def scores(self) -> list[str]:
+        return list(map(str, several(self.score)))
+
+    @cached_property
+    def items(self) -> list[str]:
+        return list(map(str, several(self.item)))
+
+    @cached_property
+    def classes(self) -> list[str]:
+        return list(map(str, several(self.positive)))
+
+    @property
+    def has_marks_apart(self) -> bool:
+        """Whether `truth` holds the marks themselves, and not the name of their column."""
+        return self.truth is not None and not isinstance(self.truth, str)
+
+    @property
+    def named_columns(self) -> set[str]:
+        truth = None if self.has_marks_apart else self.truth
+        given = [*self.scores, *self.items, self.group, self.strata, truth]
+        return known_names((), (str(name) for name in given if name not in (None, POOL)))
+
+
+@dataclass(frozen=True, eq=False)
+class Request:
+    """What one input is read for. It says nothing of what the other inputs hold."""
+
+    options: ListOptions
     is_gold: bool = False
     needs_marks: bool = False
-    has_classes: bool = False
-    """Whether this input holds the classes that `positive` names."""
-    has_marks_apart: bool = False
-    lower_is_better: bool = False
-    is_grouped: bool = False
-    """Whether a dict's keys are expected to be documents or queries."""
-    gold_documents: Collection[str] = ()
-    """The values of the gold's column of documents, if it has one."""
-    gold_items: pl.Series = field(default_factory=lambda: pl.Series(dtype=pl.String))
-
-    def has_groups_as_keys(self, data: Mapping[Any, Any]) -> bool:
-        return self.is_grouped or any(str(key) in self.gold_documents for key in islice(data, 100))
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,6 +81,7 @@ class Source:
     scores: Sequence[str] = ()
     item: str | None = None
     group: str | None = None
-    is_trec: bool = False
+    has_ids: bool = False
+    """Whether it is TREC's or pytrec_eval's, whose ids match letter for letter."""
     file: InputFile | None = None
-    """For a table whose first row may turn out to be data, the file to read again."""
+    """For a table whose header may turn out to be data, the file to read again."""

@@ -2,47 +2,56 @@
 
 import re
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 import polars as pl
 
-from goldkey.errors import InputError
-from goldkey.rankings.items import count_shared
-from goldkey.rankings.readers import column_names as names
-from goldkey.rankings.readers import nltk, objects, plain
-from goldkey.rankings.readers.marks import is_marks
-from goldkey.rankings.readers.source import Hints, Source
+from goldkey.errors import InputError, option, quoted
+from goldkey.rankings.readers import columns, objects, plain
+from goldkey.rankings.readers.source import POOL, Request, Source
 from goldkey.tables.input_file import PART_SIZE, InputFile
 from goldkey.tables.names import column_key
+from goldkey.tables.printed import STRING, parse_printed
 from goldkey.tables.table import Table
 
-_HEADS_WORDS = {*names.ITEMS[0], *names.ITEMS[1], *names.GROUPS, "w1", "l1", "word1", "word 1"}
+OVER_WORDS = {*columns.ITEMS, *columns.GROUPS, "w1", "l1", "word1", "word 1", "sample code"}
+"""The names that mark a header in a table of nothing but words."""
+_SCORED_PAIR = re.compile(rf"\({STRING},\s*(np\.\w+\()?-?\d")
 
 
 def matches(file: InputFile) -> bool:
-    if plain.has_decimal_commas(file):
-        return False
-    lines = file.opening.split("\n", 6)[:6]
-    cells = (re.split("[\t;,]", line) for line in lines)
-    named = (sum(column_key(cell.strip('" ')) in names.HEADERS for cell in row) for row in cells)
-    return file.is_table or any(count > 1 for count in named)
+    rows = (re.split("[\t;,]", line) for line in file.opening.split("\n", 6)[:6])
+    named = (sum(column_key(cell.strip('" ')) in plain.HEADERS for cell in row) for row in rows)
+    return not plain.has_decimal_commas(file) and (file.is_table or any(n > 1 for n in named))
 
 
-def read(file: InputFile, hints: Hints) -> Source:
+def read(file: InputFile, request: Request) -> Source:
     if file.table_format == "json":
-        source = objects.source_of(file.json, file.path, hints)
-        return (
-            source if source.group else replace(source, table=replace(source.table, format="json"))
-        )
-    known = {*_HEADS_WORDS, *hints.named_columns}
+        source = objects.source_of(file.json, file.path, request)
+        return replace(source, table=replace(source.table, format="json"))
+    known = {*OVER_WORDS, *request.options.named_columns}
     table = file.table(known, floats=_fraction_columns(file, known))
-    is_one_word = table.frame.width == 1 and table.has_header and table.lines is not None
-    if is_one_word and table.columns_named(set(names.GROUPS).difference(hints.named_columns)):
-        table = file.table(header=False)  # Over no other column, `paper` is the first item.
-    if table.frame.width == 1 and not table.has_header and hints.needs_marks and file.opening:
-        return plain.read(file, hints)
     is_delimited = table.lines is not None and file.table_format != "jsonl"
+    # Over no other column, `paper` is the first item.
+    is_item = len(table.columns) == 1 and table.columns_named(columns.GROUPS)
+    if is_delimited and (is_item or (table.header_is_guess and not _heads_classes(table))):
+        table = without_header(file, table)
+    if len(table.columns) == 1 and not table.has_header and request.needs_marks and file.opening:
+        return plain.read(file, request)
     return Source(table, file=file if is_delimited else None)
+
+
+def _heads_classes(table: Table) -> bool:
+    """Over a column of a few classes, a value that never comes again is the column's name."""
+    classes = [cells for cells in table.frame.head(10_000) if 2 * cells.n_unique() <= len(cells)]
+    return bool(classes) and not any(cells.name in table.text(cells.name) for cells in classes)
+
+
+def without_header(file: InputFile, table: Table) -> Table:
+    """The table with its header as its first row. Titles stay titles."""
+    whole = file.table(header=False)
+    return replace(whole.take(slice(-len(table) - 1, None)), notes=table.notes)
 
 
 def _fraction_columns(file: InputFile, known: set[str]) -> list[str]:
@@ -53,91 +62,53 @@ def _fraction_columns(file: InputFile, known: set[str]) -> list[str]:
     head = file.head(known)
     return [
         column
-        for column in head.frame.columns
-        if column_key(column) not in _HEADS_WORDS
-        and head.text(column).str.contains(r"\.\d{4}").any()
+        for column in columns.free(head, head.columns_named(OVER_WORDS))
+        if head.text(column).str.contains(r"\.\d{4}").any()
         and not head.text(column).cast(pl.Float64, strict=False).has_nulls()
     ]
 
 
-def with_a_row_for_each_item(source: Source, hints: Hints) -> Source:
-    """A table of documents, each with its items in one cell as a list, gets a row for each."""
+def with_a_row_for_each_item(source: Source, request: Request) -> Source:
+    """A table of documents, each with its items in one cell, gets a row for each item."""
     table = source.table
-    named = table.columns_named(names.GROUPS)
-    documents = table.columns_named(["id"]) or named
-    plurals = table.columns_named(names.ITEM_LISTS)
-    has_roles = set(table.columns_named([*names.ITEMS[0], *names.TRUTH, *names.WEAK_TRUTH]))
-    if hints.is_gold and len(plurals) == 1 and documents and not has_roles.difference(plurals):
-        # The other columns, such as the documents' texts, have no part to play.
-        table = replace(table, data=table.frame.select(documents[0], *plurals))
-    elif not hints.is_grouped and not set(table.frame.columns[:1]) & set(named):
+    if not len(table) and not (request.is_gold and source.file):  # A gold's header may be data.
+        raise InputError(f"{table.name} has no items")
+    if len(table.columns) == 1 or not len(table) or source.item or source.group:
         return source
-    if (lists := _lists_in_cells(table, hints)) is None:
+    top = table.first_rows(1)
+    if pair := next(filter(_SCORED_PAIR.match, (str(top.data[c][0]) for c in top.columns)), None):
+        raise InputError(
+            f"{table.name} has an item with its score in each cell, as in {quoted(pair)}; write a "
+            f"row for each, with its document, item and score, and add {option('group')}"
+        )
+    documents = table.columns_named(["id"]) or table.columns_named(columns.GROUPS)
+    plurals = table.columns_named(columns.ITEM_LISTS)
+    has_roles = table.columns_named(["item", *columns.TRUTH, *columns.WEAK_TRUTH])
+    if request.is_gold and len(plurals) == 1 and documents and not has_roles:
+        table = table.selected([documents[0], *plurals])  # The texts have no part to play.
+    is_by_document = table.columns[0] in documents or request.options.group not in (None, POOL)
+    if len(table.columns) != 2 or not (is_by_document or plurals) or not (lists := _lists(table)):
         return source
-    if source.file is not None and table.has_header and table.header_is_guess:
-        return with_a_row_for_each_item(Source(source.file.table(header=False)), hints)
-    rows = np.arange(len(lists)).repeat(lists.list.len().fill_null(0).to_numpy())
-    items = lists.filter(lists.list.len() > 0).explode().alias(table.frame.columns[1])
-    table = table.take(rows)
-    table = replace(table, data=table.frame.with_columns(items))
-    return replace(source, table=table, file=None)
+    found = objects.by_group(table.names(table.columns[0]).to_list(), lists, table.name, request)
+    rows = table.take(np.arange(len(lists)).repeat(list(map(len, lists))))
+    by_item = replace(found.table, lines=rows.lines, notes=table.notes, format=table.format)
+    return replace(found, table=by_item)
 
 
-def _lists_in_cells(table: Table, hints: Hints) -> pl.Series | None:
-    """The second of two columns, if its cells are lists of items."""
-    if table.frame.width != 2 or table.frame.is_empty():
-        return None
-    cells = table.frame[:, 1]
-    if cells.dtype != pl.String:
-        return cells if cells.dtype == pl.List(pl.String) else None
-    printed = nltk.printed_lists(cells)
-    expects_lists = hints.is_grouped or column_key(cells.name) in names.ITEM_LISTS
-    return _separated_lists(table) if printed is None and expects_lists else printed
-
-
-def _separated_lists(table: Table) -> pl.Series | None:
-    """Cells such as `neural nets; deep learning`, where each document has a single row."""
-    documents, cells = table.frame.get_columns()
-    if table.is_numeric(cells.name) or documents.n_unique() < len(documents):
-        return None
+def _lists(table: Table) -> list[Any]:
+    """The second column, if its cells are lists: real, printed, or such as `neural nets; AI`."""
+    documents, column = table.columns
+    if table.frame[documents].n_unique() < len(table) or table.is_numeric(column):
+        return []
+    cells = table.cells(column)
+    if all(isinstance(cell, str) and cell[:1] in "[" for cell in cells):
+        cells = [parse_printed(cell or "[]", table.where(row)) for row, cell in enumerate(cells)]
+    if not all(isinstance(cell, str) for cell in cells):
+        return (
+            [list(x) for x in cells] if all(isinstance(x, list) or x == "" for x in cells) else []
+        )
     # A comma in a few cells may be part of an item.
     for separator, fewest in (";", 1), ("|", 1), (",", len(cells) / 2):
-        if cells.str.contains(separator, literal=True).sum() >= fewest:
-            items = pl.element().str.strip_chars()
-            return cells.str.split(separator).list.eval(items.filter(items != ""))
-    return None
-
-
-def with_settled_header(source: Source, items: pl.Series) -> Source:
-    """Read a table of nothing but words again, if its first row was data and not a header.
-
-    `items` are those of the other side: the gold's for a list, and the lists' for a gold.
-    """
-    table = source.table
-    if source.file is not None and table.has_header and _first_row_is_data(table, items):
-        whole = source.file.table(header=False)
-        rows = len(table.frame) + 1  # Titles stay titles.
-        table = replace(whole.take(slice(-rows, None)), notes=table.notes)
-    if table.frame.is_empty():
-        raise InputError(f"{table.name} has no items")
-    return replace(source, table=table)
-
-
-def _first_row_is_data(table: Table, items: pl.Series) -> bool:
-    first_row = table.frame.columns
-    if len(first_row) == 1:
-        return False
-    if any(map(table.is_numeric, first_row)):
-        return False
-    # A repeated name has had its number added.
-    spellings = [" ".join(re.sub(r" \(\d+\)$", "", name) for name in first_row)]
-    if column_key(first_row[0]) not in _HEADS_WORDS and not is_marks(table, first_row[-1]):
-        spellings.append(first_row[0])
-    if count_shared(pl.Series(spellings), items):
-        return True
-    # Over a column of a few classes, a value that never comes again is the column's name.
-    sample = table.frame.head(10_000)
-    classes = [c for c in first_row if 0 < 2 * sample[c].n_unique() <= len(sample)]
-    if any((table.frame[column] == column).any() for column in classes):
-        return True
-    return table.header_is_guess and not classes
+        if sum(separator in cell for cell in cells) >= fewest:
+            return [list(filter(None, map(str.strip, cell.split(separator)))) for cell in cells]
+    return []

@@ -2,13 +2,14 @@
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 import polars as pl
 
 from goldkey.errors import InputError, listed, option, quoted
-from goldkey.rankings.readers.source import Hints, Source
+from goldkey.rankings.readers.source import Request, Source
 from goldkey.tables.defaults import ENCODING
 from goldkey.tables.input_file import InputFile
 from goldkey.tables.lines import line_table
@@ -16,45 +17,51 @@ from goldkey.tables.table import Table
 
 _RUN = ("query", "iteration", "doc", "rank", "score", "tag")
 _QRELS = ("query", "iteration", "doc", "relevance")
-_RUN_LINE = re.compile(r"\S+\s+([Qq]0|0)\s+\S+\s+\d+\s+[+-]?[\d.]\S*\s+(\S+)")
-_QRELS_LINE = re.compile(r"(\S+)\s+(Q?\d+(?:\.\d+)?)\s+\S+\s+-?\d+")
+_RUN_LINE = re.compile(r"\S+\s+([Qq]0|0)\s+\S+\s+\d+\s+[+-]?[\d.]\S*\s+(\S+).*")
+# Ids are no fractions, as a table's scores are.
+_ID = r"(?![+-]?\d*\.\d+\s)\S+"
+_QRELS_LINE = re.compile(rf"({_ID})\s+(Q?\d+(?:\.\d+)?)\s+{_ID}\s+-?\d+(?:\.\d+)?(\s.*)?")
+_HEADER = r"(?i)^\S+\s+(q?0|iter\w*)\s+\S+\s+[a-z]"
 
 
 def matches(file: InputFile) -> bool:
-    lines = _first_lines(file)
+    lines = _first_records(file)
     if lines and (run := _RUN_LINE.fullmatch(lines[0])):
-        tags = {line.split()[-1] for line in lines}
-        return run[1] != "0" or (len(tags) == 1 and all(map(_RUN_LINE.fullmatch, lines)))
+        tags = {found and found[2] for found in map(_RUN_LINE.fullmatch, lines)}
+        return run[1] != "0" or len(tags) == 1
     qrels = [found for found in map(_QRELS_LINE.fullmatch, lines) if found]
-    if not qrels or 2 * len(qrels) <= len(lines) or not _QRELS_LINE.fullmatch(lines[0]):
+    if 2 * len(qrels) <= len(lines) or not _QRELS_LINE.fullmatch(lines[0]):
         return False
     # Some collections put the round of judging in the second field.
-    has_rounds = len({found[1] for found in qrels}) < len(qrels) and "\t" not in lines[0]
-    is_all_numbers = all(re.fullmatch(r"[\d\s+-]*\d\.\d[\d\s.eE+-]*", line) for line in lines)
-    return not is_all_numbers and (has_rounds or all(found[2] in ("0", "Q0") for found in qrels))
+    has_rounds = (
+        len({x[1] for x in qrels}) < len(qrels) and "\t" not in lines[0] and not qrels[0][3]
+    )
+    return has_rounds or all(found[2] in ("0", "Q0") for found in qrels)
 
 
-def read(file: InputFile, hints: Hints) -> Source:
-    lines = _first_lines(file)
-    if lines and len(lines[0].split()) == len(_RUN if hints.is_gold else _QRELS):
-        found = "a TREC run" if hints.is_gold else "TREC qrels"
+def read(file: InputFile, request: Request) -> Source:
+    first = next(iter(_first_records(file)), "")
+    is_run = bool(_RUN_LINE.fullmatch(first))
+    if is_run == request.is_gold and (is_run or _QRELS_LINE.fullmatch(first)):
         raise InputError(
-            f"{file.path} holds {found}; give the run first, and the qrels as {option('gold')}"
+            f"{file.path} holds {'a TREC run' if is_run else 'TREC qrels'}; "
+            f"give the run first, and the qrels as {option('gold')}"
         )
-    fields = _QRELS if hints.is_gold else _RUN
-    table = _evenly_spaced(file, fields) or _spaced_anyhow(file, fields)
-    return Source(table, [] if hints.is_gold else ["score"], "doc", "query", is_trec=True)
+    fields = _QRELS if request.is_gold else _RUN
+    table = _evenly_spaced(file, fields, first) or _spaced_anyhow(file, fields)
+    table = replace(table, has_header=False, format="trec")
+    return Source(table, [] if request.is_gold else ["score"], "doc", "query", has_ids=True)
 
 
-def _first_lines(file: InputFile) -> list[str]:
+def _first_records(file: InputFile) -> list[str]:
     lines = (line.strip() for line in file.opening.split("\n", 50)[:50])
-    return [line for line in lines if line and not line.startswith("#")]
+    records = [line for line in lines if line and not line.startswith("#")]
+    return records[1:] if records and re.match(_HEADER, records[0]) else records
 
 
-def _evenly_spaced(file: InputFile, fields: Sequence[str]) -> Table | None:
+def _evenly_spaced(file: InputFile, fields: Sequence[str], first: str) -> Table | None:
     """The usual file, with one space or tab between fields, parsed at once. None for others."""
-    first = file.opening.partition("\n")[0]
-    if len(first.split()) != len(fields) or first.startswith("#"):
+    if len(first.split()) != len(fields) or not file.opening.startswith(first):
         return None
     types: dict[str, Any] = {"query": pl.Categorical, "score": pl.Float64, "relevance": pl.Int64}
     is_plain = file.size is not None and file.encoding == ENCODING
@@ -76,27 +83,27 @@ def _evenly_spaced(file: InputFile, fields: Sequence[str]) -> Table | None:
         return None
     if frame.is_empty() or any(column.has_nulls() for column in frame):
         return None
-    lines = pl.int_range(1, len(frame) + 1, dtype=pl.UInt32, eager=True)
-    return Table(frame, file.path, lines, has_header=False, format="trec")
+    return Table(frame, file.path, pl.int_range(1, len(frame) + 1, dtype=pl.UInt32, eager=True))
 
 
 def _spaced_anyhow(file: InputFile, fields: Sequence[str]) -> Table:
     table = line_table(file.text, file.path, skip="^#")
+    if len(table) and re.match(_HEADER, table.frame["item"][0]):
+        table = table.take(slice(1, None))
     lines = table.frame["item"]
-    if lines.is_empty():
-        raise InputError(f"{file.path} is empty")
     cells = lines.str.extract_all(r"[^ \t]+")
-    if (misfits := cells.list.len() != len(fields)).any():
+    frame = pl.DataFrame({x: cells.list.get(n, null_on_oob=True) for n, x in enumerate(fields)})
+    # Further fields are ignored, as in trec_eval, unless a space in an id has moved the others.
+    has_moved = (cells.list.len() > len(fields)) & ~frame[:, 3].str.contains(r"^-?[\d.]+$")
+    if (misfits := (cells.list.len() < len(fields)) | has_moved).any():
         row = misfits.arg_true()[0]
         raise InputError(
             f"{table.where(row)}: {quoted(lines[row])} must have the fields {', '.join(fields)}; "
             "fix or remove it"
         )
-    frame = pl.DataFrame({field: cells.list.get(place) for place, field in enumerate(fields)})
     # Some runs give each line its own tag; runs that were joined share their queries' top rank.
-    if "tag" in fields and frame["tag"].n_unique() > 1:
-        places = frame.select("query", "rank")
-        if places.n_unique() < frame.select("query", "rank", "tag").n_unique():
-            tags = listed(frame["tag"].unique(maintain_order=True), 4)
-            raise InputError(f"{file.path} holds several runs ({tags}); give each its own file")
-    return Table(frame, file.path, table.lines, has_header=False, format="trec")
+    is_mixed = "tag" in fields and frame["tag"].n_unique() > 1
+    if is_mixed and frame.n_unique(["query", "rank"]) < frame.n_unique(["query", "rank", "tag"]):
+        tags = listed(frame["tag"].unique(maintain_order=True), 4)
+        raise InputError(f"{file.path} holds several runs ({tags}); give each its own file")
+    return replace(table, data=frame)
