@@ -88,7 +88,7 @@ def _header_place(
 
 def _groups_columns(rows: Sequence[Row], known: Collection[str]) -> bool:
     """Whether the first row is the upper half of a header in two rows."""
-    if len(rows) < 3 or count_known(rows[0], known) or not count_known(rows[1], known):
+    if len(rows) < 3 or count_known(rows[0], known) >= count_known(rows[1], known):
         return False
     return all(is_header(row, rows[2:]) for row in rows[:2])
 

@@ -83,13 +83,16 @@ def _decimal_mark(lines: str, separator: str | None, are_counts: bool) -> str | 
         return None
     # Every number with a mark is like `1,234`.
     mark, cells = marks[0], lines.count("\n") + 1
+    is_everywhere = lines.count(mark) == cells
+    if are_counts and not is_everywhere:
+        return _OTHER_MARK[mark]
     if mark == ("," if separator == ";" else "."):
         return mark
     if are_counts:  # `5,000` in every row could also be 5, written to three places.
         is_padded = separator != "," and lines.count(f"{mark}000") == cells
         return None if is_padded else _OTHER_MARK[mark]
     # Where every cell has the mark, both readings put the rows in the same order.
-    return mark if lines.count(mark) == cells else None
+    return mark if is_everywhere else None
 
 
 def _written_with(decimal: str) -> str:

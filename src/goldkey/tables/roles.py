@@ -13,6 +13,7 @@ from goldkey.tables.table import Table
 
 ColumnTest = Callable[[Table, str], bool]
 
+_LETTER = re.compile(r"[^\W\d_]")
 _FILE_OR_URL = re.compile(
     r"(?i)(?:file:|https?://|[a-z]:\\|\.{0,2}/)\S+|\S+\.(?:txt|pdf|html?|xml|md)"
 )
@@ -94,10 +95,10 @@ def holds_words(table: Table, column: str) -> bool:
 
 
 def holds_texts(table: Table, column: str) -> bool:
-    """Numbers are never texts, and nor are the names of the files that hold them."""
-    sample = table.sample(column)[:20]
-    are_paths = bool(sample) and all(map(_FILE_OR_URL.fullmatch, sample))
-    return not are_paths and not table.is_numeric(column)
+    """Numbers and dates are never texts, and nor are the names of the files that hold them."""
+    sample = table.sample(column)
+    texts = (cell for cell in sample if _LETTER.search(cell) and not _FILE_OR_URL.fullmatch(cell))
+    return (any(texts) or not sample) and not table.is_numeric(column)
 
 
 def _may_hold_texts(table: Table, column: str) -> bool:

@@ -24,9 +24,12 @@ if TYPE_CHECKING:
 
 HEAD_ROWS = 200
 _INDEX_NAME = re.compile(r"__index_level_\d+__|Unnamed: 0")
-_TOTAL_NAMES = ("Total", "Totals", "Grand Total", "Sum", "All", "Gesamt", "Summe", "Gesamtergebnis")
+_UNIT = r"[(\[][^'\"\d]+[)\]]"
+# `sum` and `all` are common words, so only their capitals make them a total's name.
+_NO_DATA = re.compile(
+    rf"\s*(?:(?i:(?:grand )?totals?|gesamt(?:ergebnis)?)|Sum|SUM|Summe|All|{_UNIT}):?\s*"
+)
 _ROUNDING = 0.01  # How far a total may lie from the sum of its rounded parts.
-_TOTALS = {*_TOTAL_NAMES, *map(str.upper, _TOTAL_NAMES), "Grand total", "total", "grand total"}
 
 
 @dataclass(frozen=True)
@@ -119,25 +122,24 @@ class Table:
         return self.selected([c for c in self.columns if c not in empty]) if empty else self
 
     def without_totals(self) -> "Table":
-        """Without the rows that are called `Total` or the like, and add up the others."""
-        named = self._rows_named_total()
-        if not 0 < len(named) < len(self) - 1:
+        """Without a row of units below the header, and rows called `Total` that add up the rest."""
+        # A total stands last, or first in a sorted table. Its name is in an early column.
+        ends = {*range(len(self))[:1], *range(len(self))[-3:]} if len(self) > 2 else ()
+        texts = ((row, self.data[column][row]) for column in self.columns[:3] for row in ends)
+        named = {row for row, cell in texts if isinstance(cell, str) and _NO_DATA.fullmatch(cell)}
+        numeric = [
+            c for c in self.columns if named and c != self.index_column and self.is_numeric(c)
+        ]
+        columns = [list(map(str, self.cells(column))) for column in numeric]
+        numbers = [parse_numbers(cells, self.separator, are_counts=True) for cells in columns]
+        dropped = {row: "totals" for row in sorted(named) if _adds_up(row, numbers)}
+        if 0 in named and columns and all(re.match(_UNIT, cells[0]) for cells in columns):
+            dropped[0] = "units"
+        if not dropped:
             return self
-        columns = [c for c in self.columns if c != self.index_column and self.is_numeric(c)]
-        texts = ([str(cell) for cell in self.cells(column)] for column in columns)
-        numbers = [parse_numbers(cells, self.separator, are_counts=True) for cells in texts]
-        totals = {row for row in named if _adds_up(row, numbers)}
-        if not totals:
-            return self
-        notes = (f"{self.where(row)}: left out a row of totals" for row in sorted(totals))
-        kept = self.take([row for row in range(len(self)) if row not in totals])
+        notes = (f"{self.where(row)}: left out a row of {kind}" for row, kind in dropped.items())
+        kept = self.take([row for row in range(len(self)) if row not in dropped])
         return replace(kept, notes=(*self.notes, *notes))
-
-    def _rows_named_total(self) -> list[int]:
-        """A total stands last, or first in a sorted table. Its name is in an early column."""
-        ends = {*range(len(self))[:1], *range(len(self))[-3:]}
-        cells = ((row, self.data[column][row]) for column in self.columns[:3] for row in ends)
-        return [row for row, cell in cells if isinstance(cell, str) and cell.strip(" :") in _TOTALS]
 
     @cached_property
     def _keys(self) -> dict[str, str]:

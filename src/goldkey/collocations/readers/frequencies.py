@@ -31,6 +31,7 @@ _MOST_WORDS = 5  # Longer cells are texts that happen to stand beside a number.
 _MOST_CLASSES = 100  # Numbers from 0 to below this are the classes of labelled texts.
 _MOST_TITLES, _LONGEST_LINE = 3, 300
 _ENOUGH = 0.75  # The share of a sample that must fit. A few odd lines do not change the format.
+_CELL_BORDER = re.compile(r'\t|[;,](?! )|^".*"$')
 _ITEM, _COUNT = r"(?P<item>\S.*?)", rf"(?P<count>{NUMBER})\b"
 
 
@@ -114,7 +115,7 @@ def read_frequency_table(table: Table) -> FrequencyList:
 def is_bare_list(file: InputFile) -> bool:
     """Lines of a short item and a number that is neither an id nor a class."""
     found = _layout(file)[1]
-    items = [match["item"] for match in found if not re.search(r"\t|[;,]\S", match["item"])]
+    items = [match["item"] for match in found if not _CELL_BORDER.search(match["item"])]
     is_list = len(found) > 2 and len(items) >= _ENOUGH * len(found)
     return (
         is_list and _are_short(items, _MOST_WORDS) and _may_be_counts([m["count"] for m in found])
@@ -162,7 +163,8 @@ def _layout(file: InputFile) -> tuple[str, list[re.Match[str]], int]:
     ends = [(line[0], line[-1]) for line in map(str.strip, lines[: _MOST_TITLES + 1])]
     for pattern in patterns if any(a.isdigit() or b.isdigit() for a, b in ends) else ():
         matches = [re.match(pattern, line) for line in lines]
-        titles = next((number for number, match in enumerate(matches) if match), HEAD_ROWS)
+        starts = (n for n, line in enumerate(lines) if matches[n] or _CELL_BORDER.search(line))
+        titles = next(starts, HEAD_ROWS)
         found = list(filter(None, matches))
         if titles <= _MOST_TITLES and len(found) >= _ENOUGH * (len(lines) - titles):
             return pattern, found, titles

@@ -22,7 +22,6 @@ from goldkey.errors import InputError, option, require_known
 from goldkey.tables.formats import Format, choose_format
 from goldkey.tables.input_file import InputFile
 from goldkey.tables.nsp import is_nsp, parse_nsp
-from goldkey.tables.numbers import is_number
 from goldkey.tables.options import ReadOptions
 from goldkey.tables.table import Table
 
@@ -32,30 +31,23 @@ _KNOWN = [*COUNT_COLUMNS, *frequencies.LIST_COLUMNS, "text"]
 
 
 def _head(file: InputFile) -> Table | None:
-    """The first rows, unless they are no table, or a list under titles or a second header."""
     try:
-        head = file.head(_KNOWN) if file.is_table and not is_conllu(file) else None
+        return file.head(_KNOWN) if file.is_table and not is_conllu(file) else None
     except InputError:  # It may be prose. If not, the reader of tables will say what is wrong.
         return None
-    if not head or not len(head):
-        return head
-    first = [str(head.cells(column)[0]) for column in head.columns]
-    is_second_header = all(first) and not any(map(is_number, first))
-    is_title = not head.has_header and not all(first)
-    return (
-        None if is_title or (is_second_header and any(map(head.is_numeric, head.columns))) else head
-    )
 
 
 def _is_frequencies(file: InputFile) -> bool:
-    if (head := _head(file)) and frequencies.frequency_columns(head):
-        return True
-    return not (head and head.has_header) and frequencies.is_bare_list(file)
+    return bool((head := _head(file)) and frequencies.frequency_columns(head)) or _is_bare(file)
+
+
+def _is_bare(file: InputFile) -> bool:
+    return frequencies.is_bare_list(file) and not ((head := _head(file)) and head.has_header)
 
 
 def _read_frequencies(file: InputFile) -> FrequencyList:
-    is_table = (head := _head(file)) and (head.has_header or frequencies.frequency_columns(head))
-    return read_frequency_table(file.table(_KNOWN) if is_table else frequencies.bare_list(file))
+    is_bare = _is_bare(file) or not _head(file)
+    return read_frequency_table(frequencies.bare_list(file) if is_bare else file.table(_KNOWN))
 
 
 # Any other format is that of a corpus to count.
