@@ -99,6 +99,7 @@ def test_lists_and_series_give_the_same_numbers(cells, separator, are_counts):
         ('Total,"1,600"\ntea,900\npie,700', ["tea", "pie"]),
         ("tea,9\npie,7\njam,2\nTOTAL:,500", ["tea", "pie", "jam"]),
         ("tea,9\npie,7\njam,2\ntotal,1", ["tea", "pie", "jam", "total"]),
+        ("tea,0\npie,1\njam,2\ntotal,3", ["tea", "pie", "jam", "total"]),
         ("Total,9\ntea,7\npie,6", ["Total", "tea", "pie"]),
     ],
 )

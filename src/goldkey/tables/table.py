@@ -355,6 +355,8 @@ def _adds_up(row: int, columns: Sequence[list[float | None]]) -> bool:
     verdicts = []
     for numbers in (numbers for numbers in columns if numbers[row] is not None):
         total, others = numbers[row] or 0, list(filter(None, numbers[:row] + numbers[row + 1 :]))
+        is_id = len(others) < 2 or total - max(others) in (0, 1)  # As 3 is after 0, 1 and 2.
         is_above = total > sum(others) and len(others) > 2 and min(others) > 0
-        verdicts.append(is_above or math.isclose(total, sum(others), rel_tol=_ROUNDING))
+        is_sum = is_above or math.isclose(total, sum(others), rel_tol=_ROUNDING)
+        verdicts.append(is_sum and not is_id)
     return 2 * sum(verdicts) > len(verdicts)
