@@ -93,7 +93,8 @@ def _average_precision_variance(value: float, steps: Steps) -> float:
     of_hit = precision + (weight * (1 - precision))[::-1].cumsum()[::-1]
     of_miss = (weight * precision)[::-1].cumsum()[::-1]
     misses = np.diff(steps.through - steps.hits_through, prepend=0)
-    spread = steps.hits @ (of_hit - value) ** 2 + misses @ of_miss**2
+    unlisted = steps.positives - steps.hits.sum()
+    spread = steps.hits @ (of_hit - value) ** 2 + unlisted * value**2 + misses @ of_miss**2
     return float(spread / steps.positives**2)
 
 
