@@ -164,13 +164,8 @@ def roc(
     from goldkey.errors import InputError
     from goldkey.rankings.evaluate import evaluate_ranking
     from goldkey.rankings.views.walk import walk_text
-    from goldkey.tables.kinds import EXPORT_SUFFIXES, require_suffix
 
     ranked = _with_directions(ranked, settings)
-    outputs = Outputs(plot, report, export)
-    outputs.check([*ranked, *gold, *corpus], also=[save_groups, save_blend])
-    require_suffix(save_groups, EXPORT_SUFFIXES)
-    require_suffix(save_blend, EXPORT_SUFFIXES)
     if curve and not plot:
         raise InputError("--curve has no use without --plot FILE; add that")
     if save_blend and not settings["blend"]:
@@ -185,7 +180,7 @@ def roc(
         export_table(result.group_table(), save_groups)
     if save_blend:
         export_table(result.blend_table(), save_blend)
-    outputs.write(result, curves=curve)
+    Outputs(plot, report, export).write(result, curves=curve)
     if table and as_json:
         walks = {r.name: result.walk(r.name).to_dicts() for r in result.rankings}
         sys.stdout.buffer.write(result.to_json(tables=walks) + b"\n")

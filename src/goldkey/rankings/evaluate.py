@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from goldkey.arguments import several
+from goldkey.display.outputs import protects_inputs
 from goldkey.errors import InputError, counted, listed, option, require_known, require_range
 from goldkey.progress import Progress, silent
 from goldkey.rankings import defaults
@@ -42,6 +43,7 @@ _MOST_PAIRS_IN_STRATA = 20_000
 """As many as 200 rankings have without strata: a few seconds of tests."""
 
 
+@protects_inputs
 def evaluate_ranking(
     ranked: RankedInput,
     gold: GoldInput | None = None,
