@@ -6,6 +6,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from support import EXAMPLES
+
 from goldkey import InputError, evaluate_clusters
 from goldkey.clusters.coherence import coherences
 from goldkey.corpus.token_ids import BORDER
@@ -116,3 +118,18 @@ def test_absent_labels_are_counted_and_shown():
 def test_too_many_labels_are_refused():
     with pytest.raises(InputError, match="top=10"):
         coherence_of(["a"], [[f"w{number}" for number in range(201)]])
+
+
+def test_nonsense_words_lower_coherence(cases):
+    labels = [EXAMPLES / "keywords.csv", cases / "0.2.0/padded.json"]
+    result = evaluate_clusters(EXAMPLES / "posts.csv", labels=labels, only="coherence")
+    for plain, padded in zip(*(one.clusters for one in result.label_sets), strict=True):
+        assert padded.npmi < plain.npmi
+        assert padded.c_v < plain.c_v
+    assert result.text().startswith("'keywords' is the most coherent")
+
+
+def test_words_that_never_meet_have_no_c_v(cases):
+    files = cases / "0.2.0/cv-docs.csv", cases / "0.2.0/cv-labels.json"
+    (one,) = evaluate_clusters(files[0], labels=files[1], only="coherence").label_sets
+    assert one.clusters[0].c_v > one.clusters[1].c_v == 0

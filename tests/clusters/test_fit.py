@@ -292,3 +292,38 @@ def test_a_comma_in_one_name_does_not_make_keywords_of_a_set(model):
     result = evaluate_clusters(POSTS, labels=names)
     assert result.scorer == "hybrid"
     assert result.label_sets[0].absent == 0
+
+
+@pytest.mark.parametrize(("count", "clusters"), [(60, 6), (60, 20), (1000, 100)])
+def test_made_labels_do_not_fit_random_clusters(count, clusters):
+    random = np.random.default_rng(count + clusters)
+    texts = [" ".join(f"word{n}" for n in random.zipf(1.2, 20)) for _ in range(count)]
+    (made,) = by_words(texts, np.arange(count) % clusters, only=["fit", "coherence"]).label_sets
+    assert [c.verdict for c in made.clusters].count("fits") <= 0.05 * clusters
+    assert made.auc == pytest.approx(0.5, abs=0.1)
+    assert made.npmi < 0
+
+
+def test_names_that_clusters_share_are_pointed_out():
+    result = by_words(POSTS, labels={0: "Bread", 1: "Sky", 2: "bread!", 3: "Bikes"}, only="fit")
+    assert result.label_sets[0].shared_names == {"Bread": ("0", "2")}
+    assert "share the name 'Bread'" in result.text()
+
+
+def test_turkish_capitals_match_their_small_letters(cases):
+    files = cases / "0.2.0/turkish.csv", cases / "0.2.0/turkish-keywords.csv"
+    (one,) = by_words(files[0], labels=files[1], language="tr").label_sets
+    assert (one.auc, one.absent) == (1, 0)
+
+
+def test_the_latex_leaderboard_has_ami(tmp_path):
+    labels = [KEYWORDS, EXAMPLES / "llm-names.json"]
+    by_words(POSTS, labels=labels, class_column="forum").export(tmp_path / "a.tex")
+    assert "AMI" in (tmp_path / "a.tex").read_text()
+
+
+def test_saved_documents_never_replace_an_input(write):
+    path = write("posts.csv", POSTS.read_bytes())
+    with pytest.raises(InputError):
+        by_words(path, labels=KEYWORDS, save_documents=path)
+    assert path.read_bytes() == POSTS.read_bytes()

@@ -31,7 +31,7 @@ def with_quality(
     runs: list[Clustering], sample: Sample, text: TokenisedTexts, vectors: Array | None
 ) -> list[Clustering]:
     """Without embeddings there is no `quality`: by words alone it picks little above chance."""
-    space, judged = Neighbourhood.of(text, vectors), list[Clustering]()
+    space, judged = Neighbourhood.of(sample.texts, text, vectors), list[Clustering]()
     for run, partition in zip(runs, sample.partitions, strict=True):
         text.progress("judging clusterings", len(judged), len(runs))
         profiler = _Profiler(space, sample, partition)

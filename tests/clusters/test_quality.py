@@ -1,0 +1,150 @@
+"""Quality, mixed clusters, closest pairs and stability, on subjects whose truth is known."""
+
+import numpy as np
+import polars as pl
+import pytest
+from sklearn.metrics import adjusted_mutual_info_score, silhouette_samples
+from support import EXAMPLES
+
+from goldkey import InputError, SourceError, evaluate_clusters
+from goldkey.clusters.neighbours import Neighbourhood
+
+SUBJECTS = np.arange(360) % 6
+RANDOM = np.random.default_rng(0)
+TEXTS = [
+    " ".join([f"{'abcdef'[subject]}word{n}" for n in RANDOM.integers(0, 12, 5)])
+    + "".join(f" noise{n}" for n in RANDOM.integers(0, 200, 4))
+    for subject in SUBJECTS
+]
+VECTORS = np.eye(6, 20)[SUBJECTS] + RANDOM.normal(0, 0.2, (360, 20))
+MERGED = SUBJECTS.clip(min=1)
+SPLIT = np.where((SUBJECTS == 3) & (np.arange(360) < 180), 6, SUBJECTS)
+DEALT = RANDOM.permutation(SUBJECTS)
+
+
+def judged(runs, **options):
+    frame = pl.DataFrame({"text": TEXTS, **runs})
+    options = {"embeddings": VECTORS, "only": "quality", **options}
+    return evaluate_clusters(frame, cluster_column=list(runs), **options)
+
+
+@pytest.fixture
+def no_model(monkeypatch):
+    def unreachable(*arguments):
+        raise SourceError("the hub is down")
+
+    monkeypatch.setattr("goldkey.sources.embeddings.Embedder", unreachable)
+
+
+def test_the_true_clustering_is_best_and_random_ones_of_any_size_get_nothing():
+    runs = {"k-3": SUBJECTS // 2, "k-6": SUBJECTS, "k-24": np.arange(360) % 24}
+    runs |= {"dealt6": DEALT, "dealt120": RANDOM.permutation(360) // 3, "one": SUBJECTS * 0}
+    result = judged(runs)
+    assert result.ranking()[0].name == "k-6"
+    assert [run.quality for run in result.clusterings[3:]] == pytest.approx([0] * 3, abs=0.03)
+    assert [run.method for run in result.clusterings] == ["k"] * 3 + ["dealt"] * 2 + ["one"]
+    assert "'k-6' has the best quality of 6" in result.text()
+    assert f"6: {result.clusterings[1].quality:.2f}  24: " in result.text()
+
+
+def test_quality_is_scikit_learns_ami_plus_its_silhouette(monkeypatch):
+    spaces, make = [], Neighbourhood.of
+    monkeypatch.setattr(Neighbourhood, "of", lambda *x: spaces.append(make(*x)) or spaces[0])
+    clusters = np.where(np.arange(360) % 10 == 0, -1, SPLIT)
+    (run,) = judged({"topic": clusters}).clusterings
+    ends, kept = clusters[np.array(spaces[0].walks)], clusters >= 0
+    ami = adjusted_mutual_info_score(*ends[:, (ends >= 0).all(axis=0)])
+    widths = silhouette_samples(spaces[0].vectors[kept], clusters[kept], metric="cosine")
+    assert run.quality == pytest.approx(0.9**2 * (ami + widths.clip(min=0).mean()), abs=1e-4)
+
+
+def test_a_small_lead_is_too_close_to_call():
+    nearly = np.where(np.arange(360) == 0, 1, SUBJECTS)
+    result = judged({"true": SUBJECTS, "nearly": nearly, "dealt": DEALT})
+    assert [run.is_too_close for run in result.clusterings] == [False, True, False]
+    assert result.text().startswith("Too close to call")
+
+
+def test_leaving_out_the_least_typical_documents_buys_no_rank():
+    is_typical = VECTORS[np.arange(360), SUBJECTS] > 0.9
+    rough = np.where(np.arange(360) < 12, DEALT, SUBJECTS)
+    runs = {"fewer": np.where(is_typical, rough, -1), "all": rough}
+    assert judged(runs).ranking()[0].name == "all"
+    frame = pl.DataFrame({**runs, "kind": SUBJECTS})
+    by_classes = evaluate_clusters(frame, cluster_column=list(runs), class_column="kind")
+    assert by_classes.ranking()[0].name == "all"
+
+
+@pytest.mark.parametrize("embeddings", [VECTORS, None], ids=["embeddings", "words"])
+def test_a_mixed_cluster_is_shown_with_its_halves(no_model, embeddings):
+    mixed = np.where(SUBJECTS < 4, 0, SUBJECTS)
+    result = judged({"topic": mixed}, embeddings=embeddings)
+    first, *others = result.clusterings[0].clusters
+    assert [c.is_mixed for c in (first, *others)] == [True, False, False]
+    letters = [{word[0] for word in half.words} for half in first.halves]
+    assert letters[0].isdisjoint(letters[1])
+    assert letters[0] | letters[1] <= set("abcd")
+    assert sum(half.share for half in first.halves) == pytest.approx(1)
+    assert all(TEXTS[x.row] == x.snippet for half in first.halves for x in half.typical)
+    assert "looks mixed" in result.text()
+
+
+def test_an_intruder_is_the_least_typical_member():
+    (run,) = judged({"topic": np.where(np.arange(360) == 0, 1, SUBJECTS)}).clusterings
+    assert run.clusters[1].atypical[0].row == 0
+    assert run.clusters[1].name.startswith("bword")
+
+
+def test_the_halves_of_a_split_subject_are_the_closest_pair():
+    (run,) = judged({"topic": SPLIT}).clusterings
+    assert (run.closest[0].a, run.closest[0].b, len(run.closest)) == ("3", "6", 21)
+    assert len(judged({"topic": np.arange(360) % 12}).clusterings[0].closest) == 50
+
+
+def test_stability_is_the_mean_best_jaccard_overlap():
+    frame = pl.DataFrame({"a": [0, 0, 0, 1], "b": [0, 0, 1, 1], "c": [0, 0, 0, -1], "kind": [1] * 4})
+    result = evaluate_clusters(frame, cluster_column=["a", "b", "c"], class_column="kind")
+    found = [c.stability for run in result.clusterings for c in run.clusters]
+    assert found == pytest.approx([(2 / 3 + 1) / 2, 1 / 4, 2 / 3, (1 / 2 + 1 / 4) / 2, (1 + 2 / 3) / 2])
+
+
+def test_without_embeddings_nothing_names_a_winner(no_model):
+    result = judged({"merged": MERGED, "true": SUBJECTS}, embeddings=None, only=None)
+    assert [run.quality for run in result.clusterings] == [None, None]
+    assert result.text().startswith("goldkey cannot choose among the 2 clusterings")
+    assert "the hub is down" in result.text()
+    assert "best" not in result.text().partition("\n\n")[0]
+    with pytest.raises(SourceError):
+        judged({"true": SUBJECTS}, embeddings=None, model="some/model")
+
+
+def test_copies_of_a_text_are_not_its_neighbours():
+    copied = np.arange(360).repeat(12)
+    result = evaluate_clusters(
+        [TEXTS[x] for x in copied], SUBJECTS[copied], embeddings=VECTORS[copied], only="quality"
+    )
+    mixed = [[c.mixed for c in x.clusterings[0].clusters] for x in (result, judged({"a": SUBJECTS}))]
+    assert mixed[0] == pytest.approx(mixed[1], abs=0.02)
+
+
+@pytest.mark.parametrize("texts", [["tea"], ["tea", "tea"], ["the", "", "of"], ["tea", "", "bean"]])
+@pytest.mark.parametrize("has_vectors", [True, False])
+def test_tiny_collections(no_model, texts, has_vectors):
+    vectors, clusters = VECTORS[: len(texts)] if has_vectors else None, [0, 1, 1][: len(texts)]
+    result = evaluate_clusters(texts, clusters, embeddings=vectors, only="quality")
+    assert all(0 <= c.mixed <= 1 and not c.is_mixed for c in result.clusterings[0].clusters)
+    assert "nan" not in result.text()
+
+
+def test_embeddings_from_a_file(tmp_path):
+    np.save(path := tmp_path / "vectors.npy", VECTORS)
+    results = [judged({"topic": SUBJECTS}, embeddings=given) for given in (path, VECTORS)]
+    assert results[0].clusterings == results[1].clusterings
+    with pytest.raises(InputError, match=r"numpy\.save"):
+        judged({"topic": SUBJECTS}, embeddings=EXAMPLES / "posts.csv")
+
+
+def test_the_default_model_prefers_the_posts_topics(model):
+    result = evaluate_clusters(EXAMPLES / "posts.csv", cluster_column=["kmeans", "topic"])
+    assert [run.name for run in result.ranking()] == ["topic", "kmeans"]
+    assert [one.clustering for one in result.leaderboard()] == ["topic", "kmeans"]
