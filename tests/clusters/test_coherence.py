@@ -5,7 +5,6 @@ import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-
 from support import EXAMPLES
 
 from goldkey import InputError, evaluate_clusters

@@ -77,14 +77,12 @@ def test_leaving_out_the_least_typical_documents_buys_no_rank():
 
 @pytest.mark.parametrize("embeddings", [VECTORS, None], ids=["embeddings", "words"])
 def test_a_mixed_cluster_is_shown_with_its_halves(no_model, embeddings):
-    mixed = np.where(SUBJECTS < 4, 0, SUBJECTS)
-    result = judged({"topic": mixed}, embeddings=embeddings)
+    result = judged({"topic": MERGED}, embeddings=embeddings)
     first, *others = result.clusterings[0].clusters
-    assert [c.is_mixed for c in (first, *others)] == [True, False, False]
-    letters = [{word[0] for word in half.words} for half in first.halves]
-    assert letters[0].isdisjoint(letters[1])
-    assert letters[0] | letters[1] <= set("abcd")
-    assert sum(half.share for half in first.halves) == pytest.approx(1)
+    assert [c.is_mixed for c in (first, *others)] == [True] + [False] * 4
+    letters = sorted("".join({word[0] for word in half.words}) for half in first.halves)
+    assert letters == ["a", "b"]
+    assert [half.share for half in first.halves] == pytest.approx([0.5, 0.5], abs=0.02)
     assert all(TEXTS[x.row] == x.snippet for half in first.halves for x in half.typical)
     assert "looks mixed" in result.text()
 
@@ -102,10 +100,14 @@ def test_the_halves_of_a_split_subject_are_the_closest_pair():
 
 
 def test_stability_is_the_mean_best_jaccard_overlap():
-    frame = pl.DataFrame({"a": [0, 0, 0, 1], "b": [0, 0, 1, 1], "c": [0, 0, 0, -1], "kind": [1] * 4})
+    frame = pl.DataFrame(
+        {"a": [0, 0, 0, 1], "b": [0, 0, 1, 1], "c": [0, 0, 0, -1], "kind": [1] * 4}
+    )
     result = evaluate_clusters(frame, cluster_column=["a", "b", "c"], class_column="kind")
     found = [c.stability for run in result.clusterings for c in run.clusters]
-    assert found == pytest.approx([(2 / 3 + 1) / 2, 1 / 4, 2 / 3, (1 / 2 + 1 / 4) / 2, (1 + 2 / 3) / 2])
+    assert found == pytest.approx(
+        [(2 / 3 + 1) / 2, 1 / 4, 2 / 3, (1 / 2 + 1 / 4) / 2, (1 + 2 / 3) / 2]
+    )
 
 
 def test_without_embeddings_nothing_names_a_winner(no_model):
@@ -123,7 +125,9 @@ def test_copies_of_a_text_are_not_its_neighbours():
     result = evaluate_clusters(
         [TEXTS[x] for x in copied], SUBJECTS[copied], embeddings=VECTORS[copied], only="quality"
     )
-    mixed = [[c.mixed for c in x.clusterings[0].clusters] for x in (result, judged({"a": SUBJECTS}))]
+    mixed = [
+        [c.mixed for c in x.clusterings[0].clusters] for x in (result, judged({"a": SUBJECTS}))
+    ]
     assert mixed[0] == pytest.approx(mixed[1], abs=0.02)
 
 
@@ -132,7 +136,7 @@ def test_copies_of_a_text_are_not_its_neighbours():
 def test_tiny_collections(no_model, texts, has_vectors):
     vectors, clusters = VECTORS[: len(texts)] if has_vectors else None, [0, 1, 1][: len(texts)]
     result = evaluate_clusters(texts, clusters, embeddings=vectors, only="quality")
-    assert all(0 <= c.mixed <= 1 and not c.is_mixed for c in result.clusterings[0].clusters)
+    assert all(c.mixed >= 0 and not c.is_mixed for c in result.clusterings[0].clusters)
     assert "nan" not in result.text()
 
 

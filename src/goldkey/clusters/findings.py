@@ -205,7 +205,8 @@ class ClusterProfile:
         name: What to call it: its name or first keywords, or else its own words. It is empty
             if there are no texts.
         size: Its number of documents.
-        mixed: From 0 to 1; higher if its documents are less alike and their neighbours lie outside.
+        mixed: From 0 to about 1; higher if its documents are unlike each other, fall into two
+            groups, or have their neighbours in other clusters.
         is_mixed: Whether it probably holds several subjects.
         stability: With several runs, the mean of its best Jaccard overlap in each of the others.
         halves: If it is mixed, its two parts, the larger first.
@@ -222,6 +223,11 @@ class ClusterProfile:
     halves: tuple[ClusterHalf, ...] = ()
     typical: tuple[ScoredDocument, ...] = ()
     atypical: tuple[ScoredDocument, ...] = ()
+
+    @property
+    def title(self) -> str:
+        """Its id and its name."""
+        return self.cluster if self.name in ("", self.cluster) else f"{self.cluster}: {self.name}"
 
 
 @dataclass(frozen=True)

@@ -47,7 +47,9 @@ class Neighbourhood:
     walks: tuple[Ints, Ints]
 
     @classmethod
-    def of(cls, texts: pl.Series, text: TokenisedTexts, embeddings: Array | None) -> "Neighbourhood":
+    def of(
+        cls, texts: pl.Series, text: TokenisedTexts, embeddings: Array | None
+    ) -> "Neighbourhood":
         if (count := len(text.ends)) > _MOST_DOCUMENTS:
             raise InputError(
                 f"quality takes at most {_MOST_DOCUMENTS:,} documents, not {count:,}; "
@@ -57,7 +59,8 @@ class Neighbourhood:
         vectors = _reduced(weights)
         # Copies of a text would be each other's only neighbours, so the first stands for all.
         _, firsts, copy_of = np.unique(
- texts.rank("dense").to_numpy(), return_index=True, return_inverse=True)
+            texts.rank("dense").to_numpy(), return_index=True, return_inverse=True
+        )
         by_meaning = vectors if embeddings is None else embeddings
         nearest = firsts[_nearest(by_meaning[firsts], weights[firsts], text)][copy_of]
         if embeddings is not None:

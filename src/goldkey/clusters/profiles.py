@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from goldkey.arrays import Array, Floats, Ints, unit
+from goldkey.arrays import Array, Bools, Floats, Ints, unit
 from goldkey.clusters.findings import (
     ClosePair,
     ClusterHalf,
@@ -24,7 +24,7 @@ _SPLIT_ROUNDS = 10
 # Chosen on four collections with known categories; the benchmarks give the error rates.
 _FEWEST_TO_CALL_MIXED = 10
 _NEIGHBOUR_WEIGHT = 0.25
-_MIXED_FROM, _MIXED_FROM_BY_WORDS = 0.5, 0.55
+_MIXED_FROM, _MIXED_FROM_BY_WORDS = 0.7, 0.75
 
 
 def with_quality(
@@ -74,7 +74,10 @@ class _Profiler:
             clusters, self._partition.members(), self._tightness.tolist(), strict=True
         ):
             inside = float((numbers[self._space.nearest[rows]] == numbers[rows[0]]).mean())
-            mixed = 1 - (1 - _NEIGHBOUR_WEIGHT) * tightness - _NEIGHBOUR_WEIGHT * inside
+            positions = self._along_main_axis(rows)
+            # The first term finds a cluster of many subjects, the second one of just two.
+            looseness = 1 - (1 - _NEIGHBOUR_WEIGHT) * tightness - _NEIGHBOUR_WEIGHT * inside
+            mixed = looseness + float(positions.var())
             is_mixed = mixed >= least and len(rows) >= _FEWEST_TO_CALL_MIXED
             typical, atypical = self._nearest_and_furthest(rows)
             yield replace(
@@ -82,7 +85,7 @@ class _Profiler:
                 name=cluster.name or ", ".join(self._words(rows, self._space.usual_weights)[:3]),
                 mixed=mixed if len(rows) > 1 else 0.0,
                 is_mixed=is_mixed,
-                halves=self._halves(rows) if is_mixed else (),
+                halves=self._halves(rows, positions > 0) if is_mixed else (),
                 typical=typical,
                 atypical=atypical,
             )
@@ -98,14 +101,16 @@ class _Profiler:
             pairs += [(-float(closeness[b]), b, a) for b in best]
         return tuple(ClosePair(ids[a], ids[b], -value) for value, a, b in sorted(pairs)[:_PAIRS])
 
-    def _halves(self, rows: Ints) -> tuple[ClusterHalf, ...]:
-        """Cut at the mean, across the direction of most spread (Boley, 1998)."""
+    def _along_main_axis(self, rows: Ints) -> Array:
+        """Each member's distance from the mean, in the direction of most spread (Boley, 1998)."""
         vectors = self._space.smoothed[rows]
         vectors = vectors - vectors.mean(axis=0)
         direction = vectors[np.square(vectors).sum(axis=1).argmax()]
         for _ in range(_SPLIT_ROUNDS):  # The power method.
             direction = unit(vectors @ direction @ vectors)
-        is_first = vectors @ direction > 0
+        return np.asarray(vectors @ direction)
+
+    def _halves(self, rows: Ints, is_first: Bools) -> tuple[ClusterHalf, ...]:
         larger, smaller = sorted([rows[is_first], rows[~is_first]], key=len, reverse=True)
         if not len(smaller):
             return ()

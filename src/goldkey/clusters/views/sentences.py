@@ -64,11 +64,11 @@ def _quality(runs: list[Clustering]) -> list[str]:
 
 
 def _attention(run: Clustering) -> list[str]:
-    mixed = [cluster.cluster for cluster in run.clusters if cluster.is_mixed]
+    mixed = [c.title for c in sorted(run.clusters, key=lambda c: -(c.mixed or 0)) if c.is_mixed]
     if not mixed:
         return []
     share = f"{len(mixed):,} of {counted(len(run.clusters), 'cluster')}"
-    return [f"{share} {'look' if mixed[1:] else 'looks'} mixed: {listed(mixed, 8)}."]
+    return [f"{share} {'look' if mixed[1:] else 'looks'} mixed: {listed(mixed, 3)}."]
 
 
 def _labels(result: "ClusterResult", sets: list[LabelSetFit]) -> list[str]:

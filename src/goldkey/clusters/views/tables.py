@@ -102,10 +102,10 @@ def cluster_table(
 
 
 def closest_table(run: Clustering, most: int) -> DisplayTable:
-    names = {cluster.cluster: f"{cluster.cluster}: {cluster.name}" for cluster in run.clusters}
+    names = {cluster.cluster: cluster.title for cluster in run.clusters}
     rows = [[names[x.a], names[x.b], decimals(x.closeness, 2)] for x in run.closest[:most]]
-    note = "Candidates to merge, in order. No value of closeness means that a pair should be."
-    return DisplayTable(["Closest pairs", "", "Closeness"], rows, note)
+    note = "These are candidates to merge, closest first. No closeness proves that a pair is one."
+    return DisplayTable(["Cluster", "Closest to", "Closeness"], rows, note)
 
 
 def leaderboard_table(result: "ClusterResult") -> DisplayTable:
