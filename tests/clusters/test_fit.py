@@ -316,6 +316,13 @@ def test_turkish_capitals_match_their_small_letters(cases):
     assert (one.auc, one.absent) == (1, 0)
 
 
+def test_a_lucky_word_in_a_few_documents_is_no_fit(cases):
+    (own,) = by_words(cases / "0.2.0/old-document-info.csv").label_sets
+    assert [c.verdict for c in own.clusters] == ["no_fit", "too_small", "no_fit"]
+    (tiny,) = by_words({0: ["tea"] * 3, 1: ["bean"] * 3}, labels=["tea", "bean"]).label_sets
+    assert [c.verdict for c in tiny.clusters] == ["fits", "fits"]
+
+
 def test_the_latex_leaderboard_has_ami(tmp_path):
     labels = [KEYWORDS, EXAMPLES / "llm-names.json"]
     by_words(POSTS, labels=labels, class_column="forum").export(tmp_path / "a.tex")

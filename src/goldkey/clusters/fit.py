@@ -23,6 +23,8 @@ _EXAMPLES = 5
 _ROC_POINTS = 40
 
 _FEWEST_DOCUMENTS = 3
+_SURE_AUC = 0.6
+"""Where the interval reaches lower, a few lucky words can make the fit of a few documents."""
 # Chosen on four collections, each with good, sibling, unrelated and vague names.
 _FOUND_TO_FIT, _FOUND_TO_FIT_PARTLY = 0.3, 0.15
 _AUC_TO_FIT, _RIVAL_AUC_TO_FIT = 0.8, 0.55
@@ -191,8 +193,9 @@ def _verdict(
     found = own.found()
     leads_rival = against_rival is None or against_rival.auc >= _RIVAL_AUC_TO_FIT
     misses_few = own.curve.auc >= _AUC_TO_FIT
-    if interval[0] > 0.5 and found >= _FOUND_TO_FIT and leads_rival and misses_few:
-        return "fits"
+    if found >= _FOUND_TO_FIT and leads_rival and misses_few:
+        is_sure = interval[0] >= _SURE_AUC or own.curve.auc == 1
+        return "fits" if is_sure else "too_small"
     lead = against_rival and auc_interval(against_rival)
     if lead and lead[1] < 0.5 and rival_ranking().found() >= max(_MOSTLY, 2 * found):
         return "misplaced"
