@@ -5,6 +5,7 @@
 
 import json
 import sys
+import tempfile
 from collections import Counter
 from itertools import pairwise
 
@@ -15,6 +16,7 @@ from scipy.stats import kendalltau
 from benchmarks import inputs
 from benchmarks.harness import (
     GOLDKEY,
+    SCRATCH,
     SHARED,
     duration,
     faster,
@@ -60,21 +62,25 @@ print(metrics.normalized_mutual_info_score(known, found), metrics.adjusted_rand_
 print(metrics.adjusted_mutual_info_score(known, found))
 """
 SCIKIT_FIT = """
-import json, re, sys, pandas as pd, Stemmer
-from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS, TfidfVectorizer
+import json, sys, pandas as pd
+from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.metrics import average_precision_score, roc_auc_score
 frame, labels = pd.read_json(sys.argv[1], lines=True), json.load(open(sys.argv[2]))
-stem, word = Stemmer.Stemmer("english").stemWords, re.compile(r"\\w+")
-def stems(text): return stem([w for w in word.findall(text) if w not in ENGLISH_STOP_WORDS])
-like_ours = dict(tokenizer=stems, token_pattern=None, ngram_range=(1, 2))
-options = like_ours if sys.argv[3] == "stems and pairs" else dict(stop_words="english")
-tfidf = TfidfVectorizer(sublinear_tf=True, **options)
+tfidf = TfidfVectorizer(sublinear_tf=True, stop_words="english")
 documents = tfidf.fit_transform(frame["text"])
 scores = tfidf.transform(map(", ".join, labels.values())) @ documents.T
 clusters = frame["cluster"].to_numpy()
 for cluster, row in zip(labels, scores):
     truth, row = clusters == int(cluster), row.toarray()[0]
     print(roc_auc_score(truth, row), average_precision_score(truth, row))
+"""
+EMBED_ALL = """
+import sys, time, pandas as pd
+from sentence_transformers import SentenceTransformer
+model, texts = SentenceTransformer("all-MiniLM-L6-v2"), pd.read_csv(sys.argv[1])["text"]
+start = time.perf_counter()
+model.encode(texts.astype(str).tolist())
+print(time.perf_counter() - start)
 """
 CLASS_TFIDF = """
 import sys, numpy as np, pandas as pd
@@ -93,12 +99,12 @@ def good_names_win():
     texts = pl.read_csv(BBC / "corpus.csv").select("doc", "text")
     documents = pl.read_csv(folder / "documents.csv").join(texts, on="doc")
     sets = {kind: folder / f"names-{kind}.json" for kind in ("good", "vague", "misplaced")}
-    good, *others = evaluate_clusters(documents, labels=sets, scorer="hybrid").label_sets
+    good, *others = evaluate_clusters(documents, labels=sets, only="fit").label_sets
     for other, target in zip(others, (19, 20), strict=True):
         wins = sum(a.auc > b.auc for a, b in zip(good.clusters, other.clusters, strict=True))
         case = f"BBC, `hybrid`: clusters of 20 where the good name beats the {other.name} one"
         row(case, f"mean AUC {good.auc:.3f}; {other.auc:.3f}", wins, at_least=target, unit="")
-    for one, right in zip([good, *others], ("fits", "broad", "misplaced"), strict=True):
+    for one, right in zip([good, *others], ("fits", "no_fit", "misplaced"), strict=True):
         verdicts = Counter(cluster.verdict for cluster in one.clusters)
         found = ", ".join(f"{count} `{verdict}`" for verdict, count in verdicts.most_common())
         row(f"The {one.name} names whose verdict is `{right}`", found, verdicts[right], unit="")
@@ -160,18 +166,52 @@ def classed(path, count):
     frame.with_columns(pl.format("class {}", "class").alias("class")).write_csv(path)
 
 
+@inputs.kept(".csv")
+def lines(path, count):
+    """Real text, 100 letters a document, in 200 clusters."""
+    text = pl.read_ndjson(inputs.dictionary_entries())["text"].str.join().item()
+    starts = np.random.default_rng(0).permutation(10**6)[:count]
+    texts = [text[start : start + 100] for start in (starts * len(text) // 10**6).tolist()]
+    pl.DataFrame({"text": texts, "cluster": starts // 5000}).write_csv(path)
+
+
+def bounded_cost(scale):
+    """The default run, with names and quality. Each has a new cache of vectors."""
+    made = describe_clusters(lines(20_000), top=1).labels
+    names = SCRATCH / "lines-names.json"
+    names.write_text(json.dumps({c: labels.descriptive[0] for c, labels in made.items()}))
+    costs = []
+    for count in (20_000, 200_000, 10**6):
+        with tempfile.TemporaryDirectory() as cache:
+            options = ["--labels", names, "--sample", int(20_000 * scale)]
+            command = [*GOLDKEY, "clusters", lines(int(count * scale)), *options]
+            costs.append(process(["env", f"GOLDKEY_CACHE_DIR={cache}", *command]))
+    small, tenfold, million = costs
+    times = f"{duration(tenfold.seconds)}; {duration(small.seconds)}"
+    row(
+        "Names and quality: 200,000 documents against 20,000",
+        times,
+        tenfold.seconds / small.seconds,
+        at_most=2,
+    )
+    part = float(process(python(EMBED_ALL, lines(int(5000 * scale)))).output)
+    peer = "sentence-transformers, timed on 5,000"
+    faster("A million documents in 200 named clusters", million.seconds, peer, 200 * part, 100)
+    row("Its memory", "", million.megabytes, at_most=2000, unit=" MB")
+
+
 def speed(scale=1.0):
     heading("Clusters")
     count, command = int(100_000 * scale), [*GOLDKEY, "clusters"]
 
-    files = passages(count, 100), top_words(count, 100)
-    judge = [*command, files[0], "--labels", files[1]]
-    ours, with_fit = processes([*judge, "--only", "coherence"], judge)
-    case = "NPMI of 100 topics on 100 MB (goldkey adds C_V)"
-    for peer, code, target in (("gensim", GENSIM, 15), ("tomotopy", TOMOTOPY, 2)):
-        theirs = process(python(code, *files))
-        faster(case, ours.seconds, peer, theirs.seconds, target)
-        faster("The same, with label fit as well", with_fit.seconds, peer, theirs.seconds)
+    for megabytes in (31, 100):
+        size = count * megabytes // 100
+        files = passages(size, 100), top_words(size, 100)
+        judge = [*command, files[0], "--labels", files[1], "--only", "coherence"]
+        ours, theirs = processes(judge, python(TOMOTOPY, *files))
+        case = f"NPMI of 100 topics on {megabytes} MB (goldkey adds C_V)"
+        faster(case, ours.seconds, "tomotopy", theirs.seconds, 3)
+    faster(case, ours.seconds, "gensim", process(python(GENSIM, *files)).seconds, 15)
 
     table = classed(10 * count)
     ours, theirs = processes(
@@ -180,15 +220,16 @@ def speed(scale=1.0):
     faster("Class figures of a million documents", ours.seconds, "scikit-learn", theirs.seconds, 3)
 
     files = passages(count, 500), top_words(count, 500)
-    (ours,) = processes([*command, files[0], "--labels", files[1], "--only", "fit"])
-    case = "Label fit by `tfidf`, 100,000 documents in 500 clusters"
-    for features in ("plain words", "stems and pairs"):  # goldkey counts the latter, and more.
-        theirs = process(python(SCIKIT_FIT, *files, features))
-        faster(case, ours.seconds, f"scikit-learn on {features}", theirs.seconds, 5)
+    judge = [*command, files[0], "--labels", files[1], "--only", "fit"]
+    ours, whole = processes(judge, [*judge, "--sample", "all"])
+    theirs, peer = process(python(SCIKIT_FIT, *files)), "scikit-learn on plain words"
+    case = "Label fit by `tfidf`, 100,000 documents in 500 clusters, of which goldkey samples half"
+    faster(case, ours.seconds, peer, theirs.seconds, 5)
+    faster("The same with `--sample all`", whole.seconds, peer, theirs.seconds)
     row(
         "Its memory",
         f"scikit-learn {theirs.megabytes:,.0f} MB",
-        ours.megabytes,
+        whole.megabytes,
         at_most=1000,
         unit=" MB",
     )
@@ -198,6 +239,7 @@ def speed(scale=1.0):
     varied = process([*GOLDKEY, "describe", inputs.documents(count)])
     for case, cost in (("Its memory", ours), ("The same, where few word pairs repeat", varied)):
         row(case, duration(cost.seconds), cost.megabytes, at_most=600, unit=" MB")
+    bounded_cost(scale)
 
 
 def main():

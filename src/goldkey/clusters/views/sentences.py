@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from goldkey.clusters.result import ClusterResult
 
 _SHARED_NAMES = 3
+_FEWEST_TO_TEST = 6  # With fewer pairs, the sign-flip test cannot reach 5%.
 _WORD_SCORERS = ("tfidf", "lesk", "lesk-classic")
 # The worst first. Each follows a number of clusters.
 FAULTS: dict[Verdict, str] = {
@@ -31,7 +32,7 @@ def verdict(result: "ClusterResult") -> list[str]:
     choice = [*_classes(runs), *_quality(runs)]
     detail = [*_labels(result, sets), *_attention(runs[0])]
     if runs[1:] and detail:
-        detail[0] = f"In {quoted(runs[0].name)}: {detail[0]}"
+        detail.insert(0, f"What follows is about {quoted(runs[0].name)}.")
     lines = choice + detail if runs[1:] else detail + choice
     if result.why_words_only:
         lines.append(f"Judged by words alone, which is less sure: {result.why_words_only}.")
@@ -138,6 +139,9 @@ def _comparison(result: "ClusterResult", board: list[LabelSetFit]) -> list[str]:
     )
     if test.p_holm is not None and test.p_holm < LEVEL:
         return [f"{names[0]} fits best, clearly ahead of {names[1]}:", evidence]
+    if test.wins > test.losses and test.clusters < _FEWEST_TO_TEST:
+        few = f"{test.clusters} clusters are too few to be sure"
+        return [f"{names[0]} is ahead of {names[1]}, but {few}:", evidence]
     return [f"{names[0]} and {names[1]} cannot be told apart on these clusters:", evidence]
 
 
