@@ -7,6 +7,7 @@ NAMES = (
     "quality",
     "labels",
     "embeddings",
+    "cluster_verdicts",
     "clusters",
     "ranking",
     "collocations",

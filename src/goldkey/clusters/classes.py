@@ -37,8 +37,10 @@ class _Cells(NamedTuple):
         return order[starts_run(groups[order])]
 
 
-def stabilities(partitions: Sequence[Partition]) -> list[Floats]:
+def stabilities(partitions: Sequence[Partition]) -> list[list[float | None]]:
     """Each cluster's mean best Jaccard overlap in the other runs (Hennig, 2007), by run."""
+    if not partitions[1:]:
+        return [[None] * len(partitions[0].ids)]
     sizes = [one.sizes() for one in partitions]
     sums = [np.zeros(len(one.ids)) for one in partitions]
     for a, b in combinations(range(len(partitions)), 2):
@@ -48,7 +50,7 @@ def stabilities(partitions: Sequence[Partition]) -> list[Floats]:
             best = np.zeros_like(sums[run])
             np.maximum.at(best, groups, cells.counts / unions)
             sums[run] += best
-    return [one / (len(partitions) - 1) for one in sums]
+    return [(one / (len(partitions) - 1)).tolist() for one in sums]
 
 
 def with_class_figures(run: Clustering, clusters: Partition, classes: Partition) -> Clustering:

@@ -110,14 +110,7 @@ def clusters(
     from pathlib import Path
 
     from goldkey.clusters.evaluate import evaluate_clusters
-    from goldkey.tables.kinds import EXPORT_SUFFIXES, require_suffix
 
-    outputs, saved = Outputs(plot, report, export), settings["save_documents"]
-    outputs.check(
-        [documents, *labels, settings["reference"], settings["stoplist"], settings["embeddings"]],
-        also=[saved],
-    )
-    require_suffix(saved, EXPORT_SUFFIXES)
     if settings["reference"] is not None:  # In Python a string may be a text; here it is a path.
         settings["reference"] = Path(settings["reference"])
     if (settings["sample"] or "").isdecimal():
@@ -125,5 +118,5 @@ def clusters(
     with console.showing_progress() as progress:
         files = list(map(Path, labels)) or None
         result = evaluate_clusters(documents, labels=files, progress=progress, **settings)
-    outputs.write(result)
+    Outputs(plot, report, export).write(result)
     console.print_result(result, as_json, lambda: result.text(everything))

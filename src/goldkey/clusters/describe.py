@@ -20,6 +20,7 @@ from goldkey.collocations.measures import MEASURES, chosen_measures
 from goldkey.corpus.language import choose_language
 from goldkey.corpus.stoplist_files import StopListSource, load_stoplist
 from goldkey.corpus.words import TokenRules
+from goldkey.display.outputs import protects_inputs
 from goldkey.display.result import Result
 from goldkey.display.table import export_table
 from goldkey.display.text import printable_lines
@@ -76,6 +77,7 @@ class Description(Result):
             write_text(path, format_labels(self.labels))
 
 
+@protects_inputs
 def describe_clusters(
     documents: FilePath | Frame | Mapping[Any, Any] | Iterable[Any],
     clusters: object = None,

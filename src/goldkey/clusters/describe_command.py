@@ -49,9 +49,7 @@ def describe(documents: str, as_json: bool, output: str | None, **settings: Any)
       goldkey describe documents.csv -o clusters.label
     """
     from goldkey.clusters.describe import describe_clusters
-    from goldkey.tables.files import check_outputs
 
-    check_outputs([output], [documents, settings["stoplist"]])
     with console.showing_progress() as progress:
         result = describe_clusters(documents, progress=progress, **settings)
     if output:

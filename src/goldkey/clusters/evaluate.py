@@ -12,7 +12,7 @@ from goldkey.clusters import defaults
 from goldkey.clusters.classes import stabilities, with_class_figures
 from goldkey.clusters.coherence import with_coherence
 from goldkey.clusters.describe import Description
-from goldkey.clusters.findings import Clustering, ClusterProfile
+from goldkey.clusters.findings import Clustering, ClusterProfile, LabelSetFit
 from goldkey.clusters.fit import with_fit
 from goldkey.clusters.label_sets import LabelSet, given_set, made_set, paired_tests
 from goldkey.clusters.marks import judge_marks
@@ -31,13 +31,15 @@ from goldkey.clusters.scoring import (
     wanted_scorer,
 )
 from goldkey.clusters.tokenised import TokenisedTexts
-from goldkey.corpus.language import Language, choose_language
+from goldkey.corpus.language import choose_language
 from goldkey.corpus.stoplist_files import StopListSource, load_stoplist
 from goldkey.corpus.words import TokenRules
+from goldkey.display.outputs import protects_inputs
 from goldkey.errors import InputError, counted, option, quoted
 from goldkey.labels.cluster_labels import OUTLIERS
 from goldkey.labels.readers.labels import read_labels
 from goldkey.labels.scorers.base import Model, Scorer
+from goldkey.labels.scorers.tfidf import TfIdf
 from goldkey.progress import Progress, silent
 from goldkey.sheets.sheet import open_sheet
 from goldkey.signature import signature
@@ -46,8 +48,10 @@ from goldkey.tables.files import FilePath
 from goldkey.tables.options import OTHERS, Encoding, HasHeader, ReadOptions
 
 _MOST_CELLS = 10**10
+_EXCERPT = 3000  # Characters.
 
 
+@protects_inputs
 def evaluate_clusters(
     documents: FilePath | Frame | Mapping[Any, Any] | Iterable[Any] | None,
     clusters: object = None,
@@ -199,6 +203,7 @@ def _judge_texts(
     language = choose_language(options.language, cast(Sequence[str], documents.texts))
     log.settings["language"] = language.code
     log.inputs[0] = replace(log.inputs[0], language=language.code)
+    stoplist = load_stoplist(options.stoplist, options.encoding, language)
     sample = _sample(documents, partitions, options, log)
     given = given_vectors(sample, options)
     log.settings["embeddings"] = None if given is None else "given"
@@ -206,7 +211,10 @@ def _judge_texts(
     sets = _given_sets(labels, sample, options, log)
     makes_labels = not sets and options.wants("fit", "coherence")
     if makes_labels or options.wants("quality"):
-        text = _tokenised(sample, language, options, log)
+        log.notes += language.stoplist_notes() if options.stoplist is None else []
+        log.settings["stop"] = stoplist.name
+        rules = TokenRules(language=language)
+        text = TokenisedTexts.read([sample.texts], rules, stoplist, options.progress)
     if makes_labels:
         sets = [made_set(sample, partition, text, options.top) for partition in sample.partitions]
     if options.wants("coherence"):
@@ -241,6 +249,8 @@ def _judge_texts(
         clusterings=tuple(runs),
         label_sets=summed,
         comparisons=paired_tests(summed),
+        excerpts=_excerpts(documents, runs, summed),
+        word_matcher=TfIdf(stoplist, language.code),
         sampled=len(sample.rows) if "sample" in log.settings else None,
     )
 
@@ -270,24 +280,20 @@ def _clusterings(
     documents: LoadedDocuments, partitions: list[Partition], log: RunLog
 ) -> tuple[Clustering, ...]:
     """Each run with what needs no texts: its clusters' sizes and stability, and class figures."""
-    stability = [x.tolist() for x in stabilities(partitions)] if partitions[1:] else []
-    runs = [
-        Clustering(
-            name=partition.name,
-            documents=len(partition.numbers) - partition.left_out,
-            outliers=partition.left_out,
-            method=re.sub(r"[\W_]*\d+(\.\d+)?$", "", partition.name),
-            clusters=tuple(
-                ClusterProfile(
-                    cluster, "", size, stability=stability[run][place] if stability else None
-                )
-                for place, (cluster, size) in enumerate(
-                    zip(partition.ids, partition.sizes().tolist(), strict=True)
-                )
-            ),
+    runs = []
+    for partition, stability in zip(partitions, stabilities(partitions), strict=True):
+        names = [""] * len(partition.ids)
+        runs.append(
+            Clustering(
+                name=partition.name,
+                documents=len(partition.numbers) - partition.left_out,
+                outliers=partition.left_out,
+                method=re.sub(r"[\W_]*\d+(\.\d+)?$", "", partition.name),
+                clusters=tuple(
+                    map(ClusterProfile, partition.ids, names, partition.sizes().tolist(), stability)
+                ),
+            )
         )
-        for run, partition in enumerate(partitions)
-    ]
     if documents.classes is None:
         return tuple(runs)
     classes = Partition.of(documents.classes, left_out="")
@@ -348,14 +354,15 @@ def _given_sets(
     return sets
 
 
-def _tokenised(
-    sample: Sample, language: Language, options: ClusterOptions, log: RunLog
-) -> TokenisedTexts:
-    stoplist = load_stoplist(options.stoplist, options.encoding, language)
-    log.notes += language.stoplist_notes() if options.stoplist is None else []
-    log.settings["stop"] = stoplist.name
-    rules = TokenRules(language=language)
-    return TokenisedTexts.read([sample.texts], rules, stoplist, options.progress)
+def _excerpts(
+    documents: LoadedDocuments, runs: Sequence[Clustering], sets: Sequence[LabelSetFit]
+) -> dict[int, str]:
+    profiles = [cluster for run in runs for cluster in run.clusters]
+    examples = [c.typical + c.atypical for c in profiles]
+    examples += [half.typical for c in profiles for half in c.halves]
+    examples += [c.worst_members + c.best_outsiders for one in sets for c in one.clusters]
+    texts = {x.row: documents.texts[x.row] for some in examples for x in some}
+    return {row: x[:_EXCERPT] + "…" * (len(x) > _EXCERPT) for row, x in texts.items()}
 
 
 def _named_after(sets: list[LabelSet], run: Clustering) -> Clustering:

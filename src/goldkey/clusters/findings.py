@@ -217,9 +217,9 @@ class ClusterProfile:
     cluster: str
     name: str
     size: int
+    stability: float | None = None
     mixed: float | None = None
     is_mixed: bool | None = None
-    stability: float | None = None
     halves: tuple[ClusterHalf, ...] = ()
     typical: tuple[ScoredDocument, ...] = ()
     atypical: tuple[ScoredDocument, ...] = ()

@@ -1,6 +1,6 @@
 """What `evaluate_clusters` returns."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
 import polars as pl
@@ -13,6 +13,7 @@ from goldkey.clusters.views.text import clusters_text
 from goldkey.display.result import Displayable
 from goldkey.display.table import export_table
 from goldkey.errors import InputError
+from goldkey.labels.scorers.tfidf import TfIdf
 from goldkey.tables.files import FilePath
 from goldkey.tables.inputs import InputSummary
 
@@ -65,6 +66,8 @@ class ClusterResult(Displayable):
         scorer: The name of the scorer, if label fit was judged.
         sampled: The number of documents that were judged, if they are only a sample.
         why_words_only: Why no embeddings were used, if some step would have gained by them.
+        excerpts: By row, the first 3,000 characters of each document that is given as an example.
+        word_matcher: Tells which words of a text match a label, so that a report can mark them.
         inputs: What was read.
         notes: What the reader should know, such as documents that were left out.
         signature: The settings. Figures are comparable when their signatures agree.
@@ -78,6 +81,8 @@ class ClusterResult(Displayable):
     sampled: int | None = None
     why_words_only: str | None = None
     scored: DocumentScores | None = None
+    excerpts: dict[int, str] = field(default_factory=dict)
+    word_matcher: TfIdf | None = None
     inputs: tuple[InputSummary, ...] = ()
     notes: tuple[str, ...] = ()
     signature: str = ""
