@@ -264,6 +264,7 @@ def test_each_python_layout_reads_back(layout, made):
         ("a.csv", "topic,term,p_value\n0,tea,0.01\n0,cup,0.4", ["tea", "cup"]),
         ("a.csv", 'Topic 1,Topic 2\n"tea, cup","rye, loaf"', ["tea", "cup"]),
         ("a.json", '{"labels": ["Green Tea", "Rye"]}', ["Green Tea"]),
+        ("a.csv", "Run of May\n0,Green Tea\n1,Rye", ["Green Tea"]),
         ("a.csv", "tea,2020,no\nrye,1999,yes\noak,leaf,no", ["tea", "2020", "no"]),
         ("a.txt", "0\tNaN\tgreen_tea cup\n1\tNaN\trye loaf", ["green tea", "cup"]),
         ("a.txt", "0\tDrinks\ttea cup leaf pot\n1\tBread\ta b c d", ["tea", "cup", "leaf", "pot"]),

@@ -13,6 +13,7 @@ CLUSTER_COLUMNS = (
     ("topic",),
 )
 """Tiers of names, the best first."""
+_ID_NAMES = {"id", *(name for tier in CLUSTER_COLUMNS for name in tier)}
 
 ONE_LABEL = re.compile(r"label|keyword|word|term|phrase|ngram")
 KEYWORDS = re.compile(r"(?:\w+ ){0,3}(?:key)?(?:words|terms|tokens|phrases|features)(?: \w+){0,3}")
@@ -41,7 +42,7 @@ _NUMBERED = re.compile(r"(\D{0,30}?)[ _.#]{0,4}(-?\d{1,9})(\D{0,30})")
 
 
 def is_id_name(name: str) -> bool:
-    return any(column_key(name) in tier for tier in (*CLUSTER_COLUMNS, ("id",)))
+    return column_key(name) in _ID_NAMES
 
 
 def is_label_name(name: str) -> bool:

@@ -15,7 +15,7 @@ from goldkey.tables.kinds import is_frame
 from goldkey.tables.load import table_of_data
 from goldkey.tables.printed import parse_printed_values
 from goldkey.tables.roles import known_names
-from goldkey.tables.table import Table
+from goldkey.tables.table import HEAD_ROWS, Table
 
 Clusters = dict[str, ClusterLabels]
 
@@ -93,9 +93,9 @@ class LabelInput:
             first, *rest = table.sample(table.columns[0])
             is_heading = is_label_name(first) and first.count(" ") < 2 and rest
             return file.table(header=True, ragged=True) if is_heading else table
-        if not table.header_is_guess or self.format == "table" or _names_roles(table):
-            return table
-        return replace(_below_title(file.table(header=False, ragged=True)), header_is_guess=True)
+        if table.header_is_guess and self.format != "table" and not _names_roles(table):
+            table = replace(file.table(header=False, ragged=True), header_is_guess=True)
+        return table if table.has_header else _below_title(table)
 
     def _is_table(self, data: Any) -> bool:
         """A frame, records or columns; not labels by cluster, where one may be called "topic"."""
@@ -103,11 +103,10 @@ class LabelInput:
             return any(isinstance(cell, Iterable) for cell in data[0].values())  # Not word weights.
         if not isinstance(data, Mapping) or not all(map(is_container, data.values())):
             return is_frame(data)
-        has_labels = any(is_label_name(str(key)) for key in data)
-        ids = (cells for key, cells in data.items() if is_id_name(str(key)))
-        return self.cluster_column in data or any(
-            has_labels or all(map(topic_number, cells)) for cells in ids
-        )
+        ids = [cells for key, cells in data.items() if is_id_name(str(key))]
+        has_labels = ids and any(is_label_name(str(key)) for key in data)
+        has_numbers = any(all(map(topic_number, cells)) for cells in ids)
+        return bool(has_labels or has_numbers or self.cluster_column in data)
 
     def require_table(self) -> Table:
         if self.table is None:
@@ -127,10 +126,17 @@ class LabelInput:
 
 def _below_title(table: Table) -> Table:
     """With no header to stand above, a lone word is a short topic, and a lone phrase a title."""
+    top = table.take(slice(HEAD_ROWS))
     first, *others = (
-        [*filter(None, row)] for row in zip(*map(table.cells, table.columns), strict=True)
+        [*filter(None, row)] for row in zip(*map(top.cells, top.columns), strict=True)
     )
-    if len(first) > 1 or " " not in first[0] or min(map(len, others), default=0) < 3:
+    are_whole = all(len(row) > 2 or (len(row) > 1 and topic_number(row[0])) for row in others)
+    if (
+        len(first) > 1
+        or " " not in first[0]
+        or topic_number(first[0])
+        or not (others and are_whole)
+    ):
         return table
     note = f"{table.where(0)}: read {quoted(first[0])} as a title"
     return replace(table.take(slice(1, None)), notes=(*table.notes, note))

@@ -64,7 +64,8 @@ def are_lists(texts: Collection[str]) -> bool:
 
 def _keywords_in(text: str, mark: re.Pattern[str]) -> int:
     """The number of parts; 0 for a phrase such as `Sky: stars, moons` or `Tea, milk and sugar`."""
-    parts = [part for part in mark.split(text) if part.strip()] or [""]
+    if len(parts := list(filter(str.strip, mark.split(text)))) < 2:
+        return 0
     is_short = len(" ".join(parts).split()) <= _LONGEST_KEYWORD * len(parts)
     opens_long = ": " in parts[0] or len(parts[0].split()) > _LONGEST_KEYWORD + 1
     is_phrase = opens_long or _CONJUNCTION.search(parts[-1])

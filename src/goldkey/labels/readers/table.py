@@ -1,5 +1,6 @@
 """Tables with one column of labels, and a row for each cluster, label, time or document."""
 
+import math
 import re
 from collections import defaultdict
 from collections.abc import Sequence
@@ -170,7 +171,7 @@ def _best_first(source: LabelInput, table: Table, columns: Sequence[str]) -> Seq
         return range(len(table))
     source.columns["order"] = by
     numbers = table.number_cells(by, are_counts=by in ranks + counts)
-    keys = [(number is None, (1 if ranks else -1) * (number or 0)) for number in numbers]
+    keys = [math.inf if x is None else x if ranks else -x for x in numbers]
     return sorted(range(len(table)), key=keys.__getitem__)
 
 

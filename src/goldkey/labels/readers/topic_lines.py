@@ -153,13 +153,11 @@ def _label_field(source: LabelInput, topics: list[Fields]) -> str:
 def _lines_of(source: LabelInput, fields: Fields, wanted: str) -> Lines:
     """In `1. Baking: flour, yeast`, what looks like a field is the topic's own name."""
     filled = [(name, lines) for name, lines in fields.items() if lines]
-    if wanted or len(filled) != 1:
+    if wanted or len(filled) != 1 or not filled[0][0]:
         return fields.get(wanted, [])
     name, lines = filled[0]
     is_name = source.labels_are == "names" or not are_lists([lines[0][1]])
-    return (
-        [(lines[0][0], f"{name}: {lines[0][1]}")] if name and len(lines) == 1 and is_name else lines
-    )
+    return [(lines[0][0], f"{name}: {lines[0][1]}")] if len(lines) == 1 and is_name else lines
 
 
 def _joined(source: LabelInput, lines: Lines) -> str | list[str]:

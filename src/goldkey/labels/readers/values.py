@@ -3,7 +3,6 @@
 import re
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from numbers import Integral, Real
-from operator import itemgetter
 from typing import Any
 
 from goldkey.errors import InputError, option, quoted
@@ -18,7 +17,7 @@ from goldkey.labels.readers.splitting import (
     known_splitter,
     most,
 )
-from goldkey.tables.kinds import is_frame, is_missing
+from goldkey.tables.kinds import as_text, is_frame, is_missing
 from goldkey.tables.names import column_key
 from goldkey.tables.numbers import NUMBER, is_number, parse_numbers
 from goldkey.tables.printed import parse_printed_values
@@ -69,10 +68,10 @@ def _splitter(source: LabelInput, texts: Collection[str], key: str, fewest: int)
         return known_splitter(texts) if source.labels_are == "keywords" else None
     if NAME.fullmatch(key):
         return None
-    split = keyword_splitter(texts, fewest)
     is_plain = most(text[0].islower() and " " in text for text in texts)
     if KEYWORDS.fullmatch(key) and (is_plain or any(map(SEPARATOR.search, texts))):
-        return split or known_splitter(texts)
+        return known_splitter(texts)
+    split = keyword_splitter(texts, fewest)
     example = max(texts, key=len)
     if split is str.split and example.count(" ") < fewest + 2:
         advice = f"if each is one name, give {option('labels_are', 'names')}"
@@ -145,11 +144,11 @@ def _entries(value: Any, where: str) -> list[Weighted]:
     if is_frame(value):
         value = zip(*(value[column] for column in value.columns), strict=True)
     elif is_weights(value):
-        return sorted(value.items(), key=itemgetter(1), reverse=True)
+        return sorted(((str(word), x) for word, x in value.items()), key=lambda pair: -pair[1])
     elif isinstance(value, Mapping):
         raise InputError(f"{where} holds a whole set of labels; give each set on its own")
     entries = list(value) if isinstance(value, Iterable) else [value]
-    if _all_are(entries, str):
+    if set(map(type, entries)) <= {str}:
         is_weighted = entries and all(map(_ENDS_IN_WEIGHT.search, entries))
         return (is_weighted and weighted_words("\n".join(entries))) or [(x, None) for x in entries]
     if len(entries) == 2 and isinstance(entries[0], str) and _is_fraction(entries[1]):
@@ -164,7 +163,7 @@ def _entries(value: Any, where: str) -> list[Weighted]:
 def _entry(entry: Any, where: str) -> Weighted:
     """A label and perhaps its weight, which may come in either order."""
     if isinstance(entry, str | Integral) or is_missing(entry):
-        return entry, None
+        return "" if is_missing(entry) else str(entry), None
     if isinstance(entry, Mapping):
         entry = next(iter(entry.items())) if len(entry) == 1 else entry.values()
     parts = list(entry) if isinstance(entry, Iterable) else []
@@ -190,7 +189,6 @@ def _all_are(values: Any, kind: type) -> bool:
     return is_sequence and all(isinstance(value, kind) for value in values)
 
 
-def _cleaned(labels: Iterable[Any]) -> Labels:
-    texts = filter(None, (str(label).strip() for label in labels if not is_missing(label)))
-    # JSON can spell half a character, which nothing can print.
-    return tuple(x if x.isascii() else x.encode(errors="replace").decode() for x in texts)
+def _cleaned(labels: Iterable[str]) -> Labels:
+    texts = tuple(filter(None, map(str.strip, labels)))
+    return texts if "".join(texts).isascii() else tuple(map(as_text, texts))

@@ -195,7 +195,7 @@ def _matrix_words(table: Table) -> str | None:
     """Whether the words of a table of weights name its "rows" or its "columns"."""
     ids = _matrix_ids(table)
     columns = [column for column in table.columns if column != ids]
-    if not table.has_header or not columns or not all(map(table.is_numeric, columns)):
+    if not table.has_header or not columns or not all(map(table.is_numeric, columns[:100])):
         return None
     stem, series = numbered_series(columns)
     names = table.sample(ids) if ids and not table.is_numeric(ids) else []
