@@ -34,7 +34,7 @@ def test_nested_fields_are_written_as_json(write, tmp_path):
 def test_records_with_keys_of_their_own(write):
     records = [{"text": "tea", f"key{n}": n} for n in range(3_000)]
     file = InputFile(write("a.jsonl", "\n".join(map(json.dumps, records))))
-    assert len(file.table(columns=["text"]).frame) == 3_000
+    assert sum(map(len, file.parts(["text"]))) == 3_000
     with pytest.raises(InputError, match="3,000 rows and 3,001 columns"):
         file.table()
 
@@ -140,9 +140,9 @@ def test_a_far_cell_in_an_open_document(tmp_path):
             archive.writestr("content.xml", content)
         return InputFile(path)
 
-    assert saved(5, 900).rows() == [(1, ["tea", ""]), (7, ["", "x"])]
+    assert saved(5, 900).table(header=False).frame.rows() == [("tea", None), (None, "x")]
     with pytest.raises(InputError, match="20,002 rows and 1,001 columns"):
-        saved(20_000, 1_000).rows()
+        saved(20_000, 1_000).table()
 
 
 def test_a_cell_of_tsv_whose_lines_look_like_rows(write, tmp_path):

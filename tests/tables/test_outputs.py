@@ -29,6 +29,19 @@ def test_a_result_keeps_off_its_inputs(write, tmp_path, monkeypatch):
     assert labels.read_text() == LABELS
 
 
+def test_every_function_keeps_off_its_inputs(write):
+    documents = write("docs.csv", "cluster,text\n" + "0,green tea\n1,roast beans\n" * 3)
+    ranked = write("ranked.csv", "item,score\ntea,2\npie,1\n")
+    found = goldkey.find_collocations(documents)
+    for save, path in [
+        (found.export, documents),
+        (goldkey.evaluate_ranking(found, ["green tea"]).export, documents),
+        (goldkey.evaluate_ranking(ranked, ["tea"]).export, ranked),
+    ]:
+        with pytest.raises(InputError, match="is also an input"):
+            save(path)
+
+
 def test_a_setting_that_spells_a_folder_is_no_input(write, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     old = write("lesk/out.csv", "old")

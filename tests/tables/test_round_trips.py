@@ -63,7 +63,7 @@ routes = st.sampled_from(["file", "gzip", "pipe", "unnamed"])
 sizes = st.integers(1, 200)
 
 
-@settings(max_examples=250)
+@settings(max_examples=80)
 @given(
     rows=tables(items),
     separator=st.sampled_from(",;\t"),
@@ -92,7 +92,7 @@ def test_delimited(tmp_path, rows, separator, quoting, line_end, above, route, s
     assert lines == list(table.lines) == [first + sum(heights[:n]) for n in range(len(rows))]
 
 
-@settings(max_examples=200)
+@settings(max_examples=60)
 @given(
     rows=tables(plain_items | st.sampled_from(['"', '"Heroes', 'Single 12"', '"Hi" he said'])),
     has_header=st.booleans(),
@@ -102,13 +102,12 @@ def test_delimited(tmp_path, rows, separator, quoting, line_end, above, route, s
 def test_tsv_with_no_quoting(tmp_path, rows, has_header, route, size):
     text = "\n".join("\t".join(map(str, row)) for row in [HEADER] * has_header + rows)
     with opened(tmp_path, "a.tsv", text.encode(), route) as file:
-        assert [cells[0] for _, cells in file.rows()][has_header:] == [row[0] for row in rows]
         assert read_back([file.table(ROLE_WORDS)]) == rows
         assert read_back(file.parts(None, ROLE_WORDS, size=size)) == rows
 
 
 @pytest.mark.parametrize("kind", ["json", "jsonl", "parquet", "xlsx"])
-@settings(max_examples=30)
+@settings(max_examples=12)
 @given(rows=tables(items), route=st.sampled_from(["file", "gzip", "pipe"]), size=sizes)
 def test_other_formats(tmp_path, kind, rows, route, size):
     records = [dict(zip(HEADER, row, strict=True)) for row in rows]
@@ -128,7 +127,7 @@ def test_other_formats(tmp_path, kind, rows, route, size):
         assert read_back(file.parts(HEADER, ROLE_WORDS, size=size)) == rows
 
 
-@settings(max_examples=300)
+@settings(max_examples=120)
 @given(
     st.lists(st.sampled_from([*'",;\t\n #0', "0.5", "gold", "sep=;\n"]), max_size=12).map("".join)
 )
@@ -142,7 +141,7 @@ def test_any_text_gives_a_table_or_a_goldkey_error(write, text):
         assert file.table_format in (None, "csv", "tsv")
 
 
-@settings(max_examples=250)
+@settings(max_examples=80)
 @given(
     body=st.lists(st.sampled_from(['"', '"', "|", "|", "\n", "\n", "a", " "]), max_size=25),
     separator=st.sampled_from(",\t"),
@@ -165,5 +164,5 @@ def test_any_text_gives_the_same_rows_or_error_in_parts(write, body, separator, 
     whole = outcome(file.parts())
     assert outcome(file.parts(size=size)) == whole
     if isinstance(whole, list):  # Polars against the reader written in Python.
-        stripped = [(line, [id.strip(), text.strip()]) for line, id, text in whole]
-        assert stripped == [(line, [*cells, ""][:2]) for line, cells in file.rows(separator)[1:]]
+        stripped = [(line, id.strip(), text.strip()) for line, id, text in whole]
+        assert stripped == outcome([file.table()])

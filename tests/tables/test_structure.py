@@ -71,6 +71,8 @@ def test_tables_are_told_from_prose_and_lists(write, text, expected):
         ("item,note\ntea\npie", ["item", "note"], ["tea", None]),
         ("text\nWell, hello\nOh, my", ["text"], ["Well, hello"]),
         ("score\n0,9\n0,8", ["score"], ["0,9"]),
+        ("```csv\nx,z\ntea,5\n```\n", ["x", "z"], ["tea", "5"]),
+        ("Name,Top\nTopic 1,tea\nTopic 2,pie", ["Name", "Top"], ["Topic 1", "tea"]),
         ("tea\ngold\nlabel", ["1"], ["tea"]),
         ("topic,text\nlabel,gold\ntext,topic", ["topic", "text"], ["label", "gold"]),
     ],
@@ -174,7 +176,7 @@ def test_ambiguous_numbers_are_refused(cells, separator):
 
 
 def test_counts_have_thousands_separators():
-    assert column(["100,000"] * 2, ",").counts("x").to_list() == [100_000] * 2
-    assert column(["1.200", "900"], ";").counts("x").to_list() == [1200, 900]
+    assert column(["100,000"] * 2, ",").numbers("x", are_counts=True).to_list() == [100_000] * 2
+    assert column(["1.200", "900"], ";").numbers("x", are_counts=True).to_list() == [1200, 900]
     with pytest.raises(InputError, match="ambiguous"):
-        column(["5,000", "12,000"], "\t").counts("x")
+        column(["5,000", "12,000"], "\t").numbers("x", are_counts=True)

@@ -19,10 +19,11 @@ from goldkey.tables.header import (
     usual_width,
 )
 from goldkey.tables.names import MARKS
+from goldkey.tables.numbers import NUMBER
 
 _SEPARATORS = ("\t", ";", ",")
 _EXCEL_HINT = re.compile(r"sep=([\t;,|])\n")
-_ENDS_IN_DECIMAL_COMMA = re.compile(r"[^,]*\s[+−-]?\d+,\d+(?:[eE][+-]?\d+|%)?(?:\s+\w+)?")
+_ENDS_IN_DECIMAL_COMMA = re.compile(rf"[^,]*\s[+−-]?(?=\d+,\d){NUMBER}(?:\s+\w+)?")
 _FIRST_LINES = re.compile(r"(?:(?:#.*+\n|\s)*+.*+\n?){12}")
 # A tab; or a comma or semicolon beside a number, before a mark, or with no space after it.
 _CELL_BORDER = re.compile(
@@ -82,15 +83,7 @@ class Sample:
         self._splits = list(map(self._split, separators or ","))
         self._best = max(self._splits, key=_merit)
         self._expects_tabs = is_named_tsv and not self.table_format
-
-    @property
-    def separator(self) -> str:
-        """The separator of rows that may differ in length."""
-        if self._expects_tabs:
-            return "\t"
-        if _is_tabbed(self._best) or self._best.regularity > 0.5:
-            return self._best.separator
-        return max(self._splits, key=lambda s: sum(len(row) > 1 for row in s.rows)).separator
+        self.separator = "\t" if self._expects_tabs else self._best.separator
 
     @cached_property
     def table_format(self) -> str | None:

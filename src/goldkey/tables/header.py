@@ -127,7 +127,7 @@ def is_header(row: Row, below: Sequence[Row], known: Collection[str] = ()) -> bo
     if len(row) == 1:
         return count_known(row, known) > 0 or (row == ["0"] and column_kind(below, 0) == "text")
     tops = list(map(_kind, row))
-    if not below and "number" not in tops and count_known(row, known) > 2:
+    if not below and "number" not in tops and (count_known(row, known) > 2 or _is_series(row)):
         return True
     kinds = [column_kind(below, column) for column in range(len(row))] if below else tops
     pairs = list(zip(tops, kinds, strict=True))

@@ -8,11 +8,10 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from goldkey.errors import InputError
 from goldkey.tables.cells import Row, quote_notes, split_rows
 from goldkey.tables.dialect import Dialect, Sample, may_be_table
 from goldkey.tables.files import numbered_lines
-from goldkey.tables.header import SAMPLE_ROWS, find_header, usual_width
+from goldkey.tables.header import SAMPLE_ROWS, find_header
 from goldkey.tables.json_tables import Records, are_records, first_records, json_lines
 from goldkey.tables.kinds import WORKBOOK_SUFFIXES
 from goldkey.tables.limits import ROW_CHARACTERS
@@ -77,7 +76,6 @@ class InputFile(RawFile):
         known: Collection[str] = (),
         *,
         header: bool | None = None,
-        columns: Sequence[str] | None = None,
         floats: Collection[str] = (),
         ragged: bool = False,
     ) -> Table:
@@ -87,7 +85,6 @@ class InputFile(RawFile):
             known: Column names, as `column_key` spells them. They count only where structure
                 cannot tell a header from data, as in a table of nothing but words.
             header: Whether there is a header, if the caller knows. The user's word comes first.
-            columns: The columns to keep, as `head` names them.
             floats: Columns of CSV or TSV to parse at once, which saves time and memory. If any
                 of their cells is more than a plain number, all stay text.
             ragged: For lists of words. With no header, rows may differ in length; under one that
@@ -101,8 +98,8 @@ class InputFile(RawFile):
             dialect = self._dialect(known, header)
             table = whole_table(lambda: self._lines(keep=True), self.path, dialect, floats)
         else:
-            (table,) = self._parts(columns, known, header, _WHOLE, keep=True)
-        return table.selected(columns).without_empty_columns().without_totals()
+            (table,) = self._parts(None, known, header, _WHOLE, keep=True)
+        return table.without_empty_columns().without_totals()
 
     def head(self, known: Collection[str] = (), *, header: bool | None = None) -> Table:
         """The table's first rows, from which to choose its columns."""
@@ -126,34 +123,9 @@ class InputFile(RawFile):
         parts = self._parts(columns, known, header, size, keep=False)
         return (part for part in parts if len(part))
 
-    def rows(
-        self, separator: str | None = None, notes: list[str] | None = None
-    ) -> list[tuple[int, Row]]:
-        """Each filled row's line and stripped cells, with no header and no common width.
-
-        Any notes on the reading are added to `notes`.
-        """
-        if self._binary_format == "workbook":
-            if notes is not None:
-                notes += self._sheet.notes
-            return self._sheet.rows
-        if self._binary_format:
-            raise InputError(f"{self.path} is Parquet, which is read by its named columns")
-        separator = separator or self._sample.separator
-        width = usual_width([line.split(separator) for line in self.opening.split("\n") if line])
-        return self._split(
-            separator, width, [] if notes is None else notes, bool(self._sample.hint)
-        )
-
-    def _split(
-        self, separator: str, width: int, notes: list[str], lines_above: int
-    ) -> list[tuple[int, Row]]:
-        below = self.text.split("\n", lines_above)[lines_above:]
-        text = "\n" * lines_above + "".join(below).removesuffix("\n") + "\n"
-        rows = list(split_rows(text, separator, width, name=self.path))
-        if separator == "\t":
-            notes += quote_notes(text, width, self.path)
-        return rows
+    def rows(self) -> list[tuple[int, Row]]:
+        """Each filled row's line and stripped cells. A header is a row too."""
+        return list(split_rows(self.text + "\n", self._sample.separator, name=self.path))
 
     def release(self) -> None:
         """Free what was read so far, where many files are kept for later."""
@@ -205,14 +177,16 @@ class InputFile(RawFile):
                 if "|" in line and not _MARKDOWN_RULE.match(line)
             ]
             return replace(self._table_of(rows, known, True), format="markdown")
-        dialect, notes = self._dialect(known, header), list[str]()
+        dialect = self._dialect(known, header)
         separator, last = dialect.separator, len(dialect.header.cells or ()) - 1
-        rows = self._split(separator, dialect.width, notes, dialect.lines_above)
+        below = self.text.split("\n", dialect.lines_above)[dialect.lines_above :]
+        text = "\n" * dialect.lines_above + "".join(below) + "\n"
+        rows = list(split_rows(text, separator, dialect.width, name=self.path))
         if ragged and last > 0 and 2 * sum(any(row[last + 1 :]) for _, row in rows) > len(rows):
             rows = [(line, [*row[:last], separator.join(row[last:])]) for line, row in rows]
         table = table_of_rows(rows, self.path, dialect.header, 0 if ragged else dialect.width)
-        notes += table.notes
-        return replace(table, notes=tuple(notes), separator=separator, format=dialect.format)
+        notes = quote_notes(text, dialect.width, self.path) if separator == "\t" else ()
+        return replace(table, notes=notes + table.notes, separator=separator, format=dialect.format)
 
     def _table_of(
         self, rows: list[tuple[int, Row]], known: Collection[str], header: bool | None

@@ -6,7 +6,6 @@ from typing import Any
 
 from goldkey.errors import InputError, quoted
 from goldkey.tables.kinds import as_text, is_frame
-from goldkey.tables.kinds import is_missing as is_missing
 from goldkey.tables.limits import check_sparsity
 from goldkey.tables.table import Table
 

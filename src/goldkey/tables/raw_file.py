@@ -3,6 +3,7 @@
 import codecs
 import io
 import os
+import re
 import stat
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager
@@ -126,4 +127,6 @@ class RawFile:
                 f"{self.path} is not {self.encoding} text, as it holds NUL characters; "
                 f"if it is UTF-16, add {self._encoding_option('utf-16')}"
             )
-        return text.removeprefix("\ufeff")
+        text = text.removeprefix("\ufeff")
+        # Pasted from a chat. The fences' lines stay, so that the others keep their numbers.
+        return re.sub(r"(?m)^```\w*+[ ,;\t]*+$", "", text) if text.startswith("```") else text

@@ -123,7 +123,9 @@ def read_lines(stream: IO[Any], size: int, name: str) -> tuple[bytes, bool]:
         data = data.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
     if b"\0" in data:
         raise InputError(f"{name} is not text, as it holds NUL characters; remove them")
-    return data + b"\n" if data and not data.endswith(b"\n") else data, is_last
+    if is_last and data:
+        data = data.rstrip(b"\n").removesuffix(b"\n```") + b"\n"  # Pasted from a chat.
+    return data, is_last
 
 
 def reason(error: Exception) -> str:

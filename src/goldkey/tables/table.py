@@ -197,22 +197,6 @@ class Table:
             )
         return found[0]
 
-    def find(self, given: str | None, parameter: str, *tiers: Collection[str]) -> str | None:
-        """The column the user named, or else the one with an obvious name, best tier first."""
-        if given is not None:
-            return self.column(given, parameter)
-        return next(
-            filter(None, (self.only(self.columns_named(t), parameter) for t in tiers)), None
-        )
-
-    def require(self, given: str | None, parameter: str, *tiers: Collection[str]) -> str:
-        if found := self.find(given, parameter, *tiers):
-            return found
-        raise InputError(
-            f"{self.name} has no column with a name like {quoted(next(iter(tiers[0])))}; "
-            f"give {option(parameter)} one of {listed(self.columns)}"
-        )
-
     def only(self, columns: Sequence[str], parameter: str) -> str | None:
         if len(columns) > 1:
             raise InputError(
@@ -284,9 +268,6 @@ class Table:
         if unusable.any():
             raise self._no_number(unusable.arg_true()[0], column)
         return cells
-
-    def counts(self, column: str) -> "pl.Series":
-        return self.numbers(column, are_counts=True)
 
     def _no_number(self, row: int, column: str) -> InputError:
         if is_number(str(self.data[column][row])):

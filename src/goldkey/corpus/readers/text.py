@@ -12,7 +12,7 @@ from goldkey.corpus.part import TextPart
 from goldkey.corpus.tokens import HEAD_END
 from goldkey.errors import InputError, quoted
 from goldkey.tables.input_file import InputFile
-from goldkey.tables.load import is_missing
+from goldkey.tables.kinds import is_missing
 
 BLOCK_BYTES = 2**20
 
