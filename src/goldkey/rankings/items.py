@@ -65,6 +65,7 @@ class Keys:
         if other.groups is None and self.groups is not None:  # It serves every group.
             return replace(self, groups=None).matches(other)
         rows, order = self._rows_like(other._hashes), other._hashes.argsort()
+        rows = rows[self._hashes[rows].argsort()]  # A search in order stays in the cache.
         places, is_found = look_up(other._hashes[order], self._hashes[rows])
         rows, other_rows = rows[is_found], order[places[is_found]]
         if self.items.gather(rows).equals(other.items.gather(other_rows)):

@@ -136,7 +136,8 @@ def _judged_rows(listed: ItemList, gold: ItemList, rows: Array, unjudged: str | 
         return is_judged
     if listed.group_ids is not None and gold.group_ids is not None:
         # As in trec_eval, an omitted item is negative, and an omitted group is left out.
-        return np.isin(np.arange(listed.group_ids.max() + 1), gold.group_ids)[listed.group_ids]
+        is_in_gold = np.bincount(gold.group_ids, minlength=listed.group_ids.max() + 1) > 0
+        return np.ones_like(is_judged) if is_in_gold.all() else is_in_gold[listed.group_ids]
     if unjudged is None and not is_judged.all():
         raise InputError(
             f"{gold.name} judges {len(rows):,} of the {len(is_judged):,} listed items, and not "
@@ -222,4 +223,4 @@ def gold_digest(gold: ItemList, names: pl.Series | None = None) -> str:
 
 
 def _sorted_lines(lines: pl.Series) -> str:
-    return "\n".join(lines.sort().to_list())
+    return str(lines.sort().str.join("\n").item())

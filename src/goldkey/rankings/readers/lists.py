@@ -84,7 +84,8 @@ class ListReader:
                 f"give {option('item')} one of {listed(table.columns)}"
             )
         groups = names_in(table, [group]).alias(group) if group else None
-        scores = scores or self._score_columns(table, [truth, group, *items], strata, groups, name)
+        if not scores and columns.free(table, [truth, group, *items]):
+            scores = self._score_columns(table, [truth, group, *items], strata, groups, name)
         spare = columns.free(table, [truth, group, strata, table.index_column, *items, *scores])
         rankings = [
             self._ranking(

@@ -74,9 +74,11 @@ def read_marks(
 
     Without `expects_grades`, numbers in a column such as `label` may stand for classes.
     """
-    values = _values(table, column)
     if positive:
         return _in_classes(table, column, positive, notes)
+    if (cells := table.frame[column]).dtype == pl.Boolean and not cells.has_nulls():
+        return cells.to_numpy()
+    values = _values(table, column)
     if table.is_numeric(column) and not _are_marks(values):
         return _grades(table, column, expects_grades, notes)
     if any(_spelling(value) in SIGNED_MARKS for value in values):

@@ -126,8 +126,11 @@ def _source_of_values(data: Any, name: str, request: Request) -> Source:
     if isinstance(first, tuple | list):
         table = _table_of_tuples(list(rows), name, request)
         return Source(table, item="item" if table.has_header else None)
-    role = "score" if request.options.has_marks_apart and isinstance(first, Real) else "item"
-    return Source(Table(series_of(rows, name).to_frame(role), name, format="values"))
+    is_scores = request.options.has_marks_apart and isinstance(first, Real)
+    table = Table(
+        series_of(rows, name).to_frame("score" if is_scores else "item"), name, format="values"
+    )
+    return Source(table, ["score"] * is_scores)
 
 
 def _numbered_items(items: list[Any], numbers: list[Any], name: str, request: Request) -> Source:
