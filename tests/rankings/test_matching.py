@@ -195,6 +195,15 @@ def test_a_keyphrase_with_several_forms_counts_once(write, is_grouped):
     assert (judged.truth.tolist(), judged.missing_gold) == ([True, False, True], 1)
 
 
+def test_forms_of_one_word_each():
+    judged = read_judged({"A": ["dht", "x"]}, {"A": [["hashing", "dht"], ["grid"]]})
+    assert (judged.truth.tolist(), judged.missing_gold) == ([True, False], 1)
+
+
+def test_a_list_s_own_marks_are_not_its_scores(write):
+    assert evaluate_ranking(write("a.txt", "a 0\nb 1\nc 0\nd 1"), ["b", "d"]).best.auc == 0.25
+
+
 def test_a_gold_matches_the_lemmas_or_the_form(write):
     header = "ngram\tform\tcount\tll\n"
     rows = "human right\thuman rights\t5\t9\nbe able\tis able\t4\t7\ngive up\tgave up\t3\t5\n"

@@ -7,6 +7,7 @@ from itertools import dropwhile, takewhile
 import polars as pl
 
 from goldkey.collocations.measures import MEASURE_NAMES
+from goldkey.errors import InputError, listed, option
 from goldkey.tables.names import ITEM_COLUMNS, column_key
 from goldkey.tables.roles import holds_words
 from goldkey.tables.table import Table
@@ -84,7 +85,7 @@ def named_items(table: Table, given: Sequence[str], taken: Taken) -> list[str]:
     return [column for column in table.word_columns() if column not in taken]
 
 
-def unnamed_items(table: Table, taken: Taken, *, required: bool, wanted: bool) -> list[str]:
+def unnamed_items(table: Table, taken: Taken, required: bool, wanted: bool) -> list[str]:
     """Items are `required` to meet a gold, and `wanted` to meet other lists."""
     texts, weak = text_columns(table, taken), free(table, taken, WEAK_ITEMS)
     if texts and (not table.has_header or list(map(column_key, texts)) == ["word"]):
@@ -92,7 +93,12 @@ def unnamed_items(table: Table, taken: Taken, *, required: bool, wanted: bool) -
     if not required and not wanted:
         # A column that merely sorts the rows into kinds must not merge them.
         return next(([c] for c in [*weak, *texts] if _identifies_rows(table, c)), [])
-    candidates = [c for c in weak if c in texts] or texts or weak or free(table, taken) * required
+    candidates = [c for c in weak if c in texts] or texts or weak
+    if required and not (candidates := candidates or free(table, taken)):
+        raise InputError(
+            f"{table.name} has no column of items; "
+            f"give {option('item')} one of {listed(table.columns)}"
+        )
     return [item] if (item := table.only(candidates, "item")) else []
 
 
@@ -118,8 +124,7 @@ def numeric_columns(table: Table, taken: Taken) -> list[str]:
     others = table.columns_named([*TRUTH, *WEAK_TRUTH, *WEAK_ITEMS, *GROUPS, "rank"])
     numeric = list(filter(table.is_numeric, free(table, [*taken, *others, *row_numbers(table)])))
     # Beside real scores, a column of 0 and 1 is a prediction or another annotation.
-    may_be_marks = (c for c in numeric if table.is_marks(c) and table.frame[c].n_unique() <= 2)
-    marks = set(may_be_marks)
+    marks = [c for c in numeric if table.is_marks(c) and table.frame[c].n_unique() <= 2]
     return [column for column in numeric if column not in marks] or numeric
 
 

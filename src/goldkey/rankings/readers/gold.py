@@ -79,10 +79,10 @@ class GoldReader:
                 return plain.split(table, Request(options, is_gold=True))
         elif source.file and table.has_header and len(table.columns) > 1:
             names = [re.sub(r" \(\d+\)$", "", name) for name in table.columns]  # As it was typed.
-            may_be_item = column_key(names[0]) not in OVER_WORDS and not table.is_marks(
-                table.columns[-1]
-            )
-            spellings = pl.Series([" ".join(names), *names[:may_be_item]])
+            has_marks = table.is_marks(table.columns[-1])
+            cells = names if table.header_is_guess else [] if has_marks else names[:1]
+            items = [cell for cell in cells if column_key(cell) not in {*OVER_WORDS, "word"}]
+            spellings = pl.Series([" ".join(names), *items])
             if not any(map(table.is_numeric, table.columns)) and self._matches(spellings):
                 return without_header(source.file, table)
         if not len(table):
@@ -98,11 +98,9 @@ class GoldReader:
         sharing = [c for c in plain_columns if folded(table.text(c).unique()).is_in(known).any()]
         if named := table.columns_named(columns.QUERIES) or table.columns_named(columns.GROUPS):
             return next((column for column in named if column in sharing), named[0])
-        if (
-            len(table.columns) > 1
-            and sharing
-            and (sharing[0] == "1" or not table.is_marks(sharing[0]))
-        ):
+        # Marks such as 1 and 0 may equal the numbers of queries, which usually stand first.
+        sharing = [c for c in sharing if c == table.columns[0] or not table.is_marks(c)]
+        if len(table.columns) > 1 and sharing:
             return sharing[0]
         note = f"{table.name} has no column {quoted(groups.name)}, so it serves every group"
         self.reader.notes.append(note)
@@ -124,9 +122,7 @@ class GoldReader:
             matches = [self._matches(items.to_series().str.strip_chars()) for items in joined]
             if max(matches):
                 return choices[matches.index(max(matches))]
-        if items := columns.unnamed_items(table, taken, required=True, wanted=True):
-            return items
-        raise InputError(f"{table.name} has no column of items; give the right items")
+        return columns.unnamed_items(table, taken, required=True, wanted=True)
 
     def _truth_column(self, table: Table, taken: Taken, is_grouped: bool) -> str | None:
         options = self.reader.options

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import polars as pl
@@ -22,6 +22,14 @@ from goldkey.tables.printed import parse_printed
 from goldkey.tables.table import Table
 
 MOST_RANKINGS = 200
+
+
+class ListColumns(NamedTuple):
+    group: str | None
+    item: list[str]
+    score: list[str]
+    truth: str | None
+    strata: str | None
 
 
 @dataclass
@@ -60,38 +68,18 @@ class ListReader:
         return lists
 
     def _read(self, source: Source, name: str, is_alone: bool) -> ItemList:
-        table, options = source.table, self.options
+        table = source.table
         self.notes += table.notes
-        is_pooled = options.group == POOL and not has_column(table, POOL)
-        group = None if is_pooled else source.group
-        if options.group is not None and not is_pooled and not source.group:
-            group = table.column(str(options.group), "group")
-        strata = next(iter(_present(table, [options.strata], "strata")), None)
-        scores = _present(table, options.scores, "score") or list(source.scores)
-        given = [source.item] if source.item and not options.items else options.items
-        items = columns.named_items(table, given, [group, *scores])
-        truth = self._truth_column(table, [group, strata, *scores, *items])
-        items = [column for column in items if column != truth]
-        may_hide_groups = group is None and not is_pooled and not source.item
-        if may_hide_groups:
-            pooling.require_no_named_groups(table, [truth, strata, *items], bool(items))
-        taken = [truth, group, strata, *(scores or columns.named_scores(table, [truth]))]
-        required = not self.needs_marks
-        items = items or columns.unnamed_items(table, taken, required=required, wanted=not is_alone)
-        if required and not items:
-            raise InputError(
-                f"{table.name} has no column of items to look up in the gold; "
-                f"give {option('item')} one of {listed(table.columns)}"
-            )
-        groups = names_in(table, [group]).alias(group) if group else None
-        if not scores and columns.free(table, [truth, group, *items]):
-            scores = self._score_columns(table, [truth, group, *items], strata, groups, name)
+        group, items, scores, truth, strata = roles = self._columns(source, name, is_alone)
         spare = columns.free(table, [truth, group, strata, table.index_column, *items, *scores])
+        groups = names_in(table, [group]).alias(group) if group else None
+        # A ranking goes by its column's name; among several files, by its file's.
+        titles = [column if is_alone else f"{name}: {column}" for column in scores]
+        if len(scores) == 1 and not (is_alone and table.has_header):
+            titles = [name]
         rankings = [
-            self._ranking(
-                table, column, name, _title(table, name, column, scores, is_alone), groups
-            )
-            for column in scores
+            self._ranking(table, column, {name, table.name, column}, title, groups)
+            for column, title in zip(scores, titles, strict=True)
         ]
         is_from_corpus = table.format == "nsp" or columns.is_collocation_table(table)
         found = ItemList(
@@ -105,16 +93,32 @@ class ListReader:
             table.text("form") if is_from_corpus and "form" in spare else None,
             is_from_corpus,
         )
-        if may_hide_groups and not is_from_corpus:
-            # With no header, what seems an n-gram's first word may be its document.
-            words = [] if table.has_header else items[:-1][:1]
-            if words and any(" " in cell for cell in table.sample(items[-1])):
-                raise pooling.ask_for_groups(table, words[0])
-            pooling.require_one_list(table, words + spare, found)
+        if not (group or self.options.group or source.item or is_from_corpus):
+            pooling.require_one_list(table, items, spare, found)
             self.spare.update(spare)
-        roles = {"group": group, "item": items, "score": scores, "truth": truth, "strata": strata}
-        self.inputs.append(summary(table, roles, found))
+        self.inputs.append(summary(table, roles._asdict(), found))
         return found
+
+    def _columns(self, source: Source, name: str, is_alone: bool) -> ListColumns:
+        """Options and names decide first; then a role takes the only column that could serve."""
+        table, options = source.table, self.options
+        group = source.group if options.group != POOL else None
+        if options.group not in (None, POOL) and not group:
+            group = table.column(str(options.group), "group")
+        strata = next(iter(_present(table, [options.strata], "strata")), None)
+        scores = _present(table, options.scores, "score") or list(source.scores)
+        given = [source.item] if source.item and not options.items else options.items
+        items = columns.named_items(table, given, [group, *scores])
+        truth = self._truth_column(table, [group, strata, *scores, *items])
+        items = [column for column in items if column != truth]
+        if not (group or options.group or source.item):
+            pooling.require_no_named_groups(table, [truth, strata, *items], bool(items))
+        if not items:
+            taken = [truth, group, strata, *(scores or columns.named_scores(table, [truth]))]
+            items = columns.unnamed_items(table, taken, not self.needs_marks, not is_alone)
+        if not scores and columns.free(table, [truth, group, *items]):
+            scores = self._score_columns(table, [truth, group, *items], strata, group, name)
+        return ListColumns(group, items, scores, truth, strata)
 
     def _truth_column(self, table: Table, taken: Taken) -> str | None:
         classes = self.options.classes
@@ -137,36 +141,34 @@ class ListReader:
         return marks.read_marks(table, column, classes, self.notes, expects_grades=is_grouped)
 
     def _score_columns(
-        self, table: Table, taken: Taken, strata: str | None, groups: pl.Series | None, name: str
+        self, table: Table, taken: Taken, strata: str | None, group: str | None, name: str
     ) -> list[str]:
         named, options = columns.named_scores(table, taken), self.options
         ranks = [column for column in named if column_key(column) == "rank"]
         scores = [column for column in named if column not in ranks]
         if columns.is_collocation_table(table):
             return named
+        if not options.every_score and column_key(strata or "") not in columns.MEASURES:
+            taken = [*taken, strata]
         if options.every_score or options.has_marks_apart:
-            numeric = columns.numeric_columns(
-                table, [*taken, None if options.every_score else strata]
-            )
+            numeric = columns.numeric_columns(table, taken)
             # A constant, such as a corpus's size, ranks nothing.
             varied = [c for c in numeric if (table.frame[c] != table.frame[c][0]).any()] or numeric
             return [c for c in table.columns if c in scores or c in varied] or ranks
         if len(scores) == len(ranks) == 1:
             is_lower = direction.is_lower_better(options, [name, table.name, *scores])
-            named = scores if _agree(table, ranks[0], scores[0], groups, is_lower) else named
-        may_be_strata = strata if column_key(strata or "") not in columns.MEASURES else None
-        found = named or columns.numeric_columns(table, [*taken, may_be_strata])
+            named = scores if _agree(table, ranks[0], scores[0], group, is_lower) else named
+        found = named or columns.numeric_columns(table, taken)
         if any(column_key(column) not in columns.MEASURES for column in found):
             table.only(found, "score")
         return found
 
     def _ranking(
-        self, table: Table, column: str, name: str, title: str, groups: pl.Series | None
+        self, table: Table, column: str, names: set[str], title: str, groups: pl.Series | None
     ) -> Ranking:
-        names = {name, table.name, column, title}
-        self.names |= names
+        self.names |= {*names, title}
         scores: Array = table.numbers(column).to_numpy()
-        is_lower = direction.is_lower_better(self.options, names)
+        is_lower = direction.is_lower_better(self.options, {*names, title})
         if is_lower is None and not table.has_header and _counts_places(table, scores, groups):
             self.notes.append(f"{table.name}: read column {column} as ranks")
             is_lower = True
@@ -178,7 +180,8 @@ class ListReader:
                 numbers = f"rises from {scores[0]} to {scores[-1]}"
                 hint = f"({option('format', 'items')} keeps numbers in the items)"
                 raise direction.ask_direction(title, f"{numbers} {hint}")
-            self.rising += [title] * direction.rises(scores, groups)
+            if direction.rises(scores, groups):
+                self.rising.append(title)
         return Ranking(title, scores)
 
     def _row_order(self, table: Table, name: str, spare: Sequence[str]) -> Ranking:
@@ -197,19 +200,10 @@ class ListReader:
         return Ranking(name, ~np.arange(1, len(table) + 1), is_reversed=True)
 
 
-def _title(table: Table, name: str, column: str, scores: Sequence[str], is_alone: bool) -> str:
-    """A ranking goes by its column's name; among several files, by its file's."""
-    if len(scores) == 1 and not (is_alone and table.has_header):
-        return name
-    return column if is_alone else f"{name}: {column}"
-
-
-def _agree(
-    table: Table, rank: str, score: str, groups: pl.Series | None, is_lower: bool | None
-) -> bool:
+def _agree(table: Table, rank: str, score: str, group: str | None, is_lower: bool | None) -> bool:
     """Whether the scores put each group's rows in the order of the ranks."""
     cells = {"rank": table.numbers(rank), "score": table.numbers(score)}
-    frame = pl.DataFrame({"group": 0 if groups is None else groups, **cells})
+    frame = pl.DataFrame({"group": table.frame[group] if group else 0, **cells})
     frame = frame.sort("group", "rank", "score", descending=[False, not is_lower, False])
     return direction.rises(frame["score"].to_numpy(), frame["group"], 0)
 

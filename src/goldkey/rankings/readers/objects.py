@@ -99,7 +99,7 @@ def by_group(groups: Sequence[Any], lists: Sequence[Any], name: str, request: Re
         source = _numbered_items(list(chain.from_iterable(lists)), numbers, name, request)
     else:
         rows = [x.items() if isinstance(x, Mapping) else _ordered(x, name, request) for x in lists]
-        source = _source_of_values(list(chain.from_iterable(rows)), name, request)
+        source = _source_of_values(list(chain.from_iterable(rows)), name, request, is_grouped=True)
     places = np.arange(len(lists)).repeat(list(map(len, lists)))
     names = pl.Series("group", list(map(str, groups)))[places]
     table = replace(source.table, data=source.table.frame.with_columns(names), format="nested dict")
@@ -113,7 +113,7 @@ def _ordered(values: Any, name: str, request: Request) -> Any:
     return values
 
 
-def _source_of_values(data: Any, name: str, request: Request) -> Source:
+def _source_of_values(data: Any, name: str, request: Request, is_grouped: bool = False) -> Source:
     if isinstance(data, Mapping):
         return _numbered_items(list(data), list(data.values()), name, request)
     if hasattr(data, "items") and data.index.dtype.kind == "O":  # A pandas Series as a dict.
@@ -124,7 +124,7 @@ def _source_of_values(data: Any, name: str, request: Request) -> Source:
     if isinstance(first, Mapping):
         return Source(table_of_data(rows, name))
     if isinstance(first, tuple | list):
-        table = _table_of_tuples(list(rows), name, request)
+        table = _table_of_tuples(list(rows), name, request, is_grouped)
         return Source(table, item="item" if table.has_header else None)
     is_scores = request.options.has_marks_apart and isinstance(first, Real)
     table = Table(
@@ -141,14 +141,17 @@ def _numbered_items(items: list[Any], numbers: list[Any], name: str, request: Re
     return Source(table, item="item")
 
 
-def _table_of_tuples(rows: list[Any], name: str, request: Request) -> Table:
+def _table_of_tuples(rows: list[Any], name: str, request: Request, is_grouped: bool) -> Table:
     """An n-gram's words; an item with its score or mark; or a keyphrase's accepted forms."""
+    is_lists = isinstance(rows[0], list)
     rows = [row if isinstance(row, tuple | list) else [row] for row in rows]
     misfit = next((row for row in rows if len(row) != len(rows[0])), None)
     if all(row and all(isinstance(cell, str) for cell in row) for row in rows):
         # The second of two cells may be a class, but then every row has one and it is one word.
-        has_phrases = any(" " in cell for row in rows for cell in row[0 if misfit else 1 :])
-        if has_phrases and request.is_gold:
+        has_phrases = any(
+            len(cell.split()) > 1 for row in rows for cell in row[0 if misfit else 1 :]
+        )
+        if request.is_gold and (has_phrases or (is_grouped and is_lists and misfit)):
             return Table({"item": [row[0] for row in rows], FORMS: list(map(list, rows))}, name)
         if misfit and not has_phrases:
             return Table({"item": _joined(rows)}, name)

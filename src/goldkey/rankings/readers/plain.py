@@ -116,12 +116,12 @@ def _with_marks(table: Table, request: Request) -> Table:
     has_classes = request.options.classes and (request.needs_marks or request.is_gold)
     has_grades = request.needs_marks and top.str.contains(r"^[+-]?\d$").all()
     marks = [word for word in top.str.to_lowercase() if word in SIGNED_MARKS]
-    # Where they need not be marks, 0 and 1 are numbers, and a few `no`s are words.
+    # Where they need not be marks, a few 0s and 1s are scores, and a few `no`s are words.
     has_both = len({SIGNED_MARKS[mark] for mark in marks}) == 2
     is_numbers = top.str.contains(f"^{_NUMBER}$").sum() * 2 > len(top)
     is_marked = len(marks) == len(top) or (2 * len(marks) > len(top) and has_both)
     if is_numbers:
-        is_marked = request.is_gold and len(marks) == len(top) and has_both
+        is_marked = len(marks) == len(top) and has_both
     if not (request.needs_marks or has_classes or (is_marked and (top != lines[: len(top)]).all())):
         return table
     last = _last_words(lines)

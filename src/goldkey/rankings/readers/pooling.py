@@ -1,7 +1,5 @@
 """Asking before the lists of several documents or queries are pooled as one."""
 
-from collections.abc import Sequence
-
 import polars as pl
 
 from goldkey.errors import InputError, option, quoted
@@ -16,7 +14,7 @@ _MOST_COLUMNS = 30
 """Beyond these, only its name can mark a column as the groups, so that width costs little."""
 
 
-def ask_for_groups(table: Table, column: str) -> InputError:
+def _ask_for_groups(table: Table, column: str) -> InputError:
     return InputError(
         f"{table.name} seems to hold a list for each value of column {quoted(column)}; judge each "
         f"apart with {option('group', column)}, or all as one with {option('group', POOL)}"
@@ -29,11 +27,15 @@ def require_no_named_groups(table: Table, taken: columns.Taken, has_items: bool)
         # With no other column to be the item, a document that repeats may be just a duplicate.
         most = len(table) - 1 if has_items or column in queries else len(table) / 2
         if columns.is_plain(table, column) and 1 < table.frame[column].n_unique() <= most:
-            raise ask_for_groups(table, column)
+            raise _ask_for_groups(table, column)
 
 
-def require_one_list(table: Table, spare: Sequence[str], listed: ItemList) -> None:
+def require_one_list(table: Table, items: list[str], spare: list[str], listed: ItemList) -> None:
     """Ask about a spare column under whose values the items repeat, or the ranking starts again."""
+    if len(items) > 1 and not table.has_header:  # What seems a first word may be a document.
+        if any(" " in cell for cell in table.sample(items[-1])):
+            raise _ask_for_groups(table, items[0])
+        spare = [items[0], *spare]
     for column in spare[:_MOST_COLUMNS]:
         is_fractions = table.is_numeric(column) and "." in "".join(table.sample(column))
         is_other = is_fractions or columns.is_count(column) or marks.is_true_or_predicted(column)
@@ -49,9 +51,9 @@ def require_one_list(table: Table, spare: Sequence[str], listed: ItemList) -> No
         )
         # With no column of items, any other of words may hold them.
         others = [c for c in spare[:_MOST_COLUMNS] if c != column and holds_words(table, c)]
-        items = table.frame[others[0]] if others and listed.items.is_empty() else listed.items
-        if _repeats(items, groups, is_kind) or (may_restart and _restarts(listed, groups)):
-            raise ask_for_groups(table, column)
+        cells = table.frame[others[0]] if others and not items else listed.items
+        if _repeats(cells, groups, is_kind) or (may_restart and _restarts(listed, groups)):
+            raise _ask_for_groups(table, column)
 
 
 def _repeats(items: pl.Series, groups: pl.Series, is_kind: bool) -> bool:
