@@ -79,7 +79,8 @@ def with_coherence(
         return replace(one, clusters=clusters)
 
     log.notes += corpus.notes
-    if (words := sum(summary.counts["words"] for summary in reference.inputs())) < _FEW_WORDS:
+    words = sum(summary.counts["words"] for summary in reference.inputs())
+    if words < _FEW_WORDS and not (is_held_out and options.wants("fit")):
         log.notes.append(
             f"coherence was counted on only {counted(words, 'word')}, where even good labels "
             f"seldom meet and so score low; give a larger {option('reference')}"

@@ -84,6 +84,8 @@ def cluster_table(
     """Some clusters of a clustering, with the figures of one of its label sets."""
     profiles = [run.clusters[place] for place in places]
     fits = [labels.clusters[place] for place in places] if labels else []
+    # Rare made labels seldom meet in the other half, so even good clusters score far below 0.
+    coherent = [] if labels and labels.is_held_out and labels.auc is not None else fits
     columns: dict[str, Sequence[Cell]] = {
         "Cluster": [c.cluster for c in profiles],
         "Labels": [", ".join(c.labels) for c in fits] or [c.name or None for c in profiles],
@@ -93,8 +95,8 @@ def cluster_table(
         "95%": [c.auc_ci and Number("{:.2f}–{:.2f}".format(*c.auc_ci)) for c in fits],
         "AP": [decimals(c.average_precision) for c in fits],
         "Rival": [c.rival for c in fits],
-        "NPMI": [decimals(c.npmi) for c in fits],
-        "C_V": [decimals(c.c_v) for c in fits],
+        "NPMI": [decimals(c.npmi) for c in coherent],
+        "C_V": [decimals(c.c_v) for c in coherent],
         "Mixed": [decimals(c.mixed, 2) for c in profiles],
         "Stability": [decimals(c.stability, 2) for c in profiles],
     }
