@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
-from itertools import compress
+from itertools import compress, islice
 from typing import NamedTuple
 
 import numpy as np
@@ -12,13 +12,17 @@ from goldkey.arrays import Array, Floats, unit
 from goldkey.clusters.findings import are_names
 from goldkey.clusters.label_sets import LabelSet
 from goldkey.clusters.options import ClusterOptions, RunLog
-from goldkey.clusters.reference import Reference
 from goldkey.clusters.sample import Sample
 from goldkey.clusters.windows import Occurrences, Term, TermFinder, WindowCounts
+from goldkey.corpus.blocks import TokenReader
 from goldkey.corpus.language import Language
-from goldkey.corpus.opening import open_corpus
-from goldkey.corpus.token_ids import BORDER
+from goldkey.corpus.opening import Corpus, open_corpus
+from goldkey.corpus.readers.text import TextFile, Texts
+from goldkey.corpus.token_ids import BORDER, BREAK
+from goldkey.corpus.words import TokenRules
 from goldkey.errors import InputError, counted, listed, option
+from goldkey.progress import Progress
+from goldkey.tables.inputs import InputSummary
 from goldkey.threads import ordered_map
 
 NPMI_WINDOW, C_V_WINDOW = 10, 110
@@ -63,7 +67,7 @@ def with_coherence(
         text_column=options.reference_column,
         encoding=options.encoding,
     )
-    reference = Reference(corpus, language)
+    reference = _Reference(corpus, language)
     found = iter(coherences(reference.topics(every), reference.blocks(options.progress)))
 
     def counted_set(one: LabelSet) -> LabelSet:
@@ -91,6 +95,45 @@ def with_coherence(
         log.notes.append("took each line of the reference as a document")
     log.settings.update(windows=f"{NPMI_WINDOW},{C_V_WINDOW}", counted_on=where)
     return [counted_set(one) if one.name in lists else one for one in sets]
+
+
+class _Reference:
+    """The texts that coherence is counted on, as token ids.
+
+    Labels and texts are split alike, so `covid` and `covid-19` both match "Covid-19".
+    """
+
+    def __init__(self, corpus: Corpus, language: Language) -> None:
+        self._corpus = corpus
+        rules = TokenRules(split_words=True, cross_punctuation=True, language=language)
+        self._reader = TokenReader(rules)
+        self.lines_are_documents = len(corpus.parts) == 1 and isinstance(corpus.parts[0], TextFile)
+
+    def topics(self, label_lists: Sequence[Sequence[str]]) -> list[dict[Term, str]]:
+        """Each list's labels by their token ids. Of those spelled alike, the first stands."""
+        labels = Texts([label for some in label_lists for label in some] or [""])
+        ids = np.concatenate([block.words for block in self._reader.blocks([labels])])
+        ids = ids[ids != BREAK]
+        self._reader.counts.clear()
+        terms = (tuple(x[:-1].tolist()) for x in np.split(ids, (ids == BORDER).nonzero()[0] + 1))
+        topics: list[dict[Term, str]] = [{} for _ in label_lists]
+        for topic, some in zip(topics, label_lists, strict=True):
+            for term, label in zip(islice(terms, len(some)), some, strict=True):
+                if term:
+                    topic.setdefault(term, label)
+        return topics
+
+    def blocks(self, progress: Progress) -> Iterator[Array]:
+        """Words, and a BORDER after each document."""
+        size, before = self._corpus.size(), self._reader.bytes_read
+        for block in self._reader.blocks(self._corpus.parts):
+            progress("counting windows", self._reader.bytes_read - before, size)
+            ids = block.words
+            yield ids.clip(min=BORDER) if self.lines_are_documents else ids[ids != BREAK]
+        yield np.array([BORDER], np.int32)
+
+    def inputs(self) -> tuple[InputSummary, ...]:
+        return self._corpus.inputs(self._reader.counts)
 
 
 def coherences(topics: Sequence[Mapping[Term, str]], blocks: Iterable[Array]) -> list[Coherence]:
