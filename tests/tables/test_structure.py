@@ -73,6 +73,7 @@ def test_tables_are_told_from_prose_and_lists(write, text, expected):
         ("score\n0,9\n0,8", ["score"], ["0,9"]),
         ("```csv\nx,z\ntea,5\n```\n", ["x", "z"], ["tea", "5"]),
         ("Name,Top\nTopic 1,tea\nTopic 2,pie", ["Name", "Top"], ["Topic 1", "tea"]),
+        ("B12,B6,9\ngreen,tea,5", ["1", "2", "3"], ["B12", "B6", "9"]),
         ("tea\ngold\nlabel", ["1"], ["tea"]),
         ("topic,text\nlabel,gold\ntext,topic", ["topic", "text"], ["label", "gold"]),
     ],

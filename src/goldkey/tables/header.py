@@ -163,7 +163,7 @@ def _heads_long_cells(row: Row, below: Sequence[Row]) -> bool:
 
 def _numbers_its_columns(row: Row, below: Sequence[Row], kinds: Row, has_name: bool) -> bool:
     """As in pandas's `0,1` and `,0,1`, in `topic,1,2,3`, or in `Word 1,Word 2`."""
-    if _is_series(row) and not _is_series(below[0]):
+    if _is_series(row) and not _is_series(below[0]) and not any(map(is_number, row)):
         return True
     start = 0 if row[0].isdecimal() else 1
     if not all(cell.isdecimal() and len(cell) < 10 for cell in row[start:]):
