@@ -119,6 +119,17 @@ def test_each_file_has_its_own_encoding_and_header(write):
         ReadOptions({"gone.csv": "cp1252"}).open(new)
 
 
+def test_the_command_names_encodings_and_headers(run, write):
+    texts, stop = (
+        write("a.csv", "café noir,Ann\nthé vert,Bob".encode("cp1252")),
+        write("stop", "thé"),
+    )
+    given = ["collocations", texts, "--min-count", 1, "--text-column", 1, "--stoplist", stop]
+    given += ["--encoding", f"{texts}=cp1252"]
+    assert f"add --no-header={texts}" in run(*given, status=2).stderr
+    assert run(*given, "--no-header").stdout.split("\n")[1].startswith("café noir\t1")
+
+
 def test_the_first_visible_sheet_is_read(tmp_path):
     with Workbook(path := tmp_path / "a.xlsx") as book:
         hidden, shown = book.add_worksheet(), book.add_worksheet()

@@ -38,7 +38,7 @@ _inputs_of: dict[int, list[Path]] = {}
 
 def check_arguments(arguments: Mapping[str, Any]) -> list[Path]:
     """Refuse bad outputs before the work starts. Gives the inputs, for later outputs."""
-    outputs, inputs = [], []
+    outputs, inputs = list[FilePath](), list[Path]()
     for name, value in arguments.items():
         if name not in _OUTPUTS and not name.startswith("save_"):
             inputs += _paths_in(value, name in _TAKE_FOLDERS)

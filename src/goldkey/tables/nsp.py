@@ -53,11 +53,10 @@ def _ngram_lines(text: str, name: str) -> tuple[Table, str]:
         lines, total = table.frame["item"].str.replace(r"(<>)?\s{2,}", "<>"), heading[1]
     else:
         table = line_table(text, name)
-        assert table.lines is not None
         lines = table.frame["item"]
-        kept = ~lines.str.contains(_HIDDEN) | lines.str.contains(r"<>\s*\d")
-        total, lines = lines.filter(kept).first(), lines.filter(kept)[1:].str.replace("^@@", "@")
-        table = replace(table, lines=table.lines.filter(kept)[1:])
+        kept = (~lines.str.contains(_HIDDEN) | lines.str.contains(r"<>\s*\d")).arg_true()
+        total, table = lines[kept].first(), table.take(kept[1:])
+        lines = table.frame["item"].str.replace("^@@", "@")
     if lines.is_empty() or not str(total).isdigit() or "<>" not in lines[0]:
         raise InputError(f"{name} is not NSP's output, which has a total and then n-grams: a<>b<>2")
     return replace(table, data=lines.to_frame()), str(total)

@@ -94,7 +94,7 @@ class RawFile:
                 yield stream
         except UnicodeError as error:
             raise InputError(
-                f"{self.path} is not {self.encoding} text; name its encoding, such as utf-16, "
+                f"{self.path} is not {self.encoding} text; name its encoding (cp1252, utf-16…), "
                 f"as in {self._encoding_option('cp1252')}"
             ) from error
 

@@ -7,7 +7,7 @@ import re
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
-from goldkey.errors import InputError, listed, option, quoted
+from goldkey.errors import listed, option, quoted
 from goldkey.tables.names import NOT_TEXT_COLUMNS, TEXT_COLUMN_TIERS, column_key
 from goldkey.tables.table import Table
 
@@ -57,24 +57,24 @@ def assign(
     for find in (_by_name, _only_candidate):
         for role in (role for role in roles if role.option not in chosen):
             free = [column for column in table.columns if column not in used]
-            if len(found := find(table, role, free)) > 1:
-                raise _ask(table, ": several columns could serve", role, found)
-            if found:
-                chosen[role.option] = found[0]
-                used.add(found[0])
+            if found := table.only(find(table, role, free), role.option):
+                chosen[role.option] = found
+                used.add(found)
     for role in roles:
         column = chosen.get(role.option)
         if column is None and role.required:
             like = "".join(f" (a name like {quoted(next(iter(t)))})" for t in role.names[:1])
-            raise InputError(
-                f"{table.name} has no column of {role.content}{like} among "
-                f"{listed(table.columns)}; add one, or name it with {option(role.option)}"
-            )
+            problem = f" has no column of {role.content}{like} among {listed(table.columns)}"
+            raise table.ask_column(problem, f"add one, or name it with {option(role.option)}")
         if column is not None and role.fits and not role.fits(table, column):
-            problem = f": column {quoted(column)} holds no {role.content}"
             test = role.candidate or role.fits
-            others = [c for c in table.columns if c not in used and test(table, c)]
-            raise _ask(table, problem, role, others)
+            others = listed(c for c in table.columns if c not in used and test(table, c))
+            remedy = (
+                f"give {option(role.option)} one of {others}"
+                if others
+                else "add a column that does"
+            )
+            raise table.ask_column(f": column {quoted(column)} holds no {role.content}", remedy)
     return chosen
 
 
@@ -121,8 +121,3 @@ def _only_candidate(table: Table, role: Role, free: Sequence[str]) -> list[str]:
     """The row labels that pandas and R save serve only where nothing else does."""
     found = [column for column in free if role.candidate and role.candidate(table, column)]
     return [column for column in found if column != table.index_column] or found
-
-
-def _ask(table: Table, problem: str, role: Role, choices: Sequence[str]) -> InputError:
-    remedy = f"give {option(role.option)} one of {listed(choices)}" if choices else "add one"
-    return InputError(f"{table.name}{problem}; {remedy}")

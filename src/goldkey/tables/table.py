@@ -9,7 +9,7 @@ from itertools import count, islice, takewhile
 from operator import itemgetter
 from typing import TYPE_CHECKING, Any
 
-from goldkey.errors import InputError, listed, option, quoted, shows_flags
+from goldkey.errors import InputError, flag, listed, option, quoted, shows_flags
 from goldkey.tables.cells import Row, fitted
 from goldkey.tables.header import Header, kind_of_cells
 from goldkey.tables.inputs import InputSummary, record_text
@@ -171,13 +171,21 @@ class Table:
 
     def ask_header(self) -> InputError:
         """For a table whose header is a guess, where nothing else settles it."""
-        options = f"{option('header', {self.name: True})} or False"
-        if shows_flags():
-            options = f"--header={self.name} or --no-header={self.name}"
         return InputError(
             f"{self.name}: cannot tell if the first row, {listed(self.columns, 3)}, is a header; "
-            f"give {options}"
+            f"give {self._header_option(True)} or {self._header_option(False)}"
         )
+
+    def ask_column(self, problem: str, remedy: str) -> InputError:
+        """Where no column can be chosen, the cause may be that the header was only a guess."""
+        if self.header_is_guess:
+            remedy += f"; if the first row is data, add {self._header_option(False)}"
+        return InputError(f"{self.name}{problem}; {remedy}")
+
+    def _header_option(self, has_header: bool) -> str:
+        if shows_flags():
+            return f"{flag('header' if has_header else 'no_header')}={self.name}"
+        return option("header", {self.name: has_header})
 
     def where(self, row: int) -> str:
         place = f"row {row + self.first_row}" if self.lines is None else f"line {self.lines[row]}"
@@ -191,20 +199,15 @@ class Table:
         """The column that the user named with `parameter`."""
         found = [name] if name in self._keys else self.columns_named([column_key(name)])
         if len(found) != 1:
-            raise InputError(
-                f"{self.name} has no column {quoted(name)}; "
-                f"give {option(parameter)} one of {listed(self.columns)}"
-            )
+            remedy = f"give {option(parameter)} one of {listed(self.columns)}"
+            raise self.ask_column(f" has no column {quoted(name)}", remedy)
         return found[0]
 
     def only(self, columns: Sequence[str], parameter: str) -> str | None:
         if len(columns) > 1:
-            raise InputError(
-                f"{self.name}: several columns could serve; "
-                f"give {option(parameter)} one of {listed(columns)}"
-                + ", or repeat it to compare several"
-                * (parameter == "score")
-            )
+            remedy = f"give {option(parameter)} one of {listed(columns)}"
+            remedy += ", or repeat it to compare several" * (parameter == "score")
+            raise self.ask_column(": several columns could serve", remedy)
         return columns[0] if columns else None
 
     def word_columns(self) -> list[str]:

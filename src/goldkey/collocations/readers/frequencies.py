@@ -164,8 +164,8 @@ def _layout(file: InputFile) -> tuple[str, list[re.Match[str]], int]:
     for pattern in patterns if any(a.isdigit() or b.isdigit() for a, b in ends) else ():
         matches = [re.match(pattern, line) for line in lines]
         starts = (n for n, line in enumerate(lines) if matches[n] or _CELL_BORDER.search(line))
-        titles = next(starts, HEAD_ROWS)
-        found = list(filter(None, matches))
+        titles = max(next(starts, HEAD_ROWS), int(bool(file.header)))
+        found = list(filter(None, matches[titles:]))
         if titles <= _MOST_TITLES and len(found) >= _ENOUGH * (len(lines) - titles):
             return pattern, found, titles
     return patterns[0], [], 0

@@ -55,8 +55,8 @@ _FORMATS: list[Format[InputFile, Callable[[InputFile], Counts | FrequencyList] |
     Format("nsp", lambda f: is_nsp(f.opening), lambda f: read_counts(parse_nsp(f.text, f.path))),
     Format("counts", lambda f: holds_counts(_head(f)), lambda f: read_counts(f.table(_KNOWN))),
     Format("frequencies", _is_frequencies, _read_frequencies),
-    *(Format(format.name, lambda file: True, None) for format in FORMATS),
 ]
+_FORMATS += (Format(format.name, lambda file: True, None) for format in FORMATS)
 FORMAT_NAMES = tuple(format.name for format in _FORMATS)
 
 
