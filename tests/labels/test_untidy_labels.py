@@ -53,6 +53,11 @@ def test_a_saved_index_yields_to_a_column_of_topics(write):
     assert read(path) == {"Topic1": ["tea", "cup"], "Topic2": ["tea", "rye"]}
 
 
+def test_a_first_column_that_names_each_row_holds_the_ids(write):
+    path = write("a.csv", 'nmf,terms,closest\nnmf1,"tea, cup",T1\nnmf2,"rye, loaf",T1')
+    assert read(path) == {"nmf1": ["tea", "cup"], "nmf2": ["rye", "loaf"]}
+
+
 def test_a_name_keeps_its_colon(write):
     path = write("a.txt", "Topic 0: Tea: its history\nTopic 1: Rye: a grain")
     assert read(path) == {"0": ["Tea: its history"], "1": ["Rye: a grain"]}

@@ -48,7 +48,7 @@ class TopicModel(ABC):
     def _unassigned(self) -> InputError:
         return self._refuse(
             f"does not put each document in one topic; give {option('clusters')} each "
-            f"document's cluster, and the model as {option('labels')}"
+            f"document's cluster or weights, and the model as {option('labels')}"
         )
 
 
@@ -69,15 +69,13 @@ class BERTopic(TopicModel):
         return getattr(self.model, f"{name}_", None)
 
     def keywords(self, count: int) -> Topics:
-        topics: Topics | None = self._part("topic_representations") or self._part("Main")
-        if not topics:
+        if not (topics := self._part("topic_representations") or self._part("Main")):
             raise self._refuse("has no topics; fit it first")
-        return topics
+        return dict(topics)
 
     def assignments(self, texts: Sequence[Any]) -> Any:
-        if (topics := self._part("topics")) is None:
-            raise self._refuse("has no topics; fit it first")
-        return topics
+        self.keywords(0)  # Refuses a model that is not fitted.
+        return self._part("topics")
 
     def other_labels(self) -> dict[str, Topics | None]:
         """Merging topics or reducing outliers renumbers them, and leaves these as they were."""
@@ -148,14 +146,13 @@ class Tomotopy(TopicModel):
 
     def _is_pachinko(self) -> bool:
         """PAModel, whose super-topics have no words, but not the HPAModel derived from it."""
-        kinds = {kind.__name__ for kind in type(self.model).__mro__}
-        return "PAModel" in kinds and "HPAModel" not in kinds
+        return hasattr(self.model, "k2") and "HPAModel" not in str(type(self.model).__mro__)
 
     def keywords(self, count: int) -> Topics:
         return {topic: self.model.get_topic_words(topic, top_n=count) for topic in self._topics()}
 
     def assignments(self, texts: Sequence[Any]) -> Any:
-        self._topics()
+        self._topics()  # Refuses a model that is untrained or dynamic.
         if hasattr(self.model, "depth"):
             raise self._unassigned()  # HLDA's weights are over the levels of a path.
         weights = "get_sub_topic_dist" if self._is_pachinko() else "get_topic_dist"
@@ -228,12 +225,9 @@ class ScikitLearn(TopicModel):
         return {topic: heaviest_words(row, words, count) for topic, row in enumerate(rows)}
 
     def assignments(self, texts: Sequence[Any]) -> Any:
-        """A clusterer has them. For the others, every step before the model would be needed."""
+        """A clusterer keeps them. NMF and LDA keep no documents."""
         if not hasattr(self.model, "labels_"):
-            raise self._refuse(
-                f"keeps no documents; give {option('clusters')} its document-topic matrix, "
-                f"and the model as {option('labels')}"
-            )
+            raise self._unassigned()
         return self.model.labels_
 
 
@@ -246,15 +240,12 @@ def _matrix(value: Any) -> Any:
     names = ("components_", "cluster_centers_", "topic_word_")
     value = next((getattr(value, name) for name in names if hasattr(value, name)), value)
     if isinstance(value, list) and all(isinstance(row, list) for row in value):
-        value = np.array(value) if all(_are_numbers(row, len(value[0])) for row in value) else None
+        is_even = len(set(map(len, value))) == 1
+        value = np.array(value) if is_even and all(map(np.isscalar, value[0])) else None
     if getattr(value, "ndim", 0) != 2:
         return None
     value = value.tocsr() if hasattr(value, "tocsr") else np.asarray(value)
     return value if value.dtype.kind in "fiu" else None
-
-
-def _are_numbers(row: list[Any], width: int) -> bool:
-    return len(row) == width and all(isinstance(cell, float | int) for cell in row)
 
 
 def _words(vocabulary: Any) -> Sequence[Any]:

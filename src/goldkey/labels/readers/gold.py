@@ -82,10 +82,13 @@ class Gold:
             self.texts[topic] = "\n".join(self.documents[topic])
 
     def add_mapping(self, cluster: object, name: str, where: str) -> None:
-        if (cluster := cluster_id(cluster)) in self.mapping:
-            raise InputError(f"{where}: cluster {cluster} is mapped twice; keep one")
-        self.mapping[cluster] = self._register(name, where)
-        self.places["mapping", cluster] = where
+        cluster, topic = cluster_id(cluster), self._register(name, where)
+        if self.mapping.setdefault(cluster, topic) != topic:
+            raise InputError(
+                f"{where}: cluster {cluster} is mapped to two topics; keep one, "
+                "or if the rows are documents, remove their column of clusters"
+            )
+        self.places.setdefault(("mapping", cluster), where)
 
     def where(self, topic: str) -> str:
         mappings = (("mapping", cluster) for cluster, t in self.mapping.items() if t == topic)
@@ -143,9 +146,8 @@ def _is_table(file: InputFile, named: Named) -> bool:
 def _is_table_data(data: Any, named: Named) -> bool:
     """A frame, records or columns; not texts by name, where a topic may be "Category"."""
     if not isinstance(data, Mapping):
-        return is_frame(data) or (
-            isinstance(data, list | tuple) and any(isinstance(x, Mapping) for x in data)
-        )
+        rows = data[:1] if isinstance(data, list | tuple) else ()
+        return is_frame(data) or any(isinstance(row, Mapping) for row in rows)
     if not all(map(is_container, data.values())) or len(set(map(len, data.values()))) != 1:
         return False
     names = list(map(str, data))
@@ -156,8 +158,7 @@ def _is_table_data(data: Any, named: Named) -> bool:
 
 def _known_in(names: list[str], named: Named) -> set[str]:
     """Those of the names that a gold's columns may have."""
-    known = known_names(_roles(names), named.values())
-    return known.intersection(map(column_key, names))
+    return known_names(_roles(names), named.values()).intersection(map(column_key, names))
 
 
 def _roles(names: list[str]) -> tuple[Role, ...]:
@@ -258,15 +259,8 @@ def _add_table(gold: Gold, table: Table, named: Named) -> None:
     for row, (name, cluster) in enumerate(zip(names, clusters, strict=True)):
         if "text" in cells or cluster == "":
             rows_of[folded[name]].append(row)
-        if cluster == "":
-            continue
-        if cluster_id(cluster) not in gold.mapping:
+        if cluster != "":
             gold.add_mapping(cluster, name, table.where(row))
-        elif gold.mapping[cluster_id(cluster)] != folded[name]:
-            raise InputError(
-                f"{table.where(row)}: cluster {cluster} is mapped to two topics; keep one, "
-                f"or if the rows are documents, remove column {quoted(gold.columns['cluster'])}"
-            )
     texts = ["\n".join(map(str, x)) if is_container(x) else str(x) for x in cells.get("text", ())]
     for rows in rows_of.values():
         some = [texts[row] for row in rows] if texts else []

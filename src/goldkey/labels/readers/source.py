@@ -146,10 +146,10 @@ def _names_roles(table: Table) -> bool:
     """One known name is not enough among many words, since a topic may hold the word "label"."""
     ids = [table.sample(column) for column in filter(is_id_name, table.columns)]
     labels = [table.sample(column) for column in filter(is_label_name, table.columns)]
-    if len(table.columns) <= max(2, len(ids + labels) + 1) or not len(table):
+    if len(table.columns) <= max(2, len(ids + labels) + 1) or any(map(are_lists, labels)):
         return bool(ids or labels)
-    has_lists = any(map(are_lists, labels)) or any(" " in "".join(cells) for cells in ids + labels)
-    return bool(ids and labels) and (has_lists or 2 * len(set(ids[0])) <= len(ids[0]))
+    has_phrases = any(" " in "".join(cells) for cells in ids + labels)
+    return bool(ids and labels) and (has_phrases or 2 * len(set(ids[0])) <= len(ids[0]))
 
 
 def is_container(value: Any) -> bool:

@@ -95,8 +95,8 @@ def _first_column(table: Table, taken: Sequence[str]) -> str | None:
     is_bare = is_index or not table.has_header
     if table.is_numeric(first):
         return first if (holds_ids if is_bare else counts_up)(table, first) else None
-    is_name = len(text_columns(table)) == 2 and not headings.is_label_name(first)
-    return first if is_bare or is_name else None
+    is_key = len(text_columns(table)) == 2 or len(set(map(str, table.cells(first)))) == len(table)
+    return first if is_bare or (is_key and not headings.is_label_name(first)) else None
 
 
 def row_ids(table: Table, column: str | None) -> list[str]:

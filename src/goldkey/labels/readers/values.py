@@ -70,7 +70,7 @@ def _splitter(source: LabelInput, texts: Collection[str], key: str, fewest: int)
         return None
     is_plain = most(text[0].islower() and " " in text for text in texts)
     if KEYWORDS.fullmatch(key) and (is_plain or any(map(SEPARATOR.search, texts))):
-        return known_splitter(texts)
+        return keyword_splitter(texts, fewest) or known_splitter(texts)
     split = keyword_splitter(texts, fewest)
     example = max(texts, key=len)
     if split is str.split and example.count(" ") < fewest + 2:
