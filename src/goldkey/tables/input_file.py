@@ -28,7 +28,7 @@ _OPENING_CHARACTERS = 2**16
 _DELIMITED_SUFFIXES = {".csv": "csv", ".tsv": "tsv", ".tab": "tsv"}
 _SIGNATURES = {b"PAR1": "parquet", b"PK\x03\x04": "workbook"}
 _OPENS_JSON = re.compile(r'\s*+(?:\[\s*+)?\{\s*+"')
-_MARKDOWN_RULE = re.compile(r"^ *\|? *:?-{3,}:? *\|[ :|-]*$", re.MULTILINE)
+_MARKDOWN_RULE = re.compile(r"^ *+\|? *+:?-{3,}:? *\|[ :|-]*$", re.MULTILINE)
 _WHOLE = -1
 
 
