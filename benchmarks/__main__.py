@@ -10,6 +10,7 @@ NAMES = (
     "cluster_verdicts",
     "clusters",
     "ranking",
+    "samples",
     "collocations",
     "linguistics",
     "reports",

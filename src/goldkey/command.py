@@ -18,6 +18,7 @@ from goldkey.display.outputs import check_arguments
 from goldkey.errors import GoldkeyError, InputError, SourceError, show_flags
 from goldkey.labels.command import labels, overlap
 from goldkey.rankings.command import roc
+from goldkey.samples.command import sample
 from goldkey.tables.options import OTHERS
 from goldkey.version import __version__
 
@@ -50,7 +51,7 @@ def _refuse_repeats(given: list[click.Parameter]) -> None:
 
 @click.group(
     cls=_Goldkey,
-    commands=[demo, labels, clusters, roc, collocations, describe, overlap],
+    commands=[demo, labels, clusters, roc, sample, collocations, describe, overlap],
     context_settings={
         "help_option_names": ["-h", "--help"],
         "max_content_width": 100,

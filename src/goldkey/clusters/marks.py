@@ -159,9 +159,7 @@ def judge_marks(
 
 def _merged(sheets: Sequence[MarkSheet], log: RunLog) -> tuple[pl.DataFrame, Agreement | None]:
     """A row for each pair that anyone marked: its key's parts, and whether most say it `fits`."""
-    if sheets[0].codes[0].population:
-        raise InputError(f"{sheets[0].table.name} is a sheet of ranked items; give it to roc")
-    places = {code.key: place for place, code in enumerate(sorted(marked_codes(sheets)))}
+    places = {code.key: place for place, code in enumerate(sorted(marked_codes(sheets, True)))}
     votes, shown = np.full((len(sheets), len(places)), -1), list(places)
     for own_votes, sheet in zip(votes, sheets, strict=True):
         table = sheet.table

@@ -17,11 +17,11 @@ def _numbers(_context: object, _parameter: object, text: str | None) -> list[flo
         raise BadParameter("give numbers with commas between them, such as 5,20,100") from None
 
 
-def _direction(flag: str, help: str) -> Callable[..., Callable[..., Any]]:
+def direction(flag: str, help: str) -> Callable[..., Callable[..., Any]]:
     return option(flag, metavar="[LIST]", is_flag=False, flag_value="*", multiple=True, help=help)
 
 
-def _with_directions(ranked: tuple[str, ...], settings: dict[str, Any]) -> tuple[str, ...]:
+def with_directions(ranked: tuple[str, ...], settings: dict[str, Any]) -> tuple[str, ...]:
     """A bare flag is for every list. In `roc --lower-is-better a.tsv`, its value is the list."""
     for key in "lower_is_better", "higher_is_better":
         ranked = ranked or tuple(name for name in settings[key] if name != "*")
@@ -50,7 +50,7 @@ def _with_directions(ranked: tuple[str, ...], settings: dict[str, Any]) -> tuple
     "--by",
     metavar="FIGURE",
     help="What orders the leaderboard and is tested: auc, ap, p@100, ndcg@10…",
-    show_default="auc; with groups, ap",
+    show_default="auc; with groups or a sample, ap",
 )
 @option(
     "--at",
@@ -97,8 +97,8 @@ def _with_directions(ranked: tuple[str, ...], settings: dict[str, Any]) -> tuple
     help="The mark of the right items, if it is not such as Y or 1.",
 )
 @option("--item", metavar="COL", multiple=True, help="The column of items; repeat to join words.")
-@_direction("--lower-is-better", "Low scores rank first: in every list, or in this file or column.")
-@_direction("--higher-is-better", "High scores rank first. The default, unless goldkey asks.")
+@direction("--lower-is-better", "Low scores rank first: in every list, or in this file or column.")
+@direction("--higher-is-better", "High scores rank first. The default, unless goldkey asks.")
 @option("--stem", is_flag=True, help="Match items by their stems, as keyphrases are scored.")
 @option("--language", metavar="CODE", help="Of the items.", show_default="with --stem, identified")
 @option("--exact", is_flag=True, help="Match items letter for letter.")
@@ -165,7 +165,7 @@ def roc(
     from goldkey.rankings.evaluate import evaluate_ranking
     from goldkey.rankings.views.walk import walk_text
 
-    ranked = _with_directions(ranked, settings)
+    ranked = with_directions(ranked, settings)
     if curve and not plot:
         raise InputError("--curve has no use without --plot FILE; add that")
     if save_blend and not settings["blend"]:

@@ -16,7 +16,8 @@ from goldkey.rankings import defaults
 from goldkey.rankings.blend import NAME as BLEND
 from goldkey.rankings.blend import Blend, as_fitted, fit_blend
 from goldkey.rankings.contexts import line_finder
-from goldkey.rankings.judged import Judged, Ranking
+from goldkey.rankings.estimates import SampleStudy
+from goldkey.rankings.judged import NO_VOTE, Judged, Ranking
 from goldkey.rankings.metrics import (
     MetricColumn,
     all_columns,
@@ -31,7 +32,8 @@ from goldkey.rankings.readers.source import ListOptions
 from goldkey.rankings.result import GroupFigures, RankingFigures, RankingResult, Stratum
 from goldkey.rankings.strata import strata_of, within
 from goldkey.rankings.study import Measured, RankingOptions, Study
-from goldkey.rankings.views.verdict import joined
+from goldkey.rankings.views.verdict import joined, leaders
+from goldkey.sheets.agreement import Agreement
 from goldkey.signature import signature
 from goldkey.stats.steps import ratio
 from goldkey.tables.defaults import ENCODING
@@ -99,7 +101,7 @@ def evaluate_ranking(
         stem: Match items by their stems: Porter's for English, else Snowball's.
         language: The code of the items' language, such as "de". With `stem`, None identifies it.
         by: The figure that orders the leaderboard and is tested, such as "ap", "p@100" or
-            "ndcg@10". None is the AUC; with groups or without negatives, AP.
+            "ndcg@10". None is the AUC; with groups, a sample or no negatives, AP.
         at: The lengths n for figures of the top n. None is 10, 100 and 1,000; with groups also 5.
         show: The leaderboard's columns, such as ["f1@5", "f1@10"]. Unless `by` is given, the
             first orders it.
@@ -175,6 +177,8 @@ def evaluate_ranking(
         fitted, judged = fit_blend(judged, seed, progress)
 
     has_auc = judged.groups is None and not judged.truth.all()
+    # A sample has few marks far down a list, on which the AUC depends most.
+    has_auc &= not judged.is_sample
     chosen = chosen or MetricColumn("auc" if has_auc else "average_precision", 0, max_fpr)
     lengths = [*(lengths or _usual_lengths(judged)), *(c.n for c in (chosen, *shown) if c.n)]
     missing = missing or ("trec" if judged.groups and not judged.groups.share_gold else "ignore")
@@ -194,7 +198,7 @@ def evaluate_ranking(
         direction=direction_signature(reading),
         missing=missing,
         match=judged.match,
-        unjudged=judged.unjudged_policy,
+        unjudged="sample" if judged.is_sample else judged.unjudged_policy,
         max_fpr=max_fpr,
         group=judged.groups and judged.groups.column,
         resamples=None if judged.groups else resamples,
@@ -204,6 +208,7 @@ def evaluate_ranking(
     return replace(
         result,
         strata=parts,
+        agreement=_agreement(judged, options),
         notes=(*judged.notes, *_hints(result)),
         signature=signed,
         inputs=judged.inputs,
@@ -261,6 +266,7 @@ def evaluate(judged: Judged, options: RankingOptions, blend: Blend | None) -> Ra
         rankings=tuple(rankings),
         groups=groups,
         blend=blend,
+        estimate=study.estimate() if isinstance(study, SampleStudy) else None,
         settings=options,
         judged=judged,
         study=study,
@@ -270,7 +276,29 @@ def evaluate(judged: Judged, options: RankingOptions, blend: Blend | None) -> Ra
 def _study(judged: Judged, options: RankingOptions) -> Study:
     if judged.groups:
         return GroupStudy(judged, judged.groups, options)
-    return ItemStudy(judged, options)
+    return (SampleStudy if judged.is_sample else ItemStudy)(judged, options)
+
+
+def _agreement(judged: Judged, options: RankingOptions) -> Agreement | None:
+    """Each annotator's own marks choose a winner too. The majority fills in what they left."""
+    if judged.votes is None or judged.items is None:
+        return None
+    options, winners = replace(options, columns=(options.by,), show=()), {}
+    for annotator, votes in zip(judged.annotators, judged.votes, strict=True):
+        truth, groups = np.where(votes == NO_VOTE, judged.truth, votes == 1), judged.groups
+        if groups:
+            counts = groups.positives + np.bincount(groups.ids, 1 * truth - judged.truth).astype(
+                int
+            )
+            ids = np.arange(len(counts)).repeat(counts)
+            groups = replace(groups, positives=counts, gold_ids=ids, gold_grades=np.ones(len(ids)))
+        if judged.rankings[1:] and truth.any():
+            own = replace(judged, truth=truth, groups=groups)
+            winners[annotator] = joined(leaders(evaluate(own, options, None)))
+    items = judged.items
+    if judged.groups:
+        items = judged.groups.names.gather(judged.groups.ids) + ": " + items
+    return replace(Agreement.of(judged.annotators, judged.votes, items), winners=winners)
 
 
 def _by_key(measured: Measured) -> dict[str, Any]:
@@ -307,7 +335,13 @@ def _usual_lengths(judged: Judged) -> list[int]:
     """Those of the usual lengths that some list reaches."""
     usual: Sequence[int]
     if judged.groups is None:
-        usual, longest = defaults.AT, len(judged.truth) - min(r.unlisted for r in judged.rankings)
+        usual, lengths = (
+            defaults.AT,
+            np.array([len(r.scores) - r.unlisted for r in judged.rankings]),
+        )
+        if judged.is_sample and judged.unjudged_rows:
+            lengths += [len(r.scores) - r.unlisted for r in judged.unjudged_rows.rankings]
+        longest = int(lengths.max())
     else:
         ids = judged.groups.ids
         own_ids = (ids if (held := r.held) is None else ids[held] for r in judged.rankings)
@@ -320,6 +354,8 @@ def _strata(
 ) -> Iterator[Stratum]:
     if (column := judged.strata) is None:
         return
+    if judged.is_sample and judged.unjudged_rows and judged.unjudged_rows.strata is not None:
+        column = column.clone().append(judged.unjudged_rows.strata)
     strata = list(strata_of(column, bands))
     if (pairs := len(strata) * comb(len(judged.rankings), 2)) > _MOST_PAIRS_IN_STRATA:
         raise InputError(
@@ -328,11 +364,15 @@ def _strata(
         )
     options = replace(options, missing="ignore", is_stratum=True)
     for name, rows in strata:
-        positives, evaluation = int(np.count_nonzero(judged.truth & rows)), None
+        positives, evaluation = (
+            int(np.count_nonzero(judged.truth & rows[: len(judged.truth)])),
+            None,
+        )
         if positives:
             part, kept = within(judged, rows)
             fitted = blend and replace(blend, fitted_scores=blend.fitted_scores[kept])
             evaluation = evaluate(part, options, fitted)
+            positives = evaluation.best.positives
         yield Stratum(column.name, name, int(np.count_nonzero(rows)), positives, evaluation)
 
 

@@ -44,7 +44,7 @@ def judge(
     listed, others = replace(listed, marks=marks), None
     if not is_judged.all():
         left = listed.taking(np.flatnonzero(~is_judged))
-        others = Unjudged(left.items, left.rankings, _group_names(left, names))
+        others = Unjudged(left.items, left.rankings, _group_names(left, names), left.strata)
         listed = listed.taking(np.flatnonzero(is_judged))
     if others and unjudged != "sample":
         notes.append(

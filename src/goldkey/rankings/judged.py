@@ -85,6 +85,10 @@ class Unjudged:
     rankings: Sequence[Ranking]
     groups: pl.Series | None = None
     """The name of each one's group."""
+    strata: pl.Series | None = None
+
+    def taking(self, rows: Bools) -> "Unjudged":
+        return Unjudged(self.items.filter(rows), [r.taking(rows) for r in self.rankings])
 
 
 @dataclass(frozen=True, eq=False)
@@ -126,6 +130,11 @@ class Judged:
     """How items were compared, for the signature."""
     missing_names: pl.Series | None = None
     missing_groups: pl.Series | None = None
+
+    @property
+    def is_sample(self) -> bool:
+        """Whether the judged rows stand for unjudged ones, so that figures are estimates."""
+        return self.inclusion is not None and self.unjudged_rows is not None
 
     def missing_items(self) -> pl.DataFrame:
         """The gold's positives that no list holds: `item`, and for a gold by group `group`."""

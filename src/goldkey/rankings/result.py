@@ -12,9 +12,11 @@ from goldkey.errors import InputError, option, require_known
 from goldkey.rankings.blend import Blend
 from goldkey.rankings.comparisons import Comparison, compare_pairs
 from goldkey.rankings.contexts import FindLines
+from goldkey.rankings.estimates import Estimate
 from goldkey.rankings.judged import Judged, Ranking
 from goldkey.rankings.metrics import Cut, MetricColumn
 from goldkey.rankings.study import RankingOptions, Study
+from goldkey.sheets.agreement import Agreement
 from goldkey.stats.curve import Curve
 from goldkey.stats.intervals import Interval
 from goldkey.tables.files import FilePath
@@ -119,6 +121,8 @@ class RankingResult(Displayable):
         groups: With groups, the figures of each.
         strata: With strata, the evaluation within each.
         blend: With a blend, its weights.
+        estimate: If the figures are estimated from a sample, what they rest on.
+        agreement: With several golds, how far their annotators agree.
         study: Gives the points to draw: `roc(name)`, `trace(name)` and `band(name)`.
         find_lines: Where the corpus is at hand, gives some items' lines in it for the report.
     """
@@ -127,6 +131,8 @@ class RankingResult(Displayable):
     groups: GroupFigures | None = None
     strata: tuple[Stratum, ...] = ()
     blend: Blend | None = None
+    estimate: Estimate | None = None
+    agreement: Agreement | None = None
     settings: RankingOptions
     judged: Judged
     study: Study
@@ -177,6 +183,8 @@ class RankingResult(Displayable):
         return self.leaderboard()[0]
 
     def has_interval(self, column: MetricColumn) -> bool:
+        if self.estimate:
+            return column in self.settings.tested or column.metric.counts_hits
         return column.metric.is_headline or (bool(self.groups) and column in self.settings.tested)
 
     def leaderboard(self) -> list[RankingFigures]:
@@ -220,7 +228,7 @@ class RankingResult(Displayable):
             ]
         if self.blend:
             content["blend"] = {"weights": self.blend.weights, "folds": self.blend.folds}
-        return content
+        return content | {key: x for key in ("estimate", "agreement") if (x := getattr(self, key))}
 
     def table(self) -> pl.DataFrame:
         """The leaderboard, with every figure; with strata, also that of each."""

@@ -61,9 +61,11 @@ def _require_few(count: int, column: str) -> None:
 def within(judged: Judged, rows: Bools) -> tuple[Judged, Bools]:
     """Only these rows, and only the groups that have a positive among them; and the rows kept.
 
-    Gold items that no list holds have no stratum, so none is missing.
+    Gold items that no list holds have no stratum, so none is missing. In a sample, `rows` go on
+    over the unmarked items.
     """
-    groups = judged.groups
+    groups, others = judged.groups, judged.unjudged_rows if judged.is_sample else None
+    rows, unmarked = np.split(rows, [len(judged.truth)])
     if groups is not None:
         rows = rows & np.isin(groups.ids, groups.ids[rows & judged.truth])
         kept, ids = np.unique(groups.ids[rows], return_inverse=True)
@@ -78,5 +80,7 @@ def within(judged: Judged, rows: Bools) -> tuple[Judged, Bools]:
         grades=None if judged.grades is None else judged.grades[rows],
         groups=groups,
         is_trec=judged.is_trec,
+        inclusion=None if judged.inclusion is None else judged.inclusion[rows],
+        unjudged_rows=others.taking(unmarked) if others and unmarked.any() else None,
     )
     return part, rows

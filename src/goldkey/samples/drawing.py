@@ -20,6 +20,10 @@ _RANK_STEP = 1.1
 """Ranks within a tenth of each other share a weight, which spares finding each item's rank."""
 
 
+_MEMBERS_PER_OUTSIDER = 3.5
+"""So two marks in nine go to outsiders, and each cluster has three members before its first."""
+
+
 def rank_weights(rankings: Sequence[Array]) -> Floats:
     """For each item, the sum of 1 / (rank + 20) over the rankings, in which higher is better."""
     total = np.zeros(len(rankings[0]))
@@ -47,12 +51,17 @@ def random_numbers(keys: pl.Series, seed: int) -> Floats:
 def draw(
     keys: pl.Series, weights: Floats, size: int, seed: int, earlier: Mapping[str, float]
 ) -> dict[str, float]:
-    """`size` keys that are not among the `earlier`, and those of the earlier that are in `keys`.
+    """`size` keys that are not among the `earlier`, and those too.
 
     Each has its chance of having been drawn in this round or an earlier one.
     """
-    priorities = weights / random_numbers(keys, seed)
+    numbers = random_numbers(keys, seed)
     old = keys.is_in(list(earlier)).arg_true().to_numpy() if earlier else np.zeros(0, np.int64)
+    if (numbers[old] > [earlier[key] for key in keys.gather(old)]).any():
+        # Another version of Polars hashed the earlier round. Its items then stand for themselves
+        # alone, and this round for the rest, which is as unbiased but less precise.
+        earlier = dict.fromkeys(earlier, 1.0)
+    priorities = np.divide(weights, numbers, out=numbers)
     priorities[old] = 0
     if size < len(keys) - len(old):
         first_left_out, *new = priorities.argpartition(-size - 1)[-size - 1 :]
@@ -61,4 +70,24 @@ def draw(
     else:
         rows, chances = np.arange(len(keys)), np.ones(len(keys))
     drawn = zip(keys.gather(rows), chances.tolist(), strict=True)
-    return {key: max(chance, earlier.get(key, 0)) for key, chance in drawn}
+    return dict(earlier) | {key: max(chance, earlier.get(key, 0)) for key, chance in drawn}
+
+
+def draw_pairs(
+    pairs: pl.DataFrame, size: int, seed: int, earlier: Mapping[str, float]
+) -> dict[str, float]:
+    """As `draw`, for documents and names. The clusters take turns, so that each gets its share.
+
+    Members come in random order, and outsiders from the nearest on. The estimates weigh a
+    cluster's members alike, so each chance is given as 1.
+    """
+    is_member = pl.col("is_member")
+    order = pl.when(is_member).then("random").otherwise(-pl.col("score"))
+    place = order.rank("ordinal").over("cluster", is_member)
+    turns = (
+        pairs.with_columns(random=random_numbers(pairs["key"], seed))
+        .sort("random")
+        .with_columns(turn=pl.when(is_member).then(place).otherwise(_MEMBERS_PER_OUTSIDER * place))
+        .remove(pl.col("key").is_in(list(earlier)))
+    )
+    return dict.fromkeys([*earlier, *turns.sort("turn", "random")["key"].head(size)], 1.0)

@@ -6,7 +6,7 @@ Their votes are an array with a row for each annotator and a column for each ite
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 
@@ -36,10 +36,12 @@ class Agreement:
     winners: dict[str, str] = field(default_factory=dict)
 
     @classmethod
-    def of(cls, annotators: Sequence[str], votes: Array, items: Sequence[str]) -> Self:
+    def of(cls, annotators: Sequence[str], votes: Array, items: Any) -> Self:
         is_disputed = (votes == 1).any(axis=0) & (votes == 0).any(axis=0)
         disputed = {
-            items[column]: [annotators[row] for row in np.flatnonzero(votes[:, column] == 1)]
+            items[column]: [
+                annotators[row] for row in np.flatnonzero(votes[:, column] == 1).tolist()
+            ]
             for column in np.flatnonzero(is_disputed).tolist()
         }
         shared = int(((votes >= 0).sum(axis=0) > 1).sum())

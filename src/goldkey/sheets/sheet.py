@@ -85,9 +85,12 @@ def _retyped_items(table: Table, codes: Sequence[Code]) -> tuple[str, ...]:
     )
 
 
-def marked_codes(sheets: Sequence[MarkSheet]) -> list[Code]:
+def marked_codes(sheets: Sequence[MarkSheet], of_names: bool = False) -> list[Code]:
     """The rows that anyone has marked, of sheets that must be copies of one sample."""
     first = sheets[0]
+    if of_names == bool(first.codes[0].population):
+        kind = "ranked items, for roc --gold" if of_names else "names, for clusters --marks"
+        raise InputError(f"{first.table.name} is a sheet of {kind}")
     marked: dict[str, Code] = {}
     for sheet in sheets:
         name, given = sheet.table.name, {mark.lower() for mark in sheet.marks if mark}
@@ -132,14 +135,12 @@ def chances(sheets: Sequence[MarkSheet], listed: pl.Series) -> tuple[dict[str, f
             f"{name} has no mark in {counted(blanks, 'row')} of {size:,}; the estimates hold if "
             "those were left at random, and not for being hard or wrong"
         )
-    return {x.key: x.chance * len(rounds[x.round]) / x.round_size for x in marked}, notes
+    return {x.key: x.chance * (len(rounds[x.round]) / x.round_size) for x in marked}, notes
 
 
 def _check_population(sheet: MarkSheet, listed: pl.Series) -> list[str]:
     """An item that had no chance of being drawn is one that the marks say nothing about."""
     name, population = sheet.table.name, sheet.codes[0].population
-    if not population:
-        raise InputError(f"{name} is a sheet of names; give it to goldkey clusters --marks")
     drawn = pl.Series([code.key for code in sheet.codes])
     absent = drawn.filter(~drawn.is_in(listed.filter(listed.is_in(drawn.implode())).implode()))
     if len(absent):

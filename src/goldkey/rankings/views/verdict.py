@@ -19,14 +19,16 @@ _MOST_NAMES, _MOST_RIVALS = 5, 2
 def verdict_lines(result: RankingResult) -> list[str]:
     """Which ranking leads, whom it beats, and where another figure or a stratum disagrees."""
     board = [ranking for ranking in result.leaderboard() if ranking.same_as is None]
+    grounds = [x for part in (result.estimate, result.agreement) if part for x in part.sentences()]
     if len(result.rankings) == 1:
-        return [_alone(result)]
+        return [_alone(result), *grounds]
     return [
         _lead(result, board),
         *_tests(result, board),
         *_disagreements(result, board),
         *_strata(result),
         *_alike(result),
+        *grounds,
     ]
 
 
@@ -199,8 +201,9 @@ def summary_lines(result: RankingResult) -> list[str]:
     items = counted(best.items, "item")
     if groups:
         items += f" in {counted(groups.count, 'group')}"
+    about = "about " if result.estimate else ""
     lines = [
-        f"{items}, {best.positives:,} of them positive: chance gives "
+        f"{items}, {about}{best.positives:,} of them positive: chance gives "
         f"an average precision (AP) of {figure_text(best.chance_average_precision)}"
     ]
     if best.positives == best.items:
@@ -210,7 +213,7 @@ def summary_lines(result: RankingResult) -> list[str]:
         if result.missing == "ignore":
             fate = "left out of these figures (--missing count keeps them)"
         lines.append(f"Missing from the list: {counted(best.missing_gold, 'gold item')}, {fate}")
-    if best.unjudged:
+    if best.unjudged and not result.estimate:
         lines.append(f"Unjudged by the gold, and left out: {counted(best.unjudged, 'item')}")
     if groups and (names := groups.without_positives):
         lines.append(

@@ -1,0 +1,70 @@
+from pathlib import Path
+from typing import Any
+
+from click import argument, command, option
+
+from goldkey.display import console, options
+from goldkey.errors import InputError, flag
+from goldkey.printable import printable
+from goldkey.rankings.command import direction, with_directions
+from goldkey.samples import defaults
+
+_FOR_RANKINGS = ("score", "item", "lower_is_better", "higher_is_better", "exact")
+_FOR_NAMES = ("cluster_column", "text_column", "label_column", "scorer", "model", "language")
+
+
+@command(cls=options.SectionedCommand, short_help="Draw a sheet to mark, if you have no gold.")
+@argument("inputs", nargs=-1, help="Rankings; or with --labels, the documents.")
+@option("-o", "--output", metavar="SHEET", required=True, help="The sheet: .xlsx, .csv or .tsv.")
+@option("--size", metavar="N", default=defaults.SIZE, help="How many rows to draw.")
+@option("--after", metavar="SHEET", help="Add a round to this sheet, whose marks are copied.")
+@option("--seed", metavar="N", default=defaults.SEED, help="Another gives another sample.")
+@options.section("For rankings")
+@option("--corpus", metavar="PATH", multiple=True, help="Texts that show each item in context.")
+@option("--score", metavar="COL", multiple=True, help="A column of scores; repeat for several.")
+@option("--item", metavar="COL", multiple=True, help="The column of items; repeat to join words.")
+@direction("--lower-is-better", "Low scores rank first, as p-values do.")
+@direction("--higher-is-better", "High scores rank first, whatever the rows' order.")
+@option("--exact", is_flag=True, help="Tell items apart letter for letter.")
+@options.section("For names")
+@option("--labels", metavar="FILE", help="The clusters' names, to be marked against documents.")
+@options.column("--cluster-column", "cluster ids")
+@options.column("--text-column", "texts")
+@options.column("--label-column", "names in --labels")
+@option("--scorer", metavar="NAME", help="What finds the near outsiders, as in goldkey clusters.")
+@option("--model", metavar="NAME", help="The embedding model for that.")
+@option("--language", metavar="CODE", help="The documents' language, such as de.")
+@options.section("Reading")
+@option("--format", metavar="NAME", help="Of the inputs, to overrule the one that is detected.")
+@options.encoding
+@options.header
+def sample(inputs: tuple[str, ...], output: str, corpus: tuple[str, ...], **settings: Any) -> None:
+    """Draw a few hundred rows to mark Y or N, from which the whole input is then judged.
+
+    \b
+    Examples:
+      goldkey sample scored.tsv --corpus texts/ -o sheet.xlsx
+      goldkey roc scored.tsv --gold sheet.xlsx
+      goldkey sample documents.csv --labels names.json --size 200 -o sheet.xlsx
+      goldkey clusters documents.csv --labels names.json --marks sheet.xlsx
+    """
+    from goldkey.samples.sample import draw_sample
+    from goldkey.samples.writing import require_unmarked
+
+    has_names, paths = (
+        settings["labels"] is not None,
+        list(map(Path, with_directions(inputs, settings))),
+    )
+    for name in _FOR_RANKINGS if has_names else _FOR_NAMES:
+        if settings.pop(name):
+            raise InputError(f"{flag(name)} has no use with{'' if has_names else 'out'} --labels")
+    if has_names and paths[1:]:
+        raise InputError("with --labels, give one file of documents")
+    require_unmarked(output)
+    with console.showing_progress() as progress:
+        settings |= {"corpus": list(map(Path, corpus)) or None, "progress": progress}
+        sheet = draw_sample(paths[0] if has_names else paths, **settings)
+    sheet.write(output)
+    judge = "clusters with --marks" if has_names else "roc with --gold"
+    then = f"Write Y or N in each row of {output}, from the top. Then give it to goldkey {judge}."
+    console.print_result(sheet, False, lambda: f"{sheet.text()}\n{printable(then)}")

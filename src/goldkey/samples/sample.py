@@ -1,0 +1,189 @@
+"""`draw_sample`: choosing the ranked items, or the documents and names, that someone is to mark."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Any
+
+import polars as pl
+
+from goldkey.display.outputs import protects_inputs
+from goldkey.display.result import Result
+from goldkey.display.text import input_lines
+from goldkey.errors import InputError, counted, option, require_range
+from goldkey.progress import Progress, silent
+from goldkey.rankings.contexts import line_finder
+from goldkey.rankings.readers.direction import ask_direction
+from goldkey.rankings.readers.read import read_lists
+from goldkey.rankings.readers.source import ListOptions
+from goldkey.samples import defaults
+from goldkey.samples.drawing import draw, draw_pairs, random_numbers, rank_weights
+from goldkey.samples.writing import CONTEXT, LINE_BORDER, NAME, write_sheet
+from goldkey.sheets.code import Code, checksum
+from goldkey.sheets.sheet import CODE, ITEM, MARK, MarkSheet, open_sheet
+from goldkey.signature import signature
+from goldkey.tables.defaults import ENCODING
+from goldkey.tables.files import FilePath
+from goldkey.tables.inputs import InputSummary
+from goldkey.tables.options import Encoding, HasHeader, ReadOptions
+
+_MOST_ROWS, _DOCUMENT_CHARACTERS = 100_000, 1000
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class SampleSheet(Result):
+    """What `draw_sample` returns.
+
+    Attributes:
+        table: The sheet. Once its `mark` is filled in, it serves as `gold` or as `marks`.
+        new: How many of its rows this round added.
+    """
+
+    table: pl.DataFrame
+    new: int
+    inputs: tuple[InputSummary, ...]
+    notes: tuple[str, ...]
+    signature: str
+
+    def text(self) -> str:
+        drawn = f"Drew {counted(self.new, 'row')} to mark"
+        if earlier := len(self.table) - self.new:
+            drawn += f", below the {earlier:,} of the earlier sheet"
+        return f"{input_lines(self.inputs)}\n{drawn}."
+
+    def _content(self) -> dict[str, Any]:
+        return {"new": self.new, "rows": self.table.to_dicts()}
+
+    def write(self, path: FilePath) -> None:
+        """Write the sheet, as .xlsx, .csv or .tsv. A file that has marks is never replaced."""
+        write_sheet(self.table, path)
+
+
+@protects_inputs
+def draw_sample(
+    ranked: Any,
+    *,
+    labels: object = None,
+    size: int = defaults.SIZE,
+    seed: int = defaults.SEED,
+    corpus: FilePath | Iterable[Any] | None = None,
+    after: Any = None,
+    encoding: Encoding = ENCODING,
+    header: HasHeader = None,
+    progress: Progress = silent,
+    **reading: Any,
+) -> SampleSheet:
+    """Draw a sample to mark by hand, from which the figures of the whole input can be estimated.
+
+    Args:
+        ranked: The rankings, as `evaluate_ranking` takes them; with `labels`, the clustered
+            documents, as `evaluate_clusters` does.
+        labels: The clusters' names. Each row then asks whether a name fits a document.
+        size: How many rows to draw.
+        seed: Another gives another sample. A later round keeps that of the first.
+        corpus: Paths or texts from which to show each item in context.
+        after: An earlier sheet. Its rows and marks come first, and `size` new rows follow.
+        encoding: The encoding of the input files, or a dict of them by file.
+        header: Whether the main table has a header, or a dict of that by file.
+        progress: Called as `progress(task, done, total)` during long work.
+        **reading: How to read the rankings, as for `evaluate_ranking`: `score`, `item`,
+            `lower_is_better`, `higher_is_better`, `exact` and `format`. With `labels`, any option
+            of `evaluate_clusters`, such as `clusters`, `text_column` or `scorer`.
+
+    Example:
+        >>> sheet = draw_sample([f"phrase {rank}" for rank in range(5000)], size=100)
+        >>> sheet.table.columns, sheet.new
+        (['item', 'mark', 'sample_code'], 100)
+    """
+    require_range("size", size, 1, _MOST_ROWS)
+    require_range("seed", seed, 0)
+    old = None if after is None else open_sheet(after, ReadOptions(encoding, header))
+    if old and bool(old.codes[0].population) != (labels is None):
+        raise InputError(f"give {option('labels')} in every round of a sample, or in none")
+    if old and len(old.codes) < old.codes[0].size:
+        raise InputError(f"{old.table.name} has lost some rows; restore them, even with no mark")
+    seed = old.codes[0].seed if old else int(seed)
+    earlier = {code.key: code.chance for code in old.codes} if old else {}
+    reading |= {"encoding": encoding, "header": header}
+
+    if labels is None:
+        union, read = read_lists(ranked, ListOptions(**reading))
+        if union.items.is_empty() or union.group_ids is not None:
+            raise InputError(f"a sample needs one list of items; name them with {option('item')}")
+        for name in read.rising:
+            raise ask_direction(name, "is sorted by rising score")
+        weights = rank_weights([ranking.scores for ranking in union.rankings])
+        chances = draw(union.items, weights, int(size), seed, earlier)
+        rows = _item_rows(list(chances.keys() - earlier), corpus, ranked, encoding)
+        population, inputs, notes = len(union.items), tuple(read.inputs), tuple(read.notes)
+        if old and {chances[key] for key in earlier} == {1} != set(earlier.values()):
+            notes += (f"each row of {old.table.name} now stands for itself alone",)
+    else:
+        from goldkey.clusters.evaluate import evaluate_clusters
+        from goldkey.clusters.marks import name_pairs
+
+        if corpus is not None:
+            raise InputError(f"{option('corpus')} has no use with {option('labels')}")
+        fit = evaluate_clusters(ranked, labels=labels, only="fit", progress=progress, **reading)
+        if fit.scored is None or fit.label_sets[1:]:
+            raise InputError(f"give {option('labels')} one set of names, for two clusters or more")
+        pairs = name_pairs(fit.label_sets[0], fit.scored.sample, *fit.scored.scores.values())
+        chances = draw_pairs(pairs, int(size), seed, earlier)
+        text = (
+            pl.col("text").str.slice(0, _DOCUMENT_CHARACTERS).str.replace_all(r"[\s\p{Cc}]+", " ")
+        )
+        rows = pairs.filter(pl.col("key").is_in(list(chances.keys() - earlier)))
+        rows = rows.select("key", NAME, text.alias(ITEM), pl.lit(None, pl.String).alias(MARK))
+        population, inputs, notes = 0, fit.inputs, fit.notes
+
+    if rows.is_empty():
+        raise InputError("the earlier sheet holds every item already")
+    table = _sheet(rows, chances, old, population, seed)
+    signed = signature("sample", seed=seed)
+    return SampleSheet(table=table, new=len(rows), inputs=inputs, notes=notes, signature=signed)
+
+
+def _item_rows(items: list[str], corpus: Any, ranked: Any, encoding: Encoding) -> pl.DataFrame:
+    cells: dict[str, list[Any]] = {"key": items, ITEM: items, MARK: [None] * len(items)}
+    if find_lines := line_finder(corpus, ranked, encoding):
+        found = find_lines(items)
+        lines = ([f"{a} [{b}] {c}" for a, b, c in found.get(item, ())] for item in items)
+        cells[CONTEXT] = [" ".join(LINE_BORDER.join(some).split()) or None for some in lines]
+    return pl.DataFrame(cells, dict.fromkeys(cells, pl.String))
+
+
+def _sheet(
+    rows: pl.DataFrame, chances: dict[str, float], old: MarkSheet | None, population: int, seed: int
+) -> pl.DataFrame:
+    """The earlier rows as they stand, then the new ones shuffled; each with its code."""
+    rows = rows.sort("key")
+    chance = pl.Series([chances[key] for key in rows["key"]])
+    # Unlike the numbers that drew the items, these say nothing of an item's weight.
+    order = pl.Series(random_numbers("order " + rows["key"], seed)).arg_sort()
+    before = old.codes if old else []
+    number = 1 + max((code.round for code in before), default=0)
+    size = len(rows) + (before[0].size if before else 0)
+    population = max(population, before[0].population if before else 0)
+    cells = zip(rows["key"], rows[ITEM], chance, chance.rank("ordinal") - 1, strict=True)
+    new = [
+        Code(
+            key,
+            checksum(item),
+            chance,
+            number,
+            len(rows),
+            by_chance,
+            by_key,
+            size,
+            population,
+            seed,
+        )
+        for by_key, (key, item, chance, by_chance) in enumerate(cells)
+    ]
+    table = rows.drop("key").with_columns(pl.Series(CODE, [code.text() for code in new]))[order]
+    if old is None:
+        return table
+    codes = [x._replace(chance=chances[x.key], size=size, population=population) for x in before]
+    kept = pl.DataFrame({column: old.table.text(column) for column in old.table.columns})
+    kept = kept.rename({old.table.column(name, "after"): name for name in (ITEM, MARK, CODE)})
+    kept = kept.with_columns(pl.Series(CODE, [code.text() for code in codes]))
+    return pl.concat([kept, table], how="diagonal")
