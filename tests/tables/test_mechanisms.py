@@ -74,6 +74,12 @@ def test_what_python_prints_is_parsed(value):
     assert parse_printed_values(f"{value!r}\n{value!r}\n", "a") == [value, value]
 
 
+@given(st.lists(st.tuples(*[st.text("a', \\\"", min_size=1)] * 2), min_size=1))
+def test_printed_tuples_are_joined(pairs):
+    table = Table({"item": list(map(repr, pairs))}, "t")
+    assert table.joined(["item"]).to_list() == list(map(" ".join, pairs))
+
+
 @pytest.mark.parametrize("text", ["['tea', 'cup', ...]", "['tea', 'cu", "[('tea', 0.5),"])
 def test_a_list_that_was_cut_short(text):
     with pytest.raises(InputError, match="cut short"):

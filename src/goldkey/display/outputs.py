@@ -116,9 +116,6 @@ class Outputs(NamedTuple):
     report: str | None
     export: str | None
 
-    def check(self, inputs: Iterable[object], also: Iterable[str | None] = ()) -> None:
-        check_arguments({"inputs": list(inputs), **self._asdict()})
-
     def write(self, result: "Displayable", **plot_options: Any) -> None:
         if self.plot:
             with warnings.catch_warnings(record=True) as caught:

@@ -6,7 +6,7 @@ import os
 import re
 import shutil
 from collections import deque
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, BinaryIO, cast
@@ -116,25 +116,6 @@ def distinct_names(sources: Sequence[object], kind: str) -> list[str]:
         if len(set(names := [str(Path(*parts[-depth:])) for parts in paths])) == len(names):
             return names
     return [f"{name} ({number})" for number, name in enumerate(full, 1)]
-
-
-def check_outputs(outputs: Iterable[FilePath | None], inputs: Iterable[object]) -> None:
-    """Refuse, before the work starts, outputs that cannot be written or would destroy a file."""
-    # Standard input may be redirected from the very file that is to be written.
-    paths = (Path("/dev/stdin" if source == "-" else source) for source in filter(is_path, inputs))
-    sources = [path for path in paths if path.exists()]
-    seen = set()
-    for output in filter(None, outputs):
-        target = Path(output).resolve()
-        if target.is_dir() or not target.parent.is_dir():
-            raise InputError(f"cannot write {output}: name a file in a folder that exists")
-        if target in seen:
-            raise InputError(f"{output} is named for two outputs; give each its own file")
-        seen.add(target)
-        if target.is_file() and any(
-            target.samefile(source) or source.resolve() in target.parents for source in sources
-        ):
-            raise InputError(f"{output} is also an input; write to another file")
 
 
 @contextmanager

@@ -11,9 +11,11 @@ STRING = r"""[bu]?(?:'(?:[^'\\\n]|\\.)*'|"(?:[^"\\\n]|\\.)*")"""
 """A string in quotes. Polars takes this pattern too."""
 
 _WRAPPER = r"(?:np\.\w+|array|list|Counter|dict_keys|dict_items|c)?\("
+_PLAIN_WORDS = r"[(\[]'[^',\\\n]*+'(?:, '[^',\\\n]*+')*+[)\]]"  # Most of most files, so one token.
 # Commas are passed over, as NumPy prints none.
 _TOKEN = re.compile(
-    rf"""[\s,]*+(?:dtype=[\w'"<|]+)?((?>{STRING})|{_WRAPPER}|\.\.\.|[\w.+-]++|[^\s,])"""
+    rf"""[\s,]*+(?:dtype=[\w'"<|]+)?(?:({_PLAIN_WORDS})|"""
+    rf"((?>{STRING})|{_WRAPPER}|\.\.\.|[\w.+-]++|[^\s,]))"
 )
 _OPENS_WITH_STRING = re.compile(rf"""(?:\s*+(?:[\[{{]|{_WRAPPER}))++\s*+[bu]?['"]""")
 _CONSTANTS = {"None": None, "null": None, "NA": None, "True": True, "False": False}
@@ -40,8 +42,11 @@ def parse_printed_values(text: str, where: str) -> list[Any] | None:
     token = ""
     try:
         for found in _TOKEN.finditer(text.rstrip(", \t\n")):
-            token = found[1]
-            if token[-1] in "'\"" and len(token) > 1:
+            words, token = found.groups()
+            if words:
+                split = words[2:-2].split("', '")
+                values.append(tuple(split) if words[0] == "(" else split)
+            elif token[-1] in "'\"" and len(token) > 1:
                 values.append(_string(token))
             elif token[-1] in _CLOSERS and len(around) < _DEEPEST:
                 around.append((token, values))

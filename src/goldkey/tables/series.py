@@ -9,6 +9,7 @@ import polars as pl
 
 from goldkey.errors import InputError, quoted
 from goldkey.tables.kinds import as_text, is_missing
+from goldkey.tables.printed import STRING, parse_printed
 
 _DEEPEST_LIST = 8
 
@@ -45,6 +46,17 @@ def series_of(values: Any, name: str) -> pl.Series:
         return series.cast(pl.String) if series.dtype == pl.Null else series
     except (TypeError, ValueError, OverflowError, pl.exceptions.PolarsError):
         return pl.Series([None if is_missing(v) else as_text(v) for v in values], dtype=pl.String)
+
+
+def joined_words(cells: pl.Series, name: str) -> pl.Series:
+    """Cells such as `('full', 'moon')` as `full moon`, if all are such."""
+    if not cells.str.contains(rf"^[(\[](?:{STRING},?\s*)+[)\]]$").all():
+        return cells
+    # Most have nothing but plain quotes to drop.
+    joined = cells.str.replace_all("', '", " ", literal=True).str.slice(2).str.head(-2)
+    odd = (~cells.str.contains(r"^.'[^',\\]+(?:', '[^',\\]+)*'.$")).arg_true()
+    words = [" ".join(parse_printed(cell, name)) for cell in cells.gather(odd)]
+    return joined.scatter(odd, words) if words else joined
 
 
 def _holds_mappings(values: list[Any]) -> bool:

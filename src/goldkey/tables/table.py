@@ -17,7 +17,6 @@ from goldkey.tables.kinds import is_missing
 from goldkey.tables.limits import check_sparsity
 from goldkey.tables.names import MARKS, column_key
 from goldkey.tables.numbers import MISSING, is_number, parse_number_series, parse_numbers
-from goldkey.tables.printed import parse_printed
 
 if TYPE_CHECKING:
     import polars as pl
@@ -221,10 +220,10 @@ class Table:
     def joined(self, columns: Sequence[str]) -> "pl.Series":
         """The names in these columns, with spaces between. So is `('full', 'moon')`."""
         first, *rest = map(self.names, columns)
-        if len(first) and first[0].startswith(("('", '("', "(u'", "['")):
-            values = [parse_printed(cell, self.name) for cell in first]
-            if all(isinstance(value, list | tuple) for value in values):
-                first = type(first)(first.name, [" ".join(map(str, words)) for words in values])
+        if len(first) and first[0].startswith(("(", "[")):
+            from goldkey.tables.series import joined_words
+
+            first = joined_words(first, self.name)
         return reduce(lambda words, word: words + " " + word, rest, first)
 
     def cells(self, column: str) -> list[Any]:
