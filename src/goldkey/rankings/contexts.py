@@ -4,6 +4,8 @@ from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from typing import Any
 
+from goldkey.tables.options import Encoding
+
 Line = tuple[str, str, str]
 """The text before an occurrence, the occurrence, and the text after it."""
 FindLines = Callable[[Sequence[str]], Mapping[str, Sequence[Line]]]
@@ -11,7 +13,7 @@ FindLines = Callable[[Sequence[str]], Mapping[str, Sequence[Line]]]
 _LINES = 3
 
 
-def line_finder(corpus: Any, ranked: Any, encoding: str) -> FindLines | None:
+def line_finder(corpus: Any, ranked: Any, encoding: Encoding) -> FindLines | None:
     """In the corpus given, or else in that of a result of `find_collocations`."""
     if corpus is not None:
         from goldkey.collocations.contexts import example_lines

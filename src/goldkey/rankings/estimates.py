@@ -46,13 +46,6 @@ class Estimate:
     positives: float
     positives_ci: Interval
 
-    def sentences(self) -> list[str]:
-        low, high = self.positives_ci
-        return [
-            f"All figures are estimates from {self.marks:,} marks, for all {self.items:,} items; "
-            f"{low:,.0f} to {high:,.0f} of those are right (95% interval)."
-        ]
-
 
 class _Jackknife(NamedTuple):
     """How a figure changes in each variant of the sample."""
@@ -188,14 +181,19 @@ class SampleStudy:
 
     def _test(self, column: MetricColumn, a: str, b: str, freedom: int) -> Test:
         (first, own), (second, other) = self._tested[a, column], self._tested[b, column]
-        changes = _Jackknife(*map(np.subtract, own, other))
+        # Most figures are divided by the number of positives. Its error, which is large, cancels
+        # in the ratio of two, so their changes are taken in proportion to each.
+        is_plain = column.key == "precision_at" or column.metric.needs_both_classes
+        scale = 1 if is_plain or not first * second else math.sqrt(first / second)
+        changes = _Jackknife(*(x / scale - y * scale for x, y in zip(own, other, strict=True)))
         variance = changes.without_mark @ changes.without_mark + changes.unseen_variance
         if column.metric.counts_hits:
             # Tops whose few marks all agree show no variance, so a mark in each is doubted.
             share = (first + second) / 2 if column.key != "precision_at" else 1
             marks = [self._lists[name].part_in_top(column.n).sum() for name in (a, b)]
             variance += sum((share / max(count, 1)) ** 2 for count in marks)
-        z = (first - second) / math.sqrt(variance) if variance else 0.0
+        gap = first - second if scale == 1 else math.sqrt(first * second) * math.log(first / second)
+        z = gap / math.sqrt(variance) if variance else 0.0
         return z, student_p(z, freedom)
 
     def roc(self, name: str) -> tuple[Floats, Floats]:

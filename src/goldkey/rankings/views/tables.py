@@ -205,6 +205,8 @@ def paper_table(result: RankingResult) -> DisplayTable:
             for number, row in enumerate(rows_of(part))
         ]
     notes = [recall_caveat(result, columns)]
+    if result.estimate:
+        notes.insert(0, f"Estimated from {result.estimate.marks:,} marks.")
     if result.groups:
         notes.insert(0, f"Means over {result.groups.count:,} groups.")
     if len(distinct_rankings(result)) > 1:

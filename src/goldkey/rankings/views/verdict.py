@@ -5,6 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
+import numpy as np
+
 from goldkey.display.text import shortened
 from goldkey.errors import counted, listed
 from goldkey.rankings.comparisons import DECIMALS, LAST_DIGIT
@@ -13,13 +15,14 @@ from goldkey.rankings.metrics import MetricColumn
 if TYPE_CHECKING:
     from goldkey.rankings.result import RankingFigures, RankingResult
 
+_WIDE_INTERVAL = 0.3
 _MOST_NAMES, _MOST_RIVALS = 5, 2
 
 
 def verdict_lines(result: RankingResult) -> list[str]:
     """Which ranking leads, whom it beats, and where another figure or a stratum disagrees."""
     board = [ranking for ranking in result.leaderboard() if ranking.same_as is None]
-    grounds = [x for part in (result.estimate, result.agreement) if part for x in part.sentences()]
+    grounds = [*_estimate(result), *(result.agreement.sentences() if result.agreement else ())]
     if len(result.rankings) == 1:
         return [_alone(result), *grounds]
     return [
@@ -30,6 +33,21 @@ def verdict_lines(result: RankingResult) -> list[str]:
         *_alike(result),
         *grounds,
     ]
+
+
+def _estimate(result: RankingResult) -> Iterator[str]:
+    if (estimate := result.estimate) is None:
+        return
+    low, high = estimate.positives_ci
+    yield f"The figures are estimates from {estimate.marks:,} marks, for the whole list."
+    yield f"Of its {estimate.items:,} items, {low:,.0f} to {high:,.0f} are right (95% interval)."
+    rough = [
+        column.label
+        for column in result.settings.tested
+        if any(np.ptp(one.interval(column) or 0) > _WIDE_INTERVAL for one in result.rankings)
+    ]
+    if rough:
+        yield f"The marks say little of {joined(rough)}: an interval is over {_WIDE_INTERVAL} wide."
 
 
 def label(result: RankingResult, column: MetricColumn) -> str:
