@@ -118,7 +118,7 @@ def _scores(ranking: Ranking) -> Floats:
     return np.append(ranking.levels, -np.inf)[ranking.scores]
 
 
-def _folds(judged: Judged, features: Floats, random: np.random.Generator) -> Ints:
+def _folds(judged: Judged, features: Floats, random: "np.random.Generator") -> Ints:
     """Whole groups if there are several; else items, with the positives spread evenly."""
     if judged.groups is not None and len(judged.groups.names) > 1:
         by_name = judged.groups.names.rank("ordinal").to_numpy() - 1

@@ -1,7 +1,6 @@
 """95% intervals for a share, an AUC, an average precision and a mean over groups."""
 
 import math
-from statistics import NormalDist
 
 import numpy as np
 
@@ -12,7 +11,8 @@ from goldkey.stats.distributions import student_quantile
 from goldkey.stats.steps import Steps
 
 LEVEL = 0.05
-Z_95 = NormalDist().inv_cdf(1 - LEVEL / 2)
+Z_95 = 1.959963984540054
+"""The standard normal value beyond which, on both sides, lies `LEVEL`."""
 
 Interval = tuple[float, float]
 

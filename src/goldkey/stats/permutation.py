@@ -69,7 +69,7 @@ def signed_counts(
         yield counts
 
 
-def _dealt(bins: Sequence[Array], truth: Bools, random: np.random.Generator) -> Array:
+def _dealt(bins: Sequence[Array], truth: Bools, random: "np.random.Generator") -> Array:
     """A bucket for each item, dealt in an order that the order of the rows does not change.
 
     Positives come last in that order, so that a few of them never share a bucket.
