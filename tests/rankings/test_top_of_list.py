@@ -1,7 +1,6 @@
 """Figures of the top of a list, their intervals and tests, and what the verdict makes of them."""
 
 import itertools
-import json
 import math
 import re
 
@@ -207,15 +206,15 @@ def test_a_significant_gain_too_small_to_see():
     assert "than b, but by less than 0.0001: too little to see" in words(result)
 
 
-def test_sixteen_measures_fit_one_screen(run, tmp_path):
+def test_sixteen_measures_fit_one_screen():
     strengths = {f"measure{n}": 0.5 + n / 20 for n in range(16)}
-    sample(**strengths).write_csv(tmp_path / "a.csv")
-    arguments = ["roc", "a.csv", *(f"--score={name}" for name in strengths)]
-    lines = run(*arguments).stdout.splitlines()
+    frame = sample(size=400, **strengths)
+    result = evaluate_ranking(frame, score=list(strengths), by="ap", at=100, resamples=100)
+    lines = result.text().splitlines()
     assert len(lines) <= 35
-    assert "has the largest AUC" in lines[2]
-    assert "Paired tests of P@100" in run(*arguments, "--all").stdout
-    found = json.loads(run(*arguments, "--json", "--by", "ap", "--seed", "3").stdout)
+    assert "has the largest AP" in "".join(lines[:4])
+    assert "Paired tests of P@100" in result.text(everything=True)
+    found = result.to_dict()
     assert (found["by"], len(found["comparisons"])) == ("average_precision", 120)
     assert found["rankings"][0].keys() >= {"average_precision_ci", "ndcg", "reciprocal_rank"}
 

@@ -46,6 +46,6 @@ def test_the_interval_of_ap_is_about_the_jackknifes():
     scores = random.normal(size=400) + truth
     ap = average_precision_score(truth, scores)
     others = (np.arange(400) != row for row in range(400))
-    left_out = [Curve.of(truth[rows], scores[rows]).average_precision() for rows in others]
+    left_out = [Curve.of(truth[rows], scores[rows]).steps().average_precision() for rows in others]
     low, high = intervals.average_precision_interval(ap, Curve.of(truth, scores).steps())
     assert (high - low) / 3.92 == pytest.approx(np.std(left_out) * 399**0.5, rel=0.05)

@@ -1,4 +1,4 @@
-"""A ranking's ROC curve by its corners, and the figures that are read off it."""
+"""A ranking's ROC curve by its corners, and the points to draw it from."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -11,15 +11,6 @@ from goldkey.stats.sweep import Sweep
 from goldkey.threads import ordered_map
 
 _BLOCK = 2**17
-
-
-@dataclass(frozen=True)
-class PrecisionAt:
-    """Of the top n. Inside a tie, the expectation over its orders."""
-
-    n: int
-    precision: float
-    recall: float
 
 
 @dataclass(frozen=True, eq=False)
@@ -74,14 +65,6 @@ class Curve:
             unlisted_hits=np.array(unlisted_hits),
             unlisted_misses=np.array(unlisted_misses),
         )
-
-    def average_precision(self) -> float:
-        return float(self.steps().average_precision())
-
-    def precision_at(self, n: int) -> PrecisionAt:
-        """Places beyond the end of the list count as misses."""
-        hits = float(self.steps().hits_in_top(n))
-        return PrecisionAt(n, hits / n, hits / self.positives)
 
     def segments_of(self, scores: Array) -> Array:
         """The segment that each of the list's scores lies on, counted from the top."""
