@@ -296,6 +296,13 @@ def test_a_list_of_keyphrases_in_each_cell(write):
         assert judged.truth.tolist() == [False, True, True, False]
 
 
+def test_ordinary_tables_are_not_lists_by_document(write):
+    assert auc(read_judged({"Wort": ["a", "b"], "Wert": [4, 3]}, ["a"])) == 1
+    numbered = write("a.csv", "id,term\n1,a;b\n2,c\n")
+    assert read_judged(numbered, numbered).items.to_list() == ["a;b", "c"]
+    assert auc(read_judged(list("ab"), pl.DataFrame({"gold": ["a"], "pos": ["N"]}))) == 1
+
+
 def test_a_first_item_that_could_name_a_group(write):
     assert read_judged(write("a.csv", "paper\nink\n"), ["ink"]).items.to_list() == ["paper", "ink"]
 

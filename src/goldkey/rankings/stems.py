@@ -13,8 +13,8 @@ from goldkey.errors import InputError, listed, option, quoted
 Stem = Callable[[str], str]
 
 _GOLD_SAMPLE, _LIST_SAMPLE = 300, 5000
-# A stemmer changes about half of the words of ordinary keyphrases (Inspec's: 60%), and few
-# stems (there: 6%).
+# A stemmer changes most words of ordinary keyphrases (Inspec's: 64%), and few
+# stems (there: 4%).
 _MOST_CHANGED = 0.25
 _INFLECTED = ("s", "ed", "ing")
 

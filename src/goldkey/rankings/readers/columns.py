@@ -9,7 +9,7 @@ import polars as pl
 from goldkey.collocations.measures import MEASURE_NAMES
 from goldkey.errors import InputError, listed, option
 from goldkey.tables.names import ITEM_COLUMNS, column_key
-from goldkey.tables.roles import holds_words
+from goldkey.tables.roles import Role, assign, holds_words
 from goldkey.tables.table import Table
 
 Taken = Sequence[str | None]
@@ -73,15 +73,18 @@ def is_collocation_table(table: Table) -> bool:
     return has_counts and bool(table.columns_named(["n", "length", *MEASURES]))
 
 
+def _is_named_for_items(table: Table, column: str) -> bool:
+    """Words go before numbers, since UDPipe's `ngram` is the length of its `keyword`."""
+    return column_key(column) in ITEMS and not table.is_numeric(column)
+
+
 def named_items(table: Table, given: Sequence[str], taken: Taken) -> list[str]:
     """The columns that the user or the header names as the item, or as its words."""
     if given:
         return [table.column(column, "item") for column in given]
-    tiers = [named for tier in ITEM_COLUMNS if (named := free(table, taken, tier))]
-    if len(tiers) > 1:  # UDPipe's `ngram` is the length of its `keyword`.
-        tiers.sort(key=lambda named: table.is_numeric(named[0]))
-    if tiers and (item := table.only(tiers[0], "item")):
-        return [item]
+    role = Role("item", ITEM_COLUMNS, candidate=_is_named_for_items, required=False)
+    if item := assign(table, [role], taken=taken):
+        return [item["item"]]
     return [column for column in table.word_columns() if column not in taken]
 
 

@@ -18,7 +18,6 @@ from goldkey.rankings.readers.source import POOL, ListOptions, Source
 from goldkey.tables.inputs import InputSummary, record_text
 from goldkey.tables.load import table_of_data
 from goldkey.tables.names import column_key
-from goldkey.tables.printed import parse_printed
 from goldkey.tables.table import Table
 
 MOST_RANKINGS = 200
@@ -218,18 +217,10 @@ def _counts_places(table: Table, numbers: Array, groups: pl.Series | None) -> bo
 
 
 def names_in(table: Table, named: Sequence[str]) -> pl.Series:
-    """The items or groups in these columns. NLTK's `('full', 'moon')` becomes `full moon`."""
-    cells = table.frame[named[0]]
-    if table.format == "trec":  # It has no empty or padded ids, and may have millions.
-        return cells
-    if cells.dtype == pl.List(pl.String):
+    """The items or groups in these columns. TREC's are never empty or padded."""
+    if (cells := table.frame[named[0]]).dtype == pl.List(pl.String):  # NLTK's tuples in a frame.
         table = replace(table, data=table.frame.with_columns(cells.list.join(" ")))
-    names = table.joined(named)
-    if names[0].startswith(("('", '("', "(u'")):
-        rows = [parse_printed(name, table.name) for name in names]
-        if all(isinstance(row, tuple) for row in rows):
-            return pl.Series([" ".join(map(str, row)) for row in rows])
-    return names
+    return cells if table.format == "trec" else table.joined(named)
 
 
 def summary(table: Table, roles: dict[str, Any], rows: ItemList) -> InputSummary:

@@ -23,7 +23,7 @@ def truth_column(
     """The column named for the truth, or else the only one that could be it."""
     if given is not None:
         return table.column(given, "truth")
-    named = table.columns_named(columns.TRUTH) or free(table, taken, columns.WEAK_TRUTH)
+    named = free(table, taken, columns.TRUTH) or free(table, taken, columns.WEAK_TRUTH)
     if len(named) > 1:  # A `label` that differs from row to row is the item.
         named = [c for c in named if table.is_marks(c) or not _is_mostly_distinct(table, c)]
     if named:

@@ -7,6 +7,7 @@ from typing import Any
 from goldkey.errors import InputError
 from goldkey.rankings.readers.objects import source_of
 from goldkey.rankings.readers.source import Request, Source
+from goldkey.tables.header import Header
 from goldkey.tables.input_file import InputFile
 from goldkey.tables.printed import STRING, parse_printed_values
 
@@ -33,8 +34,10 @@ def read(file: InputFile, request: Request) -> Source:
         values = list(values[0].items()) if isinstance(values[0], dict) else values[0]
     elif len(values) % 2 == 0 and all(isinstance(x, int | float) for x in values[1::2]):
         values = list(zip(values[::2], values[1::2], strict=True))  # ('full', 'moon'): 9.5
-    source = source_of(values, file.path, request)
-    return replace(source, table=replace(source.table, format="nltk"))
+    table = replace(source_of(values, file.path, request).table, format="nltk")
+    if len(table.columns) == 2 and table.is_numeric(table.columns[1]):
+        table = table.under(Header(["item", "score"], 0))
+    return Source(table)
 
 
 def _is_sentence(file: InputFile) -> bool:

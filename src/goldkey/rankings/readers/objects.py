@@ -80,16 +80,16 @@ def _has_groups_as_keys(data: Mapping[Any, Any], request: Request) -> bool:
     if request.needs_marks or request.options.has_marks_apart:
         return False
     known = {*_ITEM_NAMES, *request.options.named_columns}
-    for key, values in islice(data.items(), 100):
-        is_named = column_key(str(key)) in known
-        if isinstance(values, Mapping):  # pandas' `to_dict` has items where a run has scores.
-            is_column = isinstance(next(iter(values.values()), None), str) and is_named
-        else:
-            is_number = not request.is_gold and isinstance(next(iter(values), None), float)
-            is_column = (is_named or is_number) and len(set(map(len, data.values()))) == 1
-        if is_column:
-            return False
-    return True
+    is_dicts = all(isinstance(values, Mapping) for values in data.values())
+    firsts = {
+        column_key(str(key)): next(iter(values.values() if is_dicts else values), None)
+        for key, values in islice(data.items(), 100)
+    }
+    if is_dicts:  # pandas' `to_dict` has items where a run has scores.
+        return not any(key in known and isinstance(x, str) for key, x in firsts.items())
+    is_mixed = len({isinstance(first, Real) for first in firsts.values()}) > 1
+    is_table = is_mixed or not known.isdisjoint(firsts)
+    return not is_table or len(set(map(len, data.values()))) > 1
 
 
 def by_group(groups: Sequence[Any], lists: Sequence[Any], name: str, request: Request) -> Source:

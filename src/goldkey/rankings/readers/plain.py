@@ -9,6 +9,7 @@ from goldkey.errors import InputError, option, quoted
 from goldkey.rankings.readers import columns
 from goldkey.rankings.readers.marks import SIGNED_MARKS
 from goldkey.rankings.readers.source import Request, Source
+from goldkey.tables.header import count_known, is_header
 from goldkey.tables.input_file import InputFile
 from goldkey.tables.lines import line_table
 from goldkey.tables.names import column_key
@@ -21,16 +22,7 @@ HEADERS = {*columns.ITEMS, *columns.TRUTH, *columns.SCORES, "rank", "label"}
 _NUMBER = rf"(?:{NUMBER}(?:\s%)?|[+−-]?[iI]nf)"
 _LAST_NUMBER = rf"(?:^|\s)({_NUMBER}|\({_NUMBER}\))$"
 _FIRST_NUMBER = rf"^({_NUMBER}[):]?)\s"
-_DECIMAL_COMMA = re.compile(r"(?:[^,;\t]*\s)?[+−-]?\d+,\d[\deE%+-]*(\s+[^\s,;]+)?\s*")
 _GAP = " \t\xa0,;:"
-
-
-def has_decimal_commas(file: InputFile) -> bool:
-    """`full moon 0,9 Y` is not two cells."""
-    lines = file.opening.split("\n", HEAD_ROWS)[:HEAD_ROWS]
-    lines = [line for line in lines if "," in line and not line.startswith("# ")]
-    is_plain = all(_DECIMAL_COMMA.fullmatch(line) and len(line.split()) > 1 for line in lines)
-    return bool(lines) and is_plain and file.suffix not in (".csv", ".tsv")
 
 
 def read(file: InputFile, request: Request) -> Source:
@@ -77,17 +69,13 @@ def _spaced_columns(table: Table, request: Request) -> Table | None:
     sample = table.sample("item")
     header, width = sample[0].split(), len(sample[0].split())
     known = {*HEADERS, *columns.WEAK_TRUTH, *columns.MEASURES, *request.options.named_columns}
-    is_header = (
-        len(set(header)) == width > 1
-        and 2 * sum(column_key(word) in known for word in header) > width - (width > 2)
-        and len(sample) > 1
-        and not any(re.fullmatch(_NUMBER, word) for word in header)
-        and all(re.search(rf"(?:^|\s){_NUMBER}(?:\s|$)", line) for line in sample[1:])
+    is_named = (
+        2 * count_known(header, known) > width - (width > 2) and len(set(header)) == width > 1
     )
     may_be_numbers = request.needs_marks or (request.is_gold and width > 2)
     if may_be_numbers and all(re.fullmatch(rf"({_NUMBER}\s+)+{_NUMBER}", x) for x in sample):
         header, table = [str(n + 1) for n in range(width)], replace(table, has_header=False)
-    elif is_header:
+    elif is_named and is_header(header, [line.rsplit(None, width - 1) for line in sample[1:]]):
         table = table.take(slice(1, None))
     else:
         return None

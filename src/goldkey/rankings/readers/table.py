@@ -10,6 +10,7 @@ import polars as pl
 from goldkey.errors import InputError, option, quoted
 from goldkey.rankings.readers import columns, objects, plain
 from goldkey.rankings.readers.source import POOL, Request, Source
+from goldkey.tables.header import count_known
 from goldkey.tables.input_file import PART_SIZE, InputFile
 from goldkey.tables.names import column_key
 from goldkey.tables.printed import STRING, parse_printed
@@ -21,9 +22,7 @@ _SCORED_PAIR = re.compile(rf"\({STRING},\s*(np\.\w+\()?-?\d")
 
 
 def matches(file: InputFile) -> bool:
-    rows = (re.split("[\t;,]", line) for line in file.opening.split("\n", 6)[:6])
-    named = (sum(column_key(cell.strip('" ')) in plain.HEADERS for cell in row) for row in rows)
-    return not plain.has_decimal_commas(file) and (file.is_table or any(n > 1 for n in named))
+    return file.is_table or count_known(file.first_cells, plain.HEADERS) > 1
 
 
 def read(file: InputFile, request: Request) -> Source:
@@ -86,7 +85,8 @@ def with_a_row_for_each_item(source: Source, request: Request) -> Source:
     has_roles = table.columns_named(["item", *columns.TRUTH, *columns.WEAK_TRUTH])
     if request.is_gold and len(plurals) == 1 and documents and not has_roles:
         table = table.selected([documents[0], *plurals])  # The texts have no part to play.
-    is_by_document = table.columns[0] in documents or request.options.group not in (None, POOL)
+    is_by_document = column_key(table.columns[0]) in columns.GROUPS
+    is_by_document |= request.options.group not in (None, POOL)
     if len(table.columns) != 2 or not (is_by_document or plurals) or not (lists := _lists(table)):
         return source
     found = objects.by_group(table.names(table.columns[0]).to_list(), lists, table.name, request)
