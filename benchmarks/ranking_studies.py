@@ -9,7 +9,17 @@ import rapidstats
 from sklearn.metrics import average_precision_score
 
 from benchmarks import inputs
-from benchmarks.harness import GOLDKEY, calls, duration, faster, process, processes, python, row
+from benchmarks.harness import (
+    GOLDKEY,
+    SHARED,
+    calls,
+    duration,
+    faster,
+    process,
+    processes,
+    python,
+    row,
+)
 from goldkey import evaluate_ranking
 
 RESAMPLES, DEPTH = 1000, 1000
@@ -24,6 +34,18 @@ RANX = """
 import sys, ranx
 run, qrels = ranx.Run.from_file(sys.argv[1], "trec"), ranx.Qrels.from_file(sys.argv[2], "trec")
 print(ranx.evaluate(qrels, run, ["map", "ndcg", "mrr", "precision@10", "recall@1000"])["map"])
+"""
+STEMMED_F1 = """
+import json, sys
+from nltk.stem import PorterStemmer
+stem = PorterStemmer().stem
+lists, gold = (json.load(open(path)) for path in sys.argv[1:])
+stems = lambda phrases: list(dict.fromkeys(" ".join(map(stem, x.split())) for x in phrases))
+total = 0
+for document, keyphrases in gold.items():
+    right = set(stems(forms[0] for forms in keyphrases))
+    total += 2 * len(right.intersection(stems(lists[document])[:10])) / (10 + len(right))
+print(total / len(gold))
 """
 
 
@@ -100,7 +122,15 @@ def trec(rows):
     found = json.loads(process([*command, "--json"]).output)["rankings"][0]["average_precision"]
     assert all(abs(float(peer.output) - found) < 1e-9 for peer in (pytrec_eval, ranx))
     seconds, peer = min((pytrec_eval.seconds, "pytrec_eval"), (ranx.seconds, "ranx"))
-    faster(f"`goldkey roc`, a TREC run of {rows:,} rows", ours.seconds, peer, seconds, 3)
+    faster(f"`goldkey roc`, a TREC run of {rows:,} rows", ours.seconds, peer, seconds, 4)
+
+
+def keyphrases():
+    files = SHARED / "inspec/textrank.json", SHARED / "inspec/gold.json"
+    command = [*GOLDKEY, "roc", files[0], "--gold", files[1], "--stem", "--json"]
+    ours, script = processes(command, python(STEMMED_F1, *files))
+    assert abs(json.loads(ours.output)["rankings"][0]["f1_at"]["10"] - float(script.output)) < 1e-4
+    faster("`goldkey roc --stem`, Inspec", ours.seconds, "a script with NLTK", script.seconds, 2)
 
 
 def three_scores(rows):
@@ -121,4 +151,5 @@ def main():
     resampling(5000, RESAMPLES)
     resampling(200_000, RESAMPLES // 10)
     trec(5_000_000)
+    keyphrases()
     three_scores(10_000_000)

@@ -28,7 +28,8 @@ def matches(file: InputFile) -> bool:
 def read(file: InputFile, request: Request) -> Source:
     if file.table_format == "json":
         source = objects.source_of(file.json, file.path, request)
-        return replace(source, table=replace(source.table, format="json"))
+        format = "nested dict" if source.group else "json"
+        return replace(source, table=replace(source.table, format=format))
     known = {*OVER_WORDS, *request.options.named_columns}
     table = file.table(known, floats=_fraction_columns(file, known))
     is_delimited = table.lines is not None and file.table_format != "jsonl"
