@@ -104,7 +104,9 @@ def test_groups_that_all_differ_alike_get_a_sign_test():
 
 def test_two_queries_are_too_few_to_be_significant():
     runs = {"a": scored({"1": "xyz", "2": "xyz"}), "b": scored({"1": "yzx", "2": "yxz"})}
-    assert evaluate_ranking(runs, {"1": {"x": 1}, "2": {"x": 1}}).comparisons[0].p == 0.5
+    result = evaluate_ranking(runs, {"1": {"x": 1}, "2": {"x": 1}})
+    assert result.comparisons[0].p == 0.5
+    assert "No difference can be significant in fewer than 6 groups" in result.text()
 
 
 def test_short_lists_show_only_what_their_rivals_cannot_change():

@@ -243,6 +243,16 @@ def test_a_papers_table_has_the_users_names_and_columns(run, tmp_path):
         evaluate_ranking(frame, score=["a", "b"], name="RAKE")
 
 
+def test_gold_items_in_no_list_are_named(run, tmp_path):
+    result = evaluate_ranking(["tea", "cup"], ["tea", "kettle"])
+    assert "keeps them): 'kettle'" in words(result)
+    assert result.to_dict()["missing_items"] == [{"item": "kettle"}]
+    (tmp_path / "run.txt").write_text("1 Q0 a 1 2 x\n1 Q0 b 2 1 x\n")
+    (tmp_path / "qrels.txt").write_text("1 0 a 1\n1 0 c 1\n")
+    run("roc", "run.txt", "--gold", "qrels.txt", "--save-missing", "a.csv")
+    assert pl.read_csv(tmp_path / "a.csv").rows() == [(1, "c")]
+
+
 def test_recall_says_what_it_is_out_of():
     ranked, gold = list("axby"), list("abc")
     caveat = "Recall is out of the 2 listed positives, not the gold's 3."

@@ -133,6 +133,7 @@ def with_directions(ranked: tuple[str, ...], settings: dict[str, Any]) -> tuple[
 @option(
     "--corpus", metavar="PATH", multiple=True, help="Texts in which --report shows false positives."
 )
+@option("--save-missing", metavar="FILE", help="Write the gold items that no list holds.")
 @option("--save-groups", metavar="FILE", help="Write the figures of each group: .csv, .tsv…")
 @option("--save-blend", metavar="FILE", help="Write the blend's ranking, with the unjudged items.")
 def roc(
@@ -146,6 +147,7 @@ def roc(
     report: str | None,
     corpus: tuple[str, ...],
     export: str | None,
+    save_missing: str | None,
     save_groups: str | None,
     save_blend: str | None,
     **settings: Any,
@@ -176,6 +178,8 @@ def roc(
     golds = list(map(Path, gold)) if len(gold) > 1 else next(iter(gold), None)
     with console.showing_progress() as progress:
         result = evaluate_ranking(list(map(Path, ranked)), golds, progress=progress, **settings)
+    if save_missing:
+        export_table(result.missing_table(), save_missing)
     if save_groups:
         export_table(result.group_table(), save_groups)
     if save_blend:

@@ -217,6 +217,7 @@ class RankingResult(Displayable):
 
         content = {"by": self.by, "verdict": verdict_lines(self), **_figures_and_tests(self)}
         content["tests"] = {name: _as_dicts(pairs) for name, pairs in self.tests.items()}
+        content["missing_items"] = orjson.Fragment(self.missing_table().write_json())
         if self.groups:
             about = {key: value for key, value in vars(self.groups).items() if key != "table"}
             content["groups"] = about | {"figures": orjson.Fragment(self.groups.table.write_json())}
@@ -241,6 +242,10 @@ class RankingResult(Displayable):
         if self.groups is None:
             raise InputError(f"there are no groups; name their column with {option('group')}")
         return self.groups.table
+
+    def missing_table(self) -> pl.DataFrame:
+        """The gold's positives that no list holds: `item`, and for a gold by group `group`."""
+        return self.judged.missing_items()
 
     def blend_table(self) -> pl.DataFrame:
         """Every item with the blend's probability, best first. `gold` is null for the unjudged."""

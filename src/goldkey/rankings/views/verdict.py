@@ -17,6 +17,8 @@ if TYPE_CHECKING:
 
 _WIDE_INTERVAL = 0.3
 _MOST_NAMES, _MOST_RIVALS = 5, 2
+_FEWEST_GROUPS = 6
+"""Five that all agree give a sign-flip test's p of 2 / 32."""
 
 
 def verdict_lines(result: RankingResult) -> list[str]:
@@ -230,7 +232,10 @@ def summary_lines(result: RankingResult) -> list[str]:
         fate = "counted as never found"
         if result.missing == "ignore":
             fate = "left out of these figures (--missing count keeps them)"
-        lines.append(f"Missing from the list: {counted(best.missing_gold, 'gold item')}, {fate}")
+        count = counted(best.missing_gold, "gold item")
+        first = listed(result.missing_table()["item"].head(_MOST_NAMES), _MOST_NAMES)
+        rest = "… (--save-missing writes all)" * (best.missing_gold > _MOST_NAMES)
+        lines.append(f"Missing from the list: {count}, {fate}: {first}{rest}")
     if best.unjudged and not result.estimate:
         lines.append(f"Unjudged by the gold, and left out: {counted(best.unjudged, 'item')}")
     if groups and (names := groups.without_positives):
@@ -240,7 +245,10 @@ def summary_lines(result: RankingResult) -> list[str]:
     if groups and (names := groups.absent):
         fate = "scored 0" if result.missing == "count" else "left out (--missing count scores 0)"
         lines.append(f"In no list, and {fate}: {counted(len(names), 'group')}, {listed(names, 3)}")
-    if groups and 0 < groups.without_auc < groups.count:
+    if groups and groups.count < _FEWEST_GROUPS and len(alike_names(result)) > 1:
+        lines.append(f"No difference can be significant in fewer than {_FEWEST_GROUPS} groups")
+    shows_auc = any(column.metric.needs_both_classes for column in main_columns(result))
+    if groups and groups.without_auc and shows_auc:
         lines.append(
             f"The AUC leaves out {counted(groups.without_auc, 'group')} with one class only"
         )
