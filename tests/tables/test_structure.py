@@ -177,6 +177,7 @@ def test_ambiguous_numbers_are_refused(cells, separator):
 
 
 def test_counts_have_thousands_separators():
+    assert column(["1.200", "900"], "\t").numbers("x", are_counts=True).to_list() == [1200, 900]
     assert column(["100,000"] * 2, ",").numbers("x", are_counts=True).to_list() == [100_000] * 2
     assert column(["1.200", "900"], ";").numbers("x", are_counts=True).to_list() == [1200, 900]
     with pytest.raises(InputError, match="ambiguous"):

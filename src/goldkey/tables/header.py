@@ -209,6 +209,6 @@ def _kind(cell: str) -> str:
     cell = cell[:100].lower()
     if cell in MISSING:
         return "missing"
-    if is_number(cell):
+    if is_number(cell) or cell.isdecimal():  # Digits of any script are no name.
         return "number"
     return "mark" if cell in MARKS else "id" if _ID.fullmatch(cell) else "text"

@@ -48,7 +48,7 @@ def parse_number_series(
     from goldkey.tables.strings import split
 
     numbers = _cast(cells)
-    may_be_thousands = separator == ";" and numbers.dtype.is_float()
+    may_be_thousands = (separator == ";" or are_counts) and numbers.dtype.is_float()
     if cells.is_empty() or not (numbers.has_nulls() or may_be_thousands):
         return numbers
     stripped = cells.fill_null("").str.strip_chars().str.replace_all("\n", "?", literal=True)
