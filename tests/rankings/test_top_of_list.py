@@ -245,7 +245,7 @@ def test_a_papers_table_has_the_users_names_and_columns(run, tmp_path):
 
 def test_gold_items_in_no_list_are_named(run, tmp_path):
     result = evaluate_ranking(["tea", "cup"], ["tea", "kettle"])
-    assert "keeps them): 'kettle'" in words(result)
+    assert "No list holds 'kettle'" in words(result)
     assert result.to_dict()["missing_items"] == [{"item": "kettle"}]
     (tmp_path / "run.txt").write_text("1 Q0 a 1 2 x\n1 Q0 b 2 1 x\n")
     (tmp_path / "qrels.txt").write_text("1 0 a 1\n1 0 c 1\n")

@@ -232,10 +232,10 @@ def summary_lines(result: RankingResult) -> list[str]:
         fate = "counted as never found"
         if result.missing == "ignore":
             fate = "left out of these figures (--missing count keeps them)"
-        count = counted(best.missing_gold, "gold item")
-        first = listed(result.missing_table()["item"].head(_MOST_NAMES), _MOST_NAMES)
-        rest = "… (--save-missing writes all)" * (best.missing_gold > _MOST_NAMES)
-        lines.append(f"Missing from the list: {count}, {fate}: {first}{rest}")
+        lines.append(f"Missing from the list: {counted(best.missing_gold, 'gold item')}, {fate}")
+        if len(absent := result.missing_table()["item"]):
+            rest = "… (--save-missing writes them all)" * (len(absent) > _MOST_NAMES)
+            lines.append(f"No list holds {listed(absent.head(_MOST_NAMES))}{rest}")
     if best.unjudged and not result.estimate:
         lines.append(f"Unjudged by the gold, and left out: {counted(best.unjudged, 'item')}")
     if groups and (names := groups.without_positives):
