@@ -30,9 +30,9 @@ from .labels.overlap import Overlap as Overlap
 from .labels.overlap import text_overlap as text_overlap
 from .labels.result import LabelComparison as LabelComparison
 from .labels.result import LabelResult as LabelResult
-from .labels.runs import Changes as Changes
 from .labels.scorers.base import Points as Points
 from .labels.scorers.base import Scorer as Scorer
+from .labels.verdict import Changes as Changes
 from .labels.verdict import Diagnosis as Diagnosis
 from .labels.verdict import Pair as Pair
 from .progress import Progress as Progress

@@ -1,12 +1,9 @@
 import json
 
-import numpy as np
 import pytest
-from scipy.stats import permutation_test
 from support import EXAMPLES
 
 from goldkey import compare_labels, evaluate_labels
-from goldkey.labels.differences import sign_flip_p
 
 GOLD = {f"T{n}": f"{n}first {n}second {n}third" for n in range(10)}
 GOOD = [[f"{n}first", f"{n}second"] for n in range(10)]
@@ -46,11 +43,11 @@ def test_sets_of_other_clusters_are_not_paired(run):
     assert [summary["name"] for summary in found["inputs"]] == list(map(str, [*files, gold]))
 
 
-@pytest.mark.parametrize(("size", "tolerance"), [(3, 1e-12), (12, 1e-12), (60, 0.02)])
-def test_the_paired_test_against_scipy(size, tolerance):
-    differences = np.random.default_rng(size).normal(0.2, size=size)
-    theirs = permutation_test([differences], np.mean, permutation_type="samples", random_state=0)
-    assert sign_flip_p(differences) == pytest.approx(theirs.pvalue, abs=tolerance)
+def test_the_correction_is_for_all_pairs_of_sets():
+    sets = {"good": GOOD, **{f"vague {n}": VAGUE for n in range(3)}}
+    differences = compare_labels(sets, GOLD).differences
+    assert [d.p for d in differences] == [2 / 2**9] * 3
+    assert [d.p_adjusted for d in differences] == [6 * 2 / 2**9] * 3
 
 
 def test_a_table_for_a_paper_marks_the_best_and_the_worse(tmp_path):

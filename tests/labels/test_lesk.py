@@ -75,7 +75,7 @@ def test_input_order_changes_nothing(scorer, lists, texts, random):
     mixed = {cluster: shuffled(labels[cluster]) for cluster in shuffled(labels)}
     first = evaluate_labels(labels, gold, scorer=scorer)
     second = evaluate_labels(mixed, dict(shuffled(gold.items())), scorer=scorer)
-    assert first.to_dict() == second.to_dict()
+    assert first.to_dict() | {"inputs": None} == second.to_dict() | {"inputs": None}
 
 
 @given(st.integers(1, 5), st.integers(1, 5), st.data())

@@ -32,7 +32,14 @@ def test_tvs(data, classic, gold, is_automatic):
 def test_tvs_from_the_command(data, classic, run):
     folder = data / "senseclusters"
     command = ["labels", folder / "TVS.label", folder / "TVSUserData.txt"]
-    command += ["--scorer", "lesk-classic", "--stoplist", classic["stoplist"]]
+    command += [
+        "--scorer",
+        "lesk-classic",
+        "--stoplist",
+        classic["stoplist"],
+        "--mapping",
+        "automate",
+    ]
     assert "Accuracy: 49.02%" in run(*command).stdout
     assert "Accuracy: 40.71%" in run(*command, "--weight", 0).stdout
     assert json.loads(run(*command, "--json").stdout)["matrix"] == TVS
@@ -40,7 +47,9 @@ def test_tvs_from_the_command(data, classic, run):
 
 def test_w30(data, classic):
     folder = data / "wikipedia"
-    result = evaluate_labels(folder / "w30.label", folder / "w30.gold", **classic)
+    result = evaluate_labels(
+        folder / "w30.label", folder / "w30.gold", mapping="automate", **classic
+    )
     printed = {row["cluster"]: row for row in tsv_rows(folder / "w30.classic-matrix.tsv")}
     expected = [[float(printed[c][topic]) for topic in result.topics] for c in result.clusters]
     assert result.matrix.size == 900
@@ -75,9 +84,14 @@ def with_cells(cells, **options):
     return evaluate_labels(labels, gold, scorer=Fixed(cells), **options)
 
 
-def test_a_users_matrix_alone_decides_the_status():
-    cells = [[9, 1, 1], [1, 9, 8], [5, 5, 9], [0, 0, 0]]
-    assert list(with_cells(cells).status.values()) == ["clear", "doubtful", "doubtful", "unmatched"]
+def test_a_users_scorer_is_clear_only_where_words_bear_it_out():
+    gold = {"Tea": "green tea leaves", "Coffee": "roast beans", "Wine": "red grapes"}
+    labels = [["green", "tea"], ["login"], ["roast", "beans"]]
+    result = evaluate_labels(labels, gold, scorer=Fixed([[1, 9, 1], [900, 0, 0], [0, 0, 0]]))
+    assert result.mapping == {"0": "Tea", "1": "Coffee", "2": None}
+    assert list(result.status.values()) == ["clear", "doubtful", "unmatched"]
+    assert set(result.probability.values()) == {None}
+    assert result.covered_topics() == ("Tea",)
 
 
 @pytest.mark.parametrize(("weight", "kinds"), [(0, 1), (2, 2)])
@@ -99,8 +113,8 @@ def test_a_users_scorer_gets_one_text_for_a_topic_of_many_documents():
 
 
 def test_the_total_is_maximised():
-    assert with_cells([[100, 10], [10, 1]]).accuracy == 101 / 121
-    result = with_cells([[54, 48], [31, 16]])
+    assert with_cells([[100, 10], [10, 1]], mapping="automate").accuracy == 101 / 121
+    result = with_cells([[54, 48], [31, 16]], mapping="automate")
     assert (result.mapping, result.accuracy) == ({"0": "T1", "1": "T0"}, 79 / 149)
 
 

@@ -6,10 +6,9 @@ from click import UsageError, argument, command, option
 from goldkey.display import console, options
 from goldkey.display.outputs import Outputs
 from goldkey.labels import defaults
-from goldkey.sources.defaults import MODEL
 
 
-@command(short_help="Score cluster labels against gold topics.")
+@command(cls=options.SectionedCommand, short_help="Score cluster labels against gold topics.")
 @argument(
     "label_files",
     metavar="LABELS...",
@@ -25,16 +24,41 @@ from goldkey.sources.defaults import MODEL
     help="Where the texts come from. With labels, GOLD is another run.",
 )
 @option(
+    "--scorer",
+    metavar="|".join(defaults.SCORERS),
+    default=defaults.SCORER,
+    help="How a cell is scored; lesk is the original method.",
+)
+@option(
     "--mapping",
     metavar="many-to-one|automate|direct",
     help="The best mapping, the best one-to-one, or the gold's own.",
     show_default=f"direct if the gold has one, else {defaults.MANY_TO_ONE}",
 )
+@option("--explain", is_flag=True, help="Show the phrases behind each pair and its nearest rival.")
+@options.section("Output")
+@option("--all", "everything", is_flag=True, help="List every pair, however many.")
+@options.report
+@options.as_json
+@option("--plot", metavar="FILE", help="Draw the heat map: .png, .svg or .pdf.")
+@option("--export", metavar="FILE", help="Write the matrix or comparison: .csv, .md, .tex…")
+@option("--save-mapping", metavar="FILE", help="Write each cluster's topic and its probability.")
+@option("--save-gold", metavar="FILE", help="Write a gold file that repeats this run offline.")
+@options.section("Scoring")
+@option("--top", metavar="N", type=int, help="Use the first N labels of each cluster.")
+@options.outliers
 @option(
-    "--scorer",
-    metavar="|".join(defaults.SCORERS),
-    default=defaults.SCORER,
-    help="How a cell is scored; lesk is the original method.",
+    "--language",
+    metavar="CODE",
+    help="Language code, such as de.",
+    show_default="told from the texts",
+)
+@option("--stoplist", metavar="FILE|none", help="Stop list.", show_default="the language's")
+@option(
+    "--model",
+    metavar="NAME|DIR",
+    help="Embedding model for semantic and hybrid.",
+    show_default="by the language",
 )
 @option(
     "--weight",
@@ -43,10 +67,7 @@ from goldkey.sources.defaults import MODEL
     help="Weight of the discriminating labels.",
     show_default="10 for the Lesk scorers, else 0",
 )
-@option("--stoplist", metavar="FILE|none", help="Stop list.", show_default="the language's")
 @option("--length", metavar="N", type=int, help="Use the first N characters of each text.")
-@option("--top", metavar="N", type=int, help="Use the first N labels of each cluster.")
-@option("--explain", is_flag=True, help="Show the phrases behind each pair and its nearest rival.")
 @option(
     "--shuffles",
     metavar="N",
@@ -54,42 +75,26 @@ from goldkey.sources.defaults import MODEL
     help="Test against N random shuffles of the labels.",
 )
 @option("--seed", metavar="N", default=defaults.SEED, help="Seed of the shuffles.")
-@options.outliers
-@option(
-    "--model",
-    metavar="NAME|DIR",
-    help="Embedding model for semantic and hybrid.",
-    show_default=MODEL,
-)
-@option(
-    "--language",
-    metavar="CODE",
-    default=defaults.LANGUAGE,
-    help="Language of the stemmer, the stop list and Wikipedia.",
-)
-@option("--wiki-url", metavar="URL", help="Any MediaWiki's api.php.")
+@options.section("Wikipedia and WordNet")
 @option(
     "--contact", metavar="EMAIL|URL", help="Identifies you to the wiki; or set GOLDKEY_CONTACT."
 )
+@option("--wiki-url", metavar="URL", help="Any MediaWiki's api.php.")
 @option("--refresh", is_flag=True, help="Fetch cached pages again.")
 @options.wordnet
+@options.section("Reading")
 @option(
     "--format",
     metavar="NAME",
     help="Format of the label files, such as table, mallet or topic-lines.",
 )
+@options.labels_are
 @options.column("--cluster-column", "cluster ids")
 @options.column("--label-column", "labels")
 @options.column("--topic-column", "the gold's topic names")
 @options.column("--text-column", "the gold's texts")
+@options.header
 @options.encoding
-@option("--all", "everything", is_flag=True, help="List every pair, however many.")
-@options.as_json
-@option("--plot", metavar="FILE", help="Draw the heat map: .png, .svg or .pdf.")
-@options.report
-@option("--export", metavar="FILE", help="Write the matrix or comparison: .csv, .md, .tex…")
-@option("--save-mapping", metavar="FILE", help="Write each cluster's topic and status as a table.")
-@option("--save-gold", metavar="FILE", help="Write a gold file that repeats this run offline.")
 def labels(
     label_files: tuple[str, ...],
     gold: str,
@@ -112,8 +117,6 @@ def labels(
     """
     from goldkey.errors import InputError
     from goldkey.labels.evaluate import compare_labels, evaluate_labels
-    from goldkey.labels.views.comparison import comparison_text
-    from goldkey.labels.views.text import labels_text
 
     if not label_files:  # Click takes a lone file for GOLD, and would call the labels missing.
         raise UsageError(
@@ -128,14 +131,14 @@ def labels(
         with console.showing_progress() as progress:
             comparison = compare_labels(list(label_files), gold, progress=progress, **settings)
         outputs.write(comparison)
-        console.print_result(comparison, as_json, lambda: comparison_text(comparison, everything))
+        console.print_result(comparison, as_json, lambda: comparison.text(everything))
         return
     with console.showing_progress() as progress:
         result = evaluate_labels(label_files[0], gold, progress=progress, **settings)
     outputs.write(result)
     if save_mapping:
         result.save_mapping(save_mapping)
-    console.print_result(result, as_json, lambda: labels_text(result, everything))
+    console.print_result(result, as_json, lambda: result.text(everything))
 
 
 @command()

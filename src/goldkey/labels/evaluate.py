@@ -3,9 +3,9 @@
 import inspect
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
-from statistics import median_high
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 
@@ -14,24 +14,27 @@ from goldkey.arrays import Floats, Ints
 from goldkey.corpus.stoplist_files import StopListSource
 from goldkey.display.outputs import protects_inputs
 from goldkey.errors import InputError, counted, option
-from goldkey.labels import defaults, runs, verdict
-from goldkey.labels.chance import shuffle_test, unrelated_score
+from goldkey.labels import defaults
+from goldkey.labels.chance import shuffle_test
+from goldkey.labels.cluster_labels import ClusterLabels
 from goldkey.labels.defaults import DIRECT, ONE_TO_ONE
 from goldkey.labels.differences import differences_from_best, margins
 from goldkey.labels.explain import explanations
-from goldkey.labels.inputs import LabelledClusters, Topics, read_label_set, read_topics
-from goldkey.labels.mapping import AUTOMATIC_MAPPINGS, UNMATCHED, accuracy
-from goldkey.labels.matrix import BestCells, MatrixScorer
+from goldkey.labels.inputs import LabelledClusters, read_label_set, read_topics
+from goldkey.labels.mapping import UNMATCHED, accuracy
+from goldkey.labels.matching import Matcher
 from goldkey.labels.options import LabelOptions
 from goldkey.labels.readers.labels import is_one_label_set
 from goldkey.labels.result import LabelComparison, LabelResult
 from goldkey.labels.scorers.base import Model, Scorer
 from goldkey.labels.scorers.registry import make_scorer
-from goldkey.labels.status import has_clear_best, stands_out, statuses
+from goldkey.labels.scorers.tfidf import TfIdf
 from goldkey.progress import Progress, silent
 from goldkey.signature import signature
+from goldkey.stats.curve import Curve
 from goldkey.tables.defaults import ENCODING
 from goldkey.tables.files import FilePath, distinct_names, is_path
+from goldkey.tables.options import Encoding, HasHeader
 
 _LESK_SCORERS = ("lesk", "lesk-classic")
 # The share of clusters without a clear match at which the user is told of a better scorer.
@@ -59,18 +62,20 @@ def evaluate_labels(
     seed: int = defaults.SEED,
     outliers: bool = False,
     model: Model | None = None,
-    language: str = defaults.LANGUAGE,
+    language: str | None = None,
     wiki_url: str | None = None,
     contact: str | None = None,
     refresh: bool = False,
     wordnet: FilePath | None = None,
     save_gold: FilePath | None = None,
     format: str | None = None,
+    labels_are: str | None = None,
+    header: HasHeader = None,
     cluster_column: str | None = None,
     label_column: str | None = None,
     topic_column: str | None = None,
     text_column: str | None = None,
-    encoding: str = ENCODING,
+    encoding: Encoding = ENCODING,
     progress: Progress = silent,
 ) -> LabelResult:
     """Score each cluster's labels against each topic's text, and map clusters to topics.
@@ -94,22 +99,26 @@ def evaluate_labels(
         outliers: Keep cluster -1, which is otherwise left out.
         model: The embedding model of "semantic" and "hybrid": a hub name, a folder, or any
             object with an `encode` method.
-        language: A code such as "de", for the stemmer, the stop list and the Wikipedia edition.
+        language: A code such as "de", for the stemmer, the stop list, the embedding model and
+            the Wikipedia edition. None tells it from the texts and the labels.
         wiki_url: The api.php of another MediaWiki.
         contact: Your e-mail or web address, which Wikipedia asks of its clients.
         refresh: Fetch cached Wikipedia pages again.
         wordnet: The folder of WordNet's data, if it is in no usual place.
         save_gold: Write a gold file that repeats this run offline.
         format: The format of the label files, to overrule the one that is detected.
+        labels_are: "names" keeps each cluster's text whole, and "keywords" splits it. None tells
+            which from the texts.
+        header: Whether a table of labels has a header, or a dict of that by file.
         cluster_column: The column of cluster ids, if its name is not obvious.
         label_column: The column of labels, if its name is not obvious.
         topic_column: The gold's column of topic names, if its name is not obvious.
         text_column: The gold's column of texts, if its name is not obvious.
-        encoding: The encoding of the input files.
+        encoding: The encoding of the input files, or a dict of those by file.
         progress: Called as `progress(task, done, total)` during long work.
 
     Returns:
-        Each cluster's topic and status, the matrix of scores, and the figures that sum it up.
+        Each cluster's topic, how likely that is, and the scores behind both.
 
     Example:
         >>> gold = {"Tea": "a cup of green tea", "Coffee": "roast beans, ground"}
@@ -159,15 +168,6 @@ vars(compare_labels)["__signature__"] = inspect.signature(evaluate_labels).repla
 
 
 def _evaluate(sources: Mapping[str, Any], gold: Any, options: LabelOptions) -> LabelComparison:
-    chosen = make_scorer(
-        options.scorer,
-        stoplist=options.stoplist,
-        language=options.language,
-        model=options.model,
-        encoding=options.encoding,
-        progress=options.progress,
-        compares_runs=options.compares_runs,
-    )
     # The labels first: their reader recognises a gold file, and so swapped arguments.
     label_sets = [read_label_set(name, source, options) for name, source in sources.items()]
     topics = read_topics(gold, options, label_sets)
@@ -176,11 +176,24 @@ def _evaluate(sources: Mapping[str, Any], gold: Any, options: LabelOptions) -> L
     if options.save_gold:
         topics.save(options.save_gold)
 
+    make = partial(
+        make_scorer,
+        stoplist=options.stoplist,
+        language=topics.language,
+        encoding=options.encoding,
+        progress=options.progress,
+        compares_runs=options.compares_runs,
+    )
+    chosen = make(options.scorer, model=options.model)
+    words = getattr(chosen.scorer, "word_matcher", None)
+    if not isinstance(words, TfIdf):
+        words = cast(TfIdf, make(TfIdf.name).scorer)
     weight = chosen.scorer.default_weight if options.weight is None else float(options.weight)
-    scorer = MatrixScorer(chosen.scorer, list(topics.documents.values()), weight)
+    matcher = Matcher(chosen.scorer, words, weight, topics)
     signed = signature(
         "labels",
         **chosen.signature,
+        language=topics.language.code,
         weight=f"{weight:.15g}",
         mapping=topics.mapping_name,
         source=options.source,
@@ -191,7 +204,7 @@ def _evaluate(sources: Mapping[str, Any], gold: Any, options: LabelOptions) -> L
         seed=options.seed if options.shuffles else None,
         gold=topics.digest(keeps_spelling=options.scorer == "lesk-classic"),
     )
-    results = [_evaluate_set(one, topics, scorer, options, signed) for one in label_sets]
+    results = [_evaluate_set(one, matcher, options, signed) for one in label_sets]
 
     notes = [*chosen.notes, *topics.notes, *(note for result in results for note in result.notes)]
     if len({len(result.clusters) for result in results}) > 1:
@@ -209,77 +222,38 @@ def _evaluate(sources: Mapping[str, Any], gold: Any, options: LabelOptions) -> L
 
 
 def _evaluate_set(
-    label_set: LabelledClusters,
-    gold: Topics,
-    scorer: MatrixScorer,
-    options: LabelOptions,
-    signed: str,
+    label_set: LabelledClusters, matcher: Matcher, options: LabelOptions, signed: str
 ) -> LabelResult:
-    ids, clusters = tuple(label_set.clusters), list(label_set.clusters.values())
-    topics = tuple(gold.documents)
-    matrix = scorer.matrix(clusters)
-    matrix.flags.writeable = False
-    floor = 0.0
-    if gold.run:
-        floor = runs.neighbour_score(scorer, list(gold.run.values()))
-    elif getattr(scorer.scorer, "scores_unrelated_texts", False):
-        floor = unrelated_score(scorer, max(median_high(len(c.descriptive) for c in clusters), 1))
+    def accuracy_of(clusters: Mapping[str, ClusterLabels]) -> float:
+        matches = matcher.match(clusters)
+        return accuracy(matches.scores, matches.columns)
 
-    def mapping_of(evidence: Floats) -> Ints:
-        if gold.mapping_name != DIRECT:
-            return AUTOMATIC_MAPPINGS[gold.mapping_name](evidence)
-        column_of = {topic: column for column, topic in enumerate(topics)}
-        return np.array([column_of.get(gold.given_mapping.get(c, ""), UNMATCHED) for c in ids])
-
-    twins = runs.twins(label_set.clusters, gold.run) if gold.run else None
-    evidence = _evidence(matrix, floor, twins)
-    mapping = mapping_of(evidence)
-
-    best = BestCells(evidence, floor)
-    scored = BestCells(matrix, floor) if gold.run else best
-    if not isinstance(options.scorer, str):
-        is_decided = stands_out(scored)
-    else:
-        is_decided = has_clear_best(scorer, clusters, scored, floor)
-    if twins is not None:
-        is_decided |= twins != UNMATCHED
-    status = statuses(evidence, mapping, is_decided & (mapping == best.column))
-    pairs = verdict.pairs(matrix, mapping, ids, topics)
-    share = accuracy(matrix, mapping)
-    cell_auc, cell_roc = verdict.cell_roc(matrix, mapping)
-    chance = None
-    if options.shuffles:
-        chance = shuffle_test(
-            scorer,
-            lambda shuffled: mapping_of(_evidence(shuffled, floor)),
-            clusters,
-            share,
-            options.shuffles,
-            options.seed,
-            options.progress,
-        )
-    is_direct = gold.mapping_name == DIRECT
-    mapped = min(matrix.shape) if gold.mapping_name == ONE_TO_ONE else len(ids)
+    gold, scorer, found = matcher.topics, matcher.scorer, matcher.match(label_set.clusters)
+    matrix, pairs, is_direct = found.scores, found.pairs, gold.mapping_name == DIRECT
+    mapped = min(matrix.shape) if gold.mapping_name == ONE_TO_ONE else len(pairs)
+    if is_direct:
+        mapped = sum(pair.topic is not None for pair in pairs)
+    cell_auc, cell_roc = _cell_roc(matrix, found.columns)
+    verdicts = found.verdicts(options.compares_runs)
+    if is_direct:
+        verdicts = replace(verdicts, moved={})
+    if not matcher.has_probability:
+        verdicts = replace(verdicts, probability=dict.fromkeys(found.clusters))
     result = LabelResult(
+        **vars(verdicts),
         name=label_set.name,
-        clusters=ids,
-        topics=topics,
+        clusters=found.clusters,
         matrix=matrix,
-        mapping={pair.cluster: pair.topic for pair in pairs},
         mapping_name=gold.mapping_name,
         is_automatic=not is_direct,
-        status=dict(zip(ids, status, strict=True)),
         mean_margin=float(margins(pairs).mean()),
-        accuracy=share,
-        even_spread=(int((mapping != UNMATCHED).sum()) if is_direct else mapped) / matrix.size,
-        pairs=pairs,
+        accuracy=accuracy(matrix, found.columns),
+        even_spread=mapped / matrix.size,
         mean_reciprocal_rank=sum(1 / p.rank for p in pairs if p.rank and p.score) / len(pairs),
         cell_auc=cell_auc,
         cell_roc=cell_roc,
-        diagnosis=verdict.diagnose(evidence, mapping, best, is_decided, ids, topics),
-        contradicted=verdict.contradicted(evidence, mapping, ids, topics) if is_direct else {},
-        changes=runs.changes(evidence, mapping, ids, topics) if gold.run else None,
-        chance=chance,
+        contradicted=found.contradicted() if is_direct else {},
+        chance=shuffle_test(accuracy_of, label_set.clusters, options) if options.shuffles else None,
         explanations=(),
         labels=label_set.clusters,
         texts=gold.texts,
@@ -299,15 +273,16 @@ def _evaluate_set(
     )
 
 
-def _evidence(matrix: Floats, floor: float, twins: Ints | None = None) -> Floats:
-    """The matrix with 0 for cells that mean nothing, and with a cluster's twin above all else."""
-    if not floor and twins is None:
-        return matrix
-    evidence = np.where(matrix > floor, matrix, 0)
-    if twins is not None:
-        rows = np.flatnonzero(twins != UNMATCHED)
-        evidence[rows, twins[rows]] = 2 * max(matrix.max(), floor) + 1
-    return evidence
+def _cell_roc(matrix: Floats, mapping: Ints) -> tuple[float | None, dict[str, list[float]] | None]:
+    """How well the cells' values tell the mapped cells from the rest: the AUC and its curve."""
+    rows = np.flatnonzero(mapping != UNMATCHED)
+    mapped = np.zeros(matrix.shape, dtype=bool)
+    mapped[rows, mapping[rows]] = True
+    if not 0 < len(rows) < matrix.size:
+        return None, None
+    curve = Curve.of(mapped.ravel(), matrix.ravel())
+    tp, fp = curve.outline()
+    return curve.auc, {"fpr": (fp / curve.negatives).tolist(), "tpr": (tp / len(rows)).tolist()}
 
 
 def _advice(result: LabelResult, options: LabelOptions) -> Iterator[str]:
@@ -315,6 +290,11 @@ def _advice(result: LabelResult, options: LabelOptions) -> Iterator[str]:
         yield (
             f"{result.name}: the accuracy is 0 because every cell is 0: "
             "no label shares anything with any reference text, stop words aside"
+        )
+    if not isinstance(options.scorer, str) and not any(result.probability.values()):
+        yield (
+            f"the scorer {result.scorer} has no known scale, so its matches have no probability; "
+            "one is clear, or covers its topic, only as far as shared words bear it out"
         )
     clusters, counts = len(result.clusters), result.status_counts
     unclear = counts["doubtful"] + len(result.diagnosis.junk)

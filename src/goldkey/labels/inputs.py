@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 from unicodedata import normalize
 
+from goldkey.corpus.language import Language, choose_language
 from goldkey.corpus.tokens import tokens
 from goldkey.errors import InputError, listed, option, quoted
 from goldkey.labels.cluster_labels import OUTLIERS, ClusterLabels, completed, natural_order
@@ -53,12 +54,17 @@ class Topics:
     mapping_name: str
     given_mapping: dict[str, str]
     run: dict[str, ClusterLabels] | None
+    language: Language
     summary: InputSummary
     notes: tuple[str, ...]
 
     @property
     def texts(self) -> dict[str, str]:
         return {name: "\n".join(documents) for name, documents in self.documents.items()}
+
+    @property
+    def has_several_texts(self) -> bool:
+        return any(len(texts) > 1 for texts in self.documents.values())
 
     def joined(self) -> "Topics":
         """With one document for each topic."""
@@ -73,7 +79,7 @@ class Topics:
         return digest([*parts, *(part for pair in direct for part in pair)])
 
     def save(self, path: FilePath) -> None:
-        if self.run or any(len(texts) > 1 for texts in self.documents.values()):
+        if self.run or self.has_several_texts:
             raise InputError(
                 "a gold file has one text for each topic, so it cannot stand in for "
                 f"{self.summary.name}; keep that, and leave out {option('save_gold')}"
@@ -89,6 +95,8 @@ def read_label_set(name: str, source: Any, options: LabelOptions) -> LabelledClu
         top=options.top,
         cluster_column=options.cluster_column,
         label_column=options.label_column,
+        labels_are=options.labels_are,
+        header=options.header,
         encoding=options.encoding,
     )
     where, clusters, notes = read.summary.name, dict(read.clusters), list(read.notes)
@@ -119,14 +127,17 @@ def read_topics(
         for cluster, labels in run.clusters.items():
             gold.add_topic(cluster, ", ".join(labels.all_labels) or "–", gold.name)
     else:
-        gold = read_gold(source, options.topic_column, options.text_column, options.encoding)
+        gold = read_gold(
+            source, options.topic_column, options.text_column, options.encoding, options.header
+        )
     mapping_name = _choose_mapping(gold, options.mapping)
     for label_set in label_sets:
-        _check_size(len(label_set.clusters), len(gold.names))
+        check_size(len(label_set.clusters), len(gold.names))
         if mapping_name == DIRECT:
             _check_mapping(label_set, gold)
 
     names = sorted(gold.names.values(), key=natural_order)
+    language = _language(gold, label_sets, options)
     notes, origins = list(gold.notes), {}
     if run or options.source == "user":
         _require_texts(gold)
@@ -136,7 +147,7 @@ def read_topics(
             notes.append(
                 f"the texts in {gold.name} are not used, since {option('source')} names another"
             )
-        fetched = _fetch(names, options)
+        fetched = _fetch(names, language, options)
         documents = {name: [fetched[name].text] for name in names}
         origins = {name: origin for name in names if (origin := fetched[name].origin)}
         notes += [note for name in names if (note := fetched[name].note)]
@@ -149,7 +160,8 @@ def read_topics(
         mapping_name=mapping_name,
         given_mapping={cluster: gold.names[topic] for cluster, topic in gold.mapping.items()},
         run=run.clusters if run else None,
-        summary=run.summary if run else gold.summary,
+        language=language,
+        summary=replace(run.summary if run else gold.summary, language=language.code),
         notes=tuple(notes),
     )
 
@@ -176,15 +188,27 @@ def _read_run(
     return read_label_set("the gold", source, own)
 
 
-def _fetch(names: Sequence[str], options: LabelOptions) -> Mapping[str, ReferenceText]:
+def _language(
+    gold: Gold, label_sets: Sequence[LabelledClusters], options: LabelOptions
+) -> Language:
+    """English only if neither side is in another language, as the English model knows no other."""
+    texts = [text for texts in gold.documents.values() for text in texts]
+    language = choose_language(options.language, texts or list(gold.names.values()))
+    labels = [" ".join(x.descriptive) for one in label_sets for x in one.clusters.values()]
+    return choose_language(options.language, labels) if language.is_english else language
+
+
+def _fetch(
+    names: Sequence[str], language: Language, options: LabelOptions
+) -> Mapping[str, ReferenceText]:
     if options.source == "wikipedia":
         from goldkey.sources.mediawiki import MediaWiki, api_address
         from goldkey.sources.wikipedia import Wikipedia
 
-        wiki = MediaWiki(api_address(options.wiki_url, options.language), options.contact)
-        return Wikipedia(
-            wiki, options.length, options.refresh, options.progress, options.language
-        ).references(names)
+        edition = options.language or language.code  # The user's may be "simple" or "zh-hant".
+        wiki = MediaWiki(api_address(options.wiki_url, edition), options.contact)
+        source = Wikipedia(wiki, options.length, options.refresh, options.progress, edition)
+        return source.references(names)
     if options.source == "wordnet":
         from goldkey.sources.wordnet_data import open_wordnet
         from goldkey.sources.wordnet_topics import wordnet_references
@@ -212,7 +236,7 @@ def _choose_mapping(gold: Gold, mapping: str | Mapping[Any, str | None] | None) 
     return DIRECT
 
 
-def _check_size(clusters: int, topics: int) -> None:
+def check_size(clusters: int, topics: int) -> None:
     if clusters * topics > MOST_CELLS:
         raise InputError(
             f"{clusters:,} clusters × {topics:,} topics is over the limit "

@@ -1,47 +1,46 @@
-"""From a matrix to a mapping, which is each row's column or UNMATCHED, and its accuracy."""
-
-from collections.abc import Callable
+"""A mapping is each row's column, or UNMATCHED. Here are the best one-to-one, and its accuracy."""
 
 import numpy as np
 
 from goldkey.arrays import Floats, Ints
-from goldkey.labels.defaults import MANY_TO_ONE, ONE_TO_ONE
-from goldkey.labels.matrix import BestCells
+from goldkey.labels.scorers.documents import row_blocks
 
 UNMATCHED = -1
 
 
 def one_to_one(matrix: Floats) -> Ints:
     """The one-to-one mapping with the largest total. A pair that shares nothing is no pair."""
-    best = BestCells(matrix)
-    choices = np.where(best.first > 0, best.column, UNMATCHED)
+    choices = best_of_each(matrix)
     wanted = choices[choices != UNMATCHED]
-    if np.bincount(wanted).max(initial=0) <= 1 and (best.first > best.second).sum() == len(wanted):
+    best = matrix.max(axis=1, keepdims=True)
+    has_ties = ((matrix == best) & (best > 0)).sum() > len(wanted)
+    if np.bincount(wanted).max(initial=0) <= 1 and not has_ties:
         return choices  # No two rows compete, which saves importing the solver.
-    return _assigned(matrix, matrix)
+    from scipy.optimize import linear_sum_assignment
+
+    rows, columns = linear_sum_assignment(matrix, maximize=True)
+    mapping = np.full(len(matrix), UNMATCHED)
+    mapping[rows] = np.where(matrix[rows, columns] > 0, columns, UNMATCHED)
+    return mapping
 
 
-def many_to_one(matrix: Floats) -> Ints:
-    """Each topic takes the cluster that loses least by it; the others get their best topic."""
-    best = matrix.max(axis=1)
-    choices = np.where(best > 0, matrix.argmax(axis=1), UNMATCHED)
-    if np.isin(np.flatnonzero(matrix.any(axis=0)), choices).all():
-        return choices  # Every topic has a cluster that loses nothing.
-    if len(matrix) <= matrix.shape[1]:  # Every row is assigned, so its best is a constant.
-        mapping = one_to_one(matrix)
-    else:
-        mapping = _assigned(matrix, matrix - best[:, None])
-    return np.where(mapping == UNMATCHED, choices, mapping)
+def best_of_each(matrix: Floats) -> Ints:
+    return np.where(matrix.max(axis=1) > 0, matrix.argmax(axis=1), UNMATCHED)
 
 
-AUTOMATIC_MAPPINGS: dict[str, Callable[[Floats], Ints]] = {
-    MANY_TO_ONE: many_to_one,
-    ONE_TO_ONE: one_to_one,
-}
+def best_columns(matrix: Floats, count: int) -> Ints:
+    """The columns of each row's highest cells, highest first; in a tie, the leftmost."""
+    columns = np.empty((len(matrix), min(count, matrix.shape[1])), dtype=np.int64)
+    for rows in row_blocks(*matrix.shape):
+        left = matrix[rows].copy()
+        for place in range(columns.shape[1]):
+            columns[rows, place] = best = left.argmax(axis=1)
+            left[np.arange(len(left)), best] = -np.inf
+    return columns
 
 
 def mapped_cells(matrix: Floats, mapping: Ints) -> Floats:
-    """Each row's score in its mapped column; 0 if it has none."""
+    """Each row's cell in its mapped column; 0 if it has none."""
     return np.where(mapping == UNMATCHED, 0, matrix[np.arange(len(matrix)), mapping])
 
 
@@ -49,12 +48,3 @@ def accuracy(matrix: Floats, mapping: Ints) -> float:
     total = matrix.sum()
     mapped = mapped_cells(matrix, mapping)[mapping != UNMATCHED].sum()
     return min(float(mapped / total), 1.0) if total else 0.0
-
-
-def _assigned(matrix: Floats, gains: Floats) -> Ints:
-    from scipy.optimize import linear_sum_assignment
-
-    rows, columns = linear_sum_assignment(gains, maximize=True)
-    mapping = np.full(len(matrix), UNMATCHED)
-    mapping[rows] = np.where(matrix[rows, columns] > 0, columns, UNMATCHED)
-    return mapping

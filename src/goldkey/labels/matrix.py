@@ -15,8 +15,8 @@ class MatrixScorer:
     """A scorer, prepared for the topics. A topic of many documents scores their mean."""
 
     def __init__(self, scorer: Scorer, documents: Sequence[Sequence[str]], weight: float) -> None:
-        self.scorer, self.weight, self.topics = scorer, weight, len(documents)
-        self._score = scorer.against([text for texts in documents for text in texts])
+        self.scorer, self.weight = scorer, weight
+        self.score = scorer.against([text for texts in documents for text in texts])
         self._sizes = np.array([len(texts) for texts in documents])
 
     def matrix(self, clusters: Sequence[ClusterLabels]) -> Floats:
@@ -41,20 +41,4 @@ class MatrixScorer:
         return means
 
     def _by_document(self, lists: LabelLists) -> Floats:
-        return checked_scores(self._score, lists, self._sizes.sum())
-
-
-class BestCells:
-    """The three highest cells of each row, none less than `floor`, and the first one's column."""
-
-    def __init__(self, matrix: Floats, floor: float = 0) -> None:
-        self.column = np.empty(len(matrix), dtype=np.int64)
-        self.first, self.second, self.third = highest = np.empty((3, len(matrix)))
-        for start in range(0, len(matrix), 256):
-            rows = slice(start, start + 256)
-            block = matrix[rows].copy()
-            self.column[rows] = block.argmax(axis=1)
-            for place in highest:
-                cells = np.arange(len(block)), block.argmax(axis=1)
-                place[rows] = block[cells].clip(min=floor)
-                block[cells] = 0
+        return checked_scores(self.score, lists, self._sizes.sum())

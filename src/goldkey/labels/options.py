@@ -11,6 +11,7 @@ from goldkey.labels.scorers.base import Model, Scorer
 from goldkey.progress import Progress, silent
 from goldkey.tables.defaults import ENCODING
 from goldkey.tables.files import FilePath
+from goldkey.tables.options import Encoding, HasHeader
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -27,22 +28,26 @@ class LabelOptions:
     seed: int = defaults.SEED
     outliers: bool = False
     model: Model | None = None
-    language: str = defaults.LANGUAGE
+    language: str | None = None
     wiki_url: str | None = None
     contact: str | None = None
     refresh: bool = False
     wordnet: FilePath | None = None
     save_gold: FilePath | None = None
     format: str | None = None
+    labels_are: str | None = None
+    header: HasHeader = None
     cluster_column: str | None = None
     label_column: str | None = None
     topic_column: str | None = None
     text_column: str | None = None
-    encoding: str = ENCODING
+    encoding: Encoding = ENCODING
     progress: Progress = silent
 
     def __post_init__(self) -> None:
         require_known("source", self.source, defaults.SOURCES)
+        if isinstance(self.scorer, str):
+            require_known("scorer", self.scorer, defaults.SCORERS)
         if isinstance(self.mapping, str):
             require_known("mapping", self.mapping, defaults.MAPPINGS)
         require_range("weight", self.weight, 0, most=10**9)

@@ -9,7 +9,8 @@ from typing import Any
 from goldkey.corpus.stoplist_files import StopListSource, load_stoplist
 from goldkey.corpus.tokens import classic_tokens
 from goldkey.display.result import Result
-from goldkey.display.text import input_lines, number, text_table
+from goldkey.display.table import DisplayTable, Number
+from goldkey.display.text import input_lines, number
 from goldkey.errors import InputError, option, quoted
 from goldkey.labels.scorers.documents import Vocabulary, text_words
 from goldkey.labels.scorers.shared_runs import GAP, shared_phrases
@@ -48,12 +49,10 @@ class Overlap(Result):
     notes: tuple[str, ...] = field(default=(), repr=False)
 
     def text(self) -> str:
-        figures = [(name, number(getattr(self, name))) for name in _MEASURES]
-        sections = [input_lines(self.inputs), text_table(["Measure", "Value"], figures, "<>")]
+        figures = [(name, Number(number(getattr(self, name)))) for name in _MEASURES]
+        sections = [input_lines(self.inputs), DisplayTable(["Measure", "Value"], figures).text()]
         if phrases := list(Counter(self.phrases).items()):
-            table = text_table(
-                ["Shared phrase", "Times"], phrases[:_PHRASES_SHOWN], "<>", widest=80
-            )
+            table = DisplayTable(["Shared phrase", "Times"], phrases[:_PHRASES_SHOWN]).text(80)
             rest = len(phrases) - _PHRASES_SHOWN
             sections.append(
                 table + (f"\n… and {rest:,} more (--json has them all)" if rest > 0 else "")

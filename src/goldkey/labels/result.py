@@ -1,6 +1,5 @@
 """The results of evaluating cluster labels."""
 
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
@@ -9,10 +8,8 @@ from goldkey.arrays import Floats
 from goldkey.display.result import Displayable
 from goldkey.labels.chance import Chance
 from goldkey.labels.cluster_labels import ClusterLabels
-from goldkey.labels.runs import Changes
 from goldkey.labels.scorers.base import Points, WordScorer
-from goldkey.labels.status import STATUSES, Status
-from goldkey.labels.verdict import Diagnosis, Pair
+from goldkey.labels.verdict import TopicMapping
 from goldkey.tables.files import FilePath
 from goldkey.tables.inputs import InputSummary
 
@@ -36,30 +33,23 @@ _NOT_IN_JSON = (
 
 
 @dataclass(frozen=True, eq=False, kw_only=True, repr=False)
-class LabelResult(Displayable):
+class LabelResult(TopicMapping, Displayable):
     """One set of labels against the gold.
 
     Attributes:
         name: The name of the set of labels.
         clusters: The clusters' ids, which are the matrix's rows.
-        topics: The topics' names, which are its columns.
         matrix: The score of each cluster's labels against each topic's text.
-        mapping: Each cluster's topic, or None.
         mapping_name: "many-to-one", "automate" or "direct".
         is_automatic: Whether goldkey chose the mapping.
-        status: For each cluster, "clear" if its topic leads all others by more than chance gives,
-            "unmatched" if it has no topic or no evidence for it, and else "doubtful".
         mean_margin: The mean lead of a cluster's topic over its runner-up; no topic counts 0.
             It compares sets of labels, but falls as clusters get finer.
         accuracy: The mapped cells' share of all score. It is not the share of right clusters.
         even_spread: The accuracy that equal cells would give.
-        pairs: Each cluster's topic, score, runner-up, margin and rank.
         mean_reciprocal_rank: The mean of 1 / rank; a cluster with no score counts 0.
         cell_auc: How well the scores tell the mapped cells from the rest.
         cell_roc: That curve, as `fpr` and `tpr`.
-        diagnosis: The junk and fused clusters, and the missing and split topics.
-        contradicted: Under a direct mapping, each cluster that fits another topic better, with it.
-        changes: With `source="labels"`, what became of the other run's topics.
+        contradicted: Under a direct mapping, each cluster that probably has another topic, with it.
         chance: With `shuffles`, the accuracy of shuffled labels.
         explanations: With `explain`, the phrases behind each pair and its runner-up.
         labels: Each cluster's labels.
@@ -73,22 +63,16 @@ class LabelResult(Displayable):
 
     name: str
     clusters: tuple[str, ...]
-    topics: tuple[str, ...]
     matrix: Floats
-    mapping: dict[str, str | None]
     mapping_name: str
     is_automatic: bool
-    status: dict[str, Status]
     mean_margin: float
     accuracy: float
     even_spread: float
-    pairs: tuple[Pair, ...]
     mean_reciprocal_rank: float
     cell_auc: float | None
     cell_roc: dict[str, list[float]] | None
-    diagnosis: Diagnosis
     contradicted: dict[str, str]
-    changes: Changes | None
     chance: Chance | None
     explanations: tuple["Evidence", ...]
     labels: dict[str, ClusterLabels]
@@ -101,18 +85,6 @@ class LabelResult(Displayable):
     inputs: tuple[InputSummary, ...]
     notes: tuple[str, ...]
     signature: str
-
-    @property
-    def status_counts(self) -> dict[Status, int]:
-        """How many clusters are clear, doubtful and unmatched."""
-        counts = Counter(self.status.values())
-        return {status: counts[status] for status in STATUSES}
-
-    def covered_topics(self, clearly: bool = False) -> tuple[str, ...]:
-        """The topics that have a clear or doubtful cluster; with `clearly`, a clear one."""
-        enough = ("clear",) if clearly else ("clear", "doubtful")
-        covered = {self.mapping[c] for c, status in self.status.items() if status in enough}
-        return tuple(topic for topic in self.topics if topic in covered)
 
     def points(self, cells: Sequence[tuple[str, str]]) -> list[list[Points]]:
         """What each matched word, pair or beginning adds to each (cluster, topic) cell.
@@ -150,10 +122,11 @@ class LabelResult(Displayable):
             f"signature={self.signature!r})"
         )
 
-    def text(self) -> str:
+    def text(self, everything: bool = False) -> str:
+        """What the command prints. `everything` lists every cluster, however many."""
         from goldkey.labels.views.text import labels_text
 
-        return labels_text(self)
+        return labels_text(self, everything)
 
     def _content(self) -> dict[str, Any]:
         return {key: value for key, value in vars(self).items() if key not in _NOT_IN_JSON}
@@ -175,7 +148,10 @@ class LabelResult(Displayable):
         texts = dict.fromkeys(["cluster", "topic", "runner_up"], pl.String)
         types = {**texts, "score": pl.Float64, "margin": pl.Float64, "rank": pl.Int64}
         frame = pl.DataFrame(list(map(vars, self.pairs)), schema_overrides=types)
-        frame = frame.with_columns(status=pl.Series(list(self.status.values())))
+        frame = frame.with_columns(
+            status=pl.Series(list(self.status.values())),
+            probability=pl.Series(list(self.probability.values()), dtype=pl.Float64),
+        )
         numbers = frame["cluster"].cast(pl.Int64, strict=False)
         return frame if numbers.has_nulls() else frame.with_columns(numbers)
 
@@ -242,10 +218,11 @@ class LabelComparison(Displayable):
 
         return "\n".join(verdict_lines(self))
 
-    def text(self) -> str:
+    def text(self, everything: bool = False) -> str:
+        """What the command prints. `everything` adds each set's own evaluation."""
         from goldkey.labels.views.comparison import comparison_text
 
-        return comparison_text(self)
+        return comparison_text(self, everything)
 
     def _content(self) -> dict[str, Any]:
         return {
@@ -258,9 +235,9 @@ class LabelComparison(Displayable):
     def export(self, path: FilePath) -> None:
         """Write `table()`; as Markdown or LaTeX, its main columns, rounded for a paper."""
         from goldkey.display.table import export_table
-        from goldkey.labels.views.comparison import paper_table
+        from goldkey.labels.views.comparison import comparison_table
 
-        export_table(self.table(), path, paper=paper_table(self))
+        export_table(self.table(), path, paper=comparison_table(self))
 
     def table(self) -> "pl.DataFrame":
         import polars as pl

@@ -11,6 +11,7 @@ from goldkey.labels.scorers.base import Embed, Model, Scorer
 from goldkey.labels.scorers.tfidf import RankedTfIdf, TfIdf
 from goldkey.progress import Progress, silent
 from goldkey.tables.defaults import ENCODING
+from goldkey.tables.options import Encoding
 
 
 @dataclass(frozen=True)
@@ -27,7 +28,7 @@ def make_scorer(
     stoplist: StopListSource = None,
     language: Language | str = defaults.LANGUAGE,
     model: Model | None = None,
-    encoding: str = ENCODING,
+    encoding: Encoding = ENCODING,
     progress: Progress = silent,
     compares_runs: bool = False,
 ) -> ChosenScorer:
@@ -55,7 +56,7 @@ class ScorerParts:
     stoplist: StopListSource
     language: Language
     model: Model | None
-    encoding: str
+    encoding: Encoding
     progress: Progress
     compares_runs: bool = False
     """Whether the texts are another run's labels."""

@@ -12,8 +12,8 @@ from goldkey.arrays import Array, Bools, Floats, Ints, ranges, runs
 from goldkey.corpus.language import choose_language
 from goldkey.corpus.stoplist import StopList
 from goldkey.labels import defaults
-from goldkey.labels.scorers.base import LabelLists, Points, Score, WordScorer
-from goldkey.labels.scorers.documents import Vocabulary, Words, row_blocks
+from goldkey.labels.scorers.base import LabelLists, Points, WordScorer
+from goldkey.labels.scorers.documents import PackedTexts, Vocabulary, Words, row_blocks
 from goldkey.labels.scorers.features import PREFIX_LETTERS, Counts, Features, are_stems
 
 _OPENING_WORDS = 10  # Chosen with the scorer, on the BBC, newsgroup and w500 benchmarks.
@@ -36,7 +36,8 @@ class TfIdf(WordScorer):
     def __init__(self, stoplist: StopList, language: str = defaults.LANGUAGE) -> None:
         super().__init__(stoplist)
         self.language = language
-        self._stem = choose_language(language).stemmer() or str
+        self._rules = choose_language(language)
+        self._stem = self._rules.stemmer() or str
 
     def __reduce__(self) -> tuple[type, tuple[object, ...]]:
         return type(self), (self.stoplist, self.language)
@@ -44,8 +45,18 @@ class TfIdf(WordScorer):
     def term_of(self, token: str) -> str | None:
         return None if self.stoplist.drops(token) else self._stem(token)
 
-    def against(self, texts: Sequence[str]) -> Score:
-        return TfIdfIndex(self, texts).scores
+    def spans(self, text: str) -> Iterator[tuple[int, int, str]]:
+        return super().spans(self._rules.lower_i(text))
+
+    def _split_label(self, label: str) -> tuple[tuple[str, ...], ...]:
+        return super()._split_label(self._rules.lower_i(label))
+
+    def pack_texts(self, vocabulary: Vocabulary, texts: Sequence[str]) -> PackedTexts:
+        rules = self._rules
+        return vocabulary.pack_texts([*map(rules.lower_i, texts)] if rules.has_dotless_i else texts)
+
+    def against(self, texts: Sequence[str]) -> "TfIdfIndex":
+        return TfIdfIndex(self, texts)
 
     def weights_in_text(self, places: Ints) -> Floats:
         """A reference text names its subject first: an opening word counts up to double."""
@@ -131,12 +142,14 @@ class _Weights:
             block *= np.bincount(cells, products, block.size).reshape(block.shape)
         return matrix
 
-    def shared_words(self) -> Floats:
-        matrix = np.empty(self.shape)
-        for rows, cells, _ in self._matches(are_stems(self.keys)):
-            block = matrix[rows]
+    def words_found(self) -> tuple[Array, Ints]:
+        """How many of each list's stems each text has, and how many the list has."""
+        found, is_stem = np.empty(self.shape, np.int32), are_stems(self.keys)
+        for rows, cells, _ in self._matches(is_stem):
+            block = found[rows]
             block[:] = np.bincount(cells, minlength=block.size).reshape(block.shape)
-        return matrix
+        stems_before = np.append(0, is_stem[self.in_lists.columns].cumsum())
+        return found, np.diff(stems_before[self.in_lists.starts])
 
     def _matches(self, counts: Bools) -> Iterator[tuple[slice, Ints, Floats]]:
         """For a few lists at a time, each feature that counts and that a list shares with a text:
@@ -174,7 +187,7 @@ class TfIdfIndex:
         self._scorer = scorer
         self._vocabulary = Vocabulary(scorer.term_of)
         self.features = Features(self._vocabulary)
-        self._index = self.features.index(self._vocabulary.pack_texts(texts))
+        self._index = self.features.index(scorer.pack_texts(self._vocabulary, texts))
 
         def squared_weights(block: Counts) -> tuple[Ints, Floats]:
             _, holders = runs(block.features)
@@ -186,12 +199,8 @@ class TfIdfIndex:
             np.add.at(squares, owners, some)
         self._lengths = np.sqrt(squares)
 
-    def scores(self, lists: LabelLists) -> Floats:
+    def __call__(self, lists: LabelLists) -> Floats:
         return self.weights(lists).scores()
-
-    def shared_words(self, lists: LabelLists) -> Floats:
-        """How many of each list's words each text has, by stem. A beginning does not count."""
-        return self.weights(lists).shared_words()
 
     def weights(self, lists: LabelLists) -> _Weights:
         label_index = self.features.index(

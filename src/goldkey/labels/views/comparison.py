@@ -2,15 +2,16 @@
 
 from typing import TYPE_CHECKING
 
-from goldkey.display.text import input_lines, p_value, text_table
+from goldkey.display.table import DisplayTable, Number
+from goldkey.display.text import input_lines, p_value
 from goldkey.errors import counted
 from goldkey.labels.differences import Difference
+from goldkey.labels.verdict import STATUSES
 from goldkey.labels.views.text import labels_text
 from goldkey.labels.views.wording import margin_text, score_text
 from goldkey.printable import printable
 
 if TYPE_CHECKING:
-    from goldkey.display.table import DisplayTable
     from goldkey.labels.result import LabelComparison, LabelResult
 
 _CLUSTERS_SHOWN, _DIFFERENCES_SHOWN = 10, 3
@@ -23,7 +24,7 @@ def comparison_text(comparison: "LabelComparison", everything: bool = False) -> 
     sections = [
         "\n".join(map(printable, verdict_lines(comparison))),
         input_lines(comparison.inputs),
-        text_table(*comparison_cells(comparison), "<>"),
+        comparison_table(comparison).text(),
         *(
             _differing_clusters(d, by_name[d.first], by_name[d.second], everything)
             for d in (differences if everything else differences[:_DIFFERENCES_SHOWN])
@@ -72,50 +73,31 @@ def verdict_lines(comparison: "LabelComparison") -> list[str]:
     return lines
 
 
-def comparison_cells(comparison: "LabelComparison") -> tuple[list[str], list[list[str]]]:
-    rows = comparison.rows()
+def comparison_table(comparison: "LabelComparison") -> DisplayTable:
+    rows, topics = comparison.rows(), len(comparison.results[0].topics)
     largest = max(abs(row["mean_margin"]) for row in rows)
-    topics = len(comparison.results[0].topics)
-    header = [
-        "Labels",
-        "Mean margin",
-        "Clear",
-        "Doubtful",
-        "Unmatched",
-        "Topics covered",
-        "Clearly",
-        "Accuracy",
-    ]
-    cells = [
-        [
-            row["labels"],
+    worse = {d.second for d in comparison.differences if d.is_significant}
+    margins = [
+        Number(
             score_text(row["mean_margin"], largest),
-            *(f"{row[status]:,}" for status in ("clear", "doubtful", "unmatched")),
-            f"{row['covered']:,} of {topics:,}",
-            f"{row['covered_clearly']:,}",
-            f"{row['accuracy']:.2%}",
-            *([p_value(row["p"])] if "p" in row else []),
-        ]
+            bold=row["mean_margin"] == rows[0]["mean_margin"],
+            mark="†" if row["labels"] in worse else "",
+        )
         for row in rows
     ]
-    return [*header, *(["p against shuffles"] if "p" in rows[0] else [])], cells
-
-
-def paper_table(comparison: "LabelComparison") -> "DisplayTable":
-    from goldkey.display.table import DisplayTable, Number
-
-    header, cells = comparison_cells(comparison)
-    worse = {d.second for d in comparison.differences if d.is_significant}
-    rows: list[list[str | Number]] = [
-        [
-            name,
-            Number(margin, bold=margin == cells[0][1], mark="†" if name in worse else ""),
-            *map(Number, rest),
-        ]
-        for name, margin, *rest in cells
-    ]
-    note = "† below the best by a paired sign-flip test, p < 0.05 after Bonferroni's correction"
-    return DisplayTable(header, rows, note if worse else "")
+    note = "† below the best by a paired sign-flip test, p < 0.05 after Holm's correction"
+    return DisplayTable.of_columns(
+        {
+            "Labels": [row["labels"] for row in rows],
+            "Mean margin": margins,
+            **{status.title(): [row[status] for row in rows] for status in STATUSES},
+            "Topics covered": [Number(f"{row['covered']:,} of {topics:,}") for row in rows],
+            "Clearly": [row["covered_clearly"] for row in rows],
+            "Accuracy": [Number(f"{row['accuracy']:.2%}") for row in rows],
+            "p against shuffles": [Number(p_value(r["p"])) if "p" in r else None for r in rows],
+        },
+        note if worse else "",
+    )
 
 
 def _differing_clusters(
@@ -129,5 +111,5 @@ def _differing_clusters(
     if len(shown) < len(difference.clusters):
         title += f"; these {len(shown)} most (--all lists every one)"
     rows = [[cluster, *match(first, cluster), *match(second, cluster)] for cluster in shown]
-    table = text_table(["Cluster", first.name, "Status", second.name, "Status"], rows, "<", 30)
+    table = DisplayTable(["Cluster", first.name, "Status", second.name, "Status"], rows).text(30)
     return f"{title}\n{table}"

@@ -8,10 +8,11 @@ import numpy as np
 
 from goldkey.arrays import Floats, Ints
 from goldkey.display.page import Page, Room, Share, Table, cut_note, render, shown, sparse_row
+from goldkey.display.table import DisplayTable, cell_text
 from goldkey.labels.explain import points_as_phrases
 from goldkey.labels.scorers.base import Points
 from goldkey.labels.views import page_tables, wording
-from goldkey.labels.views.comparison import comparison_cells, verdict_lines
+from goldkey.labels.views.comparison import comparison_table, verdict_lines
 from goldkey.labels.views.page_tables import TONES, Places
 from goldkey.labels.views.page_words import Words, topic_texts
 
@@ -48,7 +49,7 @@ def _page(results: list["LabelResult"], comparison: "LabelComparison | None", ro
     return Page(
         title="Sets of labels compared" if comparison else f"Cluster labels against {reference}",
         verdict=verdict_lines(comparison) if comparison else wording.headline(first),
-        tables={"sets": Table("Sets of labels", *comparison_cells(comparison))}
+        tables={"sets": Table("Sets of labels", *_cells(comparison_table(comparison)))}
         if comparison
         else {},
         data=data,
@@ -65,6 +66,10 @@ def _page(results: list["LabelResult"], comparison: "LabelComparison | None", ro
         notes=whole.notes,
         signature=whole.signature,
     )
+
+
+def _cells(table: DisplayTable) -> tuple[Sequence[str], list[list[str]]]:
+    return table.header, [list(map(cell_text, row)) for row in table.rows]
 
 
 def _kept_rows(result: "LabelResult", most: int) -> Ints:

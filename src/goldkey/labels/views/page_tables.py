@@ -8,7 +8,7 @@ from goldkey.display.page import Table, Tone, cut_note
 from goldkey.display.text import number
 from goldkey.errors import counted
 from goldkey.labels.verdict import Pair
-from goldkey.labels.views.wording import score_text, second_choices, some
+from goldkey.labels.views.wording import score_text, some
 
 if TYPE_CHECKING:
     from goldkey.labels.result import LabelComparison, LabelResult
@@ -21,7 +21,7 @@ TONES: dict[str, Tone] = {
     "not covered": "bad",
     "vanished": "bad",
     "new": "fair",
-    "second choice": "fair",
+    "moved": "fair",
     "fused": "neutral",
     "merged": "neutral",
     "split": "neutral",
@@ -90,9 +90,6 @@ def remarks(result: "LabelResult") -> list[str]:
             f"{len(changes.split):,} split, {sum(map(len, changes.merged.values())):,} merged and "
             f"{len(changes.vanished):,} vanished. New clusters: {len(changes.new):,}."
         )
-    elif count := len(second_choices(result)):
-        how = "only as a second choice, by a cluster that fits another better"
-        lines.append(f"Covered {how}: {counted(count, 'topic')}.")
     return lines
 
 
@@ -132,8 +129,8 @@ def _cases(result: "LabelResult") -> Iterator[_Case]:
             yield _Case("doubtful", pair.cluster, pair.topic, _lead(pair))
     for topic in changes.vanished if changes else found.missing:
         yield _Case("vanished" if changes else "not covered", None, topic, "no cluster matches it")
-    for topic in () if changes else second_choices(result):
-        yield _Case("second choice", None, topic, "its only cluster fits another topic better")
+    for cluster, reason in result.moved.items():
+        yield _Case("moved", cluster, result.mapping[cluster], reason)
     for cluster, topics in (changes.merged if changes else found.fused).items():
         reason = f"it is the best cluster for {some(list(map(_topic, topics)), everything=True)}"
         yield _Case("merged" if changes else "fused", cluster, result.mapping[cluster], reason)

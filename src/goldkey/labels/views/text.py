@@ -3,11 +3,12 @@
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from goldkey.display.text import input_lines, number, shortened, text_table
-from goldkey.labels.defaults import ONE_TO_ONE
-from goldkey.labels.verdict import Pair
+from goldkey.display.table import DisplayTable, Number, decimals
+from goldkey.display.text import input_lines, shortened
+from goldkey.labels.verdict import Pair, TopicMapping
 from goldkey.labels.views.wording import (
     MAPPING_TITLES,
+    contradiction_lines,
     diagnosis_lines,
     figure_lines,
     headline,
@@ -27,12 +28,17 @@ _LINE_WIDTH = 100
 
 def labels_text(result: "LabelResult", everything: bool = False) -> str:
     """`everything` lists every pair and every case of the diagnosis, however many."""
+    verdict = [
+        *headline(result),
+        *contradiction_lines(result, everything),
+        *diagnosis_lines(result, everything),
+    ]
     sections = [
-        "\n".join(map(printable, [*headline(result), *diagnosis_lines(result, everything)])),
+        "\n".join(map(printable, verdict)),
         input_lines(result.inputs),
         _sources(result, everything),
         *_matrices(result),
-        _pairs(result, everything),
+        mapping_text(result, MAPPING_TITLES[result.mapping_name], everything),
         "\n".join(map(_evidence, result.explanations)),
         "\n".join(map(printable, figure_lines(result))),
         printable(result.signature),
@@ -44,7 +50,7 @@ def _sources(result: "LabelResult", everything: bool) -> str:
     if not result.sources or (len(result.sources) > _ALL_PAIRS_UP_TO and not everything):
         return ""
     rows = [(topic, origin_text(origin)) for topic, origin in result.sources.items()]
-    return text_table(["Topic", "Text from"], rows, "<", widest=70)
+    return DisplayTable(["Topic", "Text from"], rows).text(widest=70)
 
 
 def _matrices(result: "LabelResult") -> list[str]:
@@ -66,48 +72,51 @@ def _matrix(
 ) -> str:
     largest = result.matrix.max()
 
-    def cell(row: int, column: int) -> str:
+    def cell(row: int, column: int) -> Number:
         text = score_text(result.matrix[row, column], largest)
         is_mapped = marked and result.pairs[row].topic == result.topics[column]
-        return f"[{text}]" if is_mapped else f"{text} " if marked else text
+        return Number(f"[{text}]" if is_mapped else f"{text} " if marked else text)
 
     width = (_LINE_WIDTH - 10) // len(columns) - 2
     header = ["Cluster", *(shortened(result.topics[column], width) for column in columns)]
-    body = [[result.clusters[row], *(cell(row, column) for column in columns)] for row in rows]
-    return f"{title}\n{text_table(header, body, '<>')}"
+    body: list[list[str | Number]] = [
+        [result.clusters[row], *(cell(row, column) for column in columns)] for row in rows
+    ]
+    return f"{title}\n{DisplayTable(header, body).text()}"
 
 
-def _pairs(result: "LabelResult", everything: bool) -> str:
-    header = ["Cluster", "Topic", "Score", "Rank", "Margin", "Runner-up"]
-    # The original method keeps the original table.
-    has_status = result.mapping_name != ONE_TO_ONE
-    header += ["Status"] if has_status else []
-    largest = result.matrix.max()
+def mapping_table(result: TopicMapping, pairs: Sequence[Pair] | None = None) -> DisplayTable:
+    """A row for each of `pairs`, or for every cluster."""
+    pairs = result.pairs if pairs is None else pairs
+    largest = max(max(pair.score or 0, -(pair.margin or 0)) for pair in result.pairs)
 
-    def row(pair: Pair) -> list[str]:
-        return [
-            pair.cluster,
-            pair.topic or "(unmatched)",
-            score_text(pair.score, largest),
-            number(pair.rank),
-            score_text(pair.margin, largest),
-            pair.runner_up or "–",
-            *([result.status[pair.cluster]] if has_status else []),
-        ]
+    def score(value: float | None) -> Number | None:
+        return None if value is None else Number(score_text(value, largest))
 
-    title = MAPPING_TITLES[result.mapping_name]
-    if everything or len(result.pairs) <= _ALL_PAIRS_UP_TO:
-        rows = list(map(row, result.pairs))
-    else:
-        ends = _PAIRS_AT_EACH_END
-        title += f": the {ends} widest and {ends} narrowest margins (--all lists every pair)"
-        mapped = (pair for pair in result.pairs if pair.margin is not None)
-        by_margin = sorted(mapped, key=lambda pair: -(pair.margin or 0))
-        rows = list(map(row, by_margin[:ends]))
-        if len(by_margin) > 2 * ends:
-            rows.append(["…", *[""] * (len(header) - 1)])
-        rows += map(row, by_margin[ends:][-ends:])
-    return f"{title}\n{text_table(header, rows, '<<>>><', widest=32)}"
+    return DisplayTable.of_columns(
+        {
+            "Cluster": [pair.cluster for pair in pairs],
+            "Topic": [pair.topic or "(unmatched)" for pair in pairs],
+            "Score": [score(pair.score) for pair in pairs],
+            "Rank": [pair.rank for pair in pairs],
+            "Margin": [score(pair.margin) for pair in pairs],
+            "Runner-up": [pair.runner_up for pair in pairs],
+            "Status": [result.status[pair.cluster] for pair in pairs],
+            "Probability": [decimals(result.probability[pair.cluster], 2) for pair in pairs],
+        }
+    )
+
+
+def mapping_text(result: TopicMapping, title: str, everything: bool) -> str:
+    pairs, ends = list(result.pairs), _PAIRS_AT_EACH_END
+    if not everything and len(pairs) > _ALL_PAIRS_UP_TO:
+        pairs = [pair for pair in pairs if pair.topic is not None]
+        pairs.sort(key=lambda pair: (-(result.probability[pair.cluster] or 0), -(pair.margin or 0)))
+        if len(pairs) > 2 * ends:
+            title += f": the {ends} surest and the {ends} least sure"
+            del pairs[ends:-ends]
+        title += " (--all lists every cluster)"
+    return f"{title}\n{mapping_table(result, pairs).text(widest=32)}" if pairs else ""
 
 
 def _evidence(evidence: "Evidence") -> str:

@@ -7,11 +7,13 @@ from typing import TYPE_CHECKING
 
 from goldkey.display.text import number, p_value
 from goldkey.errors import counted
+from goldkey.labels.probability import CLEAR
+from goldkey.labels.verdict import TopicMapping
 
 if TYPE_CHECKING:
     from goldkey.labels.result import LabelResult
 
-_ROOM, _ROOM_FOR_GROUPS = 60, 140
+_LIST_WIDTH, _GROUPS_WIDTH = 60, 140
 
 MAPPING_TITLES = {
     "many-to-one": "Best many-to-one mapping",
@@ -19,18 +21,18 @@ MAPPING_TITLES = {
     "direct": "Your mapping",
 }
 STATUS_MEANINGS = {
-    "clear": "its topic leads every other by more than chance gives",
+    "clear": f"its topic is right with a probability of {CLEAR} or more",
     "doubtful": "there is evidence for its topic, but too little, or as much for another",
-    "unmatched": "it has no topic, or no evidence for it in the reference texts",
+    "unmatched": "it has no topic, or one that is very unlikely",
 }
 
 
-def headline(result: "LabelResult") -> list[str]:
+def headline(result: TopicMapping) -> list[str]:
     """How many clusters match, and how many topics they cover."""
     clear, doubtful, unmatched = result.status_counts.values()
     covered, firmly = len(result.covered_topics()), len(result.covered_topics(clearly=True))
     return [
-        f"{clear:,} of {counted(len(result.clusters), 'cluster')} "
+        f"{clear:,} of {counted(len(result.status), 'cluster')} "
         f"{'matches' if clear == 1 else 'match'} a topic clearly, "
         f"{doubtful:,} doubtfully and {unmatched:,} not at all.",
         f"{covered:,} of {counted(len(result.topics), 'topic')} "
@@ -39,18 +41,16 @@ def headline(result: "LabelResult") -> list[str]:
     ]
 
 
-def diagnosis_lines(result: "LabelResult", everything: bool = False) -> list[str]:
+def diagnosis_lines(result: TopicMapping, everything: bool = False) -> list[str]:
     """The clusters and topics that need a look. `everything` shortens no list."""
-    found, changes = result.diagnosis, result.changes
-    junk = set(found.junk)
-    doubtful = [c for c, status in result.status.items() if status == "doubtful"]
-    others = [c for c, status in result.status.items() if status == "unmatched" and c not in junk]
-    contradictions = [
-        f"{cluster} fits {topic} better than {result.mapping[cluster]}"
-        for cluster, topic in result.contradicted.items()
-    ]
-    lists: dict[str, Sequence[str] | Mapping[str, Sequence[str]]] = {"Doubtful clusters": doubtful}
-    lists["Unmatched, as the mapping gives them no topic that fits"] = others
+    found, changes, junk = result.diagnosis, result.changes, set(result.diagnosis.junk)
+    unmatched = [c for c, status in result.status.items() if status == "unmatched"]
+    lists: dict[str, Sequence[str] | Mapping[str, Sequence[str]]] = {
+        "Doubtful clusters": [c for c, status in result.status.items() if status == "doubtful"],
+        "Unmatched, as the mapping gives them no topic that fits": [
+            cluster for cluster in unmatched if cluster not in junk
+        ],
+    }
     if changes:
         clearly, perhaps = (
             {t: [c] for t, c in changes.survived.items() if (result.status[c] == "clear") == firmly}
@@ -67,25 +67,35 @@ def diagnosis_lines(result: "LabelResult", everything: bool = False) -> list[str
             "Clusters that are new": changes.new,
         }
     else:
+        scoring = {pair.cluster for pair in result.pairs if pair.score or pair.runner_up}
         lists |= {
-            "Unmatched, with no evidence in the reference texts": found.junk,
-            "Topics that no cluster covers": found.missing,
-            "Topics covered only by a cluster that fits another better": second_choices(result),
+            "Unmatched, with no evidence in the reference texts": [
+                cluster for cluster in found.junk if cluster not in scoring
+            ],
+            "Unmatched, with too little evidence for any topic": [
+                cluster for cluster in found.junk if cluster in scoring
+            ],
+            "Topics that no cluster probably covers": found.missing,
             "Clusters that fuse topics": found.fused,
-            "Topics that several clusters fit clearly": found.split,
+            "Topics split among several clusters": found.split,
         }
-    lines = [
+    lists["Clusters given a topic other than their highest"] = {
+        cluster: [f"{result.mapping[cluster]} ({why})"] for cluster, why in result.moved.items()
+    }
+    return [
         f"{title} ({len(cases):,}): {_cases(cases, everything)}"
         for title, cases in lists.items()
         if cases
     ]
-    if contradictions:
-        lines.insert(
-            0,
-            f"The scores contradict your mapping of {counted(len(contradictions), 'cluster')}: "
-            + some(contradictions, everything, "; "),
-        )
-    return lines
+
+
+def contradiction_lines(result: "LabelResult", everything: bool = False) -> list[str]:
+    cases = [
+        f"{cluster} fits {topic} better than {result.mapping[cluster]}"
+        for cluster, topic in result.contradicted.items()
+    ]
+    opening = f"The scores contradict your mapping of {counted(len(cases), 'cluster')}"
+    return [f"{opening}: {some(cases, everything, '; ')}"] if cases else []
 
 
 def figure_lines(result: "LabelResult") -> list[str]:
@@ -118,36 +128,32 @@ def origin_text(origin: dict[str, object]) -> str:
 
 
 def score_text(value: float | None, largest: float) -> str:
-    """Three places, or more if even the largest score of its table is small."""
-    if not value or largest >= 0.1:
+    """Three places, or more if even the largest score of its table is small. Only 0 shows as 0."""
+    if not value:
         return number(value)
-    return f"{value:.{2 - math.floor(math.log10(largest))}f}"
+    text = number(value) if largest >= 0.1 else f"{value:.{2 - math.floor(math.log10(largest))}f}"
+    return text if float(text) else f"{value:.1g}"
 
 
 def margin_text(value: float) -> str:
     return score_text(value, abs(value))
 
 
-def some(names: Sequence[str], everything: bool, separator: str = ", ", room: int = _ROOM) -> str:
-    """As many as fit in `room` characters, or at least one, and a count of the rest."""
+def some(
+    names: Sequence[str], everything: bool, separator: str = ", ", width: int = _LIST_WIDTH
+) -> str:
+    """As many as fit in `width` characters, or at least one, and a count of the rest."""
     ends = accumulate(len(name) + len(separator) for name in names)
-    shown = len(names) if everything else max(sum(end <= room for end in ends), 1)
+    shown = len(names) if everything else max(sum(end <= width for end in ends), 1)
     if len(names) - shown < 2:
         return separator.join(names)
     return f"{separator.join(names[:shown])}{separator}and {len(names) - shown:,} more"
 
 
-def second_choices(result: "LabelResult") -> dict[str, list[str]]:
-    """The topics to which an automatic mapping moved a cluster, so as to give each topic one."""
-    return {
-        pair.topic: [pair.cluster]
-        for pair in result.pairs
-        if result.is_automatic and pair.topic and (pair.margin or 0) < 0
-    }
-
-
 def _cases(cases: Sequence[str] | Mapping[str, Sequence[str]], everything: bool) -> str:
     if not isinstance(cases, Mapping):
         return some(cases, everything)
-    groups = [f"{name} → {some(x, everything, room=_ROOM // 4)}" for name, x in cases.items()]
-    return some(groups, everything, "; ", _ROOM_FOR_GROUPS)
+    groups = [
+        f"{name} → {some(x, everything, width=_LIST_WIDTH // 4)}" for name, x in cases.items()
+    ]
+    return some(groups, everything, "; ", _GROUPS_WIDTH)

@@ -1,0 +1,74 @@
+"""Clusters mapped to a gold's topics by their documents, which say more than ten keywords do."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from goldkey.arrays import Array, unit
+from goldkey.labels.evidence import SharedWords, meaning_scale, text_cues, unrelated_lists
+from goldkey.labels.inputs import Topics, check_size
+from goldkey.labels.probability import Candidates, MatchEvidence
+from goldkey.labels.scorers.base import Embed, LabelLists
+from goldkey.labels.scorers.tfidf import TfIdf
+from goldkey.labels.verdict import Matches, TopicMapping, likeliest
+
+KEYWORDS = 10
+"""For each cluster, as in the calibration."""
+# The keywords' part of the score. It matters little, as the probability weighs them again.
+_WORDS_WEIGHT = 0.5
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class GoldMatch(TopicMapping):
+    """One clustering against the gold.
+
+    Attributes:
+        clustering: The name of the cluster column.
+        uses_embeddings: If not, it rests on the clusters' keywords alone.
+    """
+
+    clustering: str
+    uses_embeddings: bool
+
+
+class DocumentMatcher:
+    """A gold, prepared once for any number of clusterings of the same documents.
+
+    A score is the cosine of the cluster's mean vector with the topic's, above what unrelated texts
+    give, plus a part for the words that its keywords share with the topic.
+    """
+
+    def __init__(self, topics: Topics, words: TfIdf, embed: Embed | None) -> None:
+        self._topics = topics
+        self._whole_texts = words.against(list(topics.texts.values()))
+        self._topic_vectors = None
+        if embed is not None:
+            documents = topics.documents.values()
+            vectors = embed.documents([text for texts in documents for text in texts])
+            starts = np.cumsum([0, *map(len, documents)])[:-1]
+            self._topic_vectors = unit(np.add.reduceat(vectors, starts))
+            unrelated = embed.documents(list(map(" ".join, unrelated_lists())))
+            self._unrelated_cosine = (unrelated @ self._topic_vectors.T).mean()
+            self._scale = meaning_scale(embed)
+
+    def match(
+        self, name: str, ids: Sequence[str], keywords: LabelLists, means: Array | None
+    ) -> GoldMatch:
+        """`means` has the mean vector of each cluster's documents."""
+        check_size(len(ids), len(self._topics.documents))
+        evidence, topics = self.evidence(keywords, means), tuple(self._topics.documents)
+        probabilities = Candidates(evidence).probabilities()
+        mapping = likeliest(probabilities)
+        found = Matches(tuple(ids), topics, evidence.strength, mapping, probabilities)
+        verdicts = found.verdicts(compares_runs=bool(self._topics.run))
+        return GoldMatch(**vars(verdicts), clustering=name, uses_embeddings=means is not None)
+
+    def evidence(self, keywords: LabelLists, means: Array | None) -> MatchEvidence:
+        words = SharedWords(self._whole_texts, keywords)
+        cues = {**text_cues(list(self._topics.documents.values())), **words.cues}
+        if means is None or self._topic_vectors is None:
+            return MatchEvidence("documents, by words", words.root_tfidf, cues, words.ceiling())
+        meaning = (unit(means) @ self._topic_vectors.T - self._unrelated_cosine) * self._scale
+        strength = meaning + _WORDS_WEIGHT * words.root_tfidf
+        return MatchEvidence("documents", strength.clip(min=0), cues)

@@ -1,0 +1,158 @@
+"""How likely each topic is to be a cluster's true one, where the gold may hold none that is.
+
+The model is a conditional logit (McFadden 1974): a cluster chooses among its best topics and "none
+of these". A first round weighs each pair's own evidence. A second corrects that for what the first
+shows of the whole. `benchmarks/calibration.py` fits the coefficients in `calibration.json`.
+"""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cache, cached_property
+from pathlib import Path
+
+import numpy as np
+import orjson
+from numpy.typing import ArrayLike
+
+from goldkey.arrays import Array, Floats
+from goldkey.labels.mapping import best_columns, one_to_one
+
+CLEAR = 0.8
+"""From this probability a match is clear. The three cuts were chosen on the calibration's data."""
+PROBABLE = 0.55
+"""From this it covers its topic."""
+POSSIBLE = 0.06
+"""Below this a cluster is unmatched, as 19 in 20 are against a gold on another subject."""
+NOT_CLEAR, NOT_PROBABLE = 0.75, 0.5
+"""Ceilings, for matches that must stay below a cut."""
+
+CALIBRATION = Path(__file__).with_name("calibration.json")
+
+_CANDIDATES = 8  # The true topic is all but never further down.
+_NOISE = 0.03  # Added before a logarithm, so that the ratio of two scores near 0 says little.
+_SUREST = 0.99  # The data's own categories are no surer.
+
+Terms = Mapping[str, ArrayLike]
+Coefficients = Mapping[str, Mapping[str, float]]
+"""For the rounds "pair" and "whole", the weight of each term."""
+
+
+@dataclass(frozen=True, eq=False)
+class MatchEvidence:
+    """What is known of each cluster (a row) and each topic (a column).
+
+    Attributes:
+        kind: Which coefficients apply.
+        strength: The score, on the scale that they were fitted to. 0 is no evidence.
+        cues: Further terms: matrices, or anything that broadcasts to one.
+        ceiling: The highest probability that each cell may get.
+    """
+
+    kind: str
+    strength: Floats
+    cues: Terms
+    ceiling: ArrayLike = 1
+
+
+@dataclass(frozen=True, eq=False)
+class Probabilities:
+    """For each cluster, the probability of each topic and that of none.
+
+    Attributes:
+        is_one_to_one: Whether the clusters evidently have a topic each.
+    """
+
+    topics: Floats
+    none: Floats
+    is_one_to_one: bool
+
+
+class Candidates:
+    """Each cluster's strongest topics, best first, and the terms that the model weighs."""
+
+    def __init__(self, evidence: MatchEvidence) -> None:
+        self.evidence = evidence
+        self.columns = best_columns(evidence.strength, _CANDIDATES)
+        self.strength = self._of(evidence.strength)
+
+    def probabilities(self, coefficients: Coefficients | None = None) -> Probabilities:
+        coefficients = coefficients or _calibration()[self.evidence.kind]
+        first = log_odds(self.pair_terms, coefficients["pair"])
+        terms = self.whole_terms(first)
+        shares = self._shares(log_odds(terms, coefficients["whole"]))
+        ceiling = np.minimum(self._of(self.evidence.ceiling), _SUREST, dtype=float)
+        topics = np.zeros(self.evidence.strength.shape)
+        np.put_along_axis(topics, self.columns, np.minimum(shares, ceiling), axis=1)
+        return Probabilities(topics, 1 - shares.sum(axis=1), self.exclusivity > 0)
+
+    @cached_property
+    def pair_terms(self) -> Terms:
+        strength, (clusters, topics) = self.strength, self.evidence.strength.shape
+        rival = strength[:, :1].repeat(strength.shape[1], axis=1)
+        rival[:, 0] = strength[:, 1] if topics > 1 else 0
+        column_sums = self.evidence.strength.sum(axis=0)[self.columns]
+        return {
+            "constant": 1,
+            "strength": strength,
+            "log strength": np.log(strength + _NOISE),
+            "log best other topic": np.log(rival + _NOISE),
+            "log other clusters": np.log((column_sums - strength) / max(clusters - 1, 1) + _NOISE),
+            "log topics": np.log(topics),
+            **{name: self._of(cue) for name, cue in self.evidence.cues.items()},
+        }
+
+    def whole_terms(self, first_round: Floats) -> Terms:
+        """Where few clusters find a topic, the gold is on another subject, and those few are luck.
+
+        Where clusters evidently have a topic each, one that is not clear does best with its topic
+        in the best one-to-one mapping.
+        """
+        shares = self._shares(first_round)
+        with_topic = (shares.sum() + 0.5) / (len(shares) + 1)
+        exclusivity, is_own = self.exclusivity, np.zeros(shares.shape, dtype=bool)
+        if exclusivity:
+            is_clear = shares >= CLEAR
+            is_assigned = self.columns == self._assigned[:, None]
+            is_own = np.where(is_clear.any(axis=1, keepdims=True), is_clear, is_assigned)
+        return {
+            "constant": 1,
+            "first round": first_round,
+            "log share with a topic": (1 - exclusivity) * np.log(with_topic),
+            "own topic": exclusivity * is_own,
+            "not own topic": exclusivity * ~is_own,
+        }
+
+    @cached_property
+    def _assigned(self) -> Array:
+        return one_to_one(self.evidence.strength)
+
+    @cached_property
+    def exclusivity(self) -> float:
+        """1 if the half of the clusters with the widest leads never share their best topic; 0 if
+        they do half as often as chance gives, or more."""
+        leads = np.ravel(self.strength[:, 0] - self.strength[:, 1:2].sum(axis=1))
+        best = self.columns[leads > np.median(leads), 0]
+        sharing = (np.bincount(best) * (np.bincount(best) - 1)).sum() / 2
+        by_chance = len(best) * (len(best) - 1) / 2 / self.evidence.strength.shape[1]
+        # Two pairs are added to each, so that a handful of clusters shows nothing.
+        return float(max(1 - 2 * (sharing + 2) / (by_chance + 2), 0))
+
+    def _shares(self, log_odds: Floats) -> Floats:
+        odds = np.exp(log_odds.clip(max=50)) * (self.strength > 0)
+        shares: Floats = odds / (1 + odds.sum(axis=1, keepdims=True))
+        return shares
+
+    def _of(self, matrix: ArrayLike) -> Array:
+        whole = np.broadcast_to(matrix, self.evidence.strength.shape)
+        return np.take_along_axis(whole, self.columns, axis=1)
+
+
+def log_odds(terms: Terms, weights: Mapping[str, float]) -> Floats:
+    """Of each candidate against "none of these"."""
+    return np.asarray(sum(weights[name] * np.asarray(term) for name, term in terms.items()))
+
+
+@cache
+def _calibration() -> dict[str, Coefficients]:
+    by_kind: dict[str, Coefficients] = orjson.loads(CALIBRATION.read_bytes())
+    return by_kind
