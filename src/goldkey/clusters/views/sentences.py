@@ -50,8 +50,8 @@ def _quality(runs: list[Clustering]) -> list[str]:
         if not runs[1:] or best.class_names:
             return []
         return [
-            f"goldkey cannot choose among the {len(runs)} clusterings without embeddings or "
-            "known classes: label fit and coherence do not tell which is better."
+            f"goldkey cannot choose among the {len(runs)} clusterings without known classes or "
+            "quality, which needs embeddings. Label fit and coherence do not tell which is better."
         ]
     figure = f"{rounded(best.quality)} (random clusters get about 0)"
     if not runs[1:]:
@@ -85,10 +85,9 @@ def _labels(result: "ClusterResult", sets: list[LabelSetFit]) -> list[str]:
         return lines
     lines.append(f"Fit was scored by {result.scorer}; other scorers' figures are not comparable.")
     if result.scorer in _WORD_SCORERS and any(one.has_names for one in sets):
-        lines.append(
-            f"{result.scorer} sees only shared words, which a good name may lack: "
-            f"judge names with {option('scorer', 'hybrid')}."
-        )
+        # This comes first, or good names would seem to have failed.
+        caveat = f"{result.scorer} sees only shared words, so it rejects many good names"
+        lines.insert(0, f"{caveat}; {option('scorer', 'hybrid')} judges their meaning.")
     if sets[0].is_held_out:
         lines.append("goldkey made the labels; each half of the documents judged the other half's.")
     elif own := [one.name for one in sets if one.is_from_documents]:
