@@ -80,7 +80,7 @@ def test_a_client_with_mixed_files_texts_or_nothing(client, write, tmp_path):
         {"relation": "obj", "lemma": True},
         {"relation": "dobj"},
         {"pattern": "(ADJ|NOUN)* NOUN"},
-        {"node": "food", "min_count": 1},
+        {"node": "food", "pattern": "ADJ|VERB", "min_count": 1, "measure": "all", "lemma": True},
         {"ngram": "1-3", "measure": "all", "reference": ["the food was good", "a good place"]},
     ],
     ids=str,

@@ -8,7 +8,7 @@ import polars as pl
 
 from goldkey.arrays import Array, Bools, Ints
 from goldkey.collocations.counting import Counted, Job, Request, word_names
-from goldkey.collocations.pickers import Backward, LastWord, NgramWindow
+from goldkey.collocations.pickers import NgramWindow
 from goldkey.collocations.selection import Selection
 from goldkey.collocations.term_measures import NO_WORD, Terms, WordCounts
 from goldkey.corpus.spacing import phrases, unmarked
@@ -39,11 +39,10 @@ def counting_job(
             requests[_FORMS.format(length)] = Request(picker, forms_of=str(length))
     if selection.has_free_order:
         # This order matters only where it makes up over half of a candidate's count.
-        requests[_BACKWARD] = Request(Backward(picker), min_count // 2 + 1)
+        requests[_BACKWARD] = Request(picker, min_count // 2 + 1, only="backward")
     if selection.surrounds_node:  # A collocate's marginal, and N, are from every word's neighbours.
-        requests[_NEIGHBOURS] = Request(
-            LastWord(replace(selection, node=None).picker(2)), min_count
-        )
+        everywhere = replace(selection, node=None).picker(2)
+        requests[_NEIGHBOURS] = Request(everywhere, min_count, only="second word")
     if word_counts:
         requests[_WORDS] = Request(NgramWindow(1, 1))
     return Job(requests, rules, selection.pattern is not None, bool(selection.relations))

@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 import numpy as np
 import polars as pl
@@ -30,13 +30,19 @@ class Request(NamedTuple):
     has_marginals: bool = False
     forms_of: str | None = None
     """Count the words followed by their forms, for the candidates of the request of this name."""
+    only: Literal["backward", "second word"] | None = None
+    """Of pairs: those whose second word comes first in the text; or that word on its own."""
 
     @property
     def width(self) -> int:
-        return self.picker.size * (2 if self.forms_of else 1)
+        return 1 if self.only == "second word" else self.picker.size * (2 if self.forms_of else 1)
 
     def columns(self, tokens: Tokens) -> list[Array]:
         places, block = self.picker.places(tokens), tokens.block
+        if self.only == "second word":
+            places = places[1:]
+        elif self.only == "backward":
+            places = [column[places[1] < places[0]] for column in places]
         return [
             *map(block.words.take, places),
             *map(block.forms.take, places if self.forms_of else ()),

@@ -1,10 +1,10 @@
 """Ways to pick occurrences from a block of tokens. All of them feed the same counter."""
 
+from abc import ABC, abstractmethod
 from collections.abc import Sequence
-from dataclasses import dataclass
 from itertools import combinations
 from math import comb
-from typing import NamedTuple, Protocol
+from typing import NamedTuple
 
 import numpy as np
 
@@ -36,50 +36,39 @@ class Tokens(NamedTuple):
     fits: Sequence[Bools] = ()
 
 
-class Picker(Protocol):
-    @property
-    def size(self) -> int:
-        """The words in an occurrence."""
+class Picker(ABC):
+    """A way to pick occurrences.
 
-    @property
-    def reach(self) -> int:
-        """How many tokens of the next block an occurrence may need."""
+    Attributes:
+        size: The words in an occurrence.
+        reach: How many tokens of the next block an occurrence may need.
+        choices: The most occurrences for each token.
+    """
 
-    @property
-    def choices(self) -> int:
-        """The most occurrences for each token."""
+    def __init__(self, size: int, reach: int, choices: int) -> None:
+        self.size, self.reach, self.choices = size, reach, choices
 
+    @abstractmethod
     def places(self, tokens: Tokens) -> Places: ...
 
 
-@dataclass(frozen=True)
-class NgramWindow:
+class NgramWindow(Picker):
     """Any `size` words in order that fit in `window` consecutive ones."""
 
-    size: int
-    window: int
-
-    def __post_init__(self) -> None:
-        require_range("window", self.window, self.size, MOST_WINDOW)
+    def __init__(self, size: int, window: int) -> None:
+        require_range("window", window, size, MOST_WINDOW)
+        super().__init__(size, window - 1, comb(window - 1, size - 1))
         if self.choices > MOST_CHOICES:
             raise InputError(
-                f"a window of {self.window} starts {self.choices:,} {self.size}-grams at "
+                f"a window of {window} starts {self.choices:,} {size}-grams at "
                 f"every token, over the limit of {MOST_CHOICES:,}; choose a smaller one"
             )
-
-    @property
-    def reach(self) -> int:
-        return self.window - 1
-
-    @property
-    def choices(self) -> int:
-        return comb(self.window - 1, self.size - 1)
 
     def places(self, tokens: Tokens) -> Places:
         is_word, count = tokens.block.words > BORDER, tokens.starts
         unbroken = is_word[:count].copy()
         found = []
-        for last in range(self.window):
+        for last in range(self.reach + 1):
             unbroken &= is_word[last : last + count]
             if last >= self.size - 1:
                 for middle in combinations(range(1, last), max(self.size - 2, 0)):
@@ -91,12 +80,12 @@ class NgramWindow:
         return list(map(np.concatenate, zip(*found, strict=True))) if found[1:] else found[0]
 
 
-@dataclass(frozen=True)
-class Dependencies:
+class Dependencies(Picker):
     """A head and then its dependent, in any of these relations."""
 
-    relations: frozenset[str]
-    size, reach, choices = 2, 0, 1
+    def __init__(self, relations: frozenset[str]) -> None:
+        super().__init__(size=2, reach=0, choices=1)
+        self.relations = relations
 
     def places(self, tokens: Tokens) -> Places:
         block = tokens.block
@@ -108,30 +97,12 @@ class Dependencies:
         return _rows([heads, dependents], (heads >= 0) & are_words)
 
 
-@dataclass(frozen=True)
-class _Derived:
-    """A picker that works on another's occurrences."""
-
-    source: Picker
-
-    @property
-    def size(self) -> int:
-        return self.source.size
-
-    @property
-    def reach(self) -> int:
-        return self.source.reach
-
-    @property
-    def choices(self) -> int:
-        return self.source.choices
-
-
-@dataclass(frozen=True)
-class Matching(_Derived):
+class Matching(Picker):
     """The occurrences whose parts of speech fit a pattern."""
 
-    pattern: TagPattern
+    def __init__(self, source: Picker, pattern: TagPattern) -> None:
+        super().__init__(source.size, source.reach, source.choices)
+        self.source, self.pattern = source, pattern
 
     def places(self, tokens: Tokens) -> Places:
         tags, names = tokens.block.tags, tokens.reader.tags()
@@ -140,24 +111,12 @@ class Matching(_Derived):
         return _rows(places, self.pattern.matches(list(map(tags.take, places)), names))
 
 
-@dataclass(frozen=True)
-class Backward(_Derived):
-    """The pairs whose second word comes first in the text."""
-
-    def places(self, tokens: Tokens) -> Places:
-        first, second = places = self.source.places(tokens)
-        return _rows(places, second < first)
-
-
-@dataclass(frozen=True)
-class Neighbours(_Derived):
+class Neighbours(Picker):
     """A word and then its neighbour, on either side: of the `node`, or without one of any word."""
 
-    node: str | None = None
-
-    @property
-    def choices(self) -> int:
-        return 2 * self.source.choices
+    def __init__(self, source: Picker, node: str | None) -> None:
+        super().__init__(2, source.reach, 2 * source.choices)
+        self.source, self.node = source, node
 
     def places(self, tokens: Tokens) -> Places:
         left, right = self.source.places(tokens._replace(fits=()))
@@ -166,18 +125,6 @@ class Neighbours(_Derived):
         is_node = tokens.block.words == tokens.reader.word_id(self.node)
         sides = (_rows(pairs, is_node.take(pairs[0])) for pairs in ([left, right], [right, left]))
         return list(map(np.append, *sides))
-
-
-@dataclass(frozen=True)
-class LastWord(_Derived):
-    """The last word of every occurrence, on its own."""
-
-    @property
-    def size(self) -> int:
-        return 1
-
-    def places(self, tokens: Tokens) -> Places:
-        return self.source.places(tokens)[-1:]
 
 
 def _rows(places: Sequence[Ints], is_kept: Bools) -> Places:

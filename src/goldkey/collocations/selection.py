@@ -146,7 +146,7 @@ def parse_lengths(ngram: Lengths) -> tuple[int, ...]:
 
 def _pattern_lengths(pattern: TagPattern, asked: tuple[int, ...] | None) -> tuple[int, ...]:
     if asked is None:
-        longest = defaults.LONGEST_MATCH if pattern.has_longer else MOST_WORDS
+        longest = defaults.LONGEST_MATCH if pattern.has_repeats else MOST_WORDS
         asked = tuple(range(1, max([longest, *pattern.lengths[:1]]) + 1))
     if not (lengths := tuple(length for length in pattern.lengths if length in asked)):
         words = f"{asked[0]} to {asked[-1]}" if asked[1:] else asked[0]

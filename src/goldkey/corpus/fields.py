@@ -7,6 +7,7 @@ import polars as pl
 
 from goldkey.arrays import Array, Bools
 from goldkey.corpus.chunks import PADDING, ChunkCache, Chunks
+from goldkey.tables.strings import split
 
 NO_NUMBER = -1
 
@@ -83,5 +84,5 @@ class CategoryColumn:
         return pl.Series(codes.view(np.uint32)).cat.to(self._dtype)
 
     def _codes(self, spelled: bytes) -> Array:
-        cells = pl.Series([spelled[:-1].decode()]).str.split("\0").explode()
+        cells = split(spelled[:-1].decode(), "\0")
         return cells.cast(self._dtype).to_physical().to_numpy()

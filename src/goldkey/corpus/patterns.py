@@ -1,10 +1,9 @@
 """Users' regular expressions, which get a limited time because some would never end."""
 
+import re
 from collections.abc import Callable, Sequence
 from time import process_time
-from typing import TypeVar
-
-import regex
+from typing import Any, TypeVar
 
 from goldkey.errors import InputError
 
@@ -25,18 +24,20 @@ def is_simple(pattern: str) -> bool:
 
     Polars matches in linear time, so it needs no time limit, and is several times quicker.
     """
-    if not regex.fullmatch(_SIMPLE, pattern):
+    if not re.fullmatch(_SIMPLE, pattern):
         return False
-    groups = regex.findall(r"\((?:\?:)?(.*?)\)", pattern)
-    return not any(regex.fullmatch(part, "") for part in [pattern, *groups])
+    groups = re.findall(r"\((?:\?:)?(.*?)\)", pattern)
+    return not any(UserPattern(f"^(?:{part})$", "").is_in([""])[0] for part in [pattern, *groups])
 
 
 class UserPattern:
     """Raises `ValueError` if the pattern does not compile. Errors call it by its `name`."""
 
-    def __init__(self, pattern: str, name: str, flags: int = 0) -> None:
+    def __init__(self, pattern: str, name: str) -> None:
+        import regex
+
         try:
-            self._compiled = regex.compile(pattern, flags)
+            self._compiled = regex.compile(pattern)
         except (regex.error, OverflowError, RecursionError) as error:
             raise ValueError(error) from error
         self.text, self._name, self._seconds_left = pattern, name, _SECONDS_IN_RESERVE
@@ -49,8 +50,8 @@ class UserPattern:
             return [[match[0] for match in some] for some in self.matches(texts)]
         return self._for_each(self._compiled.findall, texts)
 
-    def matches(self, texts: Sequence[str]) -> "list[list[regex.Match[str]]]":
-        def matches(text: str, timeout: float) -> "list[regex.Match[str]]":
+    def matches(self, texts: Sequence[str]) -> list[list[Any]]:
+        def matches(text: str, timeout: float) -> list[Any]:
             return list(self._compiled.finditer(text, timeout=timeout))
 
         return self._for_each(matches, texts)

@@ -6,8 +6,6 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Literal
 
-import regex
-
 from goldkey.corpus.patterns import UserPattern
 from goldkey.corpus.spelling import fold_word
 from goldkey.corpus.tokens import tokens
@@ -78,24 +76,24 @@ class StopList:
 
     @cached_property
     def _pattern(self) -> UserPattern | None:
-        return _any_of(self.patterns, regex.IGNORECASE)
+        return _any_of(self.patterns, "i")
 
     @cached_property
     def _whole_word_pattern(self) -> UserPattern | None:
         """Lists write `\\b[Ww]ell\\b` for a whole word, so it must not match `well-being`."""
         anchored = [_BETWEEN_BOUNDARIES.sub(r"\1^(?:\2)$\3", pattern) for pattern in self.patterns]
-        return _any_of(anchored, regex.IGNORECASE)
+        return _any_of(anchored, "i")
 
     @cached_property
     def _classic_pattern(self) -> UserPattern | None:
         compound = (rf"\b{re.escape(w)}\b" for w in self.words if not _ASCII_WORD.fullmatch(w))
-        return _any_of([*self.patterns, *compound], regex.ASCII)
+        return _any_of([*self.patterns, *compound], "a")
 
 
-def _any_of(patterns: Sequence[str], flags: int) -> UserPattern | None:
+def _any_of(patterns: Sequence[str], flag: str) -> UserPattern | None:
     """In `(?|…)`, each pattern's groups keep their own numbers."""
-    either = "(?|" + "|".join(f"(?:{pattern})" for pattern in patterns) + ")"
-    return UserPattern(either, "a pattern of the stop list", flags) if patterns else None
+    either = f"(?{flag})(?|" + "|".join(f"(?:{pattern})" for pattern in patterns) + ")"
+    return UserPattern(either, "a pattern of the stop list") if patterns else None
 
 
 # Function words only: a content word on a stop list silently hides evidence.

@@ -4,8 +4,6 @@ import re
 from collections.abc import Iterable
 from typing import Literal
 
-import regex
-
 from goldkey.corpus.language import DEFAULT_LANGUAGE, Language
 from goldkey.corpus.patterns import UserPattern
 from goldkey.corpus.stoplist import ENGLISH, StopList
@@ -57,7 +55,7 @@ def parse_stoplist(text: str, name: str) -> StopList:
         else:
             patterns.append(f"(?i:{rule[1]})" if rule[2] else rule[1])
             try:
-                UserPattern(patterns[-1], where, regex.ASCII)
+                UserPattern(f"(?a){patterns[-1]}", where)
             except ValueError as error:
                 raise InputError(f"{where}: fix the pattern {quoted(line)}: {error}") from error
     return StopList(frozenset(words), tuple(patterns), mode)

@@ -17,10 +17,12 @@ from goldkey.arrays import Array, ranges
 from goldkey.corpus.chunks import PADDING, ChunkCache, Chunks
 from goldkey.corpus.final_signs import MARK, marked
 from goldkey.corpus.patterns import is_simple
+from goldkey.corpus.spelling import MAY_NEED_NORMALIZING
 from goldkey.corpus.token_ids import BORDER, BREAK
 from goldkey.corpus.tokens import HEAD_PATTERN, TOKEN_PATTERN
 from goldkey.corpus.vocabulary import Lookup, Vocabulary
 from goldkey.corpus.words import INNER_SIGNS, TRAILING_SIGNS, TokenRules
+from goldkey.tables.strings import split, transformed
 from goldkey.threads import ordered_map
 
 _THREADS = 2
@@ -116,9 +118,11 @@ class _ChunkCoder:
 
     def _codes(self, spelled: bytes) -> Array:
         """The codes of chunks that each end in a NUL."""
-        rules, text = self._rules, spelled.decode()
-        text = rules.fold(text) if rules.split_words else rules.normalize(text)
-        chunks = pl.Series([text[:-1]]).str.split("\0").explode()
+        rules, chunks = self._rules, split(spelled[:-1].decode(), "\0")
+        if rules.split_words:
+            chunks = rules.folded(chunks)
+        else:
+            chunks = transformed(chunks, MAY_NEED_NORMALIZING, rules.normalize)
         # Most are only letters and digits, which is far quicker to see than their tokens are.
         is_plain = chunks.str.contains(f"^(?:{TOKEN_PATTERN})$")
         codes, at = np.empty(len(chunks), np.int32), is_plain.to_numpy()

@@ -3,17 +3,24 @@
 import re
 import unicodedata
 from collections.abc import Iterator
-
-import regex
+from functools import cache
+from typing import Any
 
 ONE_CHARACTER_WORDS = r"\p{Han}\p{Hiragana}\p{Katakana}"
 TOKEN_PATTERN = rf"[[\p{{L}}\p{{N}}\p{{M}}]--[{ONE_CHARACTER_WORDS}]]+|[{ONE_CHARACTER_WORDS}]"
 
-_TOKEN = regex.compile(TOKEN_PATTERN, regex.V1)
-_ASCII_SEPARATORS = {code: " " for code in range(128) if not _TOKEN.match(chr(code))}
+_ASCII_SEPARATORS = {code: " " for code in range(128) if not chr(code).isalnum()}
 HEAD_END = r"[^<\n\0]{0,200}</head>"
 HEAD_PATTERN = rf"(?i)<head>{HEAD_END}"
 _HEAD = re.compile(HEAD_PATTERN)
+
+
+@cache
+def unicode_pattern(pattern: str) -> Any:
+    """Compiled by the `regex` package, which is slow to import and not needed for ASCII."""
+    import regex
+
+    return regex.compile(pattern, regex.V1)
 
 
 def fold(text: str) -> str:
@@ -28,14 +35,15 @@ def tokens(text: str) -> list[str]:
         if chunk.isascii():
             found.append(chunk)
         else:
-            found += _TOKEN.findall(chunk)
+            found += unicode_pattern(TOKEN_PATTERN).findall(chunk)
     return found
 
 
 def token_spans(text: str) -> Iterator[tuple[int, int, str]]:
     """Each token with its start and end in the text as written."""
     blanked = _HEAD.sub(lambda head: " " * len(head[0]), text)
-    return ((found.start(), found.end(), fold(found[0])) for found in _TOKEN.finditer(blanked))
+    matches = unicode_pattern(TOKEN_PATTERN).finditer(blanked)
+    return ((found.start(), found.end(), fold(found[0])) for found in matches)
 
 
 def split_at_heads(text: str) -> list[str]:

@@ -11,6 +11,7 @@ from goldkey.corpus.patterns import UserPattern
 from goldkey.corpus.spelling import normalize_word
 from goldkey.corpus.tokens import ONE_CHARACTER_WORDS, TOKEN_PATTERN
 from goldkey.errors import InputError, option, quoted
+from goldkey.tables.strings import transformed
 
 # Polars and the `regex` package (in its V1 syntax) read these patterns alike.
 _LETTER, _DIGIT, _MARK = (rf"[\p{{{kind}}}--[{ONE_CHARACTER_WORDS}]]" for kind in "LNM")
@@ -96,11 +97,8 @@ class TokenRules:
 
     def folded(self, words: pl.Series) -> pl.Series:
         """`fold` for each of many words."""
-        places = (words.str.len_bytes() != words.str.len_chars()).arg_true()
-        folded = words.clone() if self.keep_case else self.lowered(words)
-        if places.is_empty():
-            return folded
-        return folded.scatter(places, list(map(self.fold, words.gather(places).to_list())))
+        lowered = words if self.keep_case else self.lowered(words)
+        return transformed(lowered, r"[^\x00-\x7f]", self.fold)
 
     def lowered(self, words: pl.Series) -> pl.Series:
         if self.language.has_dotless_i:

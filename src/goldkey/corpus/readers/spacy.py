@@ -1,19 +1,19 @@
 """spaCy's `Doc`s, and plain text that a spaCy model annotates as it is read."""
 
+import re
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import cache
 from typing import Any, Self
 
 import polars as pl
-import regex
 
 from goldkey.corpus.final_signs import MARK, marked
 from goldkey.corpus.part import AnnotatedPart, Columns, Part, TextPart
 from goldkey.corpus.readers.text import TextFile, text_blocks
 from goldkey.corpus.spacing import NO_SPACE
 from goldkey.corpus.spelling import normalize_word
-from goldkey.corpus.tokens import split_at_heads
+from goldkey.corpus.tokens import split_at_heads, unicode_pattern
 from goldkey.corpus.words import WORD_PATTERN
 from goldkey.errors import InputError, needs_extra, option, quoted
 
@@ -28,7 +28,7 @@ _ATTRIBUTES = {"lemma": ["LEMMA"], "tag": ["POS", "TAG"], "relation": ["DEP"]}
 _ROWS_AT_A_TIME, _BYTES_A_ROW = 50_000, 6
 _LINES_AT_A_TIME = 64
 # A longer line is cut, at a space if it has one: a model needs memory for a whole line.
-_LINE = regex.compile(r"[^\r\n\0]{1,20000}(?![^\s\0])|[^\r\n\0]{1,20000}|\0")
+_LINE = re.compile(r"[^\r\n\0]{1,20000}(?![^\s\0])|[^\r\n\0]{1,20000}|\0")
 
 
 def is_doc(value: object) -> bool:
@@ -131,15 +131,10 @@ def _load(model: str) -> Any:
         ) from error
 
 
-@cache
-def _word_pattern() -> "regex.Pattern[str]":
-    return regex.compile(WORD_PATTERN, regex.V1)
-
-
 def _tokenized(nlp: Any, line: str) -> Any:
     """The model's tokens, joined again where it cuts a word such as `NT-proBNP` in pieces."""
     doc = nlp.make_doc(" ".join(line.split()))
-    found = _word_pattern().finditer(marked(doc.text.encode()).decode())
+    found = unicode_pattern(WORD_PATTERN).finditer(marked(doc.text.encode()).decode())
     words = (
         doc.char_span(word.start(), word.end() - word[0].endswith(MARK))
         for word in found
