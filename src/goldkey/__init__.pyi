@@ -10,6 +10,7 @@ from .clusters.findings import ClusterProfile as ClusterProfile
 from .clusters.findings import LabelSetFit as LabelSetFit
 from .clusters.findings import LabelSetTest as LabelSetTest
 from .clusters.findings import ScoredDocument as ScoredDocument
+from .clusters.gold import GoldMatch as GoldMatch
 from .clusters.result import ClusterResult as ClusterResult
 from .collocations.contexts import Contexts as Contexts
 from .collocations.contexts import find_contexts as find_contexts

@@ -5,7 +5,8 @@ from click import argument, command, option
 from goldkey.clusters import defaults
 from goldkey.display import console, options
 from goldkey.display.outputs import Outputs
-from goldkey.labels.defaults import SCORERS
+from goldkey.labels.command import contact, wiki_url
+from goldkey.labels.defaults import SCORERS, SOURCE, SOURCES
 
 
 @command(
@@ -29,6 +30,7 @@ from goldkey.labels.defaults import SCORERS
     multiple=True,
     help="Column of cluster ids. Repeat it to compare several models.",
 )
+@option("--gold", metavar="GOLD", help="The topics that you expect, as `labels` takes them.")
 @option("--class-column", metavar="COL", help="Column of known classes to compare clusters with.")
 @option(
     "--marks",
@@ -38,7 +40,7 @@ from goldkey.labels.defaults import SCORERS
 )
 @option(
     "--only",
-    metavar="quality|fit|coherence|classes",
+    metavar="quality|fit|coherence|classes|gold",
     multiple=True,
     help="Compute just this part. May be repeated.",
 )
@@ -79,6 +81,13 @@ from goldkey.labels.defaults import SCORERS
     help="Language code, such as de.",
     show_default="told from the texts",
 )
+@options.section("The gold")
+@option("--source", metavar="|".join(SOURCES), default=SOURCE, help="Where its texts come from.")
+@options.column("--gold-topic-column", "its topic names")
+@options.column("--gold-text-column", "its texts")
+@contact
+@wiki_url
+@options.wordnet
 @options.section("Reading")
 @options.column("--text-column", "texts")
 @options.column("--label-column", "labels")
@@ -105,6 +114,7 @@ def clusters(
     Examples:
       goldkey clusters documents.csv --labels keywords.csv
       goldkey clusters documents.csv --labels names.json --labels other-names.json
+      goldkey clusters documents.csv --gold topics.gold
       goldkey clusters models.csv --cluster-column lda-20 --cluster-column nmf-20
     """
     from pathlib import Path

@@ -14,6 +14,7 @@ from goldkey.clusters.coherence import with_coherence
 from goldkey.clusters.describe import Description
 from goldkey.clusters.findings import Clustering, ClusterProfile, LabelSetFit
 from goldkey.clusters.fit import with_fit
+from goldkey.clusters.gold import match_to_gold
 from goldkey.clusters.label_sets import LabelSet, given_set, made_set, paired_tests
 from goldkey.clusters.marks import judge_marks
 from goldkey.clusters.options import ClusterOptions, Part, RunLog
@@ -31,12 +32,15 @@ from goldkey.clusters.scoring import (
     wanted_scorer,
 )
 from goldkey.clusters.tokenised import TokenisedTexts
-from goldkey.corpus.language import choose_language
+from goldkey.corpus.language import Language, choose_language
 from goldkey.corpus.stoplist_files import StopListSource, load_stoplist
 from goldkey.corpus.words import TokenRules
 from goldkey.display.outputs import protects_inputs
 from goldkey.errors import InputError, counted, option, quoted
 from goldkey.labels.cluster_labels import OUTLIERS
+from goldkey.labels.defaults import MANY_TO_ONE, SOURCE
+from goldkey.labels.inputs import GoldInput, Topics, read_topics
+from goldkey.labels.options import LabelOptions
 from goldkey.labels.readers.labels import read_labels
 from goldkey.labels.scorers.base import Model, Scorer
 from goldkey.labels.scorers.tfidf import TfIdf
@@ -59,6 +63,8 @@ def evaluate_clusters(
     labels: object = None,
     classes: Iterable[Any] | None = None,
     marks: FilePath | Frame | Sequence[FilePath | Frame] | None = None,
+    gold: GoldInput = None,
+    source: str = SOURCE,
     scorer: str | Scorer | None = None,
     model: Model | None = None,
     embeddings: ArrayLike | FilePath | None = None,
@@ -77,6 +83,11 @@ def evaluate_clusters(
     format: str | None = None,
     labels_format: str | None = None,
     reference_column: str | None = None,
+    gold_topic_column: str | None = None,
+    gold_text_column: str | None = None,
+    wiki_url: str | None = None,
+    contact: str | None = None,
+    wordnet: FilePath | None = None,
     encoding: Encoding = ENCODING,
     header: HasHeader = None,
     save_documents: FilePath | None = None,
@@ -93,13 +104,16 @@ def evaluate_clusters(
             those of `describe_clusters`.
         classes: With `clusters`, each document's known class. `documents` may then be None.
         marks: A marked sheet from `draw_sample`, or a list with one for each annotator.
+        gold: The topics that you expect, as `evaluate_labels` takes them. Each cluster is mapped
+            to one by its documents.
+        source: Where the gold's texts come from, as in `evaluate_labels`.
         scorer: How labels score a document. None is "tfidf" for keywords, and "hybrid" for
             names (one label a cluster) or with a `model`.
         model: The embedding model: a hub name, a folder, or an object with `encode`.
         embeddings: The documents' vectors, a row each, or their .npy file. They serve
             quality; with their `model`, label fit too.
         reference: The corpus to count coherence on, in place of the documents.
-        only: Compute just these of "quality", "fit", "coherence" and "classes".
+        only: Compute just these of "quality", "fit", "coherence", "classes" and "gold".
         sample: How many documents to judge, or "all". None is 20,000, or with `save_documents`
             all. Small clusters get more. Coherence and the class figures always count all.
         top: Use each cluster's first labels only.
@@ -116,6 +130,11 @@ def evaluate_clusters(
         format: The format of the documents' file, to overrule the one that is detected.
         labels_format: The same for the labels.
         reference_column: The column of texts in `reference`, if its name is not obvious.
+        gold_topic_column: The gold's column of topic names, if its name is not obvious.
+        gold_text_column: The gold's column of texts, if its name is not obvious.
+        wiki_url: The api.php of another MediaWiki, for `source="wikipedia"`.
+        contact: Your e-mail or web address, which Wikipedia asks of its clients.
+        wordnet: The folder of WordNet's data, if it is in no usual place.
         encoding: The encoding of the input files, or a dict of them by file.
         header: Whether the documents' table has a header, or a dict of that by file.
         save_documents: Write the documents here, with `score`, `rival` and `rival_score`.
@@ -136,6 +155,19 @@ def evaluate_clusters(
         only=tuple(several(only)),
         has_classes=class_column is not None or classes is not None,
         marks=[open_sheet(one, ReadOptions(encoding, header)) for one in sheets] or None,
+        gold=gold,
+        gold_options=LabelOptions(
+            source=source,
+            mapping=MANY_TO_ONE,
+            topic_column=gold_topic_column,
+            text_column=gold_text_column,
+            wiki_url=wiki_url,
+            contact=contact,
+            wordnet=wordnet,
+            encoding=encoding,
+            header=_by_file(header),
+            progress=progress,
+        ),
         scorer=scorer,
         model=model,
         embeddings=embeddings,
@@ -157,7 +189,7 @@ def evaluate_clusters(
     log = RunLog(settings={"top": top, "outliers": "kept" if outliers else None})
     documents, clusters, fitted = unpack_model(documents, clusters, labels, log.notes)
     is_classes_only = options.only == ("classes",)
-    source = open_documents(
+    opened = open_documents(
         documents,
         clusters,
         classes,
@@ -170,10 +202,10 @@ def evaluate_clusters(
         label_column=label_column if labels is None and not fitted else None,
     )
     if is_classes_only:
-        source = replace(source, columns={"class": source.columns["class"]})
-    loaded = load_documents(source, save_documents is not None, log.notes, progress)
+        opened = replace(opened, columns={"class": opened.columns["class"]})
+    loaded = load_documents(opened, save_documents is not None, log.notes, progress)
     partitions = _partitions(loaded, options, log)
-    log.inputs.append(source.summary(documents=len(loaded.frame), clusters=len(partitions[0].ids)))
+    log.inputs.append(opened.summary(documents=len(loaded.frame), clusters=len(partitions[0].ids)))
 
     result = ClusterResult(clusterings=_clusterings(loaded, partitions, log))
     if len(loaded.texts):
@@ -204,13 +236,14 @@ def _judge_texts(
     log.settings["language"] = language.code
     log.inputs[0] = replace(log.inputs[0], language=language.code)
     stoplist = load_stoplist(options.stoplist, options.encoding, language)
+    topics = None if options.gold is None else _read_gold(options, language, log)
     sample = _sample(documents, partitions, options, log)
     given = given_vectors(sample, options)
     log.settings["embeddings"] = None if given is None else "given"
 
     sets = _given_sets(labels, sample, options, log)
     makes_labels = not sets and options.wants("fit", "coherence")
-    if makes_labels or options.wants("quality"):
+    if makes_labels or topics or options.wants("quality"):
         log.notes += language.stoplist_notes() if options.stoplist is None else []
         log.settings["stop"] = stoplist.name
         rules = TokenRules(language=language)
@@ -221,7 +254,7 @@ def _judge_texts(
         sets = with_coherence(sets, documents.texts, sample, language, options, log)
 
     scorer, embedding = wanted_scorer(sets, options), None
-    if scorer in EMBEDDING_SCORERS or (options.wants("quality") and given is None):
+    if scorer in EMBEDDING_SCORERS or topics or (options.wants("quality") and given is None):
         embedding, reason = embedding_or_reason(sample, given, language, options, log)
         result = replace(result, why_words_only=reason)
     if options.wants("fit"):
@@ -234,6 +267,10 @@ def _judge_texts(
             result = replace(result, scorer=made.name, scored=scored)
         if len(scores) < len(sets):
             log.notes.append("label fit needs at least two clusters, to tell one from the other")
+
+    words = TfIdf(stoplist, language.code)
+    if topics:
+        result = replace(result, gold_matches=match_to_gold(topics, sample, text, words, embedding))
 
     runs = [_named_after(sets, run) for run in result.clusterings]
     if options.wants("quality"):
@@ -250,7 +287,7 @@ def _judge_texts(
         label_sets=summed,
         comparisons=paired_tests(summed),
         excerpts=_excerpts(documents, runs, summed),
-        word_matcher=TfIdf(stoplist, language.code),
+        word_matcher=words,
         sampled=len(sample.rows) if "sample" in log.settings else None,
     )
 
@@ -315,7 +352,7 @@ def _sample(
             f"{count:,} documents × {most:,} clusters is over the limit of {_MOST_CELLS:,} for "
             f"label fit and quality; give a smaller {option('sample')}, or use {option('only')}"
         )
-    if options.wants("fit", "quality") and count < sample.total:
+    if options.wants("fit", "quality", "gold") and count < sample.total:
         log.settings["sample"] = size
     return sample
 
@@ -333,8 +370,6 @@ def _given_sets(
             f"give {option('labels')} a set for each column, in the same order"
         )
     sets = []
-    # The documents' file alone is what a bare `header` speaks of.
-    header = options.header if isinstance(options.header, Mapping) else None
     for source, partition in zip(sources, partitions, strict=False):
         read = read_labels(
             source.labels,
@@ -344,7 +379,7 @@ def _given_sets(
             label_column=source.column,
             labels_are=options.labels_are,
             encoding=options.encoding,
-            header=header and {file: has for file, has in header.items() if file != OTHERS},
+            header=_by_file(options.header),
         )
         log.notes += read.notes
         log.inputs += [read.summary] if source.is_input else []
@@ -352,6 +387,22 @@ def _given_sets(
         is_own = is_own or isinstance(source.labels, Description)
         sets.append(given_set(source.name, read.clusters, partition, is_own, log.notes))
     return sets
+
+
+def _by_file(header: HasHeader) -> HasHeader:
+    """For the other inputs: the documents' file alone is what a bare `header` speaks of."""
+    if not isinstance(header, Mapping):
+        return None
+    return {file: has for file, has in header.items() if file != OTHERS}
+
+
+def _read_gold(options: ClusterOptions, language: Language, log: RunLog) -> Topics:
+    reading = replace(options.gold_options, language=options.language or language.code)
+    topics = read_topics(options.gold, reading)
+    log.inputs.append(topics.summary)
+    log.notes += topics.notes
+    log.settings.update(source=reading.source, gold=topics.digest())
+    return topics
 
 
 def _excerpts(

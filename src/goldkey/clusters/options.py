@@ -7,6 +7,8 @@ from numpy.typing import ArrayLike
 
 from goldkey.corpus.stoplist_files import StopListSource
 from goldkey.errors import InputError, option, quoted, require_known, require_range
+from goldkey.labels.defaults import SOURCE
+from goldkey.labels.options import LabelOptions
 from goldkey.labels.scorers.base import Model, Scorer
 from goldkey.progress import Progress
 from goldkey.sheets.sheet import MarkSheet
@@ -14,15 +16,16 @@ from goldkey.tables.files import FilePath
 from goldkey.tables.inputs import InputSummary
 from goldkey.tables.options import Encoding, HasHeader
 
-Part = Literal["quality", "fit", "coherence", "classes"]
+Part = Literal["quality", "fit", "coherence", "classes", "gold"]
 
 _PARTS_THAT_USE: dict[str, tuple[Part, ...]] = {
     "scorer": ("fit",),
     "save_documents": ("fit",),
     "marks": ("fit",),
-    "model": ("fit", "quality"),
-    "embeddings": ("fit", "quality"),
-    "sample": ("fit", "quality"),
+    "gold": ("gold",),
+    "model": ("fit", "quality", "gold"),
+    "embeddings": ("fit", "quality", "gold"),
+    "sample": ("fit", "quality", "gold"),
     "reference": ("coherence",),
 }
 _SMALLEST_SAMPLE = 100
@@ -35,6 +38,8 @@ class ClusterOptions:
     only: tuple[Part, ...]
     has_classes: bool
     marks: list[MarkSheet] | None
+    gold: Any
+    gold_options: LabelOptions
     scorer: str | Scorer | None
     model: Model | None
     embeddings: ArrayLike | FilePath | None
@@ -68,6 +73,11 @@ class ClusterOptions:
             raise InputError(f"known classes have no use without {option('only', 'classes')}")
         if "classes" in self.only and not self.has_classes:
             raise InputError(f"{option('only', 'classes')} needs {option('class_column')}")
+        given = self.gold_options
+        if self.gold is None and (
+            "gold" in self.only or given.source != SOURCE or given.topic_column or given.text_column
+        ):
+            raise InputError(f"give {option('gold')} the topics that you expect")
         if self.reference_column and self.reference is None:
             raise InputError(
                 f"{option('reference_column')} has no use without {option('reference')}"

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 import polars as pl
 
 from goldkey.clusters.findings import Clustering, LabelSetFit, LabelSetTest
+from goldkey.clusters.gold import GoldMatch
 from goldkey.clusters.marks import NameMarks
 from goldkey.clusters.sample import Sample
 from goldkey.clusters.views import tables
@@ -63,6 +64,7 @@ class ClusterResult(Displayable):
         label_sets: Each label set's figures, in the order given.
         comparisons: A paired test for each two sets that label the same clustering.
         marks: With a marked sheet, how well the names fit by its marks.
+        gold_matches: With a gold, each clustering's mapping to its topics.
         scorer: The name of the scorer, if label fit was judged.
         sampled: The number of documents that were judged, if they are only a sample.
         why_words_only: Why no embeddings were used, if some step would have gained by them.
@@ -77,6 +79,7 @@ class ClusterResult(Displayable):
     label_sets: tuple[LabelSetFit, ...] = ()
     comparisons: tuple[LabelSetTest, ...] = ()
     marks: NameMarks | None = None
+    gold_matches: tuple[GoldMatch, ...] = ()
     scorer: str | None = None
     sampled: int | None = None
     why_words_only: str | None = None
@@ -95,6 +98,11 @@ class ClusterResult(Displayable):
     def classes(self) -> Clustering | None:
         """The first cluster column's figures against the known classes, if those were given."""
         return self.clusterings[0] if self.clusterings[0].class_names else None
+
+    @property
+    def gold(self) -> GoldMatch | None:
+        """The first cluster column's mapping to the gold's topics, if those were given."""
+        return self.gold_matches[0] if self.gold_matches else None
 
     def clustering_of(self, labels: LabelSetFit) -> Clustering:
         """The clustering that a label set labels."""
@@ -119,7 +127,7 @@ class ClusterResult(Displayable):
 
     def _content(self) -> dict[str, Any]:
         keys = ("label_sets", "comparisons", "classes", "clusterings", "sampled", "why_words_only")
-        return {key: getattr(self, key) for key in (*keys, "marks")}
+        return {key: getattr(self, key) for key in (*keys, "marks", "gold", "gold_matches")}
 
     def table(self) -> pl.DataFrame:
         """A row for each cluster of each label set; without labels, `ranking_table()`."""

@@ -7,6 +7,11 @@ from goldkey.display import console, options
 from goldkey.display.outputs import Outputs
 from goldkey.labels import defaults
 
+contact = option(
+    "--contact", metavar="EMAIL|URL", help="Identifies you to the wiki; or set GOLDKEY_CONTACT."
+)
+wiki_url = option("--wiki-url", metavar="URL", help="Any MediaWiki's api.php.")
+
 
 @command(cls=options.SectionedCommand, short_help="Score cluster labels against gold topics.")
 @argument(
@@ -19,7 +24,7 @@ from goldkey.labels import defaults
 @argument("gold", help="A gold file, a table of texts or labelled documents, or a folder of texts.")
 @option(
     "--source",
-    metavar="user|wikipedia|wordnet|names|labels",
+    metavar="|".join(defaults.SOURCES),
     default=defaults.SOURCE,
     help="Where the texts come from. With labels, GOLD is another run.",
 )
@@ -76,10 +81,8 @@ from goldkey.labels import defaults
 )
 @option("--seed", metavar="N", default=defaults.SEED, help="Seed of the shuffles.")
 @options.section("Wikipedia and WordNet")
-@option(
-    "--contact", metavar="EMAIL|URL", help="Identifies you to the wiki; or set GOLDKEY_CONTACT."
-)
-@option("--wiki-url", metavar="URL", help="Any MediaWiki's api.php.")
+@contact
+@wiki_url
 @option("--refresh", is_flag=True, help="Fetch cached pages again.")
 @options.wordnet
 @options.section("Reading")

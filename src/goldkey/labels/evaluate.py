@@ -20,7 +20,7 @@ from goldkey.labels.cluster_labels import ClusterLabels
 from goldkey.labels.defaults import DIRECT, ONE_TO_ONE
 from goldkey.labels.differences import differences_from_best, margins
 from goldkey.labels.explain import explanations
-from goldkey.labels.inputs import LabelledClusters, read_label_set, read_topics
+from goldkey.labels.inputs import GoldInput, LabelledClusters, read_label_set, read_topics
 from goldkey.labels.mapping import UNMATCHED, accuracy
 from goldkey.labels.matching import Matcher
 from goldkey.labels.options import LabelOptions
@@ -42,7 +42,6 @@ _MANY_UNCLEAR = 0.2
 
 # Fitted models share no base class, hence `object`.
 LabelsInput = FilePath | Frame | Mapping[Any, Any] | Iterable[Any] | object
-GoldInput = FilePath | Frame | Mapping[str, Any] | Iterable[str] | object
 
 
 @protects_inputs

@@ -1,11 +1,12 @@
 """The two inputs, read and checked: sets of labels, and topics that each have a reference text."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 from unicodedata import normalize
 
+from goldkey.arguments import Frame
 from goldkey.corpus.language import Language, choose_language
 from goldkey.corpus.tokens import tokens
 from goldkey.errors import InputError, listed, option, quoted
@@ -18,6 +19,8 @@ from goldkey.signature import digest
 from goldkey.sources.reference import ReferenceText
 from goldkey.tables.files import FilePath, is_path, suffix, write_text
 from goldkey.tables.inputs import InputSummary
+
+GoldInput = FilePath | Frame | Mapping[str, Any] | Iterable[str] | object
 
 MOST_CELLS = 100_000_000
 MOST_LABEL_TOKENS = 1000

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 
 from goldkey.clusters.findings import ClusterFit, Clustering, LabelSetFit, ScoredDocument
 from goldkey.clusters.views import tables
+from goldkey.clusters.views.gold import gold_blocks, gold_sentences
 from goldkey.clusters.views.sentences import FAULTS, explanation, verdict
 from goldkey.display.text import input_lines, shortened
 from goldkey.errors import option, quoted
@@ -20,9 +21,11 @@ _WIDTH, _CELL_WIDTH = 100, 26
 
 def clusters_text(result: "ClusterResult", everything: bool = False) -> str:
     runs, marks = result.ranking(), result.marks
+    opening = [*(marks.sentences() if marks else ()), *gold_sentences(result, everything)]
     blocks = [
-        "\n".join(map(printable, [*(marks.sentences() if marks else ()), *verdict(result)])),
+        "\n".join(map(printable, [*opening, *verdict(result)])),
         input_lines(result.inputs),
+        *gold_blocks(result, everything),
         marks.table(None if everything else _ROWS).text(_CELL_WIDTH) if marks else "",
         *_overview(result, everything),
         *(
