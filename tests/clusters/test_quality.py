@@ -138,6 +138,14 @@ def test_tiny_collections(no_model, texts, has_vectors):
     result = evaluate_clusters(texts, clusters, embeddings=vectors, only="quality")
     assert all(c.mixed >= 0 and not c.is_mixed for c in result.clusterings[0].clusters)
     assert "nan" not in result.text()
+    assert has_vectors or evaluate_clusters(["green tea", *texts[1:]], clusters).label_sets
+
+
+@pytest.mark.parametrize("texts", [["tea", "bean"], ["tea"] * 40])
+def test_clusters_that_group_nothing_have_no_quality(texts):
+    vectors = VECTORS[[len(text) for text in texts]]
+    result = evaluate_clusters(texts, np.arange(len(texts)) % 2, embeddings=vectors)
+    assert result.clusterings[0].quality == 0
 
 
 def test_embeddings_from_a_file(tmp_path):
@@ -146,6 +154,8 @@ def test_embeddings_from_a_file(tmp_path):
     assert results[0].clusterings == results[1].clusterings
     with pytest.raises(InputError, match=r"numpy\.save"):
         judged({"topic": SUBJECTS}, embeddings=EXAMPLES / "posts.csv")
+    with pytest.raises(InputError, match="array of numbers"):
+        judged({"topic": SUBJECTS}, embeddings=[[1], [1, 2]])
 
 
 def test_the_default_model_prefers_the_posts_topics(model):

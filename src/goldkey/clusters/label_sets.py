@@ -104,7 +104,8 @@ def made_set(
     def made_from(is_used: Bools) -> LabelTuples:
         is_used = is_used & (partition.numbers != LEFT_OUT)
         options = TermOptions(top or defaults.TOP)
-        found = by_contrast(text.only(is_used), partition.numbers[is_used], options)
+        numbers = partition.numbers[is_used]
+        found = by_contrast(text.only(is_used), numbers, options) if len(numbers) else {}
         return [tuple(found.get(number, ())) for number in range(len(partition.ids))]
 
     if not any(lists := made_from(partition.is_drawn)):

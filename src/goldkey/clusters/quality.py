@@ -11,6 +11,7 @@ from goldkey.clusters.neighbours import Neighbourhood
 from goldkey.clusters.partition import LEFT_OUT, Partition
 
 _CELLS_PER_BLOCK = 2**22
+_ROUNDING = 1e-4  # Copies of one text are this far apart at most.
 _LEAST_LEAD = 0.1
 """On four collections, 93% of larger leads went to the run that agreed better with the truth."""
 
@@ -44,9 +45,9 @@ def _neighbour_agreement(space: Neighbourhood, partition: Partition) -> float:
     """The AMI between the clusters at the two ends of a walk."""
     first, last = (partition.numbers[ends] for ends in space.walks)
     is_placed = (first != LEFT_OUT) & (last != LEFT_OUT)
-    if not is_placed.any():
-        return 0.0
     first, last = first[is_placed], last[is_placed]
+    if not (first == last).any():
+        return 0.0
     _, ami = mutual_information(*map(_counts, (first * len(partition.ids) + last, first, last)))
     return ami
 
@@ -67,6 +68,6 @@ def _silhouette(vectors: Array, partition: Partition) -> float:
         own, size = (np.arange(len(rows)), partition.numbers[rows]), sizes[partition.numbers[rows]]
         inside = distances[own] * size / (size - 1)  # Without its distance of 0 from itself.
         distances[own] = np.inf
-        outside = distances.min(axis=1).clip(min=1e-6)
-        total += float((1 - inside / outside).clip(0, 1).sum())
+        outside = distances.min(axis=1).clip(min=_ROUNDING)
+        total += float((1 - inside.clip(min=_ROUNDING) / outside).clip(0, 1).sum())
     return total / int(sizes.sum())

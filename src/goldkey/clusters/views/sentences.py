@@ -82,6 +82,8 @@ def _labels(result: "ClusterResult", sets: list[LabelSetFit]) -> list[str]:
     if (more := len(sets[0].shared_names) - _SHARED_NAMES) > 0:
         lines[-1] += f" The JSON has {more:,} more under shared_names."
     if not result.scorer:
+        if sets[0].is_held_out:
+            lines.append("goldkey made the labels; on documents that did not make them, few meet.")
         return lines
     lines.append(f"Fit was scored by {result.scorer}; other scorers' figures are not comparable.")
     if result.scorer in _WORD_SCORERS and any(one.has_names for one in sets):
