@@ -204,6 +204,7 @@ def test_names_without_the_semantic_extra_are_judged_by_words_aloud(monkeypatch)
 @pytest.mark.parametrize(
     ("options", "message"),
     [
+        ({"only": "fit", "scorer": "tfidf", "model": "some/model"}, "model= has no use"),
         ({"only": "classes"}, "needs class_column"),
         ({"only": "fit", "reference": POSTS}, "reference= has no use"),
         ({"embeddings": [[1]], "only": "fit"}, "the model that made"),

@@ -257,6 +257,8 @@ def _judge_texts(
     if scorer in EMBEDDING_SCORERS or topics or (options.wants("quality") and given is None):
         embedding, reason = embedding_or_reason(sample, given, language, options, log)
         result = replace(result, why_words_only=reason)
+    elif options.model is not None and not options.wants("quality"):
+        raise InputError(f"{option('model')} has no use without {option('scorer', 'hybrid')}")
     if options.wants("fit"):
         made = prepared_scorer(scorer, embedding, sample, language, options, log)
         sets, scores = with_fit(

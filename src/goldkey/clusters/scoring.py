@@ -18,7 +18,7 @@ from goldkey.labels.scorers.base import Embed, Scorer
 from goldkey.labels.scorers.registry import make_scorer
 from goldkey.labels.scorers.semantic import Hybrid, Semantic
 from goldkey.labels.scorers.tfidf import TfIdf
-from goldkey.tables.files import FilePath, is_path
+from goldkey.tables.files import is_path
 
 # What is left of two unrelated texts has a cosine around 0, and seldom below minus this. Scores
 # are cut off at 0, so without it half of the documents would tie.
@@ -36,10 +36,14 @@ class Embedding:
 
 def given_vectors(sample: Sample, options: ClusterOptions) -> Array | None:
     """The sample's rows of the user's own embeddings."""
-    if options.embeddings is None:
+    if (given := options.embeddings) is None:
         return None
-    every = _load(options.embeddings) if is_path(options.embeddings) else options.embeddings
-    every = np.asarray(every)
+    try:
+        every = np.asarray(np.load(given, mmap_mode="r") if is_path(given) else given)
+    except (OSError, ValueError, EOFError) as error:
+        raise InputError(
+            f"give {option('embeddings')} an array of numbers, or a file that numpy.save wrote"
+        ) from error
     if every.ndim != 2 or len(every) != sample.total or every.dtype.kind not in "fiu":
         raise InputError(
             f"{option('embeddings')} has the shape {every.shape}; "
@@ -49,13 +53,6 @@ def given_vectors(sample: Sample, options: ClusterOptions) -> Array | None:
     if not np.isfinite(vectors).all():
         raise InputError(f"{option('embeddings')} holds NaN or infinity; embed those again")
     return unit(vectors)
-
-
-def _load(path: FilePath) -> Array:
-    try:
-        return np.asarray(np.load(path, mmap_mode="r"))
-    except (OSError, ValueError, EOFError) as error:
-        raise InputError(f"cannot read {path} as an array that numpy.save wrote") from error
 
 
 def wanted_scorer(sets: list[LabelSet], options: ClusterOptions) -> str | Scorer:
