@@ -38,7 +38,8 @@ def comparison():
 
 def two_rankings(first="a", item="i1"):
     columns = {"item": [item, "i2", "i3", "i4"], "truth": [1, 0, 1, 0]}
-    return evaluate_ranking(columns | {first: [9, 7, 5, 1], "b": [1, 2, 3, 4]}, score=[first, "b"])
+    scores = {first: [9, 7, 5, 1], "b": [1, 2, 3, 4]}
+    return evaluate_ranking(columns | scores, score=list(scores), higher_is_better=True)
 
 
 @cache

@@ -18,7 +18,9 @@ READERS = {
     "stop list": lambda path: goldkey.text_overlap("a b", "a b", stoplist=path),
     "marked list": lambda path: goldkey.evaluate_ranking(path),
     "ranked list": lambda path: goldkey.evaluate_ranking(path, ["a b"]),
-    "gold list": lambda path: goldkey.evaluate_ranking(["a b", "c d", "e"], path),
+    "gold list": lambda path: goldkey.evaluate_ranking(
+        ["a b", "c d", "e"], path, unjudged="negative"
+    ),
     "corpus": lambda path: goldkey.find_collocations(path, measure="all"),
     "documents": lambda path: goldkey.describe_clusters(path),
 }

@@ -140,7 +140,8 @@ def test_a_blend_suggests_unjudged_items(opened, rows):
     names = [f"i{n}" for n in range(100)]
     lists = {"item": names, "a": list(range(100)), "b": [n % 7 for n in range(100)]}
     gold = {"item": names[:90], "truth": [int(n > 60 or n % 20 == 0) for n in range(90)]}
-    page = opened(result := evaluate_ranking(lists, gold, score=["a", "b"], blend=True))
+    result = evaluate_ranking(lists, gold, score=["a", "b"], blend=True, unjudged="drop")
+    page = opened(result)
     unjudged = result.blend_table().filter(pl.col("gold").is_null())["item"]
     assert [row[0] for row in rows(page, "suggestions")] == unjudged.to_list()
     assert "10 items that the gold does not judge" in page.inner_text("#items .cut")
