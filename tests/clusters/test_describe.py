@@ -133,8 +133,8 @@ def test_outliers_are_left_out_aloud():
 
 
 @pytest.mark.parametrize("method", ["contrast", "senseclusters"])
-def test_texts_without_a_word(method):
-    assert "found no labels" in describe_clusters(["", "…"], [0, 1], method=method).notes[0]
+def test_texts_of_stop_words_alone(method):
+    assert "found no labels" in describe_clusters(["", "of the"], [0, 1], method=method).notes[0]
 
 
 def test_a_document_topic_matrix_gives_the_clusters():
