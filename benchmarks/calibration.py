@@ -22,7 +22,7 @@ from goldkey.labels.cluster_labels import ClusterLabels
 from goldkey.labels.inputs import read_topics
 from goldkey.labels.matching import Matcher
 from goldkey.labels.options import LabelOptions
-from goldkey.labels.probability import CALIBRATION, Candidates, log_odds
+from goldkey.labels.probability import CALIBRATION, CandidateTopics, log_odds
 from goldkey.labels.scorers.registry import make_scorer
 from goldkey.labels.verdict import Matches, likeliest
 
@@ -43,7 +43,7 @@ class Trial:
     truth: dict[str, str]
     topics: tuple[str, ...]
     scores: np.ndarray
-    candidates: Candidates
+    candidates: CandidateTopics
 
     def true_places(self):
         """Where among its candidates each cluster's true topic is. A row may have none."""
@@ -67,7 +67,7 @@ def label_trials(scorer_name, compares_runs=False, model=None):
             for clustering, truth in judged:
                 labels = {c: ClusterLabels(tuple(x)) for c, x in clustering.labels.items()}
                 scores = matcher.scorer.matrix(list(labels.values()))
-                candidates = Candidates(matcher.evidence(labels, scores))
+                candidates = CandidateTopics(matcher.evidence(labels, scores))
                 topics = tuple(matcher.topics.documents)
                 yield Trial(name, case, kind, clustering, truth, topics, scores, candidates)
 
@@ -91,7 +91,7 @@ def document_trials(uses_embeddings):
             for one, keywords, means in described:
                 found = matcher.evidence(keywords, means)
                 yield Trial(
-                    name, case, kind, one, one.truth, names, found.strength, Candidates(found)
+                    name, case, kind, one, one.truth, names, found.strength, CandidateTopics(found)
                 )
 
 

@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from goldkey.labels.scorers.documents import Vocabulary, text_words
+from goldkey.labels.scorers.documents import TermIds, text_words
 from goldkey.labels.scorers.features import Features, _grouped
 
 PIECES = ["teapot", "Teapots", "cup", "the", "ß", "茶", "1.5", "n't", "<head>", "</head>"]
@@ -26,7 +26,7 @@ def always_in_bulk(monkeypatch):
 
 
 def vocabulary():
-    return Vocabulary(lambda token: None if token == "the" else token)
+    return TermIds(lambda token: None if token == "the" else token)
 
 
 @given(TEXTS)

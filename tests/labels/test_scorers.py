@@ -8,7 +8,9 @@ from support import EXAMPLES
 
 from goldkey import InputError, evaluate_labels
 from goldkey.labels.scorers.semantic import Semantic
+from goldkey.progress import silent
 from goldkey.sources.defaults import MODEL as DEFAULT_MODEL
+from goldkey.sources.embeddings import Embedder
 
 UNSHARED = {0: ["puppy", "kitten", "hamster"], 1: ["guitar", "violin", "drums"]}
 NAMES = ["Music", "Pets"]
@@ -88,6 +90,41 @@ def test_lesk_says_that_it_keeps_its_stop_list():
     result = evaluate_labels([["und"]], {"A": "und"}, scorer="lesk", language="de")
     assert result.matrix.tolist() == [[11]]
     assert "keeps the English stop list" in result.notes[0]
+
+
+GERMAN = {
+    "Uhr": "Die Uhr zeigt mit ihren Zeigern an, wie spät es ist, und sie hängt oft an der Wand.",
+    "Ei": "Das Ei wird von einem Huhn gelegt, und man isst es gern gekocht zum Frühstück.",
+}
+
+
+def test_the_language_is_told_from_the_texts():
+    result = evaluate_labels([["Uhren"], ["und", "das"]], GERMAN)
+    assert result.mapping == {"0": "Uhr", "1": None}
+    assert "|language:de|" in result.signature
+    assert "language de" in result.text()
+
+
+def test_german_labels_never_go_to_the_english_model_unasked(monkeypatch):
+    def refuse(model, progress, language):
+        raise InputError(f"asked for {language.code}")
+
+    monkeypatch.setattr("goldkey.sources.embeddings.Embedder", refuse)
+    with pytest.raises(InputError, match="asked for de"):
+        evaluate_labels([[x] for x in GERMAN.values()], NAMES, source="names", scorer="semantic")
+
+
+def test_another_models_scale_does_not_make_matches_clear(model):
+    """Models such as E5 give every pair of texts a cosine above 0.7."""
+    embedder = Embedder(model, silent)
+
+    def encode(texts):
+        return np.c_[embedder.documents(texts), np.full(len(texts), 2)]
+
+    options = {"source": "names", "scorer": "semantic", "model": SimpleNamespace(encode=encode)}
+    result = evaluate_labels({**UNSHARED, 2: ["invoice", "tax", "refund"]}, NAMES, **options)
+    assert result.matrix.min() > 0.7
+    assert list(result.status.values()) == ["clear", "clear", "unmatched"]
 
 
 @pytest.mark.parametrize("weight", [0, 3])

@@ -13,7 +13,7 @@ from goldkey.clusters.terms import TermOptions, by_contrast
 from goldkey.clusters.tokenised import TokenisedTexts
 from goldkey.labels.evidence import SharedWords, meaning_scale, text_cues, unrelated_lists
 from goldkey.labels.inputs import Topics, check_size
-from goldkey.labels.probability import Candidates, MatchEvidence
+from goldkey.labels.probability import CandidateTopics, MatchEvidence
 from goldkey.labels.scorers.base import Embed, LabelLists
 from goldkey.labels.scorers.tfidf import TfIdf
 from goldkey.labels.verdict import Matches, TopicMapping, likeliest
@@ -79,7 +79,7 @@ class DocumentMatcher:
         """`means` has the mean vector of each cluster's documents."""
         check_size(len(ids), len(self._topics.documents))
         evidence, topics = self.evidence(keywords, means), tuple(self._topics.documents)
-        probabilities = Candidates(evidence).probabilities()
+        probabilities = CandidateTopics(evidence).probabilities()
         mapping = likeliest(probabilities)
         found = Matches(tuple(ids), topics, evidence.strength, mapping, probabilities)
         verdicts = found.verdicts(compares_runs=bool(self._topics.run))

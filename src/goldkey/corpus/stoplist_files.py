@@ -11,6 +11,7 @@ from goldkey.errors import InputError, quoted
 from goldkey.tables.defaults import ENCODING
 from goldkey.tables.files import FilePath, is_path, numbered_lines
 from goldkey.tables.input_file import InputFile
+from goldkey.tables.options import Encoding
 
 StopListSource = FilePath | Iterable[str] | StopList | bool | None
 
@@ -21,7 +22,7 @@ _MODES: dict[str, Literal["and", "or"]] = {"and": "and", "or": "or"}
 
 
 def load_stoplist(
-    source: StopListSource, encoding: str = ENCODING, language: Language = DEFAULT_LANGUAGE
+    source: StopListSource, encoding: Encoding = ENCODING, language: Language = DEFAULT_LANGUAGE
 ) -> StopList:
     """None is the language's list, False or "none" no list; else "english", a file or words."""
     if source is None or source is True:

@@ -3,8 +3,8 @@
 SOURCE = "user"
 SOURCES = (SOURCE, "wikipedia", "wordnet", "names", "labels")
 SCORER = "tfidf"
-SCORERS = (SCORER, "semantic", "hybrid", "lesk", "lesk-classic")
+LESK_SCORERS = ("lesk", "lesk-classic")
+SCORERS = (SCORER, "semantic", "hybrid", *LESK_SCORERS)
 MAPPINGS = MANY_TO_ONE, ONE_TO_ONE, DIRECT = "many-to-one", "automate", "direct"
-LANGUAGE = "en"
 SHUFFLES = 0
 SEED = 0

@@ -3,9 +3,8 @@
 import inspect
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
-from functools import partial
 from pathlib import Path
-from typing import Any, cast
+from typing import Any
 
 import numpy as np
 
@@ -17,7 +16,7 @@ from goldkey.errors import InputError, counted, option
 from goldkey.labels import defaults
 from goldkey.labels.chance import shuffle_test
 from goldkey.labels.cluster_labels import ClusterLabels
-from goldkey.labels.defaults import DIRECT, ONE_TO_ONE
+from goldkey.labels.defaults import DIRECT, LESK_SCORERS, ONE_TO_ONE
 from goldkey.labels.differences import differences_from_best, margins
 from goldkey.labels.explain import explanations
 from goldkey.labels.inputs import GoldInput, LabelledClusters, read_label_set, read_topics
@@ -28,7 +27,6 @@ from goldkey.labels.readers.labels import is_one_label_set
 from goldkey.labels.result import LabelComparison, LabelResult
 from goldkey.labels.scorers.base import Model, Scorer
 from goldkey.labels.scorers.registry import make_scorer
-from goldkey.labels.scorers.tfidf import TfIdf
 from goldkey.progress import Progress, silent
 from goldkey.signature import signature
 from goldkey.stats.curve import Curve
@@ -36,7 +34,6 @@ from goldkey.tables.defaults import ENCODING
 from goldkey.tables.files import FilePath, distinct_names, is_path
 from goldkey.tables.options import Encoding, HasHeader
 
-_LESK_SCORERS = ("lesk", "lesk-classic")
 # The share of clusters without a clear match at which the user is told of a better scorer.
 _MANY_UNCLEAR = 0.2
 
@@ -170,25 +167,22 @@ def _evaluate(sources: Mapping[str, Any], gold: Any, options: LabelOptions) -> L
     # The labels first: their reader recognises a gold file, and so swapped arguments.
     label_sets = [read_label_set(name, source, options) for name, source in sources.items()]
     topics = read_topics(gold, options, label_sets)
-    if options.scorer in _LESK_SCORERS or not isinstance(options.scorer, str):
+    if options.scorer in LESK_SCORERS or not isinstance(options.scorer, str):
         topics = topics.joined()  # These scorers take one text for each topic.
     if options.save_gold:
         topics.save(options.save_gold)
 
-    make = partial(
-        make_scorer,
+    chosen = make_scorer(
+        options.scorer,
         stoplist=options.stoplist,
         language=topics.language,
+        model=options.model,
         encoding=options.encoding,
         progress=options.progress,
         compares_runs=options.compares_runs,
     )
-    chosen = make(options.scorer, model=options.model)
-    words = getattr(chosen.scorer, "word_matcher", None)
-    if not isinstance(words, TfIdf):
-        words = cast(TfIdf, make(TfIdf.name).scorer)
     weight = chosen.scorer.default_weight if options.weight is None else float(options.weight)
-    matcher = Matcher(chosen.scorer, words, weight, topics)
+    matcher = Matcher(chosen.scorer, chosen.words, weight, topics)
     signed = signature(
         "labels",
         **chosen.signature,
@@ -302,7 +296,7 @@ def _advice(result: LabelResult, options: LabelOptions) -> Iterator[str]:
         if options.source == "names" and result.scorer == result.word_matcher.name:
             better = option("scorer", "semantic")
             yield f"{result.name}: words shared with the names give {found}; try {better} or hybrid"
-        elif result.scorer in _LESK_SCORERS:
+        elif result.scorer in LESK_SCORERS:
             better = option("scorer", "tfidf")
             yield f"{result.name}: exact overlap gives {found}; try {better} or hybrid"
     sizes = (len(cluster.descriptive) for cluster in result.labels.values())

@@ -1,7 +1,6 @@
 """Scores put on the scales that the probability was fitted to: shared words, and meaning."""
 
 from collections.abc import Sequence
-from statistics import median
 
 import numpy as np
 
@@ -61,10 +60,10 @@ def meaning_scale(embed: Embed) -> float:
 
 def text_cues(documents: Sequence[Sequence[str]]) -> Terms:
     """How much text a topic has, by which the same score means more or less."""
-    length = median(len(text) for texts in documents for text in texts)
+    length = np.median([len(text) for texts in documents for text in texts])
     return {
         "log text length": np.log1p(min(length, _MOST_CHARACTERS)),
-        "log texts a topic": np.log(min(median(map(len, documents)), _MOST_DOCUMENTS)),
+        "log texts a topic": np.log(min(np.median(list(map(len, documents))), _MOST_DOCUMENTS)),
     }
 
 

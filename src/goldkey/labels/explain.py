@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from goldkey.labels.matrix import MatrixScorer
+from goldkey.labels.matching import MatrixScorer
 from goldkey.labels.scorers.base import Points
 
 if TYPE_CHECKING:

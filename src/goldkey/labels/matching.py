@@ -1,9 +1,8 @@
 """From clusters' labels to their scores against a gold, and to each one's topic."""
 
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from statistics import median_high
 
 import numpy as np
 
@@ -19,15 +18,55 @@ from goldkey.labels.evidence import (
 )
 from goldkey.labels.inputs import Topics
 from goldkey.labels.mapping import UNMATCHED, best_of_each, mapped_cells, one_to_one
-from goldkey.labels.matrix import MatrixScorer
-from goldkey.labels.probability import CLEAR, POSSIBLE, Candidates, MatchEvidence, Probabilities
-from goldkey.labels.scorers.base import Scorer, WordScorer
+from goldkey.labels.probability import (
+    CLEAR,
+    POSSIBLE,
+    CandidateTopics,
+    MatchEvidence,
+    Probabilities,
+)
+from goldkey.labels.scorers.base import LabelLists, Scorer, WordScorer, checked_scores
 from goldkey.labels.scorers.semantic import Hybrid, Semantic
 from goldkey.labels.scorers.tfidf import TfIdf, TfIdfIndex
 from goldkey.labels.verdict import Matches, likeliest
 from goldkey.tables.names import fold_name
 
+_CELLS_PER_BLOCK = 2**22
+
 Clusters = Mapping[str, ClusterLabels]
+
+
+class MatrixScorer:
+    """A scorer, prepared for the topics. A topic of many documents scores their mean."""
+
+    def __init__(self, scorer: Scorer, documents: Sequence[Sequence[str]], weight: float) -> None:
+        self.scorer, self.weight = scorer, weight
+        self.score = scorer.against([text for texts in documents for text in texts])
+        self._sizes = np.array([len(texts) for texts in documents])
+
+    def matrix(self, clusters: Sequence[ClusterLabels]) -> Floats:
+        """The descriptive labels' scores, plus `weight` times the discriminating labels'."""
+        descriptive = self.scores([cluster.descriptive for cluster in clusters])
+        if not self.weight:
+            return descriptive.view()
+        matrix = self.weight * self.scores([cluster.discriminating or () for cluster in clusters])
+        matrix += descriptive
+        return matrix
+
+    def scores(self, lists: LabelLists) -> Floats:
+        if self._sizes.max() == 1:
+            return self._by_document(lists)
+        starts = self._sizes.cumsum() - self._sizes
+        step = max(_CELLS_PER_BLOCK // int(self._sizes.sum()), 1)
+        sums = [
+            np.add.reduceat(self._by_document(lists[start : start + step]), starts, axis=1)
+            for start in range(0, len(lists), step)
+        ]
+        means: Floats = np.vstack(sums) / self._sizes
+        return means
+
+    def _by_document(self, lists: LabelLists) -> Floats:
+        return checked_scores(self.score, lists, self._sizes.sum())
 
 
 class Matcher:
@@ -58,7 +97,7 @@ class Matcher:
     def match(self, clusters: Clusters) -> Matches:
         matrix = self.scorer.matrix(list(clusters.values()))
         matrix.flags.writeable = False
-        probabilities = Candidates(self.evidence(clusters, matrix)).probabilities()
+        probabilities = CandidateTopics(self.evidence(clusters, matrix)).probabilities()
         preferences = matrix
         if getattr(self.scorer.scorer, "scores_unrelated_texts", False):
             floor = np.quantile(_unrelated_scores(self.scorer, clusters), 0.95)
@@ -117,7 +156,7 @@ class Matcher:
 
 def _unrelated_scores(scorer: MatrixScorer, clusters: Clusters) -> Floats:
     """What lists as long as these clusters' score, if they are on other subjects."""
-    size = max(median_high(len(cluster.descriptive) for cluster in clusters.values()), 1)
+    size = max(round(np.median([len(x.descriptive) for x in clusters.values()])), 1)
     return scorer.matrix([ClusterLabels(tuple(x), tuple(x)) for x in unrelated_lists(size)])
 
 

@@ -12,8 +12,8 @@ from goldkey.display.result import Result
 from goldkey.display.table import DisplayTable, Number
 from goldkey.display.text import input_lines, number
 from goldkey.errors import InputError, option, quoted
-from goldkey.labels.scorers.documents import Vocabulary, text_words
-from goldkey.labels.scorers.shared_runs import GAP, shared_phrases
+from goldkey.labels.scorers.documents import GAP, TermIds, text_words
+from goldkey.labels.scorers.shared_runs import shared_phrases
 from goldkey.signature import signature
 from goldkey.tables.defaults import ENCODING
 from goldkey.tables.files import names_file
@@ -89,7 +89,7 @@ def text_overlap(
     """
     stop = load_stoplist(stoplist, encoding)
     split, drops = (classic_tokens, stop.drops_classic) if classic else (text_words, stop.drops)
-    vocabulary = Vocabulary(lambda word: None if drops(word) else word)
+    vocabulary = TermIds(lambda word: None if drops(word) else word)
     first, second = (vocabulary.pack([split(_text_of(given, encoding))]).terms for given in (a, b))
     phrases, sizes = shared_phrases(first, second, list(vocabulary.terms))
     m, n = int((first != GAP).sum()), int((second != GAP).sum())

@@ -67,7 +67,7 @@ class Probabilities:
     is_one_to_one: bool
 
 
-class Candidates:
+class CandidateTopics:
     """Each cluster's strongest topics, best first, and the terms that the model weighs."""
 
     def __init__(self, evidence: MatchEvidence) -> None:

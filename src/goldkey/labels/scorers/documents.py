@@ -3,49 +3,27 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import accumulate, chain
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from goldkey.arrays import Array, Ints
 from goldkey.corpus.token_ids import BORDER
 from goldkey.corpus.tokens import split_at_heads, tokens
-from goldkey.labels.scorers.shared_runs import GAP
 
 if TYPE_CHECKING:
     import polars as pl
+
+GAP = -1
+"""A term id that matches nothing, and that no phrase crosses."""
 
 MOST_TERMS = 2**31
 """Keys pack two ids as `first * MOST_TERMS + second`."""
 
 _WORTH_BULK_CHARACTERS = 3_000_000  # Below this, loading Polars costs more than it saves.
 
-_TEXTS_AT_A_TIME = 1000
-
 Words = Sequence[str | None]
 """Tokens, with None for a gap that no phrase crosses."""
-
-BulkTokens = tuple[list[Array], "pl.Series"]
-"""Blocks of token ids, with a BORDER after each text; and the words by id."""
-
-
-class TextColumn(Sequence[str]):
-    """Texts for a scorer, without a second copy of them all as Python strings."""
-
-    def __init__(self, texts: "pl.Series") -> None:
-        self.column = texts
-        self.tokens: BulkTokens | None = None
-        """Left by a step that has split the texts already. The first scorer uses them up."""
-
-    def __len__(self) -> int:
-        return len(self.column)
-
-    def __getitem__(self, place: Any) -> Any:
-        return self.column[place].to_list() if isinstance(place, slice) else self.column[place]
-
-    def __iter__(self) -> Iterator[str]:
-        for start in range(0, len(self), _TEXTS_AT_A_TIME):
-            yield from self[start : start + _TEXTS_AT_A_TIME]
 
 
 def text_words(text: str) -> Words:
@@ -67,7 +45,7 @@ class PackedTexts:
         return starts, self.terms[starts] * MOST_TERMS + self.terms[starts + 1]
 
 
-class Vocabulary:
+class TermIds:
     """An id for each term, given as the term is first met."""
 
     _DROPPED = -2
@@ -115,14 +93,12 @@ class Vocabulary:
         return [known.setdefault(term, len(known)) if term else self._DROPPED for term in terms]
 
 
-def _bulk_tokens(texts: Sequence[str]) -> BulkTokens:
+def _bulk_tokens(texts: Sequence[str]) -> tuple[list[Array], "pl.Series"]:
+    """Blocks of token ids, with a BORDER after each text; and the words by id."""
     from goldkey.corpus.blocks import TokenReader
     from goldkey.corpus.readers.text import Texts
     from goldkey.corpus.words import TokenRules
 
-    if isinstance(texts, TextColumn) and (found := texts.tokens):
-        texts.tokens = None
-        return found
     reader = TokenReader(TokenRules(split_words=True, cross_punctuation=True))
     blocks = [block.words for block in reader.blocks([Texts(map(_one_line, texts))])]
     return blocks, reader.words()

@@ -7,8 +7,7 @@ from typing import NamedTuple, TypeVar
 import numpy as np
 
 from goldkey.arrays import Array, Bools, Ints, distinct, look_up, ranges, starts_run
-from goldkey.labels.scorers.documents import MOST_TERMS, PackedTexts, Vocabulary
-from goldkey.labels.scorers.shared_runs import GAP
+from goldkey.labels.scorers.documents import GAP, MOST_TERMS, PackedTexts, TermIds
 from goldkey.threads import ordered_map
 
 PREFIX_LETTERS = 4  # Chosen with the scorer, on the BBC, newsgroup and w500 benchmarks.
@@ -22,7 +21,7 @@ _Groups = tuple[Ints, Array, Array]
 """Keys in ascending order, how often each occurs, and their places by key."""
 
 
-class Counts(NamedTuple):
+class FeatureCounts(NamedTuple):
     """An entry for each feature of each document, by feature and then by document."""
 
     features: Ints
@@ -47,39 +46,41 @@ class FeatureIndex:
         self._owners = documents.owners.astype(np.int32, copy=False)
         self._openings = self._owners.searchsorted(np.arange(documents.count, dtype=np.int32))
 
-    def counts(self, keys: Ints) -> Counts:
+    def counts(self, keys: Ints) -> FeatureCounts:
         """Of these features only. One that no document has gets no entry."""
         numbers, found = look_up(self.keys, keys)
         starts = self._starts[numbers[found]]
         sizes = self._starts[numbers[found] + 1] - starts
         return self._counted(found.nonzero()[0].repeat(sizes), self._places[ranges(starts, sizes)])
 
-    def all_counts(self) -> Counts:
+    def all_counts(self) -> FeatureCounts:
         return self._counts_between(0, len(self.keys))
 
-    def by_block(self, work: Callable[[Counts], T]) -> Iterator[T]:
+    def by_block(self, work: Callable[[FeatureCounts], T]) -> Iterator[T]:
         """`work` on `all_counts` in parts. A feature's entries are never parted."""
         cuts = np.arange(0, len(self._places), _PLACES_PER_BLOCK, dtype=self._starts.dtype)
         firsts = self._starts.searchsorted(cuts)
         blocks = list(pairwise(distinct(np.append(firsts, len(self.keys))).tolist()))
         return _in_threads(lambda block: work(self._counts_between(*block)), blocks)
 
-    def _counts_between(self, low: int, high: int) -> Counts:
+    def _counts_between(self, low: int, high: int) -> FeatureCounts:
         features = np.arange(low, high).repeat(np.diff(self._starts[low : high + 1]))
         return self._counted(features, self._places[self._starts[low] : self._starts[high]])
 
-    def _counted(self, features: Ints, places: Array) -> Counts:
+    def _counted(self, features: Ints, places: Array) -> FeatureCounts:
         owners: Array = self._owners.take(places)
         first = (starts_run(features) | starts_run(owners)).nonzero()[0]
         owners = owners[first].astype(np.int64)
         counts = np.diff(first, append=len(places))
-        return Counts(features[first], owners, counts, places[first] - self._openings[owners])
+        return FeatureCounts(
+            features[first], owners, counts, places[first] - self._openings[owners]
+        )
 
 
 class Features:
     """One key space: beginnings are the lowest keys, then come stems, and from 0 up their pairs."""
 
-    def __init__(self, vocabulary: Vocabulary) -> None:
+    def __init__(self, vocabulary: TermIds) -> None:
         self._terms = vocabulary.terms
         self._prefixes: dict[str, int] = {}
         self._prefix_of = np.empty(0, np.int32)

@@ -11,14 +11,15 @@ from goldkey.arrays import Array, Ints, distinct, look_up, ranges, runs, starts_
 from goldkey.corpus.tokens import classic_spans, classic_tokens
 from goldkey.labels.scorers.base import Points, Score, WordScorer
 from goldkey.labels.scorers.documents import (
+    GAP,
     MOST_TERMS,
     PackedTexts,
-    Vocabulary,
+    TermIds,
     Words,
     row_blocks,
     text_words,
 )
-from goldkey.labels.scorers.shared_runs import GAP, shared_runs
+from goldkey.labels.scorers.shared_runs import shared_runs
 
 _MATCHES_PER_BATCH = 20_000
 
@@ -31,7 +32,7 @@ class Lesk(WordScorer):
         return text_words(text)
 
     def against(self, texts: Sequence[str]) -> Score:
-        vocabulary = Vocabulary(self.term_of)
+        vocabulary = TermIds(self.term_of)
         index = _PhraseIndex(vocabulary.pack(map(self.text_words, texts)))
         return lambda lists: index.raw_lesk(vocabulary.pack(map(self.label_words, lists)))
 
@@ -39,7 +40,7 @@ class Lesk(WordScorer):
         self, documents: Sequence[Sequence[str]], cells: Sequence[tuple[Sequence[str], int]]
     ) -> list[list[Points]]:
         """All the cells are searched as one pair of sequences, each with its own alphabet."""
-        vocabulary = Vocabulary(self.term_of)
+        vocabulary = TermIds(self.term_of)
 
         @cache
         def terms_of_labels(labels: tuple[str, ...]) -> Ints:

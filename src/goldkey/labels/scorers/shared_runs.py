@@ -7,9 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from goldkey.arrays import Ints, starts_run
-
-GAP = -1
-"""A token id that matches nothing, and that no run crosses."""
+from goldkey.labels.scorers.documents import GAP
 
 
 class Runs(NamedTuple):

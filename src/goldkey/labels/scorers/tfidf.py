@@ -11,10 +11,9 @@ import numpy as np
 from goldkey.arrays import Array, Bools, Floats, Ints, ranges, runs
 from goldkey.corpus.language import choose_language
 from goldkey.corpus.stoplist import StopList
-from goldkey.labels import defaults
 from goldkey.labels.scorers.base import LabelLists, Points, WordScorer
-from goldkey.labels.scorers.documents import PackedTexts, Vocabulary, Words, row_blocks
-from goldkey.labels.scorers.features import PREFIX_LETTERS, Counts, Features, are_stems
+from goldkey.labels.scorers.documents import PackedTexts, TermIds, Words, row_blocks
+from goldkey.labels.scorers.features import PREFIX_LETTERS, FeatureCounts, Features, are_stems
 
 _OPENING_WORDS = 10  # Chosen with the scorer, on the BBC, newsgroup and w500 benchmarks.
 _KINDS: dict[str, Literal["word", "pair", "beginning"]] = {
@@ -33,7 +32,7 @@ class TfIdf(WordScorer):
     name = "tfidf"
     default_weight = 0.0
 
-    def __init__(self, stoplist: StopList, language: str = defaults.LANGUAGE) -> None:
+    def __init__(self, stoplist: StopList, language: str) -> None:
         super().__init__(stoplist)
         self.language = language
         self._rules = choose_language(language)
@@ -51,7 +50,7 @@ class TfIdf(WordScorer):
     def _split_label(self, label: str) -> tuple[tuple[str, ...], ...]:
         return super()._split_label(self._rules.lower_i(label))
 
-    def pack_texts(self, vocabulary: Vocabulary, texts: Sequence[str]) -> PackedTexts:
+    def pack_texts(self, vocabulary: TermIds, texts: Sequence[str]) -> PackedTexts:
         rules = self._rules
         return vocabulary.pack_texts([*map(rules.lower_i, texts)] if rules.has_dotless_i else texts)
 
@@ -185,11 +184,11 @@ class TfIdfIndex:
 
     def __init__(self, scorer: TfIdf, texts: Sequence[str]) -> None:
         self._scorer = scorer
-        self._vocabulary = Vocabulary(scorer.term_of)
+        self._vocabulary = TermIds(scorer.term_of)
         self.features = Features(self._vocabulary)
         self._index = self.features.index(scorer.pack_texts(self._vocabulary, texts))
 
-        def squared_weights(block: Counts) -> tuple[Ints, Floats]:
+        def squared_weights(block: FeatureCounts) -> tuple[Ints, Floats]:
             _, holders = runs(block.features)
             idf = _idf(holders, len(texts)).repeat(holders)
             return block.owners, _weighted(block, idf, scorer.weights_in_text) ** 2
@@ -231,7 +230,7 @@ def _idf(holders: Ints, texts: int) -> Floats:
     return idf
 
 
-def _weighted(found: Counts, idf: Floats, by_place: Callable[[Ints], Floats]) -> Floats:
+def _weighted(found: FeatureCounts, idf: Floats, by_place: Callable[[Ints], Floats]) -> Floats:
     weights: Floats = (1 + np.log(found.counts)) * idf * by_place(found.first_places)
     return weights
 
