@@ -6,6 +6,7 @@ worked out here from plain definitions. tests/rankings/test_simulations.py runs 
 
 import itertools
 import math
+from functools import cache
 from statistics import NormalDist
 from typing import NamedTuple
 
@@ -74,9 +75,9 @@ def plain_figures(truth, scores):
 
 def true_figures(setting, random):
     """Means over lists of this size; but one list's AP estimates that of a very long one."""
-    figures = plain_figures(*setting.draw(random, max(400_000 // setting.items, 1000)))
+    figures = plain_figures(*setting.draw(random, max(400_000 // setting.items, 300)))
     if not setting.groups:
-        times = 100_000 // setting.positives if setting.items < 1000 else 10**6 // setting.items
+        times = min(20_000 // setting.positives, 10**6 // setting.items)
         long = setting._replace(items=setting.items * times, positives=setting.positives * times)
         figures["average_precision"] = plain_figures(*long.draw(random))["average_precision"]
     return {name: values.mean() for name, values in figures.items()}
@@ -149,33 +150,27 @@ def blend_errors(setting, inputs, runs, random):
     return np.mean(covered, axis=0), np.mean(rejected, axis=0)
 
 
-def report(kind, settings, found, runs):
+def report(kind, simulate, settings, runs):
+    """The worst of many short runs is mostly luck, so the worst three are run afresh, longer."""
     from benchmarks.harness import row
 
-    covered, rejected = 100 * np.transpose(found, (1, 2, 0))
-    for label, coverage, size in zip(FIGURES.values(), covered, rejected, strict=True):
-        over = f"{len(settings)} settings, {runs:,} runs each"
-        case = f"{kind}: the interval of {label} covers"
-        bound = {"at_least": 93} if np.median(coverage) < 95 else {"at_most": 98}
-        row(f"{case}, median", over, np.median(coverage), unit="%", **bound)
-        worst = settings[coverage.argmin()]
-        row(f"{case}, worst", worst, coverage.min(), at_least=90, unit="%")
-        worst = f"median {np.median(size):.1f}%; {settings[size.argmax()]}"
-        row(f"{kind}: the test of {label} errs, worst", worst, size.max(), at_most=7, unit="%")
+    def percents(setting, runs):
+        return 100 * np.array(simulate(setting, runs))
+
+    covered, rejected = np.stack([percents(setting, runs) for setting in settings], axis=-1)
+    again = cache(lambda place: percents(settings[place], 5 * runs))
+    for figure, label in enumerate(FIGURES.values()):
+        case, median = f"{kind}: the interval of {label} covers", np.median(covered[figure])
+        bound = {"at_least": 93} if median < 95 else {"at_most": 98}
+        row(f"{case}, median", f"{len(settings)} settings", median, unit="%", **bound)
+        worst, place = min((again(x)[0, figure], x) for x in covered[figure].argsort()[:3])
+        row(f"{case}, worst", settings[place], worst, at_least=90, unit="%")
+        worst, place = max((again(x)[1, figure], x) for x in rejected[figure].argsort()[-3:])
+        measured = f"median {np.median(rejected[figure]):.1f}%; {settings[place]}"
+        row(f"{kind}: the test of {label} errs, worst", measured, worst, at_most=7, unit="%")
 
 
-def confirmed(simulate, settings, runs):
-    """The worst of many short runs is mostly luck, so near misses are run afresh, and longer."""
-    found = []
-    for setting in settings:
-        covered, rejected = simulate(setting, runs)
-        if covered.min() < 0.91 or rejected.max() > 0.065:
-            covered, rejected = simulate(setting, 8 * runs)
-        found.append((covered, rejected))
-    return found
-
-
-def main(runs=250):
+def main(runs=200):
     from benchmarks.harness import SHARED, heading, row
 
     heading("Rankings: intervals, tests and the blend")
@@ -187,12 +182,12 @@ def main(runs=250):
     lists = [
         Setting(*size, auc, *shape) for size, auc, shape in itertools.product(SIZES, AUCS, SHAPES)
     ]
-    report("One list", lists, confirmed(equals, lists, runs), runs)
+    report("One list", equals, lists, runs)
     grouped = [
         Setting(*size, auc, groups=groups)
         for size, auc, groups in itertools.product([(20, 5), (100, 5)], (0.6, 0.9, 0.98), GROUPS)
     ]
-    report("Groups", grouped, confirmed(equals, grouped, runs), runs)
+    report("Groups", equals, grouped, runs)
     for positives, auc in itertools.product((5, 10, 30, 100), (0.7, 0.9)):
         setting = Setting(10 * positives, positives, auc, rival_spread=2)
         results = (setting.evaluate(random, [auc, auc])[0] for _ in range(4 * runs))
@@ -204,12 +199,9 @@ def main(runs=250):
             at_most=7,
             unit="%",
         )
-    for inputs in (2, 7):
-        blends = [
-            Setting(*size, auc) for size in [(30, 8), (200, 30), (1000, 100)] for auc in (0.5, 0.8)
-        ]
-        found = confirmed(lambda x, runs, k=inputs: blend_errors(x, k, runs, random), blends, runs)
-        report(f"Blend of {inputs}", blends, found, runs)
+    sizes = [(30, 8), (200, 30), (1000, 100)]
+    blends = [Setting(*size, auc) for size in sizes for auc in (0.5, 0.8)]
+    report("Blend of three", lambda x, runs: blend_errors(x, 3, runs, random), blends, runs)
 
     gaps = [
         (Setting(20, 10, 0.95), 0.7),

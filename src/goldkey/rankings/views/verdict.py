@@ -226,6 +226,9 @@ def summary_lines(result: RankingResult) -> list[str]:
         f"{items}, {about}{best.positives:,} of them positive: chance gives "
         f"an average precision (AP) of {figure_text(best.chance_average_precision)}"
     ]
+    if groups and any(ranking.unlisted for ranking in result.rankings):
+        # Shuffling the union of several short lists is no baseline for any one of them.
+        lines = [f"{items}, {best.positives:,} of them positive"]
     if best.positives == best.items:
         lines = [f"{items}, all of them positive: without negatives there is no AUC"]
     if best.missing_gold:
