@@ -249,10 +249,12 @@ def test_a_tables_own_labels_and_ids_are_handed_on():
             "post": ["green tea", "a cup", "dark rye", "a loaf"],
         }
     )
-    keywords, names = evaluate_clusters(frame, only="fit", scorer="tfidf").label_sets
+    result = evaluate_clusters(frame, only="fit", scorer="tfidf")
+    keywords, names = result.label_sets
     assert (keywords.clusters[0].labels, keywords.is_from_documents) == (("tea", "cup"), True)
     assert (names.clusters[0].labels, names.is_from_documents) == (("Tea, hot and iced",), False)
     assert {document.id for document in keywords.clusters[0].worst_members} <= {"p1", "p2"}
     assert keywords.clusters[0].worst_members
+    assert "first: '0', ['Tea, hot and iced']" in str(result.inputs[-1])
     authors = frame.drop("topic_name").with_columns(keywords=pl.col("post"))
     assert evaluate_clusters(authors, only="fit").label_sets[0].name == "describe"

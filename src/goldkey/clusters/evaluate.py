@@ -384,7 +384,7 @@ def _given_sets(
             header=_by_file(options.header),
         )
         log.notes += read.notes
-        log.inputs += [read.summary] if source.is_input else []
+        log.inputs.append(read.summary)
         is_own = source.is_from_documents or read.summary.format == "matrix"
         is_own = is_own or isinstance(source.labels, Description)
         sets.append(given_set(source.name, read.clusters, partition, is_own, log.notes))
