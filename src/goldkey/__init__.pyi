@@ -11,6 +11,8 @@ from .clusters.findings import LabelSetFit as LabelSetFit
 from .clusters.findings import LabelSetTest as LabelSetTest
 from .clusters.findings import ScoredDocument as ScoredDocument
 from .clusters.gold import GoldMatch as GoldMatch
+from .clusters.marks import ClusterMarks as ClusterMarks
+from .clusters.marks import NameMarks as NameMarks
 from .clusters.result import ClusterResult as ClusterResult
 from .collocations.contexts import Contexts as Contexts
 from .collocations.contexts import find_contexts as find_contexts
@@ -39,6 +41,7 @@ from .labels.verdict import Pair as Pair
 from .progress import Progress as Progress
 from .rankings.blend import Blend as Blend
 from .rankings.comparisons import Comparison as Comparison
+from .rankings.estimates import Estimate as Estimate
 from .rankings.evaluate import evaluate_ranking as evaluate_ranking
 from .rankings.metrics import Cut as Cut
 from .rankings.result import GroupFigures as GroupFigures
@@ -48,5 +51,8 @@ from .rankings.result import Stratum as Stratum
 from .rankings.roc import RocCurve as RocCurve
 from .rankings.roc import roc_auc as roc_auc
 from .rankings.roc import roc_curve as roc_curve
+from .samples.sample import SampleSheet as SampleSheet
+from .samples.sample import draw_sample as draw_sample
+from .sheets.agreement import Agreement as Agreement
 from .tables.inputs import InputSummary as InputSummary
 from .version import __version__ as __version__

@@ -27,6 +27,7 @@ _CELLS, _FEWEST_GROUPS = 250_000, 50
 """Up to 500 marks are left out one at a time. More go in random groups, which bounds the cost."""
 _REVERSED = 16
 """So many of the marks that stand for most items are each tried with the opposite value."""
+_DECIMALS = 9  # Lest rounding errors put one of two equal rankings ahead.
 _FEWEST_POSITIVES = 5
 """With fewer marked, a jackknife's error is too rough to test by."""
 
@@ -134,7 +135,7 @@ class SampleStudy:
         steps, rows = self._steps(name, self._whole)
         found = Measured({}, {}, {})
         for column in options.columns:
-            value, changes = column.values(steps).item(), jackknives.get(column)
+            value, changes = round(column.values(steps).item(), _DECIMALS), jackknives.get(column)
             if column.metric.is_headline:
                 found.intervals[column] = None
             if math.isnan(value):

@@ -56,9 +56,7 @@ class MarkedList:
         """The marked hits, and the top's other items at the rate of their stand-ins."""
         own, stand_ins, truth = weights
         part = self.part_in_top(n)
-        near = (
-            part + _NEXT_TO_NONE / self.through**2.0
-        )  # If the top has no stand-in, the nearest serve.
+        near = part + (_TINY / self.through) ** 2  # If the top has no mark, the nearest serve.
         rate = np.einsum("i,ij,ij->j", near, stand_ins, truth) / (near @ stand_ins + 1e-300)
         return np.asarray(part @ (own * truth) + (min(n, self.length) - part @ own) * rate)
 

@@ -107,8 +107,10 @@ def draw_sample(
 
     if labels is None:
         union, read = read_lists(ranked, ListOptions(**reading))
-        if union.items.is_empty() or union.group_ids is not None:
-            raise InputError(f"a sample needs one list of items; name them with {option('item')}")
+        if union.group_ids is not None:
+            raise InputError(f"{union.name} has a list for each group, and a sample needs one list")
+        if union.items.is_empty():
+            raise InputError(f"a sample needs items; name their column with {option('item')}")
         for name in read.rising:
             raise ask_direction(name, "is sorted by rising score")
         weights = rank_weights([ranking.scores for ranking in union.rankings])
