@@ -32,9 +32,15 @@ def test_a_result_keeps_off_its_inputs(write, tmp_path, monkeypatch):
 def test_every_function_keeps_off_its_inputs(write):
     documents = write("docs.csv", "cluster,text\n" + "0,green tea\n1,roast beans\n" * 3)
     ranked = write("ranked.csv", "item,score\ntea,2\npie,1\n")
+    labels = write("labels.csv", LABELS)
     found = goldkey.find_collocations(documents)
     for save, path in [
         (found.export, documents),
+        (goldkey.describe_clusters(documents).export, documents),
+        (
+            lambda path: goldkey.evaluate_clusters(documents, labels=labels, save_documents=path),
+            labels,
+        ),
         (goldkey.evaluate_ranking(found, ["green tea"]).export, documents),
         (goldkey.evaluate_ranking(ranked, ["tea"]).export, ranked),
     ]:
