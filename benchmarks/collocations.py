@@ -63,7 +63,7 @@ def ours(corpus, *options):
 def bigrams(name):
     corpus = inputs.dictionary(name)
     cost, nltk = ours(corpus), process(python(CLAUSES + NLTK, corpus, "Bigram", 2))
-    faster(f"Bigrams, {name}", cost.seconds, "NLTK", nltk.seconds, 8)
+    faster(f"Bigrams, {name}", cost.seconds, "NLTK", nltk.seconds, 12)
     return cost, nltk
 
 

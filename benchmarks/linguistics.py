@@ -7,6 +7,7 @@ from benchmarks.harness import (
     GOLDKEY,
     SCRATCH,
     SHARED,
+    duration,
     faster,
     heading,
     process,
@@ -83,6 +84,43 @@ def terms():
             row(name, others, percent["keyness"], at_least=round(100 * least), unit="%")
 
 
+def french_terms():
+    """With no language option, and each domain as the other's reference."""
+    found = SCRATCH / "terms.tsv"
+    for domain, other, least in [("wind", "corp", 15), ("corp", "wind", 13)]:
+        texts, reference = (SHARED / f"acter/fr-{name}.txt" for name in (domain, other))
+        options = ["--ngram", "1-4", "--reference", reference, "-o", found]
+        process([*GOLDKEY, "collocations", texts, *options])
+        gold = SHARED / f"acter/fr-{domain}-terms.tsv"
+        judged = process([*GOLDKEY, "roc", found, "--gold", gold, "--missing", "count", "--json"])
+        percent = 100 * json.loads(judged.output)["rankings"][0]["average_precision"]
+        name = f"ACTER {domain}, French: average precision of `keyness`"
+        row(name, "No tagger", percent, at_least=least, unit="%")
+
+
+@kept(".txt")
+def acter_texts(path, language):
+    """ACTER's two domains over and over, to 30 MB."""
+    names = {"en": ["corp/*", "wind/*"], "fr": ["fr-*.txt"]}[language]
+    text = b"".join(f.read_bytes() for name in names for f in sorted(SHARED.glob(f"acter/{name}")))
+    path.write_bytes(text * (30 * 10**6 // len(text)))
+
+
+def french_speed():
+    files = [acter_texts("fr"), acter_texts("en")]
+    costs = processes(*([*GOLDKEY, "collocations", f, "-o", SCRATCH / "out.tsv"] for f in files))
+    french, english = (c.seconds / f.stat().st_size for c, f in zip(costs, files, strict=True))
+    measured = "; English ".join(duration(cost.seconds) for cost in costs)
+    row("French bigrams, 30 MB: cost of a byte", measured, french / english, at_most=1.2)
+
+
+def wide_pattern():
+    options = ["--pattern", "ADJ NOUN ADP NOUN", "--window", 20, "-o", SCRATCH / "out.tsv"]
+    cost = process([*GOLDKEY, "collocations", treebank(15), *options])
+    case = "A four-word pattern in a window of 20, 200,000 words"
+    row(case, f"{cost.megabytes:.0f} MB", cost.seconds, at_most=3, unit=" s")
+
+
 def dependency_pairs(megabytes=500):
     corpus, found = treebank(megabytes), SCRATCH / "pairs.tsv"
     command = [*GOLDKEY, "collocations", corpus, "--lemma", "--relation", "obj", "-o", found]
@@ -97,4 +135,7 @@ def dependency_pairs(megabytes=500):
 def main():
     heading("Terms and treebanks")
     terms()
+    french_terms()
+    french_speed()
+    wide_pattern()
     dependency_pairs()

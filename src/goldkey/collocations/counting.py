@@ -153,7 +153,8 @@ def _overlapping(
     for more in _with_ending(blocks, lookahead, reach):
         held = list(map(np.append, held, more))
         while (starts := min(len(held[0]) - reach, step)) > 0:
-            yield Tokens(TokenBlock(*(column[: starts + reach] for column in held)), starts, reader)
+            words, tags, forms = (column[: starts + reach] for column in held)
+            yield Tokens(TokenBlock(words, tags, forms), starts, reader)
             held = [column[starts:] for column in held]
 
 

@@ -11,7 +11,7 @@ _KEY_BYTES = 8 * _KEY_WORDS
 PADDING = bytes(_KEY_BYTES)
 """Follows a text, so that no key is read from beyond it."""
 
-_SLOT_BITS = 19
+_LEAST_BITS, _MOST_BITS, _SLOTS_A_CHUNK = 16, 19, 8
 _MIXER = np.uint64(0x9E3779B97F4A7C15)
 _END_TO_NUL = bytes.maketrans(b"\n", b"\0")
 
@@ -22,8 +22,7 @@ class Chunks:
     def __init__(self, text: bytearray, starts: Array) -> None:
         self._text, self._starts = text, starts
         self.keys, self.too_long = _keys(text, starts)
-        hashes = ((self.keys[2] * _MIXER + self.keys[1]) * _MIXER + self.keys[0]) * _MIXER
-        self.slots = (hashes >> np.uint64(64 - _SLOT_BITS)).view(np.int64)
+        self.hashes = _hashes(self.keys)
 
     def spelled(self, places: Array) -> bytes:
         """These chunks and then the ones that are too long for a key, each ended by a NUL."""
@@ -38,11 +37,14 @@ class ChunkCache:
     """A hash table from chunks to integers, in which a newcomer replaces a slot's occupant."""
 
     def __init__(self) -> None:
-        self._slots = np.zeros((2**_SLOT_BITS, _KEY_WORDS + 1), "<u8")  # A key, then its value.
+        self._slots = np.zeros((2**_LEAST_BITS, _KEY_WORDS + 1), "<u8")  # A key, then its value.
+        self._stored = 0
 
     def values(self, chunks: Chunks, compute: Callable[[bytes], Array]) -> Array:
         """Each chunk's value. `compute` gives those of the unknown chunks, as `spelled`."""
-        keys, slots = chunks.keys, chunks.slots
+        if _SLOTS_A_CHUNK * self._stored > len(self._slots) < 2**_MOST_BITS:
+            self._grow()
+        keys, slots = chunks.keys, self._slots_of(chunks.hashes)
         entries = self._slots.take(slots, axis=0)
         values: Array = entries[:, -1].astype(np.int32)
         missed = np.flatnonzero(_differ(entries.T, keys))
@@ -53,7 +55,19 @@ class ChunkCache:
             values[missed] = values[stand_ins]
             self._slots[slots[asked]] = np.vstack([keys[:, asked], values[asked].astype("<u8")]).T
             self._slots[0] = 0  # Kept for the key 0, so that a long chunk is never missed too.
+            self._stored += len(asked)
         return values
+
+    def _slots_of(self, hashes: Array) -> Array:
+        slots: Array = (hashes >> np.uint64(65 - len(self._slots).bit_length())).view(np.int64)
+        return slots
+
+    def _grow(self) -> None:
+        entries = self._slots[self._slots[:, 0] != 0]
+        bits = min(len(self._slots).bit_length() + 2, _MOST_BITS)
+        self._slots = np.zeros((2**bits, _KEY_WORDS + 1), "<u8")
+        self._slots[self._slots_of(_hashes(entries.T))] = entries
+        self._slots[0] = 0
 
     def _stand_ins(self, missed: Array, keys: Array, slots: Array) -> Array:
         """For each missed chunk, an equal one or itself: a new word often recurs in its block."""
@@ -74,6 +88,11 @@ def _keys(text: bytearray, starts: Array) -> tuple[Array, Array]:
         longer = longer[goes_on]
     keys[:, longer] = 0
     return keys, longer
+
+
+def _hashes(keys: Array) -> Array:
+    hashes: Array = ((keys[2] * _MIXER + keys[1]) * _MIXER + keys[0]) * _MIXER
+    return hashes
 
 
 def _before_nul(words: Array) -> tuple[Array, Bools]:

@@ -3,13 +3,14 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 import polars as pl
 
 from goldkey.corpus.blocks import TokenBlock
-from goldkey.corpus.spacing import unmarked
+from goldkey.corpus.spacing import NO_SPACE, unmarked
 from goldkey.corpus.token_ids import BORDER
 
 _CONTEXT_CHARACTERS = 45
@@ -34,14 +35,17 @@ def context_lines(block: TokenBlock, spans: Sequence[tuple[int, int]]) -> list[C
     def text(start: int, stop: int) -> str:
         return "".join(written[max(start, 0) : stop].to_list())
 
-    pieces = [
-        (text(first - reach, first), text(first, last + 1), text(last + 1, last + 1 + reach))
-        for first, last in spans
-    ]
+    pieces = pl.Series(
+        [
+            text(*ends)
+            for first, last in spans
+            for ends in pairwise([first - reach, first, last + 1, last + 1 + reach])
+        ]
+    )
+    # A treebank's punctuation stands apart, as it does beside the match.
+    pieces = unmarked(pieces.str.replace_all(NO_SPACE + r"( \p{Po}(?:\s|$))", "$1"))
     lines = []
-    for left, match, right in zip(
-        *(unmarked(pl.Series(s)) for s in zip(*pieces, strict=True)), strict=True
-    ):
+    for left, match, right in pieces.reshape((-1, 3)).to_list():
         left, right = _LINE_END.split(left)[-1], _LINE_END.split(right)[0]
         line = _shortened(left[::-1])[::-1], match, _shortened(right)
         lines.append(ContextLine(*(" ".join(piece.split()) for piece in line)))

@@ -28,8 +28,8 @@ class FileSpan:
         stop = self.file.size if self.stop is None else self.stop
         return None if stop is None else stop - self.start
 
-    def pieces(self, length: int) -> Iterator[bytes]:
-        """About `length` bytes at a time."""
+    def pieces(self, length: int, validate: bool = True) -> Iterator[bytes]:
+        """About `length` bytes at a time. A caller that validates UTF-8 itself can save that."""
         left = math.inf if self.stop is None else self.stop - self.start
         with self.file.stream() as stream:
             decoder, is_utf8 = codecs.getincrementaldecoder(self.file.encoding)(), self._is_utf8
@@ -40,16 +40,18 @@ class FileSpan:
                 left -= len(piece)
                 if not is_utf8:
                     piece = decoder.decode(piece).encode()
-                elif not piece.isascii() or decoder.getstate()[0]:
+                elif validate:
                     decoder.decode(piece)
                 yield piece.removeprefix(mark)
                 mark = b""
             decoder.decode(b"", final=True)
 
-    def sentence_blocks(self, length: int, sentence_end: re.Pattern[bytes]) -> Iterator[bytes]:
+    def sentence_blocks(
+        self, length: int, sentence_end: re.Pattern[bytes], validate: bool
+    ) -> Iterator[bytes]:
         """Whole sentences, with `\\n` for every kind of line end."""
         held: list[bytes | memoryview] = []
-        for piece in self.pieces(length):
+        for piece in self.pieces(length, validate):
             end = sentence_end.search(piece, len(piece) - CUT_REACH) or sentence_end.search(piece)
             if end:
                 yield _plain_lines(b"".join([*held, memoryview(piece)[: end.end()]]))

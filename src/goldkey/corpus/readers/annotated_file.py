@@ -22,13 +22,15 @@ class AnnotatedFile(AnnotatedPart):
     sentence_end: re.Pattern[bytes]
 
     unit: ClassVar[str | None] = "sentences"
+    checks_utf8: ClassVar[bool] = False
 
     @abstractmethod
     def parse(self, blocks: Iterable[bytes], columns: Columns) -> Iterator[pl.DataFrame]:
         """The `frames` of these blocks."""
 
     def frames(self, columns: Columns) -> Iterator[pl.DataFrame]:
-        yield from self.parse(self.span.sentence_blocks(BLOCK_BYTES, self.sentence_end), columns)
+        blocks = self.span.sentence_blocks(BLOCK_BYTES, self.sentence_end, not self.checks_utf8)
+        yield from self.parse(blocks, columns)
         if self.span.stop is None:
             end = {name: ["\0" if name in ("form", "lemma") else None] for name in columns}
             yield pl.DataFrame(end, dict(columns))

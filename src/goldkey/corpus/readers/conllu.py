@@ -42,6 +42,8 @@ class ConlluFile(AnnotatedFile):
     fields: tuple[str, ...]
     """The standard ten; or those that CoNLL-U Plus declares, as in PARSEME's files."""
 
+    checks_utf8 = True  # Only each distinct word is decoded, which is far quicker.
+
     def parse(self, blocks: Iterable[bytes], columns: Columns) -> Iterator[pl.DataFrame]:
         makers = {name: CategoryColumn(columns[name]) for name in columns if name != "head"}
         path, lines_read = self.span.file.path, 0
@@ -59,6 +61,8 @@ class ConlluFile(AnnotatedFile):
                 f"{path}, line {line}: {error}; "
                 f"fix it, or if this is no CoNLL-U give {option('format')}"
             ) from error
+        except UnicodeError as error:
+            raise InputError(f"{path} is not utf-8 text; give its {option('encoding')}") from error
 
 
 def is_conllu(file: InputFile) -> bool:
@@ -119,7 +123,8 @@ class _LineError(Exception):
 def _parse(block: bytes, names: tuple[str, ...], columns: Collection[str]) -> _Words:
     fields = Fields(_in_standard_order(block, names))
     numbers, ids, others = _words_and_blanks(fields, len(_standard_first(names)), len(names))
-    marks = _spacing_marks(fields, numbers, others) if "form" in columns else {}
+    needs_spacing = "form" in columns and "head" not in columns  # A pair may stand far apart.
+    marks = _spacing_marks(fields, numbers, others) if needs_spacing else {}
     lines, blanks = fields.lines.take(numbers), np.flatnonzero(ids == 0)
 
     def refuse(is_wrong: Bools, fault: str) -> None:

@@ -19,7 +19,7 @@ _CHUNK_BRACKETS, _CHUNK_LINE = ["[", "]"], re.compile(r"(?m)^\[ .* \] *$")
 _BLANK_LINE_OR_FULL_STOP = re.compile(rb"\n\s*\n|(?<=[/_]\.) *\n")
 _IOB_ENDING = re.compile(rf"\|(?:{IOB_TAG})(?!\S)")  # As in Thrun|NNP|B-PERSON.
 _SHORT_TAG = re.compile(r"[A-Za-z][a-z]{0,3}\d?")  # As Chinese taggers write: /n, /vn.
-_SAMPLE_CHARACTERS = 2000
+_GLANCE, _SAMPLE_CHARACTERS = 200, 2000
 
 
 @dataclass(frozen=True)
@@ -48,6 +48,8 @@ class TaggedFile(AnnotatedFile):
 
 def is_tagged(file: InputFile) -> bool:
     """Whether nearly every word has a tag."""
+    if not any(separator in file.opening[:_GLANCE] for separator in _SEPARATORS):
+        return False  # Quickly, for folders of many thousand texts.
     separator, tags, words = _sample(file)
     if not tags or len(tags) < 0.8 * words:
         return False

@@ -26,6 +26,7 @@ _NAMES = {"form": ("word",), "lemma": ("lemma", "lempos"), "tag": ("upos", "pos"
 _LEMPOS_ENDING = r"-[a-z]$"
 _NO_LEMMAS = ["", "_", "<unknown>", "@card@", "@ord@", "[number]", "__UNDEF__"]
 _REFERENCE = "&#?[A-Za-z0-9]+;"
+_PROSE_LINE = re.compile(r"(?m)^ *[^<\s]\S*+(?: ++\S++){8}")  # More words than a token has columns.
 _SAMPLE_LINES = 500
 _LONGEST_WORD = 30  # A line of Chinese prose has no spaces either.
 
@@ -74,9 +75,11 @@ class VerticalFile(AnnotatedFile):
 def is_vertical(file: InputFile) -> bool:
     if file.suffix in (".vrt", ".vert"):
         return True
+    is_spaced = "\t" not in file.opening
+    if is_spaced and _PROSE_LINE.search(file.opening):
+        return False  # Quickly, for folders of many thousand texts.
     if not (rows := _token_rows(file)):
         return False
-    is_spaced = "\t" not in file.opening
     if re.search(f"^[ \t]*(?:{_UNIT_MARKUP})[^\t<]*$", file.opening, re.MULTILINE):
         words = [" ".join(row) if is_spaced else row[0] for row in rows]
         if 10 * sum(" " in word or len(word) > _LONGEST_WORD for word in words) <= len(words):
