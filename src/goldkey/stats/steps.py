@@ -90,6 +90,8 @@ class Steps:
 
     def _where(self, is_kept: Array) -> "Steps":
         """In one list, the steps kept must be its first; in permutations, those kept in any."""
+        if is_kept.all():
+            return self
         kept: Ints | slice
         if self.owner is None:
             kept = slice(np.count_nonzero(is_kept.any(axis=1) if is_kept.ndim > 1 else is_kept))
@@ -116,7 +118,7 @@ class Steps:
             """`room` is how many more negatives may pass before the area ends."""
             if max_fpr == 1:
                 return np.multiply(hits, room - tied_misses / 2)
-            room = room.clip(min=0)
+            room = np.maximum(room, 0)
             passed = np.minimum(room, tied_misses)
             share = np.where(tied_misses > 0, ratio(passed, tied_misses), 1)
             return np.asarray(hits * share * (room - passed / 2))
@@ -131,21 +133,25 @@ class Steps:
     def hits_range_in_top(self, n: int) -> tuple[Array, Array]:
         """The fewest and the most, over the orders of a tie."""
         top = self.top(n)
-        taken = (n - top.above).clip(0, top.size)
-        fewest = (taken - (top.size - top.hits)).clip(min=0)
+        taken = top._taken(n)
+        fewest = np.maximum(taken - (top.size - top.hits), 0)
         return top.total(fewest), top.total(np.minimum(taken, top.hits))
 
     def hits_in_top(self, n: int) -> Array:
         """Inside a tie, the expectation over its orders."""
         top = self.top(n)
-        return top.total(ratio(top.hits * (n - top.above).clip(0, top.size), top.size))
+        return top.total(ratio(top.hits * top._taken(n), top.size))
+
+    def _taken(self, n: int) -> Array:
+        """How many of each step's places are among the first n."""
+        return np.minimum(np.maximum(n - self.above, 0), self.size)
 
     def discounted_gain(self, n: int | None = None) -> Array:
         """DCG: each grade over log2(1 + its place). Tied items share their places evenly."""
         steps = self if n is None else self.top(n)
         start, end = steps.above, steps.through
         if n is not None:
-            start, end = start.clip(max=n), end.clip(max=n)
+            start, end = np.minimum(start, n), np.minimum(end, n)
         discounts = 1 / np.log2(start + 2)
         if (is_tie := steps.size != 1).any() or start.ndim > 1:
             is_tie |= start.ndim > 1  # In a permutation, a step may be empty.
