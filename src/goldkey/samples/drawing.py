@@ -16,30 +16,32 @@ from goldkey.threads import ordered_map
 _RANK_OFFSET = 20
 """Weights fall as 1 / (rank + 20), which spends about as many marks on each tenfold of the ranks
 below the first few dozen. See the benchmark of samples for what that gains."""
+_BLOCK = 2**17
 _RANK_STEP = 1.1
 """Ranks within a tenth of each other share a weight, which spares finding each item's rank."""
-
-
 _MEMBERS_PER_OUTSIDER = 3.5
 """So two marks in nine go to outsiders, and each cluster has three members before its first."""
 
 
 def rank_weights(rankings: Sequence[Array]) -> Floats:
     """For each item, the sum of 1 / (rank + 20) over the rankings, in which higher is better."""
-    total = np.zeros(len(rankings[0]))
-    for weights in ordered_map(_weights, rankings):
-        total += weights
-    return total
+    bands = list(ordered_map(_bands, rankings))
+
+    def of_block(start: int) -> Array:
+        blocks = zip((scores[start : start + _BLOCK] for scores in rankings), bands, strict=True)
+        return np.asarray(sum(means[low.searchsorted(x, "right")] for x, (low, means) in blocks))
+
+    return np.concatenate([*ordered_map(of_block, range(0, len(rankings[0]), _BLOCK))])
 
 
-def _weights(scores: Array) -> Floats:
+def _bands(scores: Array) -> tuple[Array, Floats]:
+    """The scores at which a higher band of ranks starts, and each band's mean weight."""
     ordered, size = np.sort(scores), len(scores)
     ranks = (_RANK_STEP ** np.arange(np.log(size) / np.log(_RANK_STEP))).astype(np.int64)
     lowest = distinct(ordered[-np.append(ranks, size)])  # The lowest score of each band.
     last = size - ordered.searchsorted(lowest) + _RANK_OFFSET + 0.5
     first = np.append(last[1:], _RANK_OFFSET + 0.5)
-    band_means = np.log(last / first) / (last - first)
-    return np.asarray(band_means[lowest[1:].searchsorted(scores, "right")])
+    return lowest[1:], np.log(last / first) / (last - first)
 
 
 def random_numbers(keys: pl.Series, seed: int) -> Floats:
@@ -59,7 +61,7 @@ def draw(
     old = keys.is_in(list(earlier)).arg_true().to_numpy() if earlier else np.zeros(0, np.int64)
     if (numbers[old] > [earlier[key] for key in keys.gather(old)]).any():
         # Another version of Polars hashed the earlier round. Its items then stand for themselves
-        # alone, and this round for the rest, which is as unbiased but less precise.
+        # alone, and this round for the rest, which is unbiased too, but less precise.
         earlier = dict.fromkeys(earlier, 1.0)
     priorities = np.divide(weights, numbers, out=numbers)
     priorities[old] = 0

@@ -26,7 +26,7 @@ from goldkey.tables.files import FilePath
 from goldkey.tables.inputs import InputSummary
 from goldkey.tables.options import Encoding, HasHeader, ReadOptions
 
-_MOST_ROWS, _DOCUMENT_CHARACTERS = 100_000, 1000
+_MOST_ROWS, _LONGEST_TEXT = 100_000, 1000
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -130,9 +130,7 @@ def draw_sample(
             raise InputError(f"give {option('labels')} one set of names, for two clusters or more")
         pairs = name_pairs(fit.label_sets[0], fit.scored.sample, *fit.scored.scores.values())
         chances = draw_pairs(pairs, int(size), seed, earlier)
-        text = (
-            pl.col("text").str.slice(0, _DOCUMENT_CHARACTERS).str.replace_all(r"[\s\p{Cc}]+", " ")
-        )
+        text = pl.col("text").str.slice(0, _LONGEST_TEXT).str.replace_all(r"[\s\p{Cc}]+", " ")
         rows = pairs.filter(pl.col("key").is_in(list(chances.keys() - earlier)))
         rows = rows.select("key", NAME, text.alias(ITEM), pl.lit(None, pl.String).alias(MARK))
         population, inputs, notes = 0, fit.inputs, fit.notes
@@ -166,19 +164,9 @@ def _sheet(
     size = len(rows) + (before[0].size if before else 0)
     population = max(population, before[0].population if before else 0)
     cells = zip(rows["key"], rows[ITEM], chance, chance.rank("ordinal") - 1, strict=True)
+    shared = size, population, seed
     new = [
-        Code(
-            key,
-            checksum(item),
-            chance,
-            number,
-            len(rows),
-            by_chance,
-            by_key,
-            size,
-            population,
-            seed,
-        )
+        Code(key, checksum(item), chance, number, len(rows), by_chance, by_key, *shared)
         for by_key, (key, item, chance, by_chance) in enumerate(cells)
     ]
     table = rows.drop("key").with_columns(pl.Series(CODE, [code.text() for code in new]))[order]
