@@ -13,6 +13,7 @@ NAMES = (
     "samples",
     "collocations",
     "linguistics",
+    "languages",
     "reports",
     "scale",
     "sizes",

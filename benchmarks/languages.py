@@ -4,7 +4,7 @@ import csv
 import random
 from collections import Counter
 
-from benchmarks.harness import SHARED
+from benchmarks.harness import SHARED, heading, row
 from goldkey.corpus.language import choose_language
 
 SIZES, TRIALS = (100, 300, 1000, 5000), 200
@@ -30,22 +30,28 @@ def collections() -> dict[str, tuple[str, list[str]]]:
     }
 
 
+def sample(texts: list[str], characters: int, draw: random.Random) -> list[str]:
+    chosen: list[str] = []
+    while sum(map(len, chosen)) < characters:
+        chosen.append(draw.choice(texts)[:characters])
+    return chosen
+
+
 def main() -> None:
     draw = random.Random(0)
-    print("Percent right / taken for a third language, at", *SIZES, "characters")
+    heading("Telling the language")
     for name, (truth, texts) in collections().items():
-        cells = []
+        right, wrong = [], 0
         for size in SIZES:
-            found: Counter[str] = Counter()
-            for _ in range(TRIALS):
-                sample: list[str] = []
-                while sum(map(len, sample)) < size:
-                    sample.append(draw.choice(texts)[:size])
-                found[choose_language(None, sample).code] += 1
-            wrong = sum(n for code, n in found.items() if code not in (truth, "en"))
-            cells.append(f"{100 * found[truth] / TRIALS:5.1f} / {100 * wrong / TRIALS:3.1f}")
-        print(f"{name:22}{truth}", *cells, sep="   ")
-
-
-if __name__ == "__main__":
-    main()
+            found = Counter(
+                choose_language(None, sample(texts, size, draw)).code for _ in range(TRIALS)
+            )
+            right.append(f"{found[truth] / TRIALS:.1%} at {size:,}")
+            wrong += sum(count for code, count in found.items() if code not in (truth, "en"))
+        case = f"`{name}` ({truth}): taken for neither its language nor English"
+        row(
+            case,
+            f"Right: {'; '.join(right)} characters",
+            100 * wrong / TRIALS / len(SIZES),
+            unit="%",
+        )

@@ -249,5 +249,5 @@ def _spans(
     places = np.array(
         picker.places(Tokens(block._replace(words=words), len(block.words), reader, fits))
     )
-    found = places[:, (phrase == words[places].T).all(axis=1)]
+    found = places[:, np.equal(words[places].T, phrase).all(axis=1)]
     return zip(found.min(axis=0).tolist(), found.max(axis=0).tolist(), strict=True)

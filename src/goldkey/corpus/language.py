@@ -27,7 +27,7 @@ _DOTLESS_I = ("tr", "az")
 _TURKISH_LETTERS = str.maketrans("ýþð", "ışğ")
 
 # The sample is judged in pieces, so that a preface or a quotation does not decide. These values
-# keep English keyword lists English: `python -m benchmarks.languages` prints the error rates.
+# keep English keyword lists English: `python -m benchmarks languages` prints the error rates.
 _PIECES, _PIECE_BYTES, _LEAST_BYTES = 9, 400, 100
 _LEAST_PROBABILITY, _ENOUGH_VOTES, _LEAST_STOP_WORDS = 0.9, 3, 0.15
 _TEXTS_SAMPLED = 200

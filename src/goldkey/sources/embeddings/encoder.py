@@ -1,7 +1,9 @@
 """Running sentence-transformers, or any other object with `encode`."""
 
+import io
 import math
 from collections.abc import Sequence
+from contextlib import redirect_stderr
 from itertools import accumulate, pairwise
 from typing import Any
 
@@ -50,9 +52,11 @@ def load_sentence_transformer(files: ModelFiles) -> Encoder:
 
         # Never a pickle, and never code that comes with the model.
         options = {"use_safetensors": True}
-        return Encoder(
-            SentenceTransformer(str(files.folder), trust_remote_code=False, model_kwargs=options)
-        )
+        with redirect_stderr(io.StringIO()):  # Its progress bar is drawn even into a log file.
+            model = SentenceTransformer(
+                str(files.folder), trust_remote_code=False, model_kwargs=options
+            )
+        return Encoder(model)
     except Exception as error:  # Its loaders' errors share no narrower base.
         raise InputError(
             f"sentence-transformers cannot load {quoted(files.name, 200)}: {quoted(error, 300)}"
