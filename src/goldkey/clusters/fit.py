@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 import polars as pl
 
-from goldkey.arrays import Bools, Floats, runs
+from goldkey.arrays import Floats, runs
 from goldkey.clusters.findings import ClusterFit, Verdict
 from goldkey.clusters.label_sets import LabelSet
 from goldkey.clusters.partition import LEFT_OUT
@@ -104,7 +104,7 @@ class _LabelFit:
         self._sizes = np.array(list(map(len, self._members)))
         self._by_cluster = np.concatenate(self._members)
         self._starts = self._sizes.cumsum() - self._sizes
-        self._is_uniform = sample.is_uniform[self._by_cluster]
+        self._uniform = np.flatnonzero(sample.is_uniform[self._by_cluster])
 
     def judge(
         self, clusters: Sequence[ClusterFit], rows: Iterator[Floats], progress: Progress
@@ -121,7 +121,7 @@ class _LabelFit:
         judged, rival = [], np.full(len(numbers), LEFT_OUT)
         for number, (cluster, scores) in enumerate(zip(clusters, rows, strict=True)):
             progress("judging labels", number, len(clusters))
-            judged.append(self._fit(cluster, number, scores[self._by_cluster]))
+            judged.append(self._fit(cluster, number, scores.take(self._by_cluster)))
             is_member = numbers == number
             if cluster.labels:
                 own[is_member] = scores[is_member]
@@ -136,8 +136,7 @@ class _LabelFit:
         ranking, own = self._ranking(number, scores), self._slice(number)
         rival, against_rival = self._rival(number, scores), None
         if rival is not None:
-            pair = np.append(scores[own], scores[self._slice(rival)])
-            against_rival = Curve.of(np.arange(len(pair)) < self._sizes[number], pair)
+            against_rival = _curve(scores[own], scores[self._slice(rival)])
         verdict = _verdict(ranking, against_rival, lambda: self._ranking(rival or 0, scores))
         tp, fp = ranking.curve.outline(_ROC_POINTS)
         worst = own.start + scores[own].argsort(kind="stable")[:_EXAMPLES]
@@ -166,12 +165,12 @@ class _LabelFit:
 
     def _ranking(self, number: int, scores: Floats) -> _Ranking:
         """Outsiders come from the uniform draw, or small clusters would count for too much."""
-        is_member: Bools = np.zeros(len(scores), bool)
-        is_member[self._slice(number)] = True
-        is_ranked = is_member | self._is_uniform
-        if is_ranked.sum() == self._sizes[number]:  # That draw has only this cluster's members.
-            is_ranked[:] = True
-        curve = Curve.of(is_member[is_ranked], scores[is_ranked])
+        own, uniform = self._slice(number), self._uniform
+        first, last = uniform.searchsorted([own.start, own.stop])
+        outsiders = np.append(uniform[:first], uniform[last:])
+        if not len(outsiders):  # That draw has only this cluster's members.
+            outsiders = np.delete(np.arange(len(scores)), own)
+        curve = _curve(scores[own], scores.take(outsiders))
         size, total = self._partition.full_sizes[number], self._partition.full_sizes.sum()
         return _Ranking(curve, float(size * curve.negatives / ((total - size) * curve.positives)))
 
@@ -181,6 +180,11 @@ class _LabelFit:
         means = np.where(sums > 0, (sums + sums.sum() / len(scores)) / (self._sizes + 1), 0)
         means[number] = 0
         return int(means.argmax()) if means.any() else None
+
+
+def _curve(members: Floats, others: Floats) -> Curve:
+    scores = np.append(members, others)
+    return Curve.of(np.arange(len(scores)) < len(members), scores)
 
 
 def _verdict(
