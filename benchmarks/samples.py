@@ -62,13 +62,14 @@ def uniform_errors(listed, scores, seed):
     return errors
 
 
-def estimates(case, listed):
-    scores = listed.columns[2:]
+def estimates(case, listed, drawn_for=None):
+    """`drawn_for` has the scores that the samples follow, if not those that are judged."""
+    scores = [name for name in listed.columns[2:] if name not in (drawn_for or ())]
     truth = evaluate_ranking(listed, truth="right", score=scores, by="ap")
     columns = {c.name: c for c in truth.settings.columns}
     errors, covered, losses, totals = {}, {}, [], []
     for seed in range(SAMPLES):
-        result = evaluate_ranking(listed, marked(listed, scores, seed), score=scores)
+        result = evaluate_ranking(listed, marked(listed, drawn_for or scores, seed), score=scores)
         for label, key in FIGURES.items():
             true = np.array([one.value(columns[key]) for one in truth.rankings])
             low, high = np.array([one.interval(columns[key]) for one in result.rankings]).T
@@ -108,6 +109,8 @@ def estimates(case, listed):
         unit="%",
     )
 
+    if drawn_for:
+        return
     uniform = [uniform_errors(listed, scores, seed) for seed in range(SAMPLES)]
     ours, theirs = (np.sqrt(np.nanmean(np.square(x), axis=0)) for x in (errors["P@100"], uniform))
     measured = f"±{ours.mean():.3f}; uniform ±{theirs.mean():.3f}"
@@ -207,6 +210,7 @@ def cost(items=10_000_000):
 def main():
     heading(f"Estimates from {MARKS} marks, over {SAMPLES} samples")
     estimates("Krenn", krenn())
+    estimates("Krenn, `ll` by samples for `pmi`", krenn()["item", "right", "ll", "pmi"], ["pmi"])
     equal_rankings(krenn())
     for domain in ("corp", "wind"):
         estimates(f"ACTER {domain}", acter(domain))

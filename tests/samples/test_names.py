@@ -41,7 +41,7 @@ def test_each_cluster_and_the_whole_get_their_share(sheet):
     assert result.marks.share == pytest.approx((300 + 100 * sky.share) / 450)
     assert result.marks.share_ci[0] < 350 / 450 < result.marks.share_ci[1]
     assert result.to_dict()["marks"]["score_auc"] == 1
-    assert "beyond doubt, in '2'" in result.text()
+    assert "under half of the members in '2'" in result.text()
 
 
 def test_the_order_of_documents_and_marks_changes_nothing(sheet):

@@ -71,7 +71,7 @@ class NameMarks:
             f"their clusters' members (95% interval {_percents(self.share_ci)})."
         )
         if wrong := [one.cluster for one in self.clusters if one.share_ci[1] < 0.5]:
-            yield f"The name fits under half of the members, beyond doubt, in {listed(wrong, 8)}."
+            yield f"The name fits significantly under half of the members in {listed(wrong, 8)}."
         if self.score_auc is not None:
             yield f"goldkey's own scores tell Y from N with an AUC of {self.score_auc:.2f}."
         yield from self.agreement.sentences() if self.agreement else ()
