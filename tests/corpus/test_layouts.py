@@ -74,6 +74,16 @@ def test_a_list_of_pairs_is_text(write, text):
     assert find_collocations(write("a.txt", text * 3)).inputs[0].format == "text"
 
 
+@pytest.mark.parametrize("name", ["a.conllu", "a.cupt", "a.vrt", "a.txt"])
+def test_an_empty_file_has_no_candidates(write, name):
+    assert counts(write(name, "")) == {}
+
+
+def test_a_look_at_the_texts_uses_none_up():
+    documents = (map(str.lower, words) for words in [["Hot", "tea"], ["hot", "Tea"]])
+    assert counts(documents) == {"hot tea": 2}
+
+
 def test_character_references_are_decoded(write):
     text = "<s>\n&Auml;pfel\ncaf&#xE9;\nR&amp;D\nna&#239;ve\nR&not\n</s>\n"
     assert list(counts(write("a.vrt", text), ngram=5)) == ["äpfel café r&d naïve r&not"]

@@ -157,14 +157,14 @@ def find_contexts(
 
 
 def example_lines(
-    corpus: Corpus, items: Collection[str], most: int
+    corpus: Corpus, items: Collection[str], most: int, language: str | None = None
 ) -> dict[str, list[ContextLine]]:
     """For a list that may be of lemmas, or counted in a window: each is tried for what is left."""
-    corpus, language = corpus.with_language(None)
+    corpus, chosen = corpus.with_language(language)
     has_lemmas = all("lemma" in part.annotations for part in corpus.parts)
     found: dict[str, list[ContextLine]] = {}
     for window, lemma in product((None, _WIDER_WINDOW), sorted({False, has_lemmas})):
-        rules = (options := CorpusOptions(window=window, lemma=lemma)).rules(language)
+        rules = (options := CorpusOptions(window=window, lemma=lemma)).rules(chosen)
         lengths = range(2, window + 1) if window else range(1, MOST_WORDS + 1)
         absent = (item for item in items if not found.get(item))
         if fitting := [item for item in absent if len(_words(item, corpus, rules)) in lengths]:

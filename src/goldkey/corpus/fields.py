@@ -37,11 +37,11 @@ class Fields:
 
     def starts(self, lines: Array, field: int) -> Array:
         """Where this field starts in the `bytes`, for each of these lines."""
-        starts: Array = self._separators[field:].take(lines, mode="clip") + 1
+        starts: Array = self._separators.take(lines + field, mode="clip") + 1
         return starts
 
     def stops(self, lines: Array, field: int) -> Array:
-        return self._separators[field + 1 :].take(lines, mode="clip")
+        return self._separators.take(lines + (field + 1), mode="clip")
 
     def numbers(self, starts: Array, stops: Array) -> Array:
         """The whole numbers written there, or `NO_NUMBER`."""

@@ -6,7 +6,7 @@ from typing import Any
 
 from goldkey.corpus.blocks import Tallies
 from goldkey.corpus.language import Language, choose_language
-from goldkey.corpus.part import Part, TextPart
+from goldkey.corpus.part import Part, TextPart, first_line
 from goldkey.corpus.readers import conllu, tagged, vertical
 from goldkey.corpus.readers.spacy import Docs, SpacyText, annotations_of, is_doc
 from goldkey.corpus.readers.table import is_table, read_table_file, text_column
@@ -167,7 +167,9 @@ def corpus_of_data(data: Table | Iterable[Any], format: str | None, column: str 
         kind, part = "spaCy Docs", Docs(documents, annotations=annotations)
     sample = list(map(plain_text, first))
     return Corpus(
-        [part], [InputSummary(IN_MEMORY, kind, roles, first=record_text(*sample[:1]))], sample
+        [part],
+        [InputSummary(IN_MEMORY, kind, roles, first=record_text(*first_line(sample)))],
+        sample,
     )
 
 

@@ -1,8 +1,9 @@
 """A part of a corpus: what one reader or one worker takes at a time."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from itertools import islice
 from typing import ClassVar, Self
 
 import polars as pl
@@ -38,7 +39,7 @@ class Part:
         return ()
 
     def first_record(self) -> Sequence[str]:
-        return [text.strip().partition("\n")[0] for text in self.opening()[:1]]
+        return first_line(self.opening())
 
     def size(self) -> int | None:
         """About how many bytes it holds, if that is known without reading it."""
@@ -51,6 +52,11 @@ class Part:
     def rest(self) -> Self | None:
         """What follows, if it was cut where an n-gram may go on."""
         return None
+
+
+def first_line(texts: Iterable[str]) -> list[str]:
+    """The first that holds anything, if there is one."""
+    return [text.strip().partition("\n")[0] for text in islice(filter(str.strip, texts), 1)]
 
 
 class TextPart(Part, ABC):

@@ -13,13 +13,17 @@ FindLines = Callable[[Sequence[str]], Mapping[str, Sequence[Line]]]
 _LINES = 3
 
 
-def line_finder(corpus: Any, ranked: Any, encoding: Encoding) -> FindLines | None:
+def line_finder(
+    corpus: Any, ranked: Any, encoding: Encoding, language: str | None = None
+) -> FindLines | None:
     """In the corpus given, or else in that of a result of `find_collocations`."""
     if corpus is not None:
         from goldkey.collocations.contexts import example_lines
         from goldkey.corpus.opening import open_corpus
 
-        return partial(example_lines, open_corpus(corpus, encoding=encoding), most=_LINES)
+        return partial(
+            example_lines, open_corpus(corpus, encoding=encoding), most=_LINES, language=language
+        )
     lists = ranked.values() if isinstance(ranked, Mapping) else ranked
     first = next(iter(lists), None) if isinstance(ranked, Mapping | list | tuple) else ranked
     return partial(_lines_of_collocations, first) if hasattr(first, "measures") else None

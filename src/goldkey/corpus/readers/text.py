@@ -86,6 +86,9 @@ class Texts(TextPart):
 
 
 def plain_text(document: Any) -> str:
+    """For a look at it. An iterator of words would be used up, so it gives nothing."""
+    if isinstance(document, Iterator):
+        return ""
     return str(document) if hasattr(document, "vocab") else _encoded(document).decode()
 
 
