@@ -119,6 +119,11 @@ def test_a_list_with_items_that_had_no_chance_is_refused(listed, sheet):
         evaluate_ranking(others, sheet, score="good")
 
 
+def test_a_sheet_without_its_codes_does_not_pass_for_a_uniform_sample(listed, sheet):
+    with pytest.raises(InputError, match="crowd at one end of 'good'"):
+        evaluate_ranking(listed, sheet.drop("sample_code"), score="good", unjudged="sample")
+
+
 def test_krippendorffs_own_binary_example():
     """From "Computing Krippendorff's Alpha-Reliability" (2011)."""
     votes = np.array([[0, 1, 0, 0, 0, 0, 0, 0, 1, 0], [1, 1, 1, 0, 0, 1, 0, 0, 0, 0]])

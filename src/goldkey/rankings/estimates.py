@@ -13,6 +13,7 @@ from typing import NamedTuple
 import numpy as np
 
 from goldkey.arrays import Array, Floats, distinct
+from goldkey.errors import InputError, flag, quoted
 from goldkey.rankings.estimates_weights import EstimatedSteps, MarkedList, Weights, estimated_steps
 from goldkey.rankings.judged import Judged
 from goldkey.rankings.metrics import Cut, MetricColumn
@@ -27,6 +28,7 @@ _CELLS, _FEWEST_GROUPS = 250_000, 50
 """Up to 500 marks are left out one at a time. More go in random groups, which bounds the cost."""
 _REVERSED = 16
 """So many of the marks that stand for most items are each tried with the opposite value."""
+_UNLIKELY_Z = 5  # A random sample's mean rank is so far from the middle once in a million.
 _DECIMALS = 9  # Lest rounding errors put one of two equal rankings ahead.
 _FEWEST_POSITIVES = 5
 """With fewer marked, a jackknife's error is too rough to test by."""
@@ -73,6 +75,8 @@ class SampleStudy:
 
         marks, self._stand_ins = len(judged.truth), 1 / judged.inclusion - 1
         self._items = marks + len(judged.unjudged_rows.items)
+        if judged.unjudged_policy == "sample" and not np.ptp(judged.inclusion):
+            self._require_uniform()
         self._group_count = min(marks, max(_CELLS // marks, _FEWEST_GROUPS))
         # In the order of the items' names, so that the order of the rows changes nothing.
         by_name = judged.items.rank("ordinal").to_numpy() - 1
@@ -81,6 +85,16 @@ class SampleStudy:
         self._heaviest = np.lexsort([shuffled, self._stand_ins])[-_REVERSED:]
         self._whole = self._variants(np.array([-1]))
         self.curves = {name: self._curve(listed) for name, listed in self._lists.items()}
+
+    def _require_uniform(self) -> None:
+        """The marks of a pooled gold crowd at the top, and say nothing of the items below."""
+        for name, listed in self._lists.items():
+            places = (listed.above + listed.through) / (2 * self._items)
+            if abs(places.mean() - 0.5) * math.sqrt(12 * len(places)) > _UNLIKELY_Z:
+                raise InputError(
+                    f"the judged items crowd at one end of {quoted(name)}, unlike a random sample; "
+                    f"choose another {flag('unjudged')}, or draw a sheet with goldkey sample"
+                )
 
     def _curve(self, listed: MarkedList) -> Curve:
         """Through the estimated hits of the top n, for each of some lengths. It never falls."""

@@ -56,8 +56,8 @@ def open_sheet(source: Any, reading: ReadOptions) -> MarkSheet:
 
 def read_sheet(table: Table, truth: str | None = None) -> MarkSheet:
     """`truth` names the column of marks, if that is not `mark`."""
-    if not is_sheet(table) or not len(table):
-        raise InputError(f"{table.name} has no {CODE!r} cells; give a sheet from goldkey sample")
+    if not (is_sheet(table) and table.columns_named([ITEM]) and len(table)):
+        raise InputError(f"{table.name} needs the {ITEM} and {CODE} cells from goldkey sample")
     column, codes = table.columns_named([_CODE_KEY])[0], dict[str, Code]()
     for row, cell in enumerate(table.cells(column)):
         if (code := Code.parse(str(cell))) is None:
