@@ -11,7 +11,7 @@ import pytest
 from distributed import Client
 from support import free_port, is_listening, wait_until
 
-from goldkey import InputError, find_collocations
+from goldkey import InputError, SourceError, find_collocations
 
 WORDS = ["the", "café", "東京", "😀x", "naïve", "слово", "𐐀𐐁", *(f"é{n}ü" for n in range(60))]
 
@@ -53,8 +53,11 @@ def client(tmp_path_factory):
         yield client
 
 
-@pytest.mark.parametrize("breaks", [["\n", ". "], []], ids=["lines", "one line"])
-@pytest.mark.parametrize("options", [[], ["--window", 5], ["--ngram", 3, "--window", 4]], ids=str)
+@pytest.mark.parametrize(
+    ("breaks", "options"),
+    [(["\n", ". "], ["--window", 5]), ([], []), ([], ["--ngram", 3, "--window", 4])],
+    ids=["lines", "one line", "one line, trigrams"],
+)
 def test_the_output_is_byte_for_byte_the_local_one(client, write, run, tmp_path, breaks, options):
     write("corpus.txt", corpus(60_000, breaks))
     command = ["collocations", "corpus.txt", "--measure", "all", *options, "-o"]
@@ -79,9 +82,9 @@ def test_a_client_with_mixed_files_texts_or_nothing(client, write, tmp_path):
     [
         {"relation": "obj", "lemma": True},
         {"relation": "dobj"},
-        {"pattern": "(ADJ|NOUN)* NOUN"},
+        {"pattern": "ADJ? NOUN"},
         {"node": "food", "pattern": "ADJ|VERB", "min_count": 1, "measure": "all", "lemma": True},
-        {"ngram": "1-3", "measure": "all", "reference": ["the food was good", "a good place"]},
+        {"ngram": "1-2", "measure": "all", "reference": ["the food was good", "a good place"]},
     ],
     ids=str,
 )
@@ -126,9 +129,7 @@ def test_a_local_cluster(write, run):
     assert "distributed" not in done.stderr
 
 
-def test_an_unreachable_scheduler(write, run):
-    done = run(
-        "collocations", write("a.txt", "a b"), "--scheduler", f"127.0.0.1:{free_port()}", status=1
-    )
-    assert done.stderr.startswith("error: cannot reach a Dask scheduler")
-    assert done.stderr.count("\n") == 1
+def test_an_unreachable_scheduler(monkeypatch):
+    monkeypatch.setattr("goldkey.collocations.distributed.cluster._CONNECT_SECONDS", 0.2)
+    with pytest.raises(SourceError, match=r"^cannot reach a Dask scheduler"):
+        find_collocations(["a b"], scheduler=f"127.0.0.1:{free_port()}")

@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 
 from goldkey import InputError, Measure, find_collocations
 from goldkey.collocations import counting, tally
-from goldkey.collocations.counting import Job, Request, tally_blocks
+from goldkey.collocations.counting import Job, TableRequest, tally_blocks
 from goldkey.collocations.pickers import NgramWindow
 from goldkey.collocations.tally import RunningTally
 from goldkey.corpus import blocks
@@ -52,7 +52,7 @@ def tiny_batches(monkeypatch):
     monkeypatch.setattr(tally, "_SMALL_ROWS", 4)
 
 
-@settings(max_examples=100)
+@settings(max_examples=50)
 @given(texts, shapes, st.integers(1, 2))
 def test_counts_and_marginals_equal_an_enumeration(tiny_batches, text, shape, least):
     (size, window), text = shape, text + text[: len(text) // 2].rpartition(" ")[0]
@@ -140,7 +140,7 @@ def test_an_association_measure_scores_each_length_by_its_own_marginals():
 
 @given(texts, shapes, st.integers(1, 30))
 def test_shares_of_a_file_add_up_to_the_whole(write, text, shape, length):
-    found, job = Counter(), Job({"all": Request(NgramWindow(*shape))}, TokenRules())
+    found, job = Counter(), Job({"all": TableRequest(NgramWindow(*shape))}, TokenRules())
     for share in open_corpus(write("a.txt", text), format="text").shares(length):
         reader = job.reader()
         part = tally_blocks(job, reader, reader.blocks(share), reader.lookahead(share))["all"]

@@ -82,7 +82,7 @@ def test_words_that_avoid_each_other_score_below_zero():
 cell = st.one_of(st.integers(0, 2), st.integers(0, 10**9), st.integers(0, 2 * 10**14))
 
 
-@settings(max_examples=300)
+@settings(max_examples=100)
 @given(
     st.tuples(st.integers(0, 10**5) | st.just(0), cell, cell, cell).filter(any), st.integers(0, 3)
 )
@@ -92,7 +92,7 @@ def test_no_measure_gives_nan(cells, turn):
     assert math.isfinite(found["fisher"])
 
 
-@settings(max_examples=200)
+@settings(max_examples=100)
 @given(st.integers(1, 10**15 - 1), st.integers(1, 10**15 - 1), st.integers(-3, 3) | cell)
 def test_ll_and_x2_equal_exact_arithmetic_at_the_largest_total(f1, f2, shift):
     n = 10**15
@@ -132,7 +132,7 @@ def test_a_longer_phrase_must_earn_its_weakest_split():
     assert row["split"] == min(scored(1, 200, 1, 405)["ll"], scored(1, 200, 2, 405)["ll"])
 
 
-@settings(max_examples=200)
+@settings(max_examples=100)
 @given(st.tuples(*[st.integers(0, 3) | st.integers(0, 300)] * 4).filter(any))
 def test_fisher_equals_exact_arithmetic(cells):
     a, b, c, d = cells

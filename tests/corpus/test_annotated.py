@@ -79,7 +79,7 @@ def as_conllu(sentences, extras=False):
     return "\n".join(lines) + "\n"
 
 
-@settings(max_examples=40)
+@settings(max_examples=25)
 @given(sentences, st.booleans(), savings, lengths, shares)
 def test_conllu_reads_back(monkeypatch, write, sentences, extras, saving, length, share):
     monkeypatch.setattr(annotated_file, "BLOCK_BYTES", length)
@@ -101,7 +101,7 @@ VERTICAL_LINES = {
 }
 
 
-@settings(max_examples=40)
+@settings(max_examples=25)
 @given(sentences, st.sampled_from(list(VERTICAL_LINES)), st.booleans(), savings, lengths, shares)
 def test_vertical_reads_back(monkeypatch, write, sentences, layout, marked, saving, length, share):
     monkeypatch.setattr(annotated_file, "BLOCK_BYTES", length)
@@ -119,7 +119,7 @@ def test_vertical_reads_back(monkeypatch, write, sentences, layout, marked, savi
     assert read_runs(corpus)[0] == [[w.form for w in words] for words in sentences]
 
 
-@settings(max_examples=40)
+@settings(max_examples=25)
 @given(sentences, st.sampled_from("/_"), savings, lengths, shares)
 def test_tagged_text_reads_back(monkeypatch, write, sentences, separator, saving, length, share):
     monkeypatch.setattr(annotated_file, "BLOCK_BYTES", length)

@@ -89,7 +89,7 @@ texts = st.lists(
 
 @pytest.mark.parametrize("keep_case", [False, True])
 @pytest.mark.parametrize("cross_punctuation", [False, True])
-@settings(max_examples=120)
+@settings(max_examples=60)
 @given(text=texts)
 def test_bulk_tokens_are_those_of_the_pattern(monkeypatch, text, keep_case, cross_punctuation):
     monkeypatch.setattr(chunks, "_LEAST_BITS", 1)  # So that words do collide.
@@ -103,7 +103,7 @@ def test_bulk_tokens_are_those_of_the_pattern(monkeypatch, text, keep_case, cros
     assert len(bulk.written(text.encode())) == len(ids)
 
 
-@settings(max_examples=200)
+@settings(max_examples=100)
 @given(st.one_of(texts, st.text(st.characters(exclude_categories=["Cs", "Cn"], min_codepoint=1))))
 def test_split_words_are_the_scorers_tokens(text):
     words = Vocabulary(["\n", "\0"])

@@ -16,7 +16,7 @@ from goldkey.clusters.readers.documents import open_documents
 from goldkey.clusters.readers.models import unpack_model
 from goldkey.clusters.terms import TermOptions, by_association, by_contrast
 from goldkey.clusters.tokenised import TokenisedTexts
-from goldkey.collocations.measures import MEASURES, chosen_measures
+from goldkey.collocations.measures import MEASURES, association_measure
 from goldkey.corpus.language import choose_language
 from goldkey.corpus.stoplist_files import StopListSource, load_stoplist
 from goldkey.corpus.words import TokenRules
@@ -132,8 +132,7 @@ def describe_clusters(
     require_range("top", top, 1, 10**6)
     require_range("ngram", ngram, fewest_words, 4)
     require_range("min_count", min_count, 0)
-    require_known("measure", measure, MEASURES)
-    chosen_measures([measure], 2 if method == "contrast" else ngram)
+    association_measure(measure, 2 if method == "contrast" else ngram)
     notes: list[str] = []
     documents, clusters, _ = unpack_model(documents, clusters, None, notes)
     source = open_documents(

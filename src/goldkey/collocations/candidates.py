@@ -7,7 +7,7 @@ import numpy as np
 import polars as pl
 
 from goldkey.arrays import Array, Bools, Ints
-from goldkey.collocations.counting import Counted, Job, Request, word_names
+from goldkey.collocations.counting import Counted, Job, TableRequest, word_names
 from goldkey.collocations.pickers import NgramWindow
 from goldkey.collocations.selection import Selection
 from goldkey.collocations.term_measures import NO_WORD, Terms, WordCounts
@@ -34,17 +34,17 @@ def counting_job(
     requests = {}
     for length in selection.lengths:
         picker = selection.picker(length)
-        requests[str(length)] = Request(picker, min_count, marginals)
+        requests[str(length)] = TableRequest(picker, min_count, marginals)
         if forms:
-            requests[_FORMS.format(length)] = Request(picker, forms_of=str(length))
+            requests[_FORMS.format(length)] = TableRequest(picker, forms_of=str(length))
     if selection.has_free_order:
         # This order matters only where it makes up over half of a candidate's count.
-        requests[_BACKWARD] = Request(picker, min_count // 2 + 1, only="backward")
+        requests[_BACKWARD] = TableRequest(picker, min_count // 2 + 1, only="backward")
     if selection.surrounds_node:  # A collocate's marginal, and N, are from every word's neighbours.
         everywhere = replace(selection, node=None).picker(2)
-        requests[_NEIGHBOURS] = Request(everywhere, min_count, only="second word")
+        requests[_NEIGHBOURS] = TableRequest(everywhere, min_count, only="second word")
     if word_counts:
-        requests[_WORDS] = Request(NgramWindow(1, 1))
+        requests[_WORDS] = TableRequest(NgramWindow(1, 1))
     return Job(requests, rules, selection.pattern is not None, bool(selection.relations))
 
 

@@ -22,7 +22,7 @@ from goldkey.threads import ordered_map
 _OCCURRENCES_AT_ONCE, _BATCH_ROWS = 2_000_000, 1_000_000
 
 
-class Request(NamedTuple):
+class TableRequest(NamedTuple):
     """One table to count."""
 
     picker: Picker
@@ -56,7 +56,7 @@ class Request(NamedTuple):
 class Job(NamedTuple):
     """Everything to count in one pass over a corpus, here or on a cluster."""
 
-    requests: dict[str, Request]
+    requests: dict[str, TableRequest]
     rules: TokenRules
     needs_tags: bool = False
     needs_relations: bool = False
@@ -170,7 +170,7 @@ def _with_ending(
     yield [np.full(length, BREAK, np.int32)] * 3
 
 
-def _table(tally: RunningTally, request: Request) -> pl.DataFrame:
+def _table(tally: RunningTally, request: TableRequest) -> pl.DataFrame:
     marginals = request.marginals()
     frequent, sums = tally.with_marginals(request.min_count, list(marginals.values()))
     names = [*word_names(request.width), "count", *marginals]

@@ -1,14 +1,13 @@
 """The registry of association measures. Two-sided ones carry the sign of O − E."""
 
 import math
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import reduce
 
 import numpy as np
 
 from goldkey.arrays import Array, Floats
-from goldkey.collocations import defaults
 from goldkey.collocations.contingency import Contingency
 from goldkey.collocations.fisher import fisher
 from goldkey.collocations.term_measures import TERM_MEASURES
@@ -127,25 +126,21 @@ MEASURE_NAMES = list(MEASURES | TERM_MEASURES)
 _OTHER_COLUMNS = ("ngram", "form", "head", "dependent", "collocate", "length", "count", "N")
 
 
-def chosen_measures(given: Iterable[str | Measure], size: int) -> list[Measure]:
-    """Each once, with `all` spelled out."""
-    usable = {name: m for name, m in MEASURES.items() if size == 2 or m.serves_any_size}
-    chosen: list[Measure] = []
-    for measure in given:
-        if not isinstance(measure, Measure):
-            require_known("measure", measure, [*MEASURES, "all"])
-        elif measure.name in (*MEASURE_NAMES, *_OTHER_COLUMNS, *marginal_names(size)):
-            raise InputError(f"the name {quoted(measure.name)} is taken; rename your measure")
-        chosen += (
-            usable.values()
-            if measure == "all"
-            else [MEASURES[measure] if isinstance(measure, str) else measure]
-        )
-        if size > 2 and not chosen[-1].serves_any_size:
-            raise InputError(
-                f"{chosen[-1].name} is for bigrams; for {size}-grams choose {', '.join(usable)}"
-            )
-    return list(dict.fromkeys(chosen)) or [MEASURES[defaults.MEASURE]]
+def measures_of_size(size: int) -> dict[str, Measure]:
+    return {name: m for name, m in MEASURES.items() if size == 2 or m.serves_any_size}
+
+
+def association_measure(given: str | Measure, size: int) -> Measure:
+    """A built-in one by its name, or the user's own, if it can score n-grams of this size."""
+    if not isinstance(given, Measure):
+        require_known("measure", given, MEASURES)
+        given = MEASURES[given]
+    elif given.name in (*MEASURE_NAMES, *_OTHER_COLUMNS, *marginal_names(size)):
+        raise InputError(f"the name {quoted(given.name)} is taken; rename your measure")
+    if size > 2 and not given.serves_any_size:
+        usable = ", ".join(measures_of_size(size))
+        raise InputError(f"{given.name} is for bigrams; for {size}-grams choose {usable}")
+    return given
 
 
 def association(

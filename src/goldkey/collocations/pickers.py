@@ -97,7 +97,7 @@ class Dependencies(Picker):
         return _rows([heads, dependents], (heads >= 0) & are_words)
 
 
-class Matching(Picker):
+class MatchingTags(Picker):
     """The occurrences whose parts of speech fit a pattern."""
 
     def __init__(self, source: Picker, pattern: TagPattern) -> None:

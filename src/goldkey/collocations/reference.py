@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import polars as pl
 
-from goldkey.collocations.counting import Counted, Job, Request
+from goldkey.collocations.counting import Counted, Job, TableRequest
 from goldkey.collocations.options import CollocationOptions
 from goldkey.collocations.pickers import NgramWindow
 from goldkey.collocations.readers.frequencies import FrequencyList
@@ -52,7 +52,7 @@ def read_reference(options: CollocationOptions, rules: TokenRules, count: Count)
         if rules.lemma and all(isinstance(part, TextPart) for part in opened.parts):
             opened = opened.annotated(options.spacy)
         opened.require(rules)
-        counted = count(opened, Job({"words": Request(NgramWindow(1, 1))}, rules))
+        counted = count(opened, Job({"words": TableRequest(NgramWindow(1, 1))}, rules))
         table = counted.tables["words"]
         frame = pl.DataFrame({"word": counted.words.gather(table["w1"]), "count": table["count"]})
         reference = ReferenceWords(frame, opened.inputs(counted.seen.counts))

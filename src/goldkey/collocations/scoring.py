@@ -12,7 +12,8 @@ from goldkey.collocations.measures import (
     MEASURES,
     Measure,
     association,
-    chosen_measures,
+    association_measure,
+    measures_of_size,
 )
 from goldkey.collocations.term_measures import TERM_MEASURES, TermMeasure, Terms
 from goldkey.errors import InputError, flag, option, require_known
@@ -38,17 +39,18 @@ def measures_for(
         # Among candidates of one length none is nested, and the C-value is the frequency again.
         if (has_reference or not measure.needs_reference) and (is_mixed or measure.name != "cvalue")
     ]
+    associations = measures_of_size(max(lengths)) if has_marginals(lengths) else {}
     chosen: list[AnyMeasure] = []
     for measure in given:
         if not isinstance(measure, Measure):
             require_known("measure", measure, [*MEASURE_NAMES, "all"])
-        if has_marginals(lengths) and (
-            isinstance(measure, Measure) or measure in (*MEASURES, "all")
-        ):
-            others = [m for m in for_terms if measure == "all" and m.name not in MEASURES]
-            chosen += [*others, *chosen_measures([measure], max(lengths))]
-        elif measure == "all":
-            chosen += for_terms
+        if measure == "all":
+            chosen += [
+                *(m for m in for_terms if m.name not in associations),
+                *associations.values(),
+            ]
+        elif associations and (isinstance(measure, Measure) or measure in MEASURES):
+            chosen.append(association_measure(measure, max(lengths)))
         elif isinstance(measure, str) and measure in TERM_MEASURES:
             chosen.append(TERM_MEASURES[measure])
         else:
@@ -57,7 +59,7 @@ def measures_for(
                 f"change {flag('ngram')}, or choose from {', '.join(TERM_MEASURES)}"
             )
     if not chosen:
-        is_usual = has_marginals(lengths) and not is_mixed and not has_reference
+        is_usual = associations and not is_mixed and not has_reference
         chosen = [MEASURES[defaults.MEASURE] if is_usual else for_terms[0]]
     users = [m.name for m in chosen if isinstance(m, TermMeasure) and m.needs_reference]
     if users and not has_reference:

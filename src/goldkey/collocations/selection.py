@@ -7,7 +7,7 @@ from numbers import Integral
 
 from goldkey.collocations import defaults
 from goldkey.collocations.options import CorpusOptions, Lengths
-from goldkey.collocations.pickers import Dependencies, Matching, Neighbours, NgramWindow, Picker
+from goldkey.collocations.pickers import Dependencies, MatchingTags, Neighbours, NgramWindow, Picker
 from goldkey.collocations.tag_pattern import TagPattern
 from goldkey.corpus.tagsets import UNIVERSAL_RELATIONS, Tag
 from goldkey.corpus.words import TokenRules
@@ -89,7 +89,7 @@ class Selection:
             picker = Dependencies(self.relations)
         if self.surrounds_node:
             picker = Neighbours(picker, self.node)
-        return Matching(picker, self.pattern) if self.pattern else picker
+        return MatchingTags(picker, self.pattern) if self.pattern else picker
 
     def check_names(self, tags: Collection[Tag], relations: Collection[str]) -> list[str]:
         """Notes on the tags and relations that the corpus lacks, and on subtypes left out."""

@@ -200,7 +200,7 @@ def _token_or_break(rules: TokenRules) -> str:
 
 def _without_heads(block: bytes) -> bytes:
     """SenseClusters' `<head>…</head>` is a gap, not words."""
-    return _HEAD.sub(b"\n", block) if b"<" in block else block
+    return _HEAD.sub(b"\n", block) if b"</" in block else block
 
 
 def _sign_table(rules: TokenRules) -> bytes:

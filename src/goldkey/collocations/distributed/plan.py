@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 import numpy as np
 import polars as pl
 
-from goldkey.collocations.counting import Counted, Job, Request, Seen, tally_blocks, word_names
+from goldkey.collocations.counting import Counted, Job, Seen, TableRequest, tally_blocks, word_names
 from goldkey.collocations.tally import Tally
 from goldkey.corpus.part import Part
 from goldkey.corpus.token_ids import BORDER
@@ -105,7 +105,7 @@ def counted_from(job: Job, summaries: Any, vocabulary: Any, *frames: Any) -> Cou
     return Counted(tables, totals, words["word"], seen)
 
 
-def _sums(requests: dict[str, Request]) -> list[_Sum]:
+def _sums(requests: dict[str, TableRequest]) -> list[_Sum]:
     return [
         _Sum(name, column, positions)
         for name, request in requests.items()
