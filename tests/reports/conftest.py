@@ -30,7 +30,7 @@ def opened(browser, tmp_path):
             result.report(path)
         assert path.stat().st_size < 5e6
         pages.append(page := browser.new_page(viewport={"width": width, "height": 800}, **options))
-        page.set_default_timeout(60_000)
+        page.set_default_timeout(30_000)
         page.on("pageerror", problems.append)
         page.on("console", problems.append)
         page.on("request", note_request)

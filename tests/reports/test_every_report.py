@@ -17,6 +17,7 @@ from report_inputs import (
     many_rankings,
     two_rankings,
 )
+from support import EXAMPLES
 
 from goldkey import compare_labels, evaluate_clusters, evaluate_labels, evaluate_ranking
 
@@ -48,7 +49,7 @@ def test_without_scripts_the_verdict_and_inputs_stand_with_a_message(opened, mak
     text = opened(result, java_script_enabled=False).inner_text("main")
     assert text.splitlines()[0] in " ".join(result.text().split())
     assert "need JavaScript" in text
-    assert str(result.inputs[0]) in text
+    assert str(result.inputs[0]).replace(f"{EXAMPLES}/", "") in text
     assert "Needs a look" not in text
 
 
@@ -82,7 +83,7 @@ def test_a_search_finds_a_cluster_by_its_number_and_puts_it_first(opened, rows):
     page.fill("#cases input", "50")
     assert [row[1] for row in rows(page, "cases")[:5]] == ["50", "150", "250", "350", "450"]
     page.fill("#pairs input", "t4")
-    assert rows(page, "pairs")[0][3] == "T4"
+    assert rows(page, "pairs")[0][2] == "T4"
 
 
 def test_the_next_row_is_a_key_or_two_away(opened):

@@ -15,7 +15,7 @@ def test_the_verdict_comes_first_in_the_terminals_words(opened):
     assert headline in result.text()
     assert page.locator("h2").first.inner_text() == "Needs a look"
     assert "Accuracy" not in page.inner_text("#verdict")
-    assert page.locator(".glossary dt").all_inner_texts()[1:3] == ["Rank", "Margin"]
+    assert page.locator(".glossary dt").all_inner_texts()[:3] == ["Probability", "Score", "Rank"]
 
 
 def test_every_case_can_be_listed_and_opened(opened, rows):
@@ -50,7 +50,7 @@ def test_a_topic_is_shown_with_its_own_cluster(opened):
 
 def test_the_runner_up_can_be_clicked_and_stands_beside_the_topic(opened):
     page = opened(example("lesk"))
-    page.click("#pairs tbody tr:nth-child(2) td:last-child button")
+    page.click("#pairs tbody tr:nth-child(2) td:nth-child(7) button")
     assert page.locator(".evidence .name").all_inner_texts() == ["Cycling", "Astronomy"]
     page.select_option("#rival select", "Gardening")
     assert page.locator("#second .text mark").all_inner_texts() == ["full", "late summer"]
@@ -70,7 +70,7 @@ def test_the_points_add_up_to_the_cell(opened, scorer):
 def test_only_what_matches_is_marked_even_a_beginning(opened):
     gold = {"Syria": "Syria has many armies.", "Tea": "leaf"}
     page = opened(evaluate_labels([["Syrian rebels", "red army"], ["leaf"]], gold))
-    page.select_option("#cluster select", "0")
+    page.select_option("#cluster select", index=0)
     assert page.locator("#first .labels mark").all_inner_texts() == ["Syri", "army"]
     assert page.locator("#first .text mark").all_inner_texts() == ["Syri", "armies"]
     assert "syri…" in page.inner_text("#first .points")
@@ -82,8 +82,9 @@ def test_a_large_map_has_names_zooms_and_opens_a_cell(opened):
     assert "T1" in names.all_text_contents()
     for _ in range(3):
         page.click("#map >> text=Zoom in")
-    assert {"T1", "T2", "T3", "T4", "1", "2", "3", "4"} <= set(names.all_text_contents())
-    column, row = (page.locator(f"#map svg >> text='{x}'").bounding_box() for x in ("T3", "2"))
+    shown = {name.partition(":")[0] for name in names.all_text_contents()}
+    assert {"T1", "T2", "T3", "T4", "1", "2", "3", "4"} <= shown
+    column, row = (page.locator(f"#map svg >> text={x}").bounding_box() for x in ("'T3'", "/^2: /"))
     page.mouse.click(column["x"] + column["width"] / 2, row["y"] + row["height"] / 2)
     assert page.inner_text("#map .readout").startswith("Cluster 2 and T3 (")
     page.keyboard.press("ArrowDown")
@@ -105,7 +106,7 @@ def test_every_row_is_printed(opened, pdf_text):
 
 def test_long_texts_are_cut_and_say_so(opened):
     page = opened(many_clusters(words_in_text=1200))
-    page.select_option("#cluster select", "499")
+    page.select_option("#cluster select", index=499)
     assert "mapped to T499" in page.inner_text("#summary")
     assert "all were scored" in page.inner_text("#first .about")
 
@@ -141,12 +142,11 @@ def test_another_run_is_counted_as_in_the_terminal_and_its_numbers_are_named(ope
     assert "nmf_k20_s0/keywords.json · kmeans_k20_s0/keywords.json" in page.inner_text("header")
 
 
-def test_the_verdict_names_no_list_that_cannot_be_opened(opened, rows, data):
+def test_the_moved_clusters_that_the_terminal_counts_can_be_opened(opened, rows, data):
     result = evaluate_labels(data / "wikipedia/w500.label", data / "wikipedia/w500.gold")
-    count = re.search(r"fits another better \((\d+)\)", result.text())[1]
+    count = re.search(r"other than their highest \((\d+)\)", result.text())[1]
     page = opened(result)
-    assert f"fits another better: {count} topics." in page.inner_text("#verdict")
-    page.click(f"#cases >> text=second choice ({count})")
+    page.click(f"#cases >> text=moved ({count})")
     page.click("#cases td button")
     assert f"mapped to {rows(page, 'cases')[0][3]}, behind" in page.inner_text("#summary")
 

@@ -104,14 +104,14 @@ def test_a_huge_list_is_cut_and_says_so(opened, rows):
         assert rows(page, f"{table}-positives")[0][1:] == [rank, f"{score:.7g}"]
 
 
-def test_every_measure_and_test_is_printed(opened, pdf_text):
+def test_every_measure_and_the_leaders_tests_are_printed(opened, pdf_text):
     result = many_rankings()
     printed = pdf_text(opened(result).pdf())
     for ranking in result.rankings:
         figures = (ranking.auc, ranking.average_precision, ranking.precision_at[100])
         assert re.search(".*".join([ranking.name, *(f"{x:.4f}" for x in figures)]), printed)
-    assert len(re.findall(r"AUC +measure\d+ +measure\d+", printed)) == 120
-    assert "The first 50 of 600 rows" in printed
+    assert len(re.findall(r"AUC +measure15 +measure\d+", printed)) == 15
+    assert "The first 30 of 600 rows" in printed
     # The items' table is wider than the paper, so it comes in parts.
     items = printed.partition("Look up an item")[2].partition("One item")[0]
     assert set(re.findall(r"measure\d\d", items)) == {ranking.name for ranking in result.rankings}

@@ -2,30 +2,34 @@
 
 import base64
 import gzip
-from collections import Counter
-from collections.abc import Callable, Mapping, Sequence
+import re
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache, partial
 from pathlib import PurePath
-from typing import Any, Literal, NamedTuple
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 import numpy as np
 import orjson
 from jinja2 import ChoiceLoader, Environment, PackageLoader, StrictUndefined
 
 from goldkey.arrays import Array
+from goldkey.display.table import Cell, DisplayTable, Number
 from goldkey.printable import printable
-from goldkey.tables.inputs import InputSummary
+
+if TYPE_CHECKING:
+    from goldkey.display.result import Result
 
 MOST_BYTES = 4_900_000
-_TABLE_CELLS, _LISTED, _NAME_LETTERS, _SENTENCE_LETTERS = 150_000, 1000, 300, 3000
+_TABLE_CELLS, _LISTED, _SENTENCE_LETTERS = 150_000, 1000, 3000
+_CELL_LETTERS = 32_767  # What a spreadsheet's cell holds.
 
 Tone = Literal["good", "fair", "bad", "neutral"]
 
 
 @dataclass(frozen=True)
-class Room:
-    """How much of its usual limits a page may use. `render` lowers it until the page fits."""
+class Limit:
+    """Scales a page's usual limits by `share`, which `render` lowers until the page fits."""
 
     share: float = 1
 
@@ -33,8 +37,8 @@ class Room:
         return max(int(usual * self.share), least)
 
 
-class Table(NamedTuple):
-    """A table for templates/scripts/table.js.
+class PageTable(NamedTuple):
+    """A table, and how templates/scripts/table.js lets a reader use it.
 
     Attributes:
         name: For screen readers, and for the saved file.
@@ -42,17 +46,19 @@ class Table(NamedTuple):
         filter: The column whose values get a button each.
         badges: The columns whose values are shown in their `tones`.
         brief: The columns that show only a text's opening, but search and save all of it.
+        part_of: The id of the table that has all rows, where a search may find what this lacks.
         cut: What was left out to keep the page small, as a sentence.
     """
 
     name: str
-    header: Sequence[str]
-    rows: Sequence[Sequence[str | int | None]]
+    table: DisplayTable
     keys: Sequence[Any] | None = None
     filter: int | None = None
     badges: Sequence[int] = ()
     tones: Mapping[Any, Tone] = {}
     brief: Sequence[int] = ()
+    part_of: str | None = None
+    rows_on_paper: int = 2000
     cut: str | None = None
 
 
@@ -70,6 +76,7 @@ class Page(NamedTuple):
 
     Attributes:
         verdict: Sentences. The first is the headline.
+        quotes: The user's texts that the page holds parts of, such as "your documents".
         tables: Each is drawn in the element that has its key as id.
         data: For the feature's script.
         context: For the feature's template.
@@ -77,32 +84,40 @@ class Page(NamedTuple):
 
     title: str
     verdict: Sequence[str]
-    tables: Mapping[str, Table]
+    quotes: str | None
+    tables: Mapping[str, PageTable]
     data: Mapping[str, Any]
     context: Mapping[str, Any]
-    inputs: Sequence[InputSummary]
-    notes: Sequence[str]
-    signature: str
 
 
-def render(package: str, build: Callable[[Room], Page]) -> str:
+def render(package: str, result: "Result", build: Callable[[Limit], Page]) -> str:
     """The page that `build` describes, in `package`'s templates/report.html."""
-    template, room = _templates(package).get_template("report.html"), Room()
+    template, limit = _templates(package).get_template("report.html"), Limit()
+    names = file_names(summary.name for summary in result.inputs)
+    private = partial(_without_folders, names)
     while True:
-        page, most = build(room), room(_LISTED, 10)
-        notes = list(page.notes[:most])
-        if left_out := len(page.notes[most:]):
+        page, most = build(limit), limit(_LISTED, 10)
+        notes = list(map(private, result.notes[:most]))
+        if left_out := len(result.notes[most:]):
             notes.append(f"{left_out:,} more notes are in the printed result")
-        frame = page._asdict() | {"notes": notes, "inputs": page.inputs[:most]}
-        frame["file_names"] = _file_names(page.inputs)
-        text = template.render(packed=_packed(page, room), **frame, **page.context)
+        text = template.render(
+            packed=_packed(page, limit),
+            title=page.title,
+            verdict=list(map(private, page.verdict)),
+            quotes=page.quotes,
+            notes=notes,
+            file_names=list(names.values()),
+            inputs=[private(str(summary)) for summary in result.inputs[:most]],
+            signature=private(result.signature),
+            **page.context,
+        )
         size = len(text.encode())
-        if size <= MOST_BYTES or room(_TABLE_CELLS) == 1:
+        if size <= MOST_BYTES or limit(_TABLE_CELLS) == 1:
             return text
-        room = Room(room.share * 0.7 * MOST_BYTES / size)
+        limit = Limit(limit.share * 0.7 * MOST_BYTES / size)
 
 
-def shown(text: str, letters: int = _NAME_LETTERS) -> str:
+def shown(text: str, letters: int = _CELL_LETTERS) -> str:
     """Users' text as a page may hold it: not too long, and with its control codes spelled out."""
     if len(text) > letters:
         text = text[: letters - 1] + "…"
@@ -120,11 +135,25 @@ def sparse_row(columns: Array, values: Array) -> dict[str, Array]:
     return {"steps": np.diff(columns, prepend=0), "values": values}
 
 
-def _file_names(inputs: Sequence[InputSummary]) -> list[str]:
-    """Without their folders, unless only those tell two files apart."""
-    paths = [PurePath(name) for name in dict.fromkeys(summary.name for summary in inputs)]
-    uses = Counter(path.name for path in paths)
-    return [str(PurePath(*path.parts[-2:])) if uses[path.name] > 1 else path.name for path in paths]
+def file_names(paths: Iterable[str]) -> dict[str, str]:
+    """Each path's file name, with as many folders as it takes to tell it from the others."""
+    parts = {path: PurePath(path).parts for path in paths}
+
+    def name(own: tuple[str, ...]) -> str:
+        others = [other for other in parts.values() if other != own]
+        depths = range(1, len(own))
+        depth = next((n for n in depths if all(x[-n:] != own[-n:] for x in others)), len(own))
+        return str(PurePath(*own[-depth:]))
+
+    return {path: name(own) for path, own in parts.items()}
+
+
+def _without_folders(names: Mapping[str, str], sentence: str) -> str:
+    """A page is passed on, and where its author keeps files is nobody's business."""
+    for path in sorted(names, key=len, reverse=True):
+        sentence = sentence.replace(path, names[path])
+    # Paths of what is no input, such as a model's folder.
+    return re.sub(r"(?<![\w./:])/(?:[^/\s]+/)+(?=[^/\s])|(?<=:)/(?:[^/|]+/)+", "", sentence)
 
 
 @cache
@@ -139,22 +168,31 @@ def _templates(package: str) -> Environment:
     )
 
 
-def _packed(page: Page, room: Room) -> str:
+def _packed(page: Page, limit: Limit) -> str:
     """In base64, no text in the data can close the element that holds it."""
     content = orjson.dumps(
         {"tables": page.tables, **page.data},
-        default=partial(_table_content, room=room),
+        default=partial(_table_content, limit=limit),
         option=orjson.OPT_SERIALIZE_NUMPY,
     )
     return base64.b64encode(gzip.compress(content, 3, mtime=0)).decode()
 
 
-def _table_content(table: Table, room: Room) -> dict[str, Any]:
-    rows = table.rows[: room(_TABLE_CELLS // len(table.header))]
-    return table._asdict() | {
-        "name": shown(table.name),
+def _table_content(content: PageTable, limit: Limit) -> dict[str, Any]:
+    table = content.table
+    rows = table.rows[: limit(_TABLE_CELLS // len(table.header))]
+    return content._asdict() | {
+        "table": None,
+        "name": shown(content.name),
         "header": list(map(shown, table.header)),
-        "rows": [[shown(x.strip()) if isinstance(x, str) else x for x in row] for row in rows],
-        "keys": table.keys and table.keys[: len(rows)],
-        "cut": cut_note(len(rows), len(table.rows), "rows") or table.cut,
+        "rows": [list(map(_cell_content, row)) for row in rows],
+        "note": shown(table.note),
+        "keys": content.keys and content.keys[: len(rows)],
+        "cut": cut_note(len(rows), len(table.rows), "rows") or content.cut,
     }
+
+
+def _cell_content(cell: Cell) -> object:
+    if isinstance(cell, Number):
+        return {"text": f"{cell.text} {cell.mark}".strip(), "value": cell.value}
+    return shown(cell) if isinstance(cell, str) else cell

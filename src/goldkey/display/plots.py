@@ -1,12 +1,18 @@
-"""What the plots share: safe text and saving."""
+"""What the plots share: safe text, legends and saving."""
 
+import os
 import warnings
+from collections import defaultdict
+from collections.abc import Sequence
 from typing import Any
 
 import matplotlib
+from matplotlib.artist import Artist
+from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from goldkey.display.fonts import add_fallback_fonts
+from goldkey.display.styles import line_style
 from goldkey.display.text import shortened
 from goldkey.errors import quoted
 from goldkey.tables.files import FilePath, suffix, writing
@@ -20,8 +26,46 @@ def plain(text: str, width: int) -> str:
     return shortened(text, width).replace("$", r"\$")
 
 
+def plain_names(names: Sequence[str], width: int) -> list[str]:
+    """`plain` names. Those that would look alike when cut skip the opening that they share."""
+    alike = defaultdict(list)
+    for name in names:
+        alike[shortened(name, width)].append(name)
+
+    def distinct(name: str) -> str:
+        others = alike[shortened(name, width)]
+        start = max(len(os.path.commonprefix(others)) - 3, 0)  # noqa: RUF071 (these are no paths)
+        return shortened(name, width // 3) + name[start:] if others[1:] else name
+
+    return [plain(distinct(name), width) for name in names]
+
+
+def line_options(number: int) -> dict[str, Any]:
+    """The style of the n-th line. Earlier lines lie on top."""
+    colour, dashes = line_style(number)
+    return {"color": colour, "lw": 1.6, "zorder": 1000 - number, "ls": (0, dashes or None)}
+
+
+def add_legend(axes: Axes, lines: Sequence[Artist], names: Sequence[str], title: str = "") -> None:
+    """To the right of the axes, where it can cover nothing."""
+    legend = axes.legend(
+        lines,
+        [""] * len(lines),
+        title=title,
+        loc="upper left",
+        bbox_to_anchor=(1.02, 1),
+        borderaxespad=0,
+        alignment="left",
+        frameon=False,
+        fontsize=9,
+        labelspacing=0.3,
+    )
+    for text, name in zip(legend.get_texts(), names, strict=True):
+        text.set_text(name)  # Afterwards, since a legend drops names that start with "_".
+
+
 def save_figure(figure: Figure, path: FilePath) -> None:
-    """Warns if a PNG or PDF has characters that no installed font can draw."""
+    """Cropped to what is drawn. Warns if no installed font has a character of a PNG or PDF."""
     require_suffix(path, PLOT_SUFFIXES)
     kind = suffix(path)[1:]
     fallbacks, lacking = add_fallback_fonts(figure)
@@ -33,7 +77,8 @@ def save_figure(figure: Figure, path: FilePath) -> None:
     }
     with writing(path) as stream, matplotlib.rc_context(settings), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing from")
-        figure.savefig(stream, format=kind, dpi=130, metadata=_NO_DATE.get(kind))
+        metadata = _NO_DATE.get(kind)
+        figure.savefig(stream, format=kind, dpi=130, metadata=metadata, bbox_inches="tight")
     if lacking and kind != "svg":
         warnings.warn(
             f"no installed font has {quoted(''.join(sorted(lacking)), 12)}, so {path} shows boxes; "

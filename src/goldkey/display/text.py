@@ -1,6 +1,6 @@
 """Plain-text layout. Users' text is never read as markup or passed on as escape codes."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 
 from goldkey.printable import printable
 
@@ -35,28 +35,12 @@ def shortened(text: str, width: int) -> str:
     return set_cell_size(text, width - 1) + "…"
 
 
-def text_table(
-    header: Sequence[str], rows: Iterable[Sequence[object]], align: str, widest: int = 40
-) -> str:
-    """Aligned columns; `align` has `<` or `>` for each, and its last sign serves the rest."""
-    cells = [[shortened(str(cell), widest) for cell in row] for row in [header, *rows]]
-    widths = [max(map(text_width, column)) for column in zip(*cells, strict=True)]
-    cells.insert(1, ["─" * width for width in widths])
-    signs = align.ljust(len(widths), align[-1])
-
-    def padded(cell: str, width: int, sign: str) -> str:
-        gap = " " * (width - text_width(cell))
-        return cell + gap if sign == "<" else gap + cell
-
-    return "\n".join("  ".join(map(padded, row, widths, signs)).rstrip() for row in cells)
-
-
 def number(value: float | None) -> str:
     """Whole numbers as they are; others to three places."""
     if value is None:
-        return "–"
+        return NOTHING
     return f"{value:.0f}" if float(value).is_integer() else f"{value:.3f}"
 
 
 def p_value(p: float | None) -> str:
-    return "–" if p is None else f"{p:.3g}" if p else "<1e-300"
+    return NOTHING if p is None else f"{p:.3g}" if p else "<1e-300"

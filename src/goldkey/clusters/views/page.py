@@ -1,204 +1,174 @@
-"""The HTML report of a cluster evaluation."""
+"""The HTML report of a cluster evaluation: which model to keep, and what to do with it."""
 
 from collections import Counter
-from collections.abc import Sequence
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from goldkey.clusters.findings import (
-    ClassFigures,
-    ClusterFit,
-    LabelSetFit,
-    ScoredDocument,
-    Verdict,
-)
+from goldkey.clusters.findings import Clustering, LabelSetFit
 from goldkey.clusters.views import tables
-from goldkey.clusters.views.sentences import FAULTS, explanation, verdict
-from goldkey.clusters.views.tables import VERDICTS
-from goldkey.clusters.views.text import weakness
-from goldkey.display.page import Page, Room, Share, Table, Tone, cut_note, render, shown, sparse_row
+from goldkey.clusters.views.gold import coverage_table, gold_sentences
+from goldkey.clusters.views.page_clusters import VERDICT_KINDS, Quoted, cluster_view
+from goldkey.clusters.views.sentences import verdict
+from goldkey.display.page import Limit, Page, PageTable, Share, cut_note, render, shown, sparse_row
 from goldkey.display.styles import line_style
-from goldkey.display.table import cell_text
+from goldkey.display.table import Cell, DisplayTable, Number
+from goldkey.labels.views.page_tables import TONES
+from goldkey.labels.views.text import mapping_table
+from goldkey.labels.views.wording import diagnosis_lines
 
 if TYPE_CHECKING:
+    from goldkey.clusters.gold import GoldMatch
     from goldkey.clusters.result import ClusterResult
 
 _MOST_CLUSTERS, _MOST_MAP_ROWS, _MOST_TABLE_CLASSES = 5000, 20_000, 40
-_KINDS: dict[Verdict, tuple[Tone, str]] = {
-    "fits": ("good", "the best-scoring documents are mostly its members"),
-    "broad": ("fair", "many outsiders score as high as its members"),
-    "narrow": ("fair", "the labels find only a part of its members"),
-    "partial": ("fair", "the labels find some of its members, and outsiders too"),
-    "misplaced": ("bad", "another cluster's documents score higher"),
-    "no_fit": ("bad", "its members hardly outscore the rest"),
-    "too_small": ("neutral", "too few documents to judge"),
-    "no_labels": ("neutral", "this set gives it none"),
-}
-_TONES = {VERDICTS[kind]: tone for kind, (tone, _) in _KINDS.items()}
 
 
 def clusters_page(result: "ClusterResult") -> str:
-    return render("goldkey.clusters.views", partial(_page, result))
+    return render("goldkey.clusters.views", result, partial(_page, result))
 
 
-def _page(result: "ClusterResult", room: Room) -> Page:
-    board = result.leaderboard()
-    clusterings = result.ranking() if result.classes else []
-    cells = {
-        "leaderboard": board[1:] and ("Sets of labels", tables.leaderboard_table(result)),
-        "tests": result.comparisons and ("Paired tests", tables.comparison_table(result)),
-        "agreement": clusterings
-        and ("Agreement with the classes", tables.ranking_table(clusterings)),
-    }
-    plain = {
-        key: Table(x[0], x[1].header, [list(map(cell_text, r)) for r in x[1].rows])
-        for key, x in cells.items()
-        if x
-    }
-    sets = [
-        _label_set(result, one, place, room(_MOST_CLUSTERS // len(board)))
-        for place, one in enumerate(board)
+def _page(result: "ClusterResult", limit: Limit) -> Page:
+    """A reader chooses among views: each is a clustering, with one of its label sets if any."""
+    runs, board = result.ranking(), result.leaderboard()
+    pairs = [(run, one) for run in runs for one in _sets_of(run, board) or (None,)]
+    names = [_view_name(run, one, runs, board) for run, one in pairs]
+    quoted = Quoted(result, limit)
+    matches = {match.clustering: match for match in result.gold_matches}
+    views: list[dict[str, Any]] = [
+        cluster_view(run, one, quoted, limit(_MOST_CLUSTERS // (len(pairs) if place else 1)))
+        | {"name": shown(name), "classes": _classes(run, limit(_MOST_MAP_ROWS // len(pairs)))}
+        | {"gold": _gold(run, matches[run.name]) if matches else None}
+        | dict(zip(("colour", "dashes"), line_style(place), strict=True))
+        for place, (name, (run, one)) in enumerate(zip(names, pairs, strict=True))
     ]
-    classes = [_classes(one, room(_MOST_MAP_ROWS // len(clusterings))) for one in clusterings]
+    overview = {}
+    if runs[1:] or result.classes:
+        keys = [[x.name for x, _ in pairs].index(run.name) for run in runs]
+        overview["models"] = PageTable("Clusterings", tables.ranking_table(runs), keys)
+    if board[1:] and not board[0].is_held_out:
+        keys = [place for place, (_, one) in enumerate(pairs) if one]
+        overview["leaderboard"] = PageTable("Label sets", tables.leaderboard_table(result), keys)
+    others = {
+        "tests": result.comparisons and ("Paired tests", tables.comparison_table(result)),
+        "coverage": result.gold_matches[1:] and ("Topics covered", coverage_table(result)),
+        "marks": result.marks and ("The names, by the marks", result.marks.table()),
+    }
+    opening = [*(result.marks.sentences() if result.marks else ()), *gold_sentences(result)[:2]]
     return Page(
-        title="Clusters and their labels" if board else "Clusters against known classes",
-        verdict=verdict(result),
-        tables=plain,
-        data={"sets": sets, "clusterings": classes, "tones": _TONES},
+        title="Clusters and their labels" if quoted.places else "Clusters against known classes",
+        verdict=[*opening, *verdict(result)],
+        quotes="your documents" if quoted.places else None,
+        tables={key: PageTable(*named) for key, named in others.items() if named},
+        data={"overview": overview, "views": views, "methods": _methods(runs), **quoted.data()},
         context={
-            "parts": list(plain),
-            "sets": [{"name": one.name, "shares": _shares(one)} for one in board],
-            "has_fit": any(one.auc is not None for one in board),
-            "has_coherence": any(one.npmi is not None for one in board),
-            "has_clusterings": len(clusterings) > 1,
+            "overview": {key: set(table.table.header) for key, table in overview.items()},
+            "columns": {heading for view in views for heading in view["table"].table.header},
+            "has_runs": len(runs) > 1,
+            "parts": [key for key, named in others.items() if named],
+            "diagnoses": [diagnosis_lines(matches[run.name], True) for run, _ in pairs if matches],
+            "has_texts": bool(quoted.places),
+            "has_classes": result.classes is not None,
+            "shares": [_shares(one) for _, one in pairs],
         },
-        inputs=result.inputs,
-        notes=result.notes,
-        signature=result.signature,
     )
 
 
-def _shares(one: LabelSetFit) -> list[Share]:
-    counts = Counter(cluster.verdict for cluster in one.clusters)
+def _sets_of(run: Clustering, board: list[LabelSetFit]) -> list[LabelSetFit]:
+    return [one for one in board if one.clustering == run.name]
+
+
+def _view_name(
+    run: Clustering, one: LabelSetFit | None, runs: list[Clustering], board: list[LabelSetFit]
+) -> str:
+    if one is None or (runs[1:] and not _sets_of(run, board)[1:]):
+        return run.name
+    return f"{run.name}, {one.name}" if runs[1:] else one.name
+
+
+def _shares(one: LabelSetFit | None) -> list[Share]:
+    counts = Counter(cluster.verdict for cluster in one.clusters) if one else Counter()
     return [
-        Share(VERDICTS[kind].replace("fits", "fit"), counts[kind], *_KINDS[kind])
-        for kind in _KINDS
+        Share(tables.VERDICTS[kind].replace("fits", "fit"), counts[kind], tone, meaning)
+        for kind, (tone, meaning) in VERDICT_KINDS.items()
         if counts[kind]
     ]
 
 
-def _label_set(result: "ClusterResult", one: LabelSetFit, place: int, most: int) -> dict[str, Any]:
-    weakest = {cluster.cluster for cluster in sorted(one.clusters, key=weakness)[:most]}
-    kept = [cluster for cluster in one.clusters if cluster.cluster in weakest]
-    reasons = [explanation(cluster, one) for cluster in kept]
-    faulty = [row for row, cluster in enumerate(kept) if cluster.verdict in FAULTS]
-    faulty.sort(key=lambda row: weakness(kept[row]))
-    places = [n for n, cluster in enumerate(one.clusters) if cluster.cluster in weakest]
-    table = tables.cluster_table(result.clustering_of(one), one, places)
-    header, rows = table.header, [list(map(cell_text, row)) for row in table.rows]
-    badges = [header.index("Verdict")] if "Verdict" in header else []
-    cut = cut_note(len(kept), len(one.clusters), "clusters", ": the weakest")
-
-    def case(row: int) -> list[str]:
-        fit = kept[row]
-        about = [fit.cluster, ", ".join(fit.labels), VERDICTS[fit.verdict]]
-        return [*about, tables.rounded(fit.auc), reasons[row]]
-
-    return {
-        "name": shown(one.name),
-        "clustering": shown(one.clustering),
-        **dict(zip(("colour", "dashes"), line_style(place), strict=True)),
-        "clusters": list(map(_cluster, kept, reasons)),
-        "cases": Table(
-            "Labels that need a look",
-            ["Cluster", "Labels", "Verdict", "AUC", "Why"],
-            list(map(case, faulty)),
-            keys=faulty,
-            filter=2,
-            badges=[2],
-            brief=[1],
-            tones=_TONES,
-            cut=cut,
-        ),
-        "table": Table(
-            "Every cluster",
-            header,
-            rows,
-            keys=list(range(len(kept))),
-            filter=next(iter(badges), None),
-            badges=badges,
-            brief=[1],
-            tones=_TONES,
-            cut=cut,
-        ),
-    }
+def _gold(run: Clustering, match: "GoldMatch") -> PageTable:
+    titles = {cluster.cluster: cluster.title for cluster in run.clusters}
+    table = mapping_table(match)
+    rows = [[titles[str(cluster)], *rest] for cluster, *rest in table.rows]
+    status = table.header.index("Status")
+    return PageTable(
+        "Topics of the gold",
+        DisplayTable(table.header, rows),
+        keys=list(map(shown, match.status)),
+        filter=status,
+        badges=[status],
+        tones=TONES,
+        brief=[0],
+    )
 
 
-def _cluster(fit: ClusterFit, reason: str) -> dict[str, Any]:
-    def documents(some: Sequence[ScoredDocument]) -> list[tuple[int, str, str, str]]:
-        return [
-            (x.row + 1, shown(x.cluster), tables.rounded(x.score), shown(x.snippet)) for x in some
-        ]
-
-    return {
-        "name": shown(fit.cluster),
-        "labels": shown(", ".join(fit.labels)),
-        "size": fit.size,
-        "verdict": fit.verdict and VERDICTS[fit.verdict],
-        "reason": shown(reason),
-        "auc": tables.rounded(fit.auc),
-        "rival": fit.rival and shown(fit.rival),
-        "absent": shown(", ".join(fit.absent)),
-        "roc": np.reshape(fit.roc, (-1, 2)).T.round(3).tolist(),
-        "members": documents(fit.worst_members),
-        "outsiders": documents(fit.best_outsiders),
-    }
+def _methods(runs: list[Clustering]) -> list[dict[str, Any]]:
+    """A line for each method: its quality against its number of clusters."""
+    if runs[0].quality is None or not runs[1:]:
+        return []
+    return [
+        {
+            "name": shown(method),
+            "x": [len(run.clusters) or 1 for run in some],
+            "y": [run.quality for run in some],
+            **dict(zip(("colour", "dashes"), line_style(place), strict=True)),
+        }
+        for place, (method, some) in enumerate(tables.runs_by_method(runs).items())
+    ]
 
 
-def _classes(figures: ClassFigures, most: int) -> dict[str, Any]:
+def _classes(run: Clustering, most: int) -> dict[str, Any] | None:
     """The largest clusters, and the classes that hold most of their documents."""
-    sizes = {cluster: sum(row.values()) for cluster, row in figures.table.items()}
+    if not run.class_names:
+        return None
+    titles = {cluster.cluster: cluster.title for cluster in run.clusters}
+    sizes = {cluster: sum(row.values()) for cluster, row in run.table.items()}
     largest = set(sorted(sizes, key=lambda cluster: -sizes[cluster])[:most])
-    table = {cluster: row for cluster, row in figures.table.items() if cluster in largest}
+    table = {cluster: row for cluster, row in run.table.items() if cluster in largest}
     totals = Counter[str]()
     for row in table.values():
         totals.update(row)
     names = [name for name, _ in totals.most_common(most)]
     column_of = {name: column for column, name in enumerate(names)}
     main = {cluster: max(row, key=row.__getitem__) for cluster, row in table.items()}
+    purity = {cluster: table[cluster][main[cluster]] / sizes[cluster] for cluster in table}
     counted = names if len(names) <= _MOST_TABLE_CLASSES else []
 
     def map_row(cluster: str) -> dict[str, Any]:
         cells = sorted((column_of[x], n) for x, n in table[cluster].items() if x in column_of)
         columns, counts = np.reshape(cells, (-1, 2)).T.copy()
         return {
-            "name": shown(cluster),
+            "name": shown(titles[cluster]),
             "size": sizes[cluster],
             "column": column_of.get(main[cluster]),
             "cells": sparse_row(columns, counts),
         }
 
-    def purity(cluster: str) -> float:
-        return table[cluster][main[cluster]] / sizes[cluster]
-
-    def table_row(cluster: str) -> list[str | int]:
+    def table_row(cluster: str) -> list[Cell]:
         counts = (table[cluster].get(name, 0) for name in counted)
-        return [cluster, sizes[cluster], main[cluster], f"{purity(cluster):.0%}", *counts]
+        share = Number(f"{purity[cluster]:.0%}")
+        return [titles[cluster], sizes[cluster], main[cluster], share, *counts]
 
+    header = ["Cluster", "Documents", "Largest class", "Its share", *counted]
+    rows = list(map(table_row, sorted(table, key=purity.__getitem__)))
     cuts = [
         cut_note(len(table), len(sizes), "clusters", ": the largest"),
-        cut_note(len(names), len(figures.class_names), "classes"),
+        cut_note(len(names), len(run.class_names), "classes"),
     ]
     return {
-        "name": shown(figures.name),
         "rows": list(map(map_row, table)),
         "columns": list(map(shown, names)),
-        "table": Table(
-            "Clusters by class",
-            ["Cluster", "Documents", "Largest class", "Its share", *counted],
-            [table_row(cluster) for cluster in sorted(table, key=purity)],
-            cut=" ".join(filter(None, cuts)),
+        "table": PageTable(
+            "Clusters by class", DisplayTable(header, rows), cut=" ".join(filter(None, cuts))
         ),
     }

@@ -7,8 +7,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from goldkey.arrays import Floats, Ints
-from goldkey.display.page import Page, Room, Share, Table, cut_note, render, shown, sparse_row
-from goldkey.display.table import DisplayTable, cell_text
+from goldkey.display.page import Limit, Page, PageTable, Share, cut_note, render, shown, sparse_row
 from goldkey.labels.explain import points_as_phrases
 from goldkey.labels.scorers.base import Points
 from goldkey.labels.views import page_tables, wording
@@ -27,21 +26,22 @@ _MOST_TOPICS, _MOST_POINTS = 10_000, 60
 def label_page(
     results: Sequence["LabelResult"], comparison: "LabelComparison | None" = None
 ) -> str:
-    return render("goldkey.labels.views", partial(_page, list(results), comparison))
+    return render(
+        "goldkey.labels.views", comparison or results[0], partial(_page, list(results), comparison)
+    )
 
 
-def _page(results: list["LabelResult"], comparison: "LabelComparison | None", room: Room) -> Page:
-    first, whole = results[0], comparison or results[0]
-    each = Room(room.share / len(results))
+def _page(results: list["LabelResult"], comparison: "LabelComparison | None", limit: Limit) -> Page:
+    first = results[0]
+    each = Limit(limit.share / len(results))
     rows = [_kept_rows(result, each(_MOST_CLUSTERS)) for result in results]
-    columns = _kept_columns(results, rows, room(_MOST_TOPICS))
+    columns = _kept_columns(results, rows, limit(_MOST_TOPICS))
     places = [Places.of(result, kept, columns) for result, kept in zip(results, rows, strict=True)]
     words = Words(first.word_matcher)
     data = {
         "sets": [_label_set(*one, words, each) for one in zip(results, places, strict=True)],
-        "topics": topic_texts(first, list(places[0].column_of), words, room),
-        "terms": words.terms(),
-        "beginning": words.beginning,
+        "topics": topic_texts(first, list(places[0].column_of), words, limit),
+        **words.data(),
         "tones": TONES,
         "differences": page_tables.differences(comparison, places) if comparison else [],
     }
@@ -49,9 +49,10 @@ def _page(results: list["LabelResult"], comparison: "LabelComparison | None", ro
     return Page(
         title="Sets of labels compared" if comparison else f"Cluster labels against {reference}",
         verdict=verdict_lines(comparison) if comparison else wording.headline(first),
-        tables={"sets": Table("Sets of labels", *_cells(comparison_table(comparison)))}
+        tables={"sets": PageTable("Sets of labels", comparison_table(comparison))}
         if comparison
         else {},
+        quotes="the other run's labels" if first.changes else "your reference texts",
         data=data,
         context={
             "is_comparison": comparison is not None,
@@ -59,17 +60,11 @@ def _page(results: list["LabelResult"], comparison: "LabelComparison | None", ro
             "scorer": first.scorer,
             "word_scorer": first.word_matcher and first.word_matcher.name,
             "has_beginnings": bool(words.beginning),
+            "has_probability": any(first.probability.values()),
             "has_shuffles": first.chance is not None,
             "topics_cut": cut_note(len(columns), len(first.topics), "topics"),
         },
-        inputs=whole.inputs,
-        notes=whole.notes,
-        signature=whole.signature,
     )
-
-
-def _cells(table: DisplayTable) -> tuple[Sequence[str], list[list[str]]]:
-    return table.header, [list(map(cell_text, row)) for row in table.rows]
 
 
 def _kept_rows(result: "LabelResult", most: int) -> Ints:
@@ -100,10 +95,10 @@ def _summary(result: "LabelResult") -> dict[str, Any]:
     }
 
 
-def _label_set(result: "LabelResult", places: Places, words: Words, room: Room) -> dict[str, Any]:
+def _label_set(result: "LabelResult", places: Places, words: Words, limit: Limit) -> dict[str, Any]:
     count, topics = len(places.row_of), list(places.column_of)
-    most_cells, most_labels = room(_MOST_CELLS // count, 2), room(_MOST_LABELS // count, 10)
-    most_traced = room(_MOST_TRACED // count, 2)
+    most_cells, most_labels = limit(_MOST_CELLS // count, 2), limit(_MOST_LABELS // count, 10)
+    most_traced = limit(_MOST_TRACED // count, 2)
     decimals = len(wording.score_text(0.5, result.matrix.max() or 1).partition(".")[2])
     clusters: list[dict[str, Any]] = []
     traced = []
@@ -113,12 +108,13 @@ def _label_set(result: "LabelResult", places: Places, words: Words, room: Room) 
         column, rival = places.column_of.get(pair.topic), places.column_of.get(pair.runner_up)
         kept = _best_cells(cells, most_cells, column)
         cluster: dict[str, Any] = {
-            "name": shown(pair.cluster),
+            "id": shown(pair.cluster),
+            "name": shown(page_tables.title(result, pair.cluster)),
             "status": result.status[pair.cluster],
             "summary": shown(page_tables.pair_sentence(result, pair), 1000),
             "column": column,
             "rival": rival,
-            "cells": sparse_row(kept, cells[kept].round(decimals)),
+            "cells": sparse_row(kept, _rounded(cells[kept], decimals)),
             "isWhole": len(kept) == int(np.count_nonzero(cells)),
             "labels": [
                 (words.split(shown(label)), label in (labels.discriminating or ()))
@@ -132,7 +128,7 @@ def _label_set(result: "LabelResult", places: Places, words: Words, room: Room) 
         traced += [(cluster, pair.cluster, column) for column in best]
     found = result.points([(name, topics[column]) for _, name, column in traced])
     for (entry, _, column), points in zip(traced, found, strict=True):
-        entry["points"][str(column)] = _sum(points, room(_MOST_POINTS, 10), decimals + 1)
+        entry["points"][str(column)] = _sum(points, limit(_MOST_POINTS, 10), decimals + 1)
     return {
         "name": shown(result.name),
         "clusters": clusters,
@@ -147,11 +143,16 @@ def _sum(points: Sequence[Points], most: int, decimals: int) -> dict[str, Any]:
     """The points of one cell, as `--explain` words them."""
     phrases = points_as_phrases(points)
     return {
-        "parts": [(shown(text), round(value, decimals)) for text, value in phrases[:most]],
+        "parts": [(shown(text), round(value, decimals) or value) for text, value in phrases[:most]],
         "count": len(phrases),
         "total": round(sum(value for _, value in phrases), decimals),
         "terms": list(dict.fromkeys(shown(part.term) for part in points[: 2 * most])),
     }
+
+
+def _rounded(cells: Floats, decimals: int) -> Floats:
+    """0 means no evidence, so a score that would round to it keeps its digits."""
+    return np.where(rounded := cells.round(decimals), rounded, cells)
 
 
 def _best_cells(cells: Floats, most: int, mapped: int | None) -> Ints:

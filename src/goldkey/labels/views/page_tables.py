@@ -4,10 +4,12 @@ from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from goldkey.arrays import Ints
-from goldkey.display.page import Table, Tone, cut_note
-from goldkey.display.text import number
+from goldkey.display.page import PageTable, Tone, cut_note
+from goldkey.display.table import DisplayTable
+from goldkey.display.text import shortened
 from goldkey.errors import counted
 from goldkey.labels.verdict import Pair
+from goldkey.labels.views.text import mapping_table
 from goldkey.labels.views.wording import score_text, some
 
 if TYPE_CHECKING:
@@ -56,9 +58,18 @@ def pair_sentence(result: "LabelResult", pair: Pair) -> str:
         closest = f" The closest is {_topic(pair.runner_up)}." if pair.runner_up else ""
         return f"Cluster {pair.cluster} has no topic.{closest}"
     mapped = f"Cluster {pair.cluster} is mapped to {_topic(pair.topic)}"
-    if result.status[pair.cluster] == "unmatched":
+    if not pair.score:
         return f"{mapped}, with no evidence in its text."
-    return f"{mapped}, {_lead(pair)}."
+    sentences = [f"{mapped}, {_lead(pair)}."]
+    if why := result.moved.get(pair.cluster):
+        sentences.append(f"That is its choice number {pair.rank}: {why}.")
+    if (probability := result.probability[pair.cluster]) is not None:
+        sentences.append(f"The probability that it is right is {probability:.2f}.")
+    return " ".join(sentences)
+
+
+def title(result: "LabelResult", cluster: str) -> str:
+    return shortened(f"{cluster}: {_labels(result, cluster)}", 60)
 
 
 def _topic(name: str) -> str:
@@ -93,13 +104,16 @@ def remarks(result: "LabelResult") -> list[str]:
     return lines
 
 
-def cases(result: "LabelResult", places: Places) -> Table:
+def cases(result: "LabelResult", places: Places) -> PageTable:
     every = list(_cases(result))
     kept = [c for c in every if c.cluster in places.row_of or c.topic in places.column_of]
-    return Table(
+    return PageTable(
         "Cases that need a look",
-        ["Case", "Cluster", "Its labels", "Topic", "Why"],
-        [[c.kind, c.cluster, _labels(result, c.cluster), c.topic, c.reason] for c in kept],
+        DisplayTable(
+            ["Case", "Cluster", "Its labels", "Topic", "Why"],
+            [[c.kind, c.cluster, _labels(result, c.cluster), c.topic, c.reason] for c in kept],
+        ),
+        part_of="pairs",
         keys=[(places.row_of.get(c.cluster), places.column_of.get(c.topic)) for c in kept],
         filter=0,
         badges=[0],
@@ -110,7 +124,7 @@ def cases(result: "LabelResult", places: Places) -> Table:
 
 
 def _cases(result: "LabelResult") -> Iterator[_Case]:
-    """The gravest kinds first; doubtful clusters by their margin, the narrowest first."""
+    """The gravest kinds first; doubtful clusters by their probability, the lowest first."""
     found, changes, junk = result.diagnosis, result.changes, set(result.diagnosis.junk)
     for cluster, better in result.contradicted.items():
         reason = f"{_topic(better)} fits better"
@@ -120,15 +134,17 @@ def _cases(result: "LabelResult") -> Iterator[_Case]:
             reason = "the mapping gives it no topic that fits"
             yield _Case(status, cluster, result.mapping[cluster], reason)
         elif status == "unmatched" and not changes:
-            reason = "no evidence in the reference texts"
+            reason = "too little evidence in the reference texts"
             yield _Case(status, cluster, result.mapping[cluster], reason)
     for cluster in changes.new if changes else ():
         yield _Case("new", cluster, None, "it resembles no topic of the other run")
-    for pair in sorted(result.pairs, key=lambda pair: pair.margin or 0):
+    for pair in sorted(result.pairs, key=lambda pair: result.probability[pair.cluster] or 0):
         if result.status[pair.cluster] == "doubtful" and pair.cluster not in result.contradicted:
             yield _Case("doubtful", pair.cluster, pair.topic, _lead(pair))
     for topic in changes.vanished if changes else found.missing:
-        yield _Case("vanished" if changes else "not covered", None, topic, "no cluster matches it")
+        yield _Case(
+            "vanished" if changes else "not covered", None, topic, "it has no probable match"
+        )
     for cluster, reason in result.moved.items():
         yield _Case("moved", cluster, result.mapping[cluster], reason)
     for cluster, topics in (changes.merged if changes else found.fused).items():
@@ -142,41 +158,45 @@ def _labels(result: "LabelResult", cluster: str | None) -> str | None:
     return None if cluster is None else ", ".join(result.labels[cluster].all_labels)
 
 
-def pairs(result: "LabelResult", places: Places) -> Table:
-    largest = result.matrix.max()
-
-    def row(pair: Pair) -> list[str | None]:
-        score, margin = (score_text(value, largest) for value in (pair.score, pair.margin))
-        about = [pair.cluster, _labels(result, pair.cluster), result.status[pair.cluster]]
-        return [*about, pair.topic, score, number(pair.rank), margin, pair.runner_up]
-
-    return Table(
+def pairs(result: "LabelResult", places: Places) -> PageTable:
+    kept = [result.pairs[number] for number in places.rows]
+    figures = mapping_table(result, kept)
+    table = DisplayTable(
+        ["Cluster", "Its labels", *figures.header[1:]],
+        [
+            [pair.cluster, _labels(result, pair.cluster), *row[1:]]
+            for pair, row in zip(kept, figures.rows, strict=True)
+        ],
+    )
+    status = table.header.index("Status")
+    return PageTable(
         "Every cluster",
-        ["Cluster", "Its labels", "Status", "Topic", "Score", "Rank", "Margin", "Runner-up"],
-        [row(result.pairs[number]) for number in places.rows],
+        table,
         keys=list(places.row_of.values()),
-        filter=2,
-        badges=[2],
+        filter=status,
+        badges=[status],
         brief=[1],
         tones=TONES,
         cut=cut_note(len(places.rows), len(result.pairs), "clusters", ", the unclear ones first"),
     )
 
 
-def differences(comparison: "LabelComparison", places: Sequence[Places]) -> list[Table | None]:
+def differences(comparison: "LabelComparison", places: Sequence[Places]) -> list[PageTable | None]:
     """For each set after the best: the clusters whose topic or status is not the same in both."""
     best, *others = comparison.best_first()
 
     def match(result: "LabelResult", cluster: str) -> list[str | None]:
         return [_labels(result, cluster), result.mapping[cluster], result.status[cluster]]
 
-    def table(other: "LabelResult", rows: dict[str, int], clusters: Sequence[str]) -> Table:
+    def table(other: "LabelResult", rows: dict[str, int], clusters: Sequence[str]) -> PageTable:
         kept = [cluster for cluster in clusters if cluster in places[0].row_of and cluster in rows]
         headings = [[f"Labels in {x.name}", "Topic", "Status"] for x in (best, other)]
-        return Table(
+        return PageTable(
             f"{best.name} against {other.name}",
-            ["Cluster", *headings[0], *headings[1]],
-            [[cluster, *match(best, cluster), *match(other, cluster)] for cluster in kept],
+            DisplayTable(
+                ["Cluster", *headings[0], *headings[1]],
+                [[cluster, *match(best, cluster), *match(other, cluster)] for cluster in kept],
+            ),
             keys=[(places[0].row_of[cluster], rows[cluster]) for cluster in kept],
             badges=[3, 6],
             brief=[1, 4],

@@ -6,7 +6,7 @@ from functools import cache
 from typing import TYPE_CHECKING, Any
 
 from goldkey.corpus.stoplist import ENGLISH
-from goldkey.display.page import Room, shown
+from goldkey.display.page import Limit, shown
 from goldkey.display.text import printable_lines
 from goldkey.labels.scorers.base import WordScorer
 from goldkey.labels.scorers.features import PREFIX_LETTERS
@@ -49,16 +49,17 @@ class Words:
                 position = end
         return _BORDER.join([*pieces, text[position:]])
 
-    def terms(self) -> list[tuple[str, str]]:
-        """Each word so far that is not its own term, with that term."""
-        return [(word, term) for word, term in self._terms.items() if word != term]
+    def data(self) -> dict[str, Any]:
+        """What marks.js needs: each word so far that is not its own term, with that term."""
+        terms = [(word, term) for word, term in self._terms.items() if word != term]
+        return {"terms": terms, "beginning": self.beginning}
 
 
 def topic_texts(
-    result: "LabelResult", topics: Sequence[str], words: Words, room: Room
+    result: "LabelResult", topics: Sequence[str], words: Words, limit: Limit
 ) -> list[dict[str, Any]]:
     lengths = [len(result.texts[topic]) for topic in topics]
-    most = min(_longest_allowed(lengths, room(_LETTERS_IN_ALL)), _LETTERS_IN_ONE)
+    most = min(_longest_allowed(lengths, limit(_LETTERS_IN_ALL)), _LETTERS_IN_ONE)
 
     def about(topic: str, length: int) -> str:
         origin = result.sources.get(topic)

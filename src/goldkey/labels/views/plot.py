@@ -11,8 +11,9 @@ from matplotlib.figure import Figure
 from matplotlib.patches import Rectangle
 
 from goldkey.display.fonts import add_fallback_fonts
-from goldkey.display.plots import plain
-from goldkey.display.text import number
+from goldkey.display.plots import plain, plain_names
+from goldkey.labels.views.page_tables import title
+from goldkey.labels.views.wording import score_text
 
 if TYPE_CHECKING:
     from goldkey.labels.result import LabelResult
@@ -43,18 +44,22 @@ def _heat_map(figure: Figure, axes: Axes, result: "LabelResult") -> None:
     )
     figure.colorbar(image, label=f"{plain(result.scorer, 30)} score")
     clear = result.status_counts["clear"]
-    title = f"{plain(result.name, 40)}: {clear:,} of {len(rows):,} clusters match clearly"
-    axes.set(title=title, xlabel=f"Topics ({len(columns):,})", ylabel=f"Clusters ({len(rows):,})")
+    heading = f"{plain(result.name, 40)}: {clear:,} of {len(rows):,} clusters match clearly"
+    axes.set(title=heading, xlabel=f"Topics ({len(columns):,})", ylabel=f"Clusters ({len(rows):,})")
     axes.set(xticks=[], yticks=[])
     if max(len(rows), len(columns)) > _NAMED_UP_TO:
         return
-    topics = [plain(result.topics[column], 24) for column in columns]
+    topics = plain_names([result.topics[column] for column in columns], 24)
     axes.set_xticks(range(len(columns)), topics, rotation=45, ha="right", rotation_mode="anchor")
-    axes.set_yticks(range(len(rows)), [plain(result.clusters[row], 24) for row in rows])
+    clusters = [title(result, result.clusters[row]) for row in rows]
+    axes.set_yticks(range(len(rows)), plain_names(clusters, 28))
     axes.tick_params(labelsize=8)
+    axes.set_xlabel("Topic (outlined: each cluster's own)")
     for (y, x), cell in np.ndenumerate(cells):
         if result.pairs[rows[y]].topic == result.topics[columns[x]]:
             axes.add_patch(Rectangle((x - 0.5, y - 0.5), 1, 1, fill=False, ec="#D55E00", lw=2))
         if max(cells.shape) <= _NUMBERED_UP_TO:
             ink = "white" if cell > 0.4 * cells.max() else "black"
-            axes.text(x, y, number(cell), ha="center", va="center", color=ink, size=9)
+            axes.text(
+                x, y, score_text(cell, cells.max()), ha="center", va="center", color=ink, size=9
+            )

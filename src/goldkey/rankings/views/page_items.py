@@ -1,78 +1,72 @@
 """The items of a ranking report: as many as fit, their ranks, and each ranking's mistakes."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
+from itertools import chain, zip_longest
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import polars as pl
 
-from goldkey.arrays import Array, Ints, reversed_order
-from goldkey.display.page import Room, cut_note, shown
+from goldkey.arrays import Array, Bools, Ints, reversed_order
+from goldkey.display.page import Limit, cut_note, shown
 from goldkey.errors import InputError, counted
 from goldkey.rankings.contexts import FindLines
 from goldkey.rankings.judged import Judged, Ranking
-from goldkey.rankings.views.tables import distinct_rankings
 
 if TYPE_CHECKING:
     from goldkey.rankings.result import RankingResult
 
-_MOST_RANKS, _MOST_ITEMS = 250_000, 100_000
-_MISTAKES, _MOST_IN_CONTEXT = 50, 300
+_MOST_RANKS, _MOST_ITEMS, _MOST_IN_CONTEXT = 250_000, 100_000, 300
 
 
-def item_data(result: RankingResult, find_lines: FindLines | None, room: Room) -> dict[str, Any]:
-    judged, board = result.judged, distinct_rankings(result)
-    rankings = [result.ranking(figures.name) for figures in board.values()]
+def item_data(result: "RankingResult", limit: Limit) -> dict[str, Any]:
+    """Rankings that are alike have scores of their own, so each has its list here."""
+    judged = result.judged
+    rankings = [result.ranking(figures.name) for figures in result.leaderboard()]
     standings = [_standing(judged, ranking) for ranking in rankings]
-    most = room(min(_MOST_RANKS // len(rankings), _MOST_ITEMS))
+    most = limit(min(_MOST_RANKS // len(rankings), _MOST_ITEMS))
     depth, rows = len(judged.truth), np.arange(len(judged.truth))
     if len(rows) > most:
         depth = max(most // (3 * len(rankings)), 1)
         rows = _ends(judged, rankings, standings, depth)
     rows = rows[reversed_order(standings[0][rows]).argsort(kind="stable")]
-    truth = judged.truth[rows]
     names = (
         [f"row {row + 1}" for row in rows] if judged.items is None else judged.items[rows].to_list()
     )
 
-    lists = []
-    for title, ranking, standing in zip(board, rankings, standings, strict=True):
+    def one_list(ranking: Ranking, standing: Array) -> dict[str, Any]:
+        is_held = np.ones(len(judged.truth), bool) if ranking.held is None else ranking.held
         ranks = _ranks(result, ranking, standing[rows])
-        is_held = np.ones(len(rows), dtype=bool) if ranking.held is None else ranking.held[rows]
-        order = np.where(is_held, ranks, np.inf).argsort(kind="stable")
-        is_too_low = truth & (_is_outranked(judged, ranking, rows) | ~is_held)
-        mistakes = min(_MISTAKES, depth)
-        lists.append(
-            {
-                "name": shown(title),
-                "ranks": ranks * is_held,
-                "scores": score_texts(ranking.shown(ranking.scores[rows])),
-                "falsePositives": order[(~truth & is_held)[order]][:mistakes].tolist(),
-                "lowestPositives": order[is_too_low[order]][::-1][:mistakes].tolist(),
-            }
-        )
-    groups = judged.groups
+        order = np.where(is_held[rows], ranks, np.inf).argsort(kind="stable")
+
+        def mistakes(is_mistake: Bools, order: Ints) -> dict[str, Any]:
+            places = order[is_mistake[rows[order]]][:depth].tolist()
+            return {"items": places, "cut": cut_note(len(places), is_mistake.sum(), "such items")}
+
+        is_too_low = judged.truth & (_is_outranked(judged, ranking) | ~is_held)
+        return {
+            "name": shown(ranking.name),
+            "ranks": ranks * is_held[rows],
+            "scores": score_texts(ranking.shown(ranking.scores[rows])),
+            "falsePositives": mistakes(~judged.truth & is_held, order),
+            "lowestPositives": mistakes(is_too_low, order[::-1]),
+        }
+
+    lists, groups = list(map(one_list, rankings, standings)), judged.groups
     which = (
         f": each ranking's {depth:,} highest wrong items, "
         f"and its {depth:,} highest and lowest right ones. --table prints them all"
     )
-    remarks = [
-        cut_note(len(rows), len(judged.truth), "items", which),
-        judged.unjudged
-        and f"Not here: {counted(judged.unjudged, 'item')} that the gold does not judge.",
-        judged.missing_gold
-        and f"Not here: {counted(judged.missing_gold, 'gold item')} that no list holds.",
-    ]
+    unjudged = f"Not here: {counted(judged.unjudged, 'item')} that the gold does not judge."
+    remarks = [cut_note(len(rows), len(judged.truth), "items", which), judged.unjudged and unjudged]
     return {
         "names": list(map(shown, names)),
-        "truth": truth,
+        "truth": judged.truth[rows],
         "groupColumn": groups and shown(groups.column),
         "groups": groups and [shown(str(name)) for name in groups.names[groups.ids[rows]]],
         "lists": lists,
         "cut": " ".join(remark for remark in remarks if remark),
-        **_contexts(names, [one["falsePositives"] for one in lists], find_lines),
+        **_contexts(names, [one["falsePositives"]["items"] for one in lists], result.find_lines),
     }
 
 
@@ -91,18 +85,17 @@ def _standing(judged: Judged, ranking: Ranking) -> Array:
     return -ranks.to_series().to_numpy().astype(np.int64)
 
 
-def _is_outranked(judged: Judged, ranking: Ranking, rows: Ints) -> Array:
-    """For each of the rows, whether a wrong item of its group scores at least as high."""
+def _is_outranked(judged: Judged, ranking: Ranking) -> Bools:
+    """For each row, whether a wrong item of its group scores at least as high."""
     frame = pl.DataFrame({"score": ranking.scores, "truth": judged.truth})
     highest = pl.col("score").filter(~pl.col("truth")).max()
     if judged.groups:
         highest = highest.over(pl.Series(judged.groups.ids))
-    is_outranked = frame.select(pl.col("score") <= highest).to_series()
-    return is_outranked.gather(rows).fill_null(False).to_numpy()
+    return frame.select(pl.col("score") <= highest).to_series().fill_null(False).to_numpy()
 
 
-def _ranks(result: RankingResult, ranking: Ranking, standing: Array) -> Array:
-    """Tied items all have the first of their places."""
+def _ranks(result: "RankingResult", ranking: Ranking, standing: Array) -> Array:
+    """Tied items all have the first of their places. A sample's items have their true ranks."""
     if result.groups:
         return -standing
     ordered = result.curves[ranking.name].ordered
@@ -129,17 +122,19 @@ def _ends(
 
 
 def _contexts(
-    names: Sequence[str], false_positives: Sequence[Any], find_lines: FindLines | None
+    names: Sequence[str], false_positives: Sequence[list[int]], find_lines: FindLines | None
 ) -> dict[str, Any]:
     """The lines of the highest false positives, by their place on the page."""
-    by_height = sorted(pair for places in false_positives for pair in enumerate(places))
-    places = list(dict.fromkeys(place for _, place in by_height))[:_MOST_IN_CONTEXT]
+    by_height = chain.from_iterable(zip_longest(*(x[:_MOST_IN_CONTEXT] for x in false_positives)))
+    places = [place for place in dict.fromkeys(by_height) if place is not None][:_MOST_IN_CONTEXT]
     try:
         found = find_lines([names[place] for place in places]) if find_lines and places else {}
-    except (InputError, OSError) as error:  # The corpus may be gone; the figures still hold.
-        return {"contexts": None, "contextError": shown(f"There is no context: {error}")}
+    except (InputError, OSError):  # The figures still hold. The error would name the folder.
+        return {"contexts": None, "contextNote": "There is no context: the corpus cannot be read."}
     lines = {
         str(place): [list(map(shown, line)) for line in found.get(names[place], ())]
         for place in places
     }
-    return {"contexts": lines if found else None, "contextError": None}
+    is_cut = found and len(places) == _MOST_IN_CONTEXT
+    note = f"Only the {_MOST_IN_CONTEXT} highest of all rankings have context." if is_cut else None
+    return {"contexts": lines if found else None, "contextNote": note}

@@ -1,56 +1,55 @@
-// A table's cells: how they are read, shown and saved.
-// A cell is text, a number, null, or `{ text, show }`, where `show()` makes what stands for the text.
+// A table's cells: how they are read, shown and saved. They follow `Cell` in display/table.py:
+// text, a count, null, or a figure. A script may also give `{ text, show }`, where `show()` makes
+// what stands for the text.
 
 const LETTERS_ACROSS_PAPER = 105;
 const NOTHING = "–";
-// Also "<0.001", "52%", "5 of 20", "0.61 at 3.2 (top 9)", "0.61 (top 9)", "0.74 *", and an interval.
-const NUMBER =
-  /^[<[]?([+-]?(\d[\d,]*(\.\d+)?(e[+-]?\d+)?|inf))(?=$|[%\]–]| +(of|at|\(top) \d| *[*†]? *$)/;
+const LEADING_NUMBER = /[+-]?(\d[\d,]*(\.\d+)?(e[+-]?\d+)?|inf)/;
 const INTERVAL = /^([01]\.\d+)–([01]\.\d+)$/;
 
-const isEmpty = (cell) => cell == null || cell === NOTHING || cell === "";
+/** It sorts by `value`, or else by the number that its text starts with. */
+const figureCell = (text, value = null) => (text === null ? null : { text, value });
+
+const isEmpty = (cell) => cell == null || cellText(cell) === NOTHING || cell === "";
+const isNumber = (cell) => typeof cell === "number" || cell?.value !== undefined;
 const cellText = (cell) =>
   typeof cell === "number" ? whole(cell) : (cell?.text ?? cell ?? NOTHING);
-const isNumber = (cell) => typeof cell === "number" || NUMBER.test(cellText(cell));
 
 function cellNumber(cell) {
   if (typeof cell === "number") return cell;
-  return Number(cellText(cell).match(NUMBER)?.[1].replaceAll(",", "").replace("inf", "Infinity"));
+  const digits = cellText(cell).match(LEADING_NUMBER)?.[0].replaceAll(",", "");
+  return cell.value ?? Number(digits?.replace("inf", "Infinity") ?? Infinity);
 }
 
 /** The class that keeps a column of words from being squeezed. */
 function widthClass(text) {
   if (text.length > 30) return "long";
-  return text.length > 14 && "phrase";
+  return text.length > 14 ? "phrase" : "word";
 }
 
-/** The narrowest that a column can be: its longest word or number, and a gap. Long texts wrap anywhere. */
+/** The narrowest that a column can be: its longest word or number, and a gap. */
 function lettersNeeded(cells) {
-  const texts = cells
-    .map(cellText)
-    .map((text) => (widthClass(text) === "long" ? text.slice(0, 12) : text));
-  return (
-    2 +
-    Math.max(
-      ...texts
-        .flatMap((text) => (isNumber(text) ? text : text.split(" ")))
-        .map((word) => word.length),
-    )
-  );
+  const unbroken = (cell) => {
+    const text = cellText(cell);
+    if (isNumber(cell)) return text;
+    return (widthClass(text) === "long" ? text.slice(0, 12) : text).split(" ");
+  };
+  return 2 + Math.max(...cells.flatMap(unbroken).map((word) => word.length));
 }
 
-function cellContent(cell) {
+function cellContent(cell, mostLetters) {
   if (cell?.show) return cell.show();
-  const [, low, high] = cellText(cell).match(INTERVAL) ?? [];
-  if (!low) return cellText(cell);
+  const text = shortened(cellText(cell), mostLetters);
+  const [, low, high] = (isNumber(cell) && text.match(INTERVAL)) || [];
+  if (!low) return text;
   const bar = html("span", { style: `margin-left: ${100 * low}%; width: ${100 * (high - low)}%` });
-  return [cell, html("span", { class: "interval" }, bar)];
+  return [text, html("span", { class: "interval" }, bar)];
 }
 
 /** As a spreadsheet should get it: numbers without their commas, and nothing for no value. */
-function savedText(cell, isNumberColumn) {
+function savedText(cell) {
   if (isEmpty(cell)) return "";
-  return isNumberColumn ? cellText(cell).replaceAll(",", "") : cellText(cell);
+  return isNumber(cell) ? cellText(cell).replaceAll(/(?<=\d),(?=\d)/g, "") : cellText(cell);
 }
 
 /** Paper cannot scroll, so a wide table is printed in parts that each repeat the first column. */

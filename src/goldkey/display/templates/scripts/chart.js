@@ -1,16 +1,16 @@
-// The chart component: lines in a square, where y runs from 0 to 1.
+// The chart component: lines in a square.
 
 const PLOT = { left: 46, top: 28, side: 300 };
 const QUARTERS = [0, 0.25, 0.5, 0.75, 1];
+const BAND_OPACITY = 0.18;
 
 class Chart {
   /**
-   * With `longest`, x is a list's length on a logarithmic scale; without, it runs from 0 to 1.
+   * Both axes run from 0 to 1, unless `counts` gives the ends of a logarithmic x, or `yTicks` its own.
    * `onPoint(pixel)` hears the mouse and taps, and `onMove(across, down)` the arrow keys.
    */
-  constructor({ title, x, y, longest, onPoint, onMove }) {
-    this.longest = longest;
-    this.lines = [];
+  constructor({ title, x, y, counts, yTicks = QUARTERS, onPoint, onMove }) {
+    Object.assign(this, { counts, yTicks, lines: [] });
     this.plot = svg("g", {});
     this.cursor = svg("circle", {
       class: "cursor",
@@ -30,26 +30,51 @@ class Chart {
     for (const type of onPoint ? ["pointermove", "pointerdown"] : []) {
       node.addEventListener(type, (event) => onPoint(pointerIn(node, event)));
     }
-    const legend = () => this.lines.map((line) => ({ ...line, name: shortened(line.name, 44) }));
     this.node = html(
       "figure",
       { class: "chart" },
       node,
-      html("div", { class: "actions" }, saveButtons(title, node, legend)),
+      html("div", { class: "actions" }, saveButtons(node, () => this.legend())),
     );
   }
 
+  /** The legend, as it is shown beside the chart. */
+  key() {
+    return this.lines.map((line) => html("span", {}, lineSample(line), line.name));
+  }
+
+  legend() {
+    const names = distinctNames(
+      this.lines.map((line) => line.name),
+      80,
+    );
+    const bandOf = ({ band, colour }, place) =>
+      band && {
+        name: `95% interval of ${names[place]}`,
+        colour,
+        dashes: [],
+        width: 10,
+        opacity: BAND_OPACITY,
+      };
+    const lines = this.lines.map((line, place) => ({ ...line, name: names[place] }));
+    return [...lines, ...this.lines.map(bandOf).filter(Boolean)];
+  }
+
   pixel(x, y) {
-    const share = this.longest ? Math.log(x) / Math.log(this.longest) : x;
-    return { x: PLOT.left + share * PLOT.side, y: PLOT.top + (1 - y) * PLOT.side };
+    const [least, most] = this.counts || [];
+    const across = this.counts ? Math.log(x / least) / Math.log(most / least) : x;
+    const up = (y - this.yTicks[0]) / (this.yTicks.at(-1) - this.yTicks[0]);
+    return { x: PLOT.left + across * PLOT.side, y: PLOT.top + (1 - up) * PLOT.side };
   }
 
   xTicks() {
-    if (!this.longest) return QUARTERS;
-    const steps = this.longest > 200 ? [1] : [1, 2, 5];
-    return range(10)
+    if (!this.counts) return QUARTERS;
+    const [least, most] = this.counts;
+    const steps = most / least > 200 ? [1] : [1, 2, 5];
+    const ticks = range(10)
       .flatMap((power) => steps.map((step) => step * 10 ** power))
-      .filter((n) => n <= this.longest);
+      .filter((n) => least <= n && n <= most);
+    return ticks.length > 1 ? ticks : [Math.ceil(least), Math.floor(most)];
   }
 
   axes(title, xName, yName) {
@@ -58,12 +83,12 @@ class Chart {
     const middle = { "text-anchor": "middle" };
     const tickText = (value) => String(value).replace(/000000$/, "M").replace(/000$/, "k");
     return [
-      svgText(left, 16, title, { "font-weight": 600, "font-size": 13 }),
+      svgTitle(left, 16, title),
       this.xTicks().map((tick) => {
         const { x } = this.pixel(tick, 0);
         return [grid(`M${x} ${top}v${side}`), svgText(x, top + side + 16, tickText(tick), middle)];
       }),
-      QUARTERS.map((tick) => {
+      this.yTicks.map((tick) => {
         const { y } = this.pixel(1, tick);
         return [
           grid(`M${left} ${y}h${side}`),
@@ -82,7 +107,7 @@ class Chart {
       .join("");
   }
 
-  /** Each line has `name`, `colour`, `dashes`, `x` and `y`, and perhaps a `band`. The first is on top. */
+  /** Each line has `name`, `colour`, `dashes`, `x` and `y`, and perhaps a `band` or `hasDots`. The first is on top. */
   draw(lines) {
     this.lines = lines.filter((line) => line.x.length);
     const shade = ({ colour, band: [x, low, high] }) =>
@@ -90,10 +115,16 @@ class Chart {
         class: "band",
         d: this.path([...x, ...x.toReversed()], [...low, ...high.toReversed()]),
         fill: colour,
-        opacity: 0.18,
+        opacity: BAND_OPACITY,
       });
-    const curve = (line) =>
-      svg("path", { class: "line", d: this.path(line.x, line.y), ...stroke(line) });
+    const dot = (line, place) => {
+      const { x, y } = this.pixel(line.x[place], line.y[place]);
+      return svg("circle", { cx: x, cy: y, r: 3, fill: line.colour });
+    };
+    const curve = (line) => [
+      svg("path", { class: "line", d: this.path(line.x, line.y), ...stroke(line) }),
+      line.hasDots && line.x.map((_, place) => dot(line, place)),
+    ];
     fill(
       this.plot,
       this.lines.filter((line) => line.band).map(shade),

@@ -11,10 +11,26 @@ const textWidth = (text) =>
   [...text].reduce((width, letter) => width + (letter >= "\u2e80" ? 2 : 1), 0);
 
 function shortened(text, most) {
-  if (textWidth(text) <= most) return text;
-  const letters = [...text].slice(0, most - 1);
+  if (textWidth(text.slice(0, 2 * most + 2)) <= most) return text;
+  const letters = [...text.slice(0, 2 * most)].slice(0, most - 1);
   while (textWidth(letters) >= most) letters.pop();
   return `${letters.join("")}…`;
+}
+
+/** Shortens names. Those that would then look alike skip the opening that they share. */
+function distinctNames(names, most) {
+  const short = names.map((name) => shortened(name, most));
+  for (const places of Map.groupBy(names.keys(), (place) => short[place]).values()) {
+    if (places.length === 1) continue;
+    const alike = places.map((place) => [...names[place]]);
+    const differsAt = alike[0].findIndex((x, at) => alike.some((other) => other[at] !== x));
+    const from = Math.max((differsAt < 0 ? alike[0].length : differsAt) - 3, 0);
+    const opening = shortened(names[places[0]], Math.ceil(most / 3));
+    places.forEach((place, number) => {
+      short[place] = shortened(opening + alike[number].slice(from).join(""), most);
+    });
+  }
+  return short;
 }
 
 /** Replaces a node's children. Lists are flattened, and null and false are left out. */

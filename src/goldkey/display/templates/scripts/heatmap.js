@@ -1,6 +1,6 @@
 // The heat map component: a matrix with names, which can be zoomed.
 
-const MAP = { shades: 12, closest: 16, blue: "#2b83c9", outline: "#e8710a" };
+const MAP = { shades: 12, closest: 16, axisName: 20, blue: "#2b83c9", outline: "#e8710a" };
 
 /** A row of `sparse_row` in display/page.py, as a Map from column to value. */
 function cellsOf({ steps, values }) {
@@ -10,7 +10,8 @@ function cellsOf({ steps, values }) {
 
 class HeatMap {
   /**
-   * Takes a `title`, `rows`, the names of the `columns`, and what the `outlined` cells are.
+   * Takes a `title`, `rows`, the names of the `columns`, the two `axisNames` (across, down), and
+   * what the `outlined` cells are.
    * Each of `rows` has a `name`, its `cells`, and the `column` to outline, or null.
    * `describe(row, column)` words a cell, `format(value)` a number; `onOpen(row, column)` is optional.
    */
@@ -31,12 +32,13 @@ class HeatMap {
   }
 
   open() {
-    this.onOpen?.(this.down[this.chosen.y], this.across[this.chosen.x]);
+    if (this.onOpen)
+      openDetail(() => this.onOpen(this.down[this.chosen.y], this.across[this.chosen.x]));
   }
 
   build() {
     this.node = drawing(`${this.title}. The arrow keys choose a cell`, true);
-    this.readout = html("p", { class: "readout", "aria-live": "polite" });
+    this.readout = html("p", { class: "readout map", "aria-live": "polite" });
     this.zoomIn = button("Zoom in", () => this.zoom(1 / 4));
     this.zoomOut = button("Zoom out", () => this.zoom(4));
     const legend = [
@@ -46,7 +48,7 @@ class HeatMap {
     const actions = [
       this.widest > MAP.closest && [this.zoomIn, this.zoomOut],
       this.onOpen && button("Explain this cell", () => this.open()),
-      saveButtons(this.title, this.node, () => legend),
+      saveButtons(this.node, () => legend),
     ];
     const key = html(
       "div",
@@ -140,11 +142,13 @@ class HeatMap {
     const margin = (names, most) =>
       14 + 7 * names.reduce((longest, name) => clamp(textWidth(name), longest, most), 1);
     const [rowLetters, columnLetters] = [this.width < 500 ? 12 : 28, 20];
-    const left = margin(
+    const rowNames = distinctNames(
       this.rows.map((row) => row.name),
       rowLetters,
     );
-    const top = margin(this.columns, columnLetters);
+    const columnNames = distinctNames(this.columns, columnLetters);
+    const left = MAP.axisName + margin(rowNames, rowLetters);
+    const top = 2 * MAP.axisName + margin(columnNames, columnLetters);
     this.x = new Axis(
       this.columns.length,
       this.span,
@@ -170,13 +174,20 @@ class HeatMap {
     });
     fill(
       withAttributes(this.node, {
-        viewBox: `0 0 ${this.width} ${this.y.end + 6}`,
+        viewBox: `0 0 ${this.width} ${Math.max(this.y.end, top + 60) + 6}`,
         style: `max-width: ${this.width}px`,
       }),
       svg("path", {
         d: `M${left} ${top}H${this.x.end}V${this.y.end}H${left}z`,
         fill: MAP.blue,
         opacity: 0.05,
+      }),
+      svgTitle(0, 14, shortened(this.title, 120)),
+      svgText(left, 2 * MAP.axisName - 4, this.axisNames[0], { "font-weight": 600 }),
+      svgText(-top, 12, this.axisNames[1], {
+        "font-weight": 600,
+        "text-anchor": "end",
+        transform: "rotate(-90)",
       }),
       this.shades(),
       this.outlines(),
@@ -187,7 +198,7 @@ class HeatMap {
           svgText(
             left - 6,
             this.y.middle(y) + 4,
-            shortened(this.rows[this.down[y]].name, rowLetters),
+            rowNames[this.down[y]],
             { "text-anchor": "end" },
           ),
         ),
@@ -197,7 +208,7 @@ class HeatMap {
           svgText(
             6 - top,
             this.x.middle(x) + 4,
-            shortened(this.columns[this.across[x]], columnLetters),
+            columnNames[this.across[x]],
             { transform: "rotate(-90)" },
           ),
         ),

@@ -4,7 +4,7 @@ for (const [id, content] of Object.entries(data.tables)) new Table(id, content);
 
 // Buttons, since in a notebook's frame a link to "#section" would load the notebook itself.
 const contentsEntry = (heading) =>
-  button(heading.textContent, () => goTo(heading.closest("section")), { class: "link" });
+  button(heading.firstChild.textContent, () => goTo(heading.closest("section")), { class: "link" });
 fill(byId("contents"), [...document.querySelectorAll("h2")].map(contentsEntry));
 
 let isDark = matchMedia("(prefers-color-scheme: dark)").matches;
@@ -17,8 +17,9 @@ addEventListener("beforeprint", () =>
   document.querySelectorAll("details").forEach((part) => (part.open = true)),
 );
 
-/** On a page with several sets of labels, hides what is about the others. */
-function showPartsOfSet(number) {
+/** On a page with several sets of labels, hides what is about the others, and names this one. */
+function showPartsOfSet(number, name) {
+  for (const part of document.querySelectorAll(".set-name")) part.textContent = name;
   for (const part of document.querySelectorAll("[data-set]"))
     part.hidden = Number(part.dataset.set) !== number;
   followTable(null);

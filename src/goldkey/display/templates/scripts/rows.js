@@ -1,24 +1,29 @@
 // Which of a table's rows are shown, and in what order. A row is named by its place in the data.
 
 const folded = (text) => text.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase();
+const searchWords = (text) => folded(text).split(/\s+/).filter(Boolean);
 
 class RowChoice {
   /** `filter` is the column whose value `keepKind` compares. */
   constructor(rows, isNumberColumn, filter) {
-    Object.assign(this, { rows, isNumberColumn, filter, words: [] });
+    Object.assign(this, { rows, isNumberColumn, filter, words: [], texts: [] });
     this.order = this.matching = range(rows.length);
   }
 
   /** Keeps the rows that have every word, whatever its case and accents. */
   search(text) {
-    // Whole numbers may be names, as a cluster's is; fractions are not.
-    const isName = (cell, column) =>
-      typeof cell !== "number" && !(this.isNumberColumn[column] && cellText(cell).includes("."));
-    this.texts ??= this.rows.map((row) =>
-      folded(`\n${row.filter(isName).map(cellText).join("\n")}\n`),
-    );
-    this.words = folded(text).split(/\s+/).filter(Boolean);
+    this.words = searchWords(text);
     this.update();
+  }
+
+  /** Figures are not searched. A name is, even if it looks like one. */
+  textOf(row) {
+    const words = () => this.rows[row].filter((cell) => !isNumber(cell)).map(cellText);
+    return (this.texts[row] ??= folded(`\n${words().join("\n")}\n`));
+  }
+
+  has(row, words) {
+    return words.every((word) => this.textOf(row).includes(word));
   }
 
   /** Null keeps every kind. */
@@ -45,10 +50,11 @@ class RowChoice {
 
   update() {
     const isOfKind = (row) => this.kind == null || this.rows[row][this.filter] === this.kind;
-    const isFound = (row) => this.words.every((word) => this.texts[row].includes(word));
-    this.matching = this.order.filter((row) => isOfKind(row) && isFound(row));
+    this.matching = this.order.filter((row) => isOfKind(row) && this.has(row, this.words));
     if (this.words.length && this.sortedBy === undefined) {
-      const isExact = (row) => this.texts[row].includes(`\n${this.words.join(" ")}\n`);
+      // A whole cell, or the id before a cluster's name.
+      const wanted = `\n${this.words.join(" ")}`;
+      const isExact = (row) => ["\n", ": "].some((end) => this.has(row, [wanted + end]));
       this.matching = parted(this.matching, isExact).flat();
     }
   }

@@ -30,6 +30,6 @@ function saveFile(title, extension, content) {
     .match(/[\p{L}\p{N}]+/gu)
     .join("-");
   const href = URL.createObjectURL(new Blob([content]));
-  html("a", { href, download: `${name.slice(0, 60)}.${extension}` }).click();
+  html("a", { href, download: `${name.slice(0, 100)}.${extension}` }).click();
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }

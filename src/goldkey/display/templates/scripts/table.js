@@ -3,26 +3,25 @@
 const ROWS_AT_FIRST = 10;
 const ROWS_NEVER_FOLDED = 20;
 const ROWS_ADDED = 500;
-const BRIEF_LETTERS = 50;
+const [BRIEF_LETTERS, MOST_LETTERS] = [50, 300];
 const tables = new Map();
 
 class Table {
   /**
-   * Draws a table in the element with this id. `content` is a `Table` of display/page.py.
+   * Draws a table in the element with this id. `content` is a `PageTable` of display/page.py.
    * `links` has a function for each column that can be clicked, which is given the row's key.
-   * The first of them also serves the row as a whole. A script may add `rowsOnPaper` and
-   * `isSearchedAlways` to the content.
+   * It also serves the columns to its right. A script may add `isSearchedAlways`,
+   * and the id of the section that a row `opens`, if that is not the detail.
    */
   constructor(id, content, links = {}) {
-    Object.assign(this, { tones: {}, rowsOnPaper: 2000, ...content, links });
+    Object.assign(this, { tones: {}, rows_on_paper: 2000, ...content, links });
     this.node = byId(id);
     this.sample = this.rows.slice(0, 200);
-    this.isNumberColumn = this.header.map(
-      (_, column) =>
-        column > 0 && this.sample.every((row) => isEmpty(row[column]) || isNumber(row[column])),
+    this.isNumberColumn = this.header.map((_, column) =>
+      this.rows.some((row) => isNumber(row[column])),
     );
-    this.node.classList.toggle("few-columns", this.header.length <= 3);
     const wordColumns = this.isNumberColumn.filter((isOfNumbers) => !isOfNumbers).length;
+    this.node.classList.toggle("few-columns", this.header.length + wordColumns <= 5);
     const hasRichCells = this.sample.flat().some((cell) => cell?.show);
     this.node.classList.toggle("wordy", wordColumns > 2 || hasRichCells);
     this.choice = new RowChoice(this.rows, this.isNumberColumn, this.filter);
@@ -35,28 +34,61 @@ class Table {
     });
     this.status = html("span", { class: "hint", role: "status" });
     this.more = button("", () => this.showUpTo(this.limit + ROWS_ADDED));
+    this.offer = button("", () => this.searchFullTable().focus(), { class: "link offer" });
+    const note = this.note && html("p", { class: "hint" }, this.note);
     const cut = this.cut && html("p", { class: "hint cut" }, this.cut);
-    fill(this.node, this.searchBar(), this.frame, this.footer(), cut);
+    fill(this.node, this.searchBar(), this.frame, this.footer(), note || null, cut || null);
     if (this.keys) onArrows(this.frame, (across, down) => this.moveFocus(across, down));
     tables.set(id, this);
     this.draw();
   }
 
   searchBar() {
-    if (this.rows.length <= ROWS_AT_FIRST && !this.isSearchedAlways) return null;
-    const oninput = ({ target }) => {
-      this.choice.search(target.value);
-      this.draw();
-    };
-    const label = `Search: ${this.name}`;
-    const box = html("input", {
+    const searchable = (this.fullTable() ?? this).rows.length;
+    if (Math.max(this.rows.length, searchable) <= ROWS_AT_FIRST && !this.isSearchedAlways)
+      return null;
+    this.box = html("input", {
       type: "search",
       placeholder: "Search",
-      "aria-label": label,
+      "aria-label": `Search: ${this.name}`,
       autocomplete: "off",
-      oninput,
+      oninput: () => this.search(this.box.value),
+      onkeydown: ({ key }) => key === "Enter" && this.openFirstHit(),
     });
-    return html("div", { class: "actions search" }, box, this.filterButtons());
+    this.filters = this.filterButtons();
+    return html("div", { class: "actions search" }, this.box, this.filters);
+  }
+
+  search(text) {
+    if (this.box) this.box.value = text;
+    this.choice.search(text);
+    this.draw();
+  }
+
+  /** The table of all rows, if this one holds only some. */
+  fullTable() {
+    return tables.get(this.part_of);
+  }
+
+  hitsInFullTable() {
+    const [full, { words, matching }] = [this.fullTable(), this.choice];
+    if (!full || !words.length || matching.length) return 0;
+    return full.choice.order.filter((row) => full.choice.has(row, words)).length;
+  }
+
+  searchFullTable() {
+    const full = this.fullTable();
+    full.filters?.[0].click();
+    full.search(this.box.value);
+    return full;
+  }
+
+  openFirstHit() {
+    const table = this.hitsInFullTable() ? this.searchFullTable() : this;
+    const [first] = table.choice.matching;
+    if (first === undefined) return;
+    if (table.keys) table.open(first);
+    else table.focus();
   }
 
   filterButtons() {
@@ -91,15 +123,15 @@ class Table {
       "div",
       { class: "toolbar" },
       this.status,
-      actions(this.more),
+      actions(this.more, this.offer),
       actions(button("Copy", copy), button("Save CSV", save)),
     );
   }
 
   savedRows() {
-    const saved = (row) =>
-      this.rows[row].map((cell, column) => savedText(cell, this.isNumberColumn[column]));
-    return [this.header, ...this.choice.matching.map(saved)];
+    const rows = this.choice.matching.map((row) => this.rows[row].map(savedText));
+    // A file must not pass for the whole table if it is not.
+    return [this.header, ...rows, ...(this.cut ? [[`# ${this.cut}`]] : [])];
   }
 
   sort(column) {
@@ -115,7 +147,7 @@ class Table {
   }
 
   draw(onPaper = false) {
-    const limit = onPaper ? Math.max(this.limit, this.rowsOnPaper) : this.limit;
+    const limit = onPaper ? Math.max(this.limit, this.rows_on_paper) : this.limit;
     const shown = this.choice.matching.slice(0, limit);
     const parts = onPaper ? columnsOnPaper(this.header, this.sample) : [range(this.header.length)];
     fill(
@@ -131,6 +163,9 @@ class Table {
       rest > ROWS_ADDED
         ? `Show ${ROWS_ADDED} more`
         : `Show all ${whole(this.choice.matching.length)}`;
+    const hits = this.hitsInFullTable();
+    this.offer.hidden = !hits;
+    this.offer.textContent = hits ? `Show the ${whole(hits)} in “${this.fullTable().name}”` : "";
     const isPlainlyWhole = shown.length === this.rows.length && shown.length <= ROWS_AT_FIRST;
     this.status.textContent = shown.length && isPlainlyWhole ? "" : this.choice.count(shown.length);
   }
@@ -150,7 +185,7 @@ class Table {
     };
     const line = (row) => {
       const onclick =
-        this.keys && (({ target }) => this.open(row, target.closest("button")?.dataset.column));
+        this.keys && (({ target }) => this.open(row, this.linkAt(target.closest("td"))));
       const attributes = {
         class: onclick && "opens",
         "aria-current": row === this.current && "true",
@@ -171,23 +206,27 @@ class Table {
   }
 
   cell(cell, column) {
-    if (this.brief?.includes(column) && cell) cell = shortened(cell, BRIEF_LETTERS);
-    const text = cellText(cell);
+    const letters = this.brief?.includes(column) ? BRIEF_LETTERS : MOST_LETTERS;
+    const text = shortened(cellText(cell), letters);
     let content = this.badges?.includes(column)
       ? badge(text, this.tones[text] ?? "neutral")
-      : cellContent(cell);
+      : cellContent(cell, letters);
     if (this.links[column] && !isEmpty(cell))
-      content = button(content, null, { class: "link", tabindex: -1, "data-column": column });
+      content = button(content, null, { class: "link", tabindex: -1 });
     const kind = this.isNumberColumn[column] ? "number" : widthClass(text);
     const node = html("td", { class: kind, "data-heading": this.header[column] }, content);
     node.classList.toggle("empty", isEmpty(cell));
     return node;
   }
 
+  /** The link that serves a cell: its own, or the nearest to its left. */
+  linkAt(cell) {
+    return Object.keys(this.links).findLast((column) => column <= cell.cellIndex);
+  }
+
   open(row, column = Object.keys(this.links)[0]) {
     this.link = this.links[column];
-    this.choose(row);
-    openDetail(this);
+    openDetail(() => this.choose(row), this, this.opens);
   }
 
   choose(row) {

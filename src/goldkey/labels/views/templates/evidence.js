@@ -1,7 +1,10 @@
 // The evidence for one cell: the labels, the points that they earn, and the topic's text.
 
-const scoreText = (value, decimals) =>
-  Number.isInteger(value) ? whole(value) : value.toFixed(decimals);
+/** Only 0, which means no evidence, shows as 0. */
+function scoreText(value, decimals) {
+  if (Number.isInteger(value)) return whole(value);
+  return Number(value.toFixed(decimals)) ? value.toFixed(decimals) : value.toPrecision(1);
+}
 
 /** Null if the page left the cell out. */
 const scoreOf = (cluster, column) =>
@@ -46,7 +49,7 @@ function evidence(set, cluster, column) {
       ),
       html("span", { class: "score" }, cellScoreText(set, cluster, column)),
     ),
-    html("h4", {}, `Labels of cluster ${cluster.name}`),
+    html("h4", {}, `Labels of cluster ${cluster.id}`),
     html("ul", { class: "labels" }, cluster.labels.map(label)),
     html("p", { class: "hint" }, labelsCut),
     sum && [html("h4", {}, "Points"), html("p", { class: "points" }, sum)],

@@ -7,14 +7,11 @@ const topicChooser = chooser("topic", "Topic", topicNames, showTopic);
 const rivalChooser = chooser("rival", "Beside", topicNames, (rival) =>
   show(chosen.row, chosen.column, rival),
 );
-const setChooser =
-  byId("set") &&
-  chooser(
-    "set",
-    "Show",
-    data.sets.map((one) => one.name),
-    showSet,
-  );
+const setNames = data.sets.map((one) => one.name);
+const setChooser = byId("set") && chooser("set", "Show", setNames, showSet);
+/** With several sets, a saved file must say which one it is of. */
+const named = (table) => (setChooser ? { ...table, name: `${table.name}, ${set.name}` } : table);
+const rowOf = (id) => set.clusters.findIndex((cluster) => cluster.id === id);
 
 /** Shows a cluster against a topic, and beside that its own topic or else the runner-up. */
 function show(row, column = null, rival = null, remark = "") {
@@ -22,6 +19,7 @@ function show(row, column = null, rival = null, remark = "") {
   column ??= cluster.column ?? cluster.rival ?? 0;
   rival ??= [cluster.column, cluster.rival].find((other) => other !== null && other !== column);
   Object.assign(chosen, { row, column });
+  keepPlace({ set: setChooser && set.name, cluster: cluster.id, topic: topicNames[column] });
   clusterChooser.selectedIndex = row;
   topicChooser.selectedIndex = column;
   rivalChooser.selectedIndex = rival ?? -1;
@@ -56,9 +54,10 @@ function showTopic(column) {
 
 function showSet(number) {
   if (set === data.sets[number]) return;
+  const before = set?.clusters[chosen.row].id;
   set = data.sets[number];
   if (setChooser) setChooser.selectedIndex = number;
-  showPartsOfSet(number);
+  showPartsOfSet(number, set.name);
   clusterChooser = chooser(
     "cluster",
     "Cluster",
@@ -66,13 +65,14 @@ function showSet(number) {
     (row) => show(row),
   );
   const showCase = ([row, column]) => (row === null ? showTopic(column) : show(row));
-  showCases(set.cases, { 1: showCase, 3: showCase });
-  new Table("pairs", set.pairs, {
-    0: (row) => show(row),
-    7: (row) => show(row, set.clusters[row].rival),
-  });
+  const links = { 0: (row) => show(row) };
+  const runnerUp = set.pairs.header.indexOf("Runner-up");
+  if (runnerUp > 0) links[runnerUp] = (row) => show(row, set.clusters[row].rival);
+  new Table("pairs", named(set.pairs), links);
+  showCases(named(set.cases), { 1: showCase, 3: showCase });
   drawMap();
-  show(set.cases.keys.find(([row]) => row !== null)?.[0] ?? 0);
+  const firstCase = set.cases.keys.find(([row]) => row !== null)?.[0] ?? 0;
+  show(rowOf(before) < 0 ? firstCase : rowOf(before));
 }
 
 function drawMap() {
@@ -81,16 +81,14 @@ function drawMap() {
     title: `Scores of ${set.name}`,
     rows: set.clusters,
     columns: topicNames,
+    axisNames: ["Topic", "Cluster"],
     outlined: "A cluster's own topic",
     format: (value) => scoreText(value, set.decimals),
     describe(row, column) {
       const cluster = set.clusters[row];
-      return `Cluster ${cluster.name} and ${topicNames[column].replace(/^\d+$/, "topic $&")} (${roleOf(cluster, column)}): ${cellScoreText(set, cluster, column)}`;
+      return `Cluster ${cluster.id} and ${topicNames[column].replace(/^\d+$/, "topic $&")} (${roleOf(cluster, column)}): ${cellScoreText(set, cluster, column)}`;
     },
-    onOpen(row, column) {
-      show(row, column);
-      openDetail();
-    },
+    onOpen: show,
   });
 }
 
@@ -101,7 +99,12 @@ data.differences.forEach((table, place) => {
   };
   const id = `differences-${place + 1}`;
   if (table?.rows.length || table?.cut)
-    new Table(id, table, { 0: showIn(0, 0), 1: showIn(0, 0), 4: showIn(place + 1, 1) });
+    new Table(id, table, { 1: showIn(0, 0), 4: showIn(place + 1, 1) });
   else if (table) fill(byId(id), "Every cluster has the same topic and status in both.");
 });
-showSet(0);
+followAddress(({ set: name, cluster, topic }) => {
+  if (!set || setNames.includes(name)) showSet(Math.max(setNames.indexOf(name), 0));
+  if (rowOf(cluster) < 0) return false;
+  show(rowOf(cluster), topicNames.includes(topic) ? topicNames.indexOf(topic) : null);
+  return true;
+});

@@ -23,7 +23,7 @@ const charts = panels.map(([kind, title, x, y]) => {
     title,
     x,
     y,
-    longest: kind === "precision" && longest,
+    counts: kind === "precision" && [1, longest],
     onPoint: (pixel) => pointAt(chart, pixel),
     onMove,
   });
@@ -60,15 +60,19 @@ function moveDot(ranking, cut) {
   );
 }
 
-function cutText({ n, tp, threshold, precision, recall, fpr }, cut) {
+function cutText({ n, tp, thresholds, precision, recall, fpr }, cut) {
   const rates = { precision, recall, "false positive rate": fpr };
   const figures = Object.entries(rates)
     .filter(([, values]) => values)
     .map(([name, values]) => `${name} ${values[cut].toFixed(3)}`);
-  if (!threshold)
+  if (data.groups)
     return `, in the top ${whole(n[cut])} of each group: mean ${figures.join(", mean ")}`;
-  const isPlainList = threshold.every((score, place) => score === String(n[place]));
-  return `${isPlainList ? ", cut here," : ` at threshold ${threshold[cut]}`} keeps the top ${whole(n[cut])}: ${whole(tp[cut])} right, ${whole(n[cut] - tp[cut])} wrong; ${figures.join(", ")}`;
+  if (!thresholds) return `, in the top ${whole(n[cut])}: estimated ${figures.join(", ")}`;
+  // A plain list's scores only repeat its ranks. Rankings that are alike each have their own.
+  const scores = thresholds
+    .filter(([, all]) => all[cut] !== null && all.some((x, place) => x !== String(n[place])))
+    .map(([name, all]) => (thresholds.length > 1 ? `${all[cut]} (${name})` : all[cut]));
+  return `${scores.length ? ` at threshold ${scores.join(", ")}` : ", cut here,"} keeps the top ${whole(n[cut])}: ${whole(tp[cut])} right, ${whole(n[cut] - tp[cut])} wrong; ${figures.join(", ")}`;
 }
 
 /** Puts the dot on a ranking, where it keeps about as many items as it does now. */

@@ -1,12 +1,20 @@
-// The items: each ranking's mistakes, the table to look any up in, and one item in full.
+// The items: each ranking's mistakes, the table to look any up in, and one item or group in full.
 
-const { names, truth, groups, groupColumn, lists, contexts, contextError } = data.items;
+const { names, truth, groups, groupColumn, lists, contexts, contextNote } = data.items;
 const GOLD_TONES = { right: "good", wrong: "bad" };
+const ROWS_ON_PAPER = 30;
+const listNames = lists.map((list) => list.name);
+const listChooser = chooser("ranking", "Ranking", listNames, showMistakes);
+let shownList;
+
 const goldOf = (item) => (truth[item] ? "right" : "wrong");
-const rankOf = (list, item) => list.ranks[item] || "unlisted";
+const rankOf = (list, item) => list.ranks[item] || figureCell("unlisted");
+const scoreOf = (list, item) => figureCell(list.scores[item]);
 /** A plain list's scores only repeat its ranks. */
 const hasScores = (list) =>
-  list.scores.some((score, item) => score !== null && score !== String(list.ranks[item]));
+  (list.hasScores ??= list.scores.some(
+    (score, item) => score !== null && score !== String(list.ranks[item]),
+  ));
 
 /** A row for each item: its name and group, then `columns`, each `[heading, cellOf]` or false. */
 function itemTable(items, columns) {
@@ -19,7 +27,21 @@ function itemTable(items, columns) {
     header: all.map(([heading]) => heading),
     rows: items.map((item) => all.map(([, cellOf]) => cellOf(item))),
     keys: items,
+    rows_on_paper: ROWS_ON_PAPER,
   };
+}
+
+/** Some items, with their gold and their rank in every list. */
+function rankTable(name, items) {
+  const isAlone = lists.length === 1;
+  const columns = [
+    ["Gold", goldOf],
+    ...lists.map((list) => [isAlone ? "Rank" : list.name, (item) => rankOf(list, item)]),
+    isAlone && hasScores(lists[0]) && ["Score", (item) => scoreOf(lists[0], item)],
+  ];
+  const gold = groups ? 2 : 1;
+  const { cut } = data.items;
+  return { name, cut, ...itemTable(items, columns), filter: gold, badges: [gold], tones: GOLD_TONES };
 }
 
 const contextLine = ([left, match, right]) =>
@@ -34,7 +56,11 @@ function contextCell(item) {
   };
 }
 
+const keepList = (place) => keepPlace({ ranking: lists.length > 1 && shownList.name, ...place });
+
 function showItem(item) {
+  keepList({ group: groups?.[item], item: names[item] });
+  fill(byId("detail-heading"), "One item");
   fill(
     byId("item"),
     html("b", {}, names[item]),
@@ -44,7 +70,7 @@ function showItem(item) {
   );
   fill(byId("item-lines"), contexts?.[item]?.map(contextLine));
   const width = lists.some(hasScores) ? 3 : 2;
-  const row = (list) => [list.name, list.ranks[item] || null, list.scores[item]].slice(0, width);
+  const row = (list) => [list.name, rankOf(list, item), scoreOf(list, item)].slice(0, width);
   new Table("item-ranks", {
     name: `Ranks of ${names[item]}`,
     header: ["Ranking", "Rank", "Score"].slice(0, width),
@@ -52,60 +78,50 @@ function showItem(item) {
   });
 }
 
-function showMistakes(number) {
-  const list = lists[number];
-  const table = (id, name, items, hasContext, cut) => {
-    const columns = [
-      ["Rank", (item) => rankOf(list, item)],
-      hasScores(list) && ["Score", (item) => list.scores[item]],
-      hasContext && ["In context", contextCell],
-    ];
-    new Table(id, { name, cut, ...itemTable(items, columns) }, { 0: showItem });
-    return name;
-  };
-  byId("false-heading").textContent = table(
-    "false-positives",
-    `Wrong items that ${list.name} ranks highest`,
-    list.falsePositives,
-    contexts,
-    contextError,
-  );
-  byId("lowest-heading").textContent = table(
-    "lowest-positives",
-    `Right items that ${list.name} ranks lowest`,
-    list.lowestPositives,
-  );
+/** A group's items, in the order of one ranking. */
+function showGroup([group, ranking = shownList.name]) {
+  const { ranks } = lists[listNames.indexOf(ranking)];
+  const items = range(names.length).filter((item) => groups[item] === group);
+  items.sort((a, b) => (ranks[a] || names.length + 1) - (ranks[b] || names.length + 1));
+  keepPlace({ ranking, group });
+  fill(byId("detail-heading"), "One group");
+  fill(byId("item"), html("b", {}, group), `, in the order of ${ranking}`);
+  fill(byId("item-lines"));
+  new Table("item-ranks", { ...rankTable(`Items of ${group}`, items), keys: null });
 }
 
-function showAllItems() {
-  const isAlone = lists.length === 1;
-  const columns = [
-    ["Gold", goldOf],
-    ...lists.map((list) => [isAlone ? "Rank" : list.name, (item) => list.ranks[item] || null]),
-    isAlone && hasScores(lists[0]) && ["Score", (item) => lists[0].scores[item]],
-  ];
-  const goldColumn = groups ? 2 : 1;
-  const content = {
-    name: "Items",
-    ...itemTable(range(names.length), columns),
-    filter: goldColumn,
-    badges: [goldColumn],
-    tones: GOLD_TONES,
-    cut: data.items.cut,
-    rowsOnPaper: 50,
-    isSearchedAlways: true,
+function showMistakes(number) {
+  if (shownList === lists[number]) return;
+  const list = (shownList = lists[number]);
+  listChooser.selectedIndex = number;
+  keepList({});
+  const table = (id, name, { items, cut }, hasContext, note) => {
+    const columns = [
+      ["Rank", (item) => rankOf(list, item)],
+      hasScores(list) && ["Score", (item) => scoreOf(list, item)],
+      hasContext && ["In context", contextCell],
+    ];
+    const content = { name, cut, note, part_of: "items", ...itemTable(items, columns) };
+    new Table(id, content, { 0: showItem });
+    fill(byId(`${id}-heading`), name);
   };
-  new Table("items", content, { 0: showItem });
+  const { name, falsePositives, lowestPositives } = list;
+  const highest = `Wrong items that ${name} ranks highest`;
+  table("false-positives", highest, falsePositives, contexts, contextNote);
+  table("lowest-positives", `Right items that ${name} ranks lowest`, lowestPositives);
 }
 
 // Lines of context need the page's whole width.
 byId("mistakes").classList.toggle("columns", !contexts);
-chooser(
-  "ranking",
-  "Ranking",
-  lists.map((list) => list.name),
-  showMistakes,
-);
-showMistakes(0);
-showAllItems();
-showItem(lists[0].falsePositives[0] ?? 0);
+const allItems = { ...rankTable("Items", range(names.length)), isSearchedAlways: true };
+new Table("items", allItems, { 0: showItem });
+if (data.groups) new Table("groups", data.groups, { 0: showGroup });
+followAddress(({ ranking, group, item }) => {
+  const isNew = !shownList;
+  if (isNew || listNames.includes(ranking)) showMistakes(Math.max(listNames.indexOf(ranking), 0));
+  const found = names.findIndex((name, at) => name === item && groups?.[at] === group);
+  const isGroup = item === undefined && groups?.includes(group);
+  if (isGroup) showGroup([group]);
+  else if (found >= 0 || isNew) showItem(found >= 0 ? found : (shownList.falsePositives.items[0] ?? 0));
+  return isGroup || found >= 0;
+});
