@@ -23,7 +23,7 @@ TEXTS = {
 
 @pytest.mark.parametrize("code", TEXTS)
 def test_two_sentences_tell_the_language(code):
-    assert str(choose_language(None, [TEXTS[code], None])) == f"language {code} (identified)"
+    assert choose_language(None, [TEXTS[code], None]).code == code
 
 
 @pytest.mark.parametrize(
@@ -42,7 +42,7 @@ def test_two_sentences_tell_the_language(code):
     ],
 )
 def test_too_little_text_or_doubt_means_english(texts):
-    assert str(choose_language(None, texts)) == "language en (assumed)"
+    assert choose_language(None, texts).is_english
 
 
 def test_a_preface_does_not_decide():
@@ -55,7 +55,7 @@ def test_a_preface_does_not_decide():
 )
 def test_a_given_language_overrules_the_texts(given, code):
     language = choose_language(given, [TEXTS["fr"]])
-    assert str(language) == f"language {code}"
+    assert language.code == code
     assert language.stemmer()
     assert not language.stoplist_notes()
 

@@ -3,9 +3,8 @@
 import re
 from collections import Counter
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cached_property
-from typing import Literal
 from zlib import crc32
 
 from goldkey.corpus.tokens import tokens
@@ -39,15 +38,9 @@ class Language:
 
     Attributes:
         code: In lower case and without a region, as in "pt". Signatures name it.
-        origin: "identified" from the texts, or "assumed" where they leave doubt.
     """
 
     code: str
-    origin: Literal["given", "identified", "assumed"] = field(default="given", compare=False)
-
-    def __str__(self) -> str:
-        """For the "Read" line."""
-        return f"language {self.code}" + ("" if self.origin == "given" else f" ({self.origin})")
 
     @property
     def is_english(self) -> bool:
@@ -104,7 +97,7 @@ class Language:
         ]
 
 
-DEFAULT_LANGUAGE = Language("en", "assumed")
+DEFAULT_LANGUAGE = Language("en")
 
 
 def choose_language(given: str | None, texts: Sequence[str] = ()) -> Language:
@@ -137,7 +130,7 @@ def _identified(texts: Sequence[str]) -> Language:
     code, agreeing = max(votes.items(), key=lambda vote: vote[1], default=("", 0))
     if 2 * agreeing <= count or code.endswith("-Latn"):  # Such as Russian in Latin letters.
         return DEFAULT_LANGUAGE
-    language = Language(_ALIASES.get(code, code), "identified")
+    language = Language(_ALIASES.get(code, code))
     if language.is_english or agreeing >= _ENOUGH_VOTES:
         return language
     words = tokens(language.lower_i(" ".join(pieces)))
