@@ -50,7 +50,7 @@ def test_a_topic_is_shown_with_its_own_cluster(opened):
 
 def test_the_runner_up_can_be_clicked_and_stands_beside_the_topic(opened):
     page = opened(example("lesk"))
-    page.click("#pairs tbody tr:nth-child(2) td:nth-child(7) button")
+    page.click("#pairs tbody tr:nth-child(2) td:last-child button")
     assert page.locator(".evidence .name").all_inner_texts() == ["Cycling", "Astronomy"]
     page.select_option("#rival select", "Gardening")
     assert page.locator("#second .text mark").all_inner_texts() == ["full", "late summer"]

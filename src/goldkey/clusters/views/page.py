@@ -14,8 +14,7 @@ from goldkey.clusters.views.sentences import verdict
 from goldkey.display.page import Limit, Page, PageTable, Share, cut_note, render, shown, sparse_row
 from goldkey.display.styles import line_style
 from goldkey.display.table import Cell, DisplayTable, Number
-from goldkey.labels.views.page_tables import TONES
-from goldkey.labels.views.text import mapping_table
+from goldkey.labels.views.page_tables import mapping_page_table
 from goldkey.labels.views.wording import diagnosis_lines
 
 if TYPE_CHECKING:
@@ -98,18 +97,9 @@ def _shares(one: LabelSetFit | None) -> list[Share]:
 
 def _gold(run: Clustering, match: "GoldMatch") -> PageTable:
     titles = {cluster.cluster: cluster.title for cluster in run.clusters}
-    table = mapping_table(match)
-    rows = [[titles[str(cluster)], *rest] for cluster, *rest in table.rows]
-    status = table.header.index("Status")
-    return PageTable(
-        "Topics of the gold",
-        DisplayTable(table.header, rows),
-        keys=list(map(shown, match.status)),
-        filter=status,
-        badges=[status],
-        tones=TONES,
-        brief=[0],
-    )
+    named = {"Cluster": [titles[pair.cluster] for pair in match.pairs]}
+    table = mapping_page_table("Topics of the gold", match, match.pairs, named)
+    return table._replace(keys=list(map(shown, match.status)), brief=[0])
 
 
 def _methods(runs: list[Clustering]) -> list[dict[str, Any]]:

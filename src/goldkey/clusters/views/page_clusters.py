@@ -29,7 +29,7 @@ VERDICT_KINDS: dict[Verdict, tuple[Tone, str]] = {
     "narrow": ("fair", "the labels find only a part of its members"),
     "partial": ("fair", "the labels find some of its members, and outsiders too"),
     "misplaced": ("bad", "another cluster's documents score higher"),
-    "no_fit": ("bad", "its members hardly outscore the rest"),
+    "no_fit": ("bad", "few of the best-scoring documents are its members"),
     "too_small": ("neutral", "too few documents to judge"),
     "no_labels": ("neutral", "this set gives it none"),
 }

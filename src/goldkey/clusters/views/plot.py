@@ -90,7 +90,7 @@ def _draw_labels(sets: list[LabelSetFit], axes: Axes) -> None:
     else:
         axes.set(xlabel="NPMI (dashed: chance)")
     names = [f"{first[place].cluster}: {', '.join(first[place].labels)}" for place in order]
-    title = f"{'Fit' if has_fit else 'Coherence'} of {plain(sets[0].name, 24)}"
+    title = f"{'Label fit' if has_fit else 'Coherence'} ({plain(sets[0].name, 24)})"
     _name_rows(axes, title, names, [first[p].verdict in FAULTS for p in order], len(first))
 
 

@@ -1,14 +1,14 @@
 """The tables of a label report. A row's key is its cluster's place on the page, and a topic's."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from goldkey.arrays import Ints
 from goldkey.display.page import PageTable, Tone, cut_note
-from goldkey.display.table import DisplayTable
+from goldkey.display.table import Cell, DisplayTable
 from goldkey.display.text import shortened
 from goldkey.errors import counted
-from goldkey.labels.verdict import Pair
+from goldkey.labels.verdict import Pair, TopicMapping
 from goldkey.labels.views.text import mapping_table
 from goldkey.labels.views.wording import score_text, some
 
@@ -140,7 +140,9 @@ def _cases(result: "LabelResult") -> Iterator[_Case]:
         yield _Case("new", cluster, None, "it resembles no topic of the other run")
     for pair in sorted(result.pairs, key=lambda pair: result.probability[pair.cluster] or 0):
         if result.status[pair.cluster] == "doubtful" and pair.cluster not in result.contradicted:
-            yield _Case("doubtful", pair.cluster, pair.topic, _lead(pair))
+            chance = result.probability[pair.cluster]
+            reason = _lead(pair) if chance is None else f"probability {chance:.2f}; {_lead(pair)}"
+            yield _Case("doubtful", pair.cluster, pair.topic, reason)
     for topic in changes.vanished if changes else found.missing:
         yield _Case(
             "vanished" if changes else "not covered", None, topic, "it has no probable match"
@@ -160,25 +162,24 @@ def _labels(result: "LabelResult", cluster: str | None) -> str | None:
 
 def pairs(result: "LabelResult", places: Places) -> PageTable:
     kept = [result.pairs[number] for number in places.rows]
-    figures = mapping_table(result, kept)
-    table = DisplayTable(
-        ["Cluster", "Its labels", *figures.header[1:]],
-        [
-            [pair.cluster, _labels(result, pair.cluster), *row[1:]]
-            for pair, row in zip(kept, figures.rows, strict=True)
-        ],
-    )
-    status = table.header.index("Status")
-    return PageTable(
-        "Every cluster",
-        table,
+    labels = {"Its labels": [_labels(result, pair.cluster) for pair in kept]}
+    return mapping_page_table("Every cluster", result, kept, labels)._replace(
         keys=list(places.row_of.values()),
-        filter=status,
-        badges=[status],
         brief=[1],
-        tones=TONES,
-        cut=cut_note(len(places.rows), len(result.pairs), "clusters", ", the unclear ones first"),
+        cut=cut_note(len(kept), len(result.pairs), "clusters", ", the unclear ones first"),
     )
+
+
+def mapping_page_table(
+    name: str, result: TopicMapping, pairs: Sequence[Pair], about: Mapping[str, Sequence[Cell]]
+) -> PageTable:
+    """The terminal's table, with the columns `about` the clusters and the verdict in front."""
+    table = mapping_table(result, pairs)
+    columns = dict(zip(table.header, zip(*table.rows, strict=True), strict=True)) | dict(about)
+    order = dict.fromkeys(["Cluster", *about, "Topic", "Status", "Probability", *columns])
+    table = DisplayTable.of_columns({x: columns[x] for x in order if x in columns})
+    status = table.header.index("Status")
+    return PageTable(name, table, filter=status, badges=[status], tones=TONES)
 
 
 def differences(comparison: "LabelComparison", places: Sequence[Places]) -> list[PageTable | None]:

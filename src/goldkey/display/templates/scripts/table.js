@@ -154,6 +154,7 @@ class Table {
       this.frame,
       parts.map((columns) => this.element(shown, columns, onPaper)),
     );
+    this.frame.classList.toggle("tall", shown.length > ROWS_NEVER_FOLDED);
     // The rows are one stop for Tab; the arrow keys move among them.
     const entry = this.frame.querySelector("[aria-current]") ?? this.frame;
     entry.querySelector("td button")?.setAttribute("tabindex", 0);
