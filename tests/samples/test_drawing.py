@@ -56,3 +56,10 @@ def test_the_order_of_the_rows_changes_nothing():
 
 def test_a_short_list_is_taken_whole():
     assert draw(KEYS[:2], FALLING[:2], 500, 0, {}) == {"item 0": 1, "item 1": 1}
+
+
+def test_blocks_change_nothing(monkeypatch):
+    first = draw(KEYS, FALLING, 100, 0, {})
+    expected = draw(KEYS, RISING, 50, 0, first)
+    monkeypatch.setattr("goldkey.samples.drawing._BLOCK", 300)
+    assert draw(KEYS, rank_weights([np.arange(SIZE)]), 50, 0, first) == expected

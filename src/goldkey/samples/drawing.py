@@ -17,6 +17,7 @@ _RANK_OFFSET = 20
 """Weights fall as 1 / (rank + 20), which spends about as many marks on each tenfold of the ranks
 below the first few dozen. See the benchmark of samples for what that gains."""
 _BLOCK = 2**17
+"""Items are weighed and drawn in blocks that stay in the processor's cache."""
 _RANK_STEP = 1.1
 """Ranks within a tenth of each other share a weight, which spares finding each item's rank."""
 _MEMBERS_PER_OUTSIDER = 3.5
@@ -25,13 +26,15 @@ _MEMBERS_PER_OUTSIDER = 3.5
 
 def rank_weights(rankings: Sequence[Array]) -> Floats:
     """For each item, the sum of 1 / (rank + 20) over the rankings, in which higher is better."""
-    bands = list(ordered_map(_bands, rankings))
+    bands, total = list(ordered_map(_bands, rankings)), np.zeros(len(rankings[0]))
 
-    def of_block(start: int) -> Array:
-        blocks = zip((scores[start : start + _BLOCK] for scores in rankings), bands, strict=True)
-        return np.asarray(sum(means[low.searchsorted(x, "right")] for x, (low, means) in blocks))
+    def add_block(start: int) -> None:
+        block = slice(start, start + _BLOCK)
+        for scores, (borders, means) in zip(rankings, bands, strict=True):
+            total[block] += means[borders.searchsorted(scores[block], "right")]
 
-    return np.concatenate([*ordered_map(of_block, range(0, len(rankings[0]), _BLOCK))])
+    list(ordered_map(add_block, range(0, len(total), _BLOCK)))
+    return total
 
 
 def _bands(scores: Array) -> tuple[Array, Floats]:
@@ -57,20 +60,25 @@ def draw(
 
     Each has its chance of having been drawn in this round or an earlier one.
     """
-    numbers = random_numbers(keys, seed)
     old = keys.is_in(list(earlier)).arg_true().to_numpy() if earlier else np.zeros(0, np.int64)
-    if (numbers[old] > [earlier[key] for key in keys.gather(old)]).any():
+    if (random_numbers(keys[old], seed) > [earlier[key] for key in keys[old]]).any():
         # Another version of Polars hashed the earlier round. Its items then stand for themselves
         # alone, and this round for the rest, which is unbiased too, but less precise.
         earlier = dict.fromkeys(earlier, 1.0)
-    priorities = np.divide(weights, numbers, out=numbers)
-    priorities[old] = 0
-    if size < len(keys) - len(old):
-        first_left_out, *new = priorities.argpartition(-size - 1)[-size - 1 :]
-        rows = np.append(old, new).astype(np.int64)
-        chances = (weights[rows] / priorities[first_left_out]).clip(max=1)
-    else:
-        rows, chances = np.arange(len(keys)), np.ones(len(keys))
+
+    def leading_rows(start: int) -> Array:
+        block = slice(start, start + _BLOCK)
+        priorities = weights[block] / random_numbers(keys[block], seed)
+        count = min(size + len(old) + 1, len(priorities))
+        return start + priorities.argpartition(-count)[-count:]
+
+    new = np.setdiff1d(np.hstack([*ordered_map(leading_rows, range(0, len(keys), _BLOCK))]), old)
+    priorities = weights[new] / random_numbers(keys[new], seed)
+    order = (-priorities).argsort()
+    rows = np.append(old, new[order[:size]])
+    # An item is drawn if its priority beats that of the first that is left out.
+    threshold = priorities[order[size]] if size < len(new) else weights.min()
+    chances = (weights[rows] / threshold).clip(max=1)
     drawn = zip(keys.gather(rows), chances.tolist(), strict=True)
     return dict(earlier) | {key: max(chance, earlier.get(key, 0)) for key, chance in drawn}
 
