@@ -8,7 +8,7 @@ Each corpus is judged by coefficients that were fitted without it.
 
 import json
 import sys
-from collections import Counter
+from collections import Counter, defaultdict
 from dataclasses import dataclass
 
 import numpy as np
@@ -182,6 +182,20 @@ def outcomes(trials, coefficients_of):
     return pl.DataFrame(clusters, schema_overrides={"p": pl.Float64}), pl.DataFrame(topics)
 
 
+def diagnoses(trials, coefficients_of):
+    """How often each diagnosis is true, against whole and half golds."""
+    cases = defaultdict(list)
+    for trial in trials:
+        one, truth = trial.clustering, trial.truth
+        if trial.case not in ("full", "half") or not one.parts or trial.gold_kind == "run":
+            continue
+        found = trial.matches(coefficients_of[trial.corpus]).diagnosis
+        cases["junk"] += [c not in one.pure or truth[c] not in trial.topics for c in found.junk]
+        cases["split"] += [sum(truth[c] == t for c in cs) > 1 for t, cs in found.split.items()]
+        cases["fused"] += [len(one.parts[c] & {*ts}) > 1 for c, ts in found.fused.items()]
+    return "; ".join(f"{name} {np.mean(x):.0%} of {len(x):,}" for name, x in cases.items())
+
+
 def figures(clusters, topics):
     is_clear, right, fair = pl.col("status") == "clear", pl.col("right"), pl.col("fair")
     case, covered = pl.col("case"), pl.col("covered")
@@ -254,7 +268,10 @@ def main(writes=False):
     for trials in all_trials():
         kind = trials[0].candidates.evidence.kind
         by_kind[kind] = fit(trials)
-        report(kind, *outcomes(trials, fits_without_each(trials)))
+        held_out = fits_without_each(trials)
+        report(kind, *outcomes(trials, held_out))
+        if true := diagnoses(trials, held_out):
+            print("Diagnoses that are true:", true)
     if writes:
         CALIBRATION.write_text(json.dumps(by_kind, indent=1) + "\n", "utf-8")
 

@@ -87,6 +87,20 @@ def main():
         original / large,
     )
     faster("`w500` with the defaults", large, "scikit-learn", scikit, 2)
+    clusters = [
+        *GOLDKEY,
+        "clusters",
+        SHARED / "topic-models/bbc/corpus.csv",
+        "--cluster-column",
+        "category",
+    ]
+    gold = ["--gold", SHARED / "topic-models/bbc/gold_descriptions.json"]
+    alone, with_gold = (cost.seconds for cost in processes(clusters, [*clusters, *gold]))
+    row(
+        "`clusters --gold` on BBC, over `clusters`",
+        both(duration(with_gold), duration(alone)),
+        with_gold / alone,
+    )
     huge = process([*GOLDKEY, "labels", inputs.labels(5000), inputs.gold(5000)])
     row(
         "Memory for 5,000 × 5,000",

@@ -5,7 +5,7 @@ A cluster's true topic is the category of most of its documents. A random cluste
 
 import json
 from collections import Counter, defaultdict
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cache
 
 import numpy as np
@@ -36,6 +36,8 @@ class Clustering:
     truth: dict[str, str] = field(default_factory=dict)
     pure: set[str] = field(default_factory=set)
     """The clusters of which half or more is their true topic."""
+    parts: dict[str, set[str]] = field(default_factory=dict)
+    """The categories that make up a fifth or more of each cluster."""
     is_relabelled: bool = False
     """Whether its labels are names or three keywords, in place of the usual ten."""
 
@@ -44,7 +46,7 @@ class Clustering:
         return self.name.startswith("random")
 
     def relabelled(self, name, labels):
-        return Clustering(f"{self.name} {name}", labels, self.members, self.truth, self.pure, True)
+        return replace(self, name=f"{self.name} {name}", labels=labels, is_relabelled=True)
 
 
 @dataclass
@@ -111,7 +113,9 @@ def _clustering(name, clusters, categories, labels):
             members[cluster].append(row)
     made = Clustering(name, {cluster: labels[cluster] for cluster in members}, dict(members))
     for cluster, rows in () if made.is_random else members.items():
-        made.truth[cluster], count = Counter(categories[row] for row in rows).most_common(1)[0]
+        counts = Counter(categories[row] for row in rows)
+        made.parts[cluster] = {category for category, n in counts.items() if 5 * n >= len(rows)}
+        made.truth[cluster], count = counts.most_common(1)[0]
         if 2 * count >= len(rows):
             made.pure.add(cluster)
     return made

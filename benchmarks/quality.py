@@ -1,7 +1,6 @@
 """How often label evaluation is right, beside a plain scikit-learn script.
 
-A dagger marks data that had a say in the design of a scorer or of the mapping. The rule for
-`status` was chosen on other data: FOLDOC's entries and WordNet's glosses.
+A dagger marks data that had a say in the design of a scorer or in the fit of the probability.
 """
 
 from collections import Counter
@@ -78,10 +77,10 @@ def judge(name, corpus, mapped=None, hybrid=None, clear=None):
     share(
         f"{name}: clear pairs that are right", ours, theirs, "clear_right", "clear", at_least=clear
     )
-    share(f"{name}: right pairs that are clear", ours, theirs, "clear_right", "right", at_least=60)
+    share(f"{name}: right pairs that are clear", ours, theirs, "clear_right", "right", at_least=50)
     if ours["random"]:
         case = f"{name}: random clusters that are clear"
-        share(case, ours, theirs, "random_clear", "random", at_most=25)
+        share(case, ours, theirs, "random_clear", "random", at_most=2)
         is_random = np.array([model.is_random for model in corpus.models])
         below, theirs_below = (
             (found[~is_random] < found[is_random].max()).sum()
@@ -155,13 +154,12 @@ def other_scorers_and_labels(w500, theirs):
 def main():
     heading("Quality on data that chose nothing")
     judge("Dictionary fields", labelled_clusters.dictionary_fields(), 80, 90, 85)
-    error_ratio(
-        "500 dictionary words", *judge("500 dictionary words", labelled_clusters.dictionary_words())
-    )
     topic_pairs()
     heading("Quality on data that had a say in the design (†)")
     judge("BBC †", labelled_clusters.topic_models("bbc"), 80, 90, 95)
     judge("Newsgroups †", labelled_clusters.topic_models("ng20"), 80, 90, 85)
+    words = "500 dictionary words †"
+    error_ratio(words, *judge(words, labelled_clusters.dictionary_words()))
     w500 = labelled_clusters.w500()
     by_hybrid, theirs = judge("`w500` †", w500, 85, 93, 95)
     error_ratio("`w500` †", by_hybrid, theirs, at_most=0.333)

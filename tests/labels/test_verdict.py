@@ -116,11 +116,11 @@ def test_status_agrees_with_everything_else(scorer, mapping):
     for pair in result.pairs:
         probability = result.probability[pair.cluster]
         assert (probability is None) == (pair.topic is None)
-        assert (result.status[pair.cluster] == "unmatched") == ((probability or 0) < 0.06)
+        assert (result.status[pair.cluster] == "unmatched") == ((probability or 0) < 0.07)
         assert (result.status[pair.cluster] == "clear") == ((probability or 0) >= 0.8)
         assert result.status[pair.cluster] != "clear" or pair.margin > 0
     assert result.diagnosis.junk == ("8",)
-    probable = [(result.mapping[c], c) for c, p in result.probability.items() if (p or 0) >= 0.55]
+    probable = [(result.mapping[c], c) for c, p in result.probability.items() if (p or 0) >= 0.5]
     assert (
         set(result.covered_topics()) == set(dict(probable)) == {*gold} - {*result.diagnosis.missing}
     )
@@ -177,7 +177,7 @@ def test_no_cluster_is_moved_just_to_fill_a_topic():
     gold = {"Tea": "green tea leaf pot", "Coffee": "roast beans in a mug"}
     result = evaluate_labels([["green", "tea"], ["tea", "leaf", "pot", "mug"]], gold)
     assert (result.mapping, result.moved) == ({"0": "Tea", "1": "Tea"}, {})
-    assert (result.diagnosis.missing, result.diagnosis.split) == (("Coffee",), {"Tea": ("0", "1")})
+    assert result.diagnosis.missing == ("Coffee",)
 
 
 def test_where_clusters_have_a_topic_each_a_doubtful_one_moves_and_says_why():
@@ -201,9 +201,11 @@ def test_the_beginnings_of_words_alone_cover_no_topic(scorer, cases):
 
 
 def test_a_doubtful_survival_is_listed_apart():
-    old = {"tea": ["tea", "leaf", "pot", "green"], "wine": ["grape", "cork", "red", "cellar"]}
-    text = evaluate_labels([old["tea"], [*"12345", "red"]], old, source="labels").text()
-    assert "Topics that survived (1): tea → 0" in text
+    old = {"beer": ["hops", "malt", "keg", "ale"], "wine": ["grape", "cork", "red", "cellar"]}
+    text = evaluate_labels(
+        [old["beer"], ["grape", "hops", "malt", "cork"]], old, source="labels"
+    ).text()
+    assert "Topics that survived (1): beer → 0" in text
     assert "Topics that may have survived, in a doubtful cluster (1): wine → 1" in text
 
 

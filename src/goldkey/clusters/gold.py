@@ -13,7 +13,7 @@ from goldkey.clusters.terms import TermOptions, by_contrast
 from goldkey.clusters.tokenised import TokenisedTexts
 from goldkey.labels.evidence import SharedWords, meaning_scale, text_cues, unrelated_lists
 from goldkey.labels.inputs import Topics, check_size
-from goldkey.labels.probability import CandidateTopics, MatchEvidence
+from goldkey.labels.probability import NOT_CLEAR, CandidateTopics, MatchEvidence
 from goldkey.labels.scorers.base import Embed, LabelLists
 from goldkey.labels.scorers.tfidf import TfIdf
 from goldkey.labels.verdict import Matches, TopicMapping, likeliest
@@ -22,6 +22,9 @@ KEYWORDS = 10
 """For each cluster, as in the calibration."""
 # The keywords' part of the score. It matters little, as the probability weighs them again.
 _WORDS_WEIGHT = 0.5
+# A cluster with less than this share of a topic's best score is mostly about a neighbouring topic
+# that the gold lacks. In the calibration's data, three in four of its clear matches were wrong.
+_NEAR_THE_BEST = 0.8
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -89,7 +92,12 @@ class DocumentMatcher:
         words = SharedWords(self._whole_texts, keywords)
         cues = {**text_cues(list(self._topics.documents.values())), **words.cues}
         if means is None or self._topic_vectors is None:
-            return MatchEvidence("documents, by words", words.root_tfidf, cues, words.ceiling())
-        meaning = (unit(means) @ self._topic_vectors.T - self._unrelated_cosine) * self._scale
-        strength = meaning + _WORDS_WEIGHT * words.root_tfidf
-        return MatchEvidence("documents", strength.clip(min=0), cues)
+            kind, strength, ceiling = "documents, by words", words.root_tfidf, words.ceiling()
+        else:
+            meaning = (unit(means) @ self._topic_vectors.T - self._unrelated_cosine) * self._scale
+            strength = (meaning + _WORDS_WEIGHT * words.root_tfidf).clip(min=0)
+            kind, ceiling = "documents", np.ones(1)
+        is_far_behind = strength < _NEAR_THE_BEST * strength.max(axis=0)
+        return MatchEvidence(
+            kind, strength, cues, ceiling.clip(max=np.where(is_far_behind, NOT_CLEAR, 1))
+        )

@@ -299,6 +299,11 @@ def _advice(result: LabelResult, options: LabelOptions) -> Iterator[str]:
         elif result.scorer in LESK_SCORERS:
             better = option("scorer", "tfidf")
             yield f"{result.name}: exact overlap gives {found}; try {better} or hybrid"
+    if result.scorer == "semantic" and 2 * len(result.diagnosis.junk) > clusters:
+        yield (
+            f"{result.name}: most clusters score little more than unrelated texts do; "
+            f"if the gold is on their subject, try {option('scorer', 'hybrid')}"
+        )
     sizes = (len(cluster.descriptive) for cluster in result.labels.values())
     if result.chance and result.is_automatic and max(sizes) < 2:
         yield "with one label a cluster, shuffling only renames the clusters: p is 1"

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from goldkey.arrays import Array
+from goldkey.arrays import Array, Floats
 from goldkey.labels.probability import NOT_CLEAR, NOT_PROBABLE, Terms
 from goldkey.labels.scorers.base import Embed, LabelLists
 from goldkey.labels.scorers.tfidf import TfIdfIndex
@@ -75,9 +75,12 @@ def label_cues(lists: LabelLists) -> Terms:
 class SharedWords:
     """What lists of labels share with each topic. `whole_texts` has one text for each topic."""
 
-    def __init__(self, whole_texts: TfIdfIndex, lists: LabelLists) -> None:
+    def __init__(
+        self, whole_texts: TfIdfIndex, lists: LabelLists, scores: Floats | None = None
+    ) -> None:
+        """`scores` are those of `whole_texts`, if they are at hand."""
         weights = whole_texts.weights(lists)
-        self.root_tfidf = np.sqrt(weights.scores())
+        self.root_tfidf = np.sqrt(weights.scores() if scores is None else scores)
         self._found, words = weights.words_found()
         self._share = np.divide(self._found, words.clip(min=1)[:, None], dtype=np.float32)
 
@@ -85,10 +88,12 @@ class SharedWords:
     def cues(self) -> Terms:
         return {"root tfidf": self.root_tfidf, "words found": self._share}
 
-    def ceiling(self) -> Array:
+    def ceiling(self, compares_runs: bool = False) -> Array:
         """The most that words alone can give. In a small gold any match stands out, though
         `comp…` joins computers to compost, and `cup` joins football to tea."""
         ceiling = np.ones(self._found.shape, np.float32)
         ceiling[(self._found == 1) & (self._share < 0.5)] = NOT_CLEAR
+        if compares_runs:  # Two runs that find the same topic share more than one word in ten.
+            ceiling[(self._found == 1) & (self._share < 1 / 9)] = NOT_PROBABLE
         ceiling[self._found == 0] = NOT_PROBABLE
         return ceiling

@@ -123,11 +123,14 @@ class Matcher:
         kind += "another run" if self.topics.run else "texts"
         cues = {} if self.topics.run else {**label_cues(lists), **text_cues(self._documents)}
         if not isinstance(scorer, Semantic):
-            words = SharedWords(self._whole_texts, lists)
+            is_scored = self._whole_texts is self.scorer.score and not weight
+            words = SharedWords(self._whole_texts, lists, matrix if is_scored else None)
             cues |= words.cues
         if not isinstance(scorer, Semantic | Hybrid):
-            strength = np.sqrt(matrix / (1 + weight)) if self._has_scale else words.root_tfidf
-            return MatchEvidence(kind, strength, cues, words.ceiling())
+            strength = words.root_tfidf
+            if self._has_scale and not is_scored:
+                strength = np.sqrt(matrix / (1 + weight))
+            return MatchEvidence(kind, strength, cues, words.ceiling(bool(self.topics.run)))
 
         is_hybrid = isinstance(scorer, Hybrid)
         meaning = self._meaning.matrix(list(clusters.values())) if is_hybrid else matrix

@@ -19,17 +19,19 @@ from goldkey.labels.mapping import best_columns, one_to_one
 
 CLEAR = 0.8
 """From this probability a match is clear. The three cuts were chosen on the calibration's data."""
-PROBABLE = 0.55
+PROBABLE = 0.5
 """From this it covers its topic."""
-POSSIBLE = 0.06
+POSSIBLE = 0.07
 """Below this a cluster is unmatched, as 19 in 20 are against a gold on another subject."""
-NOT_CLEAR, NOT_PROBABLE = 0.75, 0.5
+NOT_CLEAR, NOT_PROBABLE = 0.75, 0.45
 """Ceilings, for matches that must stay below a cut."""
 
 CALIBRATION = Path(__file__).with_name("calibration.json")
 
 _CANDIDATES = 8  # The true topic is all but never further down.
 _NOISE = 0.03  # Added before a logarithm, so that the ratio of two scores near 0 says little.
+# One or two other clusters say little about a topic, so this many average ones are added to them.
+_USUAL_CLUSTERS = 3
 _SUREST = 0.99  # The data's own categories are no surer.
 
 Terms = Mapping[str, ArrayLike]
@@ -90,13 +92,15 @@ class CandidateTopics:
         strength, (clusters, topics) = self.strength, self.evidence.strength.shape
         rival = strength[:, :1].repeat(strength.shape[1], axis=1)
         rival[:, 0] = strength[:, 1] if topics > 1 else 0
-        column_sums = self.evidence.strength.sum(axis=0)[self.columns]
+        column_sums = self.evidence.strength.sum(axis=0)
+        usual = _USUAL_CLUSTERS * column_sums.mean() / clusters
+        others = (column_sums[self.columns] - strength + usual) / (clusters - 1 + _USUAL_CLUSTERS)
         return {
             "constant": 1,
             "strength": strength,
             "log strength": np.log(strength + _NOISE),
             "log best other topic": np.log(rival + _NOISE),
-            "log other clusters": np.log((column_sums - strength) / max(clusters - 1, 1) + _NOISE),
+            "log other clusters": np.log(others + _NOISE),
             "log topics": np.log(topics),
             **{name: self._of(cue) for name, cue in self.evidence.cues.items()},
         }

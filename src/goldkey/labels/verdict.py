@@ -46,9 +46,9 @@ class Diagnosis:
 
     Attributes:
         junk: The clusters that match no topic of the gold. Their status is "unmatched".
-        missing: The topics that no cluster is mapped to with a probability of 0.55 or more.
+        missing: The topics that no cluster is mapped to with a probability of a half or more.
         fused: Each cluster that is also the best for missing topics, with its own topic and those.
-        split: Each topic that several clusters are so mapped to, with those clusters.
+        split: Each topic that several clusters match clearly, with those clusters.
     """
 
     junk: tuple[str, ...]
@@ -83,7 +83,7 @@ class TopicMapping:
     Attributes:
         topics: The topics' names, in the order of the scores' columns.
         mapping: Each cluster's topic, or None.
-        status: For each cluster, "clear" from a probability of 0.8, "unmatched" below 0.06 or
+        status: For each cluster, "clear" from a probability of 0.8, "unmatched" below 0.07 or
             without a topic, and else "doubtful".
         probability: The chance that each cluster's topic is its true one. None without a topic,
             and with a scorer of your own.
@@ -151,11 +151,15 @@ class Matches:
 
     @cached_property
     def diagnosis(self) -> Diagnosis:
+        clear = {
+            topic: tuple(cluster for cluster in some if self.status[cluster] == "clear")
+            for topic, some in self._holders.items()
+        }
         return Diagnosis(
             junk=tuple(compress(self.clusters, self.probabilities.topics.max(axis=1) < POSSIBLE)),
             missing=tuple(topic for topic, some in self._holders.items() if not some),
             fused=self._fused(),
-            split={topic: tuple(some) for topic, some in self._holders.items() if len(some) > 1},
+            split={topic: some for topic, some in clear.items() if len(some) > 1},
         )
 
     def verdicts(self, compares_runs: bool) -> TopicMapping:
@@ -199,7 +203,7 @@ class Matches:
             survived={
                 t: cs[0] for t, cs in self._holders.items() if len(cs) == 1 and t not in merged
             },
-            split=found.split,
+            split={t: tuple(cs) for t, cs in self._holders.items() if len(cs) > 1},
             merged=found.fused,
             vanished=tuple(topic for topic in found.missing if topic not in merged),
             new=tuple(c for c in compress(self.clusters, is_new) if c not in found.fused),
@@ -215,12 +219,13 @@ class Matches:
         return holders
 
     def _fused(self) -> dict[str, tuple[str, ...]]:
-        """A missing topic is part of its best cluster if, without rivals, it would be probable."""
+        """A missing topic is part of its best cluster if, without rivals, it would be clear."""
 
         def are_parts(rows: Ints, columns: Ints) -> Bools:
-            alone = self.probabilities.topics[rows, columns] >= self.probabilities.none[rows]
+            own, none = self.probabilities.topics[rows, columns], self.probabilities.none[rows]
+            is_clear_alone = own >= CLEAR * (own + none)
             is_large = self.scores[rows, columns] >= _LARGE_PART * highest[rows]
-            parts: Bools = alone & is_large & (self.columns[rows] != UNMATCHED)
+            parts: Bools = is_clear_alone & is_large & (self.columns[rows] != UNMATCHED)
             return parts
 
         highest, best_rows = self.scores.max(axis=1), self.scores.argmax(axis=0)

@@ -76,8 +76,8 @@ def diagnosis_lines(result: TopicMapping, everything: bool = False) -> list[str]
                 cluster for cluster in found.junk if cluster in scoring
             ],
             "Topics that no cluster probably covers": found.missing,
-            "Clusters that fuse topics": found.fused,
-            "Topics split among several clusters": found.split,
+            "Clusters that may fuse topics": found.fused,
+            "Topics that several clusters fit clearly": found.split,
         }
     lists["Clusters given a topic other than their highest"] = {
         cluster: [f"{result.mapping[cluster]} ({why})"] for cluster, why in result.moved.items()
