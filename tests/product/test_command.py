@@ -23,14 +23,13 @@ GOLDKEY = [sys.executable, "-m", "goldkey"]
 def test_demo_and_version(run, tmp_path):
     printed = run("demo", "--copy-to", "mine").stdout
     shutil.copytree(tmp_path / "mine", tmp_path, dirs_exist_ok=True)
-    commands = re.findall(r"(?m)^\$ goldkey (.*)", printed)
-    assert {command.split()[0] for command in commands} == {
-        "labels",
-        "clusters",
-        "collocations",
-        "roc",
-    }
-    assert all(run(*command.split()).stdout in printed for command in commands)
+    steps = re.findall(r"(?m)^\$ goldkey (.*)\n((?:[^$\n].*\n)*)", printed)
+    names = {command.split()[0] for command, _ in steps}
+    assert names == {"labels", "clusters", "collocations", "roc", "sample"}
+    for command, verdict in steps:
+        assert verdict or command.startswith("collocations")
+        assert verdict in run(*command.split()).stdout
+    assert printed.count("\n") <= 60
     assert (tmp_path / "mine/topics.gold").is_file()
     run("demo", "--copy-to", "mine", status=2)
     assert run("--version").stdout == f"goldkey {goldkey.__version__}\n"
