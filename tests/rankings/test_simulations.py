@@ -21,7 +21,7 @@ Setting = simulation.Setting
     [
         Setting(100, 5, 0.98),
         Setting(200, 30, 0.8, spread=2),
-        Setting(100, 10, 0.9, is_tied=True),
+        Setting(1000, 10, 0.6, is_tied=True),
         Setting(20, 5, 0.9, groups=5),
     ],
     ids=str,

@@ -23,7 +23,7 @@ from goldkey.stats.paired import Test
 from goldkey.stats.permutation import (
     bin_ends,
     permutation_test,
-    rank_bins,
+    rank_classes,
     signed_counts,
     swapped_gaps,
 )
@@ -145,15 +145,13 @@ class ItemStudy:
         ends = bin_ends(len(judged.truth), int(judged.truth.sum()), options.lengths)
         # The draws follow the order of the lists, so that must not be the input's.
         names = sorted(lists, key=lambda name: (self.curves[name].passed.sum(), name))
-        bins = [rank_bins(lists[x].ranking.scores, self.curves[x].ordered, ends) for x in names]
-        for name, own in zip(names, bins, strict=True):
-            if (held := lists[name].ranking.held) is not None:
-                own[~held] = len(ends)
+        classes = [
+            rank_classes(x.ranking.scores, x.curve.ordered, x.ranking.held, ends)
+            for x in map(lists.__getitem__, names)
+        ]
         share = min(_MOST_PAIRS / math.comb(len(names), 2), 1)
         draws = max(round(share * options.resamples), _FEWEST_DRAWS)
-        counts = signed_counts(
-            bins, len(ends) + 1, judged.truth, judged.grades, draws, options.seed
-        )
+        counts = signed_counts(classes, ends, judged.truth, judged.grades, draws, options.seed)
         return dict(zip(names, counts, strict=True))
 
     def roc(self, name: str) -> tuple[Floats, Floats]:

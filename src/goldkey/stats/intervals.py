@@ -16,8 +16,11 @@ Z_95 = 1.959963984540054
 
 Interval = tuple[float, float]
 
-_FEW_MISPLACED = 20
+_FEW_MISPLACED = 10
 """Below so many, a variance read off the data is often far too small. Chosen by simulation."""
+_MOST_TRIALS = 10
+"""Each of k values counts as at most 10 k trials, since a few skewed ones often lie close.
+Without a limit, five APs covered 89% in simulation."""
 _POISSON_BOUNDS = (0.0, 0.0513, 0.3554, 0.8177)
 """The Poisson means at which 0, 1, 2 and 3 events or more have a chance of 5%."""
 
@@ -125,5 +128,6 @@ def mean_interval(values: Floats) -> Interval | None:
     mean, variance = float(values.mean()), float(values.var(ddof=1))
     # Values that happen to agree do not make the mean certain: they count as a trial each.
     trials_each = max(mean * (1 - mean) / variance, 1) if variance > 1e-20 else 1
+    trials_each = min(trials_each, _MOST_TRIALS * count)
     shrinkage = (Z_95 / student_quantile(LEVEL, count - 1)) ** 2
     return wilson_interval(mean, count * trials_each * shrinkage)

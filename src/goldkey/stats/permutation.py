@@ -33,50 +33,70 @@ def bin_ends(items: int, positives: int, lengths: Sequence[int]) -> Ints:
     return distinct(ends.clip(1, items))
 
 
-def rank_bins(scores: Array, ordered: Array, ends: Ints) -> Array:
-    """Each item's bin. Tied items all have the last of their ranks. `ordered` ascends."""
-    first_outside = ordered[::-1][ends[:-1]][::-1]
-    return (len(ends) - 1 - first_outside.searchsorted(scores)).astype(np.uint16)
+def rank_classes(scores: Array, ordered: Array, held: Bools | None, ends: Ints) -> Array:
+    """Numbers the items from the top: alike if they share a bin, or a tie that may span several.
+
+    `ordered` has the scores, ascending. Items that the list lacks get the number 2 × bins + 1.
+    """
+    at_ends = distinct(ordered[-ends])
+    lower = at_ends.searchsorted(scores)
+    classes = (2 * (len(at_ends) - lower)).astype(np.uint16)
+    classes -= at_ends.take(lower, mode="clip") == scores
+    if held is not None:
+        classes[~held] = 2 * len(ends) + 1
+    return classes
 
 
 def signed_counts(
-    bins: Sequence[Array], count: int, truth: Bools, grades: Floats | None, draws: int, seed: int
+    classes: Sequence[Array], ends: Ints, truth: Bools, grades: Floats | None, draws: int, seed: int
 ) -> Iterator[Array]:
     """For each list: the five arrays that `Steps` begins with, by bin and by permutation.
 
     An item counts 1 where it stays and −1 where it is swapped. In the first permutation all stay.
-    There are `count` bins, the last of which is for the items that a list lacks.
+    One more bin, the last, is for the items that a list lacks.
     """
     random = np.random.default_rng(seed)
-    width = min(len(truth), _BUCKETS)
-    buckets = _dealt(bins, truth, random)
-    signs = random.integers(2, size=(width, draws + 1), dtype=bool) * np.float32(2) - 1
+    shape = 2 * len(ends) + 2, min(len(truth), _BUCKETS)
+    buckets = _dealt(classes, truth, random)
+    signs = random.integers(2, size=(shape[1], draws + 1), dtype=bool) * np.float32(2) - 1
     signs[:, 0] = 1
 
-    def signed(cells: Array, amounts: Array | None = None) -> Array:
-        table = np.bincount(cells, amounts, count * width).reshape(count, width)
-        sums, is_filled = np.zeros((count, draws + 1), dtype=np.float32), table.any(axis=1)
-        sums[is_filled] = table[is_filled].astype(np.float32) @ signs
-        return sums
+    def signed(shares: Array, cells: Array, amounts: Array | None = None) -> Array:
+        table = np.bincount(cells, amounts, math.prod(shape)).reshape(shape)
+        is_filled = table.any(axis=1)
+        by_class = table[is_filled].astype(np.float32) @ signs
+        return np.asarray(shares[:, is_filled] @ by_class)
 
-    for own in bins:
-        cells = own * np.intp(width) + buckets
-        hits, size = signed(cells[truth]), signed(cells)
-        gain = hits if grades is None else signed(cells, grades)
+    for own in classes:
+        shares = _shares_of_bins(np.bincount(own, minlength=shape[0]), ends)
+        cells = own * np.intp(shape[1]) + buckets
+        hits, size = signed(shares, cells[truth]), signed(shares, cells)
+        gain = hits if grades is None else signed(shares, cells, grades)
         counts = np.stack([hits, size, gain, np.zeros_like(size), np.zeros_like(hits)])
-        for row in range(1, count):  # Several times as fast as `cumsum` down the columns.
+        for row in range(1, len(size)):  # Several times as fast as `cumsum` down the columns.
             np.add(counts[3:, row - 1], counts[1::-1, row - 1], out=counts[3:, row])
         yield counts
 
 
-def _dealt(bins: Sequence[Array], truth: Bools, random: "np.random.Generator") -> Array:
+def _shares_of_bins(sizes: Ints, ends: Ints) -> Array:
+    """Each class's share in each bin. A tie is spread evenly over the ranks that it spans.
+
+    Were it kept whole, a swap would split it in two, and push the lower half out of the top n.
+    """
+    above = sizes.cumsum() - sizes
+    through_bin = (ends[:, None] - above).clip(0, sizes) / sizes.clip(min=1)
+    through_bin[:, -1] = 0  # The unlisted items.
+    return np.diff(through_bin, axis=0, prepend=0, append=1).astype(np.float32)
+
+
+def _dealt(classes: Sequence[Array], truth: Bools, random: "np.random.Generator") -> Array:
     """A bucket for each item, dealt in an order that the order of the rows does not change.
 
     Positives come last in that order, so that a few of them never share a bucket.
     """
     row_bits = np.uint64(len(truth).bit_length())
     keys = np.zeros(len(truth), dtype=np.uint64)
-    for own in bins:
+    for own in classes:
         keys += own
         keys *= random.integers(2**63, dtype=np.uint64) | np.uint64(1)
     keys >>= row_bits + np.uint64(1)
