@@ -91,7 +91,7 @@ def test_many_groups_give_about_students_interval_and_a_permutation_test():
     assert "a has the largest mean AP" in result.text()
     fpr, tpr = result.study.roc("a")
     assert np.trapezoid(tpr, fpr) == pytest.approx(result["a"].auc, abs=0.005)
-    assert len(result.figure().axes) == 3
+    assert len(result.figure().axes) == 2  # No ROC curve.
 
 
 def test_groups_that_all_differ_alike_get_a_sign_test():

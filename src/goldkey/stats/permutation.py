@@ -86,7 +86,7 @@ def _shares_of_bins(sizes: Ints, ends: Ints) -> Array:
     above = sizes.cumsum() - sizes
     through_bin = (ends[:, None] - above).clip(0, sizes) / sizes.clip(min=1)
     through_bin[:, -1] = 0  # The unlisted items.
-    return np.diff(through_bin, axis=0, prepend=0, append=1).astype(np.float32)
+    return np.asarray(np.diff(through_bin, axis=0, prepend=0, append=1), dtype=np.float32)
 
 
 def _dealt(classes: Sequence[Array], truth: Bools, random: "np.random.Generator") -> Array:

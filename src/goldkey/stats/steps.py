@@ -144,7 +144,7 @@ class Steps:
 
     def _taken(self, n: int) -> Array:
         """How many of each step's places are among the first n."""
-        return np.minimum(np.maximum(n - self.above, 0), self.size)
+        return np.asarray(np.minimum(np.maximum(n - self.above, 0), self.size))
 
     def discounted_gain(self, n: int | None = None) -> Array:
         """DCG: each grade over log2(1 + its place). Tied items share their places evenly."""
