@@ -28,6 +28,7 @@ from goldkey.stats.permutation import (
     swapped_gaps,
 )
 from goldkey.stats.steps import Steps, ideal_steps
+from goldkey.threads import ordered_map
 
 _MOST_PAIRS, _FEWEST_DRAWS = 100, 100
 """More pairs share the permutations that so many would get, which bounds the time."""
@@ -145,10 +146,12 @@ class ItemStudy:
         ends = bin_ends(len(judged.truth), int(judged.truth.sum()), options.lengths)
         # The draws follow the order of the lists, so that must not be the input's.
         names = sorted(lists, key=lambda name: (self.curves[name].passed.sum(), name))
-        classes = [
-            rank_classes(x.ranking.scores, x.curve.ordered, x.ranking.held, ends)
-            for x in map(lists.__getitem__, names)
-        ]
+
+        def classes_of(name: str) -> Array:
+            ranking = lists[name].ranking
+            return rank_classes(ranking.scores, self.curves[name].ordered, ranking.held, ends)
+
+        classes = list(ordered_map(classes_of, names))
         share = min(_MOST_PAIRS / math.comb(len(names), 2), 1)
         draws = max(round(share * options.resamples), _FEWEST_DRAWS)
         counts = signed_counts(classes, ends, judged.truth, judged.grades, draws, options.seed)
