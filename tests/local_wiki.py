@@ -1,6 +1,7 @@
 """Debian's MediaWiki on loopback, for the tests and the benchmarks."""
 
 import os
+import re
 import shutil
 import subprocess
 from contextlib import contextmanager
@@ -51,12 +52,17 @@ def serving(texts, folder, port, language="en"):
     (folder / "magic.php").write_text(
         "<?php $magicWords = ['en' => ['disambiguation' => [1, '__DISAMBIG__']]];"
     )
-    pages = "".join(
-        f"<page><title>{escape(title)}</title><revision><text>{escape(text)}</text></revision></page>"
-        for title, text in texts.items()
-    )
-    (folder / "dump.xml").write_text(f"<mediawiki>{pages}</mediawiki>", "utf-8")
-    maintain("importDump.php", folder / "dump.xml")
+    # Only redirects and templates need the link tables, whose updates take most of the time.
+    linked = {title for title, text in texts.items() if re.search(r"\[\[|\{\{|__", text)}
+    for titles, flags in (linked, []), (texts.keys() - linked, ["--no-updates"]):
+        pages = "".join(
+            f"<page><title>{escape(title)}</title>"
+            f"<revision><text>{escape(text)}</text></revision></page>"
+            for title, text in texts.items()
+            if title in titles
+        )
+        (folder / "dump.xml").write_text(f"<mediawiki>{pages}</mediawiki>", "utf-8")
+        maintain("importDump.php", *flags, folder / "dump.xml")
     maintain("rebuildtextindex.php")
     command = ["php", "-S", f"127.0.0.1:{port}", "-t", MEDIAWIKI]
     with subprocess.Popen(command, env=env, stderr=subprocess.DEVNULL) as server:
