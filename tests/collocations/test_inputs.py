@@ -15,7 +15,7 @@ import goldkey
 from goldkey import InputError, evaluate_ranking, find_collocations
 from goldkey.collocations.readers.inputs import open_input
 from goldkey.corpus.words import TokenRules
-from goldkey.tables.streams import zstd
+from goldkey.tables.files import zstd
 
 LINES = ['Red wine, "old" wine', "café noir; red wine", "café noir\tred", "wine red"] * 30
 TEXT = "\n".join(LINES)

@@ -2,7 +2,6 @@
 
 import gzip
 import json
-import pickle
 import sys
 import zipfile
 
@@ -11,6 +10,7 @@ import pytest
 from xlsxwriter import Workbook
 
 from goldkey import InputError
+from goldkey.corpus.file_span import for_workers
 from goldkey.display.table import DisplayTable, Number, export_table
 from goldkey.tables import limits
 from goldkey.tables.files import visible_files
@@ -81,8 +81,8 @@ def test_closed_standard_input(monkeypatch):
 
 
 def test_a_pipe_cannot_go_to_workers():
-    with pytest.raises(InputError, match="save it to a file"):
-        pickle.dumps(InputFile("-"))
+    with pytest.raises(InputError, match="workers cannot read a pipe"):
+        for_workers(InputFile("-"))
 
 
 def test_linked_folders_are_read_once(write, tmp_path):

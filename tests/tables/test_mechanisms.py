@@ -167,6 +167,7 @@ def test_tsv_with_no_escapes_keeps_its_apostrophes(write):
         ("0,tea,cup\n1,pie", {"1": ["0", "1"], "2": ["tea", "pie"], "3": ["cup", ""]}),
         ("id,words\n0,tea,cup\n1,pie,jam", {"id": ["0", "1"], "words": ["tea,cup", "pie,jam"]}),
         ("Hi:\n| id | name |\n|---|---|\n| 0 | **Tea** |", {"id": ["0"], "name": ["Tea"]}),
+        ("Run of May\n0,Green Tea\n1,Rye", {"1": ["0", "1"], "2": ["Green Tea", "Rye"]}),
         ("V1,V2\ntea,pie\ncup,jam", {"V1": ["tea", "cup"], "V2": ["pie", "jam"]}),
     ],
 )

@@ -164,5 +164,4 @@ def test_any_text_gives_the_same_rows_or_error_in_parts(write, body, separator, 
     whole = outcome(file.parts())
     assert outcome(file.parts(size=size)) == whole
     if isinstance(whole, list):  # Polars against the reader written in Python.
-        stripped = [(line, id.strip(), text.strip()) for line, id, text in whole]
-        assert stripped == outcome([file.table()])
+        assert whole == outcome([file.table()])

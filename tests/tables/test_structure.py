@@ -74,6 +74,11 @@ def test_tables_are_told_from_prose_and_lists(write, text, expected):
         ("```csv\nx,z\ntea,5\n```\n", ["x", "z"], ["tea", "5"]),
         ("Name,Top\nTopic 1,tea\nTopic 2,pie", ["Name", "Top"], ["Topic 1", "tea"]),
         ("B12,B6,9\ngreen,tea,5", ["1", "2", "3"], ["B12", "B6", "9"]),
+        (
+            'Kind,Mood,Text\nTea,calm,"a, b, c"',
+            ["Kind", "Mood", "Text"],
+            ["Tea", "calm", "a, b, c"],
+        ),
         ("tea\ngold\nlabel", ["1"], ["tea"]),
         ("topic,text\nlabel,gold\ntext,topic", ["topic", "text"], ["label", "gold"]),
     ],
@@ -120,6 +125,14 @@ def test_a_key_is_found_wherever_its_records_stand(write):
         file = InputFile(write("a.jsonl", "".join(ordered)))
         assert file.head(["text"]).frame.columns == ["title", "text"]
         assert "".join(t for part in file.parts(["text"]) for t in part.text("text")) == "red wine"
+
+
+@pytest.mark.parametrize("separator", ",\t")
+@pytest.mark.parametrize("rows", [3, 30_000])
+def test_cells_are_stripped_at_any_size(write, separator, rows):
+    text = "x|z|w\n" + ' tea |" a b\xa0"| \n | | \n' * rows
+    table = InputFile(write("a.csv", text.replace("|", separator))).table(["x", "z"])
+    assert table.frame.rows() == [("tea", "a b", None)] * rows
 
 
 def test_floats_are_parsed_at_once_only_if_all_are_plain(write):

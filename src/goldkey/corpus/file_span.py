@@ -98,7 +98,7 @@ def for_workers(file: InputFile) -> InputFile:
         raise InputError(
             f"a cluster's workers cannot read a pipe; with {option('scheduler')}, give files"
         )
-    return InputFile(str(Path(file.path).absolute()), file.encoding)
+    return InputFile(str(Path(file.path).absolute()), file.encoding, file.header)
 
 
 def cut_after(pattern: re.Pattern[bytes]) -> CutFinder:

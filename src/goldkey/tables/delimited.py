@@ -1,202 +1,141 @@
-"""CSV and TSV, a block at a time, whatever the file's size.
+"""CSV and TSV as tables: a small file in plain Python, and a large one by Polars, block by block.
 
-Polars does the parsing. The few rows that it would read otherwise than `cells.read_row` does are
-first rewritten with regular quoting.
+Both give the same cells. The few rows that Polars would read otherwise than `RowReader` are first
+rewritten with regular quoting.
 """
 
-import re
-from codecs import BOM_UTF8
-from collections.abc import Callable, Collection, Iterator
-from contextlib import AbstractContextManager
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass, replace
-from functools import cached_property
-from typing import IO, Any, NamedTuple
+from typing import IO, Any
 
-import numpy as np
-import polars as pl
-
-from goldkey.arrays import Array
-from goldkey.tables import cells
-from goldkey.tables.dialect import Dialect
+from goldkey.errors import InputError
+from goldkey.tables.cells import FORMULA_GUARD, Row, RowReader
+from goldkey.tables.header import Header
 from goldkey.tables.limits import ROW_CHARACTERS, SPARSITY, check_sparsity
-from goldkey.tables.streams import PART_SIZE, read_lines
+from goldkey.tables.load import table_of_rows
+from goldkey.tables.raw_file import read_lines
 from goldkey.tables.table import Table
 
-_QUOTE, _NEWLINE = ord('"'), ord("\n")
-_TSV_FORMULA_GUARD = re.compile(cells.TSV_FORMULA_GUARD.encode())
 
+@dataclass(kw_only=True)
+class DelimitedReader(RowReader):
+    """Reads one file once. Cells beyond the header's must be empty."""
 
-class _NotFloatsError(Exception):
-    """A column that was to be parsed as floats needs a closer look."""
-
-
-class _Block(NamedTuple):
-    frame: pl.DataFrame
-    lines: pl.Series
-    rest: bytes
-    """The start of a row that runs on into the next block."""
-
-
-@dataclass
-class DelimitedReader:
     name: str
-    dialect: Dialect
-    floats: Collection[str] = ()
-    line: int = 1
-    """The line on which the next block starts."""
-    notes: tuple[str, ...] = ()
+    header: Header
+    format: str
 
-    def parts(self, stream: IO[Any], size: int) -> Iterator[Table]:
+    def whole(self, text: str, ragged: bool) -> Table:
+        """Without Polars. `InputFile.table` explains `ragged`."""
+        below = self.rows(self._below_header(f"{text}\n".encode()).decode())
+        if not ragged:
+            return self._noted(table_of_rows(below, self.name, self.header, self.width))
+        rows, last = list(below), len(self.header.cells or ()) - 1
+        if last > 0 and 2 * sum(any(row[last + 1 :]) for _, row in rows) > len(rows):
+            rows = [(line, [*row[:last], self.separator.join(row[last:])]) for line, row in rows]
+        return self._noted(table_of_rows(rows, self.name, self.header))
+
+    def joined(self, stream: IO[Any], size: int, floats: Collection[str]) -> Table:
+        import polars as pl
+
+        parts = list(self.parts(stream, size, floats))
+        frame = pl.concat([part.frame for part in parts], how="vertical_relaxed", rechunk=False)
+        lines = pl.concat([pl.Series(part.lines, dtype=pl.UInt32) for part in parts])
+        return replace(parts[-1], data=frame, lines=lines)
+
+    def parts(self, stream: IO[Any], size: int, floats: Collection[str] = ()) -> Iterator[Table]:
         """At least one part, though it may have no rows."""
-        rest, is_last = b"", False
+        is_last = False
         while not is_last:
-            more, is_last = read_lines(stream, max(size, len(rest)), self.name)
-            data = rest + more if self.line > 1 or rest else more.removeprefix(BOM_UTF8)
-            if self.line <= self.dialect.lines_above:
-                *above, data = data.split(b"\n", self.dialect.lines_above + 1 - self.line)
-                self.line += len(above)
-            is_tabbed = self.dialect.separator == "\t"
-            if is_tabbed and b"\"'" in data:  # The rest of the last block has lost its guards.
-                data = data[: len(rest)] + _TSV_FORMULA_GUARD.sub(b"", data[len(rest) :])
-            frame, lines, rest = self._parse(data, is_last)
-            yield self._table(frame, lines, not is_tabbed and b"'" in data)
+            more, is_last = read_lines(stream, max(size, len(self.rest)), self.name)
+            block = self._below_header(self.rest.encode() + more)
+            if self.width > SPARSITY:
+                check_sparsity(self.name, block.count(b"\n"), self.width, len(block))
+            yield self._noted(self._parsed(block, is_last, floats))
 
-    def _parse(self, data: bytes, is_last: bool) -> _Block:
-        if self.dialect.width > SPARSITY:
-            remedy = "remove the unused columns"
-            check_sparsity(self.name, data.count(b"\n"), self.dialect.width, len(data), remedy)
-        if block := self._parse_regular(data, is_last):
-            return block
-        if self.dialect.separator == "\t" and not self.notes:
-            self.notes = cells.quote_notes(data.decode(), self.dialect.width, self.name, self.line)
-        for suspect in ('"', "\n"):
-            regular, rest = self._rewritten(data.decode(), suspect, is_last)
-            if block := self._parse_regular(regular.encode(), is_last=True, is_rewritten=True):
-                return block._replace(rest=rest.encode())
-        raise AssertionError("rows that were all rewritten are regular")
+    def _below_header(self, block: bytes) -> bytes:
+        *above, below = block.split(b"\n", max(0, self.header.line + 1 - self.line))
+        self.line += len(above)
+        return below
 
-    def _parse_regular(
-        self, data: bytes, is_last: bool, is_rewritten: bool = False
-    ) -> _Block | None:
-        """None if a quote is out of place, or a row has too many cells."""
-        starts, rest = None, b""
-        if b'"' in data:
-            codes = np.frombuffer(data, np.uint8)
-            quotes, ends = np.flatnonzero(codes == _QUOTE), np.flatnonzero(codes == _NEWLINE)
-            if not is_rewritten and not self._is_regular(codes, quotes, is_last):
-                return None
-            last_lines = np.flatnonzero(np.searchsorted(quotes, ends) % 2 == 0)
-            starts = np.concatenate([[0], last_lines + 1])
-            cut = ends[last_lines[-1]] + 1 if len(last_lines) else 0
-            data, rest = data[:cut], data[cut:]
-            if len(rest) > ROW_CHARACTERS:
-                return None
-        schema = self._schema
+    def _noted(self, table: Table) -> Table:
+        notes = self.notes + table.notes
+        return replace(table, notes=notes, separator=self.separator, format=self.format)
+
+    def _parsed(self, block: bytes, is_last: bool, floats: Collection[str]) -> Table:
+        import polars as pl
+
+        first, names = self.line, self.header.names(self.width)
+        types = {place: pl.Float64 for place, name in enumerate(names) if name in floats}
+        schema = {str(place): types.get(place, pl.String) for place in range(self.width)}
         # Polars takes the width from the first line, which may be short in the file.
-        top = f"{self.dialect.separator.join(schema)}\n".encode()
+        top = f"{self.separator.join(schema)}\n".encode()
         try:
+            rows, starts = self._regular_rows(block, is_last)
+            quote = None if starts is None else '"'
             frame = pl.read_csv(
-                top + data,
-                separator=self.dialect.separator,
-                quote_char=None if starts is None else '"',
-                schema=schema,
+                top + rows, separator=self.separator, quote_char=quote, schema=schema
             )
-        except pl.exceptions.PolarsError:
-            if self.floats:
-                raise _NotFloatsError from None
-            return None
-        if starts is None:
-            starts = np.arange(len(frame) + 1)
-        lines = pl.Series((starts[:-1] + self.line).astype(np.uint32))
-        self.line += int(starts[-1])
-        return _Block(frame, lines, rest)
-
-    def _is_regular(self, codes: Array, quotes: Array, is_last: bool) -> bool:
-        """Whether every quote opens a cell, closes one, or is doubled inside one."""
-        if is_last and len(quotes) % 2:
-            return False
-        separator = ord(self.dialect.separator)
-        # Before the first byte comes the last, which is a line end.
-        outside = codes[np.concatenate([quotes[::2] - 1, quotes[1::2] + 1])]
-        if not ((outside == separator) | (outside == _NEWLINE) | (outside == _QUOTE)).all():
-            return False
-        # Quotes around a tab may be text, which `read_row` decides.
-        tabs = np.flatnonzero(codes == separator) if separator == ord("\t") else quotes[:0]
-        return not (np.searchsorted(quotes, tabs) % 2).any()
-
-    def _rewritten(self, text: str, suspect: str, is_last: bool) -> tuple[str, str]:
-        """The whole rows, with every cell quoted in those that hold `suspect`; and the rest."""
-        separator, width = self.dialect.separator, self.dialect.width
-        pieces, done, line = [], 0, self.line
-        while (found := text.find(suspect, done)) >= 0:
-            start = max(done, text.rfind("\n", done, found) + 1)
-            pieces.append(text[done:start])
-            line += pieces[-1].count("\n")
-            try:
-                row, done = cells.read_row(text, start, separator, width, is_last)
-            except cells.UnfinishedRowError:
-                return "".join(pieces), text[start:]
-            except cells.UnclosedQuoteError:
-                raise cells.unclosed_quote(self.name, line) from None
-            if len(row) > width:
-                row = cells.fitted(row, self._named_width, self.name, line)
-            inside = "\0".join(row).replace('"', '""').replace("\0", f'"{separator}"')
-            pieces.append(f'"{inside}"\n')
-            line += pieces[-1].count("\n")
-        return "".join([*pieces, text[done:]]), ""
-
-    @cached_property
-    def _schema(self) -> dict[str, type[pl.DataType]]:
-        names = dict(enumerate(self.dialect.header.names(self._named_width)))
-        return {
-            str(place): pl.Float64 if names.get(place) in self.floats else pl.String
-            for place in range(self.dialect.width)
-        }
-
-    @property
-    def _named_width(self) -> int:
-        return len(self.dialect.header.cells or ()) or self.dialect.width
-
-    def _table(self, frame: pl.DataFrame, lines: pl.Series, has_apostrophe: bool) -> Table:
-        width = self._named_width
-        if width < frame.width:
-            for row in _filled_rows(frame[:, width:]).arg_true().head(1):
-                spilled = [str(cell or "") for cell in frame.row(row)]
-                cells.fitted(spilled, width, self.name, lines[row])
-            frame = frame[:, :width]
-        if not (filled := _filled_rows(frame)).all():
+        except (pl.exceptions.PolarsError, InputError):
+            frame = None
+        if frame is None or any(extra.count() for extra in frame.get_columns()[len(names) :]):
+            self.line = first
+            if floats:
+                return self._parsed(block, is_last, ())
+            # Python is slower, but names the first broken row, and takes empty cells past the last.
+            numbered = self.rows(block.decode(), is_last)
+            return table_of_rows(numbered, self.name, self.header, self.width)
+        self.line = first + (len(frame) if starts is None else int(starts[-1]))
+        cells = pl.col(pl.String).str.strip_chars()
+        if self.separator != "\t" and b"'" in block:
+            cells = cells.str.replace(FORMULA_GUARD, "${1}")
+        frame = frame[:, : len(names)].with_columns(cells.replace("", None))
+        places = pl.int_range(len(frame), eager=True) if starts is None else pl.Series(starts[:-1])
+        lines = places.cast(pl.UInt32) + first
+        if all(column.has_nulls() for column in frame):
+            filled = frame.select(pl.any_horizontal(pl.all().is_not_null())).to_series()
             frame, lines = frame.filter(filled), lines.filter(filled)
-        if has_apostrophe:
-            frame = frame.with_columns(pl.col(pl.String).str.replace(cells.FORMULA_GUARD, "${1}"))
-        table = Table(
-            frame, self.name, lines, self.notes, self.dialect.separator, format=self.dialect.format
+        return Table(frame, self.name, lines).under(self.header)
+
+    def _regular_rows(self, block: bytes, is_last: bool) -> tuple[bytes, Any]:
+        """The whole rows, quoted as Polars needs; and if they have quotes, the lines above each."""
+        import numpy as np
+
+        self.rest = ""
+        if b'"' not in block:
+            return block, None
+        quotes = _places(block, '"')
+        if not self._is_regular(block, quotes, is_last or len(block) > ROW_CHARACTERS):
+            block = "".join(map(self._requoted, self.pieces(block.decode(), is_last))).encode()
+            quotes = _places(block, '"')
+        line_starts = np.append(0, _places(block, "\n") + 1)
+        row_starts = np.flatnonzero(quotes.searchsorted(line_starts) % 2 == 0)
+        cut = line_starts[row_starts[-1]]
+        self.rest += block[cut:].decode()
+        return block[:cut], row_starts
+
+    def _is_regular(self, block: bytes, quotes: Any, must_close: bool) -> bool:
+        """Whether every quote opens a cell, closes one, or is doubled inside one."""
+        import numpy as np
+
+        codes, opening, closing = np.frombuffer(block, np.uint8), quotes[::2], quotes[1::2]
+        # Before the first byte comes the last, which is a line end.
+        outside = np.append(codes[opening - 1], codes[closing + 1]).tobytes()
+        is_stray = bool(outside.translate(None, f'"\n{self.separator}'.encode()))
+        if is_stray or (must_close and len(quotes) % 2):
+            return False
+        # In TSV, quotes around a tab may be text, and an apostrophe within them may be a guard.
+        return self.separator != "\t" or not (
+            (quotes.searchsorted(_places(block, "\t")) % 2).any() or ord("'") in codes[opening + 1]
         )
-        return table.under(self.dialect.header)
+
+    def _requoted(self, piece: str | Row) -> str:
+        if isinstance(piece, str):
+            return piece
+        return self.separator.join('"' + cell.replace('"', '""') + '"' for cell in piece) + "\n"
 
 
-def whole_table(
-    opened: Callable[[], AbstractContextManager[IO[Any]]],
-    name: str,
-    dialect: Dialect,
-    floats: Collection[str],
-) -> Table:
-    try:
-        with opened() as stream:
-            parts = list(DelimitedReader(name, dialect, floats).parts(stream, PART_SIZE))
-    except _NotFloatsError:
-        return whole_table(opened, name, dialect, ())
-    frame = pl.concat([part.frame for part in parts], rechunk=False)
-    lines = pl.concat([pl.Series(part.lines) for part in parts])
-    return replace(parts[-1], data=frame, lines=lines)
+def _places(block: bytes, character: str) -> Any:
+    import numpy as np
 
-
-def _filled_rows(frame: pl.DataFrame) -> pl.Series:
-    """Which rows hold more than spaces. The start of the last cell settles most."""
-    last = frame.to_series(-1)
-    filled = last.is_not_null()
-    if last.dtype == pl.String:
-        filled &= (last >= "!") & (last <= "\x7f")
-    if (doubtful := (~filled).arg_true()).is_empty():
-        return filled
-    has_text = pl.any_horizontal(pl.all().cast(pl.String).str.contains(r"\S")).fill_null(False)
-    return filled.scatter(doubtful, frame[doubtful].select(has_text).to_series())
+    return np.flatnonzero(np.frombuffer(block, np.uint8) == ord(character))

@@ -2,13 +2,12 @@
 
 import io
 import json
-from collections.abc import Callable
 from typing import BinaryIO
 
 import polars as pl
 
-from goldkey.errors import InputError, quoted
-from goldkey.tables.cells import quote_notes
+from goldkey.errors import InputError
+from goldkey.tables.cells import RowReader
 from goldkey.tables.files import FilePath, suffix, writing
 from goldkey.tables.kinds import EXPORT_SUFFIXES, require_suffix
 
@@ -24,7 +23,17 @@ def write_table(frame: pl.DataFrame, path: FilePath) -> None:
     kind = suffix(path)
     frame = _flattened(frame, keep_lists=kind in (".json", ".jsonl", ".parquet"))
     with writing(path) as stream:
-        _WRITERS[kind](frame, stream)
+        match kind:
+            case ".csv" | ".tsv":
+                _write_delimited(frame, stream, "," if kind == ".csv" else "\t")
+            case ".json":
+                stream.write(_finite(frame).write_json().encode())
+            case ".jsonl":
+                stream.write(_finite(frame).write_ndjson().encode())
+            case _:
+                write = _write_workbook if kind == ".xlsx" else pl.DataFrame.write_parquet
+                write(frame, content := io.BytesIO())
+                stream.write(content.getbuffer())
 
 
 def _flattened(frame: pl.DataFrame, keep_lists: bool) -> pl.DataFrame:
@@ -41,50 +50,47 @@ def _flattened(frame: pl.DataFrame, keep_lists: bool) -> pl.DataFrame:
 
 
 def write_tsv(frame: pl.DataFrame, stream: BinaryIO) -> None:
-    frame = _flattened(frame, keep_lists=False)
-    _require_readable_as_tsv(frame)
-    _write_delimited(frame, stream, "\t")
+    _write_delimited(_flattened(frame, keep_lists=False), stream, "\t")
 
 
-def _require_readable_as_tsv(frame: pl.DataFrame) -> None:
-    """Tabs and line breaks in a cell can make its lines look like whole rows."""
-    for cells in frame.select(pl.col(pl.String)):
-        has_break = cells.str.contains("\n", literal=True)
-        if has_break.any():
-            rows = frame.filter(has_break).write_csv(separator="\t", include_header=False)
-            if quote_notes(rows, frame.width, ""):
-                raise InputError(
-                    f"column {quoted(cells.name)} holds tabs and line breaks that would read "
-                    "back as rows of TSV; write .csv or .parquet"
-                )
-
-
-def _write_delimited(frame: pl.DataFrame, stream: BinaryIO, separator: str = ",") -> None:
+def _write_delimited(frame: pl.DataFrame, stream: BinaryIO, separator: str) -> None:
     """A spreadsheet runs a cell that starts like a formula, unless an apostrophe leads it."""
     guard = f"{_FORCES_QUOTES}'" if separator == "\t" else "'"
     header = pl.DataFrame([frame.columns], schema=frame.columns, orient="row")
     # In slices through Python's stream, so that a full disk or closed pipe is an OSError.
     for rows in (header, *frame.iter_slices(200_000)):
-        guarded = []
-        for cells in rows.select(pl.col(pl.String, pl.Categorical, pl.Enum).cast(pl.String)):
-            if (is_formula := cells.str.contains(_FORMULA)).any():
-                is_formula &= ~cells.str.contains(_NEGATIVE_NUMBER)
-                guarded.append((guard + cells).zip_with(is_formula, cells).alias(cells.name))
+        texts = rows.select(pl.col(pl.String, pl.Categorical, pl.Enum).cast(pl.String))
+        guarded = [
+            (guard + cells).zip_with(_are_formulas(cells), cells).alias(cells.name)
+            for cells in texts
+            if _are_formulas(cells.filter(cells < "A")).any()  # Their signs sort before letters.
+        ]
         part = io.BytesIO()
         rows.with_columns(guarded).write_csv(part, separator=separator, include_header=False)
         written = part.getvalue()
+        if separator == "\t" and b'"' in written and written.count(b"\n") > len(rows):
+            _require_readable_as_tsv(written.decode(), frame.width)
         stream.write(written.replace(_FORCES_QUOTES.encode(), b"") if guarded else written)
+
+
+def _are_formulas(cells: pl.Series) -> pl.Series:
+    return cells.str.contains(_FORMULA) & ~cells.str.contains(_NEGATIVE_NUMBER)
+
+
+def _require_readable_as_tsv(text: str, width: int) -> None:
+    """Tabs and line breaks in a cell can make its lines look like whole rows."""
+    reader = RowReader("\t", width)
+    if list(reader.pieces(text)) and reader.notes:
+        raise InputError(
+            "a cell holds tabs and line breaks that would read back as rows of TSV; "
+            "write .csv or .parquet"
+        )
 
 
 def _finite(frame: pl.DataFrame) -> pl.DataFrame:
     """JSON has no infinite numbers, so a column that holds one is written as text."""
     floats = frame.select(pl.col(pl.Float64))
     return frame.with_columns(c.cast(pl.String) for c in floats if c.is_infinite().any())
-
-
-def _write_parquet(frame: pl.DataFrame, stream: BinaryIO) -> None:
-    frame.write_parquet(content := io.BytesIO())
-    stream.write(content.getbuffer())
 
 
 def _write_workbook(frame: pl.DataFrame, stream: BinaryIO) -> None:
@@ -94,7 +100,7 @@ def _write_workbook(frame: pl.DataFrame, stream: BinaryIO) -> None:
     is_too_long = any((column.str.len_chars() > _WORKSHEET_CELL).any() for column in texts)
     if is_too_long or len(frame) > _WORKSHEET_ROWS or frame.width > _WORKSHEET_COLUMNS:
         raise InputError("the table is too large for a worksheet; write .csv or .parquet")
-    with Workbook(content := io.BytesIO(), {"in_memory": True}) as book:
+    with Workbook(stream, {"in_memory": True}) as book:
         sheet = book.add_worksheet()
         for number, row in enumerate([frame.columns, *frame.rows()]):
             for column, cell in enumerate(row):
@@ -102,14 +108,3 @@ def _write_workbook(frame: pl.DataFrame, stream: BinaryIO) -> None:
                     sheet.write_string(number, column, str(cell))
                 else:
                     sheet.write(number, column, cell)
-    stream.write(content.getbuffer())
-
-
-_WRITERS: dict[str, Callable[[pl.DataFrame, BinaryIO], object]] = {
-    ".csv": _write_delimited,
-    ".tsv": write_tsv,
-    ".json": lambda frame, stream: stream.write(_finite(frame).write_json().encode()),
-    ".jsonl": lambda frame, stream: stream.write(_finite(frame).write_ndjson().encode()),
-    ".parquet": _write_parquet,
-    ".xlsx": _write_workbook,
-}

@@ -1,25 +1,31 @@
 """Paths and folders, and writing without ever damaging a file."""
 
 import gzip
-import json
 import os
 import re
-import shutil
+import sys
 from collections import deque
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, BinaryIO, cast
+from typing import TYPE_CHECKING, Any, BinaryIO
 
-from goldkey.errors import InputError, quoted
-from goldkey.tables.streams import reason, zstd
+from goldkey.errors import InputError
+
+if sys.version_info >= (3, 14):
+    from compression import zstd as zstd
+else:
+    from backports import zstd as zstd
 
 if TYPE_CHECKING:
     from typing_extensions import TypeIs
 
 FilePath = str | os.PathLike[str]
 
-_COMPRESSED = (".gz", ".zst")
+_COMPRESSORS: dict[str, Any] = {
+    ".gz": lambda file: gzip.GzipFile("", "wb", 6, file, mtime=0),
+    ".zst": lambda file: zstd.open(file, "wb"),
+}
 
 _DATA_FILE = re.compile(r"(?i)\S+\.(txt|csv|tsv|jsonl?|parquet|xlsx|gz|zst)")
 _PATH_SIGN = re.compile(r"\w[./\\]|[./\\]\w")
@@ -43,7 +49,7 @@ def names_file(value: object) -> "TypeIs[FilePath]":
 def suffix(path: FilePath) -> str:
     """The extension that names the format: `.tsv` for `scores.TSV.gz`."""
     name = Path(Path(path).name.lower())
-    return Path(name.stem).suffix if name.suffix in _COMPRESSED else name.suffix
+    return Path(name.stem).suffix if name.suffix in _COMPRESSORS else name.suffix
 
 
 def numbered_lines(text: str, first: int = 1) -> Iterator[tuple[int, str]]:
@@ -51,32 +57,6 @@ def numbered_lines(text: str, first: int = 1) -> Iterator[tuple[int, str]]:
     for number, line in enumerate(text.split("\n"), first):
         if stripped := line.strip():
             yield number, stripped
-
-
-def parse_json(text: str, name: str, first_line: int = 1) -> Any:
-    def without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
-        found: dict[str, Any] = {}
-        for key, value in pairs:
-            if key in found:
-                raise InputError(f"{name}: the key {quoted(key)} stands twice; keep one")
-            found[key] = value
-        return found
-
-    try:
-        return json.loads(text, object_pairs_hook=without_repeats)
-    except json.JSONDecodeError as error:
-        line = first_line + error.lineno - 1
-        raise InputError(f"{name}, line {line}: fix the JSON here: {error.msg}") from error
-    except InputError:
-        raise
-    except ValueError as error:  # Python refuses to convert thousands of digits.
-        digits = re.search(r"\d{600}", text)
-        line = first_line + text.count("\n", 0, digits.start() if digits else 0)
-        raise InputError(
-            f"{name}, line {line}: a number has thousands of digits; put it in quotes"
-        ) from error
-    except RecursionError as error:
-        raise InputError(f"{name}: the JSON is nested too deeply to be a table") from error
 
 
 def visible_files(folder: FilePath) -> list[Path]:
@@ -121,17 +101,10 @@ def distinct_names(sources: Sequence[object], kind: str) -> list[str]:
 @contextmanager
 def writing(path: FilePath) -> Iterator[BinaryIO]:
     """A stream that replaces the file only once it is whole. `.gz` and `.zst` are compressed."""
+    compressing = _COMPRESSORS.get(Path(path).suffix.lower(), nullcontext)
     try:
-        with _replacing(Path(path)) as stream:
-            match Path(path).suffix.lower():
-                case ".gz":
-                    with gzip.GzipFile("", "wb", 6, stream, mtime=0) as packed:
-                        yield cast(BinaryIO, packed)
-                case ".zst":
-                    with zstd.open(stream, "wb") as packed:
-                        yield cast(BinaryIO, packed)
-                case _:
-                    yield stream
+        with _replacing(Path(path)) as file, compressing(file) as stream:
+            yield stream
     except BrokenPipeError:
         raise
     except OSError as error:
@@ -149,7 +122,7 @@ def _replacing(path: Path) -> Iterator[BinaryIO]:
     try:
         with temporary.open("xb") as stream:
             if target.exists():
-                shutil.copymode(target, temporary)
+                temporary.chmod(target.stat().st_mode)
             yield stream
         temporary.replace(target)
     finally:
@@ -159,3 +132,7 @@ def _replacing(path: Path) -> Iterator[BinaryIO]:
 def write_text(path: FilePath, text: str) -> None:
     with writing(path) as stream:
         stream.write(text.encode(errors="replace"))
+
+
+def reason(error: Exception) -> str:
+    return getattr(error, "strerror", None) or str(error)

@@ -4,14 +4,13 @@ import re
 from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
-from itertools import islice, pairwise, takewhile
+from itertools import islice, takewhile
 
 from goldkey.errors import quoted
 from goldkey.tables.cells import Row
 from goldkey.tables.names import MARKS, column_key
 from goldkey.tables.numbers import MISSING, is_number
 
-SAMPLE_ROWS = 200
 _MOST_TITLES = 10
 _KIND_ROWS = 60
 _NUMBERED = re.compile(r"(\D{0,30}?)(\d{1,9})")
@@ -24,7 +23,7 @@ class Header:
     cells: Row | None
     """None if the table has no header."""
     line: int
-    """The header's line; without a header, the line before the data."""
+    """The last line above the data."""
     notes: tuple[str, ...] = ()
     is_guess: bool = False
 
@@ -40,65 +39,71 @@ class Header:
         return list(names)
 
 
-def find_header(
-    numbered: Sequence[tuple[int, Row]], name: str, known: Collection[str], given: bool | None
-) -> Header:
-    """`numbered` holds the first filled rows; `given` says if there is a header, where known."""
-    rows = [row for _, row in numbered]
-    used = {column for row in rows for column, cell in enumerate(row) if cell}
-    rows = [[cell for column, cell in enumerate(row) if column in used] for row in rows]
-    place, is_guess = (None, False) if given is False else _header_place(rows, known, bool(given))
-    width = usual_width(rows)
-    # With no header to stand above, a short first row is data and not a title.
-    titles = _leading([_is_comment(row, width) for row in rows[:-1]]) if place is None else place
-    notes = tuple(
-        f"{name}, line {line}: read {quoted(' '.join(row).strip())} as a title"
-        for line, row in numbered[:titles]
-    )
-    if len(notes) > _MOST_TITLES:
-        notes = (f"{name}: read the first {len(notes)} lines as titles",)
-    if place is None:
-        return Header(None, numbered[titles][0] - 1, notes)
-    line, (first, *rest) = numbered[place]
-    cells = [first.removeprefix("# ") if rest else first, *rest]  # As NumPy writes a header.
-    return Header(cells, line, notes, is_guess)
+@dataclass(frozen=True)
+class HeaderFinder:
+    """Finds the header of one file. `InputFile.table` explains the attributes."""
+
+    name: str
+    known: Collection[str]
+    has_header: bool | None
+    ragged: bool = False
+
+    def find(self, numbered: Sequence[tuple[int, Row]]) -> Header:
+        """`numbered` holds the first filled rows, each with its line."""
+        used = {column for _, row in numbered for column, cell in enumerate(row) if cell}
+        rows = [[cell for column, cell in enumerate(row) if column in used] for _, row in numbered]
+        width = usual_width(rows)
+        place, is_guess = (None, False) if self.has_header is False else self._place(rows, width)
+        # With no header to stand above, a short first row is data and not a title.
+        titles = _leading(_is_comment(row, width) for row in rows[:-1]) if place is None else place
+        titles += place is None and self.ragged and _is_title_of_lists(rows[titles:])
+        notes = tuple(
+            f"{self.name}, line {line}: read {quoted(' '.join(row).strip())} as a title"
+            for line, row in numbered[:titles]
+        )
+        if titles > _MOST_TITLES:
+            notes = (f"{self.name}: read the first {titles} lines as titles",)
+        if place is None:
+            return Header(None, numbered[titles][0] - 1, notes)
+        (line, (first, *rest)), *below = numbered[place:]
+        cells = [first.removeprefix("# ") if rest else first, *rest]  # As NumPy writes a header.
+        last_line = below[0][0] - 1 if below else line + "".join(cells).count("\n")
+        return Header(cells, last_line, notes, is_guess)
+
+    def _place(self, rows: Sequence[Row], width: int) -> tuple[int | None, bool]:
+        """The header's row, and whether that is a guess."""
+        comments = _leading(row[0].startswith("#") for row in rows[:-1])
+        may_be_titles = rows[comments:-1][:_MOST_TITLES]
+        last = comments + _leading(
+            row[0].startswith("#") or len(row) != width or not all(row[1:]) for row in may_be_titles
+        )
+        known = [count_known(row, self.known) for row in rows[: last + 2]]
+        # Of a header in two rows, the lower has the names.
+        if rows[last + 2 :] and known[last] < known[last + 1]:
+            last += all(is_header(row, rows[last + 2 :]) for row in rows[last : last + 2])
+        places = [
+            p for p in range(max(comments - 1, 0), last + 1) if width == 1 or any(rows[p][1:])
+        ]
+        verdicts = {p: is_header(rows[p], rows[max(p + 1, last) :], self.known) for p in places}
+        if sure := [place for place in places if verdicts[place]]:
+            # Titles stand above a header, but a known name below one is data.
+            best = [place for place in sure if known[place] == max(known[p] for p in sure)]
+            return best[0] if known[best[0]] and best[0] >= comments else best[-1], False
+        first = next((place for place in places if not _is_comment(rows[place], width)), last)
+        is_guess = not self.has_header and width > 1 and verdicts.get(first, False) is None
+        return first if is_guess or self.has_header else None, is_guess
 
 
-def _header_place(
-    rows: Sequence[Row], known: Collection[str], is_required: bool
-) -> tuple[int | None, bool]:
-    width = usual_width(rows)
-    comments = _leading([row[0].startswith("#") for row in rows[:-1]])
-    could_be_titles = [_could_be_title(row, width) for row in rows[comments:-1][:_MOST_TITLES]]
-    last = comments + _leading(could_be_titles)
-    if _groups_columns(rows[last:], known):
-        last += 1
-    places = [p for p in range(max(comments - 1, 0), last + 1) if width == 1 or any(rows[p][1:])]
-    verdicts = {p: is_header(rows[p], rows[max(p + 1, last) :], known) for p in places}
-    if sure := {place: count_known(rows[place], known) for place in places if verdicts[place]}:
-        # Titles stand above a header, but a known name below one is data.
-        best = [place for place, count in sure.items() if count == max(sure.values())]
-        return best[0] if sure[best[0]] and best[0] >= comments else best[-1], False
-    first = next((place for place in places if not _is_comment(rows[place], width)), last)
-    if is_required:
-        return first, False
-    is_guess = width > 1 and verdicts.get(first, False) is None
-    return first if is_guess else None, is_guess
-
-
-def _groups_columns(rows: Sequence[Row], known: Collection[str]) -> bool:
-    """Whether the first row is the upper half of a header in two rows."""
-    if len(rows) < 3 or count_known(rows[0], known) >= count_known(rows[1], known):
-        return False
-    return all(is_header(row, rows[2:]) for row in rows[:2])
-
-
-def _leading(flags: Sequence[bool]) -> int:
+def _leading(flags: Iterable[bool]) -> int:
     return len(list(takewhile(bool, flags)))
 
 
-def _could_be_title(row: Row, width: int) -> bool:
-    return row[0].startswith("#") or len(row) != width or not all(row[1:])
+def _is_title_of_lists(rows: Sequence[Row]) -> bool:
+    """A lone word is a short list. A lone phrase is a title, over long lists or numbered names."""
+    first, *below = (list(filter(None, row)) for row in rows)
+    are_whole = (len(row) > 2 or (len(row) == 2 and _kind(row[0]) != "text") for row in below)
+    is_phrase = len(first) == 1 and " " in first[0] and _kind(first[0]) == "text"
+    return is_phrase and bool(below) and all(are_whole)
 
 
 def _is_comment(row: Row, width: int) -> bool:
@@ -111,7 +116,7 @@ def _is_comment(row: Row, width: int) -> bool:
 def usual_width(rows: Sequence[Row]) -> int:
     """The most common number of cells, leaving out `#` lines and the titles above a header."""
     rows = [row for row in rows if not row[0].startswith("#")] or rows
-    titles = _leading([len(row) == 1 for row in rows[:-1]])
+    titles = _leading(len(row) == 1 for row in rows[:-1])
     if 0 < titles <= _MOST_TITLES and is_header(rows[titles], rows[titles + 1 :]):
         rows = rows[titles:]
     widths = Counter(map(len, rows))
@@ -147,18 +152,21 @@ def is_header(row: Row, below: Sequence[Row], known: Collection[str] = ()) -> bo
     # A first row with a missing score is a fault to report, not a header to skip.
     if alike or ("missing", "number") in pairs or ("missing", "mark") in pairs:
         return False
-    if 2 * count_known(row, known) >= min(len(row), 4) or _heads_long_cells(row, below):
+    if 2 * count_known(row, known) >= min(len(row), 4) or _heads_long_cells(row, below, known):
         return True
     return False if {"number", "id"} & set(tops) else None
 
 
-def _heads_long_cells(row: Row, below: Sequence[Row]) -> bool:
+def _heads_long_cells(row: Row, below: Sequence[Row], known: Collection[str]) -> bool:
     """Whether short names stand over a column of nothing but lists or prose."""
-    if len(below) < 2 or not all(row) or any(map(_LIST_OR_PROSE.match, row)):
+    if not all(row) or any(map(_LIST_OR_PROSE.match, row)):
         return False
-    names = [place for place, cell in enumerate(row) if re.fullmatch(r"[\w.-]+", cell)]
-    columns = (_column(below[:_KIND_ROWS], place) for place in names)
-    return any(len(cells) > 1 and all(map(_LIST_OR_PROSE.match, cells)) for cells in columns)
+    for place, name in enumerate(row):
+        cells = _column(below[:_KIND_ROWS], place)
+        is_name = count_known([name], known) or (len(cells) > 1 and re.fullmatch(r"[\w.-]+", name))
+        if is_name and cells and all(map(_LIST_OR_PROSE.match, cells)):
+            return True
+    return False
 
 
 def _numbers_its_columns(row: Row, below: Sequence[Row], kinds: Row, has_name: bool) -> bool:
@@ -168,17 +176,15 @@ def _numbers_its_columns(row: Row, below: Sequence[Row], kinds: Row, has_name: b
     start = 0 if row[0].isdecimal() else 1
     if not all(cell.isdecimal() and len(cell) < 10 for cell in row[start:]):
         return False
-    if start == 0 and set(kinds) == {"text"}:
-        return True
     numbers = list(map(int, row[start:]))
-    if any(b != a + 1 for a, b in pairwise(numbers)):
+    if len(numbers) > 1 and set(kinds[start:]) == {"text"}:
+        return True
+    if numbers != list(range(numbers[0], numbers[0] + len(numbers))):
         return False
-    if not row[0]:
-        return numbers[0] <= 1
-    if len(numbers) < 2:
-        return False
+    if not row[0] or len(numbers) == 1:
+        return not row[0] and numbers[0] <= 1
     if "text" in kinds[start:]:
-        return numbers[0] == 0 or set(kinds[start:]) == {"text"}
+        return numbers[0] == 0
     is_over_fractions = any("." in cell for other in below for cell in other[start:])
     return is_over_fractions and (has_name or (len(numbers) > 2 and numbers[0] == 0))
 

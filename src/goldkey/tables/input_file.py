@@ -1,64 +1,53 @@
 """The one way in: a file or pipe that the user named, as text, as rows or as a table."""
 
 import re
-from collections.abc import Collection, Generator, Iterable, Iterator, Sequence
+from collections.abc import Collection, Generator, Iterator, Sequence
 from contextlib import closing
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import Any
 
-from goldkey.tables.cells import Row, quote_notes, split_rows
-from goldkey.tables.dialect import Dialect, Sample, may_be_table
+from goldkey.tables import load
+from goldkey.tables.cells import Row, RowReader
+from goldkey.tables.dialect import Sample, may_be_table
 from goldkey.tables.files import numbered_lines
-from goldkey.tables.header import SAMPLE_ROWS, find_header
-from goldkey.tables.json_tables import Records, are_records, first_records, json_lines
+from goldkey.tables.header import HeaderFinder
 from goldkey.tables.kinds import WORKBOOK_SUFFIXES
 from goldkey.tables.limits import ROW_CHARACTERS
-from goldkey.tables.load import columns_of_records, table_of_data
-from goldkey.tables.raw_file import RawFile
-from goldkey.tables.streams import HEAD_SIZE
-from goldkey.tables.streams import PART_SIZE as PART_SIZE
-from goldkey.tables.table import HEAD_ROWS, Table, table_of_rows
+from goldkey.tables.raw_file import HEAD_SIZE, RawFile
+from goldkey.tables.table import HEAD_ROWS, Table
 
-if TYPE_CHECKING:
-    from goldkey.tables.workbook import Sheet
+PART_SIZE = 2**23
 
-_OPENING_CHARACTERS = 2**16
-_DELIMITED_SUFFIXES = {".csv": "csv", ".tsv": "tsv", ".tab": "tsv"}
+_OPENING_SIZE = 2**16
+_BY_SUFFIX = {".csv": "csv", ".tsv": "tsv", ".tab": "tsv", ".jsonl": "jsonl", ".ndjson": "jsonl"}
+_BINARY = {".parquet": "parquet", **dict.fromkeys(WORKBOOK_SUFFIXES, "workbook")}
 _SIGNATURES = {b"PAR1": "parquet", b"PK\x03\x04": "workbook"}
 _OPENS_JSON = re.compile(r'\s*+(?:\[\s*+)?\{\s*+"')
 _MARKDOWN_RULE = re.compile(r"^ *+\|? *+:?-{3,}:? *\|[ :|-]*$", re.MULTILINE)
-_WHOLE = -1
+_WHOLE, _HEAD = -1, 0
+"""In place of the size of a part."""
 
 
 class InputFile(RawFile):
     """Everything here may be asked in any order, of a pipe too.
 
-    Only `stream`, `text_stream` and `parts` use a pipe up, so they come last.
+    Only `stream` and `parts` use a pipe up, so they come last.
     """
 
     @cached_property
     def opening(self) -> str:
         """The first lines, from which the format is told; empty for Parquet and workbooks."""
-        if self._binary_format:
-            return ""
-        with self._characters(keep=True) as stream:
-            text = stream.read(_OPENING_CHARACTERS) + stream.readline(_OPENING_CHARACTERS)
-        return self._checked(text)
+        return "" if self._binary_format else self._start(_OPENING_SIZE, _OPENING_SIZE)[0]
 
     @cached_property
     def table_format(self) -> str | None:
         """csv, tsv, json, jsonl, parquet or workbook; None for prose and plain lists."""
-        if self._binary_format:
-            return self._binary_format
-        opens_json = _OPENS_JSON.match(self.opening) and self.suffix not in _DELIMITED_SUFFIXES
-        if self.suffix in (".jsonl", ".ndjson"):
-            return "jsonl"
-        if self.suffix == ".json" or opens_json:
+        if named := self._binary_format or _BY_SUFFIX.get(self.suffix):
+            return named
+        if self.suffix == ".json" or _OPENS_JSON.match(self.opening):
             return "jsonl" if self._has_object_lines() else "json"
-        if self.suffix in _DELIMITED_SUFFIXES:
-            return _DELIMITED_SUFFIXES[self.suffix]
         return self._sample.table_format if may_be_table(self.opening) else None
 
     @property
@@ -66,6 +55,10 @@ class InputFile(RawFile):
         return self.table_format is not None
 
     @cached_property
+    def json(self) -> Any:
+        return load.parse_json(self.text, self.path)
+
+    @property
     def first_cells(self) -> list[str]:
         """The first line's cells at any separator, for readers that know a header by its names."""
         line = self.opening.lstrip().partition("\n")[0]
@@ -86,132 +79,102 @@ class InputFile(RawFile):
                 cannot tell a header from data, as in a table of nothing but words.
             header: Whether there is a header, if the caller knows. The user's word comes first.
             floats: Columns of CSV or TSV to parse at once, which saves time and memory. If any
-                of their cells is more than a plain number, all stay text.
+                of their cells is more than a plain number, they are text after all.
             ragged: For lists of words. With no header, rows may differ in length; under one that
                 most rows overflow, the last column takes the rest. Markdown is read too.
         """
-        if self._is_delimited and (ragged or self._sample.is_whole):
-            table = self._plain_table(known, header, ragged)
-        elif self._is_delimited:
-            from goldkey.tables.delimited import whole_table
-
-            dialect = self._dialect(known, header)
-            table = whole_table(lambda: self._lines(keep=True), self.path, dialect, floats)
+        finder = HeaderFinder(
+            self.path, known, header if self.header is None else self.header, ragged
+        )
+        if self.table_format not in ("csv", "tsv", None):
+            (table,) = self._parts(None, finder, _WHOLE)
+        elif ragged and _MARKDOWN_RULE.search(self.opening):
+            finder = replace(finder, has_header=self.header is not False)
+            table = _table_of(self._markdown_rows(), finder, "markdown")
+        elif ragged or self._sample.is_whole:
+            table = self._sample.reader(finder).whole(self.text, ragged)
         else:
-            (table,) = self._parts(None, known, header, _WHOLE, keep=True)
+            with self._lines(keep=True) as stream:
+                table = self._sample.reader(finder).joined(stream, PART_SIZE, floats)
         return table.without_empty_columns().without_totals()
 
-    def head(self, known: Collection[str] = (), *, header: bool | None = None) -> Table:
+    def head(self, known: Collection[str] = ()) -> Table:
         """The table's first rows, from which to choose its columns."""
-        parts = self._parts(None, known, header, HEAD_SIZE, keep=self.is_pipe, is_head=True)
-        with closing(parts):
+        with closing(
+            self._parts(None, HeaderFinder(self.path, known, self.header), _HEAD)
+        ) as parts:
             first = next(parts)
             first = first if len(first) else next(filter(len, parts), first)
         if self.table_format in ("json", "jsonl"):  # Its last records may have the known keys.
             return first
-        return first.first_rows(HEAD_ROWS).without_empty_columns()
+        return first.take(slice(HEAD_ROWS)).without_empty_columns()
 
     def parts(
         self,
         columns: Sequence[str] | None = None,
         known: Collection[str] = (),
-        *,
-        header: bool | None = None,
         size: int = PART_SIZE,
     ) -> Iterator[Table]:
         """The same rows as `table`, about `size` characters of the file at a time."""
-        parts = self._parts(columns, known, header, size, keep=False)
-        return (part for part in parts if len(part))
+        return filter(len, self._parts(columns, HeaderFinder(self.path, known, self.header), size))
 
     def rows(self) -> list[tuple[int, Row]]:
         """Each filled row's line and stripped cells. A header is a row too."""
-        return list(split_rows(self.text + "\n", self._sample.separator, name=self.path))
+        return list(RowReader(self._sample.split.separator, name=self.path).rows(self.text + "\n"))
 
     def release(self) -> None:
         """Free what was read so far, where many files are kept for later."""
-        for name in ("opening", "first_cells", "text", "json", "_sample", "_sheet"):
+        for name in ("opening", "text", "json", "_sample", "_sheet"):
             vars(self).pop(name, None)
 
     def _parts(
-        self,
-        columns: Sequence[str] | None,
-        known: Collection[str],
-        header: bool | None,
-        size: int,
-        keep: bool,
-        is_head: bool = False,
+        self, columns: Sequence[str] | None, finder: HeaderFinder, size: int
     ) -> Generator[Table, None, None]:
-        def of_records(parts: Iterable[Records], format: str) -> Iterator[Table]:
-            for records, lines in [first_records(parts, known)] if is_head else parts:
-                cells = columns_of_records(records, self.path, columns)
-                yield Table(cells, self.path, lines, format=format)
-
+        is_head, keep = size == _HEAD, size == _WHOLE or (size == _HEAD and self.is_pipe)
+        size, sought = (HEAD_SIZE, finder.known) if is_head else (size, None)
         match self.table_format:
             case "parquet":
                 from goldkey.tables import parquet
 
-                yield from parquet.parts(self._parquet_source(), self.path, columns, size, is_head)
+                source = self._content() if self.size is None else Path(self.path)
+                yield from parquet.parts(source, self.path, columns, size, is_head)
             case "workbook":
-                table = self._table_of(self._sheet.rows, known, header).selected(columns)
-                yield replace(table, notes=self._sheet.notes + table.notes, format="workbook")
-            case "json" if are_records(self.json):
-                yield from of_records([(self.json, None)], "json")
+                rows, notes = self._sheet
+                table = _table_of(rows, finder, "workbook")
+                yield replace(table, notes=notes + table.notes).selected(columns)
+            case "json" if isinstance(self.json, list) and set(map(type, self.json)) == {dict}:
+                yield from load.record_tables([(self.json, None)], self.path, columns, sought)
             case "json":
-                yield replace(table_of_data(self.json, self.path), format="json").selected(columns)
+                table = load.table_of_data(self.json, self.path)
+                yield replace(table, format="json").selected(columns)
             case "jsonl":
                 with self._lines(keep) as stream:
-                    yield from of_records(json_lines(stream, self.path, size), "jsonl")
+                    records = load.json_lines(stream, self.path, size)
+                    yield from load.record_tables(records, self.path, columns, sought)
             case _:
-                from goldkey.tables.delimited import DelimitedReader
-
-                reader = DelimitedReader(self.path, self._dialect(known, header))
                 with self._lines(keep) as stream:
-                    yield from (part.selected(columns) for part in reader.parts(stream, size))
+                    parts = self._sample.reader(finder).parts(stream, size)
+                    yield from (part.selected(columns) for part in parts)
 
-    def _plain_table(self, known: Collection[str], header: bool | None, ragged: bool) -> Table:
-        """CSV or TSV without Polars."""
-        if ragged and _MARKDOWN_RULE.search(self.opening):
-            rows = [
-                (number, [cell.strip(" *`") for cell in line.strip("|").split("|")])
-                for number, line in numbered_lines(self.text)
-                if "|" in line and not _MARKDOWN_RULE.match(line)
-            ]
-            return replace(self._table_of(rows, known, True), format="markdown")
-        dialect = self._dialect(known, header)
-        separator, last = dialect.separator, len(dialect.header.cells or ()) - 1
-        below = self.text.split("\n", dialect.lines_above)[dialect.lines_above :]
-        text = "\n" * dialect.lines_above + "".join(below) + "\n"
-        rows = list(split_rows(text, separator, dialect.width, name=self.path))
-        if ragged and last > 0 and 2 * sum(any(row[last + 1 :]) for _, row in rows) > len(rows):
-            rows = [(line, [*row[:last], separator.join(row[last:])]) for line, row in rows]
-        table = table_of_rows(rows, self.path, dialect.header, 0 if ragged else dialect.width)
-        notes = quote_notes(text, dialect.width, self.path) if separator == "\t" else ()
-        return replace(table, notes=notes + table.notes, separator=separator, format=dialect.format)
-
-    def _table_of(
-        self, rows: list[tuple[int, Row]], known: Collection[str], header: bool | None
-    ) -> Table:
-        found = find_header(rows[:SAMPLE_ROWS], self.path, known, self._has_header(header))
-        return table_of_rows([row for row in rows if row[0] > found.line], self.path, found)
-
-    def _dialect(self, known: Collection[str], header: bool | None) -> Dialect:
-        return self._sample.dialect(self.path, known, self._has_header(header))
-
-    def _has_header(self, expected: bool | None) -> bool | None:
-        return expected if self.header is None else self.header
-
-    @property
-    def _is_delimited(self) -> bool:
-        return self.table_format in ("csv", "tsv", None)
+    def _markdown_rows(self) -> list[tuple[int, Row]]:
+        return [
+            (number, [cell.strip(" *`") for cell in line.strip("|").split("|")])
+            for number, line in numbered_lines(self.text)
+            if "|" in line and not _MARKDOWN_RULE.match(line)
+        ]
 
     @cached_property
     def _sample(self) -> Sample:
+        # Prose may be one endless line, but a table's first line has to be seen whole.
+        named = _BY_SUFFIX.get(self.suffix)
+        text, is_whole = self._start(HEAD_SIZE, ROW_CHARACTERS if named else 8 * HEAD_SIZE)
+        return Sample(text, is_whole, named == "tsv")
+
+    def _start(self, size: int, longest_line: int) -> tuple[str, bool]:
+        """The first lines, and whether they are all."""
         with self._characters(keep=True) as stream:
-            text = stream.read(HEAD_SIZE)
-            # Prose may be one endless line, but a table's first line has to be seen whole.
-            named = _DELIMITED_SUFFIXES.get(self.suffix)
-            text += stream.readline(ROW_CHARACTERS if named else 8 * HEAD_SIZE)
-            return Sample(self._checked(text), not stream.read(1), named == "tsv")
+            text = stream.read(size) + stream.readline(longest_line)
+            return self._checked(text), not stream.read(1)
 
     def _has_object_lines(self) -> bool:
         """Whether a whole JSON object fills the first line, and another follows it."""
@@ -222,25 +185,21 @@ class InputFile(RawFile):
             return next(lines).endswith("}") and next(lines, "").startswith("{")
 
     @cached_property
-    def _sheet(self) -> "Sheet":
+    def _sheet(self) -> tuple[list[tuple[int, Row]], tuple[str, ...]]:
         from goldkey.tables.workbook import first_sheet
 
-        with self._bytes(keep=True) as stream:
-            return first_sheet(stream.read(), self.path)
+        return first_sheet(self._content(), self.path)
 
-    def _parquet_source(self) -> Path | bytes:
-        if self.size is not None:
-            return Path(self.path)
-        with self._bytes(keep=True) as stream:
-            return stream.read()
+    def _content(self, size: int = _WHOLE) -> bytes:
+        with self.stream(keep=True) as stream:
+            return stream.read(size)
 
     @cached_property
     def _binary_format(self) -> str | None:
-        if self.suffix == ".parquet":
-            return "parquet"
-        if self.suffix in WORKBOOK_SUFFIXES:
-            return "workbook"
-        if self.suffix:
-            return None
-        with self._bytes(keep=True) as stream:
-            return _SIGNATURES.get(stream.read(4))
+        return _BINARY.get(self.suffix) if self.suffix else _SIGNATURES.get(self._content(4))
+
+
+def _table_of(rows: list[tuple[int, Row]], finder: HeaderFinder, format: str) -> Table:
+    header = finder.find(rows[:HEAD_ROWS])
+    below = [(line, row) for line, row in rows if line > header.line]
+    return replace(load.table_of_rows(below, finder.name, header), format=format)

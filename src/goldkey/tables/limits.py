@@ -16,7 +16,9 @@ def check_expansion(name: str, compressed: int, expanded: int) -> None:
         )
 
 
-def check_sparsity(name: str, rows: int, columns: int, filled: int, remedy: str) -> None:
+def check_sparsity(
+    name: str, rows: int, columns: int, filled: int, remedy: str = "remove the unused columns"
+) -> None:
     if rows * columns > max(SPARSE_CELLS, SPARSITY * filled):
         raise InputError(
             f"{name} spans {rows:,} rows and {columns:,} columns, "

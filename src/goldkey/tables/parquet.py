@@ -19,9 +19,8 @@ def parts(
     rows, first_row = max(1, size // _CHARACTERS_A_ROW), 1
     try:
         scan = pl.scan_parquet(source, glob=False)
-        names = scan.collect_schema().names()
-        wanted = Table({column: [] for column in names}, name).selected(columns).columns
-        scan = scan.select(pl.nth(list(map(names.index, wanted))))
+        if columns is not None:  # By number, as Polars takes some names for patterns.
+            scan = scan.select(pl.nth(list(map(scan.collect_schema().names().index, columns))))
         scan = scan.head(rows) if is_head else scan
         is_one = is_head or size < 0
         for frame in [scan.collect()] if is_one else scan.collect_batches(chunk_size=rows):

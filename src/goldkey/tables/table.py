@@ -6,15 +6,12 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, reduce
 from itertools import count, islice, takewhile
-from operator import itemgetter
 from typing import TYPE_CHECKING, Any
 
 from goldkey.errors import InputError, flag, listed, option, quoted, shows_flags
-from goldkey.tables.cells import Row, fitted
 from goldkey.tables.header import Header, kind_of_cells
 from goldkey.tables.inputs import InputSummary, record_text
 from goldkey.tables.kinds import is_missing
-from goldkey.tables.limits import check_sparsity
 from goldkey.tables.names import MARKS, column_key
 from goldkey.tables.numbers import MISSING, is_number, parse_number_series, parse_numbers
 
@@ -35,11 +32,11 @@ _ROUNDING = 0.01  # How far a total may lie from the sum of its rounded parts.
 class Table:
     """Cells of text files stay text until a column's role is known, so `007` stays `007`.
 
-    Importing Polars takes longer than a small job, so the columns may be plain lists. Only
+    Importing Polars takes longer than a small job, so a column may be a plain list. Only
     `frame` and the methods that give a Series need Polars.
     """
 
-    data: "pl.DataFrame | dict[str, list[Any]]"
+    data: "pl.DataFrame | dict[str, Any]"
     name: str
     lines: "pl.Series | list[int] | None" = None
     """The line of the file on which each row starts, if it has lines."""
@@ -55,35 +52,33 @@ class Table:
     """The number of the first row, in a later part of a table that has no lines."""
 
     def __len__(self) -> int:
-        return len(next(iter(self.data.values()), ()) if isinstance(self.data, dict) else self.data)
+        return len(next(iter(self._cells.values()), ()))
 
     def __bool__(self) -> bool:
         return True
 
     @cached_property
+    def _cells(self) -> dict[str, Any]:
+        """Each column's list or Series."""
+        return self.data if isinstance(self.data, dict) else self.data.to_dict()
+
+    @cached_property
     def columns(self) -> list[str]:
-        return list(self.data) if isinstance(self.data, dict) else self.data.columns
+        return list(self._cells)
 
     @cached_property
     def frame(self) -> "pl.DataFrame":
-        if not isinstance(self.data, dict):
-            return self.data
         from goldkey.tables.series import frame_of
 
-        return frame_of(self.data, self.name)
+        return frame_of(self.data, self.name) if isinstance(self.data, dict) else self.data
 
     def under(self, header: Header) -> "Table":
         """These rows with the header that was found above them."""
         names = header.names(len(self.columns))
-        if isinstance(self.data, dict):
-            data: Any = dict(zip(names, self.data.values(), strict=True))
-        else:
-            data = self.data.clone()
-            data.columns = names
         cells = header.cells or [""] * len(names)
         return replace(
             self,
-            data=data,
+            data=dict(zip(names, self._cells.values(), strict=True)),
             notes=(*self.notes, *header.notes),
             has_header=header.cells is not None,
             header_is_guess=header.is_guess,
@@ -91,13 +86,7 @@ class Table:
         )
 
     def selected(self, columns: Sequence[str] | None) -> "Table":
-        if columns is None:
-            return self
-        if absent := [column for column in columns if column not in self._keys]:
-            raise InputError(f"{self.name} has no column {quoted(absent[0])}")
-        if isinstance(self.data, dict):
-            return replace(self, data={column: self.data[column] for column in columns})
-        return replace(self, data=self.data[list(dict.fromkeys(columns))])
+        return self if columns is None else replace(self, data={c: self._cells[c] for c in columns})
 
     def take(self, rows: Any) -> "Table":
         """The rows in a slice, or at some places, each still with its line."""
@@ -107,9 +96,7 @@ class Table:
             return [cells[row] for row in rows] if is_by_place else cells[rows]
 
         lines = None if self.lines is None else taken(self.lines)
-        if isinstance(self.data, dict):
-            return replace(self, data={c: taken(self.data[c]) for c in self.data}, lines=lines)
-        return replace(self, data=taken(self.data), lines=lines)
+        return replace(self, data={c: taken(self._cells[c]) for c in self.columns}, lines=lines)
 
     def first_rows(self, count: int) -> "Table":
         return self.take(slice(count))
@@ -124,7 +111,7 @@ class Table:
         """Without a row of units below the header, and rows called `Total` that add up the rest."""
         # A total stands last, or first in a sorted table. Its name is in an early column.
         ends = {*range(len(self))[:1], *range(len(self))[-3:]} if len(self) > 2 else ()
-        texts = ((row, self.data[column][row]) for column in self.columns[:3] for row in ends)
+        texts = ((row, self._cells[column][row]) for column in self.columns[:3] for row in ends)
         named = {row for row, cell in texts if isinstance(cell, str) and _NO_DATA.fullmatch(cell)}
         numeric = [
             c for c in self.columns if named and c != self.index_column and self.is_numeric(c)
@@ -228,7 +215,7 @@ class Table:
 
     def cells(self, column: str) -> list[Any]:
         """A column as plain values. Text is stripped, and an empty cell is `""`."""
-        return _plain(self.data[column])
+        return _plain(self._cells[column])
 
     def number_cells(self, column: str, *, are_counts: bool = False) -> list[float | None]:
         """A column as plain numbers, with None for an empty cell."""
@@ -253,7 +240,8 @@ class Table:
 
     def names(self, column: str) -> "pl.Series":
         """A column of ids or names, which no row may lack."""
-        cells = self.text(column).str.strip_chars()
+        # The cells of CSV and TSV were stripped as they were read.
+        cells = self.text(column) if self.separator else self.text(column).str.strip_chars()
         self.refuse(cells == "", column, "fill it in or remove the row")
         return cells
 
@@ -272,7 +260,7 @@ class Table:
         return cells
 
     def _no_number(self, row: int, column: str) -> InputError:
-        if is_number(str(self.data[column][row])):
+        if is_number(str(self._cells[column][row])):
             remedy = "write numbers with one kind of decimal mark and no thousands separators"
             return self.bad_cell(row, column, f"that is ambiguous, so {remedy}")
         return self.bad_cell(row, column, "write a number there or remove the row")
@@ -280,7 +268,7 @@ class Table:
     def is_numeric(self, column: str) -> bool:
         """Whether most of a column's first filled cells are numbers."""
         if column not in self._numeric:
-            dtype = getattr(self.data[column], "dtype", None)
+            dtype = getattr(self._cells[column], "dtype", None)
             self._numeric[column] = (dtype is not None and dtype.is_numeric()) or (
                 kind_of_cells(self.sample(column)) == "number"
             )
@@ -297,7 +285,7 @@ class Table:
 
     def sample(self, column: str) -> list[str]:
         """A column's first filled cells. It costs little, so it can be asked of every column."""
-        cells = self.data[column]
+        cells = self._cells[column]
         if isinstance(cells, list):
             filled: Any = islice((cell for cell in cells if cell is not None), HEAD_ROWS)
         else:
@@ -313,19 +301,6 @@ class Table:
         value = str(self.take(slice(row, row + 1)).cells(column)[0])
         found = f"holds {quoted(value)}" if value else "is empty"
         return InputError(f"{self.where(row)}: column {quoted(column)} {found}; {remedy}")
-
-
-def table_of_rows(
-    numbered: Sequence[tuple[int, Row]], name: str, header: Header, width: int = 0
-) -> Table:
-    """The rows below a header, each with its line. With no `width`, that of the longest row."""
-    lines, rows = list(map(itemgetter(0), numbered)), list(map(itemgetter(1), numbered))
-    width = len(header.cells or ()) or width or max(map(len, rows), default=1)
-    if set(map(len, rows)) != {width}:
-        check_sparsity(name, len(rows), width, sum(map(len, rows)), "remove the unused columns")
-        rows = [fitted(row, width, name, line) for line, row in numbered]
-    columns = {str(place): [row[place] or None for row in rows] for place in range(width)}
-    return Table(columns, name, lines).under(header)
 
 
 def _plain(cells: Any) -> list[Any]:

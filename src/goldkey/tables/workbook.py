@@ -4,7 +4,6 @@ import io
 import re
 import zipfile
 import zlib
-from dataclasses import dataclass
 from functools import reduce
 from xml.etree.ElementTree import ParseError, fromstring
 
@@ -19,22 +18,14 @@ _REPEATED = re.compile(rb"""table:number-(?:rows|columns)-repeated=["'](\d{1,18}
 _FAR_CELLS = "delete the stray cells far from the table, or save it as CSV"
 
 
-@dataclass(frozen=True)
-class Sheet:
-    rows: list[tuple[int, Row]]
-    """The filled rows with their numbers, and only the filled columns."""
-    notes: tuple[str, ...]
-
-
-def first_sheet(content: bytes, name: str) -> Sheet:
+def first_sheet(content: bytes, name: str) -> tuple[list[tuple[int, Row]], tuple[str, ...]]:
+    """The filled rows with their numbers, in only the filled columns; and any notes."""
     try:
         _check_size(content, name)
         book = CalamineWorkbook.from_filelike(io.BytesIO(content))
         kinds = enumerate(book.sheets_metadata)
-        visible = [place for place, kind in kinds if kind.visible == SheetVisibleEnum.Visible] or [
-            0
-        ]
-        sheet = book.get_sheet_by_index(visible[0], load_merged_cells=False)
+        visible = [place for place, kind in kinds if kind.visible == SheetVisibleEnum.Visible]
+        sheet = book.get_sheet_by_index(min(visible, default=0), load_merged_cells=False)
         if not content.startswith(b"PK") and sheet.height * sheet.width > SPARSE_CELLS:  # .xls
             used = sum(len(row) - row.count("") for row in sheet.iter_rows())
             check_sparsity(name, sheet.height, sheet.width, used, _FAR_CELLS)
@@ -49,7 +40,7 @@ def first_sheet(content: bytes, name: str) -> Sheet:
     if not rows:
         raise InputError(f"{name} is empty" + " on its first sheet" * (len(visible) > 1))
     note = f"{name}: read the first sheet only, {quoted(sheet.name)}"
-    return Sheet(rows, (note,) * (len(visible) > 1))
+    return rows, (note,) * (len(visible) > 1)
 
 
 def _cell_text(cell: object) -> str:

@@ -18,12 +18,11 @@ _DELIMITED_SUFFIXES = (".csv", ".tsv", ".tab")
 @dataclass(frozen=True)
 class TableFile(TextPart):
     file: InputFile
-    has_header: bool
 
     unit = "documents"
 
     def opening(self) -> Sequence[str]:
-        head = self.file.head(self._known, header=self.has_header)
+        head = self.file.head(self._known)
         return head.text(self.roles["text"]).to_list()
 
     @property
@@ -32,7 +31,7 @@ class TableFile(TextPart):
 
     def utf8(self) -> Iterator[bytes]:
         column = self.roles["text"]
-        for table in self.file.parts([column], self._known, header=self.has_header):
+        for table in self.file.parts([column], self._known):
             yield from Texts(table.text(column)).utf8()
 
     def split(self, length: int) -> Iterator[Self]:
@@ -58,14 +57,15 @@ def is_table(file: InputFile) -> bool:
 def read_table_file(file: InputFile, given: str | None) -> TableFile:
     head = file.head(known := known_names([TEXT], [given]))
     if head.columns == ["1"] and len(head) and len(str(head.cells("1")[0]).split()) == 1:
-        head = file.head(known, header=True)  # One word above a lone column of texts is its name.
+        file.header = file.header is not False  # One word above a lone column of texts is its name.
+        head = file.head(known)
     try:
         column = text_column(head, given)
     except InputError as error:
         if file.table_format in ("csv", "tsv") and file.suffix not in _DELIMITED_SUFFIXES:
             raise InputError(f"{error}, or if it is no table {option('format', 'text')}") from error
         raise
-    return TableFile(file, head.has_header, roles={"text": column}, notes=head.notes)
+    return TableFile(file, roles={"text": column}, notes=head.notes)
 
 
 def text_column(table: Table, given: str | None) -> str:
