@@ -9,9 +9,11 @@ import polars as pl
 
 from goldkey.errors import InputError, quoted
 from goldkey.tables.kinds import as_text, is_missing
+from goldkey.tables.numbers import parse_number_series
 from goldkey.tables.printed import STRING, parse_printed
 
 _DEEPEST_LIST = 8
+_WORDS, _SCORE = rf"[(\[](?:{STRING},?\s*)+[)\]]", r"-?[0-9.]+(?:e[+-][0-9]+)?"
 
 
 def frame_of(columns: Mapping[str, Any], name: str) -> pl.DataFrame:
@@ -50,13 +52,23 @@ def series_of(values: Any, name: str) -> pl.Series:
 
 def joined_words(cells: pl.Series, name: str) -> pl.Series:
     """Cells such as `('full', 'moon')` as `full moon`, if all are such."""
-    if not cells.str.contains(rf"^[(\[](?:{STRING},?\s*)+[)\]]$").all():
+    if not cells.str.contains(f"^{_WORDS}$").all():
         return cells
     # Most have nothing but plain quotes to drop.
     joined = cells.str.replace_all("', '", " ", literal=True).str.slice(2).str.head(-2)
     odd = (~cells.str.contains(r"^.'[^',\\]+(?:', '[^',\\]+)*'.$")).arg_true()
     words = [" ".join(parse_printed(cell, name)) for cell in cells.gather(odd)]
     return joined.scatter(odd, words) if words else joined
+
+
+def scored_ngrams(text: str, name: str) -> pl.DataFrame | None:
+    """Printed pairs such as `(('full', 'moon'), 9.5)`, at Polars's speed; None for other text."""
+    pairs = rf"(?:\({_WORDS}, {_SCORE}\),?\s*|{_WORDS}:? {_SCORE}\s*)+"
+    if not (whole := pl.Series([text])).str.contains(rf"^\s*(?:\[{pairs}\]|{pairs})\s*$").item():
+        return None
+    parts = whole.str.extract_all(f"{_WORDS}|{_SCORE}").explode()
+    scores = parse_number_series(parts[1::2])
+    return pl.DataFrame({"item": joined_words(parts[::2], name), "score": scores})
 
 
 def _holds_mappings(values: list[Any]) -> bool:

@@ -29,10 +29,6 @@ class Counts:
     notes: tuple[str, ...] = ()
 
 
-def holds_counts(table: Table | None) -> bool:
-    return table is not None and len(table.columns_named(COUNT_COLUMNS)) > 1
-
-
 def read_counts(table: Table) -> Counts:
     size = 2 + len(table.columns_named(["f3", "f4"]))
     if table.columns_named(["f1", "f2"]):

@@ -3,7 +3,7 @@
 import re
 from dataclasses import replace
 from itertools import pairwise
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import polars as pl
 
@@ -23,9 +23,8 @@ from goldkey.tables.strings import transformed
 from goldkey.tables.table import HEAD_ROWS, Table
 
 _FREQUENCY_NAMES = ("freq", "frequency")
-_COUNT_NAMES = ("count", *_FREQUENCY_NAMES, "counts", "occurrences", "f", "n")
-_ITEM_NAMES = (*ITEM_NAMES, "word", "words", "type", "token", "form", "lemma")
-LIST_COLUMNS = (*_COUNT_NAMES, *_ITEM_NAMES)
+COUNT_NAMES = ("count", *_FREQUENCY_NAMES, "counts", "occurrences", "f", "n")
+WORD_NAMES = (*ITEM_NAMES, "word", "words", "type", "token", "form", "lemma")
 
 _MOST_WORDS = 5  # Longer cells are texts that happen to stand beside a number.
 _MOST_CLASSES = 100  # Numbers from 0 to below this are the classes of labelled texts.
@@ -43,25 +42,22 @@ class FrequencyList(NamedTuple):
 
     def counts(self, size: int | None = None) -> Counts:
         """Its n-grams of one size, with the marginals that they add up to."""
-        words = pl.col("ngram").str.split(" ")
+        name, words = self.summary.name, pl.col("ngram").str.split(" ")
         frame = self.frame.group_by("ngram", maintain_order=True).sum()
         sizes = frame.select(words.list.len()).to_series()
         found = sizes.unique().sort().to_list()
-        if size is None and len(found) == 1:
-            size = found[0]
-        if size is None or size not in found or size > 4:
+        size = size or (found[0] if len(found) == 1 else 0)
+        if size not in found or size > 4:
             raise InputError(
-                f"{self.summary.name} lists items of {', '.join(map(str, found[:9]))} words; "
+                f"{name} lists items of {', '.join(map(str, found[:9]))} words; "
                 f"give {option('ngram')} one of these, up to 4"
             )
         marginals = {
-            name: pl.sum("count").over([words.list.get(p).alias(str(p)) for p in positions])
-            for name, positions in zip(marginal_names(size), marginal_positions(size), strict=True)
+            column: pl.sum("count").over([words.list.get(p).alias(str(p)) for p in places])
+            for column, places in zip(marginal_names(size), marginal_positions(size), strict=True)
         }
         frame = frame.filter(sizes == size).with_columns(**marginals, N=pl.sum("count"))
-        note = (
-            f"the marginals and N are sums over {self.summary.name}, so it must list every n-gram"
-        )
+        note = f"the marginals and N are sums over {name}, so it must list every n-gram"
         return Counts(frame, size, self.summary, (*self.notes, *[note] * (size > 1)))
 
     def word_counts(self, rules: TokenRules) -> pl.DataFrame:
@@ -74,7 +70,7 @@ class FrequencyList(NamedTuple):
 
 def frequency_columns(table: Table) -> tuple[list[str], str] | None:
     """The columns of the items and that of the counts, if the table is a frequency list."""
-    count, item = first_named(table, _COUNT_NAMES), first_named(table, _ITEM_NAMES)
+    count, item = first_named(table, COUNT_NAMES), first_named(table, WORD_NAMES)
     named = table.word_columns() or ([item] if item else [])
     if count and named and not table.columns_named(["text"]):
         return named, count
@@ -87,14 +83,14 @@ def frequency_columns(table: Table) -> tuple[list[str], str] | None:
         numeric = [column for column in numeric if _falls(table, column)]
     count = count or next((c for c in numeric if _may_be_counts(table.sample(c))), None)
     if len(items) == 1:
-        is_list = _are_short(table.sample(items[0]), _MOST_WORDS)
+        is_list = _are_short(table.sample(items[0]))
     else:  # A column for each word
         is_list = all(_are_short(table.sample(c), 1) for c in items) and not table.has_header
         is_list = is_list and bool(items) and not are_tags(table.sample(items[-1]), known=False)
     return (items, count) if count and is_list else None
 
 
-def read_frequency_table(table: Table) -> FrequencyList:
+def read_frequencies(table: Table) -> FrequencyList:
     if not (found := frequency_columns(table)):
         raise InputError(
             f"{table.name} has the columns {listed(table.columns)}; "
@@ -112,33 +108,22 @@ def read_frequency_table(table: Table) -> FrequencyList:
     return FrequencyList(frame, replace(summary, format="frequencies"), table.notes)
 
 
-def is_bare_list(file: InputFile) -> bool:
-    """Lines of a short item and a number that is neither an id nor a class."""
-    found = _layout(file)[1]
+def is_bare_list(file: InputFile, head: Table | None) -> bool:
+    """Lines of a short item and a number that is neither an id nor a class, with no header."""
+    found = [] if head and head.has_header else _layout(file)[1]
     items = [match["item"] for match in found if not _CELL_BORDER.search(match["item"])]
-    is_list = len(found) > 2 and len(items) >= _ENOUGH * len(found)
-    return (
-        is_list and _are_short(items, _MOST_WORDS) and _may_be_counts([m["count"] for m in found])
-    )
+    is_list = len(found) > 2 and len(items) >= _ENOUGH * len(found) and _are_short(items)
+    return is_list and _may_be_counts([match["count"] for match in found])
 
 
-def require_no_prose(file: InputFile) -> None:
-    """Lines such as `Toy Story 3` are a list only if they are sorted, or are alike in length."""
-    found = _layout(file)[1]
-    if not found or any(match["gap"] != " " or match[0][0] == " " for match in found):
-        return
-    items, counts = [m["item"] for m in found], [m["count"].zfill(18) for m in found]
-    is_varied = len({item.count(" ") for item in items}) > 1 or all(i[0].isupper() for i in items)
-    if is_varied and not _is_sorted(counts) and not _is_sorted(list(map(str.lower, items))):
+def bare_list(file: InputFile, is_sure: bool) -> Table:
+    """On each line an item, and its count after it, or before it as `uniq -c` writes."""
+    pattern, found, titles = _layout(file)
+    if found and not is_sure and _may_be_prose(found):
         raise InputError(
             f"{file.path} has lines such as {quoted(found[0][0])}, in no order; if the numbers "
             f"are counts give {option('format', 'frequencies')}, or else {option('format', 'text')}"
         )
-
-
-def bare_list(file: InputFile) -> Table:
-    """On each line an item, and its count after it, or before it as `uniq -c` writes."""
-    pattern, _, titles = _layout(file)
     table = line_table(file.text, file.path)
     lines = table.frame["item"]
     notes = [f"{table.where(n)}: read {quoted(lines[n])} as a title" for n in range(titles)]
@@ -171,7 +156,7 @@ def _layout(file: InputFile) -> tuple[str, list[re.Match[str]], int]:
     return patterns[0], [], 0
 
 
-def _are_short(items: list[str], most_words: int) -> bool:
+def _are_short(items: list[str], most_words: int = _MOST_WORDS) -> bool:
     return sum(len(item.split()) <= most_words for item in items) >= _ENOUGH * len(items)
 
 
@@ -190,7 +175,15 @@ def _falls(table: Table, column: str) -> bool:
     return falls and column_key(column) not in ("id", "year")
 
 
-def _is_sorted(keys: list[Any]) -> bool:
+def _may_be_prose(found: list[re.Match[str]]) -> bool:
+    """Lines such as `Toy Story 3` are a list only if they are sorted, or are alike in length."""
+    items, counts = [m["item"] for m in found], [m["count"].zfill(18) for m in found]
+    is_spaced = all(match["gap"] == " " and match[0][0] != " " for match in found)
+    is_varied = len({item.count(" ") for item in items}) > 1 or all(i[0].isupper() for i in items)
+    return is_spaced and is_varied and not _is_sorted(counts) and not _is_sorted(items)
+
+
+def _is_sorted(cells: list[str]) -> bool:
     """Either way, and nearly: sorters differ on signs and accents."""
-    steps = [(a < b) - (a > b) for a, b in pairwise(keys) if a != b]
+    steps = [1 if a < b else -1 for a, b in pairwise(map(str.lower, cells)) if a != b]
     return abs(sum(steps)) >= _ENOUGH * len(steps)
