@@ -2,11 +2,12 @@
 
 Each command is a function; ask for `help(goldkey.evaluate_labels)` and so on.
 
+    evaluate_clusters   Which model is best? Do the names fit? Which clusters need attention?
     evaluate_labels     Did my model find the topics that I expected?
     compare_labels      Which of several sets of labels finds them best?
-    evaluate_clusters   Does each label fit its documents? Do clusters agree with my classes?
     describe_clusters   What should I call these clusters?
     evaluate_ranking    Which ranking is better?
+    draw_sample         Which items should I mark, if I have no gold?
     find_collocations   What are this corpus's collocations or terms?
     text_overlap        What do these two texts share?
 """
