@@ -17,7 +17,7 @@ from goldkey.tables.numbers import parse_number_series, parse_numbers
 from goldkey.tables.options import ReadOptions
 from goldkey.tables.printed import parse_printed, parse_printed_values
 from goldkey.tables.roles import TEXT, Role, assign
-from goldkey.tables.series import scored_ngrams
+from goldkey.tables.series import printed_ngrams
 from goldkey.tables.table import Table
 
 CLUSTER = Role("cluster_column", [["cluster"]], content="clusters")
@@ -80,8 +80,9 @@ def test_printed_tuples_are_joined(pairs):
     table = Table({"item": list(map(repr, pairs))}, "t")
     assert table.joined(["item"]).to_list() == list(map(" ".join, pairs))
     scored = [(pair, -(10.0**-place)) for place, pair in enumerate(pairs)]
-    assert scored_ngrams(repr(scored), "t").rows() == [(" ".join(p), n) for p, n in scored]
-    assert scored_ngrams(repr(scored)[:-1], "t") is None
+    assert printed_ngrams(repr(scored), "t").rows() == [(" ".join(p), n) for p, n in scored]
+    assert printed_ngrams(repr(pairs), "t")["item"].to_list() == list(map(" ".join, pairs))
+    assert printed_ngrams(repr(scored)[:-1], "t") is None
 
 
 @pytest.mark.parametrize("text", ["['tea', 'cup', ...]", "['tea', 'cu", "[('tea', 0.5),"])

@@ -106,6 +106,13 @@ def test_tsv_with_no_quoting(tmp_path, rows, has_header, route, size):
         assert read_back(file.parts(None, ROLE_WORDS, size=size)) == rows
 
 
+def test_a_long_pipe_that_is_named_as_a_table(tmp_path):
+    os.mkfifo(path := tmp_path / "a.csv")
+    text = "item,score\n" + "tea,5\n" * 100_000
+    threading.Thread(target=path.write_text, args=[text]).start()
+    assert sum(map(len, InputFile(path).parts())) == 100_000
+
+
 @pytest.mark.parametrize("kind", ["json", "jsonl", "parquet", "xlsx"])
 @settings(max_examples=12)
 @given(rows=tables(items), route=st.sampled_from(["file", "gzip", "pipe"]), size=sizes)

@@ -1,8 +1,7 @@
 """The one way in: a file or pipe that the user named, as text, as rows or as a table."""
 
 import re
-from collections.abc import Collection, Generator, Iterator, Sequence
-from contextlib import closing
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
@@ -83,9 +82,8 @@ class InputFile(RawFile):
             ragged: For lists of words. With no header, rows may differ in length; under one that
                 most rows overflow, the last column takes the rest. Markdown is read too.
         """
-        finder = HeaderFinder(
-            self.path, known, header if self.header is None else self.header, ragged
-        )
+        has_header = header if self.header is None else self.header
+        finder = HeaderFinder(self.path, known, has_header, ragged)
         if self.table_format not in ("csv", "tsv", None):
             (table,) = self._parts(None, finder, _WHOLE)
         elif ragged and _MARKDOWN_RULE.search(self.opening):
@@ -100,11 +98,9 @@ class InputFile(RawFile):
 
     def head(self, known: Collection[str] = ()) -> Table:
         """The table's first rows, from which to choose its columns."""
-        with closing(
-            self._parts(None, HeaderFinder(self.path, known, self.header), _HEAD)
-        ) as parts:
-            first = next(parts)
-            first = first if len(first) else next(filter(len, parts), first)
+        parts = self._parts(None, HeaderFinder(self.path, known, self.header), _HEAD)
+        first = next(parts)
+        first = first if len(first) else next(filter(len, parts), first)
         if self.table_format in ("json", "jsonl"):  # Its last records may have the known keys.
             return first
         return first.take(slice(HEAD_ROWS)).without_empty_columns()
@@ -129,7 +125,7 @@ class InputFile(RawFile):
 
     def _parts(
         self, columns: Sequence[str] | None, finder: HeaderFinder, size: int
-    ) -> Generator[Table, None, None]:
+    ) -> Iterator[Table]:
         is_head, keep = size == _HEAD, size == _WHOLE or (size == _HEAD and self.is_pipe)
         size, sought = (HEAD_SIZE, finder.known) if is_head else (size, None)
         match self.table_format:

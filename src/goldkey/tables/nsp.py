@@ -14,7 +14,6 @@ _OPENING = re.compile(r"(?:\s*+@[^@\n][^\n]*+\n)*+\s*+\d++[ \t]*+\n\s*+[^\n]+<>[
 _FORMATTED = re.compile(
     r"(?:\s*+@[^\n]*+\n)*+\s*+Total sample size = (\d++)\s++N-gram\s[^\n]*+\n\s*+-++[ \t]*+(?:\n|$)"
 )
-_HIDDEN = r"^@[^@]"
 
 
 def is_nsp(text: str) -> bool:
@@ -23,14 +22,22 @@ def is_nsp(text: str) -> bool:
 
 def parse_nsp(text: str, name: str) -> Table:
     """Columns `ngram`, `N`, `count` and the marginals; for `statistic.pl`, `score` too."""
-    table, total = _ngram_lines(text, name)
+    if heading := _FORMATTED.match(text[:20_000]):  # From `statistic.pl --format`.
+        text = heading[1] + "\n" * heading[0].count("\n") + text[heading.end() :]
+    table = line_table(text, name)
     lines = table.frame["item"]
+    lines = lines.str.replace(r"(<>)?\s{2,}", "<>") if heading else lines
+    # One `@` opens a line of settings, and two stand for a word's own.
+    kept = (~lines.str.contains("^@[^@]") | lines.str.contains(r"<>\s*\d")).arg_true()
+    total, table = str(lines[kept].first()), table.take(kept[1:])
+    lines = lines[kept[1:]].str.replace("^@@", "@")
+    if lines.is_empty() or not total.isdigit() or "<>" not in lines[0]:
+        raise InputError(f"{name} is not NSP's output, which has a total and then n-grams: a<>b<>2")
     parts = lines.str.split("<>")
     numbers = parts.list.last().str.extract_all(r"\S+")
     size, width = len(parts[0]) - 1, len(numbers[0])
     misfits = (parts.list.len() != size + 1) | (numbers.list.len() != width)
-    if misfits.any():
-        row = misfits.arg_true()[0]
+    for row in misfits.arg_true()[:1]:
         raise InputError(
             f"{table.where(row)}: {quoted(lines[row])} does not have the {size} words and "
             f"{width} numbers of the first n-gram; fix or remove it"
@@ -44,22 +51,6 @@ def parse_nsp(text: str, name: str) -> Table:
     columns.pop("rank", None)
     frame = pl.DataFrame({"ngram": parts.list.head(size).list.join(" "), **columns})
     return replace(table, data=frame.with_columns(N=pl.lit(total)), format="nsp")
-
-
-def _ngram_lines(text: str, name: str) -> tuple[Table, str]:
-    """The n-grams' lines, each as `full<>moon<>` and its numbers, and the total above them."""
-    if heading := _FORMATTED.match(text[:20_000]):  # From `statistic.pl --format`.
-        table = line_table("\n" * heading[0].count("\n") + text[heading.end() :], name)
-        lines, total = table.frame["item"].str.replace(r"(<>)?\s{2,}", "<>"), heading[1]
-    else:
-        table = line_table(text, name)
-        lines = table.frame["item"]
-        kept = (~lines.str.contains(_HIDDEN) | lines.str.contains(r"<>\s*\d")).arg_true()
-        total, table = lines[kept].first(), table.take(kept[1:])
-        lines = table.frame["item"].str.replace("^@@", "@")
-    if lines.is_empty() or not str(total).isdigit() or "<>" not in lines[0]:
-        raise InputError(f"{name} is not NSP's output, which has a total and then n-grams: a<>b<>2")
-    return replace(table, data=lines.to_frame()), str(total)
 
 
 def format_nsp(frame: pl.DataFrame, size: int, measure: str | None) -> str:

@@ -81,16 +81,17 @@ class RawFile:
         source, kept = self._pipe
         if kept.closed:
             raise InputError(f"{self.path} is a pipe, but must be read twice; save it to a file")
-        kept.seek(0)
 
         def read(size: int) -> bytes:
-            if not kept.closed and (data := kept.read(size)):
-                return data
+            if not kept.closed:
+                kept.seek(replay.tell())  # Another reading may have moved it.
+                if data := kept.read(size):
+                    return data
             if data := source.read(size):
                 kept.write(data) if keep else kept.close()
             return data
 
-        return io.BufferedReader(_Stream(read))
+        return io.BufferedReader(replay := _Stream(read))
 
     @cached_property
     def _pipe(self) -> tuple[BinaryIO, io.BytesIO]:

@@ -70,9 +70,7 @@ def assign(
             test = role.candidate or role.fits
             others = listed(c for c in table.columns if c not in used and test(table, c))
             remedy = (
-                f"give {option(role.option)} one of {others}"
-                if others
-                else "add a column that does"
+                f"give {option(role.option)} one of {others}" if others else "add one that does"
             )
             raise table.ask_column(f": column {quoted(column)} holds no {role.content}", remedy)
     return chosen

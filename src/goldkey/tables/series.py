@@ -13,7 +13,7 @@ from goldkey.tables.numbers import parse_number_series
 from goldkey.tables.printed import STRING, parse_printed
 
 _DEEPEST_LIST = 8
-_WORDS, _SCORE = rf"[(\[](?:{STRING},?\s*)+[)\]]", r"-?[0-9.]+(?:e[+-][0-9]+)?"
+_WORDS, _SCORE = rf"\((?:{STRING},?\s*)+\)", r"-?[0-9.]+(?:e[+-][0-9]+)?"
 
 
 def frame_of(columns: Mapping[str, Any], name: str) -> pl.DataFrame:
@@ -26,11 +26,8 @@ def series_of(values: Any, name: str) -> pl.Series:
         return values
     if isinstance(values, Mapping):
         values = values.values()
-    if (
-        isinstance(values, str)
-        or not hasattr(values, "__iter__")
-        or getattr(values, "ndim", 1) != 1
-    ):
+    is_flat = hasattr(values, "__iter__") and getattr(values, "ndim", 1) == 1
+    if isinstance(values, str) or not is_flat:
         raise InputError(f"{name} is not one flat column; give a list of values")
     if hasattr(values, "isna"):
         if values.dtype == object and isinstance(next(iter(values), None), str):
@@ -52,7 +49,7 @@ def series_of(values: Any, name: str) -> pl.Series:
 
 def joined_words(cells: pl.Series, name: str) -> pl.Series:
     """Cells such as `('full', 'moon')` as `full moon`, if all are such."""
-    if not cells.str.contains(f"^{_WORDS}$").all():
+    if not cells.str.contains(rf"^[(\[](?:{STRING},?\s*)+[)\]]$").all():
         return cells
     # Most have nothing but plain quotes to drop.
     joined = cells.str.replace_all("', '", " ", literal=True).str.slice(2).str.head(-2)
@@ -61,14 +58,18 @@ def joined_words(cells: pl.Series, name: str) -> pl.Series:
     return joined.scatter(odd, words) if words else joined
 
 
-def scored_ngrams(text: str, name: str) -> pl.DataFrame | None:
-    """Printed pairs such as `(('full', 'moon'), 9.5)`, at Polars's speed; None for other text."""
-    pairs = rf"(?:\({_WORDS}, {_SCORE}\),?\s*|{_WORDS}:? {_SCORE}\s*)+"
-    if not (whole := pl.Series([text])).str.contains(rf"^\s*(?:\[{pairs}\]|{pairs})\s*$").item():
-        return None
-    parts = whole.str.extract_all(f"{_WORDS}|{_SCORE}").explode()
-    scores = parse_number_series(parts[1::2])
-    return pl.DataFrame({"item": joined_words(parts[::2], name), "score": scores})
+def printed_ngrams(text: str, name: str) -> pl.DataFrame | None:
+    """`('full', 'moon')` and so on, all with a score or none, at Polars's speed. Else None."""
+    whole = pl.Series([text])
+    for entry in (rf"\({_WORDS}, {_SCORE}\)|{_WORDS}:? {_SCORE}", _WORDS):
+        entries = rf"(?:(?:{entry}),?\s*)+"
+        if whole.str.contains(rf"^\s*(?:\[{entries}\]|{entries})\s*$").item():
+            parts = whole.str.extract_all(f"{_WORDS}|{_SCORE}").explode()
+            if _SCORE not in entry:
+                return joined_words(parts, name).to_frame("item")
+            scores = parse_number_series(parts[1::2])
+            return pl.DataFrame({"item": joined_words(parts[::2], name), "score": scores})
+    return None
 
 
 def _holds_mappings(values: list[Any]) -> bool:
