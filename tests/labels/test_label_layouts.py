@@ -302,7 +302,7 @@ def test_the_first_clusters_labels(write, name, content, expected):
         ("a.json", '["1 Direction fans", "2 Pac songs"]', "is an id"),
         ("a.json", '{"0": [3, 17], "1": [5, 2]}', "empty or numbers"),
         ("a.json", '[["tea", 0.5], ["cup", 0.4]]', "one word with its weight"),
-        ("a.json", '{"0": ["tea", 0.5, "cup", 0.4]}', "weights where labels should be"),
+        ("a.json", '{"0": ["tea", 0.5, "cup", 0.4]}', "'0.5' must be a label"),
     ],
 )
 def test_what_is_no_set_of_labels_is_refused(write, name, content, message):

@@ -130,9 +130,8 @@ def read_topics(
         for cluster, labels in run.clusters.items():
             gold.add_topic(cluster, ", ".join(labels.all_labels) or "–", gold.name)
     else:
-        gold = read_gold(
-            source, options.topic_column, options.text_column, options.encoding, options.header
-        )
+        columns = {"topic_column": options.topic_column, "text_column": options.text_column}
+        gold = read_gold(source, options.encoding, options.header, **columns)
     mapping_name = _choose_mapping(gold, options.mapping)
     for label_set in label_sets:
         check_size(len(label_set.clusters), len(gold.names))

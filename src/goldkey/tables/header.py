@@ -163,8 +163,10 @@ def _heads_long_cells(row: Row, below: Sequence[Row], known: Collection[str]) ->
         return False
     for place, name in enumerate(row):
         cells = _column(below[:_KIND_ROWS], place)
-        is_name = count_known([name], known) or (len(cells) > 1 and re.fullmatch(r"[\w.-]+", name))
-        if is_name and cells and all(map(_LIST_OR_PROSE.match, cells)):
+        is_known = count_known([name], known)
+        is_name = is_known or (len(cells) > 1 and re.fullmatch(r"[\w.-]+", name))
+        are_long = all(_LIST_OR_PROSE.match(x) or (is_known and ", " in x) for x in cells)
+        if is_name and cells and are_long:
             return True
     return False
 

@@ -34,9 +34,15 @@ class TopicModel(ABC):
     def keywords(self, count: int) -> Topics:
         """`count` words a topic, where the model ranks its whole vocabulary."""
 
-    @abstractmethod
     def assignments(self, texts: Sequence[Any]) -> Any:
-        """The topic of each text that the model was fitted on; -1 for an outlier."""
+        """The topic of each text that the model was fitted on; -1 for an outlier.
+
+        Top2Vec and scikit-learn's clusterers keep them. NMF and LDA keep no documents.
+        """
+        for name in ("doc_top", "labels_"):
+            if (topics := getattr(self.model, name, None)) is not None:
+                return topics
+        raise self._unassigned()
 
     def other_labels(self) -> dict[str, Topics | None]:
         """By the name of their column. None stands for those of topics that have since changed."""
@@ -46,10 +52,8 @@ class TopicModel(ABC):
         return InputError(f"this {type(self.model).__name__} {reason}")
 
     def _unassigned(self) -> InputError:
-        return self._refuse(
-            f"does not put each document in one topic; give {option('clusters')} each "
-            f"document's cluster or weights, and the model as {option('labels')}"
-        )
+        remedy = f"give {option('clusters')} their topics or weights, and it as {option('labels')}"
+        return self._refuse(f"does not put each document in one topic; {remedy}")
 
 
 class BERTopic(TopicModel):
@@ -85,11 +89,8 @@ class BERTopic(TopicModel):
         if isinstance(custom, list):
             custom = dict(enumerate(custom, -1 if "-1" in ids else 0))
         columns = {"Name": self._part("topic_labels"), CUSTOM_NAMES: custom, **aspects}
-        return {
-            name: topics if ids ^ set(map(str, topics)) <= {"-1"} else None
-            for name, topics in columns.items()
-            if isinstance(topics, Mapping)
-        }
+        found = {name: topics for name, topics in columns.items() if isinstance(topics, Mapping)}
+        return {name: x if ids ^ set(map(str, x)) <= {"-1"} else None for name, x in found.items()}
 
 
 class Gensim(TopicModel):
@@ -134,10 +135,8 @@ class Tomotopy(TopicModel):
         if not len(model.used_vocabs):  # tomotopy would end the process.
             raise self._refuse("has no topics; train it first")
         if hasattr(model, "num_timepoints"):
-            raise self._refuse(
-                "has topics that change over time; give those of one time, as in "
-                "[model.get_topic_words(k, timepoint=0) for k in range(model.k)]"
-            )
+            example = "[model.get_topic_words(k, timepoint=0) for k in range(model.k)]"
+            raise self._refuse(f"has topics that change over time; give those of one, as {example}")
         if hasattr(model, "is_live_topic"):
             return filter(model.is_live_topic, range(model.k))
         if hasattr(model, "k2"):
@@ -173,11 +172,6 @@ class Top2Vec(TopicModel):
     def keywords(self, count: int) -> Topics:
         words, _, ids = self.model if isinstance(self.model, tuple) else self.model.get_topics()
         return {topic: row[:count] for topic, row in zip(ids, words, strict=True)}
-
-    def assignments(self, texts: Sequence[Any]) -> Any:
-        if (topics := getattr(self.model, "doc_top", None)) is None:
-            raise self._unassigned()
-        return topics
 
 
 class Octis(TopicModel):
@@ -217,18 +211,10 @@ class ScikitLearn(TopicModel):
     def keywords(self, count: int) -> Topics:
         weights, words = _matrix(self.model), _words(self.vocabulary)
         if len(words) not in weights.shape:
-            raise InputError(
-                f"the matrix is {weights.shape[0]:,} × {weights.shape[1]:,}, but the vocabulary "
-                f"has {len(words):,} words; give the one that the model was fitted on"
-            )
+            sizes = "{:,} × {:,}, but the vocabulary has {:,}".format(*weights.shape, len(words))
+            raise InputError(f"the matrix is {sizes} words; give those that it was fitted on")
         rows = weights if weights.shape[1] == len(words) else _matrix(weights.T)
         return {topic: heaviest_words(row, words, count) for topic, row in enumerate(rows)}
-
-    def assignments(self, texts: Sequence[Any]) -> Any:
-        """A clusterer keeps them. NMF and LDA keep no documents."""
-        if not hasattr(self.model, "labels_"):
-            raise self._unassigned()
-        return self.model.labels_
 
 
 def stale_labels(name: str) -> str:

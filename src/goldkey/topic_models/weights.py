@@ -24,10 +24,8 @@ def heaviest_words(weights: Any, words: Sequence[Any], count: int) -> list[Any]:
 def strongest_topics(weights: Array) -> Array:
     """From a row for each document. One with no weight on any topic is an outlier."""
     if not (weights >= 0).all():
-        raise InputError(
-            "weights that are negative (as in LSI) or missing put no document in a topic; "
-            f"give {option('clusters')} each document's cluster"
-        )
+        problem = "weights that are negative (as in LSI) or missing put no document in a topic"
+        raise InputError(f"{problem}; give {option('clusters')} each document's cluster")
     return np.where(weights.any(axis=1), weights.argmax(axis=1), -1)
 
 
@@ -38,6 +36,20 @@ def of_pairs(rows: Iterable[Iterable[tuple[int, float]]]) -> Array:
     for row, document in zip(weights, documents, strict=True):
         row[list(document)] = list(document.values())
     return weights
+
+
+def document_weights(rows: Any) -> Array | None:
+    """A matrix that a user gave, dense or as gensim's pairs; None if the rows are neither."""
+    try:
+        if any(len(row) and isinstance(row[0], tuple | list) for row in rows):
+            return of_pairs(rows)
+        matrix = np.asarray(rows, float)
+    except (TypeError, ValueError, IndexError):
+        return None
+    if matrix.shape[1] > 1 and could_be_distances(matrix):
+        remedy = f"give {option('clusters')} its argmin(axis=1) if so, or else its argmax(axis=1)"
+        raise InputError(f"the matrix may hold distances, as from kmeans.transform; {remedy}")
+    return matrix if matrix.shape[1] > 1 else None
 
 
 def could_be_distances(matrix: Array) -> bool:

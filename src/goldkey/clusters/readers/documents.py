@@ -1,9 +1,10 @@
 """Clustered documents from any input: which column has which role, and the rows."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import Any
+from itertools import product
+from typing import Any, NamedTuple
 
 import polars as pl
 
@@ -13,19 +14,17 @@ from goldkey.labels.readers.headings import KEYWORDS, NO_CLUSTER, keys_like
 from goldkey.progress import Progress
 from goldkey.tables.inputs import InputSummary
 from goldkey.tables.options import ReadOptions
-from goldkey.tables.roles import TEXT, Role, assign, holds_words
+from goldkey.tables.roles import TEXT, Role, assign, holds_words, known_names
 from goldkey.tables.table import Table
 
 _MISSING = r"(?i)^\s*(nan|n/?a|<na>|null|none|#.*|[-–])\s*$"
 _FRACTION = re.compile(r"-?0?[.,]\d*[1-9]\d*|-?[\d.,]+[eE]-\d+|-?\d+[.,]\d{3,}(?<!0)")
 """Not `1.2`, which may be a subtopic."""
-_IDS = re.compile(r"(?:\w+ )?id|document no|doc|file|file ?name|path|url")
-_OWN_COLUMNS = (
-    ("id", _IDS),
-    ("keywords", re.compile("representation")),
-    ("keywords", KEYWORDS),
-    ("names", re.compile("customname|(?:topic|cluster|custom|llm) (?:name|label|title)")),
-)
+_OWN_COLUMNS = {
+    "id": r"(?:\w+ )?id|document no|doc|file|file ?name|path|url",
+    "keywords": f"representation|{KEYWORDS.pattern}",
+    "names": "customname|(?:topic|cluster|custom|llm) (?:name|label|title)",
+}
 """Roles that are of use where a table has them. The first column with such a name serves."""
 
 
@@ -38,10 +37,10 @@ class Documents:
     columns: Mapping[str, str]
     """By role: text, class, id, and label (as the user named it) or keywords and names."""
 
-    def parts(self, every_column: bool = False) -> Iterator[Table]:
+    def parts(self, every_column: bool = False) -> Iterable[Table]:
         """Columns without a role cost nothing."""
-        used = list(dict.fromkeys([*self.cluster_columns, *self.columns.values()]))
-        return iter(self.rows.parts(None if every_column else used))
+        used = None if every_column else sorted({*self.cluster_columns, *self.columns.values()})
+        return self.rows.parts(used) if self.rows.parts else [self.rows.head]
 
     def clusters(self, part: Table, column: str) -> pl.Series:
         names = part.names(column)
@@ -62,8 +61,7 @@ class Documents:
         return summary if self.rows.has_columns else replace(summary, columns={})
 
 
-@dataclass(frozen=True)
-class LoadedDocuments:
+class LoadedDocuments(NamedTuple):
     """All the documents at once, as an evaluation needs them.
 
     Attributes:
@@ -96,57 +94,51 @@ def open_documents(
 ) -> Documents:
     """`named` may hold `text_column`, `class_column` and `label_column`."""
     if clusters is None and classes is None:
-        rows = open_rows(source, [*cluster_columns, *named.values()], format, reading)
+        typed = known_names((), [*cluster_columns, *named.values()])
+        rows = open_rows(source, typed, format, reading)
     else:
         rows = rows_given_apart(source, clusters, classes)
         named["class_column"] = None if classes is None else "class"
     head = rows.head
     given = [head.column(name, key) for key, name in named.items() if name]
     ids = list(dict.fromkeys(head.column(name, "cluster_column") for name in cluster_columns))
-    ids = ids or [_cluster_column(head, given)]
-    if weights := [column for column in ids if not _holds_ids(head, column)]:
-        raise InputError(f"{head.name}: column {quoted(weights[0])} holds weights, not cluster ids")
+    weights = [column for column in head.columns if _holds_weights(head, column)]
+    ids = ids or [_cluster_column(head, weights, given)]
+    if wrong := [column for column in ids if column in weights]:
+        raise InputError(f"{head.name}: column {quoted(wrong[0])} holds weights, not cluster ids")
     # Unless texts are needed, only a column's name makes it the text.
     text = replace(TEXT, required=False, candidate=_may_hold_texts if needs_text else None)
     roles = [text, Role("class_column", required=False), Role("label_column", required=False)]
     found = {k.removesuffix("_column"): c for k, c in assign(head, roles, named, ids).items()}
     if needs_text and "text" not in found:
-        raise InputError(
-            f"{head.name} holds no texts; add a column of them named 'text', "
-            f"or judge the clusters by {option('class_column')} alone"
-        )
+        remedy = f"add a column named 'text', or judge by {option('class_column')} alone"
+        raise InputError(f"{head.name} holds no texts; {remedy}")
     free = [column for column in head.columns if column not in (*ids, *found.values())]
-    worded = [column for column in free if holds_words(head, column) and "label" not in found]
-    for role, names in _OWN_COLUMNS:
-        for column in head.columns_named(keys_like(names, free if role == "id" else worded)):
+    free.sort(key=lambda column: column.lower() != "representation")  # BERTopic's own come first.
+    for role, column in product(_OWN_COLUMNS, free):
+        is_of_use = role == "id" or (holds_words(head, column) and "label" not in found)
+        if is_of_use and keys_like(_OWN_COLUMNS[role], [column]):
             found.setdefault(role, column)
     return Documents(rows, tuple(ids), found)
 
 
-def _cluster_column(head: Table, taken: Sequence[str]) -> str:
-    weights = [column for column in head.columns if not _holds_ids(head, column)]
+def _cluster_column(head: Table, weights: Sequence[str], taken: Sequence[str]) -> str:
     if len(weights) > 1 and not any(map(head.columns_named, CLUSTER_NAMES)):
-        has_texts = any(_may_hold_texts(head, column) for column in head.columns)
-        raise InputError(
-            f"{head.name} holds no {'clusters' if has_texts else 'texts'}: it is a document-topic "
-            "matrix; give a column of texts, and a column of each one's strongest topic"
-        )
+        lacks = "clusters" if any(_may_hold_texts(head, c) for c in head.columns) else "texts"
+        remedy = "give a column of texts, and a column of each one's strongest topic"
+        raise InputError(f"{head.name} holds no {lacks}: it is a document-topic matrix; {remedy}")
     candidate = None if head.has_header else Table.is_numeric
     role = Role("cluster_column", CLUSTER_NAMES, candidate=candidate, content="cluster ids")
-    others = head.selected([column for column in head.columns if column not in weights])
-    return assign(others, [role], taken=taken)[role.option]
+    return assign(head, [role], taken=[*taken, *weights])[role.option]
 
 
-def _holds_ids(table: Table, column: str) -> bool:
-    """Weights are never cluster ids."""
-    sample = table.sample(column)
-    return not (table.is_numeric(column) and any(map(_FRACTION.fullmatch, sample)))
+def _holds_weights(table: Table, column: str) -> bool:
+    return table.is_numeric(column) and any(map(_FRACTION.fullmatch, table.sample(column)))
 
 
 def _may_hold_texts(table: Table, column: str) -> bool:
     """A topic's keywords stand in every row of the topic, while texts seldom repeat."""
-    sample = table.sample(column)
-    is_other = any(keys_like(names, [column]) for _, names in _OWN_COLUMNS)
+    sample, is_other = table.sample(column), keys_like("|".join(_OWN_COLUMNS.values()), [column])
     is_text = TEXT.candidate is not None and TEXT.candidate(table, column)
     return is_text and not is_other and 2 * len(set(sample)) >= len(sample)
 
@@ -173,23 +165,15 @@ def load_documents(
     if classes is not None and head.is_numeric(classes.name):  # Among words, `NA` may be a class.
         missing = (names := classes.unique()).filter(names.str.contains(_MISSING))
         classes = classes.replace(missing, "") if len(missing) else classes
-    runs = pl.concat(clusters).get_columns()
-    labels = dict(_own_labels(whole.frame, runs, columns))
+    runs, labels = pl.concat(clusters).get_columns(), {}
+    # A column whose cells differ within a cluster describes the documents, not the clusters.
+    for column in (columns[role] for role in ("label", "keywords", "names") if role in columns):
+        table = pl.DataFrame([runs[0].rename("cluster"), whole.frame[column]]).drop_nulls()
+        table = table.unique(maintain_order=True)
+        if not runs[1:] and 0 < len(table) == table["cluster"].n_unique():
+            labels[column] = table
+        elif "label" in columns:
+            problem = f"column {quoted(column)} does not hold one value for each cluster"
+            raise InputError(f"{head.name}: {problem}; give the labels with {option('labels')}")
     ids = ids if ids is not None and ids.n_unique() == done else None
     return LoadedDocuments(whole.frame, runs, pl.concat(texts), classes, ids, labels)
-
-
-def _own_labels(
-    frame: pl.DataFrame, runs: list[pl.Series], columns: Mapping[str, str]
-) -> Iterator[tuple[str, pl.DataFrame]]:
-    """A column whose cells differ within a cluster describes the documents, not the clusters."""
-    for role in filter(columns.__contains__, ("label", "keywords", "names")):
-        table = pl.DataFrame([runs[0].rename("cluster"), frame[columns[role]]]).drop_nulls()
-        table = table.unique(maintain_order=True)
-        if len(table) and not runs[1:] and not table["cluster"].is_duplicated().any():
-            yield columns[role], table
-        elif role == "label":
-            raise InputError(
-                f"the documents' column {quoted(columns[role])} does not hold one value for each "
-                f"cluster; give the labels with {option('labels')}"
-            )

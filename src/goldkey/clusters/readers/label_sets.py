@@ -82,9 +82,8 @@ def _is_whole_set(value: Any, clusters: Collection[str]) -> bool:
         exists = os.path.isfile(value) or os.path.isfile(f"{value}/topics.json")  # noqa: PTH113
         return exists or suffix(value) in _FILE_SUFFIXES
     if isinstance(value, Mapping):
-        return "topics" in value or any(
-            cluster_id(key) in clusters and not isinstance(x, Real) for key, x in value.items()
-        )
+        ids = (cluster_id(key) for key, x in value.items() if not isinstance(x, Real))
+        return "topics" in value or any(cluster in clusters for cluster in ids)
     if isinstance(value, list | tuple):
         return is_one_label_set(value) or (bool(value) and all(map(_is_word_list, value)))
     is_model = not isinstance(value, Iterable | Real | None) and not hasattr(value, "descriptive")

@@ -14,15 +14,16 @@ CLUSTER_COLUMNS = (
 )
 """Tiers of names, the best first."""
 _ID_NAMES = {"id", *(name for tier in CLUSTER_COLUMNS for name in tier)}
+USUAL_NAMES = {*_ID_NAMES, "label", "keyword", "keywords", "word", "term", "name", "top words"}
 
-ONE_LABEL = re.compile(r"label|keyword|word|term|phrase|ngram")
+ONE_KEYWORD = re.compile("keyword|word|term|phrase|ngram")
 KEYWORDS = re.compile(r"(?:\w+ ){0,3}(?:key)?(?:words|terms|tokens|phrases|features)(?: \w+){0,3}")
 NAME = re.compile(r"(?:\w+ )?(?:name|title|summary|description)|customname")
 LABEL_COLUMNS = (
     re.compile("representation|descriptive"),
     re.compile("labels"),
     re.compile("keywords|words|terms|top words|top terms"),
-    re.compile("keyword|word|term|phrase|ngram"),
+    ONE_KEYWORD,
     KEYWORDS,
     re.compile(r"customname|(?:\w+ )?label|(?:custom|llm) name"),
     re.compile(r"(?:topic |cluster )?(?:name|title)"),
@@ -49,9 +50,9 @@ def is_label_name(name: str) -> bool:
     return any(tier.fullmatch(column_key(name)) for tier in LABEL_COLUMNS)
 
 
-def keys_like(pattern: re.Pattern[str], names: Iterable[str]) -> list[str]:
+def keys_like(pattern: re.Pattern[str] | str, names: Iterable[str]) -> list[str]:
     """One tier of a `Role`: those of a table's column names that have this form."""
-    return list(filter(pattern.fullmatch, map(column_key, names)))
+    return list(filter(re.compile(pattern).fullmatch, map(column_key, names)))
 
 
 def topic_number(value: object) -> str | None:

@@ -2,7 +2,7 @@
 
 import html
 import re
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 
 from goldkey.errors import InputError, quoted
 from goldkey.labels.cluster_labels import ClusterLabels, cluster_id
@@ -10,16 +10,12 @@ from goldkey.labels.readers.source import Clusters, LabelInput
 from goldkey.tables.files import numbered_lines
 
 _KINDS = ("descriptive", "discriminating")
-_HEADING = re.compile(
-    r"cluster ?(?:(?P<number>-?\d+) ?(?:\((?P<any_kind>[^()]{0,40})\) ?)?"
-    r"|(?P<name>.{1,500}?)\((?P<kind>descriptive|discriminating)\) ?):",
-    re.IGNORECASE,
-)
-_KIND_OR_GOLD = re.compile(
-    r"(?im)^[^\S\n]*+(?:cluster.{1,500}?\((?:descriptive|discriminating)\)\s*+:|\w[^:\n]*+:::)"
-)
+_KIND = r"\((descriptive|discriminating)\)"
+_HEADING = re.compile(rf"(?i)cluster(?:(.{{1,500}}?){_KIND}|\s*+(-?\d+))\s*+:")
+_KIND_OR_GOLD = re.compile(rf"(?im)^[^\S\n]*+(?:cluster.{{1,500}}?{_KIND}\s*+:|\w[^:\n]*+:::)")
 _COMMA = re.compile(r"(?<!\d),|,(?!\d)")  # Between digits it is part of a word: 1,000.
-_CONTEXT_PART = re.compile(r"""<cluster\s+id=["']?([^"'<>]*)["']?\s*>|<context>|</context>""")
+_CLUSTER_TAG = r"""<cluster\s+id=["']?([^"'<>]*)["']?\s*>"""
+_CONTEXT_PART = re.compile(rf"(?s){_CLUSTER_TAG}|<context>(.*?)(</?context>|\Z)|</context>")
 
 
 def is_label_file(source: LabelInput) -> bool:
@@ -27,53 +23,36 @@ def is_label_file(source: LabelInput) -> bool:
     return bool(_KIND_OR_GOLD.search(source.opening))
 
 
-def _heading(line: str) -> re.Match[str] | None:
-    return _HEADING.match(" ".join(line.split()))
-
-
 def read_label_file(source: LabelInput) -> Clusters:
-    name, notes = source.name, source.notes
-    lists: dict[str, dict[str | None, list[str]]] = {}
-    current: list[str] | None = None
-    previous = 0
+    lists: dict[tuple[str, str], str] = {}  # By cluster and kind, which may be empty.
+    key, previous = None, 0
     for number, line in numbered_lines(source.text):
-        where = f"{name}, line {number}"
-        if ":::" in line and current is None:
-            raise InputError(f"{where}: {quoted(line)} is a gold line; give the labels first")
-        if heading := _heading(line):
-            rest = heading.string[heading.end() :]
-            cluster = cluster_id(heading["number"] or heading["name"])
-            kind = (heading["kind"] or heading["any_kind"] or "").lower() or None
-            if kind not in (*_KINDS, None):
-                raise InputError(f"{where}: write Descriptive or Discriminating for {quoted(kind)}")
-            if kind in lists.setdefault(cluster, {}):
-                raise InputError(f"{where}: cluster {cluster} has these labels already; keep one")
-            current = lists[cluster][kind] = [rest]
-        elif current is None:
-            source.note_title(number, line)
-        elif re.match(r"cluster\s*-?\d+\s*\(", line, re.IGNORECASE):
-            raise InputError(f"{where}: start {quoted(line)} as in 'Cluster 0 (Descriptive):'")
+        if ":::" in line and not key:
+            raise source.error(f"{quoted(line)} is a gold line; give the labels first", number)
+        if heading := _HEADING.match(line):
+            if (key := (cluster_id(heading[1] or heading[3]), (heading[2] or "").lower())) in lists:
+                raise source.error(f"cluster {key[0]} has these labels already; keep one", number)
+            lists[key] = line[heading.end() :]
+        elif re.match(r"(?i)cluster\s*-?\d+\s*\(", line):
+            raise source.error(f"start {quoted(line)} as in 'Cluster 0 (Descriptive):'", number)
+        elif not key:
+            source.note(f"read {quoted(line)} as a title", number)
         else:
             if number > previous + 1:
-                notes.append(f"{where}: read {quoted(line)} as more of the labels above it")
-            current.append(line)
+                source.note(f"read {quoted(line)} as more of the labels above it", number)
+            lists[key] += f" {line}"
         previous = number
+    if (kinds := {kind for _, kind in lists}) - {""} == {"descriptive"}:
+        source.note("there are no Discriminating lines, so the weight changes nothing")
+    # A spreadsheet saves its own separator in place of the commas.
+    separator = _COMMA if "," in source.text else re.compile("[;|\t]")
 
-    kinds = {kind for cluster in lists.values() for kind in cluster}
-    if "descriptive" in kinds and "discriminating" not in kinds:
-        notes.append(f"{name} has no Discriminating lines, so the weight changes nothing")
+    def labels(cluster: str, *wanted: str) -> tuple[str, ...]:
+        parts = (x for kind in wanted for x in separator.split(lists.get((cluster, kind), "")))
+        return tuple(filter(None, (" ".join(part.split()) for part in parts)))
 
-    def labels(cluster: str, *wanted: str | None) -> tuple[str, ...]:
-        joined = ", ".join(" ".join(lists[cluster].get(kind, ())) for kind in wanted)
-        return tuple(filter(None, map(str.strip, _COMMA.split(joined))))
-
-    return {
-        cluster: ClusterLabels(
-            labels(cluster, "descriptive", None),
-            None if kinds == {None} else labels(cluster, "discriminating"),
-        )
-        for cluster in lists
-    }
+    unique = {c: None if kinds == {""} else labels(c, "discriminating") for c in dict(list(lists))}
+    return {c: ClusterLabels(labels(c, "descriptive", ""), found) for c, found in unique.items()}
 
 
 def format_labels(clusters: Mapping[str, ClusterLabels]) -> str:
@@ -88,28 +67,14 @@ def is_contexts(text: str) -> bool:
     return text[:2000].lstrip().startswith("<") and "<cluster" in text[:2000]
 
 
-def parse_contexts(text: str, name: str) -> tuple[list[str], list[str]]:
+def parse_contexts(text: str, name: str) -> Iterator[tuple[str, str]]:
     """Each context's cluster and text. The file has no root and bare `&`s, so it is not XML."""
-    clusters, contexts = [], []
-    cluster = start = None
-
-    def refuse(at: int) -> InputError:
-        line = text.count("\n", 0, at) + 1
-        return InputError(f"{name}, line {line}: put each <context>…</context> inside a <cluster>")
-
-    for tag in _CONTEXT_PART.finditer(text):
-        if (tag[0] == "</context>") != (start is not None):
-            raise refuse(tag.start())
-        if tag[1] is not None:
-            cluster = cluster_id(tag[1])
-        elif cluster is None:
-            raise refuse(tag.start())
-        elif start is None:
-            start = tag.end()
+    cluster = None
+    for part in _CONTEXT_PART.finditer(text):
+        if part[1] is not None:
+            cluster = cluster_id(part[1])
+        elif cluster is None or part[3] != "</context>":
+            line = text.count("\n", 0, part.start()) + 1
+            raise InputError(f"{name}, line {line}: put each <context>…</context> in a <cluster>")
         else:
-            clusters.append(cluster)
-            contexts.append(html.unescape(" ".join(text[start : tag.start()].split())))
-            start = None
-    if start is not None:
-        raise refuse(start)
-    return clusters, contexts
+            yield cluster, html.unescape(" ".join(part[2].split()))

@@ -1,21 +1,22 @@
 """One input of labels, in each view that a format may look at."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
-from goldkey.errors import InputError, quoted
+from goldkey.errors import InputError, listed, option, quoted
 from goldkey.labels.cluster_labels import ClusterLabels
-from goldkey.labels.readers.headings import is_id_name, is_label_name, topic_number
-from goldkey.labels.readers.splitting import GENSIM_TERM, are_lists
+from goldkey.labels.readers.headings import USUAL_NAMES, is_id_name, is_label_name, topic_number
+from goldkey.labels.readers.splitting import GENSIM_TERM
 from goldkey.tables.input_file import InputFile
 from goldkey.tables.kinds import is_frame
 from goldkey.tables.load import table_of_data
+from goldkey.tables.names import column_key
 from goldkey.tables.printed import parse_printed_values
 from goldkey.tables.roles import known_names
-from goldkey.tables.table import HEAD_ROWS, Table
+from goldkey.tables.table import Table
 
 Clusters = dict[str, ClusterLabels]
 
@@ -37,20 +38,16 @@ class LabelInput:
     columns: dict[str, str | tuple[str, ...]] = field(default_factory=dict)
     """The column in each role, which the reader fills in."""
 
-    @property
-    def model_words(self) -> int:
-        return self.top or MODEL_WORDS
-
     @cached_property
     def data(self) -> Any:
         """The Python value, or the one that a file spells out; None for any other file."""
-        file = self.given
-        if not isinstance(file, InputFile):
+        if not isinstance(file := self.given, InputFile):
             return file
-        if not file.opening.lstrip().startswith(("[", "{", "(", "array([")):
-            return file.json if file.suffix == ".json" else None
+        opens_value = file.opening.lstrip().startswith(("[", "{", "(", "array(["))
+        if file.table_format == "jsonl" or not (opens_value or file.suffix == ".json"):
+            return None
         try:
-            return None if file.table_format == "jsonl" else file.json
+            return file.json
         except InputError:
             if GENSIM_TERM.search(file.opening):  # pprint cuts gensim's strings into pieces.
                 return None
@@ -62,40 +59,43 @@ class LabelInput:
     @cached_property
     def text(self) -> str:
         """A text file's text; empty for anything that has `data`, and for other kinds of table."""
-        is_text = isinstance(self.given, InputFile) and self.data is None and self.given.opening
-        is_text = is_text and self.given.table_format != "jsonl"
-        return self.given.text.replace("\xa0", " ") if is_text else ""
+        is_text = self.data is None and self.given and self.given.table_format != "jsonl"
+        return self.given.text.replace("\xa0", " ") if is_text and self.given.opening else ""
 
     @cached_property
     def opening(self) -> str:
-        """The first lines of a printout. Empty below a table's header: cells may hold anything."""
+        """The first lines of a printout. Empty for a table of labels, whose cells hold anything."""
         if not self.text:
             return ""
         cells = self.given.first_cells
-        is_header = any(map(is_id_name, cells)) and any(map(is_label_name, cells))
+        is_table = any(map(is_id_name, cells)) and any(map(is_label_name, cells))
         starts_with_id = re.search(r"[\d:\[]", cells[0]) and cells[0] != "Unnamed: 0"
-        return "" if is_header and not starts_with_id else self.text[: len(self.given.opening)]
+        return "" if is_table and not starts_with_id else self.text[: len(self.given.opening)]
 
     @cached_property
     def table(self) -> Table | None:
         """The input as rows and columns; None for a value that is no table."""
-        if self.data is None and isinstance(self.given, InputFile):
-            return self._table_in(self.given)
-        data = self.data
+        data, file = self.data, self.given
+        if data is None and isinstance(file, InputFile):
+            known = self._known_names()
+            is_list = not (file.is_table or known.intersection(map(column_key, file.first_cells)))
+            table = file.table(known, header=False if is_list else None, ragged=True)
+            if not table.header_is_guess or self.format == "table":
+                return table
+            # Nothing speaks for a header, and a topic's words are as likely.
+            return replace(file.table(header=False, ragged=True), header_is_guess=True)
         if hasattr(data, "iloc") and is_frame(data) and list(data.index) != [*range(len(data))]:
             data = data.reset_index(names=[name or "Unnamed: 0" for name in data.index.names])
         return table_of_data(data, self.name) if self._is_table(data) else None
 
-    def _table_in(self, file: InputFile) -> Table:
-        """Where structure does not show a header, the first row is words unless it names roles."""
-        table = file.table(known_names((), [self.cluster_column, self.label_column]), ragged=True)
-        if len(table.columns) == 1 and not table.has_header and file.header is None:
-            first, *rest = table.sample(table.columns[0])
-            is_heading = is_label_name(first) and first.count(" ") < 2 and rest
-            return file.table(header=True, ragged=True) if is_heading else table
-        if table.header_is_guess and self.format != "table" and not _names_roles(table):
-            table = replace(file.table(header=False, ragged=True), header_is_guess=True)
-        return table if table.has_header else _below_title(table)
+    def _known_names(self) -> set[str]:
+        """In a wide grid of single words, one like "label" is a topic's word and names nothing."""
+        cells, typed = self.given.first_cells, [self.cluster_column, self.label_column]
+        has_phrases = re.search(r"[^\W\d][ _][^\W\d]", self.given.opening[:2000])
+        if len(cells) > 3 and "".join(cells[1:]).islower() and not has_phrases:
+            return known_names((), typed)
+        names = [cell for cell in cells if is_label_name(cell) and cell.count(" ") < 3]
+        return USUAL_NAMES | known_names((), [*typed, *names])
 
     def _is_table(self, data: Any) -> bool:
         """A frame, records or columns; not labels by cluster, where one may be called "topic"."""
@@ -109,47 +109,24 @@ class LabelInput:
         return bool(has_labels or has_numbers or self.cluster_column in data)
 
     def require_table(self) -> Table:
-        if self.table is None:
-            raise self.is_not("a table")
-        if not len(self.table):
-            raise InputError(f"{self.name} has no rows of labels")
+        if self.table is None or not len(self.table):
+            raise self.error("found no rows of labels; add some, or name another format")
         self.notes += [note for note in self.table.notes if note not in self.notes]
         return self.table
 
-    def is_not(self, what: str) -> InputError:
-        remedy = "name another format, or none" if self.format else "give one of those"
-        return InputError(f"{self.name} is not {what}; {remedy}")
+    def choose(self, names: Collection[str], default: str) -> str:
+        """Of a model's kinds of label or a printout's fields, the one that the user named."""
+        by_key = {column_key(name): name for name in names}
+        if self.label_column and column_key(self.label_column) not in by_key:
+            remedy = f"give {option('label_column')} one of {listed(names)}" if names else "omit it"
+            raise self.error(f"found no {quoted(self.label_column)}; {remedy}")
+        return by_key[column_key(self.label_column)] if self.label_column else default
 
-    def note_title(self, line_number: int, line: str) -> None:
-        self.notes.append(f"{self.name}, line {line_number}: read {quoted(line)} as a title")
+    def error(self, message: str, line: int | None = None) -> InputError:
+        return InputError(f"{self.name}{f', line {line}' if line else ''}: {message}")
 
-
-def _below_title(table: Table) -> Table:
-    """With no header to stand above, a lone word is a short topic, and a lone phrase a title."""
-    top = table.take(slice(HEAD_ROWS))
-    first, *others = (
-        [*filter(None, row)] for row in zip(*map(top.cells, top.columns), strict=True)
-    )
-    are_whole = all(len(row) > 2 or (len(row) > 1 and topic_number(row[0])) for row in others)
-    if (
-        len(first) > 1
-        or " " not in first[0]
-        or topic_number(first[0])
-        or not (others and are_whole)
-    ):
-        return table
-    note = f"{table.where(0)}: read {quoted(first[0])} as a title"
-    return replace(table.take(slice(1, None)), notes=(*table.notes, note))
-
-
-def _names_roles(table: Table) -> bool:
-    """One known name is not enough among many words, since a topic may hold the word "label"."""
-    ids = [table.sample(column) for column in filter(is_id_name, table.columns)]
-    labels = [table.sample(column) for column in filter(is_label_name, table.columns)]
-    if len(table.columns) <= max(2, len(ids + labels) + 1) or any(map(are_lists, labels)):
-        return bool(ids or labels)
-    has_phrases = any(" " in "".join(cells) for cells in ids + labels)
-    return bool(ids and labels) and (has_phrases or 2 * len(set(ids[0])) <= len(ids[0]))
+    def note(self, message: str, line: int | None = None) -> None:
+        self.notes.append(str(self.error(message, line)))
 
 
 def is_container(value: Any) -> bool:

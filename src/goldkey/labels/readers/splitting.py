@@ -17,8 +17,10 @@ GENSIM_TERM = re.compile(
 # Not the comma in `1,000`, nor any separator between round brackets.
 SEPARATOR = re.compile(r"(?:(?<!\d),|,(?!\d{3}\b)|[;，、；،؛|\t\n]| \+ )(?![^()]{0,200}+\))")
 _SPACED_MARK = re.compile(" [/–-] ")
-_CONJUNCTION = re.compile(r"(?i)(?:^| )(?:and|&|und|et|y) ")
-_LINKING_WORD = re.compile(r" (?:and|&|or|of|in|on|for|with|to|the|a|about|und|et|de|y) ")
+_AND = "and|&|or|und|sowie|et|ou|y|e|ed|en|och|og|i|ja|ve|dan|và|и|і|και|और|و"
+# Chinese and Japanese set no spaces around theirs, and Arabic none after.
+_CONJUNCTION = re.compile(rf"(?i)(?:^| )(?:{_AND}) |\w[和与與及とや]\w|\w وال")
+_LINKING_WORD = re.compile(" (?:and|&|or|of|in|on|for|with|to|the|a|about|und|et|de|di|y|para) ")
 
 _LONGEST_KEYWORD = 3
 """In words, on average: vectorizers and keyphrase tools seldom go beyond trigrams."""
@@ -33,7 +35,9 @@ def keyword_splitter(texts: Collection[str], fewest_words: int = 4) -> Split | N
     `fewest_words` is the length from which words with only spaces between are keywords.
     """
     parts = [_keywords_in(text, SEPARATOR) for text in texts]
-    if all(count > 1 for count in parts) or most(count > 2 for count in parts):
+    # Two parts may be a name, as `Bread, Cakes` is. Programs write theirs in lower case.
+    are_plain = most(x.lstrip("0123456789, ")[:1].islower() or "\n" in x for x in texts)
+    if most(count > 2 for count in parts) or (all(parts) and are_plain):
         return SEPARATOR.split
     if most(_keywords_in(text, _SPACED_MARK) > 2 for text in texts):
         return _SPACED_MARK.split
@@ -42,10 +46,9 @@ def keyword_splitter(texts: Collection[str], fewest_words: int = 4) -> Split | N
     lengths = [len(text.split()) for text in texts]
     usual = median_low(lengths)
     # A program gives each topic as many words, unless a few topics run short.
-    is_even = _nearly_all([length == usual for length in lengths])
-    if _nearly_all([text[0].isupper() or _LINKING_WORD.search(text) for text in texts]):
-        is_no_chance = len(set(lengths)) == 1 and min(usual, len(texts)) >= _USUAL_KEYWORDS // 2
-        return str.split if is_no_chance or (is_even and usual >= _USUAL_KEYWORDS) else None
+    is_even = most((length == usual for length in lengths), 0.79)
+    if most((text[0].isupper() or _LINKING_WORD.search(text) for text in texts), 0.79):
+        return str.split if is_even and usual >= _USUAL_KEYWORDS else None
     return str.split if usual >= (fewest_words if is_even else _LONGER_THAN_A_NAME) else None
 
 
@@ -57,9 +60,8 @@ def known_splitter(texts: Collection[str]) -> Split:
 
 def are_lists(texts: Collection[str]) -> bool:
     """Whether a column's cells each hold several labels, in any form."""
-    if most(text[0] + text[-1] in ("[]", "()", "{}") or GENSIM_TERM.match(text) for text in texts):
-        return True
-    return bool(texts) and keyword_splitter(texts) is not None
+    is_printed = most(x[0] + x[-1] in ("[]", "()", "{}") or GENSIM_TERM.match(x) for x in texts)
+    return is_printed or bool(texts and keyword_splitter(texts))
 
 
 def _keywords_in(text: str, mark: re.Pattern[str]) -> int:
@@ -68,15 +70,10 @@ def _keywords_in(text: str, mark: re.Pattern[str]) -> int:
         return 0
     is_short = len(" ".join(parts).split()) <= _LONGEST_KEYWORD * len(parts)
     opens_long = ": " in parts[0] or len(parts[0].split()) > _LONGEST_KEYWORD + 1
-    is_phrase = opens_long or _CONJUNCTION.search(parts[-1])
-    return len(parts) if is_short and not is_phrase else 0
+    return len(parts) if is_short and not (opens_long or _CONJUNCTION.search(parts[-1])) else 0
 
 
-def _nearly_all(verdicts: Collection[object]) -> bool:
-    return sum(map(bool, verdicts)) >= 0.8 * len(verdicts)
-
-
-def most(verdicts: Iterable[object]) -> bool:
-    """Whether more than half are true."""
+def most(verdicts: Iterable[object], share: float = 0.5) -> bool:
+    """Whether more than this share of them are true."""
     found = list(map(bool, verdicts))
-    return 2 * sum(found) > len(found)
+    return sum(found) > share * len(found)

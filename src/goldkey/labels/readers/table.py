@@ -2,14 +2,14 @@
 
 import math
 import re
-from collections import defaultdict
+from collections import Counter
 from collections.abc import Sequence
 
-from goldkey.errors import InputError, listed, option, quoted
+from goldkey.errors import listed, option, quoted
 from goldkey.labels.cluster_labels import ClusterLabels, cluster_id
 from goldkey.labels.readers import headings
 from goldkey.labels.readers.headings import keys_like, topic_number
-from goldkey.labels.readers.source import Clusters, LabelInput
+from goldkey.labels.readers.source import MODEL_WORDS, Clusters, LabelInput
 from goldkey.labels.readers.splitting import are_lists, most
 from goldkey.labels.readers.values import Labels, label_lists, parse_value
 from goldkey.tables.names import TEXT_COLUMNS, column_key
@@ -17,37 +17,31 @@ from goldkey.tables.numbers import is_number
 from goldkey.tables.roles import Role, assign
 from goldkey.tables.table import Table
 
-_MODELS_TOPIC = re.compile(r"\w+ (?:topic|cluster)(?: id| number| num)?|(?:\w+ )?label")
-_SLICE = re.compile(r"\b(?:time\w*|date|year|month|week|day|period|slice|bin|class)\b")
-_RUN = re.compile(r"\b(?:run|model|method|algorithm|seed|k|(?:n|num|of) (?:topic|cluster)s)\b")
-_RANK = re.compile(r"\b(?:rank|position)\b")
-_COUNT = re.compile(r"\b(?:freq\w*|count)\b")
-_WEIGHT = re.compile(
-    r"\b(?:weight|score|beta|phi|prob\w*|importance|relevance|c?(?:tf)?idf|^value)\b"
-)
+_MODELS_TOPIC = r"\w+ (?:topic|cluster)(?: id| number| num)?|(?:\w+ )?label"
+# Any word of a column's name may be one of these.
+_SLICE = r"time\w*|date|year|month|week|day|period|slice|bin|class"
+_RUN = "run|model|method|algorithm|seed|k|(?:n|num|of) (?:topic|cluster)s"
+_RANK, _COUNT = "rank|position", r"freq\w*|count"
+_WEIGHT = r"weight|score|beta|phi|prob\w*|importance|relevance|c?(?:tf)?idf|^value"
 
 
 def read_table(source: LabelInput) -> Clusters:
     table = source.require_table()
-    texts = [c for c in text_columns(table) if not table.is_numeric(c)]
     given = source.label_column and table.column(source.label_column, "label_column")
-    if not texts:
-        raise InputError(f"{table.name} holds no labels, only numbers; give each cluster's words")
+    if not (texts := [column for column in text_columns(table) if not table.is_numeric(column)]):
+        raise source.error("the table holds no labels, only numbers; give each cluster's words")
     lists = [column for column in texts if are_lists(table.sample(column))]
     names = id_column(source, table, [given] if given else texts if len(texts) == 1 else lists)
     tiers = [keys_like(tier, table.columns) for tier in headings.LABEL_COLUMNS]
     rivals = texts if table.has_header else lists or texts
     role = Role("label_column", tiers, lambda _, c: c in texts, lambda _, c: c in rivals, "labels")
     labels = assign(table, [role], {role.option: given}, [names])[role.option]
-    source.columns["label"] = labels
-    ids, key = row_ids(table, names), column_key(labels)
-    if not (names or labels in lists or headings.NAME.fullmatch(key) or table.columns == [labels]):
-        raise InputError(
-            f"{table.name} does not say whose labels these are; add a cluster column, "
-            f"or give {option('cluster_column')} one of {listed(table.columns)}"
-        )
-    if not given and key in TEXT_COLUMNS and len(set(ids)) < len(ids):
-        raise InputError(f"{table.name} holds documents, not labels; describe the clusters first")
+    source.columns["label"], ids = labels, row_ids(table, names)
+    if table.columns[1:] and not (names or labels in lists or keys_like(headings.NAME, [labels])):
+        remedy = f"add a cluster column, or give {option('cluster_column')} one of"
+        raise source.error(f"cannot tell whose labels these are; {remedy} {listed(table.columns)}")
+    if not given and column_key(labels) in TEXT_COLUMNS and len(set(ids)) < len(ids):
+        raise source.error("the table holds documents, not labels; describe the clusters first")
     others = [c for c in table.columns_named(["discriminating"]) if not table.is_marks(c)]
     unique = _read_column(source, table, ids, others[0]) if others and labels not in others else {}
     descriptive = _read_column(source, table, ids, labels)
@@ -64,7 +58,7 @@ def holds_ids(table: Table, column: str) -> bool:
     return most(map(topic_number, table.sample(column)))
 
 
-def counts_up(table: Table, column: str) -> bool:
+def _counts_up(table: Table, column: str) -> bool:
     """Ids that start at 1 or below and leave few numbers out, as sizes and years do not."""
     ids = set(map(int, filter(None, map(topic_number, set(map(str, table.cells(column)))))))
     return holds_ids(table, column) and min(ids) <= 1 and max(ids) <= 1.5 * len(ids)
@@ -78,23 +72,22 @@ def id_column(source: LabelInput, table: Table, taken: Sequence[str]) -> str | N
     role = Role("cluster_column", tiers, required=False)
     taken = [column for column in taken if column not in numbered]
     found = assign(table, [role], {role.option: source.cluster_column}, taken).get(role.option)
-    found = found or _first_column(table, taken)
+    if not found and table.columns[1:] and table.columns[0] not in taken:
+        found = _first_column(table)
     if found and found not in table.unnamed:
         source.columns["cluster"] = found
     return found
 
 
-def _first_column(table: Table, taken: Sequence[str]) -> str | None:
+def _first_column(table: Table) -> str | None:
     """The first column, past a saved index, if it numbers or names the rows."""
-    first, *rest = table.columns
-    if first in taken or not rest:
-        return None
+    first, second, *rest = table.columns
     is_index = first == table.index_column
-    if is_index and len(rest) > 1 and (holds_ids if rest[0] == "0" else counts_up)(table, rest[0]):
-        return rest[0]
+    if is_index and rest and (holds_ids if second == "0" else _counts_up)(table, second):
+        return second
     is_bare = is_index or not table.has_header
     if table.is_numeric(first):
-        return first if (holds_ids if is_bare else counts_up)(table, first) else None
+        return first if (holds_ids if is_bare else _counts_up)(table, first) else None
     is_key = len(text_columns(table)) == 2 or len(set(map(str, table.cells(first)))) == len(table)
     return first if is_bare or (is_key and not headings.is_label_name(first)) else None
 
@@ -105,27 +98,22 @@ def row_ids(table: Table, column: str | None) -> list[str]:
             if all(re.match(r"-?\d+_", str(cell)) for cell in cells):
                 return [cluster_id(cell.partition("_")[0]) for cell in cells]
         return [str(row) for row in range(len(table))]
-    names = list(map(str, table.cells(column)))
-    if "" in names:
+    if "" in (names := list(map(str, table.cells(column)))):
         raise table.bad_cell(names.index(""), column, "fill it in or remove the row")
     ids = {name: cluster_id(name) for name in set(names)}
     return [ids[name] for name in names]
 
 
 def _read_column(source: LabelInput, table: Table, ids: list[str], name: str) -> dict[str, Labels]:
-    values = [
-        cell  # One word, as in most cells of a long table.
-        if isinstance(cell, str) and cell.isalpha()
-        else parse_value(source, cell, table.where(row), cluster)
-        for row, (cluster, cell) in enumerate(zip(ids, table.cells(name), strict=True))
+    values = [  # Most cells of a long table are one word, which needs no parsing.
+        x if isinstance(x, str) and x.isalpha() else parse_value(source, x, table.where(n), ids[n])
+        for n, x in enumerate(table.cells(name))
     ]
-    is_row_per_label = len(set(ids)) < len(ids) and (
-        headings.ONE_LABEL.fullmatch(column_key(name)) or not are_lists(table.sample(name))
-    )
-    if is_row_per_label:
-        lists = [(x,) * bool(x) if isinstance(x, str) else x for x in values]
+    is_singular = column_key(name) == "label" or keys_like(headings.ONE_KEYWORD, [name])
+    if len(set(ids)) < len(ids) and (is_singular or not are_lists(table.sample(name))):
+        lists = [(x,) * bool(x) if isinstance(x, str) else x for x in values]  # A label a row.
     else:
-        lists = label_lists(source, values, name, 3 if name in table.unnamed else 4)
+        lists = label_lists(source, values, "" if name in table.unnamed else name)
     return merge_rows(source, table, ids, lists, [name])
 
 
@@ -133,33 +121,27 @@ def merge_rows(
     source: LabelInput, table: Table, ids: Sequence[str], lists: Sequence[Labels], used: list[str]
 ) -> dict[str, Labels]:
     """One list for each cluster, however many rows it has. `used` holds the labels' columns."""
-    rows: dict[str, list[Labels]] = defaultdict(list)
+    rows: dict[str, list[Labels]] = {cluster: [] for cluster in ids}
     others = [column for column in table.columns if column not in used]
-    is_row_per_label = max(map(len, lists)) == 1 and len(set(ids)) < len(ids)
+    is_row_per_label = max(map(len, lists)) == 1 and len(rows) < len(ids)
     for row in _best_first(source, table, others) if is_row_per_label else range(len(ids)):
         rows[ids[row]].append(lists[row])
-    rows = {cluster: rows[cluster] for cluster in dict.fromkeys(ids)}
     if (cluster := next((c for c in rows if len(set(rows[c])) > 1), None)) is None:
         return {c: found[0] for c, found in rows.items()}  # As with a row for each document.
-    slices = _named(_SLICE, others)
     run = _run_column(
         table, ids, [*zip(ids, lists, strict=True)] if is_row_per_label else ids, others
     )
-    if run or not (is_row_per_label or slices):
+    if run or not (is_row_per_label or _named(_SLICE, others)):
         apart = f"column {quoted(run)} tells them apart, so " if run else ""
-        raise InputError(
-            f"{table.name}: cluster {cluster} has several sets of labels; "
-            f"{apart}give each run a file of its own"
-        )
+        raise source.error(f"cluster {cluster} has several sets of labels; {apart}give each a file")
     if not is_row_per_label:
-        source.notes.append(f"{table.name}: joined the labels of every {quoted(slices[0])}")
+        source.note(f"joined the labels of every {quoted(_named(_SLICE, others)[0])}")
         return {c: _most_prominent_first(found) for c, found in rows.items()}
     merged = {c: tuple(dict.fromkeys(x for one in found for x in one)) for c, found in rows.items()}
     # With every word under every topic, this is a topic-word matrix in long form.
-    is_matrix = "order" in source.columns and len(set(map(frozenset, merged.values()))) == 1 < len(
-        rows
-    )
-    return {c: labels[: source.model_words if is_matrix else None] for c, labels in merged.items()}
+    is_matrix = "order" in source.columns and len(set(map(frozenset, merged.values()))) == 1
+    count = (source.top or MODEL_WORDS) if is_matrix and len(rows) > 1 else None
+    return {c: labels[:count] for c, labels in merged.items()}
 
 
 def _best_first(source: LabelInput, table: Table, columns: Sequence[str]) -> Sequence[int]:
@@ -176,8 +158,8 @@ def _best_first(source: LabelInput, table: Table, columns: Sequence[str]) -> Seq
 
 
 def _run_column(
-    table: Table, ids: Sequence[str], keys: Sequence[object], columns: Sequence[str]
-) -> str | None:
+    table: Table, ids: Sequence[str], keys: Sequence[object], columns: list[str]
+) -> str:
     """One that is named like `seed` and varies in a cluster; or that tells repeated keys apart."""
     for column in _named(_RUN, columns):
         if len(set(zip(ids, map(str, table.cells(column)), strict=True))) > len(set(ids)):
@@ -186,17 +168,16 @@ def _run_column(
         cells = list(map(str, table.cells(column)))
         if 2 * len(set(cells)) <= len(cells) == len(set(zip(keys, cells, strict=True))):
             return column
-    return None
+    return ""
 
 
-def _named(pattern: re.Pattern[str], columns: Sequence[str]) -> list[str]:
-    return [column for column in columns if pattern.search(column_key(column))]
+def _named(words: str, columns: Sequence[str]) -> list[str]:
+    return [column for column in columns if re.search(rf"\b(?:{words})\b", column_key(column))]
 
 
 def _most_prominent_first(lists: Sequence[Labels]) -> Labels:
     """By the sum of a label's reciprocal ranks, so that the order of the rows does not matter."""
-    prominence: dict[str, int] = defaultdict(int)
-    for labels in lists:
-        for rank, label in enumerate(labels, 1):
-            prominence[label] += 10**12 // rank  # Whole numbers add up the same in any order.
+    prominence = Counter[str]()
+    for labels in lists:  # Whole numbers add up the same in any order.
+        prominence.update({label: 10**12 // rank for rank, label in enumerate(labels, 1)})
     return tuple(sorted(prominence, key=lambda label: (-prominence[label], label)))

@@ -7,104 +7,82 @@ from typing import Any
 
 from goldkey.errors import InputError, option, quoted
 from goldkey.labels.cluster_labels import ClusterLabels, cluster_id
-from goldkey.labels.readers.headings import KEYWORDS, NAME, topic_number
-from goldkey.labels.readers.source import Clusters, LabelInput
-from goldkey.labels.readers.splitting import (
-    GENSIM_TERM,
-    SEPARATOR,
-    Split,
-    keyword_splitter,
-    known_splitter,
-    most,
-)
+from goldkey.labels.readers import splitting
+from goldkey.labels.readers.headings import KEYWORDS, NAME, keys_like, topic_number
+from goldkey.labels.readers.source import Clusters, LabelInput, is_container
+from goldkey.labels.readers.splitting import GENSIM_TERM, SEPARATOR, Split, most
 from goldkey.tables.kinds import as_text, is_frame, is_missing
-from goldkey.tables.names import column_key
 from goldkey.tables.numbers import NUMBER, is_number, parse_numbers
 from goldkey.tables.printed import parse_printed_values
 
 Labels = tuple[str, ...]
 Weighted = tuple[Any, float | None]
 
-_MAY_BE_STRUCTURED = re.compile(r"""[\d\[({'"]""")
+_MAY_BE_STRUCTURED = re.compile(r"""[\d\[({'"*•]|^- """)
+_MARKDOWN = re.compile(r"^[-*•] ++|\*\*")
 # A bare number is a weight only if it has a point, as `apollo 11` is a label.
 _DECIMAL = r"-?\d++\.\d++(?:[eE][+-]?\d++)?"
-_WEIGHT_AFTER = re.compile(
-    rf"(?: ?[:=*] ?({NUMBER})| ?[(\[]({NUMBER})[)\]]|(?<![\s,])[\s,]++({_DECIMAL}))"
-    r"(?:[\s,;|+]++|$)"
-)
+_WEIGHT = rf"(?: ?[:=*] ?({NUMBER})| ?[(\[]({NUMBER})[)\]]|(?<![\s,])[\s,]++({_DECIMAL}))"
+_WEIGHT_AFTER = re.compile(rf"{_WEIGHT}(?:[\s,;|+]++|$)")
 _WEIGHT_BEFORE = re.compile(rf"(?:^|[\n,;])\s*+({_DECIMAL})[\s:]++")
 _ENDS_IN_WEIGHT = re.compile(rf"(?:\({_DECIMAL}\)|: ?{_DECIMAL})$")
 
 
-def clusters_of(
-    source: LabelInput, entries: Iterable[tuple[Any, Any]], heading: str = "", fewest_words: int = 4
-) -> Clusters:
-    """From pairs of an id and its labels. The other arguments are those of `label_lists`."""
-    found: dict[str, Any] = {}
+def clusters_of(source: LabelInput, entries: Iterable[Any], heading: str = "") -> Clusters:
+    """From pairs of an id and its labels. `heading` is that of their column or field."""
+    found: dict[str, str | Labels] = {}
     for key, value in entries:
         if (cluster := cluster_id(key)) in found:
-            raise InputError(
-                f"{source.name}: cluster {cluster} stands twice; keep one, "
-                "and give each run a file of its own"
-            )
-        found[cluster] = value
-    values = [parse_value(source, x, f"{source.name}, cluster {c}", c) for c, x in found.items()]
-    lists = label_lists(source, values, heading, fewest_words)
+            raise source.error(f"cluster {cluster} stands twice; give each run a file of its own")
+        found[cluster] = parse_value(source, value, f"{source.name}, cluster {cluster}", cluster)
+    lists = label_lists(source, found.values(), heading)
     return dict(zip(found, map(ClusterLabels, lists), strict=True))
 
 
-def label_lists(
-    source: LabelInput, values: Sequence[str | Labels], heading: str = "", fewest_words: int = 4
-) -> list[Labels]:
-    """Each plain text as one name, or each as keywords. `heading` is their column's or field's."""
+def label_lists(source: LabelInput, values: Collection[str | Labels], heading: str) -> list[Labels]:
+    """Each plain text as one name, or each as keywords."""
     texts = dict.fromkeys(value for value in values if isinstance(value, str) and value)
-    split = _splitter(source, texts, column_key(heading), fewest_words) if texts else None
+    split = _splitter(source, texts, heading) if texts else None
     lists = {text: _cleaned(split(text) if split else [text.rstrip(",")]) for text in texts}
     return [lists.get(value, ()) if isinstance(value, str) else value for value in values]
 
 
-def _splitter(source: LabelInput, texts: Collection[str], key: str, fewest: int) -> Split | None:
-    if source.labels_are:
-        return known_splitter(texts) if source.labels_are == "keywords" else None
-    if NAME.fullmatch(key):
-        return None
+def _splitter(source: LabelInput, texts: Collection[str], heading: str) -> Split | None:
+    """The option decides; else the heading; else the texts, with a note if they leave doubt."""
+    if source.labels_are or keys_like(NAME, [heading]):
+        return splitting.known_splitter(texts) if source.labels_are == "keywords" else None
+    split = splitting.keyword_splitter(texts, 3 if source.text and not heading else 4)
     is_plain = most(text[0].islower() and " " in text for text in texts)
-    if KEYWORDS.fullmatch(key) and (is_plain or any(map(SEPARATOR.search, texts))):
-        return keyword_splitter(texts, fewest) or known_splitter(texts)
-    split = keyword_splitter(texts, fewest)
-    example = max(texts, key=len)
-    if split is str.split and example.count(" ") < fewest + 2:
+    if keys_like(KEYWORDS, [heading]) and (is_plain or any(map(SEPARATOR.search, texts))):
+        return split or splitting.known_splitter(texts)
+    longest, gaps = max(texts, key=len), {text.count(" ") for text in texts}
+    if split and len(split(longest)) <= (5 if split is str.split else 3 * longest[0].isupper()):
         advice = f"if each is one name, give {option('labels_are', 'names')}"
-        source.notes.append(f"{source.name}: split texts like {quoted(example)} up; {advice}")
-    elif not split and most(text.islower() and text.count(" ") > 2 for text in texts):
+        source.note(f"split texts like {quoted(longest)} up; {advice}")
+    elif not split and min(gaps) > 2 and (longest.islower() or (len(gaps) == 1 and len(texts) > 4)):
         advice = f"if they are lists of words, give {option('labels_are', 'keywords')}"
-        source.notes.append(f"{source.name}: kept texts like {quoted(example)} whole; {advice}")
+        source.note(f"kept texts like {quoted(longest)} whole; {advice}")
     return split
 
 
 def parse_value(source: LabelInput, value: Any, where: str, cluster: str = "") -> str | Labels:
     """The labels of a value that lists them by its form; or else its plain text."""
+    if isinstance(value, str) and _MAY_BE_STRUCTURED.search(value):
+        value = _parse_text(value.strip(), where, cluster, source.labels_are != "names")
     if isinstance(value, str):
-        value = value.strip()
-        if not _MAY_BE_STRUCTURED.search(value):
-            return str(value)
-        value = _parse_text(value, where, cluster, source.labels_are != "names")
-        if isinstance(value, str):
-            return value
+        return str(value).strip()
     entries = _entries(value, where)
     weights = [weight for _, weight in entries if weight is not None]
     # LSI's negative weights rise towards zero, and the first is still the strongest.
     rises = len(weights) > 1 and 0 <= weights[0] < weights[-1] and weights == sorted(weights)
     if rises and source.top and source.top < len(entries):
-        raise InputError(
-            f"{where}: the weights rise, so {option('top', source.top)} would keep the lightest "
-            "words; list the best first"
-        )
+        problem = f"the weights rise, so {option('top', source.top)} would keep the lightest words"
+        raise InputError(f"{where}: {problem}; list the best first")
     return _cleaned(label for label, _ in entries)
 
 
 def _parse_text(text: str, where: str, cluster: str, may_split: bool) -> Any:
-    heading, colon, rest = text.partition(":")
+    heading, colon, rest = (text := _MARKDOWN.sub("", text)).partition(":")
     number = topic_number(heading) if colon and not heading.isdecimal() else None
     if number and number == topic_number(cluster):  # `Topic 3: tea, cup`, beside the id 3.
         text = rest.strip()
@@ -129,8 +107,7 @@ def gensim_word(term: re.Match[str]) -> str:
 def weighted_words(text: str) -> list[Weighted]:
     """`tea (0.3), cup (0.2)` and its kin. Each word must have a weight, so `web 2.0` is safe."""
     *parts, rest = _WEIGHT_AFTER.split(text)
-    words = parts[::4]
-    weights = [weight for place, weight in enumerate(parts) if place % 4 and weight]
+    words, weights = parts[::4], [x for place, x in enumerate(parts) if place % 4 and x]
     if rest or not words:
         rest, *parts = _WEIGHT_BEFORE.split(text)
         words, weights = parts[1::2], parts[::2]
@@ -139,7 +116,7 @@ def weighted_words(text: str) -> list[Weighted]:
     return list(zip(words, parse_numbers([w.rstrip(",") for w in weights]), strict=True))
 
 
-def _entries(value: Any, where: str) -> list[Weighted]:
+def _entries(value: Any, where: str) -> Sequence[Weighted]:
     """The labels in a Python value, each with its weight if it has one."""
     if is_frame(value):
         value = zip(*(value[column] for column in value.columns), strict=True)
@@ -151,12 +128,11 @@ def _entries(value: Any, where: str) -> list[Weighted]:
     if set(map(type, entries)) <= {str}:
         is_weighted = entries and all(map(_ENDS_IN_WEIGHT.search, entries))
         return (is_weighted and weighted_words("\n".join(entries))) or [(x, None) for x in entries]
-    if len(entries) == 2 and isinstance(entries[0], str) and _is_fraction(entries[1]):
-        return [(entries[0], None)]
-    if len(entries) == 2 and _all_are(entries[0], str) and _all_are(entries[1], Real):
-        return list(zip(*entries, strict=False))  # Words, then their weights.
-    if any(map(_is_fraction, entries)):
-        raise InputError(f"{where}: {quoted(entries)} holds weights where labels should be")
+    match entries:
+        case [str(word), Real() as weight] if not isinstance(weight, Integral):
+            return [(word, None)]
+        case [words, weights] if _all_are(words, str) and _all_are(weights, Real):
+            return list(zip(words, weights, strict=False))
     return [_entry(entry, where) for entry in entries]
 
 
@@ -168,10 +144,8 @@ def _entry(entry: Any, where: str) -> Weighted:
         entry = next(iter(entry.items())) if len(entry) == 1 else entry.values()
     parts = list(entry) if isinstance(entry, Iterable) else []
     words = [part for part in parts if isinstance(part, str)]
-    if len(words) == 2 and is_number(words[1]):
-        words.pop()
-    if len(words) != 1:
-        raise InputError(f"{where}: {quoted(entry)} must be a label, or a label with its weight")
+    if not words or not all(map(is_number, words[1:])):
+        raise InputError(f"{where}: {quoted(entry)} must be a label, or one with its weight")
     return words[0], next((float(part) for part in parts[::-1] if isinstance(part, Real)), None)
 
 
@@ -180,12 +154,8 @@ def is_weights(value: Any) -> bool:
     return hasattr(value, "items") and all(isinstance(w, Real) for _, w in value.items())
 
 
-def _is_fraction(value: Any) -> bool:
-    return not isinstance(value, str | Integral) and isinstance(value, Real) and value == value
-
-
 def _all_are(values: Any, kind: type) -> bool:
-    is_sequence = isinstance(values, Iterable) and not isinstance(values, str | Mapping)
+    is_sequence = is_container(values) and not isinstance(values, Mapping)
     return is_sequence and all(isinstance(value, kind) for value in values)
 
 

@@ -5,14 +5,11 @@ from collections.abc import Iterable, Sequence
 from itertools import pairwise
 from typing import Any
 
-import numpy as np
-
-from goldkey.errors import InputError, listed, option
-from goldkey.labels.cluster_labels import OUTLIERS
-from goldkey.labels.readers import headings
-from goldkey.labels.readers.headings import TOPIC_WORD, is_id_name, is_label_name, numbered_series
+from goldkey.errors import listed, option
+from goldkey.labels.cluster_labels import OUTLIERS, ClusterLabels
+from goldkey.labels.readers.headings import is_id_name, is_label_name, numbered_series, topic_number
 from goldkey.labels.readers.lists import numbered, read_lists
-from goldkey.labels.readers.source import Clusters, LabelInput
+from goldkey.labels.readers.source import MODEL_WORDS, Clusters, LabelInput
 from goldkey.labels.readers.splitting import are_lists, most
 from goldkey.labels.readers.table import holds_ids, id_column, merge_rows, row_ids, text_columns
 from goldkey.labels.readers.values import Labels, clusters_of, parse_value, weighted_words
@@ -20,7 +17,7 @@ from goldkey.tables.table import Table
 from goldkey.topic_models.weights import heaviest_words
 
 _SENTENCE_END = re.compile(r" \w{3,30}[.!?](?: |$)|。")
-_TOPIC_STEM = re.compile(f".*{TOPIC_WORD}")
+_TOPIC_STEM = re.compile(".*(?:topic|cluster)")
 _WORD_STEM = re.compile(r"(?:top.?)?(?:word|term|label|keyword|token|rank|top|w|kw)")
 
 
@@ -36,7 +33,7 @@ def _series(table: Table) -> tuple[str, dict[str, str]]:
     stem, series = numbered_series([c for c in _word_columns(table) if c not in table.unnamed])
     if not _TOPIC_STEM.fullmatch(stem):  # Top 5 words and Top 10 words are rival lists.
         series = {n: c for n, c in series.items() if not are_lists(table.sample(c))}
-    is_series = len(series) > 1 or re.fullmatch(TOPIC_WORD, stem) or _WORD_STEM.fullmatch(stem)
+    is_series = len(series) > 1 or stem in ("topic", "cluster") or _WORD_STEM.fullmatch(stem)
     return stem, {n: series[n] for n in sorted(series, key=int)} if is_series else {}
 
 
@@ -53,9 +50,8 @@ def is_topic_columns(source: LabelInput) -> bool:
     if series:
         return bool(_WORD_STEM.fullmatch(row_stem)) or _weights_fall_down_columns(table)
     columns = _word_columns(table)  # Perhaps each is headed by its topic's name.
-    if len(columns) < 2 or any(is_label_name(c) or are_lists(table.sample(c)) for c in columns):
-        return False
-    return set(table.columns[1:]) <= set(columns)
+    has_labels = any(is_label_name(c) or are_lists(table.sample(c)) for c in columns)
+    return len(columns) > 1 and not has_labels and set(table.columns[1:]) <= set(columns)
 
 
 def _weights_fall_down_columns(table: Table) -> bool:
@@ -68,10 +64,8 @@ def _weights_fall_down_columns(table: Table) -> bool:
 
 def read_topic_columns(source: LabelInput) -> Clusters:
     table = _table_of_words(source)
-    topics = _series(table)[1] or {
-        column if table.has_header else str(place): column
-        for place, column in enumerate(_word_columns(table))
-    }
+    columns = enumerate(_word_columns(table))
+    topics = _series(table)[1] or {c if table.has_header else str(n): c for n, c in columns}
     if table.has_header:
         source.columns["cluster"] = tuple(topics.values())
     cells = map(table.cells, topics.values())  # A single row may hold whole lists.
@@ -80,18 +74,15 @@ def read_topic_columns(source: LabelInput) -> Clusters:
 
 
 def is_word_rows(source: LabelInput) -> bool:
-    table = source.table
-    if not table or source.label_column:
+    if not (table := source.table) or source.label_column:
         return False
     if table.has_header:
         return bool(_series(table)[1])
-    columns = _word_columns(table)
-    if len(columns) < 2:
+    if len(columns := _word_columns(table)) < 2:
         return columns == table.columns
-    if any(are_lists(table.sample(column)) for column in columns):
-        return False
     # Two columns may be a cluster's name and one of its labels.
-    return len(columns) > 2 or 2 * len(set(table.cells(columns[0]))) > len(table)
+    are_words = len(columns) > 2 or 2 * len(set(table.cells(columns[0]))) > len(table)
+    return are_words and not any(are_lists(table.sample(column)) for column in columns)
 
 
 def read_word_rows(source: LabelInput) -> Clusters:
@@ -99,25 +90,27 @@ def read_word_rows(source: LabelInput) -> Clusters:
         return read_lists(source)
     table = source.require_table()
     stem, series = _series(table)
-    columns = list(series.values()) or _word_columns(table)
-    names = id_column(source, table, columns)
+    names = id_column(source, table, columns := list(series.values()) or _word_columns(table))
     columns = [column for column in columns if column != names]
+    ids = [topic_number(cluster) or cluster for cluster in row_ids(table, names)]
     rows = list(zip(*map(table.cells, columns), strict=True))
-    lines = [", ".join(str(cell) for cell in row if cell != "") for row in rows]
+    mark = "; " if table.separator == ";" else ", "
+    lines = [mark.join(str(cell) for cell in row if cell != "") for row in rows]
     if not source.format:
         _refuse_other_text(source, lines)
     # Programs write no space after a CSV's comma, so such a comma may be part of a name.
-    is_typed = ", " in source.opening and not re.search('[\t"]', source.opening)
-    ids = [headings.topic_number(cluster) or cluster for cluster in row_ids(table, names)]
+    is_typed = mark in source.opening and not re.search('(?m)\t|(?:^|,)"', source.opening)
     if not series and (len(columns) == 1 or is_typed or ": " in lines[0].partition(",")[0]):
         entries = zip(ids, lines, strict=True) if names else numbered(source, lines)
-        return clusters_of(source, entries, fewest_words=3)
-    if names in (None, table.index_column) and not _WORD_STEM.fullmatch(stem):
-        _refuse_doubtful_rows(source, _table_of_words(source), rows, names)
+        return clusters_of(source, entries)
+    lists = [_words(source, row) for row in rows]
+    is_unnamed = not names or (names == table.index_column and table.is_numeric(names))
+    if is_unnamed and not _WORD_STEM.fullmatch(stem):
+        _refuse_doubtful_rows(source, _table_of_words(source), lists)
     if table.has_header:
         source.columns["label"] = tuple(columns)
-    lists = [_words(source, row) for row in rows]
-    return clusters_of(source, merge_rows(source, table, ids, lists, columns).items())
+    merged = merge_rows(source, table, ids, lists, columns)
+    return {cluster: ClusterLabels(labels) for cluster, labels in merged.items()}
 
 
 def _words(source: LabelInput, cells: Iterable[Any]) -> Labels:
@@ -131,98 +124,75 @@ def _words(source: LabelInput, cells: Iterable[Any]) -> Labels:
 
 def _refuse_other_text(source: LabelInput, lines: Sequence[str]) -> None:
     """Any text splits into rows of words, so this format must not take just any."""
-    is_prose = 3 * sum(bool(_SENTENCE_END.search(line)) for line in lines) > len(lines)
+    is_prose = most(map(_SENTENCE_END.search, lines), 1 / 3)
     if is_prose or not any(re.search(r"[\s,，、|_](?![\s\d.]*$)", line) for line in lines):
-        raise InputError(
-            f"{source.name} looks like {'prose' if is_prose else 'one list of words'}, not labels; "
-            f"write lines like 'Topic 0: tea, cup', or give {option('format', 'word-rows')} "
-            "if each line is a cluster"
+        raise source.error(
+            f"this looks like {'prose' if is_prose else 'one list of words'}; write lines like "
+            f"'Topic 0: tea, cup', or give {option('format', 'word-rows')} if each is a cluster"
         )
 
 
-def _stands_apart(first: Sequence[Any], others: Iterable[Sequence[Any]]) -> bool:
-    """`Sport, Politics` beside words in lower case may be names, which is worth a question."""
-    words = (str(cell) for cells in others for cell in cells if cell)
-    return most(str(x)[:1].isupper() for x in first if x) and most(x.islower() for x in words)
+def _stands_apart(lines: Iterable[Sequence[Any]]) -> bool:
+    """A first line of `Sport, Politics` beside words in lower case may be names."""
+    first, *others = ([str(cell) for cell in line if cell] for line in lines)
+    words = (word for line in others for word in line)
+    return most(word[0].isupper() for word in first) and most(map(str.islower, words))
 
 
 def _table_of_words(source: LabelInput) -> Table:
     table = source.require_table()
-    first, *others = zip(*map(table.cells, table.columns), strict=True)
-    if table.header_is_guess and _stands_apart(first, others):
+    if table.header_is_guess and _stands_apart(zip(*map(table.cells, table.columns), strict=True)):
         raise source.given.table(ragged=True).ask_header()
     return table
 
 
-def _refuse_doubtful_rows(
-    source: LabelInput, table: Table, rows: Sequence[Sequence[Any]], names: str | None
-) -> None:
+def _refuse_doubtful_rows(source: LabelInput, table: Table, rows: Sequence[Labels]) -> None:
     """Headings such as `0, 1, 2` do not say which way a topic runs, and no topic repeats a word."""
-    if source.format or (names and not table.is_numeric(names)):
+    if source.format:
         return
-    repeats = any(len(set(words)) < len(words) for words in (_words(source, row) for row in rows))
-    if table.has_header or repeats:
-        raise InputError(
-            f"{source.name}: cannot tell whether a row or a column is a topic; "
-            f"give {option('format', 'word-rows')} or {option('format', 'topic-columns')}"
-        )
-    first, *others = zip(*rows, strict=True)
-    if _stands_apart(first, others):
-        raise InputError(
-            f"{source.name}: cannot tell if {listed(first, 2)} name their rows; give "
-            f"{option('cluster_column', '1')} if so, and otherwise {option('format', 'word-rows')}"
-        )
-    if len(first) > len(others) + 1:
-        source.notes.append(
-            f"{source.name}: read each row as a topic; "
-            f"if each column is one, give {option('format', 'topic-columns')}"
-        )
+    by_row, by_column = option("format", "word-rows"), option("format", "topic-columns")
+    if table.has_header or any(len(set(words)) < len(words) for words in rows):
+        raise source.error(f"is a row or a column a topic? Give {by_row} or {by_column}")
+    if _stands_apart([first := [row[0] for row in rows if row], *(row[1:] for row in rows)]):
+        remedy = f"give {option('cluster_column', '1')} if so, and otherwise {by_row}"
+        raise source.error(f"cannot tell if {listed(first, 2)} name their rows; {remedy}")
+    if len(rows) > len(table.columns):
+        source.note(f"read each row as a topic; if each column is one, give {by_column}")
 
 
-def _matrix_ids(table: Table) -> str | None:
-    """A first column that names the rows, or one anywhere that is named as ids and counts them.
-
-    The name alone does not decide, since a column of weights may well be headed "topic".
-    """
+def _matrix_layout(table: Table) -> tuple[str | None, list[str], bool, bool]:
+    """The column that names the rows, the others, and whether rows or columns are the words."""
     first = table.columns[0]
-    if first == table.index_column or not table.is_numeric(first):
-        return first
+    # A name alone does not make ids, since a column of weights may well be headed "topic".
     named = (column for column in table.columns if is_id_name(column) and holds_ids(table, column))
-    return next((c for c in named if len(set(table.cells(c))) == len(table)), None)
-
-
-def _matrix_words(table: Table) -> str | None:
-    """Whether the words of a table of weights name its "rows" or its "columns"."""
-    ids = _matrix_ids(table)
+    ids = next((c for c in named if len(set(table.cells(c))) == len(table)), None)
+    ids = first if first == table.index_column or not table.is_numeric(first) else ids
     columns = [column for column in table.columns if column != ids]
-    if not table.has_header or not columns or not all(map(table.is_numeric, columns[:100])):
-        return None
-    stem, series = numbered_series(columns)
+    others = [column for column in columns[:100] + columns[-3:] if not table.is_numeric(column)]
     names = table.sample(ids) if ids and not table.is_numeric(ids) else []
-    if len(numbered_series(names)[1]) < len(names) and not are_lists(names):
-        are_topics = len(series) == len(columns) and (len(columns) > 1 or _TOPIC_STEM.match(stem))
-        if are_topics or (ids == table.index_column and len(table) > len(columns) > 1):
-            return "rows"
+    if any(map(is_label_name, others)) or not table.has_header or are_lists(names):
+        return ids, columns, False, False
+    stem, series = numbered_series(columns)
+    are_topics = len(series) == len(columns) and (len(columns) > 1 or _TOPIC_STEM.match(stem))
+    are_topics = are_topics or (ids == table.index_column and len(table) > len(columns) > 1)
+    in_rows = bool(are_topics) and not others and len(numbered_series(names)[1]) < len(names)
     # A vocabulary outnumbers its topics, which a table of sizes and scores does not.
-    is_wide = len(columns) > max(2, len(table), len(series)) and not are_lists(names)
-    return "columns" if is_wide else None
+    return ids, columns, in_rows, len(columns) > max(2, len(table), len(series), 9 * len(others))
 
 
 def is_matrix(source: LabelInput) -> bool:
-    return bool(source.table and _matrix_words(source.table))
+    return bool(source.table and not source.label_column and any(_matrix_layout(source.table)[2:]))
 
 
 def read_matrix(source: LabelInput) -> Clusters:
-    table = source.require_table()
-    ids = _matrix_ids(table)
-    columns = [column for column in table.columns if column != ids]
-    weights = np.array([[n or 0.0 for n in table.number_cells(column)] for column in columns])
-    topics, words = row_ids(table, ids), columns
-    if ids and _matrix_words(table) == "rows":
+    ids, columns, are_rows_words, _ = _matrix_layout(table := source.require_table())
+    weights: Iterable[Any] = map(table.number_cells, columns)
+    if ids and are_rows_words:
         series = numbered_series(columns)[1]
         topics, words = list(series) if len(series) == len(columns) else columns, table.cells(ids)
         source.columns["word"] = ids
     else:
-        topics, weights = [headings.topic_number(topic) or topic for topic in topics], weights.T
-    heaviest = (heaviest_words(row, words, source.model_words) for row in weights)
+        topics, words = [topic_number(topic) or topic for topic in row_ids(table, ids)], columns
+        weights = zip(*weights, strict=True)
+    heaviest = (heaviest_words(row, words, source.top or MODEL_WORDS) for row in weights)
     return clusters_of(source, zip(topics, heaviest, strict=True))
