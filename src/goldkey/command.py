@@ -9,8 +9,7 @@ import sys
 
 import click
 
-from goldkey.clusters.command import clusters
-from goldkey.clusters.describe_command import describe
+from goldkey.clusters.command import clusters, describe
 from goldkey.collocations.command import collocations
 from goldkey.demo import demo
 from goldkey.display.console import print_aside

@@ -82,7 +82,7 @@ def test_several_columns_are_compared():
         metrics.adjusted_mutual_info_score(posts["forum"], posts["kmeans"])
     )
     assert "'topic' agrees best" in result.text()
-    assert "times the share of the documents that are in a cluster" in result.text()
+    assert "count outliers against a run" in result.text()
     assert result.class_table().row(2) == ("2", 8, 7, 0, 0)
 
 

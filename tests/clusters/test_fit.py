@@ -284,7 +284,7 @@ def test_names_and_keywords_share_one_scorer(model):
     )
     alone = evaluate_clusters(POSTS, labels=EXAMPLES / "keywords.csv", scorer="hybrid")
     assert result.label_sets[0].auc == pytest.approx(alone.label_sets[0].auc)
-    assert "scored by hybrid" in result.text()
+    assert result.scorer == "hybrid"
     assert "have a head start on names" in result.text()
 
 

@@ -3,11 +3,12 @@
 import numpy as np
 import polars as pl
 import pytest
+from scipy.stats import entropy
 from sklearn.metrics import adjusted_mutual_info_score, silhouette_samples
 from support import EXAMPLES
 
 from goldkey import InputError, SourceError, evaluate_clusters
-from goldkey.clusters.neighbours import Neighbourhood
+from goldkey.clusters.quality import Neighbourhood
 
 SUBJECTS = np.arange(360) % 6
 RANDOM = np.random.default_rng(0)
@@ -50,12 +51,28 @@ def test_the_true_clustering_is_best_and_random_ones_of_any_size_get_nothing():
 def test_quality_is_scikit_learns_ami_plus_its_silhouette(monkeypatch):
     spaces, make = [], Neighbourhood.of
     monkeypatch.setattr(Neighbourhood, "of", lambda *x: spaces.append(make(*x)) or spaces[0])
-    clusters = np.where(np.arange(360) % 10 == 0, -1, SPLIT)
-    (run,) = judged({"topic": clusters}).clusterings
-    ends, kept = clusters[np.array(spaces[0].walks)], clusters >= 0
-    ami = adjusted_mutual_info_score(*ends[:, (ends >= 0).all(axis=0)])
-    widths = silhouette_samples(spaces[0].vectors[kept], clusters[kept], metric="cosine")
-    assert run.quality == pytest.approx(0.9**2 * (ami + widths.clip(min=0).mean()), abs=1e-4)
+    (run,) = judged({"topic": SPLIT}).clusterings
+    ami = adjusted_mutual_info_score(*SPLIT[np.array(spaces[0].walks)])
+    evenness = entropy(np.bincount(SPLIT), base=7)
+    widths = silhouette_samples(spaces[0].vectors, SPLIT, metric="cosine")
+    assert run.quality == pytest.approx(ami * evenness + widths.clip(min=0).mean(), abs=1e-4)
+
+
+def test_a_run_that_lumps_most_subjects_loses_to_a_rough_one():
+    rough = np.where(np.arange(360) < 48, DEALT, SUBJECTS)
+    assert judged({"lumped": SUBJECTS.clip(max=1), "rough": rough}).ranking()[0].name == "rough"
+
+
+def test_random_clusters_are_called_so():
+    assert judged({"dealt": DEALT}).text().startswith("These clusters are no better than random")
+    assert judged({"a": DEALT, "b": DEALT % 3}).text().startswith("Even the best run")
+
+
+def test_the_verdict_is_short_and_passes_over_made_labels():
+    result = judged({"merged": MERGED, "dealt": DEALT}, only=None)
+    choice, mixed = result.text().partition("\n\n")[0].splitlines()
+    assert choice.startswith("'merged' has the best quality")
+    assert mixed.startswith("In 'merged': 1 of 5 clusters looks mixed")
 
 
 def test_a_small_lead_is_too_close_to_call():
@@ -65,14 +82,16 @@ def test_a_small_lead_is_too_close_to_call():
     assert result.text().startswith("Too close to call")
 
 
-def test_leaving_out_the_least_typical_documents_buys_no_rank():
-    is_typical = VECTORS[np.arange(360), SUBJECTS] > 0.9
-    rough = np.where(np.arange(360) < 12, DEALT, SUBJECTS)
-    runs = {"fewer": np.where(is_typical, rough, -1), "all": rough}
-    assert judged(runs).ranking()[0].name == "all"
+@pytest.mark.parametrize("wrong", [12, 120, 240])
+def test_leaving_out_the_least_typical_documents_buys_no_rank(wrong):
+    rough = np.where(np.arange(360) < wrong, DEALT, SUBJECTS)
+    places = VECTORS[np.arange(360), rough].argsort().argsort()
+    runs = {f"without{n}": np.where(places < n, -1, rough) for n in (10, 36, 150)} | {"all": rough}
+    *fewer, whole = (run.quality for run in judged(runs).clusterings)
+    assert max(fewer) < whole + 0.005 * (wrong > 12)  # Random places traded for others: a tie.
     frame = pl.DataFrame({**runs, "kind": SUBJECTS})
     by_classes = evaluate_clusters(frame, cluster_column=list(runs), class_column="kind")
-    assert by_classes.ranking()[0].name == "all"
+    assert [run.name for run in by_classes.ranking()] == ["all", *list(runs)[:3]]
 
 
 @pytest.mark.parametrize("embeddings", [VECTORS, None], ids=["embeddings", "words"])
@@ -100,14 +119,22 @@ def test_the_halves_of_a_split_subject_are_the_closest_pair():
 
 
 def test_stability_is_the_mean_best_jaccard_overlap():
-    frame = pl.DataFrame(
-        {"a": [0, 0, 0, 1], "b": [0, 0, 1, 1], "c": [0, 0, 0, -1], "kind": [1] * 4}
-    )
+    runs = {"a": [0, 0, 0, 1], "b": [0, 0, 1, 1], "c": [0, 0, 1, -1], "kind": [1] * 4}
+    frame = pl.DataFrame({name: ids * 10 for name, ids in runs.items()})
     result = evaluate_clusters(frame, cluster_column=["a", "b", "c"], class_column="kind")
-    found = [c.stability for run in result.clusterings for c in run.clusters]
-    assert found == pytest.approx(
-        [(2 / 3 + 1) / 2, 1 / 4, 2 / 3, (1 / 2 + 1 / 4) / 2, (1 + 2 / 3) / 2]
-    )
+    _, b, c = ([x.stability for x in run.clusters] for run in result.clusterings)
+    assert b == pytest.approx([(2 / 3 + 1) / 2, (1 / 2 + 1 / 2) / 2])
+    assert c == pytest.approx([1, 1 / 2])  # On the documents of c, a has one cluster.
+
+
+def test_unlike_runs_lower_stability_only_aloud():
+    unlike = {"dealt": DEALT, "fine": np.arange(360) % 60}
+    result = judged({"true": SUBJECTS, "again": 5 - SUBJECTS, **unlike})
+    assert {c.stability for c in result.clusterings[0].clusters} == {1}
+    assert "against the like runs: 'again'." in result.text()
+    alone = judged({"true": SUBJECTS, **unlike})
+    assert max(c.stability for c in alone.clusterings[0].clusters) < 0.2
+    assert "every other run is unrelated or very different in size" in alone.text()
 
 
 def test_without_embeddings_nothing_names_a_winner(no_model):

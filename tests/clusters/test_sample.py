@@ -37,8 +37,21 @@ def test_a_cluster_that_is_drawn_beyond_its_share_gains_no_precision(monkeypatch
     assert some.average_precision == pytest.approx(every.average_precision, abs=0.02)
 
 
+def test_by_default_each_cluster_gets_enough_members_for_its_auc(monkeypatch):
+    whole = judged().label_sets[0].clusters
+    monkeypatch.setattr("goldkey.clusters.defaults.SAMPLE", 1000)
+    part = judged()
+    scored = part.document_table()["score"].is_not_null().to_numpy()
+    assert np.bincount(CLUSTERS[scored]).tolist() == [1500, 1500, 900, 100]
+    found = [cluster.auc for cluster in part.label_sets[0].clusters]
+    assert found == pytest.approx([cluster.auc for cluster in whole], abs=0.02)
+    monkeypatch.setattr("goldkey.clusters.texts._MORE_BY_WORDS", 500)
+    assert judged().sampled == pytest.approx(1500, abs=4)
+
+
 def test_saved_documents_are_all_scored(monkeypatch, tmp_path):
     monkeypatch.setattr("goldkey.clusters.defaults.SAMPLE", 1000)
+    monkeypatch.setattr("goldkey.clusters.texts._MORE_BY_WORDS", 0)
     part = judged()
     assert part.document_table()["score"].count() == part.sampled
     judged(save_documents=tmp_path / "all.parquet")

@@ -4,9 +4,7 @@ All figures come from one sparse table.
 """
 
 import math
-from collections.abc import Sequence
 from dataclasses import replace
-from itertools import combinations
 from typing import NamedTuple
 
 import numpy as np
@@ -16,58 +14,93 @@ from goldkey.clusters.findings import Clustering
 from goldkey.clusters.partition import LEFT_OUT, Partition
 from goldkey.errors import InputError, quoted
 
+_LEAST_PEER_ARI = 0.02
+"""Random runs of a few hundred documents or more stay under this."""
 
-class _Cells(NamedTuple):
-    """The filled cells of the cluster-by-class table."""
+
+class CrossTable(NamedTuple):
+    """The filled cells of a table of documents by cluster and class, or by two clusterings."""
 
     clusters: Ints
     classes: Ints
     counts: Ints
 
     @classmethod
-    def of(cls, clusters: Partition, classes: Partition) -> "_Cells":
-        is_in_both = (clusters.numbers != LEFT_OUT) & (classes.numbers != LEFT_OUT)
-        keys = (clusters.numbers * len(classes.ids) + classes.numbers)[is_in_both]
+    def of(cls, clusters: Ints, classes: Ints) -> "CrossTable":
+        """Of each document's two numbers. One that either leaves out is not counted."""
+        width = int(classes.max(initial=0)) + 1
+        keys = (clusters * width + classes)[(clusters != LEFT_OUT) & (classes != LEFT_OUT)]
         keys, counts = runs(np.sort(keys))
-        return cls(keys // len(classes.ids), keys % len(classes.ids), counts)
+        return cls(keys // width, keys % width, counts)
+
+    def totals(self, groups: Ints) -> Ints:
+        """The documents of each cluster or class, whichever `groups` is."""
+        return np.bincount(groups, self.counts).astype(np.int64)
 
     def largest_by(self, groups: Ints) -> Ints:
         """The place of each group's largest cell."""
         order = np.lexsort((-self.counts, groups))
         return order[starts_run(groups[order])]
 
+    def adjusted_rand(self) -> float:
+        """Hubert and Arabie (1985), in Python's integers, as the products outgrow 64 bits."""
+        both, by_cluster, by_class, every = (
+            int((sizes * (sizes - 1) // 2).sum())
+            for sizes in (self.counts, *map(self.totals, self[:2]), self.counts.sum())
+        )
+        if both == by_cluster == by_class:
+            return 1.0
+        chance = by_cluster * by_class
+        return 2 * (both * every - chance) / ((by_cluster + by_class) * every - 2 * chance)
 
-def stabilities(partitions: Sequence[Partition]) -> list[list[float | None]]:
-    """Each cluster's mean best Jaccard overlap in the other runs (Hennig, 2007), by run."""
-    if not partitions[1:]:
-        return [[None] * len(partitions[0].ids)]
-    sizes = [one.sizes() for one in partitions]
-    sums = [np.zeros(len(one.ids)) for one in partitions]
-    for a, b in combinations(range(len(partitions)), 2):
-        cells = _Cells.of(partitions[a], partitions[b])
-        unions = sizes[a][cells.clusters] + sizes[b][cells.classes] - cells.counts
-        for run, groups in ((a, cells.clusters), (b, cells.classes)):
-            best = np.zeros_like(sums[run])
-            np.maximum.at(best, groups, cells.counts / unions)
-            sums[run] += best
-    return [(one / (len(partitions) - 1)).tolist() for one in sums]
+    def nmi_and_ami(self) -> tuple[float, float]:
+        """Over the arithmetic mean of the entropies (Vinh, Epps and Bailey, 2010)."""
+        cluster_sizes, class_sizes = (sizes[sizes > 0] for sizes in map(self.totals, self[:2]))
+        if 0 < len(self.counts) == len(cluster_sizes) == len(class_sizes):
+            return 1.0, 1.0
+        if min(len(cluster_sizes), len(class_sizes)) <= 1:
+            return 0.0, 0.0
+        mean_entropy = (entropy(cluster_sizes) + entropy(class_sizes)) / 2
+        shared = max(2 * mean_entropy - entropy(self.counts), 0.0)
+        chance = _expected_information(cluster_sizes, class_sizes)
+        return shared / mean_entropy, (shared - chance) / (mean_entropy - chance)
 
 
-def with_class_figures(run: Clustering, clusters: Partition, classes: Partition) -> Clustering:
-    cells = _Cells.of(clusters, classes)
+def with_stability(run: Clustering, own: Partition, others: list[Partition]) -> Clustering:
+    """Each cluster's mean best Jaccard overlap in the other runs (Hennig, 2007).
+
+    A random run, or one of a very different size, cannot hold the cluster however real it is. So
+    those count only if there are no others.
+    """
+    alike = [one for one in others if 0.5 <= len(one.ids) / len(own.ids) <= 2]
+    tables = ((one, CrossTable.of(own.numbers, one.numbers)) for one in alike)
+    peers = [one for one, table in tables if table.adjusted_rand() >= _LEAST_PEER_ARI]
+    overlaps = np.zeros((len(peers or others), len(own.ids)))
+    for best, other in zip(overlaps, peers or others, strict=True):
+        mine, theirs, counts = CrossTable.of(own.numbers, other.numbers)
+        np.maximum.at(best, mine, counts / (own.sizes()[mine] + other.sizes()[theirs] - counts))
+    means = overlaps.mean(axis=0).tolist()
+    clusters = (replace(c, stability=mean) for c, mean in zip(run.clusters, means, strict=True))
+    return replace(run, clusters=tuple(clusters), peers=tuple(one.name for one in peers))
+
+
+def with_class_figures(
+    run: Clustering, clusters: Partition, classes: Partition, others: list[Partition]
+) -> Clustering:
+    cells = CrossTable.of(clusters.numbers, classes.numbers)
     counts = cells.counts
     if not (total := int(counts.sum())):
         raise InputError(
             f"no document has both a cluster in {quoted(clusters.name)} and a class in "
             f"{quoted(classes.name)}; check those columns"
         )
-    cluster_sizes, class_sizes = (np.bincount(x, counts).astype(np.int64) for x in cells[:2])
-    precision = float((counts**2 / cluster_sizes[cells.clusters]).sum() / total)
-    recall = float((counts**2 / class_sizes[cells.classes]).sum() / total)
-    sizes = cluster_sizes[cluster_sizes > 0], class_sizes[class_sizes > 0]
-    nmi, ami = mutual_information(counts, *sizes)
-    matched = _best_one_to_one(cells)
+    precision, recall = (float((counts**2 / cells.totals(x)[x]).sum() / total) for x in cells[:2])
+    (nmi, ami), matched = cells.nmi_and_ami(), _best_one_to_one(cells)
     with_class = int(classes.sizes().sum())
+    # Leaving hard documents out raises any run's AMI. What it would give another run is no merit.
+    kept = np.where(clusters.numbers != LEFT_OUT, classes.numbers, LEFT_OUT)
+    fuller = (one.numbers for one in others if one.left_out < clusters.left_out)
+    gain = max([0, *(ami_of(other, kept) - ami_of(other, classes.numbers) for other in fuller)])
 
     table: dict[str, dict[str, int]] = {}
     for cluster, known, count in zip(*(column.tolist() for column in cells), strict=True):
@@ -80,8 +113,8 @@ def with_class_figures(run: Clustering, clusters: Partition, classes: Partition)
         inverse_purity=int(counts[cells.largest_by(cells.classes)].sum()) / total,
         nmi=nmi,
         ami=ami,
-        ami_all=ami * total / with_class,
-        ari=_adjusted_rand(counts, *sizes),
+        ami_all=(ami - gain) * total / with_class,
+        ari=cells.adjusted_rand(),
         bcubed_f=2 * precision * recall / (precision + recall),
         accuracy=int(counts[matched].sum()) / total,
         mapping={clusters.ids[cells.clusters[x]]: classes.ids[cells.classes[x]] for x in matched},
@@ -90,31 +123,11 @@ def with_class_figures(run: Clustering, clusters: Partition, classes: Partition)
     )
 
 
-def _adjusted_rand(counts: Ints, cluster_sizes: Ints, class_sizes: Ints) -> float:
-    """Hubert and Arabie (1985), in Python's integers, as the products outgrow 64 bits."""
-    both, by_cluster, by_class, every = (
-        int((sizes * (sizes - 1) // 2).sum())
-        for sizes in (counts, cluster_sizes, class_sizes, counts.sum())
-    )
-    if both == by_cluster == by_class:
-        return 1.0
-    chance = by_cluster * by_class
-    return 2 * (both * every - chance) / ((by_cluster + by_class) * every - 2 * chance)
+def ami_of(first: Ints, second: Ints) -> float:
+    return CrossTable.of(first, second).nmi_and_ami()[1]
 
 
-def mutual_information(counts: Ints, cluster_sizes: Ints, class_sizes: Ints) -> tuple[float, float]:
-    """NMI and AMI (Vinh, Epps and Bailey, 2010), over the arithmetic mean of the entropies."""
-    if len(counts) == len(cluster_sizes) == len(class_sizes):
-        return 1.0, 1.0
-    if min(len(cluster_sizes), len(class_sizes)) == 1:
-        return 0.0, 0.0
-    mean_entropy = (_entropy(cluster_sizes) + _entropy(class_sizes)) / 2
-    shared = max(2 * mean_entropy - _entropy(counts), 0.0)
-    chance = _expected_information(cluster_sizes, class_sizes)
-    return shared / mean_entropy, (shared - chance) / (mean_entropy - chance)
-
-
-def _entropy(sizes: Ints) -> float:
+def entropy(sizes: Ints) -> float:
     shares = sizes / sizes.sum()
     return float(-(shares * np.log(shares)).sum())
 
@@ -147,7 +160,7 @@ def _cell_information(size: int, others: Array, total: int) -> Floats:
     return expected
 
 
-def _best_one_to_one(cells: _Cells) -> Ints:
+def _best_one_to_one(cells: CrossTable) -> Ints:
     """The places of the cells with the largest total, no two in one cluster or class."""
     for groups, others in (cells[:2], cells[1::-1]):
         largest = cells.largest_by(groups)

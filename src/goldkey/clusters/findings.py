@@ -1,6 +1,5 @@
 """What a cluster evaluation finds, as plain frozen records."""
 
-from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import Literal
 
@@ -71,12 +70,6 @@ class ClusterFit:
     best_outsiders: tuple[ScoredDocument, ...] = ()
 
 
-def are_names(label_lists: Iterable[Sequence[str]]) -> bool:
-    """Whether most clusters have one label."""
-    counts = [len(labels) for labels in label_lists if labels]
-    return 2 * counts.count(1) > len(counts)
-
-
 @dataclass(frozen=True)
 class LabelSetFit:
     """One set of labels. Each mean counts the clusters that have the figure, all alike.
@@ -101,19 +94,30 @@ class LabelSetFit:
     clustering: str
     is_from_documents: bool
     is_held_out: bool
-    auc: float | None
-    average_precision: float | None
-    npmi: float | None
-    c_v: float | None
-    diversity: float | None
-    absent: int
-    shared_names: dict[str, tuple[str, ...]]
-    clusters: tuple[ClusterFit, ...]
+    auc: float | None = None
+    average_precision: float | None = None
+    npmi: float | None = None
+    c_v: float | None = None
+    diversity: float | None = None
+    absent: int = 0
+    shared_names: dict[str, tuple[str, ...]] = field(default_factory=dict)
+    clusters: tuple[ClusterFit, ...] = ()
+
+    @property
+    def lists(self) -> list[tuple[str, ...]]:
+        """Each cluster's labels."""
+        return [cluster.labels for cluster in self.clusters]
+
+    @property
+    def has_keywords(self) -> bool:
+        """Whether half of the labelled clusters, or more, have several labels."""
+        counts = [len(labels) for labels in self.lists if labels]
+        return 2 * counts.count(1) <= len(counts)
 
     @property
     def has_names(self) -> bool:
-        """Whether it gives the clusters names, rather than keywords."""
-        return not self.is_from_documents and are_names(c.labels for c in self.clusters)
+        """Whether it gives the clusters names, which may share no word with their documents."""
+        return not (self.is_from_documents or self.has_keywords)
 
 
 @dataclass(frozen=True)
@@ -155,8 +159,8 @@ class ClassFigures:
         inverse_purity: The share in their class's largest cluster. Fewer clusters raise it.
         nmi: Mutual information over the mean of the two entropies. More clusters tend to raise it.
         ami: `nmi` adjusted so that chance gives 0.
-        ami_all: `ami` times the share of the documents that it counts, so that an outlier adds
-            nothing. Clusterings are ranked by it.
+        ami_all: `ami`, less the most that a run with fewer outliers gains by leaving out the same
+            documents, times the share of the documents that it counts. Runs are ranked by it.
         ari: The adjusted Rand index: agreement on pairs of documents, where chance gives 0.
         bcubed_f: The harmonic mean of B-cubed precision and recall.
         accuracy: The share of documents that are right under `mapping`.
@@ -208,15 +212,15 @@ class ClusterProfile:
         mixed: From 0 to about 1; higher if its documents are unlike each other, fall into two
             groups, or have their neighbours in other clusters.
         is_mixed: Whether it probably holds several subjects.
-        stability: With several runs, the mean of its best Jaccard overlap in each of the others.
+        stability: With several runs, the mean of its best Jaccard overlap in the run's `peers`.
         halves: If it is mixed, its two parts, the larger first.
         typical: The members nearest to its mean, nearest first.
         atypical: The members furthest from its mean, furthest first.
     """
 
     cluster: str
-    name: str
     size: int
+    name: str = ""
     stability: float | None = None
     mixed: float | None = None
     is_mixed: bool | None = None
@@ -253,6 +257,8 @@ class Clustering(ClassFigures):
         method: The column's name without a final number, which the runs of one method share.
         quality: Ranks the runs of one collection; higher is better. None without embeddings.
         is_too_close: Whether `quality` is too close to the best run's to choose between them.
+        peers: The other runs that have half to twice as many clusters, and agree with it beyond
+            chance. Stability is measured against these; if there are none, against all.
         clusters: Each cluster, in the order of the ids.
         closest: Up to 50 pairs of clusters, closest first.
     """
@@ -260,5 +266,6 @@ class Clustering(ClassFigures):
     method: str
     quality: float | None = None
     is_too_close: bool = False
+    peers: tuple[str, ...] = ()
     clusters: tuple[ClusterProfile, ...]
     closest: tuple[ClosePair, ...] = ()

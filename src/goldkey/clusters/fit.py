@@ -3,16 +3,17 @@
 import math
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 import polars as pl
 
-from goldkey.arrays import Floats, runs
-from goldkey.clusters.findings import ClusterFit, Verdict
-from goldkey.clusters.label_sets import LabelSet
+from goldkey.arrays import Floats, distinct, runs
+from goldkey.clusters.findings import ClusterFit, LabelSetFit, Verdict
 from goldkey.clusters.partition import LEFT_OUT
 from goldkey.clusters.sample import Sample, SampledPartition
+from goldkey.clusters.texts import JudgedTexts
 from goldkey.labels.scorers.base import LabelLists, Score, checked_scores
 from goldkey.progress import Progress
 from goldkey.stats.curve import Curve
@@ -63,27 +64,27 @@ class _Ranking(NamedTuple):
 
 
 def with_fit(
-    sets: Sequence[LabelSet], score: Score, sample: Sample, progress: Progress
-) -> tuple[list[LabelSet], dict[str, pl.DataFrame]]:
+    sets: Sequence[LabelSetFit], score: Score, sample: Sample, texts: JudgedTexts
+) -> tuple[list[LabelSetFit], dict[str, pl.DataFrame]]:
     """The sets with their figures of fit, and by each set's name the documents' scores."""
-    judged, scores = list(sets), {}
+    judged, scores, count = list(sets), {}, len(sample.rows)
     for place, one in enumerate(sets):
         if len(one.clusters) < 2:
+            texts.log.notes.append("label fit needs at least two clusters, to tell them apart")
             continue
-        rows = _score_rows(score, one.lists, len(sample.rows))
-        if one.by_half:
-            by_first, by_second = (_score_rows(score, x, len(sample.rows)) for x in one.by_half)
-            rows = (np.where(sample.halves, b, a) for a, b in zip(by_first, by_second, strict=True))
-        clusters, scores[one.name] = _LabelFit(sample, one.partition).judge(
-            one.clusters, rows, progress
-        )
+        rows = _score_rows(score, one.lists, count)
+        if one.is_held_out:  # Each half of the documents is scored by the other half's labels.
+            first, second = (_score_rows(score, x, count) for x in texts.by_half[one.clustering])
+            rows = (np.where(sample.halves, b, a) for a, b in zip(first, second, strict=True))
+        judge = _LabelFit(sample, next(x for x in sample.partitions if x.name == one.clustering))
+        fits, scores[one.name] = judge.every_cluster(one.clusters, rows, texts.options.progress)
         # A cluster that no set labels counts in no mean. One that only some label counts as
         # chance for the others, or silence would raise their means.
-        alike = [other.lists for other in sets if other.partition is one.partition]
-        clusters = [
-            cluster if any(lists) else ClusterFit(cluster.cluster, cluster.size, (), "no_labels")
-            for cluster, *lists in zip(clusters, *alike, strict=True)
-        ]
+        alike = [other.lists for other in sets if other.clustering == one.clustering]
+        clusters = tuple(
+            fit if any(lists) else ClusterFit(fit.cluster, fit.size, (), "no_labels")
+            for fit, *lists in zip(fits, *alike, strict=True)
+        )
         judged[place] = replace(one, clusters=clusters)
     return judged, scores
 
@@ -103,10 +104,12 @@ class _LabelFit:
         self._members = [rows[partition.is_drawn[rows]] for rows in partition.members()]
         self._sizes = np.array(list(map(len, self._members)))
         self._by_cluster = np.concatenate(self._members)
-        self._starts = self._sizes.cumsum() - self._sizes
-        self._uniform = np.flatnonzero(sample.is_uniform[self._by_cluster])
+        # Outsiders come from the uniform draw, or small clusters would count for too much.
+        self._is_outsider = sample.is_uniform & (partition.numbers != LEFT_OUT)
+        if len(distinct(partition.numbers[self._is_outsider])) < 2:
+            self._is_outsider[self._by_cluster] = True
 
-    def judge(
+    def every_cluster(
         self, clusters: Sequence[ClusterFit], rows: Iterator[Floats], progress: Progress
     ) -> tuple[list[ClusterFit], pl.DataFrame]:
         """The clusters with their figures of fit, and the sampled documents' scores.
@@ -118,34 +121,30 @@ class _LabelFit:
         """
         numbers = self._partition.numbers
         own, rival_score = np.full(len(numbers), np.nan), np.zeros(len(numbers))
-        judged, rival = [], np.full(len(numbers), LEFT_OUT)
+        fits, rival = [], np.full(len(numbers), LEFT_OUT)
         for number, (cluster, scores) in enumerate(zip(clusters, rows, strict=True)):
             progress("judging labels", number, len(clusters))
-            judged.append(self._fit(cluster, number, scores.take(self._by_cluster)))
+            fits.append(self._fit(cluster, number, scores))
             is_member = numbers == number
-            if cluster.labels:
-                own[is_member] = scores[is_member]
+            own[is_member] = scores[is_member] if cluster.labels else np.nan
             best = np.flatnonzero((scores > rival_score) & ~is_member)
             rival[best], rival_score[best] = number, scores[best]
         rivals = pl.Series([None, *self._partition.ids], dtype=pl.String).gather(rival + 1)
         columns = {"score": own, "rival": rivals, "rival_score": rival_score}
-        return judged, pl.DataFrame(columns, nan_to_null=True)
+        return fits, pl.DataFrame(columns, nan_to_null=True)
 
     def _fit(self, cluster: ClusterFit, number: int, scores: Floats) -> ClusterFit:
-        """`scores` are in the order of the clusters, so that each cluster is a slice."""
-        ranking, own = self._ranking(number, scores), self._slice(number)
+        ranking, members = self._ranking(number, scores), self._members[number]
         rival, against_rival = self._rival(number, scores), None
         if rival is not None:
-            against_rival = _curve(scores[own], scores[self._slice(rival)])
+            against_rival = _curve(scores[members], scores[self._members[rival]])
         verdict = _verdict(ranking, against_rival, lambda: self._ranking(rival or 0, scores))
         tp, fp = ranking.curve.outline(_ROC_POINTS)
-        worst = own.start + scores[own].argsort(kind="stable")[:_EXAMPLES]
-        examples = (
-            tuple(
-                self._sample.document(self._by_cluster[x], self._partition, scores[x]) for x in some
-            )
-            for some in (worst, _best_outside(scores, own))
-        )
+        # An outsider that scores nothing is no example of anything.
+        least = max(ranking.curve.ordered[-len(members) - _EXAMPLES :][0], math.ulp(0))
+        best = np.flatnonzero((scores >= least) & self._is_outsider)
+        best = best[self._partition.numbers[best] != number]
+        examples = partial(self._sample.examples, self._partition, _EXAMPLES)
         return replace(
             cluster,
             verdict=verdict if cluster.labels else "no_labels",
@@ -156,28 +155,20 @@ class _LabelFit:
             rival=None if rival is None else self._partition.ids[rival],
             rival_auc=against_rival.auc if against_rival else None,
             roc=tuple(zip((fp / fp[-1]).tolist(), (tp / tp[-1]).tolist(), strict=True)),
-            worst_members=next(examples),
-            best_outsiders=next(examples),
+            worst_members=examples(members, scores[members], lowest=True),
+            best_outsiders=examples(best, scores[best]),
         )
 
-    def _slice(self, number: int) -> slice:
-        return slice(self._starts[number], self._starts[number] + self._sizes[number])
-
     def _ranking(self, number: int, scores: Floats) -> _Ranking:
-        """Outsiders come from the uniform draw, or small clusters would count for too much."""
-        own, uniform = self._slice(number), self._uniform
-        first, last = uniform.searchsorted([own.start, own.stop])
-        outsiders = np.append(uniform[:first], uniform[last:])
-        if not len(outsiders):  # That draw has only this cluster's members.
-            outsiders = np.delete(np.arange(len(scores)), own)
-        curve = _curve(scores[own], scores.take(outsiders))
+        outsiders = scores[self._is_outsider & (self._partition.numbers != number)]
+        curve = _curve(scores[self._members[number]], outsiders)
         size, total = self._partition.full_sizes[number], self._partition.full_sizes.sum()
         return _Ranking(curve, float(size * curve.negatives / ((total - size) * curve.positives)))
 
     def _rival(self, number: int, scores: Floats) -> int | None:
         """By mean score, with one average document added, lest a tiny cluster win by luck."""
-        sums = np.add.reduceat(scores, self._starts)
-        means = np.where(sums > 0, (sums + sums.sum() / len(scores)) / (self._sizes + 1), 0)
+        sums = np.add.reduceat(scores.take(self._by_cluster), self._sizes.cumsum() - self._sizes)
+        means = np.where(sums > 0, (sums + sums.sum() / self._sizes.sum()) / (self._sizes + 1), 0)
         means[number] = 0
         return int(means.argmax()) if means.any() else None
 
@@ -208,14 +199,3 @@ def _verdict(
     if own.found(share=0.25) >= _NEARLY_ALL and not misses_few:
         return "narrow"
     return "broad" if misses_few else "partial"
-
-
-def _best_outside(scores: Floats, members: slice) -> list[int]:
-    """An outsider that scores nothing is no example of anything."""
-    left = scores.copy()
-    left[members] = 0
-    places: list[int] = []
-    while len(places) < _EXAMPLES and left[best := int(left.argmax())] > 0:
-        places.append(best)
-        left[best] = 0
-    return places

@@ -6,11 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from goldkey.arrays import Array, unit
-from goldkey.clusters.partition import LEFT_OUT
-from goldkey.clusters.sample import Sample
-from goldkey.clusters.scoring import Embedding
-from goldkey.clusters.terms import TermOptions, by_contrast
-from goldkey.clusters.tokenised import TokenisedTexts
+from goldkey.clusters.texts import JudgedTexts
 from goldkey.labels.evidence import SharedWords, meaning_scale, text_cues, unrelated_lists
 from goldkey.labels.inputs import Topics, check_size
 from goldkey.labels.probability import NOT_CLEAR, CandidateTopics, MatchEvidence
@@ -40,18 +36,14 @@ class GoldMatch(TopicMapping):
     uses_embeddings: bool
 
 
-def match_to_gold(
-    topics: Topics, sample: Sample, text: TokenisedTexts, words: TfIdf, embedding: Embedding | None
-) -> tuple[GoldMatch, ...]:
+def match_to_gold(topics: Topics, texts: JudgedTexts, words: TfIdf) -> tuple[GoldMatch, ...]:
     """A match for each clustering. Its keywords are made here, as a user's labels may be wrong."""
-    matcher, matches = DocumentMatcher(topics, words, embedding.model if embedding else None), []
-    for partition in sample.partitions:
-        is_used = partition.is_drawn & (partition.numbers != LEFT_OUT)
-        found = by_contrast(text.only(is_used), partition.numbers[is_used], TermOptions(KEYWORDS))
-        keywords = [tuple(found.get(number, ())) for number in range(len(partition.ids))]
-        means = None
-        if embedding:
-            means = np.array([embedding.vectors[rows].mean(axis=0) for rows in partition.members()])
+    vectors = texts.embedded(texts.sample)
+    matcher, matches = DocumentMatcher(topics, words, texts.model), []
+    for partition in texts.sample.partitions:
+        keywords, means = texts.keywords(partition, partition.is_drawn, KEYWORDS), None
+        if vectors is not None:
+            means = np.array([vectors[rows].mean(axis=0) for rows in partition.members()])
         matches.append(matcher.match(partition.name, partition.ids, keywords, means))
     return tuple(matches)
 

@@ -180,7 +180,7 @@ def _merged(sheets: Sequence[MarkSheet], log: RunLog) -> tuple[pl.DataFrame, Agr
 
 def _cluster_marks(fit: ClusterFit, marks: pl.DataFrame) -> ClusterMarks:
     members, others = marks.filter("is_member")["fits"], marks.remove("is_member")["fits"]
-    share = members.sum() / len(members)
+    share = int(members.sum()) / len(members)
     interval = (share, share) if len(members) >= fit.size else share_interval(share, len(members))
     counts = len(members), share, interval, len(others), int(others.sum())
     return ClusterMarks(fit.cluster, name_of(fit), *counts, fit.verdict)

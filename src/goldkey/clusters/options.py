@@ -1,20 +1,18 @@
 """What is passed to every step of an evaluation: the user's options, and a log of the run."""
 
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal, get_args
 
-from numpy.typing import ArrayLike
-
+from goldkey.arguments import several
 from goldkey.corpus.stoplist_files import StopListSource
 from goldkey.errors import InputError, option, quoted, require_known, require_range
 from goldkey.labels.defaults import SOURCE
-from goldkey.labels.options import LabelOptions
 from goldkey.labels.scorers.base import Model, Scorer
 from goldkey.progress import Progress
-from goldkey.sheets.sheet import MarkSheet
 from goldkey.tables.files import FilePath
 from goldkey.tables.inputs import InputSummary
-from goldkey.tables.options import Encoding, HasHeader
+from goldkey.tables.options import OTHERS, Encoding, HasHeader
 
 Part = Literal["quality", "fit", "coherence", "classes", "gold"]
 
@@ -27,6 +25,14 @@ _PARTS_THAT_USE: dict[str, tuple[Part, ...]] = {
     "embeddings": ("fit", "quality", "gold"),
     "sample": ("fit", "quality", "gold"),
     "reference": ("coherence",),
+    "classes": ("classes",),
+    "class_column": ("classes",),
+}
+_USED_WITH = {
+    "wiki_url": "gold",
+    "reference_column": "reference",
+    "gold_topic_column": "gold",
+    "gold_text_column": "gold",
 }
 _SMALLEST_SAMPLE = 100
 
@@ -35,31 +41,41 @@ _SMALLEST_SAMPLE = 100
 class ClusterOptions:
     """The arguments of `evaluate_clusters`, which explains them."""
 
-    only: tuple[Part, ...]
-    has_classes: bool
-    marks: list[MarkSheet] | None
+    labels: object
+    classes: Any
+    marks: Any
     gold: Any
-    gold_options: LabelOptions
+    source: str
     scorer: str | Scorer | None
     model: Model | None
-    embeddings: ArrayLike | FilePath | None
-    sample: int | str | None
+    embeddings: Any
     reference: Any
-    reference_column: str | None
+    only: Part | Sequence[Part] | None
+    sample: int | str | None
     top: int | None
     outliers: bool
     stoplist: StopListSource
     language: str | None
+    cluster_column: str | Sequence[str] | None
+    text_column: str | None
+    class_column: str | None
     label_column: str | None
-    labels_format: str | None
     labels_are: str | None
+    format: str | None
+    labels_format: str | None
+    reference_column: str | None
+    gold_topic_column: str | None
+    gold_text_column: str | None
+    wiki_url: str | None
+    contact: str | None
+    wordnet: FilePath | None
     encoding: Encoding
     header: HasHeader
     save_documents: FilePath | None
     progress: Progress
 
     def __post_init__(self) -> None:
-        for part in self.only:
+        for part in (only := several(self.only)):
             require_known("part", part, get_args(Part))
         require_range("top", self.top, 1)
         if not isinstance(self.sample, str):
@@ -69,31 +85,37 @@ class ClusterOptions:
         for name, parts in _PARTS_THAT_USE.items():
             if getattr(self, name) is not None and not self.wants(*parts):
                 raise InputError(f"{option(name)} has no use without {option('only', parts[0])}")
-        if self.has_classes and not self.wants("classes"):
-            raise InputError(f"known classes have no use without {option('only', 'classes')}")
-        if "classes" in self.only and not self.has_classes:
+        for name, needed in _USED_WITH.items():
+            if getattr(self, name) is not None and getattr(self, needed) is None:
+                raise InputError(f"{option(name)} has no use without {option(needed)}")
+        if "classes" in only and not self.has_classes:
             raise InputError(f"{option('only', 'classes')} needs {option('class_column')}")
-        given = self.gold_options
-        if self.gold is None and (
-            "gold" in self.only or given.source != SOURCE or given.topic_column or given.text_column
-        ):
+        if self.gold is None and ("gold" in only or self.source != SOURCE):
             raise InputError(f"give {option('gold')} the topics that you expect")
-        if self.reference_column and self.reference is None:
-            raise InputError(
-                f"{option('reference_column')} has no use without {option('reference')}"
-            )
         if self.embeddings is not None and self.model is None and not self.wants("quality"):
             raise InputError(f"give {option('model')} the model that made the embeddings")
 
     def wants(self, *parts: Part) -> bool:
         """Whether any of these parts is to be computed."""
-        return not self.only or any(part in self.only for part in parts)
+        return not (only := several(self.only)) or any(part in only for part in parts)
+
+    @property
+    def has_classes(self) -> bool:
+        return self.class_column is not None or self.classes is not None
 
     @property
     def needs_texts(self) -> bool:
         """Known classes can be compared without texts, unless an option asks for more."""
-        is_asked_for_more = any(getattr(self, name) is not None for name in _PARTS_THAT_USE)
-        return not self.has_classes or is_asked_for_more or bool(set(self.only) - {"classes"})
+        if self.only:
+            return self.wants("quality", "fit", "coherence", "gold")
+        for_texts = {"labels", *_PARTS_THAT_USE} - {"classes", "class_column"}
+        return not self.has_classes or any(getattr(self, name) is not None for name in for_texts)
+
+    @property
+    def header_by_file(self) -> HasHeader:
+        """For the other inputs: the documents' file alone is what a bare `header` speaks of."""
+        by_file = self.header if isinstance(self.header, Mapping) else {}
+        return {file: has for file, has in by_file.items() if file != OTHERS} or None
 
 
 @dataclass

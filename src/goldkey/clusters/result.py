@@ -135,7 +135,7 @@ class ClusterResult(Displayable):
 
     def ranking_table(self) -> pl.DataFrame:
         """A row for each clustering, in the order given: its quality and its class figures."""
-        return tables.clustering_frame(self)
+        return tables.clustering_frame(self.clusterings)
 
     def class_table(self) -> pl.DataFrame:
         """The first clustering's documents: a row for each cluster, a column for each class."""

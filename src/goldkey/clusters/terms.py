@@ -3,7 +3,6 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import combinations
-from threading import Lock
 
 import numpy as np
 import polars as pl
@@ -30,6 +29,13 @@ class TermOptions:
     measure: Measure = MEASURES[defaults.MEASURE]
     min_count: int = defaults.MIN_COUNT
 
+    def association(
+        self, text: TokenisedTexts, size: int, count: Array, marginals: list[Array], total: Array
+    ) -> Floats:
+        """`clr` corrects for the number of candidates, which is at most that of the tokens."""
+        scores = association([self.measure], size, count, marginals, total, len(text.ids))
+        return scores[self.measure.name]
+
 
 def by_contrast(text: TokenisedTexts, cluster_of: Array, options: TermOptions) -> Scored:
     """A term's association with a cluster is that of a pair: the cluster, then the term.
@@ -37,7 +43,7 @@ def by_contrast(text: TokenisedTexts, cluster_of: Array, options: TermOptions) -
     Shares of the terms are counted twice, for the clusters' sizes and then for the scores, since
     all the counts together would take several times the room of the text.
     """
-    clusters = int(cluster_of.max(initial=0)) + 1
+    clusters, most = int(cluster_of.max(initial=0)) + 1, _SPARE * options.top
 
     def counted(starts: Ints) -> Iterable[Tally]:
         for documents, *words in text.ngrams(starts, range(1, options.ngram + 1)):
@@ -47,22 +53,21 @@ def by_contrast(text: TokenisedTexts, cluster_of: Array, options: TermOptions) -
         each = (np.bincount(t.columns[0], t.counts, clusters) for t in counted(starts))
         return sum(each, np.zeros(clusters))
 
-    def score(tally: Tally) -> None:
+    def candidates(tally: Tally) -> pl.DataFrame:
         size, total = len(tally.columns) - 1, sizes.sum()
         rows = np.flatnonzero(tally.counts >= options.min_count)
         count, in_cluster = tally.counts[rows], sizes[tally.columns[0][rows]]
         in_all = tally.marginal(range(1, size + 1), rows)
-        scores = _association(text, options.measure, 2, count, [in_cluster, in_all], total)
+        scores = options.association(text, 2, count, [in_cluster, in_all], total)
         if np.count_nonzero(sizes) == 1:  # With nothing to stand apart from, the most frequent.
             scores = count.astype(np.float64)
         is_typical = count * total >= in_all * in_cluster
         # By the word, or a phrase would count the evidence of its words over again.
-        best.add(tally, rows[is_typical], scores[is_typical] / size)
+        return _candidates(text, tally, rows[is_typical], scores[is_typical] / size, most)
 
-    best = _BestTerms(text.words, clusters, _SPARE * options.top)
     sizes = sum(text.by_first_word(cluster_sizes), np.zeros(clusters))
-    text.by_first_word(lambda starts: list(map(score, counted(starts))))
-    found = best.scored()
+    shares = text.by_first_word(lambda starts: _best(list(map(candidates, counted(starts))), most))
+    found = _scored(shares, most)
     return {cluster: _without_repeats(labels, options.top) for cluster, labels in found.items()}
 
 
@@ -76,12 +81,9 @@ def _damped_tally(documents: Array, words: list[Array], cluster_of: Array) -> Ta
 
 def by_association(text: TokenisedTexts, cluster_of: Array, options: TermOptions) -> Scored:
     """SenseClusters' way: each cluster is a corpus of its own."""
-    size, best = (
-        options.ngram,
-        _BestTerms(text.words, int(cluster_of.max(initial=0)) + 1, options.top),
-    )
+    size = options.ngram
 
-    def score(starts: Ints) -> None:
+    def candidates(starts: Ints) -> pl.DataFrame:
         ((documents, *words),) = text.ngrams(starts, [size])
         tally = Tally.of([cluster_of[documents], *words])
         is_hidden = np.logical_or.reduce([text.is_stopped[words] for words in tally.columns[1:]])
@@ -90,54 +92,32 @@ def by_association(text: TokenisedTexts, cluster_of: Array, options: TermOptions
             tally.marginal([0, *(position + 1 for position in some)], rows)
             for some in [(), *marginal_positions(size)]
         )
-        scores = _association(text, options.measure, size, tally.counts[rows], marginals, total)
-        best.add(tally, rows, scores)
+        scores = options.association(text, size, tally.counts[rows], marginals, total)
+        return _candidates(text, tally, rows, scores, options.top)
 
-    text.by_cluster(cluster_of, score)
-    return best.scored()
-
-
-def _association(
-    text: TokenisedTexts,
-    measure: Measure,
-    size: int,
-    count: Array,
-    marginals: list[Array],
-    total: Array,
-) -> Floats:
-    """`clr` corrects for the number of candidates, which is not yet known but is at most this."""
-    return association([measure], size, count, marginals, total, len(text.ids))[measure.name]
+    return _scored(text.by_cluster(cluster_of, candidates), options.top)
 
 
-class _BestTerms:
-    """Each cluster's best terms so far. Equal scores go by spelling."""
+def _candidates(
+    text: TokenisedTexts, tally: Tally, rows: Ints, scores: Floats, top: int
+) -> pl.DataFrame:
+    """Each cluster's best terms among these rows of the tally. Only those are spelled out."""
+    clusters, *words = tally.columns
+    frame = pl.DataFrame({"cluster": clusters[rows], "score": scores, "row": rows})
+    frame = frame.filter(_SCORE.top_k(top).min().over("cluster") <= _SCORE)
+    spelled = [text.words.gather(column[frame["row"].to_numpy()]) for column in words]
+    return _best([frame.with_columns(label=pl.concat_str(spelled, separator=" "))], top)
 
-    def __init__(self, words: pl.Series, clusters: int, top: int) -> None:
-        self._words, self._top = words, top
-        self._kept = pl.DataFrame()
-        self._least = np.full(clusters, -np.inf)  # What a term must score to get in.
-        self._lock = Lock()
 
-    def add(self, tally: Tally, rows: Ints, scores: Floats) -> None:
-        clusters, *words = tally.columns
-        may_get_in = ~(scores < self._least[clusters[rows]])
-        rows, scores = rows[may_get_in], scores[may_get_in]
-        frame = pl.DataFrame({"cluster": clusters[rows], "score": scores, "row": rows})
-        frame = frame.filter(_SCORE.top_k(self._top).min().over("cluster") <= _SCORE)
-        spelled = [self._words.gather(column[frame["row"].to_numpy()]) for column in words]
-        frame = frame.select("cluster", "score", label=pl.concat_str(spelled, separator=" "))
-        with self._lock:
-            frame = pl.concat([self._kept, frame]).sort("score", "label", descending=[True, False])
-            self._kept = frame.group_by("cluster").head(self._top)
-            full = self._kept.group_by("cluster").agg(_SCORE.last(), pl.len())
-            full = full.filter(pl.col("len") == self._top)
-            self._least[full["cluster"].to_numpy()] = full["score"].to_numpy()
+def _best(frames: list[pl.DataFrame], top: int) -> pl.DataFrame:
+    """Equal scores go by spelling."""
+    in_order = pl.concat(frames).sort("score", "label", descending=[True, False])
+    return in_order.group_by("cluster").head(top)
 
-    def scored(self) -> Scored:
-        lists = self._kept.group_by("cluster").agg("label", "score").rows()
-        return {
-            cluster: dict(zip(labels, scores, strict=True)) for cluster, labels, scores in lists
-        }
+
+def _scored(frames: list[pl.DataFrame], top: int) -> Scored:
+    lists = _best(frames, top).group_by("cluster").agg("label", "score").rows()
+    return {cluster: dict(zip(labels, scores, strict=True)) for cluster, labels, scores in lists}
 
 
 def _without_repeats(candidates: dict[str, float], top: int) -> dict[str, float]:

@@ -9,14 +9,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from goldkey.arrays import Array, Ints, look_up, ranges, starts_run
+from goldkey.arrays import Array, Ints, ranges, starts_run
 from goldkey.corpus.token_ids import BORDER
 
 Term = tuple[int, ...]
 """A label's token ids."""
 
 _PLACE_BITS = 32
-_PLACE_MASK = (1 << _PLACE_BITS) - 1
 
 
 class Occurrences(NamedTuple):
@@ -30,44 +29,32 @@ class Occurrences(NamedTuple):
 
 
 class TermFinder:
-    """Finds every term in a block of token ids, by walking a tree of the terms' words."""
+    """Finds every term in a block of token ids. The terms are in sorted order."""
 
     def __init__(self, terms: Sequence[Term]) -> None:
-        branches: dict[int, int] = {}  # From a node and a word to the next node. The root is 0.
-        ends = []
-        for term in terms:
-            node = 0
-            for word in term:
-                node = branches.setdefault(node << _PLACE_BITS | word, len(branches) + 1)
-            ends.append(node)
-        self._term_at = np.full(len(branches) + 1, -1)
-        self._term_at[ends] = np.arange(len(terms))
-        self._steps, self._targets = np.array(sorted(branches.items())).T.copy()
-        self._goes_on = np.isin(np.arange(len(self._term_at)), self._steps >> _PLACE_BITS)
-        # The first step is taken at every token, so it gets a table. Its last entry is 0.
-        from_root = self._steps[self._steps <= _PLACE_MASK]
-        self._opens = np.zeros(from_root[-1] + 2, np.int32)
-        self._opens[from_root] = self._targets[: len(from_root)]
+        self._lengths = np.array(list(map(len, terms)))
+        self._words, self._starts = np.concatenate(terms), self._lengths.cumsum() - self._lengths
+        # By word, how many terms open with it. The last entry is 0, for all later words.
+        self._opened = np.append(np.bincount(self._words[self._starts]), 0).astype(np.int32)
+        self._first_opened = self._opened.cumsum() - self._opened
 
     def find(self, ids: Array) -> Occurrences:
         """`ids` holds words and BORDERs, and ends in a BORDER."""
-        nodes = self._opens.take(ids, mode="clip")
-        starts = (nodes > 0).nonzero()[0]
-        nodes, offset, found = nodes[starts].astype(np.int64), 0, [np.empty(0, np.int64)]
-        while len(starts):
-            terms = self._term_at[nodes]
-            found.append((terms << _PLACE_BITS | starts)[terms >= 0])
-            offset += 1
-            goes_on = self._goes_on[nodes]
-            starts, nodes = starts[goes_on], nodes[goes_on]
-            steps, fits = look_up(self._steps, nodes << _PLACE_BITS | ids[starts + offset])
-            starts, nodes = starts[fits], self._targets[steps[fits]]
-        keys = np.sort(np.concatenate(found))
-        places, ends = keys & _PLACE_MASK, (ids == BORDER).nonzero()[0]
+        opened = self._opened.take(ids, mode="clip")
+        places = (opened > 0).nonzero()[0]
+        terms = ranges(self._first_opened[ids[places]], opened[places])
+        places, matched, found = places.repeat(opened[places]), 1, [np.empty(0, np.int64)]
+        while len(places):
+            is_whole = self._lengths[terms] == matched
+            found.append((terms << _PLACE_BITS | places)[is_whole])
+            terms, places = terms[~is_whole], places[~is_whole]
+            goes_on = self._words[self._starts[terms] + matched] == ids[places + matched]
+            terms, places, matched = terms[goes_on], places[goes_on], matched + 1
+        terms, places = np.divmod(np.sort(np.concatenate(found)), 1 << _PLACE_BITS)
+        ends = (ids == BORDER).nonzero()[0]
         lengths = np.diff(ends, prepend=-1) - 1
         documents = np.arange(len(ends)).repeat(lengths + 1)[places]
-        in_document = places - (ends - lengths)[documents]
-        return Occurrences(keys >> _PLACE_BITS, in_document, documents, lengths)
+        return Occurrences(terms, places - (ends - lengths)[documents], documents, lengths)
 
 
 class WindowCounts:

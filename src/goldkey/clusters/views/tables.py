@@ -6,9 +6,17 @@ from typing import TYPE_CHECKING
 
 import polars as pl
 
-from goldkey.clusters.findings import ClassFigures, ClusterFit, Clustering, LabelSetFit, Verdict
+from goldkey.clusters.findings import (
+    ClassFigures,
+    ClusterFit,
+    Clustering,
+    ClusterProfile,
+    LabelSetFit,
+    Verdict,
+)
 from goldkey.display.table import Cell, DisplayTable, Number, cell_text, decimals
 from goldkey.display.text import p_value
+from goldkey.errors import listed
 
 if TYPE_CHECKING:
     from goldkey.clusters.result import ClusterResult
@@ -32,8 +40,17 @@ CLASS_FIGURES = {
     "bcubed_f": "B-cubed F",
     "accuracy": "Accuracy",
 }
+HELD_OUT = "goldkey made the labels; each half of the documents judged the other half's."
 _MEANS = {"auc": "AUC", "average_precision": "AP", "npmi": "NPMI", "c_v": "C_V"}
-_TOO_CLOSE = "†"
+_FIT_COLUMNS = ["label_set", "cluster", "size", "labels", "verdict", "auc", "auc_low", "auc_high"]
+_FIT_COLUMNS += ["average_precision", "r_precision", "rival", "rival_auc", "npmi", "c_v", "absent"]
+_FIT_COLUMNS += ["mixed", "is_mixed", "stability"]
+_NOTES = {
+    "is_too_close": "† Too close to the best quality to call.",
+    "quality": "Quality favours models that were built on the embeddings that it uses.",
+    "outliers": "Quality and AMI of all count outliers against a run; the other figures skip them.",
+}
+"""Each is shown if some run has that attribute."""
 
 
 def rounded(value: float | None, places: int = 3) -> str:
@@ -47,18 +64,20 @@ def ranking_table(runs: Sequence[Clustering]) -> DisplayTable:
         "Clustering": [run.name for run in runs],
         "Clusters": [len(run.clusters) for run in runs],
         "Outliers": [run.outliers if has_outliers else None for run in runs],
-        "Quality": [_quality(run) for run in runs],
-        "AMI × share": [decimals(run.ami_all) if has_outliers else None for run in runs],
+        "Quality": list(map(_quality, runs)),
+        "AMI of all": [decimals(run.ami_all) if has_outliers else None for run in runs],
     }
-    for key, heading in CLASS_FIGURES.items():
-        columns[heading] = [decimals(getattr(run, key)) for run in runs]
-    note = f"{_TOO_CLOSE} Too close to the best quality to call."
-    return DisplayTable.of_columns(columns, note if any(x.is_too_close for x in runs) else "")
+    notes = (note for key, note in _NOTES.items() if any(getattr(run, key) for run in runs))
+    return DisplayTable.of_columns(columns | _figures(runs, CLASS_FIGURES), " ".join(notes))
 
 
 def _quality(run: Clustering) -> Number | None:
-    mark = _TOO_CLOSE if run.is_too_close else ""
+    mark = "†" if run.is_too_close else ""
     return None if run.quality is None else Number(rounded(run.quality), mark=mark)
+
+
+def _figures(records: Sequence[object], headings: dict[str, str]) -> dict[str, Sequence[Cell]]:
+    return {head: [decimals(getattr(x, key)) for x in records] for key, head in headings.items()}
 
 
 def runs_by_method(runs: Sequence[Clustering]) -> dict[str, list[Clustering]]:
@@ -100,7 +119,13 @@ def cluster_table(
         "Mixed": [decimals(c.mixed, 2) for c in profiles],
         "Stability": [decimals(c.stability, 2) for c in profiles],
     }
-    return DisplayTable.of_columns({head: cells for head, cells in columns.items() if cells})
+    notes = [HELD_OUT] if labels and labels.is_held_out else []
+    if run.peers:
+        notes.append(f"Stability is against the like runs: {listed(run.peers, 5)}.")
+    elif run.clusters[0].stability is not None:
+        notes.append("Stability is low, as every other run is unrelated or very different in size.")
+    filled = {heading: cells for heading, cells in columns.items() if cells}
+    return DisplayTable.of_columns(filled, " ".join(notes))
 
 
 def closest_table(run: Clustering, most: int) -> DisplayTable:
@@ -116,16 +141,14 @@ def leaderboard_table(result: "ClusterResult") -> DisplayTable:
         return None if one.auc is None else Number(f"{count:,} of {len(one.clusters):,}")
 
     sets = result.leaderboard()
-    columns: dict[str, Sequence[Cell]] = {"Labels": [one.name for one in sets]}
-    if result.clusterings[1:]:  # Only these figures compare one clustering with another.
-        runs = [result.clustering_of(one) for one in sets]
-        columns["Quality"] = [decimals(run.quality) for run in runs]
-    if result.classes:
-        columns["AMI"] = [decimals(result.clustering_of(one).ami_all) for one in sets]
-    columns["Fit"] = list(map(fitting, sets))
-    for key, heading in {**_MEANS, "diversity": "Diversity"}.items():
-        columns[heading] = [decimals(getattr(one, key)) for one in sets]
-    return DisplayTable.of_columns(columns)
+    runs = list(map(result.clustering_of, sets))
+    columns: dict[str, Sequence[Cell]] = {
+        "Labels": [one.name for one in sets],
+        "Quality": [decimals(run.quality) if result.clusterings[1:] else None for run in runs],
+        "AMI": [decimals(run.ami_all if result.clusterings[1:] else run.ami) for run in runs],
+        "Fit": list(map(fitting, sets)),
+    }
+    return DisplayTable.of_columns(columns | _figures(sets, _MEANS | {"diversity": "Diversity"}))
 
 
 def comparison_table(result: "ClusterResult") -> DisplayTable:
@@ -139,11 +162,8 @@ def comparison_table(result: "ClusterResult") -> DisplayTable:
 
 def side_by_side_table(sets: Sequence[LabelSetFit], places: Sequence[int]) -> DisplayTable:
     """Some clusters' AUC and verdict under each of several sets that label one clustering."""
-
-    def row(same: list[ClusterFit]) -> list[str]:
-        return [same[0].cluster, *(f"{rounded(c.auc)} {VERDICTS[c.verdict]}" for c in same)]
-
-    rows = [row([one.clusters[place] for one in sets]) for place in places]
+    fits = ([one.clusters[place] for one in sets] for place in places)
+    rows = [[x[0].cluster, *(f"{rounded(c.auc)} {VERDICTS[c.verdict]}" for c in x)] for x in fits]
     return DisplayTable(["Cluster", *(one.name for one in sets)], rows)
 
 
@@ -169,45 +189,27 @@ def paper_table(result: "ClusterResult") -> DisplayTable:
 
 
 def fit_frame(result: "ClusterResult") -> pl.DataFrame:
+    def row(one: LabelSetFit, fit: ClusterFit, profile: ClusterProfile) -> dict[str, object]:
+        low, high = fit.auc_ci or (None, None)
+        words = {"labels": ", ".join(fit.labels), "absent": ", ".join(fit.absent)}
+        derived = {"label_set": one.name, "auc_low": low, "auc_high": high}
+        return vars(profile) | vars(fit) | words | derived
+
     rows = [
-        {
-            "label_set": one.name,
-            "cluster": c.cluster,
-            "size": c.size,
-            "labels": ", ".join(c.labels),
-            "verdict": c.verdict,
-            "auc": c.auc,
-            "auc_low": c.auc_ci and c.auc_ci[0],
-            "auc_high": c.auc_ci and c.auc_ci[1],
-            "average_precision": c.average_precision,
-            "r_precision": c.r_precision,
-            "rival": c.rival,
-            "rival_auc": c.rival_auc,
-            "npmi": c.npmi,
-            "c_v": c.c_v,
-            "absent": ", ".join(c.absent),
-            "mixed": profile.mixed,
-            "is_mixed": profile.is_mixed,
-            "stability": profile.stability,
-        }
+        row(one, *pair)
         for one in result.label_sets
-        for c, profile in zip(one.clusters, result.clustering_of(one).clusters, strict=True)
+        for pair in zip(one.clusters, result.clustering_of(one).clusters, strict=True)
     ]
-    words = ("label_set", "cluster", "labels", "verdict", "rival", "absent")
-    schema = {key: pl.String if key in words else pl.Float64 for key in rows[0]}
-    return pl.DataFrame(rows, {**schema, "size": pl.Int64, "is_mixed": pl.Boolean})
+    columns = {key: [row[key] for row in rows] for key in _FIT_COLUMNS}
+    types = {"verdict": pl.String, "rival": pl.String, "is_mixed": pl.Boolean}
+    return pl.DataFrame(columns, schema_overrides=types).cast({pl.Null: pl.Float64})
 
 
-def clustering_frame(result: "ClusterResult") -> pl.DataFrame:
+def clustering_frame(runs: Sequence[Clustering]) -> pl.DataFrame:
     keys = ("documents", "outliers", *CLASS_FIGURES, "ami_all", "method", "quality", "is_too_close")
-    return pl.DataFrame(
-        {
-            "clustering": x.name,
-            "clusters": len(x.clusters),
-            **{key: getattr(x, key) for key in keys},
-        }
-        for x in result.clusterings
-    ).cast({pl.Null: pl.Float64})
+    first = {"clustering": [x.name for x in runs], "clusters": [len(x.clusters) for x in runs]}
+    figures = {key: [getattr(run, key) for run in runs] for key in keys}
+    return pl.DataFrame(first | figures).cast({pl.Null: pl.Float64})
 
 
 def cluster_by_class_frame(figures: ClassFigures) -> pl.DataFrame:

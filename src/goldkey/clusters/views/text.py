@@ -3,12 +3,18 @@
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
-from goldkey.clusters.findings import ClusterFit, Clustering, LabelSetFit, ScoredDocument
+from goldkey.clusters.findings import (
+    ClusterFit,
+    Clustering,
+    ClusterProfile,
+    LabelSetFit,
+    ScoredDocument,
+)
 from goldkey.clusters.views import tables
 from goldkey.clusters.views.gold import gold_blocks, gold_sentences
-from goldkey.clusters.views.sentences import FAULTS, explanation, verdict
+from goldkey.clusters.views.sentences import FAULTS, explanation, mixed_clusters, verdict
 from goldkey.display.text import input_lines, shortened
-from goldkey.errors import option, quoted
+from goldkey.errors import quoted, shows_flags
 from goldkey.printable import printable
 
 if TYPE_CHECKING:
@@ -28,20 +34,16 @@ def clusters_text(result: "ClusterResult", everything: bool = False) -> str:
         *gold_blocks(result, everything),
         marks.table(None if everything else _ROWS).text(_CELL_WIDTH) if marks else "",
         *_overview(result, everything),
-        *(
-            x
-            for run in (runs if everything else runs[:1])
-            for x in _details(result, run, everything)
-        ),
-        printable(result.signature),
     ]
-    return "\n\n".join(filter(None, blocks))
+    for run in runs if everything else runs[:1]:
+        blocks += _details(result, run, everything)
+    return "\n\n".join(filter(None, [*blocks, printable(result.signature)]))
 
 
 def _overview(result: "ClusterResult", everything: bool) -> Iterator[str]:
     """The tables that compare clusterings, and those that compare label sets."""
     runs, sets = result.ranking(), result.label_sets
-    if runs[1:] or result.classes:
+    if runs[1:] or result.classes or everything:
         shown = runs if everything or runs[0].quality is None else runs[:_RUNS]
         yield tables.ranking_table(shown).text() + _more(shown, runs, "best")
     if runs[0].quality is not None and len(tables.runs_by_method(runs)) < len(runs):
@@ -55,37 +57,35 @@ def _overview(result: "ClusterResult", everything: bool) -> Iterator[str]:
 def _details(result: "ClusterResult", run: Clustering, everything: bool) -> Iterator[str]:
     """One clustering's clusters, and what needs attention in them."""
     sets = [one for one in result.leaderboard() if one.clustering == run.name]
+    listed: list[LabelSetFit | None] = [*(sets if everything else sets[:1])]
     if result.clusterings[1:]:
         yield printable(f"The clusters of {quoted(run.name)}")
-    if result.comparisons and not everything:
-        places = _shown(run, sets[0], everything)
-        yield tables.side_by_side_table(sets, places).text(_CELL_WIDTH) + _more(
-            places, run.clusters
-        )
-        yield _faults(sets[0], everything, f" of {quoted(sets[0].name)}")
-    elif sets or run.clusters[0].mixed is not None:
-        listed: Sequence[LabelSetFit | None] = sets if everything else sets[:1]
-        for one in listed or [None]:
-            places = _shown(run, one, everything)
-            title = (
-                printable(f"The labels of {quoted(one.name)}") + "\n" if one and sets[1:] else ""
-            )
-            table = tables.cluster_table(run, one, places).text(_CELL_WIDTH)
-            yield title + table + _more(places, run.clusters)
-            yield _faults(one, everything) if one else ""
-    yield _mixed(run, everything)
-    if run.closest[1:]:
-        yield tables.closest_table(run, len(run.closest) if everything else _PAIRS).text()
+    for one in listed or [None] * (run.clusters[0].mixed is not None):
+        places = range(len(run.clusters)) if everything else _first_places(run, one)
+        table = tables.cluster_table(run, one, places)
+        if result.comparisons and not everything:
+            table = tables.side_by_side_table(sets, places)
+        elif one and sets[1:]:
+            yield printable(f"The labels of {quoted(one.name)}")
+        yield table.text(_CELL_WIDTH) + _more(places, run.clusters, "weakest")
+        if one and (everything or not one.is_held_out):
+            whose = f" of {quoted(one.name)}" if sets[1:] else ""
+            faulty = (c for c in sorted(one.clusters, key=weakness) if c.verdict in FAULTS)
+            yield _first_cases([_fault(cluster, one, whose) for cluster in faulty], everything)
+    yield _first_cases(list(map(_halves, mixed_clusters(run))), everything)
+    # Under 0, two clusters are less alike than two documents are on average.
+    alike = min(sum(pair.closeness > 0 for pair in run.closest), _PAIRS)
+    if run.closest[1:] and (most := len(run.closest) if everything else alike):
+        yield tables.closest_table(run, most).text()
     if run.class_names:
         yield _by_class(run, everything)
 
 
-def _shown(run: Clustering, labels: LabelSetFit | None, everything: bool) -> Sequence[int]:
+def _first_places(run: Clustering, labels: LabelSetFit | None) -> Sequence[int]:
     """Every cluster in order; or if they are too many, the weakest."""
-    places = range(len(run.clusters))
-    if everything or len(places) <= _ROWS:
+    if len(places := range(len(run.clusters))) <= _ROWS:
         return places
-    if labels:
+    if labels and not (labels.is_held_out and run.clusters[0].mixed is not None):
         return sorted(places, key=lambda place: weakness(labels.clusters[place]))[:_ROWS]
     return sorted(places, key=lambda place: -(run.clusters[place].mixed or 0))[:_ROWS]
 
@@ -96,45 +96,34 @@ def weakness(cluster: ClusterFit) -> tuple[int, float]:
     return verdicts.index(cluster.verdict), 1 if figure is None else figure
 
 
-def _more(shown: Sequence[object], every: Sequence[object], which: str = "weakest") -> str:
-    if len(shown) == len(every):
-        return ""
-    return f"\nThese are the {which} {len(shown)} of {len(every):,}; {_show_all()} lists all."
+def _more(shown: Sequence[object], every: Sequence[object], which: str) -> str:
+    note = f"\nThese are the {which} {len(shown)} of {len(every):,}; {_show_all()} lists all."
+    return note if len(shown) < len(every) else ""
 
 
 def _show_all() -> str:
-    return "--all" if option("all", True) == "--all" else "text(everything=True)"
+    return "--all" if shows_flags() else "text(everything=True)"
 
 
-def _first_cases(cases: list[list[str]], everything: bool) -> str:
+def _first_cases(cases: list[Iterator[str]], everything: bool) -> str:
     lines = [line for case in (cases if everything else cases[:_EXPLAINED]) for line in case]
     if not everything and len(cases) > _EXPLAINED:
         lines.append(f"{_show_all()} explains {len(cases) - _EXPLAINED:,} more.")
     return "\n".join(map(printable, lines))
 
 
-def _faults(one: LabelSetFit, everything: bool, whose: str = "") -> str:
-    cases = [
-        [
-            f"Cluster {c.cluster}{whose}, {quoted(', '.join(c.labels), 50)}",
-            f"  {explanation(c, one)}",
-            *(_document("worst member", x) for x in c.worst_members[:1]),
-            *(_document(f"best outsider, of {x.cluster}", x) for x in c.best_outsiders[:1]),
-        ]
-        for c in sorted(one.clusters, key=weakness)
-        if c.verdict in FAULTS
-    ]
-    return _first_cases(cases, everything)
+def _fault(cluster: ClusterFit, one: LabelSetFit, whose: str) -> Iterator[str]:
+    yield f"Cluster {cluster.cluster}{whose}, {quoted(', '.join(cluster.labels), 50)}"
+    yield f"  {explanation(cluster, one)}"
+    yield _document("worst member", cluster.worst_members[0])
+    yield from (_document(f"best outsider, of {x.cluster}", x) for x in cluster.best_outsiders[:1])
 
 
-def _mixed(run: Clustering, everything: bool) -> str:
-    cases = []
-    for cluster in sorted((c for c in run.clusters if c.is_mixed), key=lambda c: -(c.mixed or 0)):
-        cases.append([f"Cluster {cluster.cluster}, {quoted(cluster.name, 50)}, looks mixed"])
-        for half in cluster.halves:
-            words = f"  {half.share:.0%}: {', '.join(half.words)}"
-            cases[-1] += [words, _document("  typical", half.typical[0])]
-    return _first_cases(cases, everything)
+def _halves(cluster: ClusterProfile) -> Iterator[str]:
+    yield f"Cluster {cluster.cluster}, {quoted(cluster.name, 50)}, looks mixed"
+    for half in cluster.halves:
+        yield f"  {half.share:.0%}: {', '.join(half.words)}"
+        yield _document("  typical", half.typical[0])
 
 
 def _document(role: str, document: ScoredDocument) -> str:
