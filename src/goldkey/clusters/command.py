@@ -128,6 +128,7 @@ def clusters(
         settings["reference"] = Path(settings["reference"])
     if (settings["sample"] or "").isdecimal():
         settings["sample"] = int(settings["sample"])
+    settings["marks"] = settings["marks"] or None
     with console.showing_progress() as progress:
         files = list(map(Path, labels)) or None
         result = evaluate_clusters(documents, labels=files, progress=progress, **settings)

@@ -12,7 +12,7 @@ import polars as pl
 from goldkey.arrays import Floats, distinct, runs
 from goldkey.clusters.findings import ClusterFit, LabelSetFit, Verdict
 from goldkey.clusters.partition import LEFT_OUT
-from goldkey.clusters.sample import Sample, SampledPartition
+from goldkey.clusters.sample import DocumentSample, SampledPartition
 from goldkey.clusters.texts import JudgedTexts
 from goldkey.labels.scorers.base import LabelLists, Score, checked_scores
 from goldkey.progress import Progress
@@ -64,7 +64,7 @@ class _Ranking(NamedTuple):
 
 
 def with_fit(
-    sets: Sequence[LabelSetFit], score: Score, sample: Sample, texts: JudgedTexts
+    sets: Sequence[LabelSetFit], score: Score, sample: DocumentSample, texts: JudgedTexts
 ) -> tuple[list[LabelSetFit], dict[str, pl.DataFrame]]:
     """The sets with their figures of fit, and by each set's name the documents' scores."""
     judged, scores, count = list(sets), {}, len(sample.rows)
@@ -99,7 +99,7 @@ def _score_rows(score: Score, lists: LabelLists, documents: int) -> Iterator[Flo
 class _LabelFit:
     """Judges labels against one clustering of the sample."""
 
-    def __init__(self, sample: Sample, partition: SampledPartition) -> None:
+    def __init__(self, sample: DocumentSample, partition: SampledPartition) -> None:
         self._sample, self._partition = sample, partition
         self._members = [rows[partition.is_drawn[rows]] for rows in partition.members()]
         self._sizes = np.array(list(map(len, self._members)))

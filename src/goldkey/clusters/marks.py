@@ -8,7 +8,7 @@ import polars as pl
 
 from goldkey.clusters.findings import ClusterFit, LabelSetFit, Verdict
 from goldkey.clusters.options import RunLog
-from goldkey.clusters.sample import Sample
+from goldkey.clusters.sample import DocumentSample
 from goldkey.display.table import Cell, DisplayTable, Number
 from goldkey.errors import InputError, counted, listed, option
 from goldkey.sheets.agreement import Agreement, majority
@@ -100,7 +100,7 @@ def name_of(cluster: ClusterFit) -> str:
     return ", ".join(cluster.labels[:_LABELS_SHOWN])
 
 
-def name_pairs(labels: LabelSetFit, sample: Sample, scores: pl.DataFrame) -> pl.DataFrame:
+def name_pairs(labels: LabelSetFit, sample: DocumentSample, scores: pl.DataFrame) -> pl.DataFrame:
     """Each document with its own cluster's name, and with that of its rival.
 
     A pair's `key` has the cluster, the name's checksum, whether the document is a member, and the
@@ -124,7 +124,7 @@ def name_pairs(labels: LabelSetFit, sample: Sample, scores: pl.DataFrame) -> pl.
 def judge_marks(
     sheets: Sequence[MarkSheet],
     sets: Sequence[LabelSetFit],
-    sample: Sample,
+    sample: DocumentSample,
     scores: dict[str, pl.DataFrame],
     log: RunLog,
 ) -> NameMarks:

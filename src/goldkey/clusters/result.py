@@ -8,7 +8,7 @@ import polars as pl
 from goldkey.clusters.findings import Clustering, LabelSetFit, LabelSetTest
 from goldkey.clusters.gold import GoldMatch
 from goldkey.clusters.marks import NameMarks
-from goldkey.clusters.sample import Sample
+from goldkey.clusters.sample import DocumentSample
 from goldkey.clusters.views import tables
 from goldkey.clusters.views.text import clusters_text
 from goldkey.display.result import Displayable
@@ -33,7 +33,7 @@ class DocumentScores:
     """
 
     documents: pl.DataFrame
-    sample: Sample
+    sample: DocumentSample
     scores: dict[str, pl.DataFrame]
 
     def joined(self) -> pl.DataFrame:

@@ -33,7 +33,7 @@ class SampledPartition(Partition):
 
 
 @dataclass(frozen=True, eq=False)
-class Sample:
+class DocumentSample:
     """A random draw from all the documents, plus more members of the clusters that got few.
 
     Attributes:
@@ -55,7 +55,7 @@ class Sample:
     @classmethod
     def draw(
         cls, documents: LoadedDocuments, partitions: list[Partition], size: int, more: int = 0
-    ) -> "Sample":
+    ) -> "DocumentSample":
         """About `more` further documents go to the clusters that have the fewest, until enough."""
         # Every draw takes the first documents of one random order, so a larger holds a smaller.
         order = np.random.default_rng(0).permutation(len(documents.texts))

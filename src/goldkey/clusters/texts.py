@@ -13,7 +13,7 @@ from goldkey.clusters.findings import LabelSetFit
 from goldkey.clusters.options import ClusterOptions, RunLog
 from goldkey.clusters.partition import LEFT_OUT, Partition
 from goldkey.clusters.readers.documents import LoadedDocuments
-from goldkey.clusters.sample import Sample
+from goldkey.clusters.sample import DocumentSample
 from goldkey.clusters.terms import TermOptions, by_contrast
 from goldkey.clusters.tokenised import TokenisedTexts
 from goldkey.corpus.language import choose_language
@@ -55,13 +55,13 @@ class JudgedTexts:
         self.sampled: int | None = None
         self.why_words_only: str | None = None
         self._given = _given_vectors(options, len(documents.texts))
-        self._embedded: dict[Sample, Array] = {}
+        self._embedded: dict[DocumentSample, Array] = {}
         log.inputs[0] = replace(log.inputs[0], language=self.language.code)
         log.settings["language"] = self.language.code
         log.settings["embeddings"] = None if self._given is None else "given"
 
     @cached_property
-    def sample(self) -> Sample:
+    def sample(self) -> DocumentSample:
         """For all but the fit of the user's own labels."""
         return self._draw(more=0)
 
@@ -82,7 +82,7 @@ class JudgedTexts:
 
     @cached_property
     def by_half(self) -> dict[str, list[list[tuple[str, ...]]]]:
-        """For each clustering, the keywords of `Sample.halves` and those of the rest."""
+        """For each clustering, the keywords of `DocumentSample.halves` and those of the rest."""
         halves = self.sample.halves, ~self.sample.halves
         return {
             one.name: [self.keywords(one, half, self.options.top) for half in halves]
@@ -110,7 +110,7 @@ class JudgedTexts:
         self.log.settings["model"] = model.name
         return model
 
-    def embedded(self, sample: Sample) -> Array | None:
+    def embedded(self, sample: DocumentSample) -> Array | None:
         """A sample's vectors by the model. It remembers the texts that it has seen."""
         if self.model is None:
             return None
@@ -126,7 +126,7 @@ class JudgedTexts:
             return self.embedded(self.sample)
         return _checked(self._given[self.sample.rows])
 
-    def scorer_and_sample(self, sets: list[LabelSetFit]) -> tuple[Scorer, Sample]:
+    def scorer_and_sample(self, sets: list[LabelSetFit]) -> tuple[Scorer, DocumentSample]:
         """A good name may share no word with its documents, so names are scored by meaning."""
         options = self.options
         prefers_meaning = options.model is not None or any(one.has_names for one in sets)
@@ -154,11 +154,11 @@ class JudgedTexts:
         self.log.settings["scorer"] = scorer.name
         return scorer, sample
 
-    def _draw(self, more: int) -> Sample:
+    def _draw(self, more: int) -> DocumentSample:
         options, total = self.options, len(self.documents.texts)
         size = options.sample or ("all" if options.save_documents else defaults.SAMPLE)
         size = total if isinstance(size, str) else int(size)
-        sample = Sample.draw(self.documents, self.partitions, size, more)
+        sample = DocumentSample.draw(self.documents, self.partitions, size, more)
         count, most = len(sample.rows), max(len(one.ids) for one in self.partitions)
         if options.wants("fit", "quality") and count * most > _MOST_CELLS:
             raise InputError(
@@ -198,7 +198,7 @@ class _WithoutSharedDirection:
     ("bills on health care"). That direction tells no cluster from another, so it is taken out.
     """
 
-    def __init__(self, model: Embed, vectors: Array, sample: Sample) -> None:
+    def __init__(self, model: Embed, vectors: Array, sample: DocumentSample) -> None:
         self._model, self._vectors = model, vectors
         # Each cluster counts alike, or a large one would lose its own subject.
         weights = [(p.numbers != LEFT_OUT) / p.sizes()[p.numbers] for p in sample.partitions]
