@@ -5,12 +5,13 @@ import os
 import re
 import sys
 from collections import deque
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, nullcontext
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, BinaryIO
 
-from goldkey.errors import InputError
+from goldkey.errors import InputError, flag
+from goldkey.tables.defaults import OTHERS
 
 if sys.version_info >= (3, 14):
     from compression import zstd as zstd
@@ -50,6 +51,16 @@ def suffix(path: FilePath) -> str:
     """The extension that names the format: `.tsv` for `scores.TSV.gz`."""
     name = Path(Path(path).name.lower())
     return Path(name.stem).suffix if name.suffix in _COMPRESSORS else name.suffix
+
+
+def setting_for(path: FilePath, settings: Mapping[Any, Any], parameter: str, default: Any) -> Any:
+    """The setting of a file, or else of the nearest folder that holds it."""
+    named = [key for key in settings if key != OTHERS]
+    if absent := [key for key in named if key != "-" and not Path(key).exists()]:
+        raise InputError(f"{flag(parameter)} names {absent[0]}, but there is no such file")
+    places = {Path(key).resolve(): settings[key] for key in named}
+    around = [file := Path(path).resolve(), *file.parents] if named else []  # Resolving is slow.
+    return next((places[place] for place in around if place in places), default)
 
 
 def numbered_lines(text: str, first: int = 1) -> Iterator[tuple[int, str]]:

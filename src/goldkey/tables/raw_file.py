@@ -8,17 +8,16 @@ import re
 import sys
 import weakref
 import zlib
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import AbstractContextManager, contextmanager
 from functools import cached_property
 from pathlib import Path
 from typing import IO, Any, BinaryIO, TextIO
 
-from goldkey.errors import InputError, option, shows_flags
-from goldkey.tables.defaults import ENCODING
-from goldkey.tables.files import FilePath, reason, suffix, zstd
+from goldkey.errors import InputError, flag, option, shows_flags
+from goldkey.tables.defaults import ENCODING, OTHERS
+from goldkey.tables.files import FilePath, reason, setting_for, suffix, zstd
 from goldkey.tables.limits import ROW_CHARACTERS, check_expansion
-from goldkey.tables.options import Encoding, encoding_for
 
 HEAD_SIZE = 2**18
 """The characters from which a table's dialect and columns are told."""
@@ -30,11 +29,19 @@ class RawFile:
     """Methods that take `keep` hold what they read in memory, so a pipe can give it again."""
 
     def __init__(
-        self, path: FilePath, encoding: Encoding = ENCODING, header: bool | None = None
+        self,
+        path: FilePath,
+        encoding: str | Mapping[Any, str] = ENCODING,
+        header: bool | None = None,
     ) -> None:
         """`-` is standard input. `header` says if a table has one, where the user has told."""
-        self.path, self.suffix = os.fspath(path), suffix(path)
-        self.encoding, self.header = encoding_for(path, encoding), header
+        self.path, self.suffix, self.header = os.fspath(path), suffix(path), header
+        by_file = {OTHERS: encoding} if isinstance(encoding, str) else encoding
+        self.encoding: str = setting_for(path, by_file, "encoding", by_file.get(OTHERS, ENCODING))
+        try:
+            "".encode(self.encoding)
+        except LookupError:
+            raise InputError(f"unknown {flag('encoding')} {self.encoding!r}; try cp1252") from None
         # Unlike Path's methods, these take any name. Opening it will say what is wrong.
         is_ordinary = os.path.isfile(path) or os.path.isdir(path) or not os.path.exists(path)  # noqa: PTH110, PTH112, PTH113
         self.is_pipe = self.path == "-" or not is_ordinary
