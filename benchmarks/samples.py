@@ -13,6 +13,7 @@ FIGURES = {
     "P@10": "precision_at_10",
     "P@100": "precision_at_100",
     "P@1000": "precision_at_1000",
+    "R@100": "recall_at_100",
     "R@1000": "recall_at_1000",
 }
 

@@ -51,7 +51,7 @@ from .rankings.result import Stratum as Stratum
 from .rankings.roc import RocCurve as RocCurve
 from .rankings.roc import roc_auc as roc_auc
 from .rankings.roc import roc_curve as roc_curve
-from .samples.sample import SampleSheet as SampleSheet
+from .samples.result import SampleSheet as SampleSheet
 from .samples.sample import draw_sample as draw_sample
 from .sheets.agreement import Agreement as Agreement
 from .tables.inputs import InputSummary as InputSummary

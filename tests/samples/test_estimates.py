@@ -64,6 +64,34 @@ def test_nearly_every_mark_gives_the_whole_golds_figures(listed, missing):
             )
 
 
+def test_the_partial_auc_is_that_of_the_weighted_marks(listed, sheet):
+    from sklearn.metrics import roc_auc_score
+
+    result = evaluate_ranking(listed, sheet, score="good")
+    judged, stand_ins = result.judged, 1 / result.judged.inclusion - 1
+    weights = 1 + stand_ins * (3000 - 300) / stand_ins.sum()
+    scores = judged.rankings[0].scores
+    expected = roc_auc_score(judged.truth, scores, sample_weight=weights, max_fpr=0.1)
+    assert result.best.partial_auc_mcclish == pytest.approx(expected)
+
+
+def test_recall_is_in_doubt_where_the_top_has_no_mark():
+    gold = pl.DataFrame({"item": [str(n) for n in range(10, 200, 10)], "mark": [*"YN" * 9, "N"]})
+    best = evaluate_ranking(list(map(str, range(200))), gold, unjudged="sample", at=5).best
+    assert best.recall_at_ci[5][0] == 0 and best.recall_at_ci[5][1] >= 5 / 95
+
+
+def test_one_marked_positive_is_too_few_to_correct_a_bias():
+    gold = pl.DataFrame({"item": list("bdfhj"), "mark": list("NNYNN")})
+    best = evaluate_ranking(list("abcdefghij"), gold, unjudged="sample").best
+    assert (best.average_precision, best.auc) == pytest.approx((1 / 3, 0.5))
+
+
+def test_a_sheet_with_no_yes_is_named_as_the_cause(listed, sheet):
+    with pytest.raises(InputError, match="has no Y"):
+        evaluate_ranking(listed, sheet.with_columns(mark=pl.lit("N")), score="good")
+
+
 def test_a_sheet_of_every_item_is_a_whole_gold(listed, marked):
     short = listed.head(200)
     result = evaluate_ranking(short, marked(draw_sample(short, score="good")), score="good")

@@ -44,6 +44,12 @@ def test_each_cluster_and_the_whole_get_their_share(sheet):
     assert "under half of the members in '2'" in result.text()
 
 
+def test_outsiders_do_not_count_against_the_scores_that_chose_them(sheet):
+    is_outsider = pl.col("item").str.starts_with("soil") & (pl.col("name") == "garden soil")
+    strict = sheet.with_columns(mark=pl.when(is_outsider).then(pl.lit("N")).otherwise("mark"))
+    assert judge(strict).marks.score_auc == 1
+
+
 def test_the_order_of_documents_and_marks_changes_nothing(sheet):
     assert judge(sheet.reverse(), DOCUMENTS.reverse()).marks == judge(sheet).marks
 

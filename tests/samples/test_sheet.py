@@ -21,6 +21,7 @@ AWKWARD = [
     "null",
     "NA",
     "=1+1",
+    "{=1+1}",
     "-x",
     "für 雪",
     'a, "b"',
@@ -164,6 +165,12 @@ def test_gaps_that_cannot_be_random_are_refused(judge, listed, sheet, is_marked,
     gappy = sheet.join(listed, "item").with_columns(mark=pl.when(is_marked).then("mark"))
     with pytest.raises(InputError, match=cause):
         judge(gappy.select(sheet.columns))
+
+
+def test_marking_only_the_right_items_is_refused_in_any_spelling(judge, sheet):
+    right = sheet.filter(mark="Y")
+    with pytest.raises(InputError, match="every mark is"):
+        judge(right.with_columns(right["mark"].scatter(0, "yes")))
 
 
 @pytest.mark.parametrize(

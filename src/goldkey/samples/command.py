@@ -48,13 +48,11 @@ def sample(inputs: tuple[str, ...], output: str, corpus: tuple[str, ...], **sett
       goldkey sample documents.csv --labels names.json --size 200 -o sheet.xlsx
       goldkey clusters documents.csv --labels names.json --marks sheet.xlsx
     """
+    from goldkey.samples.result import require_unmarked
     from goldkey.samples.sample import draw_sample
-    from goldkey.samples.writing import require_unmarked
 
-    has_names, paths = (
-        settings["labels"] is not None,
-        list(map(Path, with_directions(inputs, settings))),
-    )
+    has_names = settings["labels"] is not None
+    paths = list(map(Path, with_directions(inputs, settings)))
     for name in _FOR_RANKINGS if has_names else _FOR_NAMES:
         if settings.pop(name):
             raise InputError(f"{flag(name)} has no use with{'' if has_names else 'out'} --labels")
@@ -65,6 +63,7 @@ def sample(inputs: tuple[str, ...], output: str, corpus: tuple[str, ...], **sett
         settings |= {"corpus": list(map(Path, corpus)) or None, "progress": progress}
         sheet = draw_sample(paths[0] if has_names else paths, **settings)
     sheet.write(output)
-    judge = "clusters with --marks" if has_names else "roc with --gold"
-    then = f"Write Y or N in each row of {output}, from the top. Then give it to goldkey {judge}."
+    meaning = "the name fits the item" if has_names else "the item is right"
+    judge = "clusters --marks" if has_names else "roc --gold"
+    then = f"From the top of {output}, mark Y if {meaning}, or else N. Then use goldkey {judge}."
     console.print_result(sheet, False, lambda: f"{sheet.text()}\n{printable(then)}")

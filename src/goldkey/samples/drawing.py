@@ -16,71 +16,80 @@ from goldkey.threads import ordered_map
 _RANK_OFFSET = 20
 """Weights fall as 1 / (rank + 20), which spends about as many marks on each tenfold of the ranks
 below the first few dozen. See the benchmark of samples for what that gains."""
-_BLOCK = 2**17
-"""Items are weighed and drawn in blocks that stay in the processor's cache."""
 _RANK_STEP = 1.1
 """Ranks within a tenth of each other share a weight, which spares finding each item's rank."""
+_MARGIN = 10
+"""An item is not weighed if its priority must be this many times too low to be drawn."""
 _MEMBERS_PER_OUTSIDER = 3.5
 """So two marks in nine go to outsiders, and each cluster has three members before its first."""
 
-
-def rank_weights(rankings: Sequence[Array]) -> Floats:
-    """For each item, the sum of 1 / (rank + 20) over the rankings, in which higher is better."""
-    bands, total = list(ordered_map(_bands, rankings)), np.zeros(len(rankings[0]))
-
-    def add_block(start: int) -> None:
-        block = slice(start, start + _BLOCK)
-        for scores, (borders, means) in zip(rankings, bands, strict=True):
-            total[block] += means[borders.searchsorted(scores[block], "right")]
-
-    list(ordered_map(add_block, range(0, len(total), _BLOCK)))
-    return total
-
-
-def _bands(scores: Array) -> tuple[Array, Floats]:
-    """The scores at which a higher band of ranks starts, and each band's mean weight."""
-    ordered, size = np.sort(scores), len(scores)
-    ranks = (_RANK_STEP ** np.arange(np.log(size) / np.log(_RANK_STEP))).astype(np.int64)
-    lowest = distinct(ordered[-np.append(ranks, size)])  # The lowest score of each band.
-    last = size - ordered.searchsorted(lowest) + _RANK_OFFSET + 0.5
-    first = np.append(last[1:], _RANK_OFFSET + 0.5)
-    return lowest[1:], np.log(last / first) / (last - first)
+_BLOCK_BYTES = 2**17
+"""Text is hashed in blocks that stay in the processor's cache."""
+_BASE = 0xD1342543DE82EF95  # Any odd number serves; this is a multiplier of Steele and Vigna's.
+_GAMMA, _MIXING = 0x9E3779B97F4A7C15, ((30, 0xBF58476D1CE4E5B9), (27, 0x94D049BB133111EB))
+"""SplitMix64's constants."""
 
 
 def random_numbers(keys: pl.Series, seed: int) -> Floats:
-    """Uniform between 0 and 1, and the same for a key whatever stands beside it."""
-    hashes = keys.hash(seed).hash(seed)  # Once leaves keys that are alike with related hashes.
-    return np.asarray((hashes.to_numpy() + 0.5) / 2.0**64)
+    """Uniform between 0 and 1, and the same for a key whatever stands beside it.
+
+    Each is Karp and Rabin's hash of the key's bytes, mixed as in SplitMix64. Later rounds of stored
+    sheets rely on it, so it must never change, as Polars' own hash does between versions.
+    """
+    lengths = keys.str.len_bytes().to_numpy()
+    step = 1 + int(_BLOCK_BYTES / lengths.mean())
+    firsts = range(0, len(keys), step)
+    most = np.add.reduceat(lengths, firsts).max()
+    bases = _BASE, pow(_BASE, -1, 2**64)
+    powers, inverses = (np.full(most, base, np.uint64).cumprod() for base in bases)
+
+    def of_block(first: int) -> Array:
+        block = slice(first, first + step)
+        text = np.frombuffer(keys[block].str.join("").cast(pl.Binary).item(), np.uint8)
+        starts = lengths[block].cumsum(dtype=np.int64) - lengths[block]
+        hashes = np.add.reduceat(text * powers[: len(text)], starts) * inverses[starts]
+        hashes += seed * _GAMMA % 2**64
+        for shift, multiplier in _MIXING:
+            hashes = (hashes ^ hashes >> shift) * multiplier
+        return np.asarray((hashes + 0.5) / 2.0**64)
+
+    return np.concatenate(list(ordered_map(of_block, firsts)))
+
+
+def rank_bands(scores: Array) -> tuple[Array, Floats]:
+    """From the bottom up, each band's lowest score, and its mean of 1 / (rank + 20)."""
+    ordered, size = np.sort(scores), len(scores)
+    ranks = (_RANK_STEP ** np.arange(np.log(size) / np.log(_RANK_STEP))).astype(np.int64)
+    lowest = distinct(ordered[-np.append(ranks, size)])
+    last = size - ordered.searchsorted(lowest) + _RANK_OFFSET + 0.5
+    first = np.append(last[1:], _RANK_OFFSET + 0.5)
+    return lowest, np.log(last / first) / (last - first)
 
 
 def draw(
-    keys: pl.Series, weights: Floats, size: int, seed: int, earlier: Mapping[str, float]
+    keys: pl.Series, rankings: Sequence[Array], size: int, seed: int, earlier: Mapping[str, float]
 ) -> dict[str, float]:
-    """`size` keys that are not among the `earlier`, and those too.
+    """The `earlier` keys and `size` more, each with its chance of being drawn in any round."""
+    numbers, bands = random_numbers(keys, seed), list(ordered_map(rank_bands, rankings))
+    # Of a long list, only the top `share` of a ranking or of the numbers can be drawn.
+    share = (_MARGIN * (size + len(earlier) + _RANK_OFFSET) / len(keys)) ** 0.5
+    is_candidate = numbers < share
+    for scores, (lowest, means) in zip(rankings, bands, strict=True):
+        is_candidate |= scores >= lowest[means[:-1].searchsorted(1 / (share * len(keys)))]
+    rows = np.flatnonzero(is_candidate)
 
-    Each has its chance of having been drawn in this round or an earlier one.
-    """
-    old = keys.is_in(list(earlier)).arg_true().to_numpy() if earlier else np.zeros(0, np.int64)
-    if (random_numbers(keys[old], seed) > [earlier[key] for key in keys[old]]).any():
-        # Another version of Polars hashed the earlier round. Its items then stand for themselves
-        # alone, and this round for the rest, which is unbiased too, but less precise.
-        earlier = dict.fromkeys(earlier, 1.0)
-
-    def leading_rows(start: int) -> Array:
-        block = slice(start, start + _BLOCK)
-        priorities = weights[block] / random_numbers(keys[block], seed)
-        count = min(size + len(old) + 1, len(priorities))
-        return start + priorities.argpartition(-count)[-count:]
-
-    new = np.setdiff1d(np.hstack([*ordered_map(leading_rows, range(0, len(keys), _BLOCK))]), old)
-    priorities = weights[new] / random_numbers(keys[new], seed)
-    order = (-priorities).argsort()
-    rows = np.append(old, new[order[:size]])
+    weights = np.zeros(len(rows))
+    for scores, (lowest, means) in zip(rankings, bands, strict=True):
+        weights += means[lowest.searchsorted(scores[rows], "right") - 1]
+    candidates = pl.DataFrame({"key": keys[rows], "weight": weights, "number": numbers[rows]})
+    is_old, priority = pl.col("key").is_in(list(earlier)), pl.col("weight") / pl.col("number")
+    new = candidates.remove(is_old).with_columns(priority=priority)
+    new = new.top_k(size + 1, by="priority").sort("priority", descending=True)
     # An item is drawn if its priority beats that of the first that is left out.
-    threshold = priorities[order[size]] if size < len(new) else weights.min()
-    chances = (weights[rows] / threshold).clip(max=1)
-    drawn = zip(keys.gather(rows), chances.tolist(), strict=True)
-    return dict(earlier) | {key: max(chance, earlier.get(key, 0)) for key, chance in drawn}
+    threshold = new[size, "priority"] if size < len(new) else weights.min()
+    drawn = [*candidates.filter(is_old).rows(), *new.head(size).rows()]
+    chances = {key: min(float(weight / threshold), 1.0) for key, weight, *_ in drawn}
+    return chances | {key: max(chance, chances.get(key, 0)) for key, chance in earlier.items()}
 
 
 def draw_pairs(
@@ -94,10 +103,7 @@ def draw_pairs(
     is_member = pl.col("is_member")
     order = pl.when(is_member).then("random").otherwise(-pl.col("score"))
     place = order.rank("ordinal").over("cluster", is_member)
-    turns = (
-        pairs.with_columns(random=random_numbers(pairs["key"], seed))
-        .sort("random")
-        .with_columns(turn=pl.when(is_member).then(place).otherwise(_MEMBERS_PER_OUTSIDER * place))
-        .remove(pl.col("key").is_in(list(earlier)))
-    )
-    return dict.fromkeys([*earlier, *turns.sort("turn", "random")["key"].head(size)], 1.0)
+    turn = pl.when(is_member).then(place).otherwise(_MEMBERS_PER_OUTSIDER * place)
+    shuffled = pairs.with_columns(random=random_numbers(pairs["key"], seed)).sort("random")
+    keys = shuffled.sort(turn, "random")["key"]
+    return dict.fromkeys([*earlier, *keys.filter(~keys.is_in(list(earlier))).head(size)], 1.0)

@@ -1,61 +1,28 @@
 """`draw_sample`: choosing the ranked items, or the documents and names, that someone is to mark."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
 from typing import Any
 
 import polars as pl
 
 from goldkey.display.outputs import protects_inputs
-from goldkey.display.result import Result
-from goldkey.display.text import input_lines
-from goldkey.errors import InputError, counted, option, require_range
+from goldkey.errors import InputError, option, require_range
 from goldkey.progress import Progress, silent
 from goldkey.rankings.contexts import line_finder
 from goldkey.rankings.readers.direction import ask_direction
 from goldkey.rankings.readers.read import read_lists
 from goldkey.rankings.readers.source import ListOptions
 from goldkey.samples import defaults
-from goldkey.samples.drawing import draw, draw_pairs, random_numbers, rank_weights
-from goldkey.samples.writing import CONTEXT, LINE_BORDER, NAME, write_sheet
+from goldkey.samples.drawing import draw, draw_pairs, random_numbers
+from goldkey.samples.result import LINE_BORDER, SampleSheet
 from goldkey.sheets.code import Code, checksum
-from goldkey.sheets.sheet import CODE, ITEM, MARK, MarkSheet, open_sheet
+from goldkey.sheets.sheet import CODE, CONTEXT, ITEM, MARK, NAME, MarkSheet, open_sheet
 from goldkey.signature import signature
 from goldkey.tables.defaults import ENCODING
 from goldkey.tables.files import FilePath
-from goldkey.tables.inputs import InputSummary
 from goldkey.tables.options import Encoding, HasHeader, ReadOptions
 
 _MOST_ROWS, _LONGEST_TEXT = 100_000, 1000
-
-
-@dataclass(frozen=True, eq=False, kw_only=True)
-class SampleSheet(Result):
-    """What `draw_sample` returns.
-
-    Attributes:
-        table: The sheet. Once its `mark` is filled in, it serves as `gold` or as `marks`.
-        new: How many of its rows this round added.
-    """
-
-    table: pl.DataFrame
-    new: int
-    inputs: tuple[InputSummary, ...]
-    notes: tuple[str, ...]
-    signature: str
-
-    def text(self) -> str:
-        drawn = f"Drew {counted(self.new, 'row')} to mark"
-        if earlier := len(self.table) - self.new:
-            drawn += f", below the {earlier:,} of the earlier sheet"
-        return f"{input_lines(self.inputs)}\n{drawn}."
-
-    def _content(self) -> dict[str, Any]:
-        return {"new": self.new, "rows": self.table.to_dicts()}
-
-    def write(self, path: FilePath) -> None:
-        """Write the sheet, as .xlsx, .csv or .tsv. A file that has marks is never replaced."""
-        write_sheet(self.table, path)
 
 
 @protects_inputs
@@ -113,12 +80,9 @@ def draw_sample(
             raise InputError(f"a sample needs items; name their column with {option('item')}")
         for name in read.rising:
             raise ask_direction(name, "is sorted by rising score")
-        weights = rank_weights([ranking.scores for ranking in union.rankings])
-        chances = draw(union.items, weights, int(size), seed, earlier)
+        chances = draw(union.items, [x.scores for x in union.rankings], int(size), seed, earlier)
         rows = _item_rows(list(chances.keys() - earlier), corpus, ranked, encoding)
         population, inputs, notes = len(union.items), tuple(read.inputs), tuple(read.notes)
-        if old and {chances[key] for key in earlier} == {1} != set(earlier.values()):
-            notes += (f"each row of {old.table.name} now stands for itself alone",)
     else:
         from goldkey.clusters.evaluate import evaluate_clusters
         from goldkey.clusters.marks import name_pairs
@@ -155,24 +119,21 @@ def _sheet(
     rows: pl.DataFrame, chances: dict[str, float], old: MarkSheet | None, population: int, seed: int
 ) -> pl.DataFrame:
     """The earlier rows as they stand, then the new ones shuffled; each with its code."""
-    rows = rows.sort("key")
-    chance = pl.Series([chances[key] for key in rows["key"]])
-    # Unlike the numbers that drew the items, these say nothing of an item's weight.
-    order = pl.Series(random_numbers("order " + rows["key"], seed)).arg_sort()
-    before = old.codes if old else []
+    rows, before = rows.sort("key"), old.codes if old else []
+    places = pl.Series([chances[key] for key in rows["key"]]).rank("ordinal") - 1
     number = 1 + max((code.round for code in before), default=0)
-    size = len(rows) + (before[0].size if before else 0)
-    population = max(population, before[0].population if before else 0)
-    cells = zip(rows["key"], rows[ITEM], chance, chance.rank("ordinal") - 1, strict=True)
-    shared = size, population, seed
+    population = max([population, *(code.population for code in before)])
+    shared = (size := len(chances)), population, seed
     new = [
-        Code(key, checksum(item), chance, number, len(rows), by_chance, by_key, *shared)
-        for by_key, (key, item, chance, by_chance) in enumerate(cells)
+        Code(key, checksum(item), chances[key], number, len(rows), places[row], row, *shared)
+        for row, (key, item) in enumerate(rows["key", ITEM].rows())
     ]
+    # Unlike the numbers that drew the items, these say nothing of an item's weight.
+    order = random_numbers("order " + rows["key"], seed).argsort()
     table = rows.drop("key").with_columns(pl.Series(CODE, [code.text() for code in new]))[order]
     if old is None:
         return table
-    codes = [x._replace(chance=chances[x.key], size=size, population=population) for x in before]
+    codes = (x._replace(chance=chances[x.key], size=size, population=population) for x in before)
     kept = pl.DataFrame({column: old.table.text(column) for column in old.table.columns})
     kept = kept.rename({old.table.column(name, "after"): name for name in (ITEM, MARK, CODE)})
     kept = kept.with_columns(pl.Series(CODE, [code.text() for code in codes]))

@@ -6,6 +6,7 @@ Their votes are an array with a row for each annotator and a column for each ite
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from itertools import compress
 from typing import Any, Self
 
 import numpy as np
@@ -38,12 +39,8 @@ class Agreement:
     @classmethod
     def of(cls, annotators: Sequence[str], votes: Array, items: Any) -> Self:
         is_disputed = (votes == 1).any(axis=0) & (votes == 0).any(axis=0)
-        disputed = {
-            items[column]: [
-                annotators[row] for row in np.flatnonzero(votes[:, column] == 1).tolist()
-            ]
-            for column in np.flatnonzero(is_disputed).tolist()
-        }
+        columns = np.flatnonzero(is_disputed).tolist()
+        disputed = {items[c]: list(compress(annotators, votes[:, c] == 1)) for c in columns}
         shared = int(((votes >= 0).sum(axis=0) > 1).sum())
         return cls(tuple(annotators), shared, alpha(votes), dict(sorted(disputed.items())))
 
@@ -54,12 +51,10 @@ class Agreement:
         else:
             trust = "reliable" if self.alpha >= _RELIABLE else "enough for tentative conclusions"
             trust = trust if self.alpha >= _TENTATIVE else "too low to rely on"
-            yield f"{who} agree with Krippendorff's α = {self.alpha:.2f} on {both}: {trust}."
+            yield f"{who} agree with Krippendorff's α = {self.alpha:.3f} on {both}: {trust}."
         if self.disputed:
-            yield (
-                f"They dispute {counted(len(self.disputed), 'item')}, where the majority decides "
-                f"and a tie means no: {listed(self.disputed, 5)}."
-            )
+            how_many, some = counted(len(self.disputed), "item"), listed(self.disputed, 5)
+            yield f"They dispute {how_many}, where the majority decides and a tie means no: {some}."
         if len(leaders := set(self.winners.values())) > 1:
             each = "; ".join(f"{winner} by {who}" for who, winner in self.winners.items())
             yield f"The leader depends on the annotator: {each}."
