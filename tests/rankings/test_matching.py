@@ -1,8 +1,6 @@
 """How lists meet their gold: unjudged items, annotators, stems, forms and directions."""
 
 import json
-import subprocess
-import sys
 from importlib.resources import files
 
 import polars as pl
@@ -102,6 +100,11 @@ def test_one_list_among_several_that_matches_nothing():
         read_judged(lists, ["a"])
 
 
+def test_a_short_list_that_matches_nothing_is_named():
+    judged = read_judged({"good": list("abc"), "short": ["x"]}, ["a"])
+    assert judged.notes[-1].startswith("short has no positives: none of its items, such as 'x'")
+
+
 def test_groups_that_differ_only_in_case_stay_apart():
     judged = read_judged({"a": ["x"], "A": ["x"], "B": ["y"]}, {"A": ["x"], "a": ["z"], "b": ["y"]})
     assert judged.truth.tolist() == [False, True, True]
@@ -178,15 +181,6 @@ def test_a_gold_of_lemmas_is_not_one_of_stems():
     assert read_judged(ranked, ["red car", "hot oven", "flat road", "moon"]).truth.sum() == 1
 
 
-def test_the_stemmer_loads_without_the_rest_of_nltk():
-    program = (
-        "import sys; from goldkey.rankings.stems import _porter;"
-        "assert _porter()('skies') == 'sky';"
-        "assert not {'scipy', 'nltk'} & set(sys.modules)"
-    )
-    subprocess.run([sys.executable, "-c", program], check=True)
-
-
 @pytest.mark.parametrize("is_grouped", [False, True])
 def test_a_keyphrase_with_several_forms_counts_once(write, is_grouped):
     ranked, gold = ["b of a", "x", "a b", "c"], [["a b", "b of a"], ["c"], ["d e", "e of d"]]
@@ -231,3 +225,20 @@ def test_only_a_rising_list_that_is_better_as_it_stands_is_asked_about():
         read_judged(rising, ["a", "c"])
     assert evaluate_ranking(rising, ["a"], higher_is_better="ranking").best.auc == 0
     assert evaluate_ranking(rising, ["e"]).best.auc == 1
+
+
+def test_a_few_rows_may_rise_by_chance():
+    columns = {"truth": [1, 1, 0, 0, 0], "old": [1, 2, 3, 4, 5], "new": [5, 1, 4, 2, 3]}
+    assert evaluate_ranking(columns, score=["old", "new"])["old"].auc == 0
+    pairs = {"doc": list("AABBCCDD"), "truth": [1, 0] * 4, "score": [1, 2] * 4}
+    assert evaluate_ranking(pairs, group="doc").best.auc == 0
+    longer = {"truth": [1, 1, 0, 0, 0, 0], "old": list(range(6)), "new": [5, 1, 4, 2, 3, 0]}
+    with pytest.raises(InputError, match="'old' is sorted by rising score"):
+        read_judged(longer, score=["old", "new"])
+
+
+def test_the_language_reaches_the_corpus():
+    ranked, texts = ["eau vive", "vin rouge"], ["Voilà l'eau vive."]
+    for language, count in ("en", 0), ("fr", 1):
+        result = evaluate_ranking(ranked, ["vin rouge"], corpus=texts, language=language)
+        assert len(result.find_lines(["eau vive"]).get("eau vive", [])) == count

@@ -8,7 +8,7 @@ import pytest
 from ranking_reading import read_judged
 
 from goldkey import InputError, find_collocations, roc_auc
-from goldkey.rankings.items import Keys
+from goldkey.rankings.matching import Keys
 
 
 def auc(judged):
@@ -47,7 +47,7 @@ def test_known_cases(cases, ranked, gold, options, expected):
         ("label,score\n0,.9\n1,.3\n2,.4", {}, "'0', '1', '2'.*positive="),
         ("truth,score\n1,.9\n2,.3", {}, "'1', '2'.*positive="),
         ("truth,score\n0.7,1\n0,0", {}, "not marks"),
-        ("label,score\nspam,.9\nham,.3", {"positive": "Spm"}, "no class 'Spm'.*'spam', 'ham'"),
+        ("label,score\nspam,.9\nham,.3", {"positive": "Spm"}, "'spam', 'ham'.*no class 'Spm'"),
         ("label,score\nspam,.9\n,.3", {"positive": "spam"}, "line 3.*is empty"),
         ("item,sim\na,0.9 (high)\nb,0.1 (low)", {"gold": ["a"]}, "column 'sim'"),
         ("item,score\na,high\nb,low", {"gold": ["a"]}, "line 2: column 'score'"),
@@ -96,7 +96,7 @@ def test_lists_are_never_pooled_unasked(column, item, has_gold, rows):
     gold = frame.filter(truth=1).select(column, item) if has_gold else None
     ranked = frame.drop("truth") if has_gold else frame
     with pytest.raises(InputError, match=f"group='{column}'"):
-        read_judged(ranked, gold, item=item if has_gold else None)
+        read_judged(ranked, gold, item=item)
     judged = read_judged(ranked, gold, group=column)
     assert judged.truth.tolist() == [row[3] == 1 for row in rows]
     assert judged.groups.positives.tolist() == [1, 1]

@@ -26,7 +26,7 @@ from goldkey.rankings.metrics import (
 )
 from goldkey.rankings.over_groups import GroupStudy
 from goldkey.rankings.over_items import ItemStudy
-from goldkey.rankings.readers.direction import direction_signature
+from goldkey.rankings.readers.questions import direction_signature
 from goldkey.rankings.readers.read import GoldInput, RankedInput, read_judged
 from goldkey.rankings.readers.source import ListOptions
 from goldkey.rankings.result import GroupFigures, RankingFigures, RankingResult, Stratum

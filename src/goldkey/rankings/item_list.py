@@ -10,8 +10,8 @@ import polars as pl
 
 from goldkey.arrays import Array
 from goldkey.errors import InputError, option, quoted
-from goldkey.rankings.items import Keys
 from goldkey.rankings.judged import Ranking
+from goldkey.rankings.matching import Keys
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,6 +45,11 @@ class ItemList:
     def keys(self) -> Keys:
         return Keys(self.items if self.spellings is None else self.spellings, self.group_ids)
 
+    @property
+    def grades(self) -> Array:
+        """The marks, which in a list of right items are all True."""
+        return np.ones(len(self.items), bool) if self.marks is None else self.marks
+
     def taking(self, rows: Array) -> "ItemList":
         columns: dict[str, Any] = {
             name: column[rows]
@@ -72,6 +77,7 @@ def without_repeats(listed: ItemList, notes: list[str]) -> ItemList:
 
 def united(lists: Sequence[ItemList], notes: list[str]) -> ItemList:
     """One row for each item of any list, with the rankings of them all."""
+    lists = [without_repeats(listed, notes) for listed in lists]
     if len(lists) == 1:
         return lists[0]
     if any(listed.items.is_empty() for listed in lists):

@@ -1,6 +1,6 @@
-"""Joining lists to each other and to their gold, so that every ranking orders the same items."""
+"""Joining lists to their gold, so that every ranking orders the same judged items."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -9,14 +9,15 @@ import polars as pl
 from goldkey.arrays import Array, Bools
 from goldkey.errors import InputError, counted, option, quoted
 from goldkey.rankings.item_list import ItemList, union_of, united, without_repeats
-from goldkey.rankings.items import folded
 from goldkey.rankings.judged import NO_VOTE, Groups, Judged, Unjudged
-from goldkey.rankings.matching import Matching, respelled
+from goldkey.rankings.matching import Keys, Matching, folded
 from goldkey.rankings.stems import require_unstemmed
 from goldkey.signature import digest
 
 _FEW = 10
 """Beside lists that do match the gold, one of so few items may simply have missed it."""
+_SHARP_S = "ß|SS"
+_OUTER_SIGNS = r"^\W+|[^\w+#%]+$"
 
 
 def judge(
@@ -27,8 +28,8 @@ def judge(
     inputs, names = keyed([*lists, *golds], matching)
     lists, golds = inputs[: len(lists)], [without_repeats(x, []) for x in inputs[len(lists) :]]
     for gold in golds:
-        lists = [respelled(listed, gold, matching) for listed in lists]
-    listed = united([without_repeats(listed, notes) for listed in lists], notes)
+        lists = [_respelled(listed, gold, matching) for listed in lists]
+    listed = united(lists, notes)
     if not golds:
         return _judged(listed, listed, names, _own_digest(listed), notes)
 
@@ -37,15 +38,14 @@ def judge(
     # Few of a stemmed gold's items can be found as they stand.
     if str(matching) == "folded" and 2 * len(rows) <= len(gold.items):
         require_unstemmed(gold.name, gold.keys.items, listed.keys.items, matching.language)
-    _require_matches(listed, gold, rows)
-    marks = np.zeros(len(listed.items), _marks(gold).dtype)
-    marks[rows] = _marks(gold)[gold_rows]
+    _require_matches(listed, gold, rows, notes)
+    marks = np.zeros(len(listed.items), gold.grades.dtype)
+    marks[rows] = gold.grades[gold_rows]
     is_judged = _judged_rows(listed, gold, rows, unjudged)
     listed, others = replace(listed, marks=marks), None
     if not is_judged.all():
-        left = listed.taking(np.flatnonzero(~is_judged))
+        left, listed = (listed.taking(np.flatnonzero(x)) for x in (~is_judged, is_judged))
         others = Unjudged(left.items, left.rankings, _group_names(left, names), left.strata)
-        listed = listed.taking(np.flatnonzero(is_judged))
     if others and unjudged != "sample":
         notes.append(
             f"left out {counted(len(others.items), 'item')} that {gold.name} does not judge, "
@@ -56,7 +56,7 @@ def judge(
         by_row = np.zeros((len(golds), len(marks)), np.int8)
         by_row[:, rows] = votes[:, gold_rows]
         votes = by_row[:, is_judged]
-    is_missing = _marks(gold) > 0
+    is_missing = gold.grades > 0
     is_missing[gold_rows] = False
     missing = gold.taking(np.flatnonzero(is_missing))
     is_sample = others is not None and unjudged == "sample"
@@ -86,19 +86,47 @@ def keyed(inputs: Sequence[ItemList], rule: Matching) -> tuple[list[ItemList], p
 def _group_ids(groups: pl.Series, numbers: dict[str, int], exact: bool) -> Array:
     """`numbers` gains the new names. One that folds as another input's does is that group."""
     runs = groups.rle().struct.unnest().cast({"value": pl.String})  # Rows mostly stand together.
-    own = dict.fromkeys(runs["value"].unique(maintain_order=True).to_list(), 0)
-    new, others = [n for n in own if n not in numbers], [n for n in numbers if n not in own]
-    alike: dict[str, str] = {}
-    if new and others and not exact:
-        by_key = dict(zip(folded(pl.Series(others)), others, strict=True))
-        alike = {n: by_key.get(key, n) for n, key in zip(new, folded(pl.Series(new)), strict=True)}
-    own = {name: numbers.setdefault(alike.get(name, name), len(numbers)) for name in own}
-    ids = runs["value"].replace_strict(own, return_dtype=pl.UInt32)
-    return np.repeat(ids.to_numpy(), runs["len"].to_numpy())
+    own = runs["value"].unique(maintain_order=True)
+    others = pl.Series([] if exact else sorted(numbers.keys() - own.to_list()), dtype=pl.String)
+    alike = dict(zip(folded(others), others, strict=True))
+    meant = (n if n in numbers else alike.get(k, n) for n, k in zip(own, folded(own), strict=True))
+    ids = [numbers.setdefault(name, len(numbers)) for name in meant]
+    return np.repeat(runs["value"].replace_strict(own, ids, return_dtype=pl.UInt32), runs["len"])
 
 
-def _marks(gold: ItemList) -> Array:
-    return np.ones(len(gold.items), bool) if gold.marks is None else gold.marks
+def _respelled(listed: ItemList, gold: ItemList, matching: Matching) -> ItemList:
+    """The list, with the gold's key for each item that the gold has only in another spelling.
+
+    Two forms of one keyphrase thus become one item.
+    """
+    if gold.forms is not None:  # A row for each form, with its keyphrase's key.
+        owners = np.arange(len(gold.items)).repeat(gold.forms.list.len())
+        gold = replace(gold.taking(owners), items=gold.forms.explode())
+    for ours, theirs in _other_spellings(listed, gold, matching):
+        rows, gold_rows = Keys(ours, listed.group_ids).matches(Keys(theirs, gold.group_ids))
+        is_new = ~np.isin(rows, listed.keys.matches(gold.keys)[0])
+        keys = listed.keys.items.clone().scatter(rows[is_new], gold.keys.items[gold_rows[is_new]])
+        listed = replace(listed, spellings=keys)
+    return listed
+
+
+def _other_spellings(
+    listed: ItemList, gold: ItemList, matching: Matching
+) -> Iterator[tuple[pl.Series, pl.Series]]:
+    """A spelling of the listed items, and one of the gold's that it may equal."""
+    ours, theirs = listed.keys.items, gold.keys.items
+    if listed.forms is not None:
+        yield matching.spelled(listed.forms), theirs
+    if gold.forms is not None:
+        yield ours, matching.spelled(gold.items)
+    if matching.stem:  # Stemming a stem may cut it further, so a gold's words also stand as given.
+        yield ours, replace(matching, stem=None).spelled(gold.items)
+    if listed.is_from_corpus and not matching.exact:  # `.NET core` is counted as `net core`.
+        yield ours, theirs.str.replace_all(_OUTER_SIGNS, "")
+    if not matching.exact and (has_sharp_s := gold.items.str.contains(_SHARP_S)).any():
+        # STRASSE may be Straße, though Masse is not Maße.
+        ours = ours.set(~listed.items.str.contains(_SHARP_S), None)
+        yield ours.str.to_uppercase(), theirs.set(~has_sharp_s, "").str.to_uppercase()
 
 
 def _majority(golds: Sequence[ItemList]) -> tuple[ItemList, Array]:
@@ -107,25 +135,28 @@ def _majority(golds: Sequence[ItemList]) -> tuple[ItemList, Array]:
     votes = np.zeros((len(golds), len(union.items)), np.int8)
     for own_votes, gold, own in zip(votes, golds, places, strict=True):
         own_votes[:] = 0 if gold.marks is None else NO_VOTE  # A list of right items omits the rest.
-        own_votes[own] = _marks(gold) > 0
+        own_votes[own] = gold.grades > 0
     is_right = (votes == 1).sum(axis=0) > (votes == 0).sum(axis=0)
     return replace(union, name="the gold", marks=is_right), votes
 
 
-def _require_matches(listed: ItemList, gold: ItemList, rows: Array) -> None:
+def _require_matches(listed: ItemList, gold: ItemList, rows: Array, notes: list[str]) -> None:
     """A list that the gold knows nothing of was misread more likely than it failed."""
     for ranking in listed.rankings:
-        held = ranking.held
-        if not len(rows) or (held is not None and not held[rows].any() and held.sum() > _FEW):
-            name, row = (listed.name, 0) if held is None else (ranking.name, int(held.argmax()))
-            ids = listed.group_ids, gold.group_ids
-            if ids[0] is not None and ids[1] is not None and not np.isin(ids[1], ids[0]).any():
-                raise InputError(f"{name} and {gold.name} have no group in common; name them alike")
-            raise InputError(
-                f"{name} has no positives: none of its items, such as {quoted(listed.items[row])}, "
-                f"is among those of {gold.name}{'' if ids[1] is None else ' in the same group'}, "
-                f"such as {quoted(gold.items[len(gold.items) // 2])}; spell them alike"
-            )
+        if len(rows) and ((held := ranking.held) is None or held[rows].any()):
+            continue
+        held, ids = ranking.held, gold.group_ids
+        name, row = (listed.name, 0) if held is None else (ranking.name, int(held.argmax()))
+        if ids is not None and not np.isin(ids, np.asarray(listed.group_ids)).any():
+            raise InputError(f"{name} and {gold.name} have no group in common; name them alike")
+        problem = (
+            f"{name} has no positives: none of its items, such as {quoted(listed.items[row])}, "
+            f"is among those of {gold.name}{'' if ids is None else ' in the same group'}, "
+            f"such as {quoted(gold.items[len(gold.items) // 2])}"
+        )
+        if held is None or not len(rows) or held.sum() > _FEW:
+            raise InputError(f"{problem}; spell them alike")
+        notes.append(problem)
 
 
 def _judged_rows(listed: ItemList, gold: ItemList, rows: Array, unjudged: str | None) -> Bools:
@@ -146,7 +177,7 @@ def _judged_rows(listed: ItemList, gold: ItemList, rows: Array, unjudged: str | 
             "the judged ones were drawn at random, so estimate the whole list's figures; "
             f"{option('unjudged', 'drop')}: leave them out, so that the rest move up"
         )
-    return np.ones(len(is_judged), bool)
+    return np.ones_like(is_judged)
 
 
 def _group_names(rows: ItemList, names: pl.Series | None) -> pl.Series | None:
@@ -156,8 +187,8 @@ def _group_names(rows: ItemList, names: pl.Series | None) -> pl.Series | None:
 def _judged(
     listed: ItemList, gold: ItemList, names: pl.Series | None, fingerprint: str, notes: list[str]
 ) -> Judged:
-    marks, rows = _marks(listed), np.flatnonzero(_marks(gold))
-    truth, grades = marks > 0, _marks(gold)[rows].astype(float)
+    marks, rows = listed.grades, np.flatnonzero(gold.grades)
+    truth, grades = marks > 0, gold.grades[rows].astype(float)
     if not len(rows) or (names is None and not truth.any()):
         raise InputError(f"{listed.name} has no positives: every judged item is negative")
     groups = None
@@ -205,7 +236,7 @@ def _groups(ids: Array, gold_ids: Array | None, grades: Array, names: pl.Series)
 
 
 def _own_digest(listed: ItemList) -> str:
-    marks = _marks(listed)
+    marks = listed.grades
     if listed.items.is_empty():  # Rows without items are known only by their number.
         return digest([str(np.count_nonzero(marks)), str(len(marks))])
     return digest([_sorted_lines(listed.keys.items.filter(marks > 0))])
@@ -213,7 +244,7 @@ def _own_digest(listed: ItemList) -> str:
 
 def gold_digest(gold: ItemList, names: pl.Series | None = None) -> str:
     """The same for the same judgements, in any order."""
-    lines, marks = gold.keys.items, _marks(gold)
+    lines, marks = gold.keys.items, gold.grades
     if (groups := _group_names(gold, names)) is not None:
         lines = groups + "\t" + lines
     if marks.dtype != bool:

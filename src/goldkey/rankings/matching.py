@@ -1,26 +1,33 @@
-"""How items are compared, and the other spellings by which a listed item finds the gold's."""
+"""When two items are the same item, and finding the same ones quickly among millions."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 import polars as pl
 
-from goldkey.arrays import Array
-from goldkey.corpus.language import DEFAULT_LANGUAGE, Language
-from goldkey.rankings.item_list import ItemList
-from goldkey.rankings.items import Keys, folded
-from goldkey.rankings.stems import Stem, stemmed
+from goldkey.arrays import Array, look_up
+from goldkey.corpus.language import Language, choose_language
+from goldkey.corpus.spelling import fold_word
+from goldkey.rankings.stems import Stem, stemmer
+from goldkey.tables.strings import transformed
 
-_SHARP_S = "ß|SS"
-_OUTER_SIGNS = r"^\W+|[^\w+#%]+$"
+_NEEDS_FOLDING = r"[^ -;=-@\[-^`-~]"
+_UNSPACED_LETTER = r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}ー]"
+_SPACE_IN_UNSPACED = f"({_UNSPACED_LETTER}) ({_UNSPACED_LETTER})"
 
 
 @dataclass(frozen=True)
 class Matching:
-    exact: bool = False
-    language: Language = DEFAULT_LANGUAGE
+    exact: bool
+    language: Language
     stem: Stem | None = None
+
+    @classmethod
+    def of(cls, items: pl.Series, exact: bool, stem: bool, code: str | None) -> "Matching":
+        """Only stems are worth identifying the items' language for."""
+        language = choose_language(code, items if stem else ())  # type: ignore[arg-type]
+        return cls(exact and not stem, language, stemmer(language) if stem else None)
 
     def __str__(self) -> str:
         """For the signature."""
@@ -31,56 +38,78 @@ class Matching:
             return items
         if self.language.has_dotless_i:
             items = items.str.replace_many({"I": "ı", "İ": "i"})
-        return stemmed(folded(items), self.stem) if self.stem else folded(items)
+        if self.stem is None:
+            return folded(items)
+        stems = [" ".join(map(self.stem, item.split())) for item in folded(items)]
+        return pl.Series(stems, dtype=pl.String)
 
 
-def respelled(listed: ItemList, gold: ItemList, matching: Matching) -> ItemList:
-    """The list, with the gold's key for each item that the gold has only in another spelling.
+def folded(items: pl.Series) -> pl.Series:
+    """Items folded as a corpus's words are, with `_`, `<>` and runs of white space as one space."""
+    needs_work = items.str.contains(f"{_NEEDS_FOLDING}|  |^ | $")
+    if not needs_work.any():
+        return items
+    keys = transformed(items.filter(needs_work), _NEEDS_FOLDING, _folded_text)
+    if keys.str.contains(r"[^\S ]|  |^ | $").any():
+        keys = keys.str.replace_all(r"\s{2,}|[^\S ]", " ").str.strip_chars()
+    # An n-gram has spaces between its words even where the script has none. Matches cannot
+    # overlap, so this may take two rounds.
+    while keys.str.contains(_SPACE_IN_UNSPACED).any():
+        keys = keys.str.replace_all(_SPACE_IN_UNSPACED, "${1}${2}")
+    return keys if len(keys) == len(items) else items.clone().scatter(needs_work.arg_true(), keys)
 
-    Two forms of one keyphrase thus become one item.
+
+def _folded_text(text: str) -> str:
+    return fold_word(text).replace("_", " ").replace("<>", " ")
+
+
+@dataclass(frozen=True, eq=False)
+class Keys:
+    """What identifies each row: its item's key and, if there are groups, its group's number.
+
+    Rows are paired by their hashes, and the keys confirm it. After a collision, `seed` changes.
     """
-    for ours, theirs in _other_spellings(listed, gold, matching):
-        places, gold_places = _keys(listed, *ours).matches(_keys(gold, *theirs))
-        rows, gold_rows = ours[0][places], theirs[0][gold_places]
-        is_new = np.ones(len(rows), bool)
-        is_new[listed.taking(rows).keys.matches(gold.keys)[0]] = False
-        keys = listed.keys.items.clone().scatter(rows[is_new], gold.keys.items[gold_rows[is_new]])
-        listed = replace(listed, spellings=keys)
-    return listed
 
+    items: pl.Series
+    groups: Array | None = None
+    seed: int = 0
 
-_Spellings = tuple[Array, pl.Series]
-"""Some rows, and a spelling of each."""
+    @cached_property
+    def first_rows(self) -> Array | None:
+        """For each row, the first row with its key; None if no key repeats."""
+        ordered = np.sort(self._hashes)
+        repeated = ordered[1:][ordered[1:] == ordered[:-1]]
+        if not len(repeated):
+            return None
+        rows = self._rows_like(repeated)
+        _, first, places = np.unique(self._hashes[rows], return_index=True, return_inverse=True)
+        firsts = np.arange(len(self.items), dtype=np.uint32)
+        firsts[rows] = rows[first][places]
+        is_confirmed = self.items.gather(rows).equals(self.items.gather(firsts[rows]))
+        return firsts if is_confirmed else replace(self, seed=self.seed + 1).first_rows
 
+    def matches(self, other: "Keys") -> tuple[Array, Array]:
+        """The rows whose key is in `other`, and the row of `other` that each matches."""
+        if other.groups is None and self.groups is not None:  # It serves every group.
+            return replace(self, groups=None).matches(other)
+        rows, order = self._rows_like(other._hashes), other._hashes.argsort()
+        rows = rows[self._hashes[rows].argsort()]  # A search in order stays in the cache.
+        places, is_found = look_up(other._hashes[order], self._hashes[rows])
+        rows, other_rows = rows[is_found], order[places[is_found]]
+        if self.items.gather(rows).equals(other.items.gather(other_rows)):
+            return rows, other_rows
+        return replace(self, seed=self.seed + 1).matches(replace(other, seed=self.seed + 1))
 
-def _other_spellings(
-    listed: ItemList, gold: ItemList, matching: Matching
-) -> Iterator[tuple[_Spellings, _Spellings]]:
-    """Spellings of listed items, each with the gold's that they may equal."""
-    if listed.forms is not None:
-        yield _each(matching.spelled(listed.forms)), _each(gold.keys.items)
-    # Stemming a stem may cut it further, so a gold also answers to its words as they stand.
-    for rule in [matching, replace(matching, stem=None)] if matching.stem else [matching]:
-        if gold.forms is not None:
-            forms = gold.forms.to_frame("form").with_row_index().explode("form").drop_nulls()
-            yield _each(listed.keys.items), (forms["index"].to_numpy(), rule.spelled(forms["form"]))
-        if rule is not matching:
-            yield _each(listed.keys.items), _each(rule.spelled(gold.items))
-    if listed.is_from_corpus and not matching.exact:  # `.NET core` is counted as `net core`.
-        yield _each(listed.keys.items), _each(gold.keys.items.str.replace_all(_OUTER_SIGNS, ""))
-    if not matching.exact and gold.items.str.contains(_SHARP_S).any():
-        yield _in_capitals(listed), _in_capitals(gold)
+    @cached_property
+    def _hashes(self) -> Array:
+        hashes = self.items.hash(self.seed).to_numpy(writable=True)
+        if self.groups is not None:
+            hashes += self.groups
+        return hashes
 
-
-def _each(spellings: pl.Series) -> _Spellings:
-    return np.arange(len(spellings)), spellings
-
-
-def _in_capitals(listed: ItemList) -> _Spellings:
-    """STRASSE may be Straße, though Masse is not Maße."""
-    rows = listed.items.str.contains(_SHARP_S).arg_true().to_numpy()
-    return rows, listed.keys.items[rows].str.to_uppercase()
-
-
-def _keys(listed: ItemList, rows: Array, spellings: pl.Series) -> Keys:
-    return Keys(spellings, None if listed.group_ids is None else listed.group_ids[rows])
+    def _rows_like(self, hashes: Array) -> Array:
+        """The rows that have one of these hashes, and a few whose hashes merely end alike."""
+        mask = 2 ** (len(hashes).bit_length() + 4) - 1
+        is_wanted = np.zeros(mask + 1, bool)
+        is_wanted[hashes.view(np.int64) & mask] = True
+        return np.flatnonzero(is_wanted[self._hashes.view(np.int64) & mask])

@@ -1,9 +1,7 @@
 """Stems for matching keyphrases, and telling a gold that is made of them."""
 
-import sys
 from collections.abc import Callable
 from functools import cache
-from importlib.util import find_spec, module_from_spec
 
 import polars as pl
 
@@ -21,17 +19,16 @@ _INFLECTED = ("s", "ed", "ing")
 
 def stemmer(language: Language) -> Stem:
     """For English NLTK's Porter stemmer, as published golds use it; for the rest, Snowball's."""
-    stem = _porter() if language.is_english else language.stemmer()
-    if stem is None:
+    if language.is_english:
+        from nltk.stem.porter import PorterStemmer  # NLTK takes a second to import.
+
+        return cache(PorterStemmer().stem)
+    if (stem := language.stemmer()) is None:
         raise InputError(
             f"there is no stemmer for the language {quoted(language.code)}; "
             f"name another with {option('language')}, or leave out {option('stem', True)}"
         )
     return cache(stem)
-
-
-def stemmed(items: pl.Series, stem: Stem) -> pl.Series:
-    return pl.Series([" ".join(map(stem, item.split())) for item in items], dtype=pl.String)
 
 
 def require_unstemmed(name: str, gold: pl.Series, items: pl.Series, language: Language) -> None:
@@ -51,20 +48,3 @@ def require_unstemmed(name: str, gold: pl.Series, items: pl.Series, language: La
 
 def _words(items: pl.Series, most: int) -> set[str]:
     return set(filter(str.isalpha, " ".join(items.head(most).to_list()).split()))
-
-
-@cache
-def _porter() -> Stem:
-    """NLTK's packages import SciPy and take over a second, so they stand empty meanwhile."""
-    is_loaded = "nltk" in sys.modules
-    try:
-        for package in () if is_loaded else ("nltk", "nltk.stem"):
-            if spec := find_spec(package):
-                sys.modules[package] = module_from_spec(spec)
-        from nltk.stem.porter import PorterStemmer
-    finally:
-        for module in () if is_loaded else list(sys.modules):
-            if module.partition(".")[0] == "nltk":
-                del sys.modules[module]
-    stem: Stem = PorterStemmer().stem
-    return stem

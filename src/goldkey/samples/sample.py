@@ -9,7 +9,7 @@ from goldkey.display.outputs import protects_inputs
 from goldkey.errors import InputError, option, require_range
 from goldkey.progress import Progress, silent
 from goldkey.rankings.contexts import line_finder
-from goldkey.rankings.readers.direction import ask_direction
+from goldkey.rankings.readers.questions import ask_direction
 from goldkey.rankings.readers.read import read_lists
 from goldkey.rankings.readers.source import ListOptions
 from goldkey.samples import defaults

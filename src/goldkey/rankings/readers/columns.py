@@ -1,15 +1,16 @@
-"""The names that say what a column is for, and which columns hold the items and the scores."""
+"""Which column has which role: the one with a known name, or else the only candidate."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from itertools import dropwhile, takewhile
+from typing import NamedTuple
 
 import polars as pl
 
 from goldkey.collocations.measures import MEASURE_NAMES
 from goldkey.errors import InputError, listed, option
 from goldkey.tables.names import ITEM_COLUMNS, column_key
-from goldkey.tables.roles import Role, assign, holds_words
+from goldkey.tables.roles import ColumnTest, Role, assign, holds_words
 from goldkey.tables.table import Table
 
 Taken = Sequence[str | None]
@@ -22,9 +23,9 @@ def _with_ids(*nouns: str) -> tuple[str, ...]:
 
 # Names are as `column_key` spells them.
 ITEMS = (*ITEM_COLUMNS[0], *ITEM_COLUMNS[1])
-ITEM_LISTS = ("keyphrases", "keywords", "key phrases", "terms", "phrases")
 DOCUMENTS = _with_ids("doc", "document", "file", "article", "paper")
-WEAK_ITEMS = ("word", "collocate", "name", "id", "pid", "corpus id", "passage id", *DOCUMENTS)
+LIKELY_ITEMS = ("word", "collocate", "pid", "corpus id", "passage id", *DOCUMENTS)
+WEAK_ITEMS = (*LIKELY_ITEMS, "name", "id")
 QUERIES = ("qid", "q id", "group", *_with_ids("query", "topic", "question"))
 GROUPS = (*QUERIES, *DOCUMENTS, "filename", "text id", "group id")
 ATTRIBUTES = (
@@ -40,27 +41,43 @@ CLASSES = ("label", "labels", "y", "class", "target", "actual", "y test", "true 
 WEAK_TRUTH = (*CLASSES, *GRADES, "correct", "tp")
 SCORES = ("score", "scores", "y score", "probability", "prob", "proba", "confidence")
 MEASURES = tuple(map(column_key, MEASURE_NAMES))
+COUNT = re.compile(r"count|n|length|f\d*|f\d+( \d+)+|.*\b(count|n|total|size)")
+"""The counts that a measure is computed from, as `collocations` writes them."""
 
-_COUNT = re.compile(r"count|n|length|f\d*|f\d+( \d+)+|.*\b(count|n|total|size)")
+
+class Columns(NamedTuple):
+    """The columns in each role. A gold has no scores, and a list needs no truth."""
+
+    group: str | None
+    item: list[str]
+    score: list[str]
+    truth: str | None
+    strata: str | None = None
+
+
+def first_assigned(
+    table: Table, role: str, taken: Taken, *tests: ColumnTest, names: Sequence[Collection[str]] = ()
+) -> str | None:
+    """The role's column, by the first of the tests that any column passes."""
+    roles = (Role(role, names, candidate=test, required=False) for test in tests)
+    return next((found[role] for x in roles if (found := assign(table, [x], taken=taken))), None)
 
 
 def is_count(column: str) -> bool:
-    """A count that a measure is computed from, as `collocations` writes them."""
-    return bool(_COUNT.fullmatch(column_key(column)))
+    return bool(COUNT.fullmatch(column_key(column)))
 
 
-def has_column(table: Table, name: str) -> bool:
-    return name in table.columns or bool(table.columns_named([column_key(name)]))
+def present(table: Table, given: Sequence[object], parameter: str) -> list[str]:
+    """Those of the named columns that this table has; another input may have the rest."""
+    names = (str(name) for name in given if name is not None)
+    had = (name for name in names if name in table.columns or free(table, (), [column_key(name)]))
+    return list(dict.fromkeys(table.column(name, parameter) for name in had))
 
 
-def free(table: Table, taken: Taken, names: Sequence[str] | None = None) -> list[str]:
+def free(table: Table, taken: Taken, names: Collection[str] | None = None) -> list[str]:
     """The columns with no role yet; with `names`, only those that have one of them."""
     columns = table.columns if names is None else table.columns_named(names)
     return [column for column in columns if column not in taken]
-
-
-def text_columns(table: Table, taken: Taken) -> list[str]:
-    return [column for column in free(table, taken) if holds_words(table, column)]
 
 
 def is_plain(table: Table, column: str) -> bool:
@@ -73,36 +90,48 @@ def is_collocation_table(table: Table) -> bool:
     return has_counts and bool(table.columns_named(["n", "length", *MEASURES]))
 
 
-def _is_named_for_items(table: Table, column: str) -> bool:
-    """Words go before numbers, since UDPipe's `ngram` is the length of its `keyword`."""
-    return column_key(column) in ITEMS and not table.is_numeric(column)
+def named_groups(table: Table, taken: Taken, has_items: bool) -> list[str]:
+    """The columns named for queries, and then for documents, unless they must be the items."""
+
+    def is_group(column: str) -> bool:
+        if has_items or free(table, [*taken, column], LIKELY_ITEMS):
+            return True
+        # With no other column to be the item, a document that repeats may be just a duplicate.
+        most = len(table) - 1 if column in queries else len(table) / 2
+        return table.frame[column].n_unique() <= most
+
+    queries = free(table, taken, QUERIES)
+    named = queries + free(table, [*taken, *queries], GROUPS)
+    return [column for column in named if is_plain(table, column) and is_group(column)]
 
 
 def named_items(table: Table, given: Sequence[str], taken: Taken) -> list[str]:
     """The columns that the user or the header names as the item, or as its words."""
     if given:
         return [table.column(column, "item") for column in given]
-    role = Role("item", ITEM_COLUMNS, candidate=_is_named_for_items, required=False)
-    if item := assign(table, [role], taken=taken):
-        return [item["item"]]
-    return [column for column in table.word_columns() if column not in taken]
+    item = first_assigned(table, "item", taken, _is_named_for_items, names=ITEM_COLUMNS)
+    return [item] if item else [column for column in table.word_columns() if column not in taken]
+
+
+def _is_named_for_items(table: Table, column: str) -> bool:
+    """Words go before numbers, since UDPipe's `ngram` is the length of its `keyword`."""
+    return column_key(column) in ITEMS and not table.is_numeric(column)
 
 
 def unnamed_items(table: Table, taken: Taken, required: bool, wanted: bool) -> list[str]:
     """Items are `required` to meet a gold, and `wanted` to meet other lists."""
-    texts, weak = text_columns(table, taken), free(table, taken, WEAK_ITEMS)
+    texts = [column for column in free(table, taken) if holds_words(table, column)]
+    weak = free(table, taken, WEAK_ITEMS)
     if texts and (not table.has_header or list(map(column_key, texts)) == ["word"]):
         return texts
     if not required and not wanted:
         # A column that merely sorts the rows into kinds must not merge them.
         return next(([c] for c in [*weak, *texts] if _identifies_rows(table, c)), [])
-    candidates = [c for c in weak if c in texts] or texts or weak
-    if required and not (candidates := candidates or free(table, taken)):
-        raise InputError(
-            f"{table.name} has no column of items; "
-            f"give {option('item')} one of {listed(table.columns)}"
-        )
-    return [item] if (item := table.only(candidates, "item")) else []
+    tiers = [c for c in weak if c in texts], texts, weak, free(table, taken) * required
+    if not (item := table.only(next(filter(None, tiers), []), "item")) and required:
+        remedy = f"give {option('item')} one of {listed(table.columns)}"
+        raise InputError(f"{table.name} has no column of items; {remedy}")
+    return [item] if item else []
 
 
 def _identifies_rows(table: Table, column: str) -> bool:
@@ -136,5 +165,5 @@ def row_numbers(table: Table) -> list[str | None]:
     first, sample = table.columns[0], table.sample(table.columns[0])
     counts_up = any(sample == list(map(str, range(n, n + len(sample)))) for n in (0, 1))
     # Beside nothing that could be an item, 1, 2, 3… must be the scores.
-    is_numbering = counts_up and column_key(first) not in MEASURES and text_columns(table, ())
-    return [*found, first] if is_numbering else found
+    is_numbering = counts_up and any(holds_words(table, column) for column in table.columns)
+    return [*found, first] if is_numbering and column_key(first) not in MEASURES else found

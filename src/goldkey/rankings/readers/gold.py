@@ -9,14 +9,15 @@ import polars as pl
 
 from goldkey.errors import InputError, listed, option, quoted
 from goldkey.rankings.item_list import ItemList
-from goldkey.rankings.items import Keys, folded
+from goldkey.rankings.matching import Keys, folded
 from goldkey.rankings.readers import columns, marks, plain
-from goldkey.rankings.readers.columns import Taken, free, has_column
-from goldkey.rankings.readers.lists import ListReader, names_in, summary
+from goldkey.rankings.readers.columns import Columns, Taken, free
+from goldkey.rankings.readers.lists import ListReader
 from goldkey.rankings.readers.objects import FORMS
-from goldkey.rankings.readers.source import POOL, Request, Source
+from goldkey.rankings.readers.source import POOL, Source
 from goldkey.rankings.readers.table import OVER_WORDS, without_header
 from goldkey.tables.names import column_key
+from goldkey.tables.roles import holds_words
 from goldkey.tables.table import Table
 
 _HIGHEST_GRADE = 10
@@ -34,32 +35,25 @@ class GoldReader:
     """It holds the user's options, and gets the notes."""
 
     def read(self, source: Source) -> ItemList:
-        table, options = self._table(source), self.reader.options
+        table, options, groups = self._table(source), self.reader.options, self.lists[0].groups
         self.reader.notes += table.notes
-        groups = self.lists[0].groups
         group = source.group or (None if groups is None else self._group_column(table, groups))
         items = [source.item] if source.item else self._item_columns(table, group)
         taken, truth = [group, *items, FORMS], None
         if free(table, taken) or options.truth or options.classes:
-            truth = self._truth_column(table, taken, is_grouped=bool(group))
+            truth = marks.truth_column(table, options, taken)
+            taken += columns.row_numbers(table)
+            grades = (c for c in free(table, taken) if _is_grades(table, c, bool(group)))
+            truth = truth or table.only(list(grades), "truth")
         if groups is None and options.group != POOL:
             self._require_one_gold(table, group, [*taken, truth])
         if truth is None and not source.item:
-            self._require_all_positive(table, taken)
-        notes, classes = self.reader.notes, options.classes
-        found = ItemList(
-            table.name,
-            table.where,
-            names_in(table, items),
-            marks.read_marks(table, truth, classes, notes, expects_grades=True) if truth else None,
-            groups=names_in(table, [group]) if group and groups is not None else None,
-            forms=table.frame[FORMS] if FORMS in table.columns else None,
-        )
-        roles = {"group": group, "item": items, "truth": truth}
-        self.reader.inputs.append(summary(table, roles, found))
+            self._require_all_positive(table, free(table, taken))
+        roles = Columns(None if groups is None else group, items, [], truth)
+        found = self.reader.rows(table, roles)
         if truth and found.marks is not None and _names_kinds(table, truth):
             return replace(found.taking(found.marks.nonzero()[0]), marks=None)
-        return found
+        return replace(found, forms=table.frame[FORMS]) if FORMS in table.columns else found
 
     @cached_property
     def _listed(self) -> Keys:
@@ -69,21 +63,19 @@ class GoldReader:
         return len(self._listed.matches(Keys(folded(cells)))[0])
 
     def _table(self, source: Source) -> Table:
-        """`web 2.0` may be an item with its score, and `gold,medal` a header; the matches tell."""
+        """`web 2.0` may be an item with its score, and `term,limit` a header; the matches tell."""
         table, options = source.table, self.reader.options
         if table.format == "list":
-            lines = table.frame["item"]
-            bare = plain.bare(lines)
+            bare = plain.bare(lines := table.frame["item"])
             may_split = 2 * (bare != lines).sum() > len(lines)
             if options.classes or (may_split and self._matches(bare) > self._matches(lines)):
-                return plain.split(table, Request(options, is_gold=True))
+                return plain.split(table, replace(options, is_gold=True))
         elif source.file and table.has_header and len(table.columns) > 1:
             names = [re.sub(r" \(\d+\)$", "", name) for name in table.columns]  # As it was typed.
-            has_marks = table.is_marks(table.columns[-1])
-            cells = names if table.header_is_guess else [] if has_marks else names[:1]
-            items = [cell for cell in cells if column_key(cell) not in {*OVER_WORDS, "word"}]
-            spellings = pl.Series([" ".join(names), *items])
-            if not any(map(table.is_numeric, table.columns)) and self._matches(spellings):
+            is_name = column_key(names[0]) in {*OVER_WORDS, "word"}
+            first = [] if is_name or table.is_marks(table.columns[-1]) else names[:1]
+            is_words = not any(map(table.is_numeric, table.columns))
+            if is_words and self._matches(pl.Series([" ".join(names), *first])):
                 return without_header(source.file, table)
         if not len(table):
             raise InputError(f"{table.name} has no items")
@@ -91,25 +83,25 @@ class GoldReader:
 
     def _group_column(self, table: Table, groups: pl.Series) -> str | None:
         """The lists' column of groups, under whatever name the gold has it."""
-        if table.has_header and has_column(table, groups.name):
-            return table.column(groups.name, "group")
+        if table.has_header and (same := columns.present(table, [groups.name], "group")):
+            return same[0]
         known = folded(groups.unique().cast(pl.String)).implode()
-        plain_columns = (column for column in table.columns if columns.is_plain(table, column))
-        sharing = [c for c in plain_columns if folded(table.text(c).unique()).is_in(known).any()]
-        if named := table.columns_named(columns.QUERIES) or table.columns_named(columns.GROUPS):
-            return next((column for column in named if column in sharing), named[0])
+        named = table.columns_named(columns.QUERIES) or table.columns_named(columns.GROUPS)
         # Marks such as 1 and 0 may equal the numbers of queries, which usually stand first.
-        sharing = [c for c in sharing if c == table.columns[0] or not table.is_marks(c)]
-        if len(table.columns) > 1 and sharing:
-            return sharing[0]
-        note = f"{table.name} has no column {quoted(groups.name)}, so it serves every group"
-        self.reader.notes.append(note)
-        return None
+        others = [c for c in table.columns if c == table.columns[0] or not table.is_marks(c)]
+        for column in named or others * (len(table.columns) > 1):
+            cells = table.text(column).unique() if columns.is_plain(table, column) else None
+            if cells is not None and folded(cells).is_in(known).any():
+                return column
+        if not named:
+            note = f"{table.name} has no column {quoted(groups.name)}, so it serves every group"
+            self.reader.notes.append(note)
+        return next(iter(named), None)
 
     def _item_columns(self, table: Table, group: str | None) -> list[str]:
         options = self.reader.options
         taken = [group, table.column(options.truth, "truth") if options.truth else None]
-        given = [column for column in options.items if has_column(table, column)]
+        given = columns.present(table, options.items, "item")
         if named := columns.named_items(table, given, taken):
             return named
         spare = [column for column in free(table, taken) if columns.is_plain(table, column)]
@@ -117,50 +109,32 @@ class GoldReader:
         if not table.has_header:  # An n-gram's words, perhaps with a mark after them.
             choices = [spare[:size] for size in range(len(spare), 1, -1)] + choices
         if len(choices) > 1:
-            cells = pl.DataFrame([table.text(column) for column in spare])
-            joined = (cells.select(pl.concat_str(map(pl.col, c), separator=" ")) for c in choices)
-            matches = [self._matches(items.to_series().str.strip_chars()) for items in joined]
+            joined = (pl.concat_str(map(table.text, c), separator=" ") for c in choices)
+            matches = [self._matches(pl.select(items).to_series()) for items in joined]
             if max(matches):
                 return choices[matches.index(max(matches))]
         return columns.unnamed_items(table, taken, required=True, wanted=True)
 
-    def _truth_column(self, table: Table, taken: Taken, is_grouped: bool) -> str | None:
-        options = self.reader.options
-        spare = free(table, [*taken, *columns.row_numbers(table)])
-        truth = marks.truth_column(table, options.truth, taken, options.classes)
-        if options.classes and not truth:
-            raise InputError(
-                f"{table.name} has no column with the class {listed(options.classes)}; "
-                f"give {option('truth')} one of {listed(table.columns)}"
-            )
-        return truth or table.only([c for c in spare if _is_grades(table, c, is_grouped)], "truth")
-
     def _require_one_gold(self, table: Table, group: str | None, taken: Taken) -> None:
-        """Ask about a column that is named for queries, or that the list has to spare too."""
-        texts = columns.text_columns(table, [*taken, *table.columns_named(columns.KINDS)])
-        in_both = [column for column in texts if table.has_header and column in self.reader.spare]
-        for column in filter(None, [group, *free(table, taken, columns.QUERIES), *in_both]):
-            if table.frame[column].n_unique() > 1:
-                raise InputError(
-                    f"{table.name} judges items for each {column}, but {self.lists[0].name} is one "
-                    f"list; name the list's column with {option('group', column)}, "
-                    f"or pool the gold with {option('group', POOL)}"
-                )
+        """Ask about a column that is named for queries, or of words that the list has too."""
+        others = free(table, [*taken, *table.columns_named(columns.KINDS)]) * table.has_header
+        in_both = [c for c in others if c in self.reader.spare and holds_words(table, c)]
+        groups = [group, *free(table, taken, columns.QUERIES), *in_both]
+        for column in (c for c in groups if c and table.frame[c].n_unique() > 1):
+            raise InputError(
+                f"{table.name} judges items for each {column}, but {self.lists[0].name} is one "
+                f"list; name the list's column with {option('group', column)}, "
+                f"or pool the gold with {option('group', POOL)}"
+            )
 
-    def _require_all_positive(self, table: Table, taken: Taken) -> None:
+    def _require_all_positive(self, table: Table, others: list[str]) -> None:
         """Refuse a gold whose other columns may say that some of its items are wrong."""
-        others = free(table, [*taken, *columns.row_numbers(table)]) if free(table, taken) else []
         neutral = table.columns_named([*columns.GROUPS, *columns.ATTRIBUTES])
         for column in (c for c in others if c not in neutral and columns.is_plain(table, c)):
-            cells, is_binary = table.text(column), marks.is_binary(table, column)
             verdict = r"^\s*0([.,]0*)?\s*$" if table.is_numeric(column) else _VERDICT
-            if (is_binary and not columns.is_count(column)) or cells.str.contains(verdict).any():
-                raise InputError(
-                    f"{table.name}: column {quoted(column)} "
-                    f"{'has two values' if is_binary else 'holds'} "
-                    f"({listed(cells.unique(maintain_order=True), 6)}), so it may say which items "
-                    f"are right; name each positive one with {option('positive')}, or remove it"
-                )
+            is_binary = marks.is_binary(table, column) and not columns.is_count(column)
+            if is_binary or table.text(column).str.contains(verdict).any():
+                raise marks.ask_for_classes(table, column, "so it may say which items are right")
         if others and table.format not in ("list", "nltk"):
             self.reader.notes.append(
                 f"{table.name}: every item is positive, whatever its value in column "
@@ -195,7 +169,5 @@ def _names_kinds(table: Table, column: str) -> bool:
 
     Such a gold is complete: an item that it omits is wrong, and not merely unjudged.
     """
-    if table.is_numeric(column):
-        return False
-    values = table.text(column).unique()
-    return len(values) > 2 and not values.str.contains(_VERDICT).any()
+    values = () if table.is_numeric(column) else table.text(column).unique()
+    return len(values) > 2 and not pl.Series(values).str.contains(_VERDICT).any()

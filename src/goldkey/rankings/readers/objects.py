@@ -1,6 +1,6 @@
 """Python's own values as rankings and golds: lists, dicts, frames, and nested dicts by query."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from itertools import chain, islice
 from numbers import Real
@@ -11,7 +11,7 @@ import polars as pl
 
 from goldkey.errors import InputError, quoted
 from goldkey.rankings.readers import columns
-from goldkey.rankings.readers.source import Request, Source
+from goldkey.rankings.readers.source import POOL, ListOptions, Source
 from goldkey.tables.files import distinct_names, is_path, names_file
 from goldkey.tables.kinds import is_frame
 from goldkey.tables.load import table_of_data
@@ -21,30 +21,26 @@ from goldkey.tables.table import Table
 
 FORMS = "accepted forms"
 """The column of a gold whose items each have several."""
-_ITEM_NAMES = {*columns.ITEMS, *columns.WEAK_ITEMS, "w1", "l1"}
 
 
-def named_lists(ranked: Any, keys_are: str) -> dict[str, Any]:
+def named_lists(ranked: Any, options: ListOptions, has_groups: bool = False) -> dict[str, Any]:
     """Each list by its name. Strings in a list are items, unless they are the names of files.
 
-    `keys_are` says what a dict of lists or dicts has for keys: "names", "groups" or "columns".
+    A dict of lists has names for keys, unless it is judged by group or its columns are needed.
     """
     if isinstance(ranked, Mapping) and ranked:
-        may_be_names = keys_are == "names" and not {"item", "ngram"} & set(ranked)
-        if all(
-            is_whole(value)
-            or (keys_are == "groups" and _is_nested(value))
-            or (may_be_names and (isinstance(value, Mapping) or _is_items(value)))
-            for value in ranked.values()
-        ):
+        has_groups |= options.group not in (None, POOL)
+        wants_columns = options.needs_marks or options.has_marks_apart or options.scores
+        is_table = not has_groups and (wants_columns or {"item", "ngram"} & set(ranked))
+        is_list = _is_nested if has_groups else _is_ranking
+        if all(is_whole(value) or (is_list(value) and not is_table) for value in ranked.values()):
             return {str(name): value for name, value in ranked.items()}
-    is_several = isinstance(ranked, list | tuple) and all(
-        is_whole(value) or (isinstance(value, list) and _is_items(value)) for value in ranked
-    )
-    sources = ranked if is_several and ranked else [ranked]
-    if len(sources) == 1 and not is_path(sources[0]):
-        return {"ranking": sources[0]}
-    return dict(zip(distinct_names(sources, "ranking"), sources, strict=True))
+    lists = ranked if isinstance(ranked, list | tuple) else ()
+    if not (lists and all(is_whole(x) or (isinstance(x, list) and _is_ranking(x)) for x in lists)):
+        lists = [ranked]
+    if len(lists) == 1 and not is_path(lists[0]):
+        return {"ranking": lists[0]}
+    return dict(zip(distinct_names(lists, "ranking"), lists, strict=True))
 
 
 def is_whole(value: Any) -> bool:
@@ -52,8 +48,10 @@ def is_whole(value: Any) -> bool:
     return names_file(value) or is_frame(value) or hasattr(value, "measures")
 
 
-def _is_items(value: Any) -> bool:
-    return isinstance(value, list | tuple) and all(isinstance(v, str | tuple) for v in value[:9])
+def _is_ranking(value: Any) -> bool:
+    if isinstance(value, list | tuple):
+        return all(isinstance(item, str | tuple) for item in value[:9])
+    return isinstance(value, Mapping)
 
 
 def _is_nested(data: Any) -> bool:
@@ -61,25 +59,28 @@ def _is_nested(data: Any) -> bool:
     return bool(values) and all(isinstance(v, Iterable) and not isinstance(v, str) for v in values)
 
 
-def source_of(data: Any, name: str, request: Request) -> Source:
+def source_of(data: Any, name: str, options: ListOptions) -> Source:
     if hasattr(data, "measures"):  # From `find_collocations`.
         return Source(Table(data.table, name, format="collocations"), data.measures, "ngram")
-    if hasattr(data, "score_ngrams"):
-        raise InputError(f"{name} is NLTK's finder; pass what its score_ngrams(measure) returns")
-    if _is_nested(data) and _has_groups_as_keys(data, request):
-        return by_group(list(data), list(data.values()), name, request)
+    if _is_nested(data) and _has_groups_as_keys(data, options):
+        return by_group(list(data), list(data.values()), name, options)
     if is_frame(data) or _is_nested(data):
         return Source(table_of_data(data, name))
     if not hasattr(data, "__iter__") or isinstance(data, str):
-        raise InputError(f"{name} must be a file, a table, or items in order, best first")
-    return _source_of_values(data, name, request)
+        raise InputError(f"{name} must be a file, a table, or items, as from NLTK's score_ngrams")
+    if isinstance(data, Mapping):
+        return _numbered(list(data), list(data.values()), name, options)
+    if hasattr(data, "items") and data.index.dtype.kind == "O":  # A pandas Series as a dict.
+        role = "rank" if column_key(str(data.name)) == "rank" else "score"
+        return Source(table_of_data({"item": _joined(data.index), role: data}, name))
+    return _of_rows(data if hasattr(data, "dtype") else _rows(data, name, options), name, options)
 
 
-def _has_groups_as_keys(data: Mapping[Any, Any], request: Request) -> bool:
+def _has_groups_as_keys(data: Mapping[Any, Any], options: ListOptions) -> bool:
     """Whether a dict of lists or dicts has a key for each query, and not for each column."""
-    if request.needs_marks or request.options.has_marks_apart:
+    if options.needs_marks or options.has_marks_apart:
         return False
-    known = {*_ITEM_NAMES, *request.options.named_columns}
+    known = {*columns.ITEMS, *columns.WEAK_ITEMS, "w1", "l1", *options.named_columns}
     is_dicts = all(isinstance(values, Mapping) for values in data.values())
     firsts = {
         column_key(str(key)): next(iter(values.values() if is_dicts else values), None)
@@ -88,77 +89,58 @@ def _has_groups_as_keys(data: Mapping[Any, Any], request: Request) -> bool:
     if is_dicts:  # pandas' `to_dict` has items where a run has scores.
         return not any(key in known and isinstance(x, str) for key, x in firsts.items())
     is_mixed = len({isinstance(first, Real) for first in firsts.values()}) > 1
-    is_table = is_mixed or not known.isdisjoint(firsts)
-    return not is_table or len(set(map(len, data.values()))) > 1
+    return len(set(map(len, data.values()))) > 1 or (known.isdisjoint(firsts) and not is_mixed)
 
 
-def by_group(groups: Sequence[Any], lists: Sequence[Any], name: str, request: Request) -> Source:
+def by_group(groups: list[Any], lists: list[Any], name: str, options: ListOptions) -> Source:
     """`{query: {doc: number}}` as pytrec_eval has it, or `{document: [item, …]}`."""
     if is_dicts := all(isinstance(value, Mapping) for value in lists):
         numbers = list(chain.from_iterable(value.values() for value in lists))
-        source = _numbered_items(list(chain.from_iterable(lists)), numbers, name, request)
+        source = _numbered(list(chain.from_iterable(lists)), numbers, name, options)
     else:
-        rows = [x.items() if isinstance(x, Mapping) else _ordered(x, name, request) for x in lists]
-        source = _source_of_values(list(chain.from_iterable(rows)), name, request, is_grouped=True)
+        rows = [row for values in lists for row in _rows(values, name, options)]
+        source = _of_rows(rows, name, options, is_grouped=True)
     places = np.arange(len(lists)).repeat(list(map(len, lists)))
-    names = pl.Series("group", list(map(str, groups)))[places]
-    table = replace(source.table, data=source.table.frame.with_columns(names), format="nested dict")
-    table = replace(table, has_header=is_dicts or table.has_header)
-    return replace(source, table=table, group="group", has_ids=is_dicts and request.is_gold)
+    frame = source.table.frame.with_columns(pl.Series("group", list(map(str, groups)))[places])
+    table = Table(frame, name, has_header=is_dicts or source.table.has_header, format="nested dict")
+    return replace(source, table=table, group="group", has_ids=is_dicts and options.is_gold)
 
 
-def _ordered(values: Any, name: str, request: Request) -> Any:
-    if isinstance(values, set | frozenset) and not request.is_gold:
+def _rows(values: Any, name: str, options: ListOptions) -> list[Any]:
+    if isinstance(values, set | frozenset) and not options.is_gold:
         raise InputError(f"{name} holds a set, which has no order; give items in order, best first")
-    return values
+    return list(values.items() if isinstance(values, Mapping) else values)
 
 
-def _source_of_values(data: Any, name: str, request: Request, is_grouped: bool = False) -> Source:
-    if isinstance(data, Mapping):
-        return _numbered_items(list(data), list(data.values()), name, request)
-    if hasattr(data, "items") and data.index.dtype.kind == "O":  # A pandas Series as a dict.
-        role = "rank" if column_key(str(data.name)) == "rank" else "score"
-        return Source(table_of_data({"item": _joined(data.index), role: data}, name))
-    rows = data if hasattr(data, "dtype") else list(_ordered(data, name, request))
-    first = next(iter(rows), "")
-    if isinstance(first, Mapping):
-        return Source(table_of_data(rows, name))
-    if isinstance(first, tuple | list):
-        table = _table_of_tuples(list(rows), name, request, is_grouped)
-        return Source(table, item="item" if table.has_header else None)
-    is_scores = request.options.has_marks_apart and isinstance(first, Real)
-    table = Table(
-        series_of(rows, name).to_frame("score" if is_scores else "item"), name, format="values"
-    )
-    return Source(table, ["score"] * is_scores)
-
-
-def _numbered_items(items: list[Any], numbers: list[Any], name: str, request: Request) -> Source:
+def _numbered(items: list[Any], numbers: list[Any], name: str, options: ListOptions) -> Source:
     """A dict's keys are its items, even where they are numbers."""
     items = _joined(items) if tuple in set(map(type, items)) else items
-    role = "relevance" if request.is_gold else "score"
-    table = Table({"item": items, role: numbers}, name, has_header=request.is_gold)
-    return Source(table, item="item")
+    cells = {"item": items, "relevance" if options.is_gold else "score": numbers}
+    return Source(Table(cells, name, has_header=options.is_gold), item="item")
 
 
-def _table_of_tuples(rows: list[Any], name: str, request: Request, is_grouped: bool) -> Table:
-    """An n-gram's words; an item with its score or mark; or a keyphrase's accepted forms."""
-    is_lists = isinstance(rows[0], list)
+def _of_rows(rows: Any, name: str, options: ListOptions, is_grouped: bool = False) -> Source:
+    """Items; scores; records; an n-gram's words; an item and its score; or a keyphrase's forms."""
+    if isinstance(first := next(iter(rows), ""), Mapping):
+        return Source(table_of_data(rows, name))
+    if not isinstance(first, tuple | list):
+        is_scores = options.has_marks_apart and isinstance(first, Real)
+        frame = series_of(rows, name).to_frame("score" if is_scores else "item")
+        return Source(Table(frame, name, format="values"), ["score"] * is_scores)
     rows = [row if isinstance(row, tuple | list) else [row] for row in rows]
-    misfit = next((row for row in rows if len(row) != len(rows[0])), None)
+    misfit = next((row for row in rows if len(row) != len(first)), None)
     if all(row and all(isinstance(cell, str) for cell in row) for row in rows):
         # The second of two cells may be a class, but then every row has one and it is one word.
-        has_phrases = any(
-            len(cell.split()) > 1 for row in rows for cell in row[0 if misfit else 1 :]
-        )
-        if request.is_gold and (has_phrases or (is_grouped and is_lists and misfit)):
-            return Table({"item": [row[0] for row in rows], FORMS: list(map(list, rows))}, name)
+        has_phrases = any(len(x.split()) > 1 for row in rows for x in (row if misfit else row[1:]))
+        if options.is_gold and (has_phrases or (is_grouped and isinstance(first, list) and misfit)):
+            forms = {"item": [row[0] for row in rows], FORMS: list(map(list, rows))}
+            return Source(Table(forms, name), item="item")
         if misfit and not has_phrases:
-            return Table({"item": _joined(rows)}, name)
+            return Source(Table({"item": _joined(rows)}, name), item="item")
     if misfit is not None:
-        raise InputError(f"{name}: {quoted(misfit)} is not shaped like {quoted(rows[0])}")
+        raise InputError(f"{name}: {quoted(misfit)} is not shaped like {quoted(first)}")
     cells = {str(n): _joined(cells) for n, cells in enumerate(zip(*rows, strict=True), 1)}
-    return Table(cells, name, has_header=False)
+    return Source(Table(cells, name, has_header=False))
 
 
 def _joined(values: Iterable[Any]) -> list[Any]:

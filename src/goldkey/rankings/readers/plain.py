@@ -1,6 +1,7 @@
 """Plain lists: one item a line, perhaps with a number before or after it, and a mark last."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import replace
 
 import polars as pl
@@ -8,7 +9,7 @@ import polars as pl
 from goldkey.errors import InputError, option, quoted
 from goldkey.rankings.readers import columns
 from goldkey.rankings.readers.marks import SIGNED_MARKS
-from goldkey.rankings.readers.source import Request, Source
+from goldkey.rankings.readers.source import ListOptions, Source
 from goldkey.tables.header import count_known, is_header
 from goldkey.tables.input_file import InputFile
 from goldkey.tables.lines import line_table
@@ -22,26 +23,29 @@ HEADERS = {*columns.ITEMS, *columns.TRUTH, *columns.SCORES, "rank", "label"}
 _NUMBER = rf"(?:{NUMBER}(?:\s%)?|[+−-]?[iI]nf)"
 _LAST_NUMBER = rf"(?:^|\s)({_NUMBER}|\({_NUMBER}\))$"
 _FIRST_NUMBER = rf"^({_NUMBER}[):]?)\s"
-_GAP = " \t\xa0,;:"
 
 
-def read(file: InputFile, request: Request) -> Source:
-    table = _lines(file)
-    if spaced := _spaced_columns(table, request):
-        return Source(spaced.without_totals())
+def read(file: InputFile, options: ListOptions) -> Source:
+    """`# ` opens a comment above the list; a hashtag has no space."""
+    table = replace(line_table(file.text, file.path), format="list")
+    top = table.sample("item")
+    count = next((row for row, line in enumerate(top) if not re.match(r"#+(\s|$)", line)), len(top))
+    if count == len(table):
+        raise InputError(f"{file.path} is empty")
+    if count := count + bool(file.header):
+        note = f"{table.where(0)}: passed over {quoted(top[0])}"
+        table = replace(table.take(slice(count, None)), notes=(note,))
+    if options.format == "items":  # Numbers stay in the items. With no gold, a mark still ends one.
+        table = replace(table, format="items")
+        return Source(_with_marks(table, options) if options.needs_marks else table)
     # A gold's lines are split, if at all, once its matches are known.
-    return Source(table if request.is_gold else split(table, request))
+    spaced = _spaced_columns(table, options)
+    return Source(spaced or (table if options.is_gold else split(table, options)))
 
 
-def read_items(file: InputFile, request: Request) -> Source:
-    """Each line is an item, whatever numbers it holds. With no gold, a mark still ends it."""
-    table = replace(_lines(file), format="items")
-    return Source(_with_marks(table, request) if request.needs_marks else table)
-
-
-def split(table: Table, request: Request) -> Table:
+def split(table: Table, options: ListOptions) -> Table:
     """The lines' items, and their marks and numbers if most lines have them."""
-    table = _with_marks(table, request)
+    table = _with_marks(table, options)
     return _with_numbers(table).without_totals() if "item" in table.columns else table
 
 
@@ -52,76 +56,62 @@ def bare(lines: pl.Series) -> pl.Series:
     return lines.str.replace_all(ends, "")
 
 
-def _lines(file: InputFile) -> Table:
-    """`# ` opens a comment above the list; a hashtag has no space."""
-    table = replace(line_table(file.text, file.path), format="list")
-    top = table.sample("item")
-    count = next((row for row, line in enumerate(top) if not re.match(r"#+(\s|$)", line)), len(top))
-    if count == len(table):
-        raise InputError(f"{file.path} is empty")
-    count += bool(file.header)
-    notes = tuple(f"{table.where(0)}: passed over {quoted(line)}" for line in top[:count][:1])
-    return replace(table.take(slice(count, None)), notes=notes)
-
-
-def _spaced_columns(table: Table, request: Request) -> Table | None:
+def _spaced_columns(table: Table, options: ListOptions) -> Table | None:
     """Columns with spaces between: under a header of known names, or of nothing but numbers."""
     sample = table.sample("item")
-    header, width = sample[0].split(), len(sample[0].split())
-    known = {*HEADERS, *columns.WEAK_TRUTH, *columns.MEASURES, *request.options.named_columns}
-    is_named = (
-        2 * count_known(header, known) > width - (width > 2) and len(set(header)) == width > 1
-    )
-    may_be_numbers = request.needs_marks or (request.is_gold and width > 2)
+    width = len(names := sample[0].split())
+    known = {*HEADERS, *columns.WEAK_TRUTH, *columns.MEASURES, *options.named_columns}
+    is_named = len(set(names)) == width > 1 and 2 * count_known(names, known) >= max(width, 3)
+    may_be_numbers = options.needs_marks or (options.is_gold and width > 2)
     if may_be_numbers and all(re.fullmatch(rf"({_NUMBER}\s+)+{_NUMBER}", x) for x in sample):
-        header, table = [str(n + 1) for n in range(width)], replace(table, has_header=False)
-    elif is_named and is_header(header, [line.rsplit(None, width - 1) for line in sample[1:]]):
+        names, table = [str(n + 1) for n in range(width)], replace(table, has_header=False)
+    elif is_named and is_header(names, [line.rsplit(None, width - 1) for line in sample[1:]]):
         table = table.take(slice(1, None))
     else:
         return None
     # Only an item in the first column may hold spaces.
-    pattern = "^(.+?)" if column_key(header[0]) in columns.ITEMS else r"^(\S+)"
-    cells = table.frame["item"].str.extract_groups(pattern + r"\s+(\S+)" * (width - 1) + "$")
-    frame = cells.struct.rename_fields(header).struct.unnest()
-    _refuse_line(table, frame[header[0]].is_null(), f"does not have {width} cells; fix it")
-    return replace(table, data=frame, format="table")
+    first = "^(.+?)" if column_key(names[0]) in columns.ITEMS else r"^(\S+)"
+    table = with_fields(table, names, first + r"\s+(\S+)" * (width - 1) + "$")
+    return replace(table, format="table").without_totals()
+
+
+def with_fields(table: Table, names: Sequence[str], pattern: str) -> Table:
+    """The lines as columns, one for each group of a pattern that every line must match."""
+    cells = table.frame["item"].str.extract_groups(pattern)
+    frame = cells.struct.rename_fields(names).struct.unnest()
+    _refuse_line(table, frame[:, 0].is_null(), f"must have the fields {', '.join(names)}; fix it")
+    return replace(table, data=frame)
 
 
 def _refuse_line(table: Table, is_bad: pl.Series, complaint: str) -> None:
-    if is_bad.any():
-        row = is_bad.arg_true()[0]
+    for row in is_bad.arg_true().head(1):
         raise InputError(f"{table.where(row)}: {quoted(table.frame['item'][row])} {complaint}")
 
 
 def _with_column(table: Table, items: pl.Series, cells: pl.Series) -> Table:
-    frame = table.frame.with_columns(items.str.strip_chars(_GAP), cells)
+    frame = table.frame.with_columns(items.str.strip_chars(" \t\xa0,;:"), cells)
     return replace(table, data=frame.drop("item") if (frame["item"] == "").all() else frame)
 
 
-def _with_marks(table: Table, request: Request) -> Table:
+def _with_marks(table: Table, options: ListOptions) -> Table:
     """Split off the mark, grade or class that ends each line."""
     lines, top = table.frame["item"], _last_words(table.frame["item"].head(HEAD_ROWS))
-    has_classes = request.options.classes and (request.needs_marks or request.is_gold)
-    has_grades = request.needs_marks and top.str.contains(r"^[+-]?\d$").all()
-    marks = [word for word in top.str.to_lowercase() if word in SIGNED_MARKS]
+    has_classes = options.classes and (options.needs_marks or options.is_gold)
+    has_grades = options.needs_marks and top.str.contains(r"^[+-]?\d$").all()
     # Where they need not be marks, a few 0s and 1s are scores, and a few `no`s are words.
-    has_both = len({SIGNED_MARKS[mark] for mark in marks}) == 2
-    is_numbers = top.str.contains(f"^{_NUMBER}$").sum() * 2 > len(top)
-    is_marked = len(marks) == len(top) or (2 * len(marks) > len(top) and has_both)
-    if is_numbers:
-        is_marked = len(marks) == len(top) and has_both
-    if not (request.needs_marks or has_classes or (is_marked and (top != lines[: len(top)]).all())):
+    marks = [SIGNED_MARKS[word] for word in top.str.to_lowercase() if word in SIGNED_MARKS]
+    is_all, is_most = len(marks) == len(top), 2 * len(marks) > len(top) and len(set(marks)) == 2
+    is_numbers = 2 * top.str.contains(f"^{_NUMBER}$").sum() > len(top)
+    is_marked = (is_all and is_most) if is_numbers else (is_all or is_most)
+    if not (options.needs_marks or has_classes or (is_marked and (top != lines[: len(top)]).all())):
         return table
     last = _last_words(lines)
     if not has_classes and not has_grades:
-        remedy = f"give {option('gold')}" if request.needs_marks else _whole_lines(request.is_gold)
+        remedy = f"give {option('gold') if options.needs_marks else option('format', 'items')}"
+        remedy = "take the marks off" if options.is_gold else remedy
         is_bare = ~last.str.to_lowercase().is_in(list(SIGNED_MARKS))
         _refuse_line(table, is_bare, f"ends in no mark; end each line in Y or N, or {remedy}")
     return _with_column(table, lines.str.strip_suffix(last), last.alias("truth"))
-
-
-def _whole_lines(is_gold: bool = False) -> str:
-    return "take the marks off" if is_gold else f"add {option('format', 'items')}"
 
 
 def _last_words(lines: pl.Series) -> pl.Series:
@@ -137,7 +127,10 @@ def _with_numbers(table: Table) -> Table:
     for pattern, side in (_LAST_NUMBER, "last"), (_FIRST_NUMBER, "first"):
         if 2 * top.str.contains(pattern).sum() <= len(top):
             continue
-        found = _numbers_in(lines, pattern)
+        # Plain numbers are found much faster without the pattern.
+        found = lines.str.split(" ").list.last()
+        if side == "first" or found.cast(pl.Float64, strict=False).has_nulls():
+            found = lines.str.extract(pattern)
         items = lines.str.strip_suffix(found) if side == "last" else lines.str.strip_prefix(found)
         numbers = found.str.strip_chars_end(".):").str.strip_prefix("(")
         whole = numbers.cast(pl.Int64, strict=False)
@@ -145,7 +138,7 @@ def _with_numbers(table: Table) -> Table:
         are_names = is_whole and 2 * items.n_unique() <= len(items)  # `doc 1`, `doc 2`
         if are_names or ((items == "").any() and "truth" not in table.columns):
             continue
-        remedy = f"add one, put # before a title, or keep numbers in the items: {_whole_lines()}"
+        remedy = f"add one, put # before a title, or keep numbers with {option('format', 'items')}"
         _refuse_line(table, numbers.is_null(), f"has no score, as other lines do; {remedy}")
         is_rank = is_whole and (_are_ranks(whole) or found.str.contains("[0-9][.)]$").all())
         role = "rank" if is_rank and not found[0].startswith("(") else "score"
@@ -157,18 +150,9 @@ def _with_numbers(table: Table) -> Table:
 
 def _are_ranks(numbers: pl.Series) -> bool:
     """1, 2, 3… or 0, 1, 2…, in which tied items may share a place: 1, 2, 2, 4."""
-    if numbers[0] not in (0, 1) or numbers[0] == numbers[-1]:
-        return False
     places = pl.int_range(len(numbers), eager=True) + numbers[0]
-    return bool((numbers.eq_missing(numbers.shift()) | (numbers == places)).all())
-
-
-def _numbers_in(lines: pl.Series, pattern: str) -> pl.Series:
-    if pattern == _LAST_NUMBER:  # Plain numbers are found much faster without the pattern.
-        last = lines.str.split(" ").list.last()
-        if not last.cast(pl.Float64, strict=False).has_nulls():
-            return last
-    return lines.str.extract(pattern)
+    is_in_place = numbers.eq_missing(numbers.shift()) | (numbers == places)
+    return numbers[0] in (0, 1) and numbers[0] != numbers[-1] and is_in_place.all()
 
 
 def _without_numbering(items: pl.Series) -> pl.Series:

@@ -9,66 +9,62 @@ import numpy as np
 import polars as pl
 
 from goldkey.arguments import Frame
-from goldkey.corpus.language import choose_language
 from goldkey.errors import InputError, option, require_known
 from goldkey.progress import Progress, silent
-from goldkey.rankings.item_list import ItemList, united, without_repeats
+from goldkey.rankings.item_list import ItemList, united
 from goldkey.rankings.join import gold_digest, judge, keyed
 from goldkey.rankings.judged import Judged
 from goldkey.rankings.matching import Matching
-from goldkey.rankings.readers import antconc, columns, nltk, objects, plain, table, trec
-from goldkey.rankings.readers.direction import require_right_way_round
+from goldkey.rankings.readers import columns, objects, plain, table, tools, trec
 from goldkey.rankings.readers.gold import GoldReader
 from goldkey.rankings.readers.lists import ListReader
-from goldkey.rankings.readers.source import POOL, ListOptions, Request, Source
-from goldkey.rankings.stems import stemmer
-from goldkey.sheets.sheet import MarkSheet, chances, is_sheet, marked_codes, read_sheet
+from goldkey.rankings.readers.questions import require_right_way_round
+from goldkey.rankings.readers.source import ListOptions, Source
+from goldkey.sheets.sheet import chances, is_sheet, marked_codes, read_sheet
 from goldkey.tables.files import FilePath, distinct_names, is_path
 from goldkey.tables.formats import Format, choose_format
 from goldkey.tables.input_file import InputFile
 from goldkey.tables.inputs import InputSummary
-from goldkey.tables.nsp import is_nsp, parse_nsp
+from goldkey.tables.nsp import is_nsp
 
 RankedInput = FilePath | Frame | Mapping[Any, Any] | Iterable[Any]
-GoldInput = FilePath | Frame | Mapping[Any, Any] | Iterable[Any]
+GoldInput = RankedInput
 
-
-def _read_nsp(file: InputFile, request: Request) -> Source:
-    found = replace(parse_nsp(file.text, file.path), format="nsp")
-    return Source(found, ["score" if "score" in found.columns else "count"], "ngram")
-
-
-FORMATS: Sequence[Format[InputFile, Callable[[InputFile, Request], Source]]] = (
-    Format("nsp", lambda file: is_nsp(file.opening), _read_nsp),
-    Format("antconc", antconc.matches, antconc.read),
+FORMATS: Sequence[Format[InputFile, Callable[[InputFile, ListOptions], Source]]] = (
+    Format("nsp", lambda file: is_nsp(file.opening), tools.read_nsp),
+    Format("antconc", tools.is_antconc, tools.read_antconc),
     Format("trec", trec.matches, trec.read),
-    Format("nltk", nltk.matches, nltk.read),
+    Format("nltk", tools.is_nltk, tools.read_nltk),
     Format("table", table.matches, table.read),
-    Format("items", lambda file: False, plain.read_items),
+    Format("items", lambda file: False, plain.read),
     Format("list", lambda file: True, plain.read),
 )
 
 
 def read_judged(
-    ranked: RankedInput, gold: GoldInput | None, options: ListOptions, progress: Progress = silent
+    ranked: RankedInput, gold: Any, options: ListOptions, progress: Progress = silent
 ) -> Judged:
     """Read the lists and their gold, or several annotators' golds, and join them."""
     is_wordnet = isinstance(gold, str) and gold.lower() == "wordnet"
     _require_usable(gold, is_wordnet, options)
     is_several = isinstance(gold, list | tuple) and gold and all(map(objects.is_whole, gold))
-    given = [] if gold is None or is_wordnet else list(gold) if is_several else [gold]  # type: ignore[arg-type]
-    golds = [_open(data, "the gold", Request(options, is_gold=True)) for data in given]
-    sheets = [read_sheet(x.table, options.truth) for x in golds if is_sheet(x.table)]
+    given = [] if gold is None or is_wordnet else list(gold) if is_several else [gold]
+    encoding = options.gold_encoding or options.encoding
+    for_gold = replace(options, is_gold=True, format=None, encoding=encoding)
+    golds = [_open(data, "the gold", for_gold) for data in given]
 
-    reader = ListReader(options, needs_marks=gold is None)
-    sources = _open_lists(ranked, golds, reader)
+    options = replace(options, needs_marks=gold is None and not options.has_marks_apart)
+    # A gold for each query answers the question whether to judge the lists' queries apart.
+    reader = ListReader(options, may_group=any(source.group for source in golds))
+    named = objects.named_lists(ranked, options, reader.may_group or _has_keys_in(golds, ranked))
+    sources = {name: _open(data, name, options) for name, data in named.items()}
     lists = reader.read_all(sources)
     has_ids = any(source.has_ids for source in [*sources.values(), *golds])
-    matching = _matching(lists, options, has_ids)
+    matching = Matching.of(lists[0].items, options.exact or has_ids, options.stem, options.language)
     if is_wordnet:
         judged = _by_wordnet(lists, reader, matching, progress)
-    elif sheets:
-        judged = _by_sheets(lists, sheets, len(golds), reader, matching)
+    elif any(is_sheet(source.table) for source in golds):
+        judged = _by_sheets(lists, golds, reader, matching)
     else:
         standards = [GoldReader(lists, reader).read(source) for source in golds]
         judged = judge(lists, standards, matching, _unjudged_policy(lists, standards, options))
@@ -80,7 +76,7 @@ def read_judged(
         notes=[*reader.notes, *judged.notes],
         inputs=tuple(reader.inputs),
         is_trec=has_ids,
-        annotators=tuple(distinct_names(given, "gold")) if len(given) > 1 else (),
+        annotators=tuple(distinct_names(given, "gold")) if is_several and given[1:] else (),
         unjudged_policy=options.unjudged,
         match=str(matching),
     )
@@ -88,10 +84,10 @@ def read_judged(
 
 def read_lists(ranked: RankedInput, options: ListOptions) -> tuple[ItemList, ListReader]:
     """The lists' union, with no gold and no marks; and the reader, for its notes and inputs."""
-    reader = ListReader(options, needs_marks=False)
-    lists = reader.read_all(_open_lists(ranked, [], reader))
-    lists, _ = keyed(lists, _matching(lists, options, has_ids=False))
-    return united([without_repeats(x, reader.notes) for x in lists], reader.notes), reader
+    reader, named = ListReader(options), objects.named_lists(ranked, options)
+    lists = reader.read_all({name: _open(data, name, options) for name, data in named.items()})
+    matching = Matching.of(lists[0].items, options.exact, options.stem, options.language)
+    return united(keyed(lists, matching)[0], reader.notes), reader
 
 
 def _require_usable(gold: Any, is_wordnet: bool, options: ListOptions) -> None:
@@ -102,65 +98,27 @@ def _require_usable(gold: Any, is_wordnet: bool, options: ListOptions) -> None:
         raise InputError(f"WordNet has no classes; leave out {option('positive')}")
     if options.stem and options.exact:
         raise InputError(f"give {option('stem', True)} or {option('exact', True)}, not both")
-    is_values = isinstance(gold, list | tuple) or hasattr(gold, "dtype")
-    if (
-        is_values
-        and len(gold) > 2
-        and all(isinstance(x, Real | np.bool_) and x in (-1, 0, 1) for x in gold)
-    ):
+    values = gold if isinstance(gold, list | tuple) or hasattr(gold, "dtype") else ()
+    if len(values) > 2 and all(isinstance(x, Real | np.bool_) and x in (-1, 0, 1) for x in values):
         raise InputError("the gold holds marks, not the right items; pass them as truth=")
 
 
-def _open(data: Any, name: str, request: Request) -> Source:
-    options = request.options
+def _open(data: Any, name: str, options: ListOptions) -> Source:
     if is_path(data):
-        if request.is_gold and options.gold_encoding:
-            options = replace(options, encoding=options.gold_encoding)
-        file = options.open(data, is_main=not request.is_gold)
-        format = choose_format(FORMATS, file, None if request.is_gold else options.format)
-        source = format.read(file, request)
+        file = options.open(data, is_main=not options.is_gold)
+        source = choose_format(FORMATS, file, options.format).read(file, options)
     else:
-        source = objects.source_of(data, name, request)
-    return table.with_a_row_for_each_item(source, request)
-
-
-def _open_lists(ranked: Any, golds: Sequence[Source], reader: ListReader) -> dict[str, Source]:
-    options = reader.options
-    has_groups = any(gold.group for gold in golds)
-    keys_are = "columns" if reader.needs_marks or options.scores else "names"
-    if has_groups or options.group not in (None, POOL) or _has_keys_in(golds, ranked):
-        keys_are = "groups"
-    request = Request(options, needs_marks=reader.needs_marks and not options.has_marks_apart)
-    sources = {n: _open(x, n, request) for n, x in objects.named_lists(ranked, keys_are).items()}
-    if not has_groups or options.group is not None:
-        return sources
-    # A gold for each query says what to do with a column that is named for the queries.
-    return {name: replace(x, group=x.group or _named_group(x)) for name, x in sources.items()}
+        source = objects.source_of(data, name, options)
+    return table.with_a_row_for_each_item(source, options)
 
 
 def _has_keys_in(golds: Sequence[Source], ranked: Any) -> bool:
     """Whether a dict's keys are a gold's queries or documents, and not the names of rankings."""
-    if not isinstance(ranked, Mapping) or not golds or len(golds[0].table.columns) == 1:
+    if not isinstance(ranked, Mapping) or not golds or len((gold := golds[0].table).columns) == 1:
         return False
-    gold, keys = golds[0].table, list(map(str, ranked))
     named = (c for c in gold.columns_named([*columns.GROUPS, "id"]) if columns.is_plain(gold, c))
-    return bool(gold.columns_named(columns.QUERIES)) or any(
-        gold.text(c).is_in(keys).any() for c in named
-    )
-
-
-def _named_group(source: Source) -> str | None:
-    found = source.table
-    return found.only(
-        found.columns_named(columns.QUERIES) or found.columns_named(columns.GROUPS), "group"
-    )
-
-
-def _matching(lists: Sequence[ItemList], options: ListOptions, has_ids: bool) -> Matching:
-    language = choose_language(options.language, lists[0].items if options.stem else ())  # type: ignore[arg-type]
-    if options.stem:
-        return Matching(False, language, stemmer(language))
-    return Matching(options.exact or has_ids, language)
+    has_keys = any(gold.text(column).is_in(list(map(str, ranked))).any() for column in named)
+    return has_keys or bool(gold.columns_named(columns.QUERIES))
 
 
 def _unjudged_policy(
@@ -169,11 +127,10 @@ def _unjudged_policy(
     """A gold that rejects nothing lists all the right items, so it leaves none unjudged."""
     if options.unjudged == "sample" and lists[0].groups is not None:
         raise InputError(f"{option('unjudged', 'sample')} is for one list, not for groups")
-    if any(gold.marks is not None and not gold.marks.all() for gold in golds):
-        return options.unjudged
-    if options.unjudged not in (None, "negative"):
+    is_complete = all(gold.grades.all() for gold in golds)
+    if is_complete and options.unjudged not in (None, "negative"):
         raise InputError(f"{option('unjudged', options.unjudged)} needs a gold with negative marks")
-    return "negative"
+    return "negative" if is_complete else options.unjudged
 
 
 def _by_wordnet(
@@ -191,28 +148,21 @@ def _by_wordnet(
 
 
 def _by_sheets(
-    lists: Sequence[ItemList],
-    sheets: Sequence[MarkSheet],
-    golds: int,
-    reader: ListReader,
-    rule: Matching,
+    lists: Sequence[ItemList], golds: Sequence[Source], reader: ListReader, rule: Matching
 ) -> Judged:
     """Marks on a sample that `goldkey sample` drew, each with its chance of being there."""
-    name, options = sheets[0].table.name, reader.options
-    if len(sheets) < golds or lists[0].groups is not None:
-        raise InputError(f"{name} is a sample of one list; use it without groups or other golds")
-    if options.stem or options.unjudged not in (None, "sample"):
-        raise InputError(
-            f"{name} is a sample; leave out {option('stem' if options.stem else 'unjudged')}"
-        )
+    options = reader.options
+    sheets = [read_sheet(source.table, options.truth) for source in golds]
+    if lists[0].groups is not None or options.stem or options.unjudged not in (None, "sample"):
+        unusable = f"groups, {option('stem', True)} or {option('unjudged')}"
+        raise InputError(f"{golds[0].table.name} is a sample of one list; leave out {unusable}")
     marked_codes(sheets)  # Refuses a sheet that is not marked yet.
-    gold_reader = GoldReader(lists, replace(reader, options=replace(options, truth="mark")))
-    standards = [gold_reader.read(Source(sheet.marked, item="item")) for sheet in sheets]
+    standards = [reader.rows(x.marked, columns.Columns(None, ["item"], [], "mark")) for x in sheets]
     judged = judge(lists, standards, rule, "sample")
     assert judged.items is not None
     others = [judged.unjudged_rows.items] if judged.unjudged_rows else []
     chance, notes = chances(sheets, pl.concat([judged.items, *others]))
-    reader.notes += [*(note for sheet in sheets for note in sheet.notes), *notes]
+    reader.notes += [*(note for x in sheets for note in (*x.table.notes, *x.notes)), *notes]
     by_key = dict(zip(rule.spelled(pl.Series(list(chance))), chance.values(), strict=True))
     inclusion = np.array([by_key[key] for key in rule.spelled(judged.items)])
     return replace(judged, inclusion=inclusion, missing_gold=0, missing_names=None)

@@ -1,4 +1,4 @@
-"""The user's options, what a format's reader is told, and what it gives back."""
+"""What a format's reader is told, and what it gives back."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -18,9 +18,12 @@ POOL = "none"
 
 @dataclass(frozen=True, eq=False)
 class ListOptions(ReadOptions):
-    """How to read the lists and their gold. `evaluate_ranking` explains the options.
+    """How to read the lists and their gold. `evaluate_ranking` explains the user's options.
 
-    With `every_score`, several numeric columns are all rankings, and not a choice to be made.
+    Attributes:
+        every_score: Several numeric columns are all rankings, and not a choice to be made.
+        is_gold: The input at hand is a gold.
+        needs_marks: The lists must hold marks, as there is no gold and none were given apart.
     """
 
     truth: Any = None
@@ -39,6 +42,8 @@ class ListOptions(ReadOptions):
     gold_encoding: str | None = None
     wordnet: FilePath | None = None
     every_score: bool = False
+    is_gold: bool = False
+    needs_marks: bool = False
 
     @cached_property
     def scores(self) -> list[str]:
@@ -62,15 +67,6 @@ class ListOptions(ReadOptions):
         truth = None if self.has_marks_apart else self.truth
         given = [*self.scores, *self.items, self.group, self.strata, truth]
         return known_names((), (str(name) for name in given if name not in (None, POOL)))
-
-
-@dataclass(frozen=True, eq=False)
-class Request:
-    """What one input is read for. It says nothing of what the other inputs hold."""
-
-    options: ListOptions
-    is_gold: bool = False
-    needs_marks: bool = False
 
 
 @dataclass(frozen=True, eq=False)

@@ -9,7 +9,7 @@ import polars as pl
 
 from goldkey.errors import InputError, option, quoted
 from goldkey.rankings.readers import columns, objects, plain
-from goldkey.rankings.readers.source import POOL, Request, Source
+from goldkey.rankings.readers.source import POOL, ListOptions, Source
 from goldkey.tables.header import count_known
 from goldkey.tables.input_file import PART_SIZE, InputFile
 from goldkey.tables.names import column_key
@@ -18,6 +18,7 @@ from goldkey.tables.table import Table
 
 OVER_WORDS = {*columns.ITEMS, *columns.GROUPS, "w1", "l1", "word1", "word 1", "sample code"}
 """The names that mark a header in a table of nothing but words."""
+_ITEM_LISTS = ("keyphrases", "keywords", "key phrases", "terms", "phrases")
 _SCORED_PAIR = re.compile(rf"\({STRING},\s*(np\.\w+\()?-?\d")
 
 
@@ -25,21 +26,21 @@ def matches(file: InputFile) -> bool:
     return file.is_table or count_known(file.first_cells, plain.HEADERS) > 1
 
 
-def read(file: InputFile, request: Request) -> Source:
+def read(file: InputFile, options: ListOptions) -> Source:
     if file.table_format == "json":
-        source = objects.source_of(file.json, file.path, request)
+        source = objects.source_of(file.json, file.path, options)
         format = "nested dict" if source.group else "json"
         return replace(source, table=replace(source.table, format=format))
-    known = {*OVER_WORDS, *request.options.named_columns}
+    known = {*OVER_WORDS, *options.named_columns}
     table = file.table(known, floats=_fraction_columns(file, known))
-    is_delimited = table.lines is not None and file.table_format != "jsonl"
+    if table.lines is None or file.table_format == "jsonl":
+        return Source(table)
     # Over no other column, `paper` is the first item.
     is_item = len(table.columns) == 1 and table.columns_named(columns.GROUPS)
-    if is_delimited and (is_item or (table.header_is_guess and not _heads_classes(table))):
+    if is_item or (table.header_is_guess and not _heads_classes(table)):
         table = without_header(file, table)
-    if len(table.columns) == 1 and not table.has_header and request.needs_marks and file.opening:
-        return plain.read(file, request)
-    return Source(table, file=file if is_delimited else None)
+    is_marked_list = options.needs_marks and table.columns == ["1"] and file.opening
+    return plain.read(file, options) if is_marked_list else Source(table, file=file)
 
 
 def _heads_classes(table: Table) -> bool:
@@ -56,43 +57,38 @@ def without_header(file: InputFile, table: Table) -> Table:
 
 def _fraction_columns(file: InputFile, known: set[str]) -> list[str]:
     """The columns of a large table to parse straight to numbers, since text takes more room."""
-    is_small = file.size is not None and file.size < PART_SIZE
-    if is_small or file.table_format not in ("csv", "tsv"):
+    if (file.size or PART_SIZE) < PART_SIZE or file.table_format not in ("csv", "tsv"):
         return []
     head = file.head(known)
-    return [
-        column
-        for column in columns.free(head, head.columns_named(OVER_WORDS))
-        if head.text(column).str.contains(r"\.\d{4}").any()
-        and not head.text(column).cast(pl.Float64, strict=False).has_nulls()
-    ]
+    others = map(head.text, columns.free(head, head.columns_named(OVER_WORDS)))
+    fractions = (cells for cells in others if cells.str.contains(r"\.\d{4}").any())
+    return [x.name for x in fractions if not x.cast(pl.Float64, strict=False).has_nulls()]
 
 
-def with_a_row_for_each_item(source: Source, request: Request) -> Source:
+def with_a_row_for_each_item(source: Source, options: ListOptions) -> Source:
     """A table of documents, each with its items in one cell, gets a row for each item."""
     table = source.table
-    if not len(table) and not (request.is_gold and source.file):  # A gold's header may be data.
+    if not len(table) and not (options.is_gold and source.file):  # A gold's header may be data.
         raise InputError(f"{table.name} has no items")
     if len(table.columns) == 1 or not len(table) or source.item or source.group:
         return source
-    top = table.first_rows(1)
-    if pair := next(filter(_SCORED_PAIR.match, (str(top.data[c][0]) for c in top.columns)), None):
+    top = table.take(slice(1))
+    for pair in filter(_SCORED_PAIR.match, (str(top.data[c][0]) for c in top.columns)):
         raise InputError(
             f"{table.name} has an item with its score in each cell, as in {quoted(pair)}; write a "
             f"row for each, with its document, item and score, and add {option('group')}"
         )
     documents = table.columns_named(["id"]) or table.columns_named(columns.GROUPS)
-    plurals = table.columns_named(columns.ITEM_LISTS)
+    plurals = table.columns_named(_ITEM_LISTS)
     has_roles = table.columns_named(["item", *columns.TRUTH, *columns.WEAK_TRUTH])
-    if request.is_gold and len(plurals) == 1 and documents and not has_roles:
+    if options.is_gold and len(plurals) == 1 and documents and not has_roles:
         table = table.selected([documents[0], *plurals])  # The texts have no part to play.
-    is_by_document = column_key(table.columns[0]) in columns.GROUPS
-    is_by_document |= request.options.group not in (None, POOL)
-    if len(table.columns) != 2 or not (is_by_document or plurals) or not (lists := _lists(table)):
+    is_grouped = column_key(table.columns[0]) in columns.GROUPS or options.group not in (None, POOL)
+    if len(table.columns) != 2 or not (is_grouped or plurals) or not (lists := _lists(table)):
         return source
-    found = objects.by_group(table.names(table.columns[0]).to_list(), lists, table.name, request)
-    rows = table.take(np.arange(len(lists)).repeat(list(map(len, lists))))
-    by_item = replace(found.table, lines=rows.lines, notes=table.notes, format=table.format)
+    found = objects.by_group(table.names(table.columns[0]).to_list(), lists, table.name, options)
+    lines = table.take(np.arange(len(lists)).repeat(list(map(len, lists)))).lines
+    by_item = replace(found.table, lines=lines, notes=table.notes, format=table.format)
     return replace(found, table=by_item)
 
 
@@ -105,9 +101,7 @@ def _lists(table: Table) -> list[Any]:
     if all(isinstance(cell, str) and cell[:1] in "[" for cell in cells):
         cells = [parse_printed(cell or "[]", table.where(row)) for row, cell in enumerate(cells)]
     if not all(isinstance(cell, str) for cell in cells):
-        return (
-            [list(x) for x in cells] if all(isinstance(x, list) or x == "" for x in cells) else []
-        )
+        return list(map(list, cells)) if all(isinstance(x, list) or x == "" for x in cells) else []
     # A comma in a few cells may be part of an item.
     for separator, fewest in (";", 1), ("|", 1), (",", len(cells) / 2):
         if sum(separator in cell for cell in cells) >= fewest:

@@ -8,8 +8,9 @@ from typing import Any
 
 import polars as pl
 
-from goldkey.errors import InputError, listed, option, quoted
-from goldkey.rankings.readers.source import Request, Source
+from goldkey.errors import InputError, listed, option
+from goldkey.rankings.readers.plain import with_fields
+from goldkey.rankings.readers.source import ListOptions, Source
 from goldkey.tables.defaults import ENCODING
 from goldkey.tables.input_file import InputFile
 from goldkey.tables.lines import line_table
@@ -33,24 +34,23 @@ def matches(file: InputFile) -> bool:
     if 2 * len(qrels) <= len(lines) or not _QRELS_LINE.fullmatch(lines[0]):
         return False
     # Some collections put the round of judging in the second field.
-    has_rounds = (
-        len({x[1] for x in qrels}) < len(qrels) and "\t" not in lines[0] and not qrels[0][3]
-    )
+    is_bare = "\t" not in lines[0] and not qrels[0][3]
+    has_rounds = is_bare and len({found[1] for found in qrels}) < len(qrels)
     return has_rounds or all(found[2] in ("0", "Q0") for found in qrels)
 
 
-def read(file: InputFile, request: Request) -> Source:
+def read(file: InputFile, options: ListOptions) -> Source:
     first = next(iter(_first_records(file)), "")
     is_run = bool(_RUN_LINE.fullmatch(first))
-    if is_run == request.is_gold and (is_run or _QRELS_LINE.fullmatch(first)):
+    if is_run == options.is_gold and (is_run or _QRELS_LINE.fullmatch(first)):
         raise InputError(
             f"{file.path} holds {'a TREC run' if is_run else 'TREC qrels'}; "
             f"give the run first, and the qrels as {option('gold')}"
         )
-    fields = _QRELS if request.is_gold else _RUN
+    fields = _QRELS if options.is_gold else _RUN
     table = _evenly_spaced(file, fields, first) or _spaced_anyhow(file, fields)
     table = replace(table, has_header=False, format="trec")
-    return Source(table, [] if request.is_gold else ["score"], "doc", "query", has_ids=True)
+    return Source(table, [] if options.is_gold else ["score"], "doc", "query", has_ids=True)
 
 
 def _first_records(file: InputFile) -> list[str]:
@@ -90,20 +90,12 @@ def _spaced_anyhow(file: InputFile, fields: Sequence[str]) -> Table:
     table = line_table(file.text, file.path, skip="^#")
     if len(table) and re.match(_HEADER, table.frame["item"][0]):
         table = table.take(slice(1, None))
-    lines = table.frame["item"]
-    cells = lines.str.extract_all(r"[^ \t]+")
-    frame = pl.DataFrame({x: cells.list.get(n, null_on_oob=True) for n, x in enumerate(fields)})
     # Further fields are ignored, as in trec_eval, unless a space in an id has moved the others.
-    has_moved = (cells.list.len() > len(fields)) & ~frame[:, 3].str.contains(r"^-?[\d.]+$")
-    if (misfits := (cells.list.len() < len(fields)) | has_moved).any():
-        row = misfits.arg_true()[0]
-        raise InputError(
-            f"{table.where(row)}: {quoted(lines[row])} must have the fields {', '.join(fields)}; "
-            "fix or remove it"
-        )
+    opening, rest = r"^(\S+)\s+(\S+)\s+(\S+)\s+([+-]?[\d.]+)", r"\s+(\S+)" * (len(fields) - 4)
+    frame = (table := with_fields(table, fields, opening + rest + r"(?:\s|$)")).frame
     # Some runs give each line its own tag; runs that were joined share their queries' top rank.
     is_mixed = "tag" in fields and frame["tag"].n_unique() > 1
     if is_mixed and frame.n_unique(["query", "rank"]) < frame.n_unique(["query", "rank", "tag"]):
         tags = listed(frame["tag"].unique(maintain_order=True), 4)
         raise InputError(f"{file.path} holds several runs ({tags}); give each its own file")
-    return replace(table, data=frame)
+    return table
