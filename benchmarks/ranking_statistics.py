@@ -174,7 +174,7 @@ def main(runs=200):
     from benchmarks.harness import SHARED, heading, row
 
     heading("Rankings: intervals, tests and the blend")
-    random = np.random.default_rng(101)
+    random = np.random.default_rng(102)
 
     def equals(setting, runs):
         return coverage_and_size(setting, runs, random)

@@ -123,6 +123,13 @@ def test_a_gap_that_no_permutation_reaches():
     assert test.p < 1e-4  # Below what a count of 1,000 permutations can give.
 
 
+def test_less_than_half_a_hit_in_the_top_is_not_significant():
+    truth = np.arange(400) < 100
+    scores = {"a": np.arange(400) < 100, "b": np.arange(400) < 104}  # P@10 is 1 and 100 / 104.
+    scores = {name: tied.astype(int) for name, tied in scores.items()}
+    assert evaluate_ranking(scores, truth=truth, score=["a", "b"], by="p@10").comparisons[0].p == 1
+
+
 def test_one_swap_deep_in_a_list_is_not_significant():
     scores = {"a": -np.arange(4000), "b": -np.arange(4000)}
     scores["b"][[2000, 2001]] = -2001, -2000

@@ -137,8 +137,15 @@ class ItemStudy:
         if self._counts.keys() != lists.keys():
             self._counts = self._signed_counts(lists)
         counts, gold = self._counts, (self._never_found, self._ideal)
-        gaps = (swapped_gaps(column.values, counts[a], counts[b], *gold) for a, b in pairs)
-        return list(map(permutation_test, gaps))
+
+        def test(a: Array, b: Array) -> Test:
+            if not column.metric.counts_hits:
+                return permutation_test(swapped_gaps(column.values, a, b, *gold))
+            # Ties move a count by parts of a hit, so it is corrected for continuity.
+            gaps = swapped_gaps(lambda steps: steps.hits_in_top(column.n), a, b, *gold)
+            return permutation_test(gaps, slack=0.499)
+
+        return [test(counts[a], counts[b]) for a, b in pairs]
 
     def _signed_counts(self, lists: dict[str, _RankedList]) -> dict[str, Array]:
         """The same permutations serve every figure and every pair."""

@@ -144,12 +144,17 @@ def _steps(counts: Array, never_found: int, ideal: Steps) -> Steps:
     )
 
 
-def permutation_test(gaps: Array) -> tuple[float, float]:
-    """The first gap over the spread of the others, and its two-sided p among them."""
+def permutation_test(gaps: Array, slack: float = _ROUNDING) -> tuple[float, float]:
+    """The first gap over the spread of the others, and its two-sided p among them.
+
+    A gap within `slack` of the first counts as reaching it.
+    """
     observed, permuted = float(gaps[0]), gaps[1:]
     spread = math.sqrt(permuted @ permuted / len(permuted))
     if min(abs(observed), spread) < _ROUNDING:
         return 0.0, 1.0
-    reached = int(np.count_nonzero(np.abs(permuted) > abs(observed) - _ROUNDING))
+    reached = int(np.count_nonzero(np.abs(permuted) > abs(observed) - slack))
     z, p = observed / spread, (reached + 1) / len(gaps)
-    return z, min(p, student_p(z, len(permuted))) if reached < _FEWEST_COUNTED else p
+    if reached < _FEWEST_COUNTED:
+        p = min(p, student_p((abs(observed) - slack) / spread, len(permuted)))
+    return z, p
