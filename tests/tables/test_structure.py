@@ -79,6 +79,8 @@ def test_tables_are_told_from_prose_and_lists(write, text, expected):
             ["Kind", "Mood", "Text"],
             ["Tea", "calm", "a, b, c"],
         ),
+        ('"a\tb"\t9\npie\t5', ["1", "2"], ["a\tb", "9"]),
+        ('1\t"a\nb"\t9\n2\tpie\t5', ["1", "2", "3"], ["1", "a\nb", "9"]),
         ("tea\ngold\nlabel", ["1"], ["tea"]),
         ("topic,text\nlabel,gold\ntext,topic", ["topic", "text"], ["label", "gold"]),
     ],

@@ -118,8 +118,9 @@ class RowReader:
         """Whether the lines that quotes would join are as wide as the first."""
         tabs = [line.count("\t") for line in lines.split("\n") if line]
         are_alike = tabs[-1] == tabs[0] and 3 * tabs.count(tabs[0]) > 2 * len(tabs)
-        # Until the width is known, the halves of `1⇥"two⏎lines"⇥5` must not pass for rows.
-        return self.separator == "\t" and are_alike and (self.width > 0 or "\t" in "".join(cells))
+        # Until the width is known, neither `"a⇥b"⇥5` nor `1⇥"two⏎lines"⇥5` must pass for rows.
+        is_known = self.width > 0 or (len(tabs) > 1 and "\t" in "".join(cells))
+        return self.separator == "\t" and are_alike and is_known
 
     def _unquoted(self, cell: str) -> str:
         if '"' not in cell or not _QUOTED.fullmatch(cell):
