@@ -68,9 +68,10 @@ def _write_delimited(frame: pl.DataFrame, stream: BinaryIO, separator: str) -> N
         part = io.BytesIO()
         rows.with_columns(guarded).write_csv(part, separator=separator, include_header=False)
         written = part.getvalue()
+        written = written.replace(_FORCES_QUOTES.encode(), b"") if guarded else written
         if separator == "\t" and b'"' in written and written.count(b"\n") > len(rows):
             _require_readable_as_tsv(written.decode(), frame.width)
-        stream.write(written.replace(_FORCES_QUOTES.encode(), b"") if guarded else written)
+        stream.write(written)
 
 
 def _are_formulas(cells: pl.Series) -> pl.Series:
