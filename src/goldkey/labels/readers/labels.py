@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Mapping
 from dataclasses import replace
+from itertools import pairwise
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -12,12 +13,11 @@ from goldkey.labels.readers import lists, printouts, senseclusters, topic_lines,
 from goldkey.labels.readers.headings import NO_CLUSTER, topic_number
 from goldkey.labels.readers.source import Clusters, LabelInput
 from goldkey.labels.readers.table import read_table
-from goldkey.tables.defaults import ENCODING
 from goldkey.tables.files import is_path
 from goldkey.tables.formats import Format, choose_format
 from goldkey.tables.inputs import InputSummary, record_text
 from goldkey.tables.numbers import is_number
-from goldkey.tables.options import Encoding, HasHeader, ReadOptions
+from goldkey.tables.options import ReadOptions
 from goldkey.topic_models.adapters import topic_model
 
 _MOST_NOTES = 8
@@ -52,22 +52,17 @@ class ReadLabels(NamedTuple):
     notes: tuple[str, ...]
 
 
-def read_labels(
-    source: Any,
-    name: str = "the labels",
-    encoding: Encoding = ENCODING,
-    header: HasHeader = None,
-    **options: Any,
-) -> ReadLabels:
+def read_labels(source: Any, name: str = "the labels", **options: Any) -> ReadLabels:
     """Labels from a file, a fitted model or plain data. `name` is used if it has no path.
 
-    The `options` are `format`, `top`, `cluster_column`, `label_column` and `labels_are`.
+    The `options` are those of `ReadOptions` and of `LabelInput`.
     """
+    reading = {key: options.pop(key) for key in ("encoding", "header") if key in options}
     if is_path(source):
         name = str(source)
         if Path(source).is_dir() and not (source := Path(source, "topics.json")).is_file():
             raise InputError(f"{name} is a folder with no topics.json; name the file of labels")
-        source = ReadOptions(encoding, header).open(source, is_main=True)
+        source = ReadOptions(**reading).open(source, is_main=True)
     elif isinstance(getattr(source, "labels", None), Mapping):  # What describe_clusters returns.
         source = source.labels
     given = LabelInput(name, source, **options)
@@ -99,17 +94,18 @@ def is_one_label_set(source: Any) -> bool:
 
 def _check_clusters(source: LabelInput, clusters: Clusters) -> None:
     """Refuses what cannot be labels, and notes what may be a stray line."""
-    empty = [c for c, labels in clusters.items() if all(map(is_number, labels.all_labels))]
+    lists = {c: x.descriptive + (x.discriminating or ()) for c, x in clusters.items()}
+    empty = [cluster for cluster, labels in lists.items() if all(map(is_number, labels))]
     if len(empty) == len(clusters):
         problem = "every cluster's are empty or numbers" if clusters else "there are no clusters"
         remedy = f"give the words, or if they are in another column, give {option('label_column')}"
         raise InputError(f"{source.name} holds no labels: {problem}; {remedy}")
-    named = sorted(cluster for cluster in clusters if topic_number(cluster) is None)
+    named = sorted(c for c in clusters if not (c.isdecimal() or topic_number(c)))
     if named and 2 * len(named) <= len(clusters):
         if strays := [cluster for cluster in named if re.match(NO_CLUSTER, cluster)]:
             raise source.error(f"{listed(strays, 1)} is no cluster; remove its row")
         source.note(f"read {listed(named, 5)} as clusters too, though the others have numbers")
     if empty := sorted(set(empty) - {OUTLIERS}, key=natural_order):
         source.note(f"no labels for {counted(len(empty), 'cluster')}: {listed(empty, 5)}")
-    if len(clusters) > 1 and len({frozenset(x.all_labels) for x in clusters.values()}) == 1:
+    if len(lists) > 1 and all(set(a) == set(b) for a, b in pairwise(lists.values())):
         source.note("every cluster has the same labels, so nothing tells them apart")

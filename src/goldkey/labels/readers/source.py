@@ -103,7 +103,7 @@ class LabelInput:
             return any(isinstance(cell, Iterable) for cell in data[0].values())  # Not word weights.
         if not isinstance(data, Mapping) or not all(map(is_container, data.values())):
             return is_frame(data)
-        ids = [cells for key, cells in data.items() if is_id_name(str(key))]
+        ids = [x for key, x in data.items() if not str(key).isdecimal() and is_id_name(str(key))]
         has_labels = ids and any(is_label_name(str(key)) for key in data)
         has_numbers = any(all(map(topic_number, cells)) for cells in ids)
         return bool(has_labels or has_numbers or self.cluster_column in data)

@@ -15,7 +15,7 @@ GENSIM_TERM = re.compile(
     re.MULTILINE,
 )
 # Not the comma in `1,000`, nor any separator between round brackets.
-SEPARATOR = re.compile(r"(?:(?<!\d),|,(?!\d{3}\b)|[;，、；،؛|\t\n]| \+ )(?![^()]{0,200}+\))")
+SEPARATOR = re.compile(r"(?:[,;，、；،؛|\t\n](?<!\d,(?=\d{3}\b))| \+ )(?![^()]{0,200}+\))")
 _SPACED_MARK = re.compile(" [/–-] ")
 _AND = "and|&|or|und|sowie|et|ou|y|e|ed|en|och|og|i|ja|ve|dan|và|и|і|και|और|و"
 # Chinese and Japanese set no spaces around theirs, and Arabic none after.
@@ -34,14 +34,15 @@ def keyword_splitter(texts: Collection[str], fewest_words: int = 4) -> Split | N
 
     `fewest_words` is the length from which words with only spaces between are keywords.
     """
-    parts = [_keywords_in(text, SEPARATOR) for text in texts]
+    is_separated = any(map(SEPARATOR.search, texts))
+    parts = [_keywords_in(text, SEPARATOR) for text in texts] if is_separated else [0]
     # Two parts may be a name, as `Bread, Cakes` is. Programs write theirs in lower case.
-    are_plain = most(x.lstrip("0123456789, ")[:1].islower() or "\n" in x for x in texts)
-    if most(count > 2 for count in parts) or (all(parts) and are_plain):
+    are_plain = (x.lstrip("0123456789, ")[:1].islower() or "\n" in x for x in texts)
+    if most(count > 2 for count in parts) or (all(parts) and most(are_plain)):
         return SEPARATOR.split
-    if most(_keywords_in(text, _SPACED_MARK) > 2 for text in texts):
+    if most(_SPACED_MARK.search(x) and _keywords_in(x, _SPACED_MARK) > 2 for x in texts):
         return _SPACED_MARK.split
-    if any(map(SEPARATOR.search, texts)):
+    if is_separated:
         return None
     lengths = [len(text.split()) for text in texts]
     usual = median_low(lengths)

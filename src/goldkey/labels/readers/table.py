@@ -4,6 +4,7 @@ import math
 import re
 from collections import Counter
 from collections.abc import Sequence
+from itertools import chain
 
 from goldkey.errors import listed, option, quoted
 from goldkey.labels.cluster_labels import ClusterLabels, cluster_id
@@ -40,6 +41,10 @@ def read_table(source: LabelInput) -> Clusters:
     if table.columns[1:] and not (names or labels in lists or keys_like(headings.NAME, [labels])):
         remedy = f"add a cluster column, or give {option('cluster_column')} one of"
         raise source.error(f"cannot tell whose labels these are; {remedy} {listed(table.columns)}")
+    is_bare = not (given or labels in lists or headings.is_label_name(labels))
+    if is_bare and len(table.columns) > len(table) + 2 and " " not in "".join(table.sample(labels)):
+        remedy = f"mend or remove it, or give {option('label_column', labels)} if it holds names"
+        raise source.error(f"this may be a matrix, but {quoted(labels)} holds text; {remedy}")
     if not given and column_key(labels) in TEXT_COLUMNS and len(set(ids)) < len(ids):
         raise source.error("the table holds documents, not labels; describe the clusters first")
     others = [c for c in table.columns_named(["discriminating"]) if not table.is_marks(c)]
@@ -122,22 +127,22 @@ def merge_rows(
 ) -> dict[str, Labels]:
     """One list for each cluster, however many rows it has. `used` holds the labels' columns."""
     rows: dict[str, list[Labels]] = {cluster: [] for cluster in ids}
-    others = [column for column in table.columns if column not in used]
+    others = [c for c in table.columns if c not in used and c != source.columns.get("cluster")]
     is_row_per_label = max(map(len, lists)) == 1 and len(rows) < len(ids)
     for row in _best_first(source, table, others) if is_row_per_label else range(len(ids)):
         rows[ids[row]].append(lists[row])
-    if (cluster := next((c for c in rows if len(set(rows[c])) > 1), None)) is None:
+    if (cluster := next((c for c in rows if rows[c][1:] != rows[c][:-1]), None)) is None:
         return {c: found[0] for c, found in rows.items()}  # As with a row for each document.
-    run = _run_column(
-        table, ids, [*zip(ids, lists, strict=True)] if is_row_per_label else ids, others
-    )
-    if run or not (is_row_per_label or _named(_SLICE, others)):
+    slices = _named(_SLICE, others)
+    suspects = _named(_RUN, others) if slices else others
+    run = next((column for column in suspects if _parts_runs(table, column, ids, lists)), "")
+    if run or not (is_row_per_label or slices):
         apart = f"column {quoted(run)} tells them apart, so " if run else ""
         raise source.error(f"cluster {cluster} has several sets of labels; {apart}give each a file")
     if not is_row_per_label:
-        source.note(f"joined the labels of every {quoted(_named(_SLICE, others)[0])}")
+        source.note(f"joined the labels of every {quoted(slices[0])}")
         return {c: _most_prominent_first(found) for c, found in rows.items()}
-    merged = {c: tuple(dict.fromkeys(x for one in found for x in one)) for c, found in rows.items()}
+    merged = {c: tuple(dict.fromkeys(chain(*found))) for c, found in rows.items()}
     # With every word under every topic, this is a topic-word matrix in long form.
     is_matrix = "order" in source.columns and len(set(map(frozenset, merged.values()))) == 1
     count = (source.top or MODEL_WORDS) if is_matrix and len(rows) > 1 else None
@@ -157,18 +162,13 @@ def _best_first(source: LabelInput, table: Table, columns: Sequence[str]) -> Seq
     return sorted(range(len(table)), key=keys.__getitem__)
 
 
-def _run_column(
-    table: Table, ids: Sequence[str], keys: Sequence[object], columns: list[str]
-) -> str:
-    """One that is named like `seed` and varies in a cluster; or that tells repeated keys apart."""
-    for column in _named(_RUN, columns):
-        if len(set(zip(ids, map(str, table.cells(column)), strict=True))) > len(set(ids)):
-            return column
-    for column in columns if len(set(keys)) < len(keys) and not _named(_SLICE, columns) else ():
-        cells = list(map(str, table.cells(column)))
-        if 2 * len(set(cells)) <= len(cells) == len(set(zip(keys, cells, strict=True))):
-            return column
-    return ""
+def _parts_runs(table: Table, column: str, ids: Sequence[str], lists: Sequence[Labels]) -> bool:
+    """It is named like `seed` and varies in a cluster; or it alone parts rows that repeat."""
+    cells = list(map(str, table.cells(column)))
+    if _named(_RUN, [column]):
+        return len(set(zip(ids, cells, strict=True))) > len(set(ids))
+    keys = [] if 2 * len(set(cells)) > len(cells) else list(zip(ids, lists, strict=True))
+    return len(set(keys)) < len(keys) == len(set(zip(keys, cells, strict=True)))
 
 
 def _named(words: str, columns: Sequence[str]) -> list[str]:

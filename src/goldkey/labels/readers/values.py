@@ -52,8 +52,8 @@ def _splitter(source: LabelInput, texts: Collection[str], heading: str) -> Split
     if source.labels_are or keys_like(NAME, [heading]):
         return splitting.known_splitter(texts) if source.labels_are == "keywords" else None
     split = splitting.keyword_splitter(texts, 3 if source.text and not heading else 4)
-    is_plain = most(text[0].islower() and " " in text for text in texts)
-    if keys_like(KEYWORDS, [heading]) and (is_plain or any(map(SEPARATOR.search, texts))):
+    are_plain = (text[0].islower() and " " in text for text in texts)
+    if keys_like(KEYWORDS, [heading]) and (any(map(SEPARATOR.search, texts)) or most(are_plain)):
         return split or splitting.known_splitter(texts)
     longest, gaps = max(texts, key=len), {text.count(" ") for text in texts}
     if split and len(split(longest)) <= (5 if split is str.split else 3 * longest[0].isupper()):
@@ -72,13 +72,13 @@ def parse_value(source: LabelInput, value: Any, where: str, cluster: str = "") -
     if isinstance(value, str):
         return str(value).strip()
     entries = _entries(value, where)
-    weights = [weight for _, weight in entries if weight is not None]
+    weights = [weight for _, weight in entries if weight is not None] if source.top else []
     # LSI's negative weights rise towards zero, and the first is still the strongest.
     rises = len(weights) > 1 and 0 <= weights[0] < weights[-1] and weights == sorted(weights)
-    if rises and source.top and source.top < len(entries):
+    if rises and (source.top or 0) < len(entries):
         problem = f"the weights rise, so {option('top', source.top)} would keep the lightest words"
         raise InputError(f"{where}: {problem}; list the best first")
-    return _cleaned(label for label, _ in entries)
+    return _cleaned([label for label, _ in entries])
 
 
 def _parse_text(text: str, where: str, cluster: str, may_split: bool) -> Any:

@@ -168,20 +168,19 @@ def _matrix_layout(table: Table) -> tuple[str | None, list[str], bool, bool]:
     ids = next((c for c in named if len(set(table.cells(c))) == len(table)), None)
     ids = first if first == table.index_column or not table.is_numeric(first) else ids
     columns = [column for column in table.columns if column != ids]
-    others = [column for column in columns[:100] + columns[-3:] if not table.is_numeric(column)]
     names = table.sample(ids) if ids and not table.is_numeric(ids) else []
-    if any(map(is_label_name, others)) or not table.has_header or are_lists(names):
+    if not table.has_header or not all(map(table.is_numeric, columns[:100])) or are_lists(names):
         return ids, columns, False, False
     stem, series = numbered_series(columns)
     are_topics = len(series) == len(columns) and (len(columns) > 1 or _TOPIC_STEM.match(stem))
     are_topics = are_topics or (ids == table.index_column and len(table) > len(columns) > 1)
-    in_rows = bool(are_topics) and not others and len(numbered_series(names)[1]) < len(names)
+    in_rows = bool(are_topics) and len(numbered_series(names)[1]) < len(names)
     # A vocabulary outnumbers its topics, which a table of sizes and scores does not.
-    return ids, columns, in_rows, len(columns) > max(2, len(table), len(series), 9 * len(others))
+    return ids, columns, in_rows, len(columns) > max(2, len(table), len(series))
 
 
 def is_matrix(source: LabelInput) -> bool:
-    return bool(source.table and not source.label_column and any(_matrix_layout(source.table)[2:]))
+    return bool(source.table and any(_matrix_layout(source.table)[2:]))
 
 
 def read_matrix(source: LabelInput) -> Clusters:
