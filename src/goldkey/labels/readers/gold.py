@@ -159,7 +159,7 @@ def _known_in(names: list[str], named: Named) -> set[str]:
 
 def _roles(names: list[str]) -> tuple[Role, ...]:
     topics = [keys_like(tier, names) or ["topic"] for tier in _TOPIC_COLUMNS]
-    texts = [*TEXT_COLUMN_TIERS, keys_like(_SOME_TEXT, names), keys_like(KEYWORDS, names)]
+    texts = [*TEXT_COLUMN_TIERS, keys_like(_SOME_TEXT, names)]
     return (
         Role("topic_column", topics, content="topics"),
         Role("cluster_column", CLUSTER_COLUMNS[:1], required=False),
@@ -176,7 +176,10 @@ def _add_data(gold: Gold, data: Any, named: Named) -> None:
     elif (topics := unwrapped(data)) is not None:
         _add_data(gold, topics, named)
     elif is_dict and any(isinstance(fields, Mapping) for _, fields in data.items()):
-        _add_data(gold, as_records(data.items(), "topic"), {**named, "topic_column": "topic"})
+        rows = as_records(data.items(), "topic")
+        keys = keys_like("|".join(TEXT_COLUMNS), rows[0]) or keys_like(KEYWORDS, rows[0])
+        text = named.get("text_column") or next(iter(keys), None)
+        _add_data(gold, rows, {"topic_column": "topic", "text_column": text})
     elif is_container(data):
         gold.format = "dict" if is_dict else "names"
         for name, text in data.items() if is_dict else ((name, None) for name in data):

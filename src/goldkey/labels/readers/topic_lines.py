@@ -7,7 +7,7 @@ from goldkey.errors import quoted
 from goldkey.labels.cluster_labels import cluster_id
 from goldkey.labels.readers.headings import KEYWORDS, TOPIC_WORD, is_label_name, keys_like
 from goldkey.labels.readers.source import Clusters, LabelInput
-from goldkey.labels.readers.splitting import SEPARATOR, are_lists
+from goldkey.labels.readers.splitting import SEPARATOR, are_lists, most
 from goldkey.labels.readers.values import clusters_of
 from goldkey.tables.files import numbered_lines
 from goldkey.tables.numbers import is_number
@@ -25,9 +25,9 @@ _OTHER_HEADINGS = (
     (re.compile(rf"(?P<stem>[^\W\d_]{{1,20}})[ _#]{{0,3}}{_ID}{_ASIDE}{_MARK}"), 0),
     (re.compile(rf"{_ID}(?:{_ASIDE}{_MARK}|[.)] ++)"), 0.25),
     (re.compile(r"(?P<id>-1|\d{1,3}) ++"), 0.6),
-    (re.compile(r"(?P<id>[^\W\d][^:：,;\t\"]{0,60})(?:: ++(?![\d.]++(?:,|$))|：)"), 0.66),
 )
 """Each with the share of lines that it must start, by how easily words could pass for it."""
+_NAME_BESIDE = re.compile(r"(?P<id>[^\W\d][^:：,;\t\"]{0,60})(?:: ++(?![\d.]++(?:,|$))|：)")
 _NAME_ABOVE = re.compile(r"(?P<id>[^\W\d][^,;:\t]{0,60}):?$")
 
 _WEIGHT = r"-?\d[\d.e-]*+(?:[,;]?$|[,; \n]++[^,:]++:)"
@@ -54,6 +54,10 @@ def _heading_pattern(source: LabelInput) -> re.Pattern[str] | None:
         stems = Counter(x.groupdict().get("stem") for x in map(pattern.match, lines) if x)
         if max(stems.values(), default=0) >= max(share * len(lines), min(2, len(lines))):
             return pattern
+    # Below the title, a plain line is one more name: `Sport: Golf` beside `Cooking` is no heading.
+    is_each_marked = all(re.search(r"[:：]|,.*,|[.!?]$", line) for line in lines[1:])
+    if is_each_marked and most(map(_NAME_BESIDE.match, lines)):
+        return _NAME_BESIDE
     alternates = all(bool(_NAME_ABOVE.match(x)) == (n % 2 == 0) for n, x in enumerate(lines))
     return _NAME_ABOVE if alternates and lines[3:] and all(map(_is_list, lines[1::2])) else None
 
@@ -70,7 +74,7 @@ def read_topic_lines(source: LabelInput) -> Clusters:
     best = max(usual, key=lambda name: (not name, is_label_name(name)), default="")
     if wanted := source.choose([name for name in filled if name], best):
         source.columns["label"] = wanted
-    values = [_joined(source, fields.get(wanted, [])) for fields in topics.values()]
+    values = [_joined(source, _lines_of(fields, wanted)) for fields in topics.values()]
     # In `1. Baking: flour, yeast, oven`, a name stands before each topic's keywords.
     rests = [x[name.end() :] for x in values if isinstance(x, str) and (name := _OWN_NAME.match(x))]
     are_keywords = source.labels_are == "keywords" or (not source.labels_are and are_lists(rests))
@@ -89,7 +93,7 @@ def _topics(source: LabelInput, pattern: re.Pattern[str]) -> dict[str, Fields]:
             source.note(f"read {quoted(line)} as a title", number)
             continue
         line = heading.string[heading.end() :] if heading else _BULLET.sub("", line)
-        above = [text for _, text in fields.get(name, [])]
+        above = [text for _, text in fields.get(name, [])[:2]]
         if (field := _FIELD.match(line)) and _opens_field(field, above, bool(heading)):
             name, line = field[1], line[field.end() :]
         elif not (heading or name) and _is_name_above(above, line):
@@ -99,6 +103,12 @@ def _topics(source: LabelInput, pattern: re.Pattern[str]) -> dict[str, Fields]:
             raise source.error(f"topic {heading['id']} stands twice; {remedy}", number)
         fields.setdefault(name, []).extend([(number, line)] if line else [])
     return topics
+
+
+def _lines_of(fields: Fields, wanted: str) -> list[tuple[int, str]]:
+    """With no field in common, a topic's only field, as in `Baking: rye`, is its own name."""
+    named = [(number, f"{name}: {line}") for name in fields for number, line in fields[name]]
+    return fields.get(wanted) or (named if len(named) == 1 and not wanted else [])
 
 
 def _opens_field(field: re.Match[str], above: list[str], is_beside_heading: bool) -> bool:
