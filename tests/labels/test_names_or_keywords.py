@@ -11,6 +11,16 @@ from goldkey.labels.readers.labels import read_labels
 
 NAMES = {
     "one in four has no comma": ["Bread, cakes", "Stars, planets", "Soil, seeds", "Cycling"],
+    "two parts each": ["Bread, Cakes", "Stars, planets", "Paris, Texas"],
+    "two parts, other marks": ["Sport | Golf", "Food | Baking"],
+    "two parts, no capitals in the script": ["面包、甜点", "恒星、行星"],
+    "Italian series": ["Pane, dolci, pizza e focaccia", "Terra, semi, piante ed erbe"],
+    "Russian series": ["Хлеб, торты, пироги и выпечка", "Почва, семена, сорняки и компост"],
+    "Chinese series": ["面包、蛋糕、饼干和甜点", "恒星、行星、卫星与彗星"],
+    "two parts after a colon": ["Baking: Bread, Cakes", "Sky: Stars, Moons"],
+    "one colon": ["Baking: bread, cakes, pies", "Night Sky", "City Cycling"],
+    "one word before most colons": ["Sport: Golf", "Sport: Tennis", "Food: Bread"],
+    "five words each": [f"Baking {x} With Wild Yeast" for x in ("Rye", "Oats", "Buns", "A", "B")],
     "series": ["Bread, Yeast, and Ovens", "Stars, Moons & Comets", "Soil, Seeds and Weeds"],
     "series in lower case": ["bread, yeast and ovens", "stars, moons and comets"],
     "brackets": ["Bread (rye, wheat, spelt)", "Sky (stars, moons, comets)"],
@@ -45,11 +55,13 @@ def read(source, **options):
 
 def layouts(write, texts):
     csv.writer(table := io.StringIO()).writerows([("topic", "label"), *enumerate(texts)])
+    numbered = "".join(f"{n}. **{text}**\n" for n, text in enumerate(texts, 1))
     return [
         texts,
         write("a.json", json.dumps(dict(enumerate(texts)))),
         write("b.json", json.dumps({n: {"label": x, "size": 3} for n, x in enumerate(texts)})),
         write("a.csv", table.getvalue()),
+        write("b.txt", f"Here are the names:\n\n{numbered}\nHope this helps!\n"),
         write("a.txt", "".join(f"Topic {n}: {text}\n" for n, text in enumerate(texts))),
     ]
 
@@ -57,7 +69,7 @@ def layouts(write, texts):
 @pytest.mark.parametrize("kind", NAMES)
 def test_names_stay_whole(write, kind):
     # In a printout, `Topic 0: Baking: rye, wheat` is a name followed by the keywords.
-    for source in layouts(write, NAMES[kind])[: -1 if kind == "subtitles" else None]:
+    for source in layouts(write, NAMES[kind])[: -2 if kind == "subtitles" else None]:
         assert read(source) == [[name] for name in NAMES[kind]], source
 
 
@@ -67,9 +79,23 @@ def test_keywords_are_split(write, mark):
         assert read(source) == KEYWORDS[mark], source
 
 
-def test_a_file_with_a_name_on_each_line(write):
-    names = NAMES["series"]
-    assert read(write("a.txt", "\n".join(names))) == [[name] for name in names]
+@pytest.mark.parametrize("bullet", ["", "- "])
+@pytest.mark.parametrize(
+    "names",
+    [
+        NAMES["series"],
+        [
+            "Brot, Kuchen und Gebäck",
+            "Sterne, Planeten, Monde und Kometen",
+            "Boden, Saat sowie Mist",
+        ],
+        ["Baking; Home Ovens", "Astronomy; Night Sky"],
+        ["Sport: Golf", "Politics: Elections", "Cooking"],
+    ],
+)
+def test_a_file_with_a_name_on_each_line(write, names, bullet):
+    path = write("a.txt", "".join(f"{bullet}{name}\n" for name in names))
+    assert read(path) == [[name] for name in names]
 
 
 def test_the_option_overrules_the_rule(write):
@@ -89,7 +115,9 @@ def test_a_heading_comes_before_the_texts():
 
 def test_a_doubtful_reading_names_the_option():
     assert "labels_are='names'" in read_labels(["a b c d", "e f g h"]).notes[0]
+    assert "labels_are='names'" in read_labels(["Tea, Milk, Jam", "Rye, Oats, Rice"]).notes[0]
     assert "labels_are='keywords'" in read_labels(["a b c d e", "f g h i"]).notes[0]
+    assert "labels_are='keywords'" in read_labels([f"{x} Teig Ofen Salz" for x in "ABCDE"]).notes[0]
 
 
 @pytest.mark.parametrize(

@@ -29,6 +29,9 @@ def each(line, between=", "):
         ("a.csv", "size,lda_topic,top_words\n" + each('9,{},"{}"')),
         ("a.csv", "cluster_label,keywords\n" + each('{},"{}"')),
         ("a.txt", "3. **Baking**: flour, rye bread, oven\n7. **Cycling**: chain, gears, saddle"),
+        ("a.txt", "Topic 3:\nRye: flour, rye bread, oven\nTopic 7:\nBikes: chain, gears, saddle"),
+        ("a.label", each("Cluster {} (Descriptive): {}", "; ")),
+        ("a.label", each("Cluster {} (Descriptive): {}", "\t")),
         ("a.json", json.dumps({"model": "lda", "topic_words": WORDS})),
         ("a.json", json.dumps({n: [f"{w} (0.2)" for w in words] for n, words in WORDS.items()})),
     ],
@@ -78,7 +81,7 @@ def test_clusters_of_numbers_or_of_equal_labels_get_a_note():
     [
         {"version": "1", "topics": [{"name": "Tea", "description": "cup"}]},
         {"categories": {"Tea": ["cup"]}},
-        {"Tea": {"keywords": ["cup"], "size": 3}},
+        {"Tea": {"keywords": ["cup"], "size": 3, "code": "t1"}},
         [{"id": 1, "risk_category": "Tea", "working_definition": "cup", "note": "x"}],
         [{"topic_id": 0, "topic_label": "Tea", "keywords": "cup"}],
     ],
@@ -105,6 +108,8 @@ def test_golds_that_would_be_misread(write, name, content, message):
     [
         ("topic,term,beta\n0,tea,0.5\n0,cup,low\n1,rye,0.2", "line 3: column 'beta' holds 'low'"),
         ("topic,a,b,c,d\n0,.5,.2,0,0\n1,?,.1,.7,0\n2,0,0,0,1", "line 3: column 'a' holds '.'"),
+        ("topic,a,b,c,d\n0,.5,.2,0,0\n1,?,.1,.7,0", "may be a matrix, but 'a' holds text"),
+        ("topic,a,b,c,note\n0,.5,.2,0,ok\n1,0,.1,.7,ok", "may be a matrix, but 'note' holds"),
         ("Genre,Top words\nTea,cup\nOak,bark\nRye,loaf,oven,seed", "line 4: 4 cells"),
     ],
 )

@@ -13,7 +13,7 @@ from goldkey.arrays import Array
 from goldkey.clusters import defaults
 from goldkey.clusters.partition import LEFT_OUT, Numbering
 from goldkey.clusters.readers.documents import open_documents
-from goldkey.clusters.readers.models import unpack_model
+from goldkey.clusters.readers.formats import unpack_model
 from goldkey.clusters.terms import TermOptions, by_association, by_contrast
 from goldkey.clusters.tokenised import TokenisedTexts
 from goldkey.collocations.measures import MEASURES, association_measure

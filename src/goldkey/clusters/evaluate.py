@@ -18,8 +18,8 @@ from goldkey.clusters.marks import judge_marks
 from goldkey.clusters.options import ClusterOptions, Part, RunLog
 from goldkey.clusters.partition import Partition
 from goldkey.clusters.readers.documents import LoadedDocuments, load_documents, open_documents
-from goldkey.clusters.readers.label_sets import LabelSource, label_sources
-from goldkey.clusters.readers.models import unpack_model
+from goldkey.clusters.readers.formats import unpack_model
+from goldkey.clusters.readers.label_sets import LabelSource, given_sources, own_sources
 from goldkey.clusters.result import ClusterResult, DocumentScores
 from goldkey.clusters.texts import JudgedTexts
 from goldkey.corpus.stoplist_files import StopListSource
@@ -164,7 +164,10 @@ def evaluate_clusters(
     result = ClusterResult(clusterings=tuple(_clusterings(loaded, partitions, log.notes)))
     if len(loaded.texts):
         ids = {cluster for partition in partitions for cluster in partition.ids}
-        sources = label_sources(labels, fitted, loaded.labels, ids, label_column, log.notes)
+        if labels is None:
+            sources = own_sources(fitted, loaded.labels, label_column, log.notes)
+        else:
+            sources = given_sources(labels, ids, label_column)
         result = _judge_texts(
             result.clusterings, JudgedTexts(loaded, partitions, options, log), sources
         )

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from itertools import product
 from typing import Any, NamedTuple
 
 import polars as pl
@@ -115,10 +114,10 @@ def open_documents(
         raise InputError(f"{head.name} holds no texts; {remedy}")
     free = [column for column in head.columns if column not in (*ids, *found.values())]
     free.sort(key=lambda column: column.lower() != "representation")  # BERTopic's own come first.
-    for role, column in product(_OWN_COLUMNS, free):
-        is_of_use = role == "id" or (holds_words(head, column) and "label" not in found)
-        if is_of_use and keys_like(_OWN_COLUMNS[role], [column]):
-            found.setdefault(role, column)
+    worded = [column for column in free if holds_words(head, column) and "label" not in found]
+    for role, names in _OWN_COLUMNS.items():
+        if named_so := [c for c in (free if role == "id" else worded) if keys_like(names, [c])]:
+            found[role] = named_so[0]
     return Documents(rows, tuple(ids), found)
 
 

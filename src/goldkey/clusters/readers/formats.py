@@ -5,6 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
+import numpy as np
 import polars as pl
 
 from goldkey.errors import InputError, option, quoted
@@ -20,11 +21,14 @@ from goldkey.tables.names import TEXT_COLUMNS, column_key
 from goldkey.tables.options import ReadOptions
 from goldkey.tables.series import series_of
 from goldkey.tables.table import Table
+from goldkey.topic_models import weights
+from goldkey.topic_models.adapters import topic_model
 
 CLUSTER_NAMES = (*CLUSTER_COLUMNS, ("label", "category", "class", "group"))
 
 _KNOWN = {*TEXT_COLUMNS, *(name for tier in CLUSTER_NAMES for name in tier)}
 _FILES_PER_PART = 200
+_ARRAYS = (list, np.ndarray)
 _FORMATS: tuple[Format[InputFile, None], ...] = (
     Format("contexts", lambda file: is_contexts(file.opening), None),
     Format("json", lambda file: file.table_format == "json", None),
@@ -62,6 +66,34 @@ def rows_given_apart(texts: Any, clusters: Any, classes: Iterable[Any] | None) -
         raise InputError(f"{rule}; for a table, {remedy}")
     given = {"cluster": clusters, "class": classes, "text": texts}
     return Rows(_of_columns({k: v for k, v in given.items() if v is not None}, "the documents"))
+
+
+def unpack_model(documents: Any, clusters: Any, labels: Any, notes: list[str]) -> tuple[Any, ...]:
+    """The documents, their clusters, and the topic model that gave those, in whichever place."""
+    if topic_model(documents):
+        documents, clusters = clusters, documents
+    is_texts = not (is_path(documents) or is_frame(documents) or isinstance(documents, Mapping))
+    if not (model := topic_model(labels if clusters is None and is_texts else clusters)):
+        return documents, _assignments(clusters, notes), None
+    if documents is None or not is_texts:
+        raise InputError("with a topic model, give the documents as one sequence of texts")
+    return (texts := list(documents)), model.assignments(texts), model
+
+
+def _assignments(clusters: Any, notes: list[str]) -> Any:
+    """Each document's cluster: as given, from a clusterer, or by its weights on the topics."""
+    if hasattr(clusters, "labels_") and not is_frame(clusters):  # scikit-learn's clusterers
+        return clusters.labels_
+    advice = f"give {option('clusters')} each document's cluster, or its document-topic matrix"
+    if hasattr(clusters, "fit") or len(getattr(clusters, "columns", ())) > 1:
+        raise InputError(f"this {type(clusters).__name__} holds no clusters; {advice} as an array")
+    rows = list(clusters) if hasattr(clusters, "corpus") else clusters  # gensim's `model[corpus]`
+    if not (isinstance(rows, _ARRAYS) and len(rows) and isinstance(rows[0], _ARRAYS)):
+        return rows
+    if (matrix := weights.document_weights(rows)) is None:
+        raise InputError(advice)
+    notes.append("put each document in its strongest topic")
+    return weights.strongest_topics(matrix)
 
 
 def _of_folder(folder: Path, reading: ReadOptions) -> Rows:

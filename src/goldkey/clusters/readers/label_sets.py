@@ -39,41 +39,30 @@ class LabelSource(NamedTuple):
         return self.name == "Representation" or bool(keys_like(KEYWORDS, [self.name]))
 
 
-def label_sources(
-    labels: Any,
-    model: TopicModel | None,
-    columns: Mapping[str, Any],
-    clusters: Collection[str],
-    column: str | None,
-    notes: list[str],
+def own_sources(
+    model: TopicModel | None, columns: Mapping[str, Any], column: str | None, notes: list[str]
 ) -> list[LabelSource]:
-    """The sets that the user gave; or else the model's own; or those in the documents' columns."""
-    if labels is not None:
-        return [LabelSource(name, x, column) for name, x in _named_sets(labels, clusters).items()]
+    """A model's own labels, or else those in the documents' columns."""
     if model is None:
         return [LabelSource(name, table, name, False) for name, table in columns.items()]
-    sources = [LabelSource("labels", model.given, column)]
-    if not column and (names := model.other_labels().get(CUSTOM_NAMES, {})) is None:
+    if (names := {} if column else model.other_labels().get(CUSTOM_NAMES, {})) is None:
         notes.append(stale_labels(CUSTOM_NAMES))
-    elif not column and names:
-        sources.append(LabelSource(CUSTOM_NAMES, model.given, CUSTOM_NAMES, False))
-    return sources
+    custom = [LabelSource(CUSTOM_NAMES, model.given, CUSTOM_NAMES, False)] if names else []
+    return [LabelSource("labels", model.given, column), *custom]
 
 
-def _named_sets(labels: Any, clusters: Collection[str]) -> dict[str, Any]:
+def given_sources(labels: Any, clusters: Collection[str], column: str | None) -> list[LabelSource]:
     """A list or dict holds several sets, unless its values could each be one cluster's labels."""
-    if is_one_label_set(labels):
-        return {Path(labels).stem if is_path(labels) else "labels": labels}
-    values = list(labels.values() if isinstance(labels, Mapping) else labels)
+    is_dict = isinstance(labels, Mapping)
+    values = [] if is_one_label_set(labels) else list(labels.values() if is_dict else labels)
     if not values or not all(_is_whole_set(value, clusters) for value in values):
-        return {"labels": labels}
-    if isinstance(labels, Mapping):
-        return {str(name): source for name, source in labels.items()}
+        return [LabelSource(Path(labels).stem if is_path(labels) else "labels", labels, column)]
     names = [str(x) if is_path(x) else f"labels {n}" for n, x in enumerate(values, 1)]
-    if len(set(names)) < len(names):
+    if not is_dict and len(set(names)) < len(names):
         raise InputError("one label file is given twice; give each once")
     stems = [Path(name).stem or name for name in names]
-    return dict(zip(stems if len(set(stems)) == len(stems) else names, values, strict=True))
+    names = list(map(str, labels)) if is_dict else stems if len(set(stems)) == len(stems) else names
+    return [LabelSource(name, value, column) for name, value in zip(names, values, strict=True)]
 
 
 def _is_whole_set(value: Any, clusters: Collection[str]) -> bool:

@@ -198,7 +198,7 @@ def _texts_of(value: Any, where: str) -> str | list[str] | None:
 
 def _add_folder(gold: Gold, files: Sequence[Path], encoding: Encoding) -> None:
     """A file for each topic, or a folder of documents for each; perhaps deep in an archive's."""
-    gold.format, folder = "folder", Path(os.path.commonpath([x.parent for x in files] or ["."]))
+    gold.format, folder = "folder", Path(os.path.commonpath([x.parent for x in files] or [Path()]))
     entries: dict[str, list[str]] = defaultdict(list)
     for file in files:
         entries[file.relative_to(folder).parts[0]].append(InputFile(str(file), encoding).text)

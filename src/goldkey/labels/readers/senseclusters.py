@@ -33,7 +33,7 @@ def read_label_file(source: LabelInput) -> Clusters:
             if (key := (cluster_id(heading[1] or heading[3]), (heading[2] or "").lower())) in lists:
                 raise source.error(f"cluster {key[0]} has these labels already; keep one", number)
             lists[key] = line[heading.end() :]
-        elif re.match(r"(?i)cluster\s*-?\d+\s*\(", line):
+        elif re.match(r"(?i)cluster\s*-?\d+\s*[(（]", line):
             raise source.error(f"start {quoted(line)} as in 'Cluster 0 (Descriptive):'", number)
         elif not key:
             source.note(f"read {quoted(line)} as a title", number)
