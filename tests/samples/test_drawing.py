@@ -4,11 +4,16 @@ import numpy as np
 import polars as pl
 import pytest
 
-from goldkey.samples.drawing import draw, random_numbers, rank_bands
+from goldkey.samples import drawing
+from goldkey.samples.drawing import random_numbers, rank_bands
 
 SIZE = 2000
 KEYS = pl.Series([f"item {number}" for number in range(SIZE)])
 FALLING, RISING = [-np.arange(SIZE)], [np.arange(SIZE)]
+
+
+def draw(keys, rankings, size, seed, earlier):
+    return drawing.draw(keys, random_numbers(keys, seed), rankings, size, earlier)
 
 
 def weights(scores):

@@ -204,6 +204,12 @@ def test_marks_are_never_overwritten_and_a_second_round_adds_to_them(
     assert judge(marked(second)).table().row(0) == pytest.approx(judge(at_once).table().row(0))
 
 
+def test_a_second_round_knows_the_earlier_items_in_capitals(listed, sheet):
+    capitals = listed.with_columns(pl.col("item").str.to_uppercase())
+    ours, plain = (draw_sample(x, score="weak", size=200, after=sheet) for x in (capitals, listed))
+    assert set(ours.table["item"].str.to_lowercase()) == set(plain.table["item"])
+
+
 def test_only_a_blank_sheet_is_replaced(listed, write):
     drawn, other = draw_sample(listed, score="good"), write("gold.csv", "item,mark\nfull moon,Y\n")
     with pytest.raises(InputError, match="may hold marks"):

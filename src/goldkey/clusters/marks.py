@@ -154,14 +154,14 @@ def _merged(sheets: Sequence[MarkSheet], log: RunLog) -> tuple[pl.DataFrame, Agr
     """A row for each pair that anyone marked: its key's parts, and whether most say it `fits`."""
     keys = pl.Series([code.key for code in marked_codes(sheets, of_names=True)])
     shown, rows = dict[str, str](), []
-    for table, codes, marked, notes in sheets:
+    for table, codes, marked in sheets:
         says = marked.text(MARK).str.to_lowercase().replace_strict(MARKS, default=None)
         marked.refuse(says.is_null(), MARK, "write Y or N")
         rows.append(keys.replace_strict(marked.text(ITEM), says.cast(pl.Int8), default=-1))
         name, text = (table.text(table.column(column, "marks")) for column in (NAME, ITEM))
         shown |= dict(zip((code.key for code in codes), name + ": " + text, strict=True))
         log.inputs.append(table.summary({"mark": MARK}, marks=len(marked)))
-        log.notes += [*table.notes, *notes]
+        log.notes += marked.notes
     votes, parts, names = np.array(rows), keys.str.split(" "), [x.table.name for x in sheets]
     name_key, is_member = parts.list[0].cast(int), parts.list[1] == "true"
     marks = pl.select(key=keys, name_key=name_key, is_member=is_member, fits=majority(votes))

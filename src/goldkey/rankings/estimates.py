@@ -203,7 +203,7 @@ class SampleStudy:
         stand_ins = own * (self._stand_ins[:, None] * (groups != numbers) + _TINY)
         stand_ins *= ratio(self._items - own.sum(axis=0), stand_ins.sum(axis=0))
         is_reversed = np.zeros(own.shape, bool)
-        is_reversed[self._heaviest] = np.c_[: len(self._heaviest)] + 2 * count == numbers
+        is_reversed[self._heaviest] = np.arange(len(self._heaviest))[:, None] + 2 * count == numbers
         return Weights(own, stand_ins, 1.0 * (self._truth[:, None] ^ is_reversed))
 
     def _jackknife(self, figures: Callable[[Weights], Sequence[Array]]) -> list[_Jackknife]:

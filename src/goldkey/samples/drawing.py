@@ -5,13 +5,15 @@ drawn. The number is a hash of the item. So the order of the rows changes nothin
 round, whatever its weights, an item's chance is simply the largest that any round gave it.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 import polars as pl
 
 from goldkey.arrays import Array, Floats, distinct
 from goldkey.threads import ordered_map
+
+Chances = dict[str, float]
 
 _RANK_OFFSET = 20
 """Weights fall as 1 / (rank + 20), which spends about as many marks on each tenfold of the ranks
@@ -67,10 +69,10 @@ def rank_bands(scores: Array) -> tuple[Array, Floats]:
 
 
 def draw(
-    keys: pl.Series, rankings: Sequence[Array], size: int, seed: int, earlier: Mapping[str, float]
-) -> dict[str, float]:
+    keys: pl.Series, numbers: Floats, rankings: Sequence[Array], size: int, earlier: Chances
+) -> Chances:
     """The `earlier` keys and `size` more, each with its chance of being drawn in any round."""
-    numbers, bands = random_numbers(keys, seed), list(ordered_map(rank_bands, rankings))
+    bands = list(ordered_map(rank_bands, rankings))
     # Of a long list, only the top `share` of a ranking or of the numbers can be drawn.
     share = (_MARGIN * (size + len(earlier) + _RANK_OFFSET) / len(keys)) ** 0.5
     is_candidate = numbers < share
@@ -92,9 +94,7 @@ def draw(
     return chances | {key: max(chance, chances.get(key, 0)) for key, chance in earlier.items()}
 
 
-def draw_pairs(
-    pairs: pl.DataFrame, size: int, seed: int, earlier: Mapping[str, float]
-) -> dict[str, float]:
+def draw_pairs(pairs: pl.DataFrame, size: int, seed: int, earlier: Chances) -> Chances:
     """As `draw`, for documents and names. The clusters take turns, so that each gets its share.
 
     Members come in random order, and outsiders from the nearest on. The estimates weigh a

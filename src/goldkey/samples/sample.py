@@ -9,11 +9,12 @@ from goldkey.display.outputs import protects_inputs
 from goldkey.errors import InputError, option, require_range
 from goldkey.progress import Progress, silent
 from goldkey.rankings.contexts import line_finder
+from goldkey.rankings.matching import folded
 from goldkey.rankings.readers.questions import ask_direction
 from goldkey.rankings.readers.read import read_lists
 from goldkey.rankings.readers.source import ListOptions
 from goldkey.samples import defaults
-from goldkey.samples.drawing import draw, draw_pairs, random_numbers
+from goldkey.samples.drawing import Chances, draw, draw_pairs, random_numbers
 from goldkey.samples.result import LINE_BORDER, SampleSheet
 from goldkey.sheets.code import Code, checksum
 from goldkey.sheets.sheet import CODE, CONTEXT, ITEM, MARK, NAME, MarkSheet, open_sheet
@@ -80,9 +81,14 @@ def draw_sample(
             raise InputError(f"a sample needs items; name their column with {option('item')}")
         for name in read.rising:
             raise ask_direction(name, "is sorted by rising score")
-        chances = draw(union.items, [x.scores for x in union.rankings], int(size), seed, earlier)
+        items, keys = union.items, union.keys.items
+        if earlier and not reading.get("exact"):  # These lists may spell an earlier item otherwise.
+            spellings = dict(zip(folded(pl.Series(list(earlier))), earlier, strict=True))
+            items = keys.replace_strict(spellings, default=items)
+        scores = [ranking.scores for ranking in union.rankings]
+        chances = draw(items, random_numbers(keys, seed), scores, int(size), earlier)
         rows = _item_rows(list(chances.keys() - earlier), corpus, ranked, encoding)
-        population, inputs, notes = len(union.items), tuple(read.inputs), tuple(read.notes)
+        population, inputs, notes = len(items), tuple(read.inputs), tuple(read.notes)
     else:
         from goldkey.clusters.evaluate import evaluate_clusters
         from goldkey.clusters.marks import name_pairs
@@ -116,7 +122,7 @@ def _item_rows(items: list[str], corpus: Any, ranked: Any, encoding: Encoding) -
 
 
 def _sheet(
-    rows: pl.DataFrame, chances: dict[str, float], old: MarkSheet | None, population: int, seed: int
+    rows: pl.DataFrame, chances: Chances, old: MarkSheet | None, population: int, seed: int
 ) -> pl.DataFrame:
     """The earlier rows as they stand, then the new ones shuffled; each with its code."""
     rows, before = rows.sort("key"), old.codes if old else []

@@ -5,7 +5,6 @@ from dataclasses import replace
 from typing import Any, NamedTuple
 
 import numpy as np
-import polars as pl
 from numpy.typing import ArrayLike
 
 from goldkey.errors import InputError, counted, option, quoted
@@ -26,8 +25,7 @@ class MarkSheet(NamedTuple):
     """As it was read, with every column."""
     codes: list[Code]
     marked: Table
-    """The rows that have a mark, with each one's key as its `item`."""
-    notes: list[str]
+    """The rows that have a mark, with each one's key as its `item`. It has all the notes."""
 
 
 def is_sheet(table: Table) -> bool:
@@ -54,9 +52,9 @@ def read_sheet(table: Table, truth: str | None = None) -> MarkSheet:
     codes = list(by_key.values())
     marks = table.text(table.column(truth or MARK, "truth")).str.strip_chars().to_list()
     lines = list(range(1, len(table) + 1)) if table.lines is None else table.lines
-    keyed = replace(table, data={ITEM: list(by_key), MARK: marks}, lines=lines)
-    marked = keyed.take([row for row, mark in enumerate(marks) if mark])
-    return MarkSheet(table, codes, marked, _retyped_items(table, codes))
+    notes = *table.notes, *_retyped_items(table, codes)
+    keyed = replace(table, data={ITEM: list(by_key), MARK: marks}, lines=lines, notes=notes)
+    return MarkSheet(table, codes, keyed.take([row for row, mark in enumerate(marks) if mark]))
 
 
 def _retyped_items(table: Table, codes: Sequence[Code]) -> list[str]:
@@ -77,7 +75,7 @@ def marked_codes(sheets: Sequence[MarkSheet], of_names: bool = False) -> list[Co
     if of_names == bool(first.population):
         kind = "ranked items, for roc --gold" if of_names else "names, for clusters --marks"
         raise InputError(f"{sheets[0].table.name} is a sheet of {kind}")
-    for table, codes, marked, _ in sheets:
+    for table, codes, marked in sheets:
         if not (given := {mark.lower() for mark in marked.cells(MARK)}):
             raise InputError(f"{table.name} has no marks yet; write Y or N in its column {MARK!r}")
         meanings = {MARKS.get(mark, mark) for mark in given}
@@ -100,23 +98,23 @@ def marked_codes(sheets: Sequence[MarkSheet], of_names: bool = False) -> list[Co
     return [known[key] for key in sorted(keys)]
 
 
-def chances(sheets: Sequence[MarkSheet], listed: pl.Series) -> tuple[dict[str, float], list[str]]:
-    """Each marked item's probability of having been drawn and then marked; and notes.
+def chances(
+    marked: Sequence[Code], name: str, found: int, others: int, notes: list[str]
+) -> list[float]:
+    """Each marked item's probability of having been drawn and then marked.
 
-    `listed` has the items of the lists that are to be judged, the marked ones first.
+    The lists that are to be judged hold `found` of the marked items, and some `others`.
     """
-    marked, name, notes = marked_codes(sheets), sheets[0].table.name, []
-    found, (size, population, _) = set(listed[: len(marked)].str.to_lowercase()), marked[0].sample
-    absent = [code.key for code in marked if code.key.lower() not in found]
+    size, population, _ = marked[0].sample
     # The marks say nothing of an item that had no chance of being drawn.
-    if len(listed) + len(absent) > population:
+    if len(marked) + others > population:
         raise InputError(
             f"the lists hold items that were not among the {population:,} that {name} was drawn "
             f"from; add a round for these lists with goldkey sample {option('after', name)}"
         )
-    if absent:
+    if absent := len(marked) - found:
         caveat = "the estimates hold only if the lists are part of those that it was drawn from"
-        notes.append(f"no list holds {len(absent):,} of the items in {name}; {caveat}")
+        notes.append(f"no list holds {absent:,} of the items in {name}; {caveat}")
     if blanks := size - len(marked):
         caveat = "the estimates hold if those were left at random, and not for being hard or wrong"
         notes.append(f"{name} has no mark in {counted(blanks, 'row')} of {size:,}; {caveat}")
@@ -126,7 +124,7 @@ def chances(sheets: Sequence[MarkSheet], listed: pl.Series) -> tuple[dict[str, f
         remedy = "mark its rows, or give the sheet of the round before"
         raise InputError(f"{name}: a whole round of the sample has no marks; {remedy}")
     shares = {n: _marked_share([x for x in marked if x.round == n], name) for n in sizes}
-    return {code.key: code.chance * shares[code.round] for code in marked}, notes
+    return [code.chance * shares[code.round] for code in marked]
 
 
 def _marked_share(marked: Sequence[Code], name: str) -> float:

@@ -156,13 +156,12 @@ def _by_sheets(
     if lists[0].groups is not None or options.stem or options.unjudged not in (None, "sample"):
         unusable = f"groups, {option('stem', True)} or {option('unjudged')}"
         raise InputError(f"{golds[0].table.name} is a sample of one list; leave out {unusable}")
-    marked_codes(sheets)  # Refuses a sheet that is not marked yet.
+    codes = marked_codes(sheets)
     standards = [reader.rows(x.marked, columns.Columns(None, ["item"], [], "mark")) for x in sheets]
     judged = judge(lists, standards, rule, "sample")
     assert judged.items is not None
-    others = [judged.unjudged_rows.items] if judged.unjudged_rows else []
-    chance, notes = chances(sheets, pl.concat([judged.items, *others]))
-    reader.notes += [*(note for x in sheets for note in (*x.table.notes, *x.notes)), *notes]
-    by_key = dict(zip(rule.spelled(pl.Series(list(chance))), chance.values(), strict=True))
+    reader.notes += [note for sheet in sheets for note in sheet.marked.notes]
+    chance = chances(codes, golds[0].table.name, len(judged.items), judged.unjudged, reader.notes)
+    by_key = dict(zip(rule.spelled(pl.Series([code.key for code in codes])), chance, strict=True))
     inclusion = np.array([by_key[key] for key in rule.spelled(judged.items)])
     return replace(judged, inclusion=inclusion, missing_gold=0, missing_names=None)
