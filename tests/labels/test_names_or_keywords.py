@@ -18,6 +18,7 @@ NAMES = {
     "Russian series": ["Хлеб, торты, пироги и выпечка", "Почва, семена, сорняки и компост"],
     "Chinese series": ["面包、蛋糕、饼干和甜点", "恒星、行星、卫星与彗星"],
     "two parts after a colon": ["Baking: Bread, Cakes", "Sky: Stars, Moons"],
+    "a dash, then a series": ["Billing – charges, refunds, fees", "Login – resets, locks, codes"],
     "one colon": ["Baking: bread, cakes, pies", "Night Sky", "City Cycling"],
     "one word before most colons": ["Sport: Golf", "Sport: Tennis", "Food: Bread"],
     "five words each": [f"Baking {x} With Wild Yeast" for x in ("Rye", "Oats", "Buns", "A", "B")],

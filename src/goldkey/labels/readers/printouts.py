@@ -21,8 +21,8 @@ _GENSIM_LOG_PRIOR = re.compile(r"(?<=\d) ?\(-?\d+\.\d+\):")
 
 _COLUMN_NAME = rf'"?{TOPIC_WORD}[ _.#]{{0,3}}\d{{1,9}}"?'
 _COLUMN_HEADER = re.compile(rf"(?im)^[#> ]*+{_COLUMN_NAME}(?: ++{_COLUMN_NAME})++[ \t\\]*+$")
-_FRAME_NAMES = rf"(?=.*  ) *+(?:[a-z_]++ ++)?(?:{TOPIC_WORD}|id)[a-z_]*+ ++[a-z_ ]++\n"
-_FRAME_HEADER = re.compile(rf"(?i)(?:.*\n){{0,4}}{_FRAME_NAMES}")
+_FRAME_NAMES = rf"(?:\w+ +)?(?:{TOPIC_WORD}|id)(?:_\w+)? .*(?:name|label|word|term|represent)"
+_FRAME_HEADER = re.compile(rf"(?i)(?:.*\n){{0,4}}(?=[a-z_ ]*+\n)(?=.*  ) *+{_FRAME_NAMES}")
 _PRINTED_CELL = re.compile(r'"([^"]*)"|(\S+)')
 
 

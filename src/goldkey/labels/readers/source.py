@@ -80,7 +80,9 @@ class LabelInput:
             known = self._known_names()
             is_list = not (file.is_table or known.intersection(map(column_key, file.first_cells)))
             table = file.table(known, header=False if is_list else None, ragged=True)
-            if not table.header_is_guess or self.format == "table":
+            ids = map(table.sample, filter(is_id_name, table.columns))
+            has_rows_by_id = any(0 < 2 * len(set(cells)) <= len(cells) for cells in ids)
+            if not table.header_is_guess or has_rows_by_id or self.format == "table":
                 return table
             # Nothing speaks for a header, and a topic's words are as likely.
             return replace(file.table(header=False, ragged=True), header_is_guess=True)
@@ -89,10 +91,11 @@ class LabelInput:
         return table_of_data(data, self.name) if self._is_table(data) else None
 
     def _known_names(self) -> set[str]:
-        """In a wide grid of single words, one like "label" is a topic's word and names nothing."""
+        """In a wide grid of plain words, one like "label" is a topic's word and names nothing."""
         cells, typed = self.given.first_cells, [self.cluster_column, self.label_column]
-        has_phrases = re.search(r"[^\W\d][ _][^\W\d]", self.given.opening[:2000])
-        if len(cells) > 3 and "".join(cells[1:]).islower() and not has_phrases:
+        more_than_words = r"[^\W\d][ _][^\W\d]" if any(map(is_id_name, cells)) else '"'
+        is_grid = not re.search(more_than_words, self.given.opening[:2000])
+        if is_grid and len(cells) > 3 and "".join(cells[1:]).islower():
             return known_names((), typed)
         names = [cell for cell in cells if is_label_name(cell) and cell.count(" ") < 3]
         return USUAL_NAMES | known_names((), [*typed, *names])

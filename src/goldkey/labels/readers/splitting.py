@@ -70,7 +70,7 @@ def _keywords_in(text: str, mark: re.Pattern[str]) -> int:
     if len(parts := list(filter(str.strip, mark.split(text)))) < 2:
         return 0
     is_short = len(" ".join(parts).split()) <= _LONGEST_KEYWORD * len(parts)
-    opens_long = ": " in parts[0] or len(parts[0].split()) > _LONGEST_KEYWORD + 1
+    opens_long = re.search(": | [–—-] ", parts[0]) or len(parts[0].split()) > _LONGEST_KEYWORD + 1
     return len(parts) if is_short and not (opens_long or _CONJUNCTION.search(parts[-1])) else 0
 
 

@@ -56,7 +56,9 @@ def _splitter(source: LabelInput, texts: Collection[str], heading: str) -> Split
     if keys_like(KEYWORDS, [heading]) and (any(map(SEPARATOR.search, texts)) or most(are_plain)):
         return split or splitting.known_splitter(texts)
     longest, gaps = max(texts, key=len), {text.count(" ") for text in texts}
-    if split and len(split(longest)) <= (5 if split is str.split else 3 * longest[0].isupper()):
+    # So few parts may well be a name's.
+    doubtful = 5 if split is str.split else 3 if longest[0].isupper() and "\n" not in longest else 0
+    if split and len(split(longest)) <= doubtful:
         advice = f"if each is one name, give {option('labels_are', 'names')}"
         source.note(f"split texts like {quoted(longest)} up; {advice}")
     elif not split and min(gaps) > 2 and (longest.islower() or (len(gaps) == 1 and len(texts) > 4)):
