@@ -96,7 +96,7 @@ def test_lists_are_never_pooled_unasked(column, item, has_gold, rows):
     gold = frame.filter(truth=1).select(column, item) if has_gold else None
     ranked = frame.drop("truth") if has_gold else frame
     with pytest.raises(InputError, match=f"group='{column}'"):
-        read_judged(ranked, gold, item=item)
+        read_judged(ranked, gold, item=item if has_gold else None)
     judged = read_judged(ranked, gold, group=column)
     assert judged.truth.tolist() == [row[3] == 1 for row in rows]
     assert judged.groups.positives.tolist() == [1, 1]
@@ -305,6 +305,13 @@ def test_ordinary_tables_are_not_lists_by_document(write):
 
 def test_a_first_item_that_could_name_a_group(write):
     assert read_judged(write("a.csv", "paper\nink\n"), ["ink"]).items.to_list() == ["paper", "ink"]
+
+
+@pytest.mark.parametrize("header", ["word", "Keywords", "key_words"])
+def test_the_header_of_a_lone_column_is_no_item(write, header):
+    path = write("a.csv", f"{header}\npen\nink\n")
+    judged = read_judged(path, path)
+    assert (judged.items.to_list(), judged.missing_gold) == (["pen", "ink"], 0)
 
 
 def test_unused_columns_hide_no_groups():

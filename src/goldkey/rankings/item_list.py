@@ -126,11 +126,9 @@ def distinct_rows(listed: ItemList) -> tuple[ItemList, Array]:
         return listed, rows
     if marks is not None and (differs := marks[firsts] != marks).any():
         row = int(differs.argmax())
-        raise InputError(
-            f"{listed.where(row)}: {quoted(listed.items[row])} has "
-            f"{'the opposite' if marks.dtype == bool else 'another'} mark at "
-            f"{listed.where(int(firsts[row]))}; give it one mark"
-        )
+        other = "the opposite" if marks.dtype == bool else "another"
+        problem = f"has {other} mark at {listed.where(int(firsts[row]))}; give it one mark"
+        raise InputError(f"{listed.where(row)}: {quoted(listed.items[row])} {problem}")
     is_first = firsts == rows
     return listed.taking(rows[is_first]), (is_first.cumsum(dtype=np.int32) - 1)[firsts]
 
@@ -144,12 +142,9 @@ def _united_strata(
         return None
     strata = pl.concat([values.to_frame() for values, _ in given], how="vertical_relaxed")
     known, firsts = np.unique(np.concatenate([own for _, own in given]), return_index=True)
-    if len(known) < len(union.items):
-        row = int(np.setdiff1d(np.arange(len(union.items)), known)[0])
-        raise InputError(
-            f"{union.where(row)}: no list gives {quoted(union.items[row])} a value in "
-            f"{quoted(strata.columns[0])}; add that column to this list"
-        )
+    for row in np.setdiff1d(np.arange(len(union.items)), known, assume_unique=True)[:1].tolist():
+        problem = f"no list gives {quoted(union.items[row])} a value in {quoted(strata.columns[0])}"
+        raise InputError(f"{union.where(row)}: {problem}; add that column to this list")
     return strata.to_series().gather(firsts)
 
 

@@ -10,8 +10,7 @@ from goldkey.arrays import Array, Bools
 from goldkey.errors import InputError, counted, option, quoted
 from goldkey.rankings.item_list import ItemList, union_of, united, without_repeats
 from goldkey.rankings.judged import NO_VOTE, Groups, Judged, Unjudged
-from goldkey.rankings.matching import Keys, Matching, folded
-from goldkey.rankings.stems import require_unstemmed
+from goldkey.rankings.matching import Keys, Matching, folded, require_unstemmed
 from goldkey.signature import digest
 
 _FEW = 10
@@ -87,10 +86,12 @@ def _group_ids(groups: pl.Series, numbers: dict[str, int], exact: bool) -> Array
     """`numbers` gains the new names. One that folds as another input's does is that group."""
     runs = groups.rle().struct.unnest().cast({"value": pl.String})  # Rows mostly stand together.
     own = runs["value"].unique(maintain_order=True)
-    others = pl.Series([] if exact else sorted(numbers.keys() - own.to_list()), dtype=pl.String)
-    alike = dict(zip(folded(others), others, strict=True))
-    meant = (n if n in numbers else alike.get(k, n) for n, k in zip(own, folded(own), strict=True))
-    ids = [numbers.setdefault(name, len(numbers)) for name in meant]
+    names = own.to_list()
+    if not exact and (others := sorted(numbers.keys() - names)):
+        alike = dict(zip(folded(pl.Series(others)), others, strict=True))
+        keys = zip(names, folded(own), strict=True)
+        names = [name if name in numbers else alike.get(key, name) for name, key in keys]
+    ids = [numbers.setdefault(name, len(numbers)) for name in names]
     return np.repeat(runs["value"].replace_strict(own, ids, return_dtype=pl.UInt32), runs["len"])
 
 
@@ -123,7 +124,8 @@ def _other_spellings(
         yield ours, replace(matching, stem=None).spelled(gold.items)
     if listed.is_from_corpus and not matching.exact:  # `.NET core` is counted as `net core`.
         yield ours, theirs.str.replace_all(_OUTER_SIGNS, "")
-    if not matching.exact and (has_sharp_s := gold.items.str.contains(_SHARP_S)).any():
+    is_folded = not matching.exact and theirs is not gold.items  # Else it has no ß and no capitals.
+    if is_folded and (has_sharp_s := gold.items.str.contains(_SHARP_S)).any():
         # STRASSE may be Straße, though Masse is not Maße.
         ours = ours.set(~listed.items.str.contains(_SHARP_S), None)
         yield ours.str.to_uppercase(), theirs.set(~has_sharp_s, "").str.to_uppercase()
@@ -188,14 +190,11 @@ def _judged(
     listed: ItemList, gold: ItemList, names: pl.Series | None, fingerprint: str, notes: list[str]
 ) -> Judged:
     marks, rows = listed.grades, np.flatnonzero(gold.grades)
-    truth, grades = marks > 0, gold.grades[rows].astype(float)
+    truth = marks > 0
     if not len(rows) or (names is None and not truth.any()):
         raise InputError(f"{listed.name} has no positives: every judged item is negative")
-    groups = None
-    if names is not None and listed.group_ids is not None:
-        gold_ids = None if gold.group_ids is None else gold.group_ids[rows]
-        groups = _groups(listed.group_ids, gold_ids, grades, names)
-        grades = groups.gold_grades
+    groups = None if names is None else _groups(listed, gold, rows, names)
+    grades = groups.gold_grades if groups else gold.grades[rows].astype(float)
     return Judged(
         None if listed.items.is_empty() else listed.items,
         truth,
@@ -211,27 +210,28 @@ def _judged(
     )
 
 
-def _groups(ids: Array, gold_ids: Array | None, grades: Array, names: pl.Series) -> Groups:
-    """`gold_ids` and `grades` are those of the gold's positives, listed or not."""
+def _groups(listed: ItemList, gold: ItemList, rows: Array, names: pl.Series) -> Groups:
+    """`rows` are the gold's positives, listed or not."""
+    ids, grades = np.asarray(listed.group_ids), gold.grades[rows].astype(float)
     has_rows = np.zeros(len(names), bool)
     has_rows[pl.Series(ids).rle().struct.field("value").to_numpy()] = True
-    share_gold = gold_ids is None
-    if gold_ids is None:
+    if gold.group_ids is None:
         gold_ids = np.flatnonzero(has_rows).repeat(len(grades))
         grades = np.tile(grades, has_rows.sum())
+    else:
+        gold_ids = gold.group_ids[rows]
     renumbered = (has_rows.cumsum() - 1).astype(np.int32)
     counts, is_kept = np.bincount(gold_ids, minlength=len(names)), has_rows[gold_ids]
-    has_gaps = not has_rows[: has_rows.sum()].all()
     return Groups(
         column=names.name,
-        ids=renumbered[ids] if has_gaps else ids.view(np.int32),
+        ids=ids.view(np.int32) if has_rows[: has_rows.sum()].all() else renumbered[ids],
         names=names.filter(has_rows),
         positives=counts[has_rows],
         gold_ids=renumbered[gold_ids[is_kept]],
         gold_grades=grades[is_kept],
         absent=names.filter(~has_rows & (counts > 0)),
         absent_positives=counts[~has_rows & (counts > 0)],
-        share_gold=share_gold,
+        share_gold=gold.group_ids is None,
     )
 
 

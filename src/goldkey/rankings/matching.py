@@ -1,7 +1,8 @@
 """When two items are the same item, and finding the same ones quickly among millions."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cache, cached_property
 
 import numpy as np
 import polars as pl
@@ -9,12 +10,20 @@ import polars as pl
 from goldkey.arrays import Array, look_up
 from goldkey.corpus.language import Language, choose_language
 from goldkey.corpus.spelling import fold_word
-from goldkey.rankings.stems import Stem, stemmer
+from goldkey.errors import InputError, listed, option, quoted
 from goldkey.tables.strings import transformed
+
+Stem = Callable[[str], str]
 
 _NEEDS_FOLDING = r"[^ -;=-@\[-^`-~]"
 _UNSPACED_LETTER = r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}ー]"
 _SPACE_IN_UNSPACED = f"({_UNSPACED_LETTER}) ({_UNSPACED_LETTER})"
+
+_GOLD_SAMPLE, _LIST_SAMPLE = 300, 5000
+# A stemmer changes most words of ordinary keyphrases (Inspec's: 64%), and few
+# stems (there: 4%).
+_MOST_CHANGED = 0.25
+_INFLECTED = ("s", "ed", "ing")
 
 
 @dataclass(frozen=True)
@@ -27,7 +36,7 @@ class Matching:
     def of(cls, items: pl.Series, exact: bool, stem: bool, code: str | None) -> "Matching":
         """Only stems are worth identifying the items' language for."""
         language = choose_language(code, items if stem else ())  # type: ignore[arg-type]
-        return cls(exact and not stem, language, stemmer(language) if stem else None)
+        return cls(exact and not stem, language, _stemmer(language) if stem else None)
 
     def __str__(self) -> str:
         """For the signature."""
@@ -63,6 +72,39 @@ def _folded_text(text: str) -> str:
     return fold_word(text).replace("_", " ").replace("<>", " ")
 
 
+def _stemmer(language: Language) -> Stem:
+    """For English NLTK's Porter stemmer, as published golds use it; for the rest, Snowball's."""
+    if language.is_english:
+        from nltk.stem.porter import PorterStemmer  # NLTK takes a second to import.
+
+        return cache(PorterStemmer().stem)
+    if (stem := language.stemmer()) is None:
+        raise InputError(
+            f"there is no stemmer for the language {quoted(language.code)}; "
+            f"name another with {option('language')}, or leave out {option('stem', True)}"
+        )
+    return cache(stem)
+
+
+def require_unstemmed(name: str, gold: pl.Series, items: pl.Series, language: Language) -> None:
+    """Refuse a gold whose words hardly change when stemmed, and are stems of the listed words."""
+    words, stem = _words(gold, _GOLD_SAMPLE), language.stemmer()
+    if not words or not stem or sum(stem(w) != w for w in words) > _MOST_CHANGED * len(words):
+        return
+    # A gold of lemmas has `network` for `networks`; only stems have `servic` for `service`.
+    vocabulary = _words(items, _LIST_SAMPLE)
+    stems = {stem(word) for word in vocabulary if not word.endswith(_INFLECTED)}
+    if len(cut := sorted((words & stems) - vocabulary)) > 1:
+        raise InputError(
+            f"{name} holds stems, such as {listed(cut[:3])}; match by stems with "
+            f"{option('stem', True)}, or letter for letter with {option('exact', True)}"
+        )
+
+
+def _words(items: pl.Series, most: int) -> set[str]:
+    return set(filter(str.isalpha, " ".join(items.head(most).to_list()).split()))
+
+
 @dataclass(frozen=True, eq=False)
 class Keys:
     """What identifies each row: its item's key and, if there are groups, its group's number.
@@ -85,7 +127,7 @@ class Keys:
         _, first, places = np.unique(self._hashes[rows], return_index=True, return_inverse=True)
         firsts = np.arange(len(self.items), dtype=np.uint32)
         firsts[rows] = rows[first][places]
-        is_confirmed = self.items.gather(rows).equals(self.items.gather(firsts[rows]))
+        is_confirmed = self.items[rows].equals(self.items[firsts[rows]])
         return firsts if is_confirmed else replace(self, seed=self.seed + 1).first_rows
 
     def matches(self, other: "Keys") -> tuple[Array, Array]:
@@ -96,7 +138,7 @@ class Keys:
         rows = rows[self._hashes[rows].argsort()]  # A search in order stays in the cache.
         places, is_found = look_up(other._hashes[order], self._hashes[rows])
         rows, other_rows = rows[is_found], order[places[is_found]]
-        if self.items.gather(rows).equals(other.items.gather(other_rows)):
+        if self.items[rows].equals(other.items[other_rows]):
             return rows, other_rows
         return replace(self, seed=self.seed + 1).matches(replace(other, seed=self.seed + 1))
 

@@ -17,6 +17,7 @@ from goldkey.rankings.readers.source import POOL, ListOptions, Source
 from goldkey.tables.inputs import InputSummary, record_text
 from goldkey.tables.load import table_of_data
 from goldkey.tables.names import column_key
+from goldkey.tables.roles import holds_words
 from goldkey.tables.table import Table
 
 MOST_RANKINGS = 200
@@ -209,7 +210,10 @@ def _require_one_list(table: Table, items: list[str], spare: list[str], found: I
             raise questions.ask_for_groups(table, items[0])
         spare = [items[0], *spare]
     for column in spare:
-        if columns.is_plain(table, column) and questions.splits_list(table, column, found):
+        # With no column of items, any other of words may hold them.
+        others = (table.frame[c] for c in spare if c != column and holds_words(table, c))
+        cells = found.items if items else next(others, found.items)
+        if columns.is_plain(table, column) and questions.splits_list(table, column, cells, found):
             raise questions.ask_for_groups(table, column)
 
 

@@ -86,9 +86,9 @@ def ask_for_groups(table: Table, column: str) -> InputError:
     )
 
 
-def splits_list(table: Table, column: str, listed: ItemList) -> bool:
+def splits_list(table: Table, column: str, items: pl.Series, listed: ItemList) -> bool:
     """Whether the items repeat under a column's values, or the ranking starts again with each."""
-    groups, items, is_kind = table.frame[column], listed.items, column_key(column) in columns.KINDS
+    groups, is_kind = table.frame[column], column_key(column) in columns.KINDS
     is_fractions = table.is_numeric(column) and "." in "".join(table.sample(column))
     is_verdict = marks.TRUE.search(column) or marks.PREDICTED.search(column)
     is_other = is_fractions or is_verdict or columns.is_count(column)

@@ -31,7 +31,8 @@ def read(file: InputFile, options: ListOptions) -> Source:
         source = objects.source_of(file.json, file.path, options)
         format = "nested dict" if source.group else "json"
         return replace(source, table=replace(source.table, format=format))
-    known = {*OVER_WORDS, *options.named_columns}
+    over_one_column = (*_ITEM_LISTS, "key words", "word", "words") * (len(file.first_cells) == 1)
+    known = {*OVER_WORDS, *options.named_columns, *over_one_column}
     table = file.table(known, floats=_fraction_columns(file, known))
     if table.lines is None or file.table_format == "jsonl":
         return Source(table)
