@@ -2,20 +2,20 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from functools import partial
+from functools import cached_property, partial
 from itertools import groupby
 from typing import NamedTuple
 
 import numpy as np
 import polars as pl
 
-from goldkey.arrays import Array, Bools
+from goldkey.arrays import Array
 from goldkey.corpus.part import AnnotatedPart, Part, TextPart
 from goldkey.corpus.readers.text import BLOCK_BYTES, text_blocks
 from goldkey.corpus.spacing import unmarked
 from goldkey.corpus.tagsets import Tag, parse_tag
 from goldkey.corpus.token_ids import BORDER, BREAK
-from goldkey.corpus.tokenizer import tokenizer
+from goldkey.corpus.tokenizer import PatternTokenizer, Tokenizer
 from goldkey.corpus.vocabulary import Lookup, Vocabulary
 from goldkey.corpus.words import TokenRules
 
@@ -24,8 +24,6 @@ Tallies = Counter[tuple[int, str]]
 
 _LOOKAHEAD_BYTES = 64
 _LEAST_BYTES_A_TOKEN = 4  # For showing progress, until a part's end says how far it is.
-
-
 _LARGE_BLOCK = 30 * 2**20
 _NOT_ASKED = np.empty(0, np.int32)
 
@@ -69,19 +67,19 @@ class TokenReader:
         self.counts: Tallies = Counter()
         self.bytes_read = 0
         self._rules, self._gives_forms, self._gives_relations = rules, forms, relations
-        self._words, self._relations = Vocabulary(["\n", "\0"]), Vocabulary([""])
-        self._tags = {Tag("", ""): 0}
-        self._tokenizer = tokenizer(rules, self._words)
-        cells = Vocabulary([""])
-        self._word_ids = Lookup(lambda words: self._new_ids(unmarked(words)), cells)
-        self._form_ids, self._tag_ids = Lookup(self._new_ids, cells), Lookup(self._new_tag_ids)
+        self._words, self._tags = Vocabulary(["\n", "\0"]), {Tag("", ""): 0}
+        self._tokenizer = (PatternTokenizer if rules.pattern else Tokenizer)(rules, self._words)
         self._word_column = "lemma" if rules.lemma else "form"
-        self._columns: dict[str, pl.DataType] = {"form": cells.dtype} if forms else {}
-        self._columns[self._word_column] = cells.dtype
+        cells, tag_cells, self._relations = Vocabulary(), Vocabulary(), Vocabulary()
+        self._columns = dict.fromkeys([self._word_column, *["form"] * forms], cells)
         if tags or not relations:
-            self._columns["tag"] = self._tag_ids.dtype
+            self._columns["tag"] = tag_cells
         if relations:
-            self._columns |= {"head": pl.Int32(), "relation": self._relations.dtype}
+            self._columns["relation"] = self._relations
+        self._word_ids = Lookup(lambda words: self._new_ids(unmarked(words)), cells)
+        self._form_ids = Lookup(self._new_ids, cells)
+        self._has_letters = Lookup(lambda new: new.str.contains(r"[\p{L}\p{N}]").to_numpy(), cells)
+        self._tag_ids = Lookup(self._new_tag_ids, tag_cells)
 
     def words(self) -> pl.Series:
         """By id. The first two are no words: they stand for `BREAK` and `BORDER`."""
@@ -97,7 +95,7 @@ class TokenReader:
 
     def relations(self) -> list[str]:
         """By id. A break has the first, which is empty."""
-        return self._relations.strings().fill_null("").to_list()
+        return self._relations.strings().to_list()
 
     def blocks(self, parts: Iterable[Part]) -> Iterator[TokenBlock]:
         noun = "tokens" if self._gives_relations else "words"  # Tokens include punctuation.
@@ -135,37 +133,32 @@ class TokenReader:
 
     def _annotated_block(self, rows: pl.DataFrame, part: AnnotatedPart) -> TokenBlock:
         words = self._word_ids(rows[self._word_column])
-        tags = self._tag_ids(rows["tag"]) if "tag" in rows.columns else _NOT_ASKED
-        cells = rows["form" if "form" in rows.columns else self._word_column]
+        tags = self._tag_ids(rows["tag"]) if "tag" in self._columns else _NOT_ASKED
+        cells = rows["form" if self._gives_forms else self._word_column]
         if part.unit == "sentences":
             ends = (words[:-1] > BORDER) & (words[1:] == BREAK)
             self.counts[part.source, part.unit] += int(np.count_nonzero(ends))
         heads = relations = _NOT_ASKED
         if self._gives_relations:
-            offsets = rows["head"].fill_null(0).to_numpy()
+            offsets = rows["head"].to_numpy()
             heads = np.where(offsets, np.arange(len(rows), dtype=np.int32) + offsets, -1)
             relations = self._relations.ids(rows["relation"])
         else:
-            is_skipped = words == self.word_id(" ")  # spaCy makes a token of a second space.
-            is_punctuation = self._is_punctuation(cells, tags) & (words > BORDER)
+            # By its tag; or if that says nothing, because it has no letter or digit.
+            universal = np.array([tag.universal for tag in self._tags])
+            is_sign = (universal == "").take(tags) & (self._has_letters(cells) == 0)
+            is_punctuation = ((universal == "PUNCT").take(tags) | is_sign) & (words > BORDER)
+            is_kept = (words != self._space) & ~(is_punctuation & self._rules.cross_punctuation)
             words[is_punctuation], tags[is_punctuation] = BREAK, 0
-            if (is_skipped := is_skipped | (is_punctuation & self._rules.cross_punctuation)).any():
-                words, tags, cells = (
-                    words[~is_skipped],
-                    tags[~is_skipped],
-                    cells.filter(~is_skipped),
-                )
+            if not is_kept.all():
+                words, tags, cells = words[is_kept], tags[is_kept], cells.filter(is_kept)
         forms = self._form_ids(cells) if self._gives_forms else _NOT_ASKED
         return TokenBlock(words, tags, forms, heads, relations, partial(_spaced, cells))
 
-    def _is_punctuation(self, forms: pl.Series, tags: Array) -> Bools:
-        """By its tag; or if that says nothing, because it has no letter or digit."""
-        universal = np.array([tag.universal for tag in self._tags])
-        is_punctuation: Bools = (universal == "PUNCT")[tags]
-        unknown = np.flatnonzero((universal == "")[tags])
-        is_word = forms.gather(unknown).cast(pl.String).str.contains(r"[\p{L}\p{N}]")
-        is_punctuation[unknown] = ~is_word.fill_null(False).to_numpy()
-        return is_punctuation
+    @cached_property
+    def _space(self) -> int:
+        """spaCy makes a token of a second space."""
+        return self.word_id(" ")
 
     def _new_ids(self, words: pl.Series) -> Array:
         """Without the spaces around them, unless they are nothing else."""

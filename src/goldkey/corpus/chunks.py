@@ -1,80 +1,55 @@
 """Short runs of bytes in bulk: a fixed-size key for each, and a cache by those keys."""
 
 from collections.abc import Callable
+from threading import Lock
 
 import numpy as np
+import polars as pl
 
 from goldkey.arrays import Array, Bools
+from goldkey.tables.strings import split
 
 _KEY_WORDS = 3
-_KEY_BYTES = 8 * _KEY_WORDS
-PADDING = bytes(_KEY_BYTES)
+PADDING = bytes(8 * _KEY_WORDS)
 """Follows a text, so that no key is read from beyond it."""
 
-_LEAST_BITS, _MOST_BITS, _SLOTS_A_CHUNK = 16, 19, 8
+_SLOT_BITS = 19  # 16 MB. A larger table misses less, but is no quicker.
 _MIXER = np.uint64(0x9E3779B97F4A7C15)
 _END_TO_NUL = bytes.maketrans(b"\n", b"\0")
 
 
-class Chunks:
-    """The runs of bytes from each of `starts` to the next NUL, in a text that ends in `PADDING`."""
-
-    def __init__(self, text: bytearray, starts: Array) -> None:
-        self._text, self._starts = text, starts
-        self.keys, self.too_long = _keys(text, starts)
-        self.hashes = _hashes(self.keys)
-
-    def spelled(self, places: Array) -> bytes:
-        """These chunks and then the ones that are too long for a key, each ended by a NUL."""
-        rows = np.full((len(places), _KEY_WORDS + 1), ord("\n"), "<u8")
-        rows[:, :_KEY_WORDS] = self.keys[:, places].T
-        text, starts = self._text, self._starts[self.too_long].tolist()
-        long_chunks = (text[start : text.index(0, start) + 1] for start in starts)
-        return b"".join([rows.tobytes().translate(_END_TO_NUL, delete=b"\0"), *long_chunks])
-
-
 class ChunkCache:
-    """A hash table from chunks to integers, in which a newcomer replaces a slot's occupant."""
+    """A function from strings to integers, for the chunks of a text, with a memory of its answers.
 
-    def __init__(self) -> None:
-        self._slots = np.zeros((2**_LEAST_BITS, _KEY_WORDS + 1), "<u8")  # A key, then its value.
-        self._stored = 0
+    That is a hash table in which a newcomer replaces a slot's occupant. Threads may share it.
+    The empty chunk has the value 0.
+    """
 
-    def values(self, chunks: Chunks, compute: Callable[[bytes], Array]) -> Array:
-        """Each chunk's value. `compute` gives those of the unknown chunks, as `spelled`."""
-        if _SLOTS_A_CHUNK * self._stored > len(self._slots) < 2**_MOST_BITS:
-            self._grow()
-        keys, slots = chunks.keys, self._slots_of(chunks.hashes)
-        entries = self._slots.take(slots, axis=0)
+    def __init__(self, function: Callable[[pl.Series], Array]) -> None:
+        self._function, self._lock = function, Lock()
+        self._slots = np.zeros((2**_SLOT_BITS, _KEY_WORDS + 1), "<u8")  # A key, then its value.
+
+    def values(self, text: bytearray, starts: Array) -> Array:
+        """For the bytes from each start to the next NUL, in a text that ends in `PADDING`."""
+        keys, too_long = _keys(text, starts)
+        hashes = ((keys[2] * _MIXER + keys[1]) * _MIXER + keys[0]) * _MIXER
+        slots = (hashes >> np.uint64(64 - _SLOT_BITS)).view(np.int64)
+        with self._lock:
+            entries = self._slots.take(slots, axis=0)
         values: Array = entries[:, -1].astype(np.int32)
         missed = np.flatnonzero(_differ(entries.T, keys))
-        if len(missed) or len(chunks.too_long):
-            stand_ins = self._stand_ins(missed, keys, slots)
+        if len(missed) or len(too_long):
+            stand_ins = _stand_ins(missed, keys, slots)
             asked = missed[stand_ins == missed]
-            values[np.append(asked, chunks.too_long)] = compute(chunks.spelled(asked))
-            values[missed] = values[stand_ins]
-            self._slots[slots[asked]] = np.vstack([keys[:, asked], values[asked].astype("<u8")]).T
-            self._slots[0] = 0  # Kept for the key 0, so that a long chunk is never missed too.
-            self._stored += len(asked)
+            new = np.full((len(asked), _KEY_WORDS + 1), ord("\n"), "<u8")
+            new[:, :-1] = keys[:, asked].T
+            chunks = _spelled(new, text, starts[too_long])
+            values[np.append(asked, too_long)] = self._function(chunks)
+            values[missed], new[:, -1] = values[stand_ins], values[asked]
+            with self._lock:
+                self._slots[slots[asked]] = new
+                self._slots[0] = 0  # Kept for the key 0, so that a long chunk is never missed too.
         return values
-
-    def _slots_of(self, hashes: Array) -> Array:
-        slots: Array = (hashes >> np.uint64(65 - len(self._slots).bit_length())).view(np.int64)
-        return slots
-
-    def _grow(self) -> None:
-        entries = self._slots[self._slots[:, 0] != 0]
-        bits = min(len(self._slots).bit_length() + 2, _MOST_BITS)
-        self._slots = np.zeros((2**bits, _KEY_WORDS + 1), "<u8")
-        self._slots[self._slots_of(_hashes(entries.T))] = entries
-        self._slots[0] = 0
-
-    def _stand_ins(self, missed: Array, keys: Array, slots: Array) -> Array:
-        """For each missed chunk, an equal one or itself: a new word often recurs in its block."""
-        claims = self._slots[:, -1]  # These slots are about to be overwritten anyway.
-        claims[slots[missed]] = missed
-        winners = claims[slots[missed]].astype(np.int64)
-        return np.where(_differ(keys.take(winners, 1), keys.take(missed, 1)), missed, winners)
 
 
 def _keys(text: bytearray, starts: Array) -> tuple[Array, Array]:
@@ -90,11 +65,6 @@ def _keys(text: bytearray, starts: Array) -> tuple[Array, Array]:
     return keys, longer
 
 
-def _hashes(keys: Array) -> Array:
-    hashes: Array = ((keys[2] * _MIXER + keys[1]) * _MIXER + keys[0]) * _MIXER
-    return hashes
-
-
 def _before_nul(words: Array) -> tuple[Array, Bools]:
     """Each 64-bit word with the bytes from its first NUL on cleared, and whether it had none."""
     nuls = (words - np.uint64(0x0101010101010101)) & ~words & np.uint64(0x8080808080808080)
@@ -104,3 +74,18 @@ def _before_nul(words: Array) -> tuple[Array, Bools]:
 def _differ(some: Array, others: Array) -> Bools:
     differ: Bools = (some[0] != others[0]) | (some[1] != others[1]) | (some[2] != others[2])
     return differ
+
+
+def _stand_ins(missed: Array, keys: Array, slots: Array) -> Array:
+    """For each missed chunk, an equal one or itself: a new word often recurs in its block."""
+    claims = np.empty(2**_SLOT_BITS, np.int32)
+    claims[slots[missed]] = missed
+    winners = claims[slots[missed]]
+    return np.where(_differ(keys.take(winners, 1), keys.take(missed, 1)), missed, winners)
+
+
+def _spelled(keys: Array, text: bytearray, long_starts: Array) -> pl.Series:
+    """The chunks of keys that each have a line end after them; and then the long chunks."""
+    long_chunks = [text[start : text.index(0, start) + 1] for start in long_starts.tolist()]
+    joined = b"".join([keys.tobytes().translate(_END_TO_NUL, delete=b"\0"), *long_chunks])
+    return split(joined[:-1].decode(), "\0")

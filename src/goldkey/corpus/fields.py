@@ -1,12 +1,10 @@
 """Lines of tab-separated fields, found with NumPy: twice as quick as a CSV parser."""
 
-import re
-
 import numpy as np
 import polars as pl
 
-from goldkey.arrays import Array, Bools
-from goldkey.corpus.chunks import PADDING, ChunkCache, Chunks
+from goldkey.arrays import Array, Bools, ranges
+from goldkey.corpus.chunks import PADDING
 from goldkey.tables.strings import split
 
 NO_NUMBER = -1
@@ -20,14 +18,15 @@ class Fields:
     """A block of lines. A line is known by its place among the `separators`: that of its start.
 
     Attributes:
+        text: The block, padded; and `bytes`, the same memory as an array.
         lines: All the lines. A blank one is added at the end.
         widths: The number of fields in each.
     """
 
     def __init__(self, block: bytes) -> None:
         ending = b"\n" if block.endswith(b"\n") else b"\n\n"
-        self._text = bytearray().join([b"\n", block, ending, PADDING])
-        self.bytes = np.frombuffer(self._text, np.uint8)
+        self.text = bytearray().join([b"\n", block, ending, PADDING])
+        self.bytes = np.frombuffer(self.text, np.uint8)
         self._separators = np.flatnonzero(self.bytes[: -len(PADDING)] <= _LINE_END)
         kinds = self.bytes.take(self._separators)
         if kinds.min() < _TAB:
@@ -35,13 +34,10 @@ class Fields:
         line_ends = np.flatnonzero(kinds == _LINE_END)
         self.lines, self.widths = line_ends[:-1], np.diff(line_ends)
 
-    def starts(self, lines: Array, field: int) -> Array:
-        """Where this field starts in the `bytes`, for each of these lines."""
-        starts: Array = self._separators.take(lines + field, mode="clip") + 1
-        return starts
-
-    def stops(self, lines: Array, field: int) -> Array:
-        return self._separators.take(lines + (field + 1), mode="clip")
+    def places(self, lines: Array, first: int, last: int | None = None) -> tuple[Array, Array]:
+        """For each of these lines, where a field, or a run of fields, starts and stops."""
+        starts = self._separators.take(lines + first, mode="clip") + 1
+        return starts, self._separators.take(lines + ((last or first) + 1), mode="clip")
 
     def numbers(self, starts: Array, stops: Array) -> Array:
         """The whole numbers written there, or `NO_NUMBER`."""
@@ -56,33 +52,20 @@ class Fields:
         return values
 
     def holding(self, text: bytes) -> Bools:
-        """For each line, whether it holds this text."""
-        places = [found.start() for found in re.finditer(re.escape(text), self._text)]
+        """For each line, whether it holds this text. The rarer its first byte, the quicker."""
+        places = np.flatnonzero(self.bytes == text[0])
+        for offset in range(1, len(text)):
+            places = places[self.bytes.take(places + offset) == text[offset]]
         holds = np.zeros(len(self.lines), bool)
-        holds[self._separators[self.lines].searchsorted(places) - 1] = True
+        holds[self._separators.take(self.lines).searchsorted(places) - 1] = True
         return holds
 
-    def chunks(self, starts: Array, stops: Array) -> Chunks:
-        self.bytes[stops] = 0
-        return Chunks(self._text, starts)
+    def strings(self, lines: Array, field: int) -> pl.Series:
+        """A field that a tab follows, of a few lines."""
+        starts, stops = self.places(lines, field)
+        return split(self.bytes[ranges(starts, stops - starts + 1)].tobytes().decode(), "\t")[:-1]
 
     def line(self, number: int) -> str:
         """The text of a line, counted from 0."""
-        first = self.lines[number]
-        start, stop = self._separators[[first, first + self.widths[number]]]
-        return self._text[start + 1 : stop].decode(errors="replace")
-
-
-class CategoryColumn:
-    """Makes chunks a column of a categorical type whose first category is the empty string."""
-
-    def __init__(self, dtype: pl.DataType) -> None:
-        self._dtype, self._cache = dtype, ChunkCache()
-
-    def __call__(self, chunks: Chunks) -> pl.Series:
-        codes = self._cache.values(chunks, self._codes)
-        return pl.Series(codes.view(np.uint32)).cat.to(self._dtype)
-
-    def _codes(self, spelled: bytes) -> Array:
-        cells = split(spelled[:-1].decode(), "\0")
-        return cells.cast(self._dtype).to_physical().to_numpy()
+        start, stop = self.places(self.lines[number], 0, self.widths[number] - 1)
+        return self.text[start:stop].decode(errors="replace")

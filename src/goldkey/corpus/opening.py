@@ -10,7 +10,7 @@ from goldkey.corpus.part import Part, TextPart, first_line
 from goldkey.corpus.readers import conllu, tagged, vertical
 from goldkey.corpus.readers.spacy import Docs, SpacyText, annotations_of, is_doc
 from goldkey.corpus.readers.table import is_table, read_table_file, text_column
-from goldkey.corpus.readers.text import Texts, plain_text, read_text_file
+from goldkey.corpus.readers.text import TextFile, Texts, plain_text
 from goldkey.corpus.sources import are_paths, is_one_path, named_files, peeked
 from goldkey.corpus.words import TokenRules
 from goldkey.errors import InputError, option
@@ -28,7 +28,7 @@ FORMATS: tuple[Format[InputFile, Callable[[InputFile, str | None], Part]], ...] 
     Format("vertical", vertical.is_vertical, vertical.read_vertical),
     Format("table", is_table, read_table_file),
     Format("tagged", tagged.is_tagged, tagged.read_tagged),
-    Format("text", lambda file: True, read_text_file),
+    Format("text", lambda file: True, lambda file, column: TextFile(file)),
 )
 
 IN_MEMORY = "the corpus"

@@ -8,11 +8,10 @@ from typing import ClassVar, Self
 
 import polars as pl
 
-Columns = Mapping[str, pl.DataType]
-"""The wanted columns of annotated text, each with the type that is cheapest to hand over.
+from goldkey.corpus.vocabulary import Vocabulary
 
-For strings that is a categorical type, whose first category is the empty string.
-"""
+Columns = Mapping[str, Vocabulary]
+"""The wanted columns of annotated text. Each is cheapest to hand over as its vocabulary's own."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -71,6 +70,6 @@ class AnnotatedPart(Part, ABC):
         """Whole sentences, a row for each token and then a row of nulls or empty strings.
 
         The columns are `form` (with the marks of `spacing`), `lemma`, `tag` (as `parse_tag` reads
-        it), `relation`, and `head`: how many rows further on the token's head is, or 0. A word
-        that is NUL ends a document.
+        it) and `relation`. With that comes `head`: how many rows further on the token's head is,
+        or 0. A word that is NUL ends a document.
         """

@@ -14,9 +14,9 @@ from goldkey.corpus.language import Language
 NO_SPACE = "\x01"
 """After a form that the next one follows at once."""
 OPEN, WORDS, CLOSE = "\x02", "\x03", "\x04"
-"""A multi-word token is OPEN, its spelling, WORDS, the forms of its words, and CLOSE."""
+"""A multi-word token's first form follows OPEN, its spelling and WORDS; its last follows CLOSE."""
 
-_WHOLE_TOKEN = f"{OPEN}([^{WORDS}]*){WORDS}[^{CLOSE}]*{CLOSE}"
+_WHOLE_TOKEN = rf"{OPEN}([^{WORDS}]*){WORDS}[^{CLOSE}]*{CLOSE}[^\s{NO_SPACE}]*"
 _MARKS = f"{OPEN}[^{WORDS}]*{WORDS}|{CLOSE}|{NO_SPACE} ?"
 
 

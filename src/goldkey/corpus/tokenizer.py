@@ -6,15 +6,15 @@ seen before, so nearly all of a corpus becomes ids without a Python step or a re
 
 import re
 from array import array
-from collections import deque
 from collections.abc import Iterable, Iterator
 from itertools import pairwise
+from threading import Lock
 
 import numpy as np
 import polars as pl
 
 from goldkey.arrays import Array, ranges
-from goldkey.corpus.chunks import PADDING, ChunkCache, Chunks
+from goldkey.corpus.chunks import PADDING, ChunkCache
 from goldkey.corpus.final_signs import MARK, marked
 from goldkey.corpus.patterns import is_simple
 from goldkey.corpus.spelling import MAY_NEED_NORMALIZING
@@ -22,10 +22,9 @@ from goldkey.corpus.token_ids import BORDER, BREAK
 from goldkey.corpus.tokens import HEAD_PATTERN, TOKEN_PATTERN
 from goldkey.corpus.vocabulary import Lookup, Vocabulary
 from goldkey.corpus.words import INNER_SIGNS, TRAILING_SIGNS, TokenRules
-from goldkey.tables.strings import split, transformed
+from goldkey.tables.strings import transformed
 from goldkey.threads import ordered_map
 
-_THREADS = 2
 _HEAD = re.compile(HEAD_PATTERN.encode())
 _LINE_END = re.compile(r"([\r\n\0])")
 _OPENS_WORD = r"^[\p{L}\p{N}\p{M}\p{Han}\p{Hiragana}\p{Katakana}]"
@@ -35,34 +34,29 @@ _SPACE, _BREAK_SIGN, _BORDER_SIGN, _INNER_SIGN = range(4)
 _MOST_EXPANSIONS = 2**22
 
 
-def tokenizer(rules: TokenRules, words: Vocabulary) -> "Tokenizer | PatternTokenizer":
-    return PatternTokenizer(rules, words) if rules.pattern else Tokenizer(rules, words)
-
-
 class Tokenizer:
     """The built-in tokens."""
 
     def __init__(self, rules: TokenRules, words: Vocabulary) -> None:
-        self._rules, self._sign_table = rules, _sign_table(rules)
-        self._idle_coders = deque(_ChunkCoder(rules, words) for _ in range(_THREADS))
+        self._rules, self._words, self._sign_table = rules, words, _sign_table(rules)
+        self._coder = _ChunkCoder(rules, words)
 
     def ids(self, blocks: Iterable[bytes]) -> Iterator[tuple[bytes, Array]]:
         """Each block with its ids."""
-        return ordered_map(self._with_ids, blocks, _THREADS)
+        return ordered_map(lambda block: (block, self._ids(block)), blocks)
 
     def written(self, block: bytes) -> pl.Series:
         """For each of the block's ids, the text from the end of the token before to its own."""
         text = self._rules.normalize(self._prepared(block).decode())
-        pieces = pl.Series([text]).str.extract_all(
-            rf"(?s:.*?)(?:{_token_or_break(self._rules)}|\x00)"
-        )
+        up_to_a_token = rf"(?s:.*?)(?:{self._coder.pattern}|\x00)"
+        pieces = pl.Series([text]).str.extract_all(up_to_a_token)
         return pieces.explode(empty_as_null=False).str.replace_all(MARK, " ", literal=True)
 
     def _prepared(self, block: bytes) -> bytes:
         block = _without_heads(block)
         return block if self._rules.split_words else marked(block)
 
-    def _with_ids(self, block: bytes) -> tuple[bytes, Array]:
+    def _ids(self, block: bytes) -> Array:
         text = self._signs(self._prepared(block))
         signs = np.frombuffer(text, np.uint8)
         in_word = signs > _INNER_SIGN
@@ -72,12 +66,11 @@ class Tokenizer:
         words = np.flatnonzero(first_signs > _INNER_SIGN)
         signs *= in_word  # Now every chunk ends at a NUL.
         codes = np.where(first_signs == _BORDER_SIGN, np.int32(BORDER), np.int32(BREAK))
-        chunks = Chunks(text, starts.take(words))
-        coder = self._idle_coders.pop()
-        try:
-            return block, coder.ids(codes, words, chunks)
-        finally:
-            self._idle_coders.append(coder)
+        coder = self._coder
+        if len(coder.expansions) > _MOST_EXPANSIONS:  # Text without spaces has ever new chunks.
+            coder = self._coder = _ChunkCoder(self._rules, self._words)
+        codes[words] = coder.cache.values(text, starts.take(words))
+        return coder.expanded(codes)
 
     def _signs(self, block: bytes) -> bytearray:
         """The padded block, with a sign in place of each byte that cannot belong to a word."""
@@ -99,26 +92,30 @@ class Tokenizer:
 
 
 class _ChunkCoder:
-    """One thread's cache. Only a chunk that is not in it meets the regular expression.
+    """Only a chunk that is not in its cache meets the regular expression.
 
     A chunk's code is its id if it is one token. Otherwise it is `~place`, and the expansions hold
     at that place the number of its tokens and then their ids.
     """
 
     def __init__(self, rules: TokenRules, words: Vocabulary) -> None:
-        self._rules, self._words, self._pattern = rules, words, _token_or_break(rules)
-        self._cache, self._expansions = ChunkCache(), array("i")
+        self._rules, self._words, self._lock = rules, words, Lock()
+        self.pattern = f"{rules.token_pattern}|{rules.break_pattern}"
+        self.cache, self.expansions = ChunkCache(self._codes), array("i")
 
-    def ids(self, codes: Array, places: Array, chunks: Chunks) -> Array:
-        """A block's ids, from the codes of its breaks and borders and its chunks' places there."""
-        if len(self._expansions) > _MOST_EXPANSIONS:  # Text without spaces has ever new chunks.
-            self._cache, self._expansions = ChunkCache(), array("i")
-        codes[places] = self._cache.values(chunks, self._codes)
-        return self._expanded(codes)
+    def expanded(self, codes: Array) -> Array:
+        """The ids that the codes stand for."""
+        several = np.flatnonzero(codes < 0)
+        places, lengths = ~codes[several], np.ones(len(codes), np.int64)
+        with self._lock:  # The array cannot grow while NumPy looks at it.
+            lengths[several] = np.asarray(self.expansions)[places]
+            tokens = np.asarray(self.expansions)[ranges(places + 1, lengths[several])]
+        ids = codes.repeat(lengths) if len(several) else codes
+        ids[ids < 0] = tokens
+        return ids
 
-    def _codes(self, spelled: bytes) -> Array:
-        """The codes of chunks that each end in a NUL."""
-        rules, chunks = self._rules, split(spelled[:-1].decode(), "\0")
+    def _codes(self, chunks: pl.Series) -> Array:
+        rules = self._rules
         if rules.split_words:
             chunks = rules.folded(chunks)
         else:
@@ -132,13 +129,14 @@ class _ChunkCoder:
         return codes
 
     def _codes_by_pattern(self, chunks: pl.Series) -> Array:
-        found = chunks.str.extract_all(self._pattern)
+        found = chunks.str.extract_all(self.pattern)
         lengths, tokens = found.list.len().to_numpy(), found.explode(empty_as_null=False)
         tokens = tokens.str.strip_suffix(MARK)
         ids = self._ids(tokens.scatter((~tokens.str.contains(_OPENS_WORD)).arg_true(), None))
         starts = lengths.cumsum(dtype=np.int64) - lengths
-        codes: Array = ~(len(self._expansions) + starts + np.arange(len(starts)))
-        self._expansions.frombytes(np.insert(ids, starts, lengths).tobytes())
+        with self._lock:
+            codes: Array = ~(len(self.expansions) + starts + np.arange(len(starts)))
+            self.expansions.frombytes(np.insert(ids, starts, lengths).tobytes())
         codes[lengths == 1] = ids[starts[lengths == 1]]
         return codes
 
@@ -147,23 +145,15 @@ class _ChunkCoder:
         is_folded = self._rules.keep_case or self._rules.split_words
         return self._words.ids(words if is_folded else self._rules.lowered(words))
 
-    def _expanded(self, codes: Array) -> Array:
-        if not len(several := np.flatnonzero(codes < 0)):
-            return codes
-        expansions, places = np.frombuffer(self._expansions, np.int32), ~codes[several]
-        lengths = np.ones(len(codes), np.int64)
-        lengths[several] = expansions[places]
-        ids = codes.repeat(lengths)
-        ids[ids < 0] = expansions[ranges(places + 1, lengths[several])]
-        return ids
-
 
 class PatternTokenizer:
     """The user's tokens. The pattern sees each line as written, so it can ask for capitals."""
 
     def __init__(self, rules: TokenRules, words: Vocabulary) -> None:
         self._rules, self._pattern = rules, rules.user_pattern()
-        self._folded_ids = Lookup(lambda tokens: words.ids(rules.folded(tokens).replace("", None)))
+        self._folded_ids = Lookup(
+            lambda new: words.ids(rules.folded(new).replace("", None)), Vocabulary()
+        )
 
     def ids(self, blocks: Iterable[bytes]) -> Iterator[tuple[bytes, Array]]:
         return ((block, self._ids(block)) for block in blocks)
@@ -192,10 +182,6 @@ class PatternTokenizer:
         """The lines, and the one character that ends each; the last has none."""
         pieces = _LINE_END.split(self._rules.normalize(_without_heads(block).decode()))
         return pieces[::2], [*pieces[1::2], ""]
-
-
-def _token_or_break(rules: TokenRules) -> str:
-    return f"{rules.token_pattern}|{rules.break_pattern}"
 
 
 def _without_heads(block: bytes) -> bytes:

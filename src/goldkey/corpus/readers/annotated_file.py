@@ -3,22 +3,22 @@
 import re
 from abc import abstractmethod
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
-from typing import ClassVar, Self
+from dataclasses import dataclass
+from typing import ClassVar
 
 import polars as pl
 
-from goldkey.corpus.file_span import FileSpan, cut_after
+from goldkey.corpus.file_span import CUT_REACH, FileSpan
 from goldkey.corpus.part import AnnotatedPart, Columns
 from goldkey.corpus.spacing import unmarked
 from goldkey.corpus.vocabulary import Vocabulary
+from goldkey.errors import InputError, option
 
-BLOCK_BYTES = 2**22
+BLOCK_BYTES, _MOST_SENTENCE_BYTES = 2**22, 2**26
 
 
 @dataclass(frozen=True)
-class AnnotatedFile(AnnotatedPart):
-    span: FileSpan
+class AnnotatedFile(FileSpan, AnnotatedPart):
     sentence_end: re.Pattern[bytes]
 
     unit: ClassVar[str | None] = "sentences"
@@ -28,12 +28,14 @@ class AnnotatedFile(AnnotatedPart):
     def parse(self, blocks: Iterable[bytes], columns: Columns) -> Iterator[pl.DataFrame]:
         """The `frames` of these blocks."""
 
+    def cuts(self) -> list[re.Pattern[bytes]]:
+        return [self.sentence_end]
+
     def frames(self, columns: Columns) -> Iterator[pl.DataFrame]:
-        blocks = self.span.sentence_blocks(BLOCK_BYTES, self.sentence_end, not self.checks_utf8)
-        yield from self.parse(blocks, columns)
-        if self.span.stop is None:
-            end = {name: ["\0" if name in ("form", "lemma") else None] for name in columns}
-            yield pl.DataFrame(end, dict(columns))
+        yield from self.parse(map(_plain_lines, self._sentence_blocks()), columns)
+        if self.stop is None:
+            end = {name: "\0" if name in ("form", "lemma") else "" for name in columns}
+            yield pl.DataFrame({**end, "head": 0})
 
     def opening(self) -> Sequence[str]:
         return [unmarked(self._first_tokens(["form"])["form"].str.join(" ")).item()]
@@ -44,14 +46,25 @@ class AnnotatedFile(AnnotatedPart):
         cells = pl.concat(self._first_tokens(["form", *names])[:1].get_columns()).drop_nulls()
         return unmarked(cells).str.replace_all("^[?_]\t|\t_$", "").str.replace("\t", " ").to_list()
 
-    def size(self) -> int | None:
-        return self.span.size()
-
-    def split(self, length: int) -> Iterator[Self]:
-        spans = self.span.split(length, cut_after(self.sentence_end))
-        return (replace(self, span=span) for span in spans)
-
     def _first_tokens(self, names: Sequence[str]) -> pl.DataFrame:
-        strings = Vocabulary([""])
-        (rows,) = self.parse([self.span.file.opening.encode()], dict.fromkeys(names, strings.dtype))
+        (rows,) = self.parse([self.file.opening.encode()], dict.fromkeys(names, Vocabulary()))
         return rows.cast(pl.String).filter(pl.col("form") != "")
+
+    def _sentence_blocks(self) -> Iterator[bytes]:
+        held, find_end = list[bytes | memoryview](), self.sentence_end.search
+        for piece in self.pieces(BLOCK_BYTES, validate=not self.checks_utf8):
+            if end := find_end(piece, len(piece) - CUT_REACH) or find_end(piece):
+                yield b"".join([*held, memoryview(piece)[: end.end()]])
+                held, piece = [], piece[end.end() :]
+            held.append(piece)
+            if len(held) * BLOCK_BYTES > _MOST_SENTENCE_BYTES:
+                raise InputError(
+                    f"{self.file.path}: no sentence ends within {_MOST_SENTENCE_BYTES >> 20} MB; "
+                    f"mark the sentences, or read it with {option('format', 'text')}"
+                )
+        if last := b"".join(held):
+            yield last
+
+
+def _plain_lines(block: bytes) -> bytes:
+    return block.replace(b"\r\n", b"\n").replace(b"\r", b"\n") if b"\r" in block else block

@@ -1,36 +1,28 @@
 """CoNLL-U, the format of Universal Dependencies: a line of ten fields for each word."""
 
 import re
-from collections.abc import Collection, Iterable, Iterator
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
 from functools import partial
-from typing import NamedTuple
 
 import numpy as np
 import polars as pl
 
 from goldkey.arrays import Array, Bools
-from goldkey.corpus.chunks import Chunks
-from goldkey.corpus.fields import NO_NUMBER, CategoryColumn, Fields
-from goldkey.corpus.file_span import FileSpan
+from goldkey.corpus.fields import NO_NUMBER, Fields
+from goldkey.corpus.file_span import CUT_REACH
 from goldkey.corpus.part import Columns
 from goldkey.corpus.readers.annotated_file import AnnotatedFile
 from goldkey.corpus.spacing import CLOSE, NO_SPACE, OPEN, WORDS
+from goldkey.corpus.vocabulary import Vocabulary
 from goldkey.errors import InputError, option, quoted
 from goldkey.tables.input_file import InputFile
 from goldkey.threads import ordered_map
 
 _FIELDS = ("ID", "FORM", "LEMMA", "UPOS", "XPOS", "FEATS", "HEAD", "DEPREL", "DEPS", "MISC")
 _ID, _FORM, _LEMMA, _UPOS, _XPOS, _HEAD, _DEPREL = 0, 1, 2, 3, 4, 6, 7
-_FIRST_AND_LAST_FIELD = {
-    "form": (_FORM, _FORM),
-    "lemma": (_LEMMA, _LEMMA),
-    "tag": (_UPOS, _XPOS),
-    "relation": (_DEPREL, _DEPREL),
-}
+_FIELDS_OF = {"form": [_FORM], "lemma": [_LEMMA], "tag": [_UPOS, _XPOS], "relation": [_DEPREL]}
 _GLOBAL_COLUMNS = re.compile(r"#\s*global\.columns\s*=(.*)")
-_MULTIWORD_TOKEN = re.compile(r"(\d+)-(\d+)\t([^\t]*)")
-_NO_SPACE_AFTER = "SpaceAfter=No"
 _TOKEN_LINE = re.compile(r"\d+(?:[-.]\d+)?(?:\t[^\t]*){5}\t(?:\d+|_)(?:\t[^\t]*){3,}")
 _COMMENTS_AND_FIRST_LINE = re.compile(r"((?:\s*+#.*+\n)*+)\s*+(.*)")
 _OWN_COMMENT = re.compile(r"# (?:sent_id|global\.columns) =")
@@ -45,18 +37,14 @@ class ConlluFile(AnnotatedFile):
     checks_utf8 = True  # Only each distinct word is decoded, which is far quicker.
 
     def parse(self, blocks: Iterable[bytes], columns: Columns) -> Iterator[pl.DataFrame]:
-        makers = {name: CategoryColumn(columns[name]) for name in columns if name != "head"}
-        path, lines_read = self.span.file.path, 0
+        path, lines_read = self.file.path, 0
         try:
-            for words in ordered_map(partial(_parse, names=self.fields, columns=columns), blocks):
-                cells = {name: make(words.cells[name]) for name, make in makers.items()}
-                if marks := words.marks:
-                    forms = zip(cells["form"].gather(list(marks)), marks.values(), strict=True)
-                    cells["form"].scatter(list(marks), [a + form + b for form, (a, b) in forms])
-                yield pl.DataFrame(cells if words.heads is None else {**cells, "head": words.heads})
-                lines_read += words.line_count
+            for rows, lines in ordered_map(partial(_parse, self.fields, columns), blocks):
+                yield rows
+                lines_read += lines
         except _LineError as error:
-            line = self.span.lines_before() + lines_read + error.number + 1
+            before = replace(self, start=0, stop=self.start).pieces(CUT_REACH) if self.start else ()
+            line = sum(piece.count(b"\n") for piece in before) + lines_read + error.number + 1
             raise InputError(
                 f"{path}, line {line}: {error}; "
                 f"fix it, or if this is no CoNLL-U give {option('format')}"
@@ -80,38 +68,25 @@ def read_conllu(file: InputFile, text_column: str | None) -> ConlluFile:
         raise InputError(f"{file.path} needs ID and FORM among its global.columns")
     lines = _in_standard_order(file.opening.encode(), names).decode().split("\n")
     rows = [line.split("\t") for line in lines if _TOKEN_LINE.fullmatch(line)]
-    filled = (
+    annotations = {
         name
-        for name, (first, last) in _FIRST_AND_LAST_FIELD.items()
-        if not rows or any(row[first] != "_" or row[last] != "_" for row in rows)
-    )
-    annotations = frozenset([*filled, "spacing"]) - {"form"}
-    return ConlluFile(FileSpan(file), _SENTENCE_END, names, annotations=annotations)
+        for name in ("lemma", "tag", "relation")
+        if not rows or any(row[field] != "_" for row in rows for field in _FIELDS_OF[name])
+    }
+    return ConlluFile(file, _SENTENCE_END, names, annotations=frozenset([*annotations, "spacing"]))
 
 
 def _in_standard_order(block: bytes, names: tuple[str, ...]) -> bytes:
     """The standard fields first, with `_` for any that the file lacks; then all its others."""
     if names[: len(_FIELDS)] == _FIELDS:
         return block
-    order = [names.index(name) if name in names else -1 for name in _standard_first(names)]
+    standard_first = dict.fromkeys([*_FIELDS, *names])
+    order = [names.index(name) if name in names else -1 for name in standard_first]
     rows = ([*line.split(b"\t"), b"_"] for line in block.split(b"\n"))
     return b"\n".join(
         b"\t".join([row[place] for place in order] if len(row) == len(names) + 1 else row[:-1])
         for row in rows
     )
-
-
-def _standard_first(names: tuple[str, ...]) -> list[str]:
-    return [*_FIELDS, *(name for name in names if name not in _FIELDS)]
-
-
-class _Words(NamedTuple):
-    """A block's words, with an empty one for each blank line."""
-
-    cells: dict[str, Chunks]
-    heads: Array | None
-    marks: dict[int, tuple[str, str]]
-    line_count: int
 
 
 class _LineError(Exception):
@@ -120,21 +95,15 @@ class _LineError(Exception):
         self.number = number
 
 
-def _parse(block: bytes, names: tuple[str, ...], columns: Collection[str]) -> _Words:
+def _parse(names: tuple[str, ...], columns: Columns, block: bytes) -> tuple[pl.DataFrame, int]:
+    """A row for each word or blank line; and the number of all lines."""
     fields = Fields(_in_standard_order(block, names))
-    numbers, ids, others = _words_and_blanks(fields, len(_standard_first(names)), len(names))
-    needs_spacing = "form" in columns and "head" not in columns  # A pair may stand far apart.
-    marks = _spacing_marks(fields, numbers, others) if needs_spacing else {}
+    numbers, ids, others = _words_and_blanks(fields, names)
     lines, blanks = fields.lines.take(numbers), np.flatnonzero(ids == 0)
 
     def refuse(is_wrong: Bools, fault: str) -> None:
         if is_wrong.any():
             raise _LineError(fields, numbers[is_wrong.argmax()], fault)
-
-    def places(first: int, last: int) -> tuple[Array, Array]:
-        starts, stops = fields.starts(lines, first), fields.stops(lines, last)
-        starts[blanks] = stops[blanks] = 0
-        return starts, stops
 
     def is_unspecified(starts: Array, stops: Array) -> Bools:
         unspecified: Bools = (fields.bytes.take(starts) == ord("_")) & (stops - starts == 1)
@@ -142,46 +111,59 @@ def _parse(block: bytes, names: tuple[str, ...], columns: Collection[str]) -> _W
 
     steps = np.diff(ids, prepend=np.int32(0))
     refuse((steps != 1) & (ids > 0), "is out of order; a sentence counts from 1 after a blank line")
-    offsets = None
-    if "head" in columns:
-        heads = fields.numbers(*(where := places(_HEAD, _HEAD)))
-        refuse((heads < 0) & (ids > 0) & ~is_unspecified(*where), "has no number for its head")
+    cells = {}
+    if "relation" in columns:
+        heads = fields.numbers(*(where := fields.places(lines, _HEAD)))
+        heads[blanks] = 0
+        refuse((heads < 0) & ~is_unspecified(*where), "has no number for its head")
         offsets = np.where(heads > 0, heads - ids, 0)
         found = ids.take(np.arange(len(ids)) + offsets, mode="clip")
         refuse((heads > 0) & (found != heads), "has a head outside its sentence")
-    cells = {}
-    for name in filter(columns.__contains__, _FIRST_AND_LAST_FIELD):
-        starts, stops = places(*_FIRST_AND_LAST_FIELD[name])
+        cells["head"] = pl.Series(offsets)
+    for name, vocabulary in columns.items():
+        starts, stops = fields.places(lines, *_FIELDS_OF[name])
         if name == "lemma":  # Where there is none, the form stands in.
             rows = np.flatnonzero(is_unspecified(starts, stops))
-            starts[rows] = fields.starts(lines[rows], _FORM)
-            stops[rows] = fields.stops(lines[rows], _FORM)
-        cells[name] = fields.chunks(starts, stops)
-    return _Words(cells, offsets, marks, len(fields.lines) - 1)
+            starts[rows], stops[rows] = fields.places(lines[rows], _FORM)
+        starts[blanks] = stops[blanks] = 0
+        fields.bytes[stops] = 0
+        strings = vocabulary.chunks.values(fields.text, starts)
+        if name == "form" and "relation" not in columns:  # A pair may stand far apart.
+            _mark_spacing(strings, vocabulary, fields, numbers, others)
+        cells[name] = vocabulary.column(strings)
+    return pl.DataFrame(cells), len(fields.lines) - 1
 
 
-def _spacing_marks(fields: Fields, words: Array, others: Array) -> dict[int, tuple[str, str]]:
-    """By a word's row, the marks before and after its form. The arguments are line numbers."""
-    is_joined = fields.holding(_NO_SPACE_AFTER.encode())
-    marks = dict.fromkeys(np.flatnonzero(is_joined[words]).tolist(), ("", NO_SPACE))
-    for number, first in zip(others.tolist(), words.searchsorted(others).tolist(), strict=True):
-        token = _MULTIWORD_TOKEN.match(fields.line(number))
-        if token and first < (last := first + int(token[2]) - int(token[1])) < len(words):
-            marks[first] = OPEN + token[3] + WORDS, ""
-            marks[last] = "", CLOSE + NO_SPACE * bool(is_joined[number])
-    return marks
+def _mark_spacing(
+    forms: Array, known: Vocabulary, fields: Fields, words: Array, others: Array
+) -> None:
+    """Change the ids in `forms` to those of marked forms. The last two are line numbers."""
+
+    def mark(rows: Array, before: str | pl.Series, after: str = "") -> None:
+        forms[rows] = known.ids(before + known.column(forms[rows]).cast(pl.String) + after)
+
+    has_no_space = fields.holding(b"After=No")
+    ids, spellings = (fields.strings(fields.lines[others], field) for field in (_ID, _FORM))
+    ends = ids.str.split_exact("-", 1).struct.unnest().cast(pl.Int32, strict=False)
+    firsts = words.searchsorted(others)
+    lasts = firsts + (ends[:, 1] - ends[:, 0]).fill_null(0).to_numpy()
+    tokens = np.flatnonzero((firsts < lasts) & (lasts < len(words)))
+    mark(firsts[tokens], OPEN + spellings[tokens] + WORDS)
+    mark(lasts[tokens], CLOSE)
+    has_no_space[words[lasts[tokens]]] = has_no_space[others[tokens]]
+    mark(np.flatnonzero(has_no_space.take(words)), "", NO_SPACE)
 
 
-def _words_and_blanks(fields: Fields, width: int, declared: int) -> tuple[Array, Array, Array]:
+def _words_and_blanks(fields: Fields, names: tuple[str, ...]) -> tuple[Array, Array, Array]:
     """Their line numbers; their ids, 0 for a blank; the lines of ids such as `3-4` and `8.1`."""
-    starts, stops = fields.starts(fields.lines, _ID), fields.stops(fields.lines, _ID)
+    starts, stops = fields.places(fields.lines, _ID)
     ids, first_bytes = fields.numbers(starts, stops), fields.bytes.take(starts)
-    is_token = (first_bytes - np.uint8(ord("0")) < 10) & (fields.widths == width)
+    is_token = (first_bytes - np.uint8(ord("0")) < 10) & (fields.widths == len({*_FIELDS, *names}))
     is_blank = first_bytes == ord("\n")
     for number in np.flatnonzero(~(is_token | is_blank | (first_bytes == ord("#")))).tolist():
         line = fields.line(number).strip("\ufeff \t")
         if line and not line.startswith("#"):
-            raise _LineError(fields, number, f"is no word: {declared} fields parted by tabs")
+            raise _LineError(fields, number, f"is no word: {len(names)} fields parted by tabs")
         is_blank[number] = not line
     ids[is_blank] = 0
     numbers = np.flatnonzero(ids != NO_NUMBER)

@@ -1,7 +1,7 @@
 """spaCy's `Doc`s, and plain text that a spaCy model annotates as it is read."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import cache
 from typing import Any, Self
@@ -23,7 +23,6 @@ _CELLS: dict[str, Callable[[Any], Any]] = {
     "tag": lambda token: f"{token.pos_}\t{token.tag_}",
     "relation": lambda token: token.dep_,
 }
-_ALL_COLUMNS = {**dict.fromkeys(_CELLS, pl.String()), "head": pl.Int32()}
 _ATTRIBUTES = {"lemma": ["LEMMA"], "tag": ["POS", "TAG"], "relation": ["DEP"]}
 _ROWS_AT_A_TIME, _BYTES_A_ROW = 50_000, 6
 _LINES_AT_A_TIME = 64
@@ -55,7 +54,7 @@ class Docs(AnnotatedPart):
 
     def split(self, length: int) -> Iterator[Part]:
         """Workers get the annotations alone: a pickled `Doc` carries its model's vocabulary."""
-        for frame in _frames(self._sentences(), _ALL_COLUMNS, length // _BYTES_A_ROW):
+        for frame in _frames(self._sentences(), _CELLS, length // _BYTES_A_ROW):
             yield _Rows(frame, source=self.source)
 
     def _sentences(self) -> Iterator[Any]:
@@ -78,7 +77,7 @@ class _Rows(AnnotatedPart):
         return _BYTES_A_ROW * len(self.rows)
 
     def frames(self, columns: Columns) -> Iterator[pl.DataFrame]:
-        yield self.rows.select(list(columns))
+        yield self.rows
 
 
 @dataclass(frozen=True)
@@ -97,16 +96,16 @@ class SpacyText(AnnotatedPart):
         return self.text.size()
 
     def split(self, length: int) -> Iterator[Self]:
-        text = (
-            replace(self.text, whole_lines=True) if isinstance(self.text, TextFile) else self.text
-        )
+        text = self.text
+        if isinstance(text, TextFile):
+            text = replace(text, whole_lines=True)
         for piece in text.split(length):
             assert isinstance(piece, TextPart)
             yield replace(self, text=piece)
 
     def frames(self, columns: Columns) -> Iterator[pl.DataFrame]:
         nlp = _load(self.model)
-        idle = ["ner", *["parser"] * ("head" not in columns)]
+        idle = ["ner", *["parser"] * ("relation" not in columns)]
         lines = ((_tokenized(nlp, line.strip("\0")), line == "\0") for line in self._lines())
         docs = nlp.pipe(lines, as_tuples=True, disable=idle, batch_size=_LINES_AT_A_TIME)
         sentences = (None if is_end else _signs_as_punctuation(doc) for doc, is_end in docs)
@@ -161,26 +160,21 @@ def _signs_as_punctuation(doc: Any) -> Any:
     return doc
 
 
-def _frames(sentences: Iterable[Any], columns: Columns, length: int) -> Iterator[pl.DataFrame]:
+def _frames(
+    sentences: Iterable[Any], names: Collection[str], length: int
+) -> Iterator[pl.DataFrame]:
     """From spans of tokens, and None at the end of each document."""
-    cells: dict[str, list[Any]] = {name: [] for name in columns}
-    schema = {name: _ALL_COLUMNS[name] for name in columns}
+    schema = dict.fromkeys(names, pl.String) | {"head": pl.Int32}
+    cells = {name: list[Any]() for name in schema}
     for sentence in sentences:
-        for name, column in cells.items():
-            if sentence is None:
-                column.append("\0" if name in ("form", "lemma") else None)
-            else:
-                column += _cells(sentence, name)
-        if len(column) >= length:
-            yield pl.DataFrame(cells, schema)
-            cells = {name: [] for name in columns}
-    yield pl.DataFrame(cells, schema)
-
-
-def _cells(sentence: Any, name: str) -> list[Any]:
-    """Spaces are no tokens, but a line end is a break, like the sentence's end."""
-    tokens = [token for token in sentence if token.text.strip() or "\n" in token.text]
-    if name == "head":
+        # Spaces are no tokens, but a line end is a break, like the sentence's end.
+        tokens = [token for token in sentence or () if token.text.strip() or "\n" in token.text]
         rows = {token.i: row for row, token in enumerate(tokens)}
-        return [*(rows.get(token.head.i, row) - row for row, token in enumerate(tokens)), None]
-    return [*(_CELLS[name](token) if token.text.strip() else None for token in tokens), None]
+        cells["head"] += [*(rows.get(t.head.i, row) - row for row, t in enumerate(tokens)), 0]
+        for name in names:
+            cells[name] += [_CELLS[name](t) if t.text.strip() else None for t in tokens]
+            cells[name].append("\0" if sentence is None and name in ("form", "lemma") else None)
+        if len(cells["head"]) >= length:
+            yield pl.DataFrame(cells, schema)
+            cells = {name: [] for name in schema}
+    yield pl.DataFrame(cells, schema)

@@ -6,7 +6,6 @@ from dataclasses import dataclass
 
 import polars as pl
 
-from goldkey.corpus.file_span import FileSpan
 from goldkey.corpus.part import Columns
 from goldkey.corpus.readers.annotated_file import AnnotatedFile
 from goldkey.corpus.tagsets import IOB_TAG, are_tags, tag_prefix
@@ -63,7 +62,7 @@ def read_tagged(file: InputFile, text_column: str | None) -> TaggedFile:
     separator, tags, _ = _sample(file)
     end = _BLANK_LINE_OR_FULL_STOP if _CHUNK_LINE.search(file.opening) else _LINE_END
     prefix = tag_prefix(tags)
-    return TaggedFile(FileSpan(file), end, separator, prefix, annotations=frozenset(["tag"]))
+    return TaggedFile(file, end, separator, prefix, annotations=frozenset(["tag"]))
 
 
 def _sample(file: InputFile) -> tuple[str, list[str], int]:

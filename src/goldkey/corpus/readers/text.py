@@ -7,11 +7,10 @@ from typing import Any, Self
 
 import polars as pl
 
-from goldkey.corpus.file_span import CUT_REACH, FileSpan, cut_after
+from goldkey.corpus.file_span import CUT_REACH, FileSpan, first_cut
 from goldkey.corpus.part import TextPart
 from goldkey.corpus.tokens import HEAD_END
 from goldkey.errors import InputError, quoted
-from goldkey.tables.input_file import InputFile
 from goldkey.tables.kinds import is_missing
 
 BLOCK_BYTES = 2**20
@@ -26,33 +25,23 @@ _CUTS = [re.compile(b"[\n\0]")] + [
 
 
 @dataclass(frozen=True)
-class TextFile(TextPart):
-    span: FileSpan
+class TextFile(FileSpan, TextPart):
     whole_lines: bool = False
     """Never cut a long line between workers."""
 
     def opening(self) -> Sequence[str]:
-        return [self.span.file.opening]
+        return [self.file.opening]
 
-    def size(self) -> int | None:
-        return self.span.size()
+    def cuts(self) -> list[re.Pattern[bytes]]:
+        return _CUTS[:1] if self.whole_lines else _CUTS
 
     def utf8(self) -> Iterator[bytes]:
-        for piece in self.span.pieces(BLOCK_BYTES):
-            yield piece.replace(b"\0", b" ")
-        if self.span.stop is None:
+        yield from (piece.replace(b"\0", b" ") for piece in self.pieces(BLOCK_BYTES))
+        if self.stop is None:
             yield b"\0"
 
-    def split(self, length: int) -> Iterator[Self]:
-        spans = self.span.split(length, cut_after(_CUTS[0]) if self.whole_lines else first_cut)
-        return (replace(self, span=span) for span in spans)
-
     def rest(self) -> Self | None:
-        return replace(self, span=span) if (span := self.span.rest()) else None
-
-
-def read_text_file(file: InputFile, text_column: str | None) -> TextFile:
-    return TextFile(FileSpan(file))
+        return None if self.stop is None else replace(self, start=self.stop, stop=None)
 
 
 @dataclass(frozen=True)
@@ -108,19 +97,13 @@ def _encoded(text: Any) -> bytes:
     return encoded
 
 
-def first_cut(block: bytes | bytearray, start: int = 0) -> int | None:
-    """A place soon after `start` where text can be cut without changing its tokens."""
-    ends = (cut.search(block, start, start + CUT_REACH) for cut in _CUTS)
-    return next((end.end() for end in ends if end), None)
-
-
 def text_blocks(pieces: Iterable[bytes], length: int = BLOCK_BYTES) -> Iterator[bytes]:
     """The same bytes in blocks of about `length`, cut only where no token can be."""
     held, start = bytearray(), length
     for piece in pieces:
         held += piece
         while len(held) >= start + CUT_REACH:
-            if (cut := first_cut(held, start)) is None:
+            if (cut := first_cut(_CUTS, held, start)) is None:
                 start += CUT_REACH
             else:
                 yield bytes(held[:cut])

@@ -8,12 +8,11 @@ from dataclasses import dataclass
 
 import polars as pl
 
-from goldkey.corpus.file_span import FileSpan
 from goldkey.corpus.part import Columns
 from goldkey.corpus.readers.annotated_file import AnnotatedFile
 from goldkey.corpus.tagsets import IOB_TAG, are_tags, tag_prefix, universal_tag
 from goldkey.tables.input_file import InputFile
-from goldkey.tables.strings import transformed
+from goldkey.tables.strings import split, transformed
 
 _MARKUP = r"\s*<[/?!]?[A-Za-z_-][^\t]*>\s*$|-DOCSTART-"
 _UNITS = "s|p|u|doc|text|head|sentence|paragraph"  # No n-gram crosses these; it does cross <g/>.
@@ -43,33 +42,25 @@ class VerticalFile(AnnotatedFile):
     separator: str
 
     def parse(self, blocks: Iterable[bytes], columns: Columns) -> Iterator[pl.DataFrame]:
-        return (self._rows(block.decode(), columns) for block in blocks)
-
-    def _rows(self, text: str, columns: Columns) -> pl.DataFrame:
         line = pl.col("line")
         is_markup = line.str.contains(f"^(?:{_MARKUP})")
         is_end = (line.str.strip_chars() == "") | (is_markup & line.str.contains(_UNIT_MARKUP))
         if not self.marks_sentences:
             is_end |= line.str.contains(f"^{_FULL_STOP}$")
-        fields = (
-            pl.when(~is_end)
-            .then(line)
-            .str.split_exact(self.separator, max(map(int, self.roles.values())))
-        )
-        cells = {
-            role: fields.struct[int(number) - 1].str.strip_chars()
+        fields = pl.when(~is_end).then(line).str.split(self.separator).list
+        cells = {"tag": pl.lit(None, pl.String)} | {
+            role: fields.get(int(number) - 1, null_on_oob=True).str.strip_chars()
             for role, number in self.roles.items()
         }
-        if "tag" in cells:
-            cells["tag"] = self.tag_prefix + cells["tag"]
+        cells["tag"] = self.tag_prefix + cells["tag"]
         if "lemma" in cells:
             lemma = cells["lemma"]
             lemma = lemma.str.replace(_LEMPOS_ENDING, "") if self.has_lempos else lemma
             cells["lemma"] = pl.when(~lemma.is_in(_NO_LEMMAS)).then(lemma).otherwise(cells["form"])
-        lines = pl.LazyFrame({"line": [text + "\n"]}).select(line.str.split("\n").explode())
-        wanted = {name: cells.get(name, pl.lit(None, pl.String)) for name in columns}
-        rows = lines.filter(is_end | ~is_markup).select(**wanted).collect()
-        return pl.DataFrame([transformed(cells, _REFERENCE, _unescaped) for cells in rows])
+        for block in blocks:
+            lines = split(block.decode() + "\n", "\n").to_frame("line").lazy()
+            rows = lines.filter(is_end | ~is_markup).select(cells[n].alias(n) for n in columns)
+            yield pl.DataFrame([transformed(one, _REFERENCE, _unescaped) for one in rows.collect()])
 
 
 def is_vertical(file: InputFile) -> bool:
@@ -109,7 +100,7 @@ def read_vertical(file: InputFile, text_column: str | None) -> VerticalFile:
     lemmas = sample.get("lemma", ())
     marks_sentences = bool(_HAS_SENTENCES.search(file.opening))
     return VerticalFile(
-        FileSpan(file),
+        file,
         re.compile((_UNIT_END + rf"|\n{_FULL_STOP}\n" * (not marks_sentences)).encode()),
         marks_sentences,
         has_lempos=2 * sum(bool(re.search(_LEMPOS_ENDING, cell)) for cell in lemmas) > len(lemmas),
