@@ -14,7 +14,7 @@ from hypothesis import strategies as st
 from goldkey import InputError, Measure, find_collocations
 from goldkey.collocations import counting, tally
 from goldkey.collocations.counting import Job, TableRequest, tally_blocks
-from goldkey.collocations.pickers import NgramWindow
+from goldkey.collocations.selection import Selection
 from goldkey.collocations.tally import RunningTally
 from goldkey.corpus import blocks
 from goldkey.corpus.opening import open_corpus
@@ -49,7 +49,6 @@ def tiny_batches(monkeypatch):
     monkeypatch.setattr(counting, "_OCCURRENCES_AT_ONCE", 7)
     monkeypatch.setattr(counting, "_BATCH_ROWS", 5)
     monkeypatch.setattr(tally, "_SHARD_ROWS", 2)
-    monkeypatch.setattr(tally, "_SMALL_ROWS", 4)
 
 
 @settings(max_examples=50)
@@ -140,11 +139,13 @@ def test_an_association_measure_scores_each_length_by_its_own_marginals():
 
 @given(texts, shapes, st.integers(1, 30))
 def test_shares_of_a_file_add_up_to_the_whole(write, text, shape, length):
-    found, job = Counter(), Job({"all": TableRequest(NgramWindow(*shape))}, TokenRules())
+    size, window = shape
+    request = TableRequest(Selection((size,), window), size)
+    found, job = Counter(), Job({"all": request}, TokenRules())
     for share in open_corpus(write("a.txt", text), format="text").shares(length):
         reader = job.reader()
-        part = tally_blocks(job, reader, reader.blocks(share), reader.lookahead(share))["all"]
-        part, words = part.frequent(1), reader.words().to_list()
+        running, _ = tally_blocks(job, reader, reader.blocks(share), reader.lookahead(share))
+        part, words = running["all"].frequent(1), reader.words().to_list()
         for *ids, count in zip(*part.columns, part.counts, strict=True):
             found[tuple(words[number] for number in ids)] += count
     assert found == enumerated(text, *shape)
@@ -190,7 +191,7 @@ def test_rows_too_wide_for_one_key(tiny_batches):
     assert dict(zip(zip(*tally.columns, strict=True), tally.counts, strict=True)) == Counter(rows)
     shared = Counter((row[0], row[2]) for row in rows)
     expected = [shared[pair] for pair in zip(tally.columns[0], tally.columns[2], strict=True)]
-    assert running.with_marginals(1, [[0, 2]])[1][0].tolist() == expected
+    assert running.marginal(tally, [0, 2]).tolist() == expected
     assert tally.marginal([0, 2], np.arange(len(expected))).tolist() == expected
 
 

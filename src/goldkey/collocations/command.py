@@ -37,7 +37,7 @@ from goldkey.display import console, options
     metavar="NAME",
     multiple=True,
     help="Such as ll, pmi, logdice, split, cvalue or all; repeatable.",
-    show_default=f"{defaults.MEASURE}; cvalue for mixed lengths; keyness with --reference",
+    show_default="ll; cvalue for mixed lengths; keyness with --reference",
 )
 @option(
     "--reference",

@@ -16,9 +16,9 @@ from goldkey.collocations.pickers import Tokens
 from goldkey.collocations.selection import MOST_WORDS, Selection
 from goldkey.corpus.blocks import TokenBlock, TokenReader
 from goldkey.corpus.concordance import ContextLine, context_lines, with_overlap
+from goldkey.corpus.language import Language
 from goldkey.corpus.opening import Corpus
-from goldkey.corpus.part import TextPart
-from goldkey.corpus.spacing import OPEN, phrases, spaced, unmarked
+from goldkey.corpus.spacing import OPEN, phrases, unmarked
 from goldkey.corpus.token_ids import BREAK
 from goldkey.corpus.words import TokenRules
 from goldkey.display.outputs import protects_inputs
@@ -130,30 +130,24 @@ def find_contexts(
         >>> find_contexts(["A cup of Green Tea, please."], "green tea").table.row(0)
         ('green tea', 'A cup of', 'Green Tea', ', please.')
     """
-    given = {
-        k: value for k, value in locals().items() if k not in ("corpus", "candidates", "lines")
-    }
-    options = CorpusOptions(**given)
+    return contexts_in(corpus, CorpusOptions.of(locals()), candidates, lines)
+
+
+def contexts_in(
+    corpus: CorpusInput, options: CorpusOptions, candidates: str | Iterable[str], lines: int
+) -> Contexts:
     require_range("lines", lines, 1)
     if not isinstance(opened := options.open_input(corpus), Corpus):
-        raise InputError(
-            f"{opened.summary.name} holds counts, which have no context; give the text"
-        )
-    opened, chosen = opened.with_language(language)
-    found = _search(opened, map(str, several(candidates)), lines, options.rules(chosen), options)
+        raise InputError(f"{opened.summary.name} holds counts, with no context; give the text")
+    opened, chosen = opened.with_language(options.language)
+    found = _search(opened, map(str, several(candidates)), lines, chosen, options)
     rows = [(candidate, *line) for candidate, some in found.items() for line in some]
     absent = [candidate for candidate, some in found.items() if not some]
     notes = (f"the corpus has no {listed(absent)}, counted with these options",) if absent else ()
-    signed = signature(
-        "contexts",
-        window=window,
-        relation=relation,
-        language=chosen.code,
-        words="lemmas" if lemma else None,
-    )
-    return Contexts(
-        pl.DataFrame(rows, _COLUMNS, orient="row"), notes, signed, tuple(opened.summaries)
-    )
+    settings = {"window": options.window, "relation": options.relation, "language": chosen.code}
+    signed = signature("contexts", **settings, words="lemmas" if options.lemma else None)
+    table = pl.DataFrame(rows, _COLUMNS, orient="row")
+    return Contexts(table, notes, signed, tuple(opened.summaries))
 
 
 def example_lines(
@@ -167,36 +161,28 @@ def example_lines(
         rules = (options := CorpusOptions(window=window, lemma=lemma)).rules(chosen)
         lengths = range(2, window + 1) if window else range(1, MOST_WORDS + 1)
         absent = (item for item in items if not found.get(item))
-        if fitting := [item for item in absent if len(_words(item, corpus, rules)) in lengths]:
-            found |= _search(corpus, fitting, most, rules, options, any_order=bool(window))
+        if fitting := [item for item in absent if len(corpus.words_of(item, rules)) in lengths]:
+            found |= _search(corpus, fitting, most, chosen, options, any_order=bool(window))
     return found
-
-
-def _words(candidate: str, corpus: Corpus, rules: TokenRules) -> list[str]:
-    if all(isinstance(part, TextPart) for part in corpus.parts):
-        return rules.words(candidate)
-    return spaced(rules.fold(candidate), rules.language).split()
 
 
 def _search(
     corpus: Corpus,
     candidates: Iterable[str],
     most: int,
-    rules: TokenRules,
+    language: Language,
     options: CorpusOptions,
     any_order: bool = False,
 ) -> dict[str, list[ContextLine]]:
     """Reading stops once every candidate has the `most` lines."""
     tags, relations = options.pattern is not None, options.relation is not None
-    corpus.require(rules, tags, relations)
+    corpus.require(rules := options.rules(language), tags, relations)
     reader = TokenReader(rules, tags, relations, forms=True)
     word_id, wanted, selections = cache(reader.word_id), {}, {}
     # A treebank may have more words for a candidate than its spaces show.
-    may_be_joined = any("spacing" in part.annotations for part in corpus.parts) and not (
-        rules.lemma or options.window or relations
-    )
+    may_be_joined = corpus.has_spacing and not (rules.lemma or options.window or relations)
     for candidate in candidates:
-        words = _words(candidate, corpus, rules)
+        words = corpus.words_of(candidate, rules)
         if not 1 <= len(words) <= MOST_WORDS or (relations and len(words) != 2):
             allowed = "2 words in a relation" if relations else f"1 to {MOST_WORDS} words"
             raise InputError(f"a candidate has {allowed}, and {quoted(candidate)} has {len(words)}")
@@ -241,13 +227,11 @@ def _spans(
     phrase: Phrase, selection: Selection, block: TokenBlock, reader: TokenReader
 ) -> Iterable[tuple[int, int]]:
     """The first and last position of each occurrence that would be counted."""
-    picker = selection.picker(len(phrase))
-    words = np.append(block.words, np.full(picker.reach, BREAK, np.int32))
+    words = np.append(block.words, np.full(selection.reach, BREAK, np.int32))
     fits = [words == word for word in phrase]
     if not all(map(np.any, fits)):
         return ()
-    places = np.array(
-        picker.places(Tokens(block._replace(words=words), len(block.words), reader, fits))
-    )
+    tokens = Tokens(block._replace(words=words), len(block.words), reader)
+    places = np.array(selection.places(len(phrase), tokens, fits))
     found = places[:, np.equal(words[places].T, phrase).all(axis=1)]
     return zip(found.min(axis=0).tolist(), found.max(axis=0).tolist(), strict=True)

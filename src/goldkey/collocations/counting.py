@@ -2,13 +2,15 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from functools import cache, partial
 from typing import Literal, NamedTuple
 
 import numpy as np
 import polars as pl
 
 from goldkey.arrays import Array
-from goldkey.collocations.pickers import Picker, Tokens
+from goldkey.collocations.pickers import Places, Tokens, kept
+from goldkey.collocations.selection import Selection
 from goldkey.collocations.tally import RunningTally
 from goldkey.corpus.blocks import Tallies, TokenBlock, TokenReader
 from goldkey.corpus.opening import Corpus
@@ -23,34 +25,38 @@ _OCCURRENCES_AT_ONCE, _BATCH_ROWS = 2_000_000, 1_000_000
 
 
 class TableRequest(NamedTuple):
-    """One table to count."""
+    """One table to count, from a selection's occurrences of one length.
 
-    picker: Picker
+    Attributes:
+        of: Their "words"; their words and then their "forms"; the "second word" alone; or the
+            words of the "backward" pairs, whose second word comes first in the text.
+    """
+
+    selection: Selection
+    length: int
     min_count: int = 1
     has_marginals: bool = False
-    forms_of: str | None = None
-    """Count the words followed by their forms, for the candidates of the request of this name."""
-    only: Literal["backward", "second word"] | None = None
-    """Of pairs: those whose second word comes first in the text; or that word on its own."""
+    of: Literal["words", "forms", "second word", "backward"] = "words"
 
     @property
-    def width(self) -> int:
-        return 1 if self.only == "second word" else self.picker.size * (2 if self.forms_of else 1)
+    def keys(self) -> list[str]:
+        """The names of the table's columns of ids."""
+        return word_names({"second word": 1, "forms": 2 * self.length}.get(self.of, self.length))
 
-    def columns(self, tokens: Tokens) -> list[Array]:
-        places, block = self.picker.places(tokens), tokens.block
-        if self.only == "second word":
+    def columns(self, block: TokenBlock, places: Places) -> list[Array]:
+        if self.of == "second word":
             places = places[1:]
-        elif self.only == "backward":
-            places = [column[places[1] < places[0]] for column in places]
-        return [
-            *map(block.words.take, places),
-            *map(block.forms.take, places if self.forms_of else ()),
-        ]
+        elif self.of == "backward":
+            places = kept(places, places[1] < places[0])
+        sources = [block.words, block.forms] if self.of == "forms" else [block.words]
+        return [ids.take(column) for ids in sources for column in places]
 
     def marginals(self) -> dict[str, Positions]:
-        size = self.picker.size if self.has_marginals else 0
+        size = self.length if self.has_marginals else 0
         return dict(zip(marginal_names(size), marginal_positions(size), strict=True))
+
+
+WORD_COUNTS = TableRequest(Selection(lengths=(1,)), 1)
 
 
 class Job(NamedTuple):
@@ -58,29 +64,25 @@ class Job(NamedTuple):
 
     requests: dict[str, TableRequest]
     rules: TokenRules
-    needs_tags: bool = False
-    needs_relations: bool = False
 
     def reader(self) -> TokenReader:
-        forms = any(request.forms_of for request in self.requests.values())
-        return TokenReader(self.rules, self.needs_tags, self.needs_relations, forms)
+        forms = any(request.of == "forms" for request in self.requests.values())
+        first = next(iter(self.requests.values())).selection
+        return TokenReader(self.rules, bool(first.pattern), bool(first.relations), forms)
 
 
 class Seen(NamedTuple):
-    """What a reader met: the counts for `Corpus.inputs`, and the names of tags and relations."""
+    """What else was met on the way.
 
+    Attributes:
+        totals: By request: all its occurrences, the rare ones too.
+        counts: For `Corpus.inputs`.
+    """
+
+    totals: Counter[str]
     counts: Tallies
     tags: set[Tag]
     relations: set[str]
-
-    @classmethod
-    def by(cls, reader: TokenReader) -> "Seen":
-        return cls(reader.counts, set(reader.tags()), set(reader.relations()))
-
-    def plus(self, other: "Seen") -> "Seen":
-        counts = self.counts.copy()
-        counts.update(other.counts)  # Unlike +, this keeps the counts of 0.
-        return Seen(counts, self.tags | other.tags, self.relations | other.relations)
 
 
 class Counted(NamedTuple):
@@ -88,10 +90,13 @@ class Counted(NamedTuple):
 
     tables: dict[str, pl.DataFrame]
     """By request: `w1`, `w2`… as places in `words`; `count`; and the marginals."""
-    totals: dict[str, int]
-    """By request: all its occurrences, the rare ones too."""
     words: pl.Series
     seen: Seen
+
+    def by_word(self, request: str) -> pl.Series:
+        """A table of single words, as a count for each of the `words`."""
+        table = self.tables[request]
+        return pl.zeros(len(self.words), pl.Int64, eager=True).scatter(table["w1"], table["count"])
 
 
 def word_names(size: int) -> list[str]:
@@ -106,10 +111,17 @@ def count_locally(corpus: Corpus, job: Job, progress: Progress) -> Counted:
             progress("counting (MB)", reader.bytes_read // 10**6, size and size // 10**6)
             yield block
 
-    tallies = tally_blocks(job, reader, blocks())
-    totals = {name: tally.total for name, tally in tallies.items()}
-    tables = {name: _table(tallies.pop(name), request) for name, request in job.requests.items()}
-    return Counted(tables, totals, reader.words(), Seen.by(reader))
+    tallies, seen = tally_blocks(job, reader, blocks())
+    tables = {}
+    for name, request in job.requests.items():
+        tally = tallies.pop(name)
+        frequent = tally.frequent(request.min_count)
+        sums = ordered_map(partial(tally.marginal, frequent), request.marginals().values())
+        names = [*request.keys, "count", *request.marginals()]
+        tables[name] = pl.DataFrame(
+            [*frequent.columns, frequent.counts, *sums], names, orient="col"
+        )
+    return Counted(tables, reader.words(), seen)
 
 
 def tally_blocks(
@@ -117,17 +129,18 @@ def tally_blocks(
     reader: TokenReader,
     blocks: Iterable[TokenBlock],
     lookahead: Iterable[TokenBlock] = (),
-) -> dict[str, RunningTally]:
+) -> tuple[dict[str, RunningTally], Seen]:
     """The occurrences that start in these blocks. They may end in the `lookahead`."""
-    pickers = [request.picker for request in job.requests.values()]
-    running = {name: RunningTally(request.width) for name, request in job.requests.items()}
+    running = {name: RunningTally(len(request.keys)) for name, request in job.requests.items()}
 
     def batches() -> Iterator[tuple[str, list[list[Array]]]]:
         waiting, rows = defaultdict[str, list[list[Array]]](list), Counter[str]()
-        for tokens in _overlapping(blocks, lookahead, pickers, reader):
+        for tokens in _overlapping(job, reader, blocks, lookahead):
+            places = cache(partial(Selection.places, tokens=tokens))  # Requests share them.
             for name, request in job.requests.items():
-                waiting[name].append(columns := request.columns(tokens))
-                rows[name] += len(columns[0])
+                found = places(request.selection, request.length)
+                waiting[name].append(request.columns(tokens.block, found))
+                rows[name] += len(found[0])
                 if rows[name] >= _BATCH_ROWS:
                     del rows[name]
                     yield name, waiting.pop(name)
@@ -135,20 +148,19 @@ def tally_blocks(
 
     # One batch is sorted while the next is read.
     list(ordered_map(lambda batch: running[batch[0]].add(batch[1]), batches(), threads=1))
-    return running
+    totals = Counter({name: tally.total for name, tally in running.items()})
+    return running, Seen(totals, reader.counts, set(reader.tags()), set(reader.relations()))
 
 
 def _overlapping(
-    blocks: Iterable[TokenBlock],
-    lookahead: Iterable[TokenBlock],
-    pickers: Sequence[Picker],
-    reader: TokenReader,
+    job: Job, reader: TokenReader, blocks: Iterable[TokenBlock], lookahead: Iterable[TokenBlock]
 ) -> Iterator[Tokens]:
     """The blocks, each with as much of the next as an occurrence can reach into."""
-    if not (reach := max(picker.reach for picker in pickers)):
+    selections = [request.selection for request in job.requests.values()]
+    if not (reach := max(selection.reach for selection in selections)):
         yield from (Tokens(block, len(block.words), reader) for block in blocks)
         return
-    step = max(_OCCURRENCES_AT_ONCE // max(picker.choices for picker in pickers), 1)
+    step = max(_OCCURRENCES_AT_ONCE // max(selection.choices for selection in selections), 1)
     held = [np.empty(0, np.int32)] * 3
     for more in _with_ending(blocks, lookahead, reach):
         held = list(map(np.append, held, more))
@@ -168,10 +180,3 @@ def _with_ending(
         if (length := length - len(block.words)) <= 0:
             return
     yield [np.full(length, BREAK, np.int32)] * 3
-
-
-def _table(tally: RunningTally, request: TableRequest) -> pl.DataFrame:
-    marginals = request.marginals()
-    frequent, sums = tally.with_marginals(request.min_count, list(marginals.values()))
-    names = [*word_names(request.width), "count", *marginals]
-    return pl.DataFrame(dict(zip(names, [*frequent.columns, frequent.counts, *sums], strict=True)))

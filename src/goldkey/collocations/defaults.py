@@ -1,6 +1,5 @@
 """Defaults that the Python functions and the command share."""
 
-MEASURE = "ll"
 NGRAM = 2
 MIN_COUNT = 3
 KEYNESS_MIN_COUNT = 1

@@ -1,46 +1,40 @@
 """Counting candidates for collocations and terms, and ranking them."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import fields, replace
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-import numpy as np
 import polars as pl
 
 from goldkey.arguments import several
 from goldkey.collocations import defaults
-from goldkey.collocations.candidates import SPACED, Candidates, counting_job, is_hidden
-from goldkey.collocations.contexts import find_contexts
-from goldkey.collocations.counting import Counted, Job, count_locally
-from goldkey.collocations.measures import MEASURES, Measure
-from goldkey.collocations.options import (
-    CollocationOptions,
-    CorpusInput,
-    CorpusOptions,
-    Lengths,
-    Scheduler,
+from goldkey.collocations.candidates import (
+    SPACED,
+    frequent_candidates,
+    is_hidden,
+    spelled,
+    table_requests,
+    without_stopped,
 )
+from goldkey.collocations.contexts import contexts_in
+from goldkey.collocations.counting import WORD_COUNTS, Counted, Job, count_locally
+from goldkey.collocations.measures import MEASURES, Measure
+from goldkey.collocations.options import CollocationOptions, CorpusInput, Lengths, Scheduler
 from goldkey.collocations.readers.counts import Counts
 from goldkey.collocations.readers.frequencies import FrequencyList
-from goldkey.collocations.reference import ReferenceWords, read_reference
+from goldkey.collocations.reference import read_reference
 from goldkey.collocations.result import CollocationResult
-from goldkey.collocations.scoring import AnyMeasure, has_marginals, measures_for, ranked
+from goldkey.collocations.scoring import has_marginals, measures_for, ranked
 from goldkey.collocations.selection import Selection, parse_lengths
-from goldkey.collocations.term_measures import (
-    NODE_LOGDICE,
-    TermMeasure,
-    Terms,
-    WordCounts,
-    WordFacts,
-)
+from goldkey.collocations.term_measures import NODE_LOGDICE, TermMeasure, Terms, rates
 from goldkey.corpus.language import choose_language
 from goldkey.corpus.opening import Corpus
 from goldkey.corpus.stoplist import StopList
 from goldkey.corpus.stoplist_files import StopListSource, load_stoplist
 from goldkey.corpus.words import TokenRules
 from goldkey.display.outputs import protects_inputs
-from goldkey.errors import InputError, counted, flag, option, quoted, require_range
+from goldkey.errors import InputError, counted, flag, listed, option, quoted, require_range
 from goldkey.progress import Progress, silent
 from goldkey.signature import digest, signature
 from goldkey.tables.defaults import ENCODING
@@ -126,7 +120,7 @@ def find_collocations(
         >>> found.table.select("ngram", "count").rows()
         [('green tea', 2)]
     """
-    options = CollocationOptions(**{k: value for k, value in locals().items() if k != "corpus"})
+    options = CollocationOptions.of(locals())
     require_range("min_count", min_count, 0)
     require_range("top", top, 1)
     opened = options.open_input(corpus)
@@ -135,43 +129,112 @@ def find_collocations(
     result = _rank_corpus(opened, options)
     if _is_used_up(corpus, opened.summaries):
         return result
-    same = {one.name: getattr(options, one.name) for one in fields(CorpusOptions)}
-    return replace(result, _search=partial(find_contexts, corpus, **same))
+    return replace(result, _search=partial(contexts_in, corpus, options))
+
+
+class _Ranking:
+    """What ranking takes, whether the counts are made here or elsewhere.
+
+    It is set up before the corpus is counted, so that a faulty option is refused at once.
+    """
+
+    def __init__(
+        self, options: CollocationOptions, rules: TokenRules, lengths: Sequence[int], stops: bool
+    ) -> None:
+        self.options, self.rules, self.notes = options, rules, list[str]()
+        self.measures = measures_for(
+            several(options.measure), lengths, options.reference is not None
+        )
+        stoplist = False if options.stoplist is None and not stops else options.stoplist
+        self.stop = load_stoplist(stoplist, options.encoding, rules.language)
+        if stoplist is None:
+            self.notes += rules.language.stoplist_notes()
+        self.reference, self.reference_inputs = None, tuple[InputSummary, ...]()
+        if options.reference is not None:
+            self.reference, self.reference_inputs = read_reference(options, rules, self.count)
+            if not self.reference["count"].sum():
+                raise InputError(f"the reference holds no words; give {flag('reference')} another")
+
+    def count(self, corpus: Corpus, job: Job) -> Counted:
+        if self.options.scheduler is None:
+            return count_locally(corpus, job, self.options.progress)
+        from goldkey.collocations.distributed.cluster import count_on_cluster
+
+        return count_on_cluster(corpus, job, self.options.scheduler, self.options.progress)
+
+    def note_hidden(self, number: int) -> None:
+        if number:
+            shown = f"{option('stoplist', 'none')} shows {'it' if number == 1 else 'them'}"
+            self.notes.append(f"the stop list hid {counted(number, 'candidate')}; {shown}")
+
+    def terms(self, frames: dict[int, pl.DataFrame], vocabulary: pl.DataFrame) -> Terms:
+        if self.reference is not None:
+            theirs = vocabulary[["word"]].join(
+                self.reference, "word", "left", maintain_order="left"
+            )
+            vocabulary = vocabulary.with_columns(
+                reference_rate=rates(theirs["count"].fill_null(0), self.reference["count"].sum()),
+                is_stop_word=self.stop.matches(vocabulary["word"], self.rules),
+            )
+        return Terms(frames, vocabulary, self.rules.language.has_head_first)
+
+    def result(
+        self,
+        frames: dict[int, pl.DataFrame],
+        terms: Terms | None,
+        inputs: Sequence[InputSummary],
+        settings: Mapping[str, object],
+    ) -> CollocationResult:
+        options = self.options
+        signed = signature(
+            "collocations",
+            **settings,
+            words="lemmas" if options.lemma else "split" if options.split_words else None,
+            case="kept" if options.keep_case else None,
+            token=digest([options.token]) if options.token else None,
+            punctuation="crossed" if options.cross_punctuation else None,
+            spacy=options.spacy,
+            reference_words=None if self.reference is None else self.reference["count"].sum(),
+        )
+        table = ranked(frames, self.measures, terms)[: options.top]
+        spaced = table.drop_in_place(SPACED) if SPACED in table.columns else table["ngram"]
+        names, inputs = tuple(m.name for m in self.measures), (*inputs, *self.reference_inputs)
+        return CollocationResult(table, names, max(frames), (*self.notes,), signed, inputs, spaced)
 
 
 def _rank_corpus(corpus: Corpus, options: CollocationOptions) -> CollocationResult:
     corpus, language = corpus.with_language(options.language)
-    rules, notes = options.rules(language), corpus.notes
-    selection = Selection.of(options, options.ngram, rules)
-    corpus.require(rules, selection.pattern is not None, bool(selection.relations))
-    has_reference, lengths = options.reference is not None, selection.lengths
-    measures = measures_for(several(options.measure), lengths, has_reference)
-    if selection.surrounds_node:
-        measures = [NODE_LOGDICE if m is MEASURES["logdice"] else m for m in measures]
-    if (min_count := options.min_count) is None:
-        min_count = defaults.KEYNESS_MIN_COUNT if has_reference else defaults.MIN_COUNT
+    selection = Selection.of(options, options.ngram, rules := options.rules(language))
+    lengths, node = selection.lengths, selection.node
+    corpus.require(rules, bool(selection.pattern), bool(selection.relations))
+    if node is not None and corpus.is_plain and len(words := rules.words(node)) > 1:
+        raise InputError(f"{flag('node')} takes one word, and this is cut into {listed(words)}")
     # A stop list would undo a pattern or a relation: `give up` ends in a stop word.
-    stop = _stoplist(options, rules, notes, by_default=not options.pattern and not options.relation)
-    reference = _reference(options, rules)
+    ranking = _Ranking(options, rules, lengths, stops=not options.pattern and not options.relation)
+    measures, notes, stop = ranking.measures, ranking.notes, ranking.stop
+    notes[:0] = corpus.notes + corpus.word_notes(rules)
+    if selection.surrounds_node:
+        measures[:] = [NODE_LOGDICE if m is MEASURES["logdice"] else m for m in measures]
+    if (min_count := options.min_count) is None:
+        min_count = defaults.MIN_COUNT if options.reference is None else defaults.KEYNESS_MIN_COUNT
 
     needs_marginals = len(lengths) == 1 or any(isinstance(m, Measure) for m in measures)
-    has_spacing = any("spacing" in part.annotations for part in corpus.parts)
-    job = counting_job(
-        selection,
-        rules,
-        min_count,
-        marginals=needs_marginals and has_marginals(lengths),
-        word_counts=has_reference or NODE_LOGDICE in measures,
-        forms=rules.lemma or (has_spacing and selection.is_adjacent),
+    forms = rules.lemma or (corpus.has_spacing and selection.is_adjacent)
+    requests = table_requests(
+        selection, min_count, needs_marginals and has_marginals(lengths), forms
     )
-    found = _count(corpus, job, options)
+    if options.reference is not None or NODE_LOGDICE in measures:
+        requests["words"] = WORD_COUNTS
+    found = ranking.count(corpus, Job(requests, rules))
     notes += selection.check_names(found.seen.tags, found.seen.relations)
 
-    frequent = Candidates.of(found, selection, rules)
-    candidates = frequent if stop == StopList() else frequent.without(stop)
-    notes += _hidden_notes(len(frequent) - len(candidates))
-    if not len(candidates):
-        notes += _why_none(found, selection, min_count, len(frequent))
+    frames = {length: frequent_candidates(found, selection, length) for length in lengths}
+    frequent = sum(map(len, frames.values()))
+    if stop != StopList():
+        frames = {n: without_stopped(f, found.words, stop, rules, node) for n, f in frames.items()}
+    ranking.note_hidden(hidden := frequent - sum(map(len, frames.values())))
+    if hidden == frequent:
+        notes += _why_none(found, selection, min_count, hidden)
     if not several(options.measure) and lengths[0] > 2 and measures[0].name == "ll":
         notes.append(
             "ll favours any phrase that holds a frequent pair; "
@@ -179,126 +242,46 @@ def _rank_corpus(corpus: Corpus, options: CollocationOptions) -> CollocationResu
         )
     terms = None
     if any(isinstance(measure, TermMeasure) for measure in measures):
-        terms = replace(candidates.terms(), facts=_facts(reference, found.words, stop, rules))
-    table = ranked(candidates.spelled(), measures, terms)
-    settings = {
-        **selection.settings(),
-        "min_count": min_count,
-        "stop": stop.name,
-        "language": language.code,
-    }
+        word_counts = found.by_word("words") if "words" in requests else None
+        terms = ranking.terms(frames, pl.DataFrame({"word": found.words, "count": word_counts}))
+    frames = {n: spelled(frame, n, found, selection, rules) for n, frame in frames.items()}
+    settings = {"min_count": min_count, "stop": stop.name, "language": language.code}
     inputs = corpus.inputs(found.seen.counts)
-    return _result(table, measures, lengths[-1], notes, inputs, settings, reference, options)
+    return ranking.result(frames, terms, inputs, selection.settings() | settings)
 
 
-def _rank_counts(opened: Counts | FrequencyList, options: CollocationOptions) -> CollocationResult:
+def _rank_counts(counts: Counts | FrequencyList, options: CollocationOptions) -> CollocationResult:
     """Counts that were made elsewhere. None is hidden unless the user asks."""
     lengths = None if options.ngram is None else parse_lengths(options.ngram)
-    counts = (
-        opened if isinstance(opened, Counts) else opened.counts(lengths[0] if lengths else None)
-    )
+    if isinstance(counts, FrequencyList):
+        counts = counts.counts(lengths[0] if lengths else None)
+    frame, size, least = counts.frame, counts.size, options.min_count or 0
+    subject = f"{counts.summary.name} holds counts of {size}-grams, not text"
     unfit = [name for name in _ONLY_FOR_TEXT.split() if getattr(options, name)]
-    if unfit := unfit + ["ngram"] * (lengths not in (None, (counts.size,))):
-        raise InputError(
-            f"{counts.summary.name} holds counts of {counts.size}-grams, not text; "
-            f"drop {' and '.join(map(flag, unfit))}"
-        )
-    frame, notes = counts.frame, list(counts.notes)
+    if unfit := unfit + ["ngram"] * (lengths not in (None, (size,))):
+        raise InputError(f"{subject}; drop {' and '.join(map(flag, unfit))}")
     rules = options.rules(choose_language(options.language))
-    measures = measures_for(several(options.measure), [counts.size], options.reference is not None)
-    stop, reference = _stoplist(options, rules, notes, by_default=False), _reference(options, rules)
-    if options.min_count:
-        frame = frame.filter(pl.col("count") >= options.min_count)
-    if stop != StopList():
+    ranking = _Ranking(options, rules, [size], stops=False)
+    ranking.notes += counts.notes
+    is_shown = frame["count"] >= least
+    if (stop := ranking.stop) != StopList():
         words = frame["ngram"].str.split(" ").list
-        columns = (words.get(at, null_on_oob=True) for at in [*range(counts.size - 1), -1])
-        hidden = is_hidden([stop.matches(column, rules) for column in columns], stop)
-        notes += _hidden_notes(int(hidden.sum()))
-        frame = frame.filter(~hidden)
+        columns = (words.get(at, null_on_oob=True) for at in [*range(size - 1), -1])
+        hidden = is_shown & pl.Series(is_hidden([stop.matches(c, rules) for c in columns], stop))
+        ranking.note_hidden(int(hidden.sum()))
+        is_shown &= ~hidden
     terms = None
-    if needing := [m.name for m in measures if isinstance(m, TermMeasure)]:
-        if counts.size > 1:
-            raise InputError(
-                f"{counts.summary.name} holds counts of n-grams; "
-                f"{needing[0]} needs the corpus itself, or a list of single words"
-            )
-        count, rows = frame["count"].to_numpy(), np.arange(len(frame))
-        own = WordCounts(count, int(counts.frame["count"].sum()))
-        facts = _facts(reference, rules.folded(frame["ngram"]), stop, rules)
-        terms = Terms(rows[:, None], np.ones_like(rows), count, True, own, facts)
-    table = ranked({counts.size: frame}, measures, terms)
-    settings = {"ngram": counts.size, "min_count": options.min_count or 0, "stop": stop.name}
-    return _result(
-        table, measures, counts.size, notes, [counts.summary], settings, reference, options
-    )
-
-
-def _count(corpus: Corpus, job: Job, options: CollocationOptions) -> Counted:
-    if options.scheduler is None:
-        return count_locally(corpus, job, options.progress)
-    from goldkey.collocations.distributed.cluster import count_on_cluster
-
-    return count_on_cluster(corpus, job, options.scheduler, options.progress)
-
-
-def _stoplist(
-    options: CollocationOptions, rules: TokenRules, notes: list[str], by_default: bool
-) -> StopList:
-    if options.stoplist is None:
-        if not by_default:
-            return StopList()
-        notes += rules.language.stoplist_notes()
-    return load_stoplist(options.stoplist, options.encoding, rules.language)
-
-
-def _reference(options: CollocationOptions, rules: TokenRules) -> ReferenceWords | None:
-    if options.reference is None:
-        return None
-    return read_reference(options, rules, partial(_count, options=options))
-
-
-def _facts(
-    reference: ReferenceWords | None, words: pl.Series, stop: StopList, rules: TokenRules
-) -> WordFacts | None:
-    if reference is None:
-        return None
-    is_stop_word = stop.matches(words, rules)
-    return WordFacts(reference.counts_of(words), words, is_stop_word, rules.language.has_head_first)
-
-
-def _result(
-    table: pl.DataFrame,
-    measures: Sequence[AnyMeasure],
-    longest: int,
-    notes: Sequence[str],
-    inputs: Sequence[InputSummary],
-    settings: Mapping[str, object],
-    reference: ReferenceWords | None,
-    options: CollocationOptions,
-) -> CollocationResult:
-    signed = signature(
-        "collocations",
-        **settings,
-        words="lemmas" if options.lemma else "split" if options.split_words else None,
-        case="kept" if options.keep_case else None,
-        token=digest([options.token]) if options.token else None,
-        punctuation="crossed" if options.cross_punctuation else None,
-        spacy=options.spacy,
-        reference_words=reference and reference.total,
-    )
-    table, names = table[: options.top], tuple(measure.name for measure in measures)
-    spaced = table.drop_in_place(SPACED) if SPACED in table.columns else table["ngram"]
-    inputs = (*inputs, *(reference.inputs if reference else ()))
-    return CollocationResult(table, names, longest, tuple(notes), signed, inputs, spaced)
-
-
-def _hidden_notes(number: int) -> list[str]:
-    shown = f"{option('stoplist', 'none')} shows {'it' if number == 1 else 'them'}"
-    return [f"the stop list hid {counted(number, 'candidate')}; {shown}"] if number else []
+    if needing := [m.name for m in ranking.measures if isinstance(m, TermMeasure)]:
+        if size > 1:
+            raise InputError(f"{subject}; {needing[0]} needs the corpus itself, or single words")
+        vocabulary = frame.select(word=rules.folded(frame["ngram"]), count="count")
+        terms = ranking.terms({1: vocabulary.with_row_index("w1").filter(is_shown)}, vocabulary)
+    settings = {"ngram": size, "min_count": least, "stop": stop.name}
+    return ranking.result({size: frame.filter(is_shown)}, terms, [counts.summary], settings)
 
 
 def _why_none(found: Counted, selection: Selection, min_count: int, hidden: int) -> list[str]:
-    if min_count > 1 and any(found.totals[str(length)] for length in selection.lengths):
+    if min_count > 1 and any(found.seen.totals[str(length)] for length in selection.lengths):
         which = "other" if hidden else "candidate"
         return [f"no {which} occurs {min_count} times or more; try {option('min_count', 1)}"]
     with_node = "" if selection.node is None else f" with the word {quoted(selection.node)}"

@@ -1,8 +1,8 @@
 """The options of `collocations`, as one object. `find_collocations` says what each means."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, Literal, TypeAlias
+from dataclasses import dataclass, fields
+from typing import TYPE_CHECKING, Any, Literal, Self, TypeAlias
 
 from goldkey.arguments import Frame
 from goldkey.collocations.measures import Measure
@@ -43,24 +43,19 @@ class CorpusOptions(ReadOptions):
     format: str | None = None
     text_column: str | None = None
 
+    @classmethod
+    def of(cls, arguments: Mapping[str, Any]) -> Self:
+        """From a function's `locals()`."""
+        return cls(**{one.name: arguments[one.name] for one in fields(cls)})
+
     def open_input(self, corpus: CorpusInput) -> Input:
         return open_input(
-            corpus,
-            format=self.format,
-            text_column=self.text_column,
-            reading=self,
-            spacy=self.spacy,
+            corpus, format=self.format, text_column=self.text_column, reading=self, spacy=self.spacy
         )
 
     def rules(self, language: Language) -> TokenRules:
-        return TokenRules(
-            self.keep_case,
-            self.token,
-            self.cross_punctuation,
-            self.lemma,
-            self.split_words,
-            language,
-        )
+        chosen = self.keep_case, self.token, self.cross_punctuation, self.lemma, self.split_words
+        return TokenRules(*chosen, language)
 
 
 @dataclass(frozen=True, kw_only=True)

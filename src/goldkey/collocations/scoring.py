@@ -6,10 +6,8 @@ import numpy as np
 import polars as pl
 
 from goldkey.arrays import Floats, Ints, starts_run
-from goldkey.collocations import defaults
 from goldkey.collocations.measures import (
     MEASURE_NAMES,
-    MEASURES,
     Measure,
     association,
     association_measure,
@@ -31,45 +29,31 @@ def has_marginals(lengths: Sequence[int]) -> bool:
 def measures_for(
     given: Iterable[str | Measure], lengths: Sequence[int], has_reference: bool
 ) -> list[AnyMeasure]:
-    """Each measure once, with `all` spelled out; or the default for these candidates."""
-    is_mixed = len(lengths) > 1
-    for_terms = [
-        measure
-        for measure in TERM_MEASURES.values()
-        # Among candidates of one length none is nested, and the C-value is the frequency again.
-        if (has_reference or not measure.needs_reference) and (is_mixed or measure.name != "cvalue")
-    ]
-    associations = measures_of_size(max(lengths)) if has_marginals(lengths) else {}
+    """Each measure once, with `all` spelled out. The default is the first of those."""
+    associations = list(measures_of_size(max(lengths))) if has_marginals(lengths) else []
+    # Among candidates of one length none is nested, and the C-value is the frequency again.
+    every = ["keyness"] * has_reference + ["cvalue"] * (len(lengths) > 1)
+    every += associations or ["freq"]
+    wanted = [one for measure in given for one in (every if measure == "all" else [measure])]
     chosen: list[AnyMeasure] = []
-    for measure in given:
+    for measure in wanted or every[:1]:
+        name = measure.name if isinstance(measure, Measure) else measure
         if not isinstance(measure, Measure):
             require_known("measure", measure, [*MEASURE_NAMES, "all"])
-        if measure == "all":
-            chosen += [
-                *(m for m in for_terms if m.name not in associations),
-                *associations.values(),
-            ]
-        elif associations and (isinstance(measure, Measure) or measure in MEASURES):
+        if measure in TERM_MEASURES and measure not in associations:
+            chosen.append(TERM_MEASURES[name])
+        elif associations:
             chosen.append(association_measure(measure, max(lengths)))
-        elif isinstance(measure, str) and measure in TERM_MEASURES:
-            chosen.append(TERM_MEASURES[measure])
         else:
             raise InputError(
-                f"{getattr(measure, 'name', measure)} scores only candidates of 2 to 4 words; "
+                f"{name} scores only candidates of 2 to 4 words; "
                 f"change {flag('ngram')}, or choose from {', '.join(TERM_MEASURES)}"
             )
-    if not chosen:
-        is_usual = associations and not is_mixed and not has_reference
-        chosen = [MEASURES[defaults.MEASURE] if is_usual else for_terms[0]]
-    users = [m.name for m in chosen if isinstance(m, TermMeasure) and m.needs_reference]
-    if users and not has_reference:
-        raise InputError(
-            f"{users[0]} compares two corpora; give a general one, or its word frequencies, "
-            f"as {flag('reference')}"
-        )
-    if has_reference and not users:
+    if has_reference != (TERM_MEASURES["keyness"] in chosen):
         raise InputError(
             f"only keyness uses {flag('reference')}; add {option('measure', 'keyness')}"
+            if has_reference
+            else f"keyness compares two corpora; give a general one as {flag('reference')}"
         )
     return list(dict.fromkeys(chosen))
 
@@ -94,15 +78,12 @@ def ranked(
             frame = frame.with_columns(**association(associations, length, count, marginals, total))
         if len(frames) > 1:  # Each length has marginals of its own, which one table cannot hold.
             leading = ["ngram", "length", "count"]
-            frame = frame.with_columns(length=pl.lit(length, pl.Int64)).drop(
-                counts[1:], strict=False
-            )
+            frame = frame.drop(counts[1:], strict=False).with_columns(length=np.int64(length))
         scored.append(frame)
-    table = pl.concat(scored).with_columns(
-        pl.Series(m.name, m.score(terms) + 0.0)
-        for m in measures
-        if isinstance(m, TermMeasure) and terms
-    )
+    table = pl.concat(scored)
+    for measure in measures:
+        if isinstance(measure, TermMeasure) and terms:
+            table = table.with_columns(pl.Series(measure.name, measure.score(terms) + 0.0))
     first = [*leading, *(measure.name for measure in measures)]
     table = table[[*first, *(name for name in table.columns if name not in first)]]
     names = table[leading[: leading.index("count")]]

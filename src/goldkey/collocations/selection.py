@@ -1,19 +1,21 @@
 """What the user asks to count: lengths, a window, a pattern, a relation, a node."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
-from numbers import Integral
+from math import comb
 
+from goldkey.arrays import Bools
 from goldkey.collocations import defaults
 from goldkey.collocations.options import CorpusOptions, Lengths
-from goldkey.collocations.pickers import Dependencies, MatchingTags, Neighbours, NgramWindow, Picker
+from goldkey.collocations.pickers import Places, Tokens, dependencies, kept, neighbours, ngrams
 from goldkey.collocations.tag_pattern import TagPattern
 from goldkey.corpus.tagsets import UNIVERSAL_RELATIONS, Tag
 from goldkey.corpus.words import TokenRules
 from goldkey.errors import InputError, flag, listed, option, quoted, require_range
 
 MOST_WORDS = 6
+_MOST_WINDOW, _MOST_CHOICES = 100, 1000
 
 
 @dataclass(frozen=True)
@@ -30,21 +32,24 @@ class Selection:
     """
 
     lengths: tuple[int, ...]
-    window: int | None
-    pattern: TagPattern | None
-    relations: frozenset[str]
-    node: str | None
-    surrounds_node: bool
+    window: int | None = None
+    pattern: TagPattern | None = None
+    relations: frozenset[str] = frozenset()
+    node: str | None = None
+    surrounds_node: bool = False
+
+    def __post_init__(self) -> None:
+        require_range("window", self.window, self.lengths[0], _MOST_WINDOW)
+        if self.choices > _MOST_CHOICES:
+            raise InputError(
+                f"a window of {self.window} starts {self.choices:,} {self.lengths[0]}-grams at "
+                f"every token, over the limit of {_MOST_CHOICES:,}; choose a smaller one"
+            )
 
     @classmethod
     def of(cls, options: CorpusOptions, ngram: Lengths | None, rules: TokenRules) -> "Selection":
-        window, pattern, relation, node = (
-            options.window,
-            options.pattern,
-            options.relation,
-            options.node,
-        )
-        require_range("window", window, 1)
+        window, pattern, relation = options.window, options.pattern, options.relation
+        node = None if options.node is None else rules.fold(options.node.strip())
         lengths = None if ngram is None else parse_lengths(ngram)
         if relation is not None:
             if window is not None or lengths not in (None, (2,)):
@@ -60,19 +65,13 @@ class Selection:
             tags = TagPattern(f". ({pattern})", MOST_WORDS) if is_surrounded else tags
         lengths = _pattern_lengths(tags, lengths) if tags else lengths or (defaults.NGRAM,)
         if window is not None and (len(lengths) > 1 or lengths == (1,)):
-            raise InputError(
-                f"{flag('window')} needs one length of two words or more, "
-                f"such as {option('ngram', 2)}"
-            )
+            raise InputError(f"{flag('window')} needs one length, such as {option('ngram', 2)}")
         if is_surrounded and window is None:
             window = defaults.NODE_WINDOW
         elif not is_surrounded and window == lengths[0]:
             window = None
         relations = frozenset(() if relation is None else map(str.strip, relation.split("|")))
-        word = None if node is None else rules.fold(node.strip())
-        selection = cls(lengths, window, tags, relations, word, is_surrounded)
-        selection.picker(lengths[0])  # Refuses a window that is too small or too large.
-        return selection
+        return cls(lengths, window, tags, relations, node, is_surrounded)
 
     @property
     def has_free_order(self) -> bool:
@@ -83,31 +82,43 @@ class Selection:
     def is_adjacent(self) -> bool:
         return self.window is None and not self.relations
 
-    def picker(self, length: int) -> Picker:
-        picker: Picker = NgramWindow(length, self.window or length)
+    @property
+    def reach(self) -> int:
+        """How many tokens of the next block an occurrence may need."""
+        return 0 if self.relations else (self.window or self.lengths[-1]) - 1
+
+    @property
+    def choices(self) -> int:
+        """The most occurrences of one length for each token."""
+        return (
+            comb(self.reach, self.lengths[0] - 1) * (1 + self.surrounds_node) if self.window else 1
+        )
+
+    def places(self, length: int, tokens: Tokens, fits: Sequence[Bools] = ()) -> Places:
+        """The occurrences of this length. `fits` may save work, as in `ngrams`."""
+        tags, names, window = tokens.block.tags, tokens.reader.tags(), self.window or length
         if self.relations:
-            picker = Dependencies(self.relations)
-        if self.surrounds_node:
-            picker = Neighbours(picker, self.node)
-        return MatchingTags(picker, self.pattern) if self.pattern else picker
+            places = dependencies(tokens, self.relations)
+        elif self.surrounds_node:
+            places = neighbours(tokens, window, self.node)
+        else:
+            if self.pattern and not fits:
+                fits = [is_fit.take(tags) for is_fit in self.pattern.fitting(length, names)]
+            places = ngrams(tokens, length, window, fits)
+        if self.pattern:
+            return kept(places, self.pattern.matches(list(map(tags.take, places)), names))
+        return places
 
     def check_names(self, tags: Collection[Tag], relations: Collection[str]) -> list[str]:
         """Notes on the tags and relations that the corpus lacks, and on subtypes left out."""
         notes = []
         if self.pattern and (absent := self.pattern.absent_tags(tags)):
-            names = {tag.universal for tag in tags} - {""} or {tag.written for tag in tags} - {""}
-            notes.append(
-                f"no word has the tag {listed(absent)}; there are {listed(sorted(names), 40)}"
-            )
+            names = {tag.universal for tag in tags} - {""} or {tag.written for tag in tags}
+            notes.append(_absence("tag", absent, names, 40))
         universal = map(UNIVERSAL_RELATIONS.get, relations)
         if absent := sorted(self.relations.difference(relations, universal)):
-            names = set(relations) - {""}
-            notes.append(
-                f"no word has the relation {listed(absent)}; there are {listed(sorted(names), 60)}"
-            )
-        subtypes = {
-            name for name in relations if ":" in name and name.split(":")[0] in self.relations
-        }
+            notes.append(_absence("relation", absent, relations, 60))
+        subtypes = {name for name in relations if name.partition(":")[0] in self.relations}
         if left_out := sorted(subtypes - self.relations):
             every = "|".join([*sorted(self.relations), *left_out])
             notes.append(f"subtypes are not counted unless {flag('relation')} is {every!r}")
@@ -125,23 +136,21 @@ class Selection:
         }
 
 
+def _absence(kind: str, absent: Collection[str], present: Collection[str], most: int) -> str:
+    names = sorted(filter(None, present))
+    return f"no word has the {kind} {listed(absent)}; there are {listed(names, most)}"
+
+
 def parse_lengths(ngram: Lengths) -> tuple[int, ...]:
-    if isinstance(ngram, str) and (
-        found := re.fullmatch(r"(\d{1,9})(?:[-–](\d{1,9}))?", ngram.strip())
-    ):
-        ngram = int(found[1]), int(found[2] or found[1])
-    ends = tuple(ngram) if isinstance(ngram, tuple | list) else (ngram, ngram)
-    if (
-        len(ends) != 2
-        or not all(isinstance(end, Integral) for end in ends)
-        or int(ends[0]) > int(ends[1])
-    ):
+    text = "-".join(map(str, ngram)) if isinstance(ngram, tuple | list) else str(ngram).strip()
+    found = re.fullmatch(r"(\d{1,9})(?:[-–](\d{1,9}))?", text)
+    if not found or (first := int(found[1])) > (last := int(found[2] or first)):
         raise InputError(
             f"{flag('ngram')} must be a number, or a range such as 1-4, not {quoted(ngram)}"
         )
-    for end in ends:
+    for end in (first, last):
         require_range("ngram", end, 1, MOST_WORDS)
-    return tuple(range(int(ends[0]), int(ends[1]) + 1))
+    return tuple(range(first, last + 1))
 
 
 def _pattern_lengths(pattern: TagPattern, asked: tuple[int, ...] | None) -> tuple[int, ...]:

@@ -11,7 +11,6 @@ from goldkey.arrays import Array, Ints, distinct, runs
 from goldkey.threads import ordered_map
 
 _KEY_BITS = 63
-_SMALL_ROWS = 4_000_000
 _SHARD_ROWS = 2**15  # Of the first batch.
 _LATER_SHARD_STARTS = 1.25 ** np.arange(1, 64)
 
@@ -84,23 +83,9 @@ class RunningTally:
 
         return _concatenated([self._empty, *ordered_map(kept, self._shards.values())])
 
-    def with_marginals(
-        self, least: int, marginals: Sequence[Sequence[int]]
-    ) -> tuple[Tally, list[Ints]]:
-        """The frequent rows, and their `Tally.marginal` for each of these sets of positions."""
-        held = sum(len(piece.counts) for pieces in self._shards.values() for piece in pieces)
-        if held > _SMALL_ROWS and (least > 1 or not marginals):
-            wanted = self.frequent(least)
-            return wanted, [self._marginal(positions, wanted) for positions in marginals]
-        # Sorting a copy of the whole is quicker, if it is small or all of it is wanted anyway.
-        whole = self.frequent(1)
-        rows = np.flatnonzero(whole.counts >= least)
-        sums = list(ordered_map(lambda positions: whole.marginal(positions, rows), marginals))
-        return whole.take(rows), sums
-
-    def _marginal(self, positions: Sequence[int], wanted: Tally) -> Ints:
+    def marginal(self, wanted: Tally, positions: Sequence[int]) -> Ints:
         """For each wanted row, the count of all rows that agree with it at these positions."""
-        pieces = list(chain.from_iterable(self._shards.values()))
+        pieces = [self._empty, *chain.from_iterable(self._shards.values())]
         if len(positions) == 1:
             (position,) = positions
             largest = max(int(piece.columns[position].max(initial=0)) for piece in pieces)

@@ -103,7 +103,7 @@ DEFAULT_LANGUAGE = Language("en")
 def choose_language(given: str | None, texts: Sequence[str] = ()) -> Language:
     """The language that the user names, or else that of the texts. Doubt means English."""
     if given is None:
-        return _identified(texts)
+        return identify(texts) or DEFAULT_LANGUAGE
     code = str(given).strip().lower().replace("_", "-").partition("-")[0]
     code = _ALIASES.get(code, code)
     if len(code) > 3:  # A name, such as "German".
@@ -115,11 +115,11 @@ def choose_language(given: str | None, texts: Sequence[str] = ()) -> Language:
     return Language(_ALIASES.get(code, code))
 
 
-def _identified(texts: Sequence[str]) -> Language:
-    """Most pieces of the sample must agree. If they are few, its stop words must show too."""
+def identify(texts: Sequence[str]) -> Language | None:
+    """None in doubt. Most pieces of a sample must agree; if few, its stop words must show too."""
     sample = _sample(texts)
     if len(sample) < _LEAST_BYTES:
-        return DEFAULT_LANGUAGE
+        return None
     from gcld3 import NNetLanguageIdentifier
 
     count = min(max(len(sample) // _PIECE_BYTES, 1), _PIECES)
@@ -129,13 +129,13 @@ def _identified(texts: Sequence[str]) -> Language:
     votes = Counter(g.language for g in guesses if g.probability >= _LEAST_PROBABILITY)
     code, agreeing = max(votes.items(), key=lambda vote: vote[1], default=("", 0))
     if 2 * agreeing <= count or code.endswith("-Latn"):  # Such as Russian in Latin letters.
-        return DEFAULT_LANGUAGE
+        return None
     language = Language(_ALIASES.get(code, code))
     if language.is_english or agreeing >= _ENOUGH_VOTES:
         return language
     words = tokens(language.lower_i(" ".join(pieces)))
     stop_words = sum(word in language.stop_words for word in words)
-    return language if stop_words > _LEAST_STOP_WORDS * len(words) else DEFAULT_LANGUAGE
+    return language if stop_words > _LEAST_STOP_WORDS * len(words) else None
 
 
 def _sample(texts: Sequence[str]) -> bytes:

@@ -12,8 +12,9 @@ from goldkey.corpus.readers.spacy import Docs, SpacyText, annotations_of, is_doc
 from goldkey.corpus.readers.table import is_table, read_table_file, text_column
 from goldkey.corpus.readers.text import TextFile, Texts, plain_text
 from goldkey.corpus.sources import are_paths, is_one_path, named_files, peeked
+from goldkey.corpus.spacing import spaced
 from goldkey.corpus.words import TokenRules
-from goldkey.errors import InputError, option
+from goldkey.errors import InputError, flag, option
 from goldkey.tables.defaults import ENCODING
 from goldkey.tables.formats import Format, choose_format
 from goldkey.tables.input_file import InputFile
@@ -54,6 +55,28 @@ class Corpus:
     @property
     def notes(self) -> list[str]:
         return [note for part in self.parts for note in part.notes]
+
+    @property
+    def is_plain(self) -> bool:
+        return all(isinstance(part, TextPart) for part in self.parts)
+
+    @property
+    def has_spacing(self) -> bool:
+        """Whether it has tokens of its own, and says which of them are joined."""
+        return any("spacing" in part.annotations for part in self.parts)
+
+    def words_of(self, phrase: str, rules: TokenRules) -> list[str]:
+        """Cut as its text is. Where it has tokens of its own, they are as the user spaces them."""
+        if self.is_plain:
+            return rules.words(phrase)
+        return spaced(rules.fold(phrase), rules.language).split()
+
+    def word_notes(self, rules: TokenRules) -> list[str]:
+        """What to tell a user whose language puts no spaces between words."""
+        if rules.language.code not in ("ja", "zh") or rules.pattern or not self.is_plain:
+            return []
+        remedy = f"use {option('spacy')}, or segment the text and give a {flag('token')} pattern"
+        return [f"each Han or kana character counts as a word; for whole words, {remedy}"]
 
     def size(self) -> int | None:
         """Its bytes, if they are known without reading it."""

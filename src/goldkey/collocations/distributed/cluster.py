@@ -79,10 +79,8 @@ def _share_length(client: distributed.Client, corpus_bytes: int | None, job: Job
     _require_workers(client)
     workers = client.scheduler_info(n_workers=-1)["workers"].values()
     memory = min(_spare(w["memory_limit"] or 2**40) // w["nthreads"] for w in workers)
-    rows_per_token = sum(
-        r.picker.choices * max(len(r.marginals()) // 3, 1) for r in job.requests.values()
-    )
-    fitting = memory // (_MEMORY_PER_BYTE * rows_per_token)
+    rows = sum(r.selection.choices * max(len(r.marginals()) // 3, 1) for r in job.requests.values())
+    fitting = memory // (_MEMORY_PER_BYTE * rows)
     threads = sum(worker["nthreads"] for worker in workers)
     even = _UNKNOWN_SHARE if corpus_bytes is None else corpus_bytes // (2 * threads) + 1
     return int(max(min(even, fitting, _MOST_SHARE), _LEAST_SHARE))

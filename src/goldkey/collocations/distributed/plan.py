@@ -3,9 +3,8 @@
 Each share numbers its words in its own way, so words travel as 64-bit hashes.
 """
 
-from collections.abc import Sequence
-from dataclasses import dataclass
-from functools import reduce
+from collections import Counter
+from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -38,15 +37,9 @@ class _Sum(NamedTuple):
         return [f"w{position + 1}" for position in self.positions]
 
 
-@dataclass
-class _Summary:
-    totals: dict[str, int]
-    seen: Seen
-
-
 def counting_plan(shares: Sequence[Sequence[Part]], job: Job) -> list[Any]:
     """What to compute: the shares' summaries, the candidates' words, and each request's table."""
-    sums, as_flags = _sums(job.requests), shows_flags()
+    sums, as_flags = list(_sums(job.requests)), shows_flags()
     count = dask.delayed(_count_share, nout=2 + len(sums))
     whole_job = dask.delayed(job, traverse=False)
     tasks = [count(dask.delayed(share, traverse=False), whole_job, as_flags) for share in shares]
@@ -61,26 +54,22 @@ def counting_plan(shares: Sequence[Sequence[Part]], job: Job) -> list[Any]:
         frame = frame.shuffle(one.keys, ignore_index=True).map_partitions(
             _added_up, request.min_count, meta=types
         )
-        if request.forms_of:  # Only those of the frequent candidates are to come back.
-            keys = word_names(request.picker.size)
-            frame = frame.merge(tables[request.forms_of][keys], on=keys)
-        tables[one.request] = (
-            frame if one.column == "count" else tables[one.request].merge(frame, on=one.keys)
-        )
+        if request.of == "forms":  # Only those of the frequent candidates are to come back.
+            keys = word_names(request.length)
+            frame = frame.merge(tables[str(request.length)][keys], on=keys)
+        if one.column != "count":
+            frame = tables[one.request].merge(frame, on=one.keys)
+        tables[one.request] = frame
 
     vocabulary = dd.from_delayed(words, _VOCABULARY_TYPES, verify_meta=False)
     vocabulary = vocabulary.shuffle("hash", ignore_index=True).map_partitions(
         _distinct_words, as_flags, meta=_VOCABULARY_TYPES
     )
     used = dd.concat(
-        [
-            table.map_partitions(_hashes_in, job.requests[name].width, meta={"hash": "int64"})
-            for name, table in tables.items()
-        ]
+        [t.map_partitions(_hashes_in, meta={"hash": "int64"}) for t in tables.values()]
     )
-    spelled = vocabulary.merge(used, on="hash").map_partitions(
-        pd.DataFrame.drop_duplicates, meta=_VOCABULARY_TYPES
-    )
+    spelled = vocabulary.merge(used, on="hash")
+    spelled = spelled.map_partitions(pd.DataFrame.drop_duplicates, meta=_VOCABULARY_TYPES)
     # A frame too, since Dask cannot optimise a plan that mixes frames with other results.
     summary = dd.from_delayed(summaries, {"summary": "object"}, verify_meta=False)
     return [summary, spelled, *tables.values()]
@@ -90,38 +79,29 @@ def counted_from(job: Job, summaries: Any, vocabulary: Any, *frames: Any) -> Cou
     """From the computed plan, with places in the vocabulary in place of hashes."""
     words = pl.from_pandas(vocabulary).unique("hash")
     places = pl.int_range(len(words), dtype=pl.Int32, eager=True)
+    ids = pl.col(r"^w\d+$").replace_strict(words["hash"], places, return_dtype=pl.Int32)
     tables = {
-        name: pl.from_pandas(frame).select(
-            pl.col(word_names(request.width)).replace_strict(
-                words["hash"], places, return_dtype=pl.Int32
-            ),
-            "count",
-            *request.marginals(),
-        )
+        name: pl.from_pandas(frame)
+        .select(*request.keys, "count", *request.marginals())
+        .with_columns(ids)
         for (name, request), frame in zip(job.requests.items(), frames, strict=True)
     }
-    totals = {name: sum(one.totals[name] for one in summaries["summary"]) for name in tables}
-    seen = reduce(Seen.plus, (one.seen for one in summaries["summary"]))
-    return Counted(tables, totals, words["word"], seen)
+    totals, counts, tags, relations = zip(*summaries["summary"], strict=True)
+    sums = sum(totals, Counter[Any]()), sum(counts, Counter[Any]())
+    return Counted(tables, words["word"], Seen(*sums, set().union(*tags), set().union(*relations)))
 
 
-def _sums(requests: dict[str, TableRequest]) -> list[_Sum]:
-    return [
-        _Sum(name, column, positions)
-        for name, request in requests.items()
-        for column, positions in {
-            "count": tuple(range(request.width)),
-            **request.marginals(),
-        }.items()
-    ]
+def _sums(requests: dict[str, TableRequest]) -> Iterator[_Sum]:
+    for name, request in requests.items():
+        yield _Sum(name, "count", tuple(range(len(request.keys))))
+        yield from (_Sum(name, *marginal) for marginal in request.marginals().items())
 
 
 def _count_share(share: Sequence[Part], job: Job, as_flags: bool) -> list[Any]:
     show_flags(as_flags)
     reader = job.reader()
-    running = tally_blocks(job, reader, reader.blocks(share), reader.lookahead(share))
-    totals = {name: tally.total for name, tally in running.items()}
-    tallies = {name: running.pop(name).frequent(1) for name in totals}
+    running, seen = tally_blocks(job, reader, reader.blocks(share), reader.lookahead(share))
+    tallies = {name: running.pop(name).frequent(1) for name in job.requests}
     spelled = reader.words()[BORDER + 1 :].to_numpy()
     hashes = pd.util.hash_array(spelled, categorize=False).view(np.int64)
     words = pd.DataFrame({"hash": hashes, "word": pd.array(spelled, "string[pyarrow]")})
@@ -134,8 +114,7 @@ def _count_share(share: Sequence[Part], job: Job, as_flags: bool) -> list[Any]:
         columns = dict(zip(one.keys, map(hash_by_id.take, tally.columns), strict=True))
         return pd.DataFrame({**columns, one.column: tally.counts}, copy=False)
 
-    summary = pd.DataFrame({"summary": [_Summary(totals, Seen.by(reader))]})
-    return [summary, words, *map(frame, _sums(job.requests))]
+    return [pd.DataFrame({"summary": [seen]}), words, *map(frame, _sums(job.requests))]
 
 
 def _added_up(partition: Any, least: int) -> Any:
@@ -144,8 +123,8 @@ def _added_up(partition: Any, least: int) -> Any:
     return sums.filter(pl.col(name) >= least).collect().to_pandas()
 
 
-def _hashes_in(partition: Any, size: int) -> Any:
-    return pd.DataFrame({"hash": pd.unique(partition[word_names(size)].to_numpy().ravel())})
+def _hashes_in(partition: Any) -> Any:
+    return pd.DataFrame({"hash": pd.unique(partition.filter(regex=r"^w\d+$").to_numpy().ravel())})
 
 
 def _distinct_words(vocabulary: Any, as_flags: bool) -> Any:
