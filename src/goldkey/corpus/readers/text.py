@@ -53,7 +53,8 @@ class Texts(TextPart):
     unit = "documents"
 
     def size(self) -> int | None:
-        return int(self.texts.estimated_size()) if isinstance(self.texts, pl.Series) else None
+        texts = self.texts  # Each is read with a NUL after it.
+        return int(texts.estimated_size()) + len(texts) if isinstance(texts, pl.Series) else None
 
     def utf8(self) -> Iterator[bytes]:
         if isinstance(self.texts, pl.Series) and self.texts.dtype == pl.String:
