@@ -79,7 +79,7 @@ class RowReader:
         """The cells as they are written, and the next row's start; None if the text ends first."""
         line_end = text.index("\n", start) + 1
         plain = text[start : line_end - 1].split(self.separator)
-        opened = (cell for cell in plain if cell.lstrip(" ").startswith('"'))
+        opened = (cell for cell in plain if '"' in cell and cell.lstrip(" ").startswith('"'))
         if not (unclosed := {cell for cell in opened if not _QUOTED.fullmatch(cell)}):
             return plain, line_end
         cells, end = self._quoted_cells(text, start)

@@ -38,7 +38,7 @@ def table_of_rows(
         rows[line] = row
     width = width or max(map(len, rows.values()), default=1)
     check_sparsity(name, len(rows), width, sum(map(len, rows.values())))
-    padded = [row + [""] * (width - len(row)) for row in rows.values()]
+    padded = [row if len(row) >= width else row + [""] * width for row in rows.values()]
     columns = {str(place): [row[place] or None for row in padded] for place in range(width)}
     return Table(columns, name, list(rows)).under(header)
 

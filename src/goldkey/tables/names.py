@@ -1,6 +1,7 @@
 """How names are compared, and the column names and marks that several readers know."""
 
 import unicodedata
+from functools import lru_cache
 
 TEXT_COLUMNS = ("text", "document", "content", "body", "description", "definition", "reference")
 TEXT_COLUMN_TIERS = (
@@ -30,5 +31,6 @@ def fold_name(name: str) -> str:
     return " ".join(unicodedata.normalize("NFC", name).casefold().split())
 
 
+@lru_cache(2**14)  # A matrix has thousands of names, and each is asked about many roles.
 def column_key(name: str) -> str:
     return fold_name(name.replace("_", " ").replace("-", " "))

@@ -67,7 +67,7 @@ class LabelInput:
         """The first lines of a printout. Empty for a table of labels, whose cells hold anything."""
         if not self.text:
             return ""
-        cells = self.given.first_cells
+        cells = self.given.first_cells[:100]  # Only a matrix has more.
         is_table = any(map(is_id_name, cells)) and any(map(is_label_name, cells))
         starts_with_id = re.search(r"[\d:\[]", cells[0]) and cells[0] != "Unnamed: 0"
         return "" if is_table and not starts_with_id else self.text[: len(self.given.opening)]
@@ -92,7 +92,7 @@ class LabelInput:
 
     def _known_names(self) -> set[str]:
         """In a wide grid of plain words, one like "label" is a topic's word and names nothing."""
-        cells, typed = self.given.first_cells, [self.cluster_column, self.label_column]
+        cells, typed = self.given.first_cells[:100], [self.cluster_column, self.label_column]
         more_than_words = r"[^\W\d][ _][^\W\d]" if any(map(is_id_name, cells)) else '"'
         is_grid = not re.search(more_than_words, self.given.opening[:2000])
         if is_grid and len(cells) > 3 and "".join(cells[1:]).islower():

@@ -14,19 +14,24 @@ GENSIM_TERM = re.compile(
     r"""(?P<bare>[^\s*][^\n*]{0,200}?)(?= \+|['"] ?[,)\]]|[ '"]{0,9}$))""",
     re.MULTILINE,
 )
-# Not the comma in `1,000`, nor any separator between round brackets.
-SEPARATOR = re.compile(r"(?:[,;，、；،؛|\t\n](?<!\d,(?=\d{3}\b))| \+ )(?![^()]{0,200}+\))")
+# Not the comma in `1,000`, a plus with no spaces around it, or any mark between round brackets.
+_EXCEPTIONS = r"(?<!\d,(?=\d{3}\b))(?:(?<!\+)|(?<= \+) )(?![^()]{0,200}+\))"
+SEPARATOR = re.compile(rf"[,;，、；،؛|\t\n+]{_EXCEPTIONS}")
 _SPACED_MARK = re.compile(" [/–-] ")
 _AND = "and|&|or|und|sowie|et|ou|y|e|ed|en|och|og|i|ja|ve|dan|và|и|і|και|और|و"
 # Chinese and Japanese set no spaces around theirs, and Arabic none after.
 _CONJUNCTION = re.compile(rf"(?i)(?:^| )(?:{_AND}) |\w[和与與及とや]\w|\w وال")
 _LINKING_WORD = re.compile(" (?:and|&|or|of|in|on|for|with|to|the|a|about|und|et|de|di|y|para) ")
 
+_NEARLY_ALL = 0.79
+"""Four in five, so that one short topic or odd name does not turn a small file."""
 _LONGEST_KEYWORD = 3
 """In words, on average: vectorizers and keyphrase tools seldom go beyond trigrams."""
 _LONGER_THAN_A_NAME = 8
 _USUAL_KEYWORDS = 10
 """What BERTopic, gensim and tomotopy give by default."""
+_MOST_JUDGED = 500
+"""Of more texts, an even sample of this many decides, with shares right to a few points."""
 
 
 def keyword_splitter(texts: Collection[str], fewest_words: int = 4) -> Split | None:
@@ -34,21 +39,21 @@ def keyword_splitter(texts: Collection[str], fewest_words: int = 4) -> Split | N
 
     `fewest_words` is the length from which words with only spaces between are keywords.
     """
-    is_separated = any(map(SEPARATOR.search, texts))
-    parts = [_keywords_in(text, SEPARATOR) for text in texts] if is_separated else [0]
+    texts = sorted(texts)[:: 1 + len(texts) // _MOST_JUDGED]  # In any order, the same ones.
+    parts = [_keywords_in(text, SEPARATOR) for text in texts]
     # Two parts may be a name, as `Bread, Cakes` is. Programs write theirs in lower case.
     are_plain = (x.lstrip("0123456789, ")[:1].islower() or "\n" in x for x in texts)
     if most(count > 2 for count in parts) or (all(parts) and most(are_plain)):
         return SEPARATOR.split
-    if most(_SPACED_MARK.search(x) and _keywords_in(x, _SPACED_MARK) > 2 for x in texts):
+    if most(_keywords_in(text, _SPACED_MARK) > 2 for text in texts):
         return _SPACED_MARK.split
-    if is_separated:
+    if any(map(SEPARATOR.search, texts)):
         return None
     lengths = [len(text.split()) for text in texts]
     usual = median_low(lengths)
     # A program gives each topic as many words, unless a few topics run short.
-    is_even = most((length == usual for length in lengths), 0.79)
-    if most((text[0].isupper() or _LINKING_WORD.search(text) for text in texts), 0.79):
+    is_even = most((length == usual for length in lengths), _NEARLY_ALL)
+    if most((text[0].isupper() or _LINKING_WORD.search(text) for text in texts), _NEARLY_ALL):
         return str.split if is_even and usual >= _USUAL_KEYWORDS else None
     return str.split if usual >= (fewest_words if is_even else _LONGER_THAN_A_NAME) else None
 

@@ -133,8 +133,8 @@ def merge_rows(
         rows[ids[row]].append(lists[row])
     if (cluster := next((c for c in rows if rows[c][1:] != rows[c][:-1]), None)) is None:
         return {c: found[0] for c, found in rows.items()}  # As with a row for each document.
-    slices = _named(_SLICE, others)
-    suspects = _named(_RUN, others) if slices else others
+    slices, order = _named(_SLICE, others), source.columns.get("order")
+    suspects = _named(_RUN, others) if slices else [c for c in others if c != order]
     run = next((column for column in suspects if _parts_runs(table, column, ids, lists)), "")
     if run or not (is_row_per_label or slices):
         apart = f"column {quoted(run)} tells them apart, so " if run else ""
@@ -144,7 +144,7 @@ def merge_rows(
         return {c: _most_prominent_first(found) for c, found in rows.items()}
     merged = {c: tuple(dict.fromkeys(chain(*found))) for c, found in rows.items()}
     # With every word under every topic, this is a topic-word matrix in long form.
-    is_matrix = "order" in source.columns and len(set(map(frozenset, merged.values()))) == 1
+    is_matrix = order and len(set(map(frozenset, merged.values()))) == 1
     count = (source.top or MODEL_WORDS) if is_matrix and len(rows) > 1 else None
     return {c: labels[:count] for c, labels in merged.items()}
 
