@@ -112,7 +112,7 @@ def test_errors_say_where_and_what_to_do(write, name, content, options, message)
 @pytest.mark.parametrize(
     ("name", "content", "message"),
     [
-        ("gold.csv", "item,ok?\nred wine,x\nhot dog,x\nthe cat,", "'ok.' holds 'x', '', so"),
+        ("gold.csv", "item,ok?\nred wine,x\nhot dog,x\nthe cat,", "'ok.' holds 'x', '', which"),
         ("gold.txt", "red wine Y\nhot dog Y\nthe cat N\na pen", "line 4: 'a pen' ends in no mark"),
     ],
 )

@@ -173,6 +173,7 @@ def test_faulty_runs(write, run, message):
         ("item\tmy view\na\t2\nb\t0\nc\t1\n", {}, [True, False, True]),
         ("item\trel\na\t2\nb\t0\nc\t1\n", {"positive": 2}, [True, False, False]),
         ("a\tgood\nb\tbad\nd\tbad\n", {"positive": "good", "unjudged": "drop"}, [True, False]),
+        ("Rare\ta\nP\tc\nV\td\nP\te\nV\tf\n", {}, [True, False, True]),
         ("term\tfreq\na\t20\nc\t3\n", {}, [True, False, True]),
         (
             "Begriff\tArt\na\tP\nb\tV\nd\tP\ne\tA\nf\tV\ng\tA\nh\tA\ni\tP\n",
@@ -378,6 +379,7 @@ def test_chance_blocks_and_a_stray_duplicate_do_not_split_a_list():
 def test_two_parts_of_speech_are_not_marks():
     pos = {"item": list("wxyz"), "pos": list("NVVN")}
     assert auc(read_judged({**pos, "score": [4, 3, 2, 1], "is_mwe": [1, 0, 1, 0]})) == 0.75
+    assert auc(read_judged({"cat": list("NNNV"), "is_mwe": [1, 0, 1, 0]})) == 0.75
     assert read_judged(["w", "q", "x"], pos).truth.tolist() == [True, False, True]
 
 

@@ -10,7 +10,7 @@ import polars as pl
 from goldkey.collocations.measures import MEASURE_NAMES
 from goldkey.errors import InputError, listed, option
 from goldkey.tables.names import ITEM_COLUMNS, column_key
-from goldkey.tables.roles import ColumnTest, Role, assign, holds_words
+from goldkey.tables.roles import Role, assign, holds_words
 from goldkey.tables.table import Table
 
 Taken = Sequence[str | None]
@@ -41,8 +41,7 @@ CLASSES = ("label", "labels", "y", "class", "target", "actual", "y test", "true 
 WEAK_TRUTH = (*CLASSES, *GRADES, "correct", "tp")
 SCORES = ("score", "scores", "y score", "probability", "prob", "proba", "confidence")
 MEASURES = tuple(map(column_key, MEASURE_NAMES))
-COUNT = re.compile(r"count|n|length|f\d*|f\d+( \d+)+|.*\b(count|n|total|size)")
-"""The counts that a measure is computed from, as `collocations` writes them."""
+_COUNT = re.compile(r"count|n|length|f\d*|f\d+( \d+)+|.*\b(count|n|total|size)")
 
 
 class Columns(NamedTuple):
@@ -55,16 +54,9 @@ class Columns(NamedTuple):
     strata: str | None = None
 
 
-def first_assigned(
-    table: Table, role: str, taken: Taken, *tests: ColumnTest, names: Sequence[Collection[str]] = ()
-) -> str | None:
-    """The role's column, by the first of the tests that any column passes."""
-    roles = (Role(role, names, candidate=test, required=False) for test in tests)
-    return next((found[role] for x in roles if (found := assign(table, [x], taken=taken))), None)
-
-
 def is_count(column: str) -> bool:
-    return bool(COUNT.fullmatch(column_key(column)))
+    """A count that a measure is computed from, as `collocations` writes them."""
+    return bool(_COUNT.fullmatch(column_key(column)))
 
 
 def present(table: Table, given: Sequence[object], parameter: str) -> list[str]:
@@ -109,13 +101,16 @@ def named_items(table: Table, given: Sequence[str], taken: Taken) -> list[str]:
     """The columns that the user or the header names as the item, or as its words."""
     if given:
         return [table.column(column, "item") for column in given]
-    item = first_assigned(table, "item", taken, _is_named_for_items, names=ITEM_COLUMNS)
+    item = assign(table, [_ITEM], taken=taken).get("item")
     return [item] if item else [column for column in table.word_columns() if column not in taken]
 
 
 def _is_named_for_items(table: Table, column: str) -> bool:
     """Words go before numbers, since UDPipe's `ngram` is the length of its `keyword`."""
     return column_key(column) in ITEMS and not table.is_numeric(column)
+
+
+_ITEM = Role("item", ITEM_COLUMNS, candidate=_is_named_for_items, required=False)
 
 
 def unnamed_items(table: Table, taken: Taken, required: bool, wanted: bool) -> list[str]:

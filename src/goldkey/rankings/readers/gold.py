@@ -72,10 +72,11 @@ class GoldReader:
                 return plain.split(table, replace(options, is_gold=True))
         elif source.file and table.has_header and len(table.columns) > 1:
             names = [re.sub(r" \(\d+\)$", "", name) for name in table.columns]  # As it was typed.
-            is_name = column_key(names[0]) in {*OVER_WORDS, "word"}
-            first = [] if is_name or table.is_marks(table.columns[-1]) else names[:1]
+            has_marks = table.is_marks(table.columns[-1])
+            cells = names if table.header_is_guess else [] if has_marks else names[:1]
+            items = [cell for cell in cells if column_key(cell) not in {*OVER_WORDS, "word"}]
             is_words = not any(map(table.is_numeric, table.columns))
-            if is_words and self._matches(pl.Series([" ".join(names), *first])):
+            if is_words and self._matches(pl.Series([" ".join(names), *items])):
                 return without_header(source.file, table)
         if not len(table):
             raise InputError(f"{table.name} has no items")
@@ -134,7 +135,7 @@ class GoldReader:
             verdict = r"^\s*0([.,]0*)?\s*$" if table.is_numeric(column) else _VERDICT
             is_binary = marks.is_binary(table, column) and not columns.is_count(column)
             if is_binary or table.text(column).str.contains(verdict).any():
-                raise marks.ask_for_classes(table, column, "so it may say which items are right")
+                raise marks.ask_for_classes(table, column, "which may be marks (if not, remove it)")
         if others and table.format not in ("list", "nltk"):
             self.reader.notes.append(
                 f"{table.name}: every item is positive, whatever its value in column "

@@ -128,20 +128,19 @@ class ListReader:
         items, truth = columns.named_items(table, given, [group, *scores]), None
         if options.needs_marks:
             truth = marks.truth_column(table, options, [group, strata, *scores, *items])
-        items, named = [column for column in items if column != truth], []
+        items = [column for column in items if column != truth]
         if not (group or options.group or source.item):
-            named = columns.named_groups(table, [truth, strata, *items], bool(items))
-            group = self._named_group(table, named)
+            group = self._named_group(table, [truth, strata, *items], bool(items))
         if not items:
-            taken = [truth, group, strata, *named[:1]]
-            taken += scores or columns.named_scores(table, [truth])
+            taken = [truth, group, strata, *(scores or columns.named_scores(table, [truth]))]
             has_marks = options.needs_marks or options.has_marks_apart
             items = columns.unnamed_items(table, taken, not has_marks, not is_alone)
         if not scores and free(table, taken := [truth, group, *items]):
             scores = self._score_columns(table, taken, strata, group, name)
         return Columns(group, items, scores, truth, strata)
 
-    def _named_group(self, table: Table, named: list[str]) -> str | None:
+    def _named_group(self, table: Table, taken: Taken, has_items: bool) -> str | None:
+        named = columns.named_groups(table, taken, has_items)
         if self.may_group:
             queries = [column for column in named if column_key(column) in columns.QUERIES]
             return table.only(queries or named, "group")
@@ -182,13 +181,13 @@ class ListReader:
         if is_lower or column_key(column) == "rank":
             return Ranking(title, reversed_order(scores), is_reversed=True)
         if is_lower is None and not self.options.has_marks_apart:
-            may_be_ranks = table.format == "list" and scores.dtype.kind == "i" and roles.item
-            if may_be_ranks and len(scores) > 2 and questions.never_falls(scores, None):
-                if scores[0] < scores[-1]:
-                    hint = f"({option('format', 'items')} keeps numbers in the items)"
-                    reason = f"rises from {scores[0]} to {scores[-1]} {hint}"
-                    raise questions.ask_direction(title, reason)
-            elif questions.is_sorted_rising(scores, groups, len(roles.score)):
+            is_whole = table.format == "list" and roles.item and scores.dtype.kind == "i"
+            may_be_ranks = is_whole and len(scores) > 2 and scores[0] < scores[-1]
+            if may_be_ranks and questions.never_falls(scores, None):
+                hint = f"({option('format', 'items')} keeps numbers in the items)"
+                reason = f"rises from {scores[0]} to {scores[-1]} {hint}"
+                raise questions.ask_direction(title, reason)
+            if questions.is_sorted_rising(scores, groups, len(roles.score)):
                 self.rising.append(title)
         return Ranking(title, scores)
 

@@ -10,7 +10,7 @@ from goldkey.errors import InputError, listed, option, quoted
 from goldkey.rankings.readers import columns
 from goldkey.rankings.readers.source import ListOptions
 from goldkey.tables.names import MARKS, column_key, fold_name
-from goldkey.tables.roles import holds_words
+from goldkey.tables.roles import Role, assign, holds_words
 from goldkey.tables.table import Table
 
 SIGNED_MARKS = {**MARKS, "-1": False}
@@ -25,8 +25,7 @@ def truth_column(table: Table, options: ListOptions, taken: columns.Taken) -> st
     """
     if options.truth is not None:
         return table.column(options.truth, "truth")
-    names = columns.TRUTH, columns.WEAK_TRUTH
-    if named := columns.first_assigned(table, "truth", taken, _is_named_for_truth, names=names):
+    if named := assign(table, [_TRUTH], taken=taken).get("truth"):
         return named
     others = table.columns_named([*columns.SCORES, *columns.MEASURES, "item", "rank", "count"])
     spare = columns.free(table, [*taken, *others, table.index_column])
@@ -46,27 +45,34 @@ def truth_column(table: Table, options: ListOptions, taken: columns.Taken) -> st
 def _marked_columns(table: Table, spare: list[str]) -> list[str]:
     """A lone one may hold a model's predictions of the classes in another, so both could serve."""
     spare = [column for column in spare if column_key(column) not in columns.ATTRIBUTES]
-    if len(marked := [column for column in spare if _holds_marks(table, column)]) != 1:
+    marked = [column for column in spare if _is_marks(table, column)]
+    if len(marked := marked or [column for column in spare if _has_marks(table, column)]) != 1:
         return marked
     may_predict = not column_key(marked[0]).startswith("is ")
     texts = [column for column in spare if column not in marked and holds_words(table, column)]
     return marked + [c for c in texts if TRUE.search(c) or (may_predict and is_binary(table, c))]
 
 
-def _is_named_for_truth(table: Table, column: str) -> bool:
+def _may_judge(table: Table, column: str) -> bool:
     """Beside another such name, a `label` that differs from row to row is the item."""
     return column_key(column) in columns.TRUTH + columns.WEAK_TRUTH and (
         not holds_words(table, column) or 2 * table.frame[column].n_unique() <= max(len(table), 4)
     )
 
 
-def _holds_marks(table: Table, column: str) -> bool:
-    """Among words, half will do. The other cells are then reported, and not passed over."""
-    sample = list(map(_spelling, table.sample(column)))
-    count = sum(cell in SIGNED_MARKS for cell in sample)
-    if table.is_numeric(column) or column_key(column) in columns.KINDS:
-        return 0 < count == len(sample) and _are_marks(_spellings(table, column))
-    return 0 < len(sample) <= 2 * count
+_TRUTH = Role("truth", (columns.TRUTH, columns.WEAK_TRUTH), candidate=_may_judge, required=False)
+
+
+def _is_marks(table: Table, column: str) -> bool:
+    sample = list(map(_spelling, set(table.sample(column))))
+    return bool(sample) and _are_marks(sample) and _are_marks(_spellings(table, column))
+
+
+def _has_marks(table: Table, column: str) -> bool:
+    """Whether half of it is marks. The other cells are then reported, and not passed over."""
+    is_other = table.is_numeric(column) or column_key(column) in columns.KINDS
+    sample = [] if is_other else table.sample(column)
+    return 0 < len(sample) <= 2 * sum(_spelling(cell) in MARKS for cell in sample)
 
 
 def is_binary(table: Table, column: str) -> bool:
