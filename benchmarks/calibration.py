@@ -22,15 +22,17 @@ from goldkey.labels.cluster_labels import ClusterLabels
 from goldkey.labels.inputs import read_topics
 from goldkey.labels.matching import Matcher
 from goldkey.labels.options import LabelOptions
-from goldkey.labels.probability import CALIBRATION, CandidateTopics, log_odds
+from goldkey.labels.probability import CALIBRATION, MatchEvidence, log_odds
 from goldkey.labels.scorers.registry import make_scorer
 from goldkey.labels.verdict import Matches, likeliest
 
 # How much each trial counts in the fit, which amounts to how often users are taken to meet it.
 # Golds of documents and keywords are made from the clustered documents, which flatters them.
 WEIGHTS = {"three": 0.3, "unrelated": 0.5, "documents": 0.4, "keywords": 0.4}
+FROM_THE_DOCUMENTS = ("documents", "keywords", "their own texts")
 RIDGE = 1e-5
-# Its matches are right far more often than their low scores would be elsewhere.
+# Its matches are right far more often than their low scores would be elsewhere, so that with it
+# shared words would match unrelated golds. `semantic` has no other trial of weak but true matches.
 UNFITTED = "dictionary"
 
 
@@ -43,18 +45,23 @@ class Trial:
     truth: dict[str, str]
     topics: tuple[str, ...]
     scores: np.ndarray
-    candidates: CandidateTopics
+    evidence: MatchEvidence
+
+    @property
+    def is_possible(self):
+        return self.evidence.of_candidates(self.evidence.strength) > 0
 
     def true_places(self):
         """Where among its candidates each cluster's true topic is. A row may have none."""
         columns = {topic: column for column, topic in enumerate(self.topics)}
         true = [columns.get(self.truth.get(cluster), -1) for cluster in self.clustering.labels]
-        return (self.candidates.columns == np.c_[true]) & (self.candidates.strength > 0)
+        return (self.evidence.candidates == np.c_[true]) & self.is_possible
 
-    def matches(self, coefficients):
-        found = self.candidates.probabilities(coefficients)
+    def verdicts(self, coefficients):
+        found, of_none = self.evidence.probabilities(coefficients)
         ids = tuple(self.clustering.labels)
-        return Matches(ids, self.topics, self.scores, likeliest(found), found)
+        matches = Matches(ids, self.topics, self.scores, likeliest(found), found, of_none)
+        return matches.verdicts(compares_runs=False)
 
 
 def label_trials(scorer_name, compares_runs=False, model=None):
@@ -66,10 +73,10 @@ def label_trials(scorer_name, compares_runs=False, model=None):
             matcher = Matcher(scorer, words, 0, read_topics(gold, options))
             for clustering, truth in judged:
                 labels = {c: ClusterLabels(tuple(x)) for c, x in clustering.labels.items()}
-                scores = matcher.scorer.matrix(list(labels.values()))
-                candidates = CandidateTopics(matcher.evidence(labels, scores))
+                scores = matcher.prepared.matrix(labels.values())
+                evidence = matcher.evidence(labels, scores)
                 topics = tuple(matcher.topics.documents)
-                yield Trial(name, case, kind, clustering, truth, topics, scores, candidates)
+                yield Trial(name, case, kind, clustering, truth, topics, scores, evidence)
 
 
 def document_trials(uses_embeddings):
@@ -90,9 +97,7 @@ def document_trials(uses_embeddings):
             matcher, names = DocumentMatcher(topics, words, embed), tuple(topics.documents)
             for one, keywords, means in described:
                 found = matcher.evidence(keywords, means)
-                yield Trial(
-                    name, case, kind, one, one.truth, names, found.strength, CandidateTopics(found)
-                )
+                yield Trial(name, case, kind, one, one.truth, names, found.strength, found)
 
 
 def _golds(name):
@@ -113,34 +118,38 @@ def _other_runs(name):
 
 
 def fit(trials):
-    """The coefficients of both rounds. Each corpus counts alike."""
-    trials, sizes = [trial for trial in trials if trial.corpus != UNFITTED], Counter()
+    """The coefficients of both rounds."""
+    kind = trials[0].evidence.kind
+    trials = [t for t in trials if t.corpus != UNFITTED or kind.startswith("semantic")]
+    pair = _conditional_logit(trials, [trial.evidence.pair_terms for trial in trials])
+    if kind.startswith("documents"):  # The second round sets how sure the verdicts are.
+        trials = [trial for trial in trials if trial.gold_kind not in FROM_THE_DOCUMENTS]
+    terms = [t.evidence.whole_terms(log_odds(t.evidence.pair_terms, pair)) for t in trials]
+    return {"pair": pair, "whole": _conditional_logit(trials, terms)}
+
+
+def _weights(trials):
+    """Of each cluster. Each corpus counts alike."""
+    sizes = Counter()
     for trial in trials:
         sizes[trial.corpus] += len(trial.scores)
-    weights = [
-        WEIGHTS.get(t.case, 1) * WEIGHTS.get(t.gold_kind, 1) / sizes[t.corpus] for t in trials
-    ]
-    pair_terms = [trial.candidates.pair_terms for trial in trials]
-    pair = _conditional_logit(trials, pair_terms, weights)
-    whole_terms = [
-        t.candidates.whole_terms(log_odds(t.candidates.pair_terms, pair)) for t in trials
-    ]
-    return {"pair": pair, "whole": _conditional_logit(trials, whole_terms, weights)}
+    each = [WEIGHTS.get(t.case, 1) * WEIGHTS.get(t.gold_kind, 1) / sizes[t.corpus] for t in trials]
+    weights = np.repeat(each, [len(trial.scores) for trial in trials])
+    return weights / weights.sum()
 
 
-def _conditional_logit(trials, terms, weights):
+def _conditional_logit(trials, terms):
     """Maximum likelihood by Newton's method, over arrays of clusters × candidates × terms."""
-    widest = max(trial.candidates.columns.shape[1] for trial in trials)
+    widest = max(trial.evidence.candidates.shape[1] for trial in trials)
 
     def stacked(arrays):
         padding = ([(0, 0), (0, widest - x.shape[1]), *[(0, 0)] * (x.ndim - 2)] for x in arrays)
         return np.concatenate(list(map(np.pad, arrays, padding)))
 
     x = stacked([np.stack(np.broadcast_arrays(*some.values()), axis=-1) for some in terms])
-    is_possible = stacked([trial.candidates.strength > 0 for trial in trials])
+    is_possible = stacked([trial.is_possible for trial in trials])
     chosen = np.einsum("nk,nkt->nt", stacked([trial.true_places() for trial in trials]), x)
-    weights = np.repeat(weights, [len(trial.scores) for trial in trials])
-    weights /= weights.sum()
+    weights = _weights(trials)
     beta = np.zeros(x.shape[2])
     for _ in range(100):
         odds = np.exp((x @ beta).clip(max=50)) * is_possible
@@ -160,7 +169,7 @@ def outcomes(trials, coefficients_of):
     """A row for each cluster, and one for each topic."""
     clusters, topics = [], []
     for trial in trials:
-        found, one = trial.matches(coefficients_of[trial.corpus]), trial.clustering
+        found, one = trial.verdicts(coefficients_of[trial.corpus]), trial.clustering
         about = {"corpus": trial.corpus, "case": trial.case, "gold": trial.gold_kind}
         about |= {"run": one.name, "random": one.is_random, "relabelled": one.is_relabelled}
         for pair in found.pairs:
@@ -189,7 +198,7 @@ def diagnoses(trials, coefficients_of):
         one, truth = trial.clustering, trial.truth
         if trial.case not in ("full", "half") or not one.parts or trial.gold_kind == "run":
             continue
-        found = trial.matches(coefficients_of[trial.corpus]).diagnosis
+        found = trial.verdicts(coefficients_of[trial.corpus]).diagnosis
         cases["junk"] += [c not in one.pure or truth[c] not in trial.topics for c in found.junk]
         cases["split"] += [sum(truth[c] == t for c in cs) > 1 for t, cs in found.split.items()]
         cases["fused"] += [len(one.parts[c] & {*ts}) > 1 for c, ts in found.fused.items()]
@@ -266,7 +275,7 @@ def fits_without_each(trials):
 def main(writes=False):
     by_kind = {}
     for trials in all_trials():
-        kind = trials[0].candidates.evidence.kind
+        kind = trials[0].evidence.kind
         by_kind[kind] = fit(trials)
         held_out = fits_without_each(trials)
         report(kind, *outcomes(trials, held_out))

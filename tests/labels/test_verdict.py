@@ -200,6 +200,13 @@ def test_the_beginnings_of_words_alone_cover_no_topic(scorer, cases):
     assert (changes.vanished, changes.new, len(changes.survived)) == (("0",), ("0",), 3)
 
 
+@pytest.mark.parametrize("scorer", ["semantic", "hybrid"])
+def test_politics_does_not_survive_as_police_by_meaning_either(scorer, cases, model):
+    runs = cases / "0.2.0/run-new.csv", cases / "0.2.0/run-old.csv"
+    changes = evaluate_labels(*runs, source="labels", scorer=scorer).changes
+    assert (changes.vanished, changes.new, len(changes.survived)) == (("0",), ("0",), 3)
+
+
 def test_a_doubtful_survival_is_listed_apart():
     old = {"beer": ["hops", "malt", "keg", "ale"], "wine": ["grape", "cork", "red", "cellar"]}
     text = evaluate_labels(

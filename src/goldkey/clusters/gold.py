@@ -9,7 +9,7 @@ from goldkey.arrays import Array, unit
 from goldkey.clusters.texts import JudgedTexts
 from goldkey.labels.evidence import SharedWords, meaning_scale, text_cues, unrelated_lists
 from goldkey.labels.inputs import Topics, check_size
-from goldkey.labels.probability import NOT_CLEAR, CandidateTopics, MatchEvidence
+from goldkey.labels.probability import NOT_CLEAR, MatchEvidence
 from goldkey.labels.scorers.base import Embed, LabelLists
 from goldkey.labels.scorers.tfidf import TfIdf
 from goldkey.labels.verdict import Matches, TopicMapping, likeliest
@@ -74,9 +74,9 @@ class DocumentMatcher:
         """`means` has the mean vector of each cluster's documents."""
         check_size(len(ids), len(self._topics.documents))
         evidence, topics = self.evidence(keywords, means), tuple(self._topics.documents)
-        probabilities = CandidateTopics(evidence).probabilities()
+        probabilities, of_none = evidence.probabilities()
         mapping = likeliest(probabilities)
-        found = Matches(tuple(ids), topics, evidence.strength, mapping, probabilities)
+        found = Matches(tuple(ids), topics, evidence.strength, mapping, probabilities, of_none)
         verdicts = found.verdicts(compares_runs=bool(self._topics.run))
         return GoldMatch(**vars(verdicts), clustering=name, uses_embeddings=means is not None)
 

@@ -221,13 +221,13 @@ def _evaluate_set(
         matches = matcher.match(clusters)
         return accuracy(matches.scores, matches.columns)
 
-    gold, scorer, found = matcher.topics, matcher.scorer, matcher.match(label_set.clusters)
-    matrix, pairs, is_direct = found.scores, found.pairs, gold.mapping_name == DIRECT
+    gold, found = matcher.topics, matcher.match(label_set.clusters)
+    verdicts = found.verdicts(options.compares_runs)
+    matrix, pairs, is_direct = found.scores, verdicts.pairs, gold.mapping_name == DIRECT
     mapped = min(matrix.shape) if gold.mapping_name == ONE_TO_ONE else len(pairs)
     if is_direct:
         mapped = sum(pair.topic is not None for pair in pairs)
     cell_auc, cell_roc = _cell_roc(matrix, found.columns)
-    verdicts = found.verdicts(options.compares_runs)
     if is_direct:
         verdicts = replace(verdicts, moved={})
     if not matcher.has_probability:
@@ -245,23 +245,23 @@ def _evaluate_set(
         mean_reciprocal_rank=sum(1 / p.rank for p in pairs if p.rank and p.score) / len(pairs),
         cell_auc=cell_auc,
         cell_roc=cell_roc,
-        contradicted=found.contradicted() if is_direct else {},
+        contradicted=found.contradicted(pairs) if is_direct else {},
         chance=shuffle_test(accuracy_of, label_set.clusters, options) if options.shuffles else None,
         explanations=(),
         labels=label_set.clusters,
         texts=gold.texts,
         documents=gold.documents,
         sources=gold.origins,
-        scorer=scorer.scorer.name,
-        word_matcher=getattr(scorer.scorer, "word_matcher", None),
-        weight=scorer.weight,
+        scorer=matcher.scorer.name,
+        word_matcher=getattr(matcher.scorer, "word_matcher", None),
+        weight=matcher.weight,
         inputs=(label_set.summary, gold.summary),
         notes=(),
         signature=signed,
     )
     return replace(
         result,
-        explanations=explanations(result, scorer) if options.explain else (),
+        explanations=explanations(result, matcher.prepared) if options.explain else (),
         notes=(*label_set.notes, *_advice(result, options)),
     )
 
@@ -299,11 +299,6 @@ def _advice(result: LabelResult, options: LabelOptions) -> Iterator[str]:
         elif result.scorer in LESK_SCORERS:
             better = option("scorer", "tfidf")
             yield f"{result.name}: exact overlap gives {found}; try {better} or hybrid"
-    if result.scorer == "semantic" and 2 * len(result.diagnosis.junk) > clusters:
-        yield (
-            f"{result.name}: most clusters score little more than unrelated texts do; "
-            f"if the gold is on their subject, try {option('scorer', 'hybrid')}"
-        )
     sizes = (len(cluster.descriptive) for cluster in result.labels.values())
     if result.chance and result.is_automatic and max(sizes) < 2:
         yield "with one label a cluster, shuffling only renames the clusters: p is 1"

@@ -1,6 +1,6 @@
 """Scores put on the scales that the probability was fitted to: shared words, and meaning."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 import numpy as np
 
@@ -36,7 +36,7 @@ kite string breeze tail spool ribbon gust spar glide tether
 _USUAL_GAP = 0.246
 
 # The most that the fit has seen. Beyond these, a cue stays where it is.
-_MOST_WORDS, _MOST_CHARACTERS, _MOST_DOCUMENTS = 20, 2000, 30
+MOST_WORDS, _MOST_CHARACTERS, _MOST_DOCUMENTS = 20, 2000, 30
 
 
 def unrelated_lists(size: int = 10) -> list[list[str]]:
@@ -58,18 +58,13 @@ def meaning_scale(embed: Embed) -> float:
     return float(_USUAL_GAP / gap) if gap > cosines.std() else 1.0
 
 
-def text_cues(documents: Sequence[Sequence[str]]) -> Terms:
+def text_cues(documents: Collection[Sequence[str]]) -> Terms:
     """How much text a topic has, by which the same score means more or less."""
     length = np.median([len(text) for texts in documents for text in texts])
     return {
         "log text length": np.log1p(min(length, _MOST_CHARACTERS)),
         "log texts a topic": np.log(min(np.median(list(map(len, documents))), _MOST_DOCUMENTS)),
     }
-
-
-def label_cues(lists: LabelLists) -> Terms:
-    words = np.array([len(" ".join(labels).split()) for labels in lists])
-    return {"log label words": np.log1p(words.clip(max=_MOST_WORDS))[:, None]}
 
 
 class SharedWords:
@@ -81,19 +76,17 @@ class SharedWords:
         """`scores` are those of `whole_texts`, if they are at hand."""
         weights = whole_texts.weights(lists)
         self.root_tfidf = np.sqrt(weights.scores() if scores is None else scores)
-        self._found, words = weights.words_found()
-        self._share = np.divide(self._found, words.clip(min=1)[:, None], dtype=np.float32)
-
-    @property
-    def cues(self) -> Terms:
-        return {"root tfidf": self.root_tfidf, "words found": self._share}
+        self.found, words = weights.words_found()
+        """How many whole words of each list each text has."""
+        self._share = np.divide(self.found, words.clip(min=1)[:, None], dtype=np.float32)
+        self.cues = {"root tfidf": self.root_tfidf, "words found": self._share}
 
     def ceiling(self, compares_runs: bool = False) -> Array:
         """The most that words alone can give. In a small gold any match stands out, though
         `comp…` joins computers to compost, and `cup` joins football to tea."""
-        ceiling = np.ones(self._found.shape, np.float32)
-        ceiling[(self._found == 1) & (self._share < 0.5)] = NOT_CLEAR
+        ceiling = np.ones(self.found.shape, np.float32)
+        ceiling[(self.found == 1) & (self._share < 0.5)] = NOT_CLEAR
         if compares_runs:  # Two runs that find the same topic share more than one word in ten.
-            ceiling[(self._found == 1) & (self._share < 1 / 9)] = NOT_PROBABLE
-        ceiling[self._found == 0] = NOT_PROBABLE
+            ceiling[(self.found == 1) & (self._share < 1 / 9)] = NOT_PROBABLE
+        ceiling[self.found == 0] = NOT_PROBABLE
         return ceiling

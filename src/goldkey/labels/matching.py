@@ -1,8 +1,7 @@
 """From clusters' labels to their scores against a gold, and to each one's topic."""
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
-from dataclasses import replace
+from collections.abc import Collection, Mapping
 
 import numpy as np
 
@@ -10,21 +9,15 @@ from goldkey.arrays import Floats, Ints
 from goldkey.labels.cluster_labels import ClusterLabels
 from goldkey.labels.defaults import DIRECT, ONE_TO_ONE
 from goldkey.labels.evidence import (
+    MOST_WORDS,
     SharedWords,
-    label_cues,
     meaning_scale,
     text_cues,
     unrelated_lists,
 )
 from goldkey.labels.inputs import Topics
 from goldkey.labels.mapping import UNMATCHED, best_of_each, mapped_cells, one_to_one
-from goldkey.labels.probability import (
-    CLEAR,
-    POSSIBLE,
-    CandidateTopics,
-    MatchEvidence,
-    Probabilities,
-)
+from goldkey.labels.probability import CLEAR, POSSIBLE, MatchEvidence
 from goldkey.labels.scorers.base import LabelLists, Scorer, WordScorer, checked_scores
 from goldkey.labels.scorers.semantic import Hybrid, Semantic
 from goldkey.labels.scorers.tfidf import TfIdf, TfIdfIndex
@@ -32,6 +25,8 @@ from goldkey.labels.verdict import Matches, likeliest
 from goldkey.tables.names import fold_name
 
 _CELLS_PER_BLOCK = 2**22
+# What one in twenty unrelated lists scores is no sign of a match; the usual level of a test.
+_UNRELATED_QUANTILE = 0.95
 
 Clusters = Mapping[str, ClusterLabels]
 
@@ -39,34 +34,32 @@ Clusters = Mapping[str, ClusterLabels]
 class MatrixScorer:
     """A scorer, prepared for the topics. A topic of many documents scores their mean."""
 
-    def __init__(self, scorer: Scorer, documents: Sequence[Sequence[str]], weight: float) -> None:
-        self.scorer, self.weight = scorer, weight
-        self.score = scorer.against([text for texts in documents for text in texts])
-        self._sizes = np.array([len(texts) for texts in documents])
+    def __init__(self, scorer: Scorer, topics: Topics, weight: float) -> None:
+        self.weight = weight
+        self.score = scorer.against([text for texts in topics.documents.values() for text in texts])
+        self._sizes = np.array([len(texts) for texts in topics.documents.values()])
 
-    def matrix(self, clusters: Sequence[ClusterLabels]) -> Floats:
+    def matrix(self, clusters: Collection[ClusterLabels]) -> Floats:
         """The descriptive labels' scores, plus `weight` times the discriminating labels'."""
         descriptive = self.scores([cluster.descriptive for cluster in clusters])
         if not self.weight:
             return descriptive.view()
-        matrix = self.weight * self.scores([cluster.discriminating or () for cluster in clusters])
-        matrix += descriptive
-        return matrix
+        return descriptive + self.weight * self.scores([x.discriminating or () for x in clusters])
+
+    def unrelated(self, clusters: Clusters) -> Floats:
+        """The matrix of lists that are as long as these clusters', but on other subjects."""
+        size = max(round(np.median([len(x.descriptive) for x in clusters.values()])), 1)
+        return self.matrix([ClusterLabels(tuple(x), tuple(x)) for x in unrelated_lists(size)])
 
     def scores(self, lists: LabelLists) -> Floats:
-        if self._sizes.max() == 1:
-            return self._by_document(lists)
-        starts = self._sizes.cumsum() - self._sizes
-        step = max(_CELLS_PER_BLOCK // int(self._sizes.sum()), 1)
-        sums = [
-            np.add.reduceat(self._by_document(lists[start : start + step]), starts, axis=1)
-            for start in range(0, len(lists), step)
-        ]
+        texts, starts = int(self._sizes.sum()), self._sizes.cumsum() - self._sizes
+        if texts == len(starts):
+            return checked_scores(self.score, lists, texts)
+        step = max(_CELLS_PER_BLOCK // texts, 1)
+        parts = (lists[start : start + step] for start in range(0, len(lists), step))
+        sums = [np.add.reduceat(checked_scores(self.score, x, texts), starts, 1) for x in parts]
         means: Floats = np.vstack(sums) / self._sizes
         return means
-
-    def _by_document(self, lists: LabelLists) -> Floats:
-        return checked_scores(self.score, lists, self._sizes.sum())
 
 
 class Matcher:
@@ -77,71 +70,74 @@ class Matcher:
     """
 
     def __init__(self, scorer: Scorer, words: TfIdf, weight: float, topics: Topics) -> None:
-        self.topics, self._documents = topics, list(topics.documents.values())
-        self.scorer = MatrixScorer(scorer, self._documents, weight)
+        self.scorer, self.weight, self.topics = scorer, weight, topics
+        self.prepared = self._meaning = MatrixScorer(scorer, topics, weight)
         self._has_scale = isinstance(scorer, TfIdf | Semantic | Hybrid)
         self.has_probability = self._has_scale or isinstance(scorer, WordScorer)
         """Shared words cannot confirm all that a user's scorer finds, so theirs would mislead."""
         if isinstance(scorer, Semantic):
-            self._meaning = self.scorer
             self._meaning_scale = meaning_scale(scorer.embed)
             return
         if isinstance(scorer, Hybrid):
-            self._meaning = MatrixScorer(scorer.by_meaning, self._documents, weight)
+            self._meaning = MatrixScorer(scorer.by_meaning, topics, weight)
             self._meaning_scale = meaning_scale(scorer.by_meaning.embed)
-        if isinstance(self.scorer.score, TfIdfIndex) and not topics.has_several_texts:
-            self._whole_texts = self.scorer.score
+        if isinstance(self.prepared.score, TfIdfIndex) and not topics.has_several_texts:
+            self._whole_texts = self.prepared.score
         else:
             self._whole_texts = words.against(list(topics.texts.values()))
 
     def match(self, clusters: Clusters) -> Matches:
-        matrix = self.scorer.matrix(list(clusters.values()))
+        matrix = preferences = self.prepared.matrix(clusters.values())
         matrix.flags.writeable = False
-        probabilities = CandidateTopics(self.evidence(clusters, matrix)).probabilities()
-        preferences = matrix
-        if getattr(self.scorer.scorer, "scores_unrelated_texts", False):
-            floor = np.quantile(_unrelated_scores(self.scorer, clusters), 0.95)
+        evidence = self.evidence(clusters, matrix)
+        probabilities, of_none = evidence.probabilities()
+        if getattr(self.scorer, "scores_unrelated_texts", False):
+            floor = np.quantile(self.prepared.unrelated(clusters), _UNRELATED_QUANTILE)
             preferences = np.where(matrix > floor, matrix, 0)
         if not self.has_probability:
-            at_least_possible = probabilities.topics.clip(min=POSSIBLE) * (preferences > 0)
-            probabilities = replace(probabilities, topics=at_least_possible)
+            probabilities = probabilities.clip(min=POSSIBLE) * (preferences > 0)
         if self.topics.run:
             rows, columns = _twins(clusters, self.topics.run)
             preferences = preferences.copy()
             preferences[rows, columns] = 2 * matrix.max() + 1
-            probabilities.topics[rows], probabilities.none[rows] = 0, 1
-            probabilities.topics[rows, columns] = 1
-        mapping = self._mapping(clusters, preferences, probabilities)
-        return Matches(
-            tuple(clusters), tuple(self.topics.documents), matrix, mapping, probabilities
-        )
+            probabilities[rows], of_none[rows] = 0, 1
+            probabilities[rows, columns] = 1
+        mapping = self._mapping(clusters, preferences, probabilities, evidence.exclusivity > 0)
+        names = tuple(self.topics.documents)
+        return Matches(tuple(clusters), names, matrix, mapping, probabilities, of_none)
 
     def evidence(self, clusters: Clusters, matrix: Floats) -> MatchEvidence:
-        scorer, weight = self.scorer.scorer, self.scorer.weight
+        scorer, weight, compares_runs = self.scorer, self.weight, bool(self.topics.run)
         lists = [cluster.descriptive for cluster in clusters.values()]
         kind = f"{scorer.name if self._has_scale else TfIdf.name}, "
-        kind += "another run" if self.topics.run else "texts"
-        cues = {} if self.topics.run else {**label_cues(lists), **text_cues(self._documents)}
+        kind += "another run" if compares_runs else "texts"
+        sizes = [[min(len(" ".join(labels).split()), MOST_WORDS)] for labels in lists]
+        cues = {"log label words": np.log1p(sizes), **text_cues(self.topics.documents.values())}
+        cues = {} if compares_runs else cues
         if not isinstance(scorer, Semantic):
-            is_scored = self._whole_texts is self.scorer.score and not weight
+            is_scored = self._whole_texts is self.prepared.score and not weight
             words = SharedWords(self._whole_texts, lists, matrix if is_scored else None)
             cues |= words.cues
         if not isinstance(scorer, Semantic | Hybrid):
             strength = words.root_tfidf
             if self._has_scale and not is_scored:
                 strength = np.sqrt(matrix / (1 + weight))
-            return MatchEvidence(kind, strength, cues, words.ceiling(bool(self.topics.run)))
+            return MatchEvidence(kind, strength, cues, words.ceiling(compares_runs))
 
-        is_hybrid = isinstance(scorer, Hybrid)
-        meaning = self._meaning.matrix(list(clusters.values())) if is_hybrid else matrix
-        above_unrelated = meaning - _unrelated_scores(self._meaning, clusters).mean()
-        by_words = (matrix - meaning) / (1 + weight)
-        strength = above_unrelated * self._meaning_scale / (1 + weight) + by_words
-        if is_hybrid:
-            cues["words' part"] = by_words
-        return MatchEvidence(kind, strength.clip(min=0), cues)
+        meaning = self._meaning.matrix(clusters.values()) if isinstance(scorer, Hybrid) else matrix
+        unrelated = self._meaning.unrelated(clusters)
+        strength = (meaning - unrelated.mean()) * self._meaning_scale / (1 + weight)
+        # A cosine that unrelated lists reach is no evidence; only shared words can then give any.
+        ceiling = meaning > np.quantile(unrelated, _UNRELATED_QUANTILE)
+        if isinstance(scorer, Hybrid):
+            cues["words' part"] = by_words = (matrix - meaning) / (1 + weight)
+            strength += by_words
+            ceiling = np.maximum(ceiling, words.ceiling(compares_runs))
+        return MatchEvidence(kind, strength.clip(min=0), cues, ceiling)
 
-    def _mapping(self, clusters: Clusters, preferences: Floats, found: Probabilities) -> Ints:
+    def _mapping(
+        self, clusters: Clusters, preferences: Floats, probabilities: Floats, is_exclusive: bool
+    ) -> Ints:
         if self.topics.mapping_name == DIRECT:
             column_of = {topic: column for column, topic in enumerate(self.topics.documents)}
             given = {cluster: column_of[t] for cluster, t in self.topics.given_mapping.items()}
@@ -149,18 +145,12 @@ class Matcher:
         if self.topics.mapping_name == ONE_TO_ONE:
             return one_to_one(preferences)
         if self._has_scale:
-            return likeliest(found)
+            return likeliest(probabilities)
         mapping = best_of_each(preferences)
-        if found.is_one_to_one:
-            may_move = mapped_cells(found.topics, mapping) < CLEAR
+        if is_exclusive:
+            may_move = mapped_cells(probabilities, mapping) < CLEAR
             mapping = np.where(may_move, one_to_one(preferences), mapping)
-        return np.where(mapped_cells(found.topics, mapping) >= POSSIBLE, mapping, UNMATCHED)
-
-
-def _unrelated_scores(scorer: MatrixScorer, clusters: Clusters) -> Floats:
-    """What lists as long as these clusters' score, if they are on other subjects."""
-    size = max(round(np.median([len(x.descriptive) for x in clusters.values()])), 1)
-    return scorer.matrix([ClusterLabels(tuple(x), tuple(x)) for x in unrelated_lists(size)])
+        return np.where(mapped_cells(probabilities, mapping) >= POSSIBLE, mapping, UNMATCHED)
 
 
 def _twins(clusters: Clusters, run: Clusters) -> tuple[list[int], list[int]]:

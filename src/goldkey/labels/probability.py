@@ -14,7 +14,7 @@ import numpy as np
 import orjson
 from numpy.typing import ArrayLike
 
-from goldkey.arrays import Array, Floats
+from goldkey.arrays import Array, Bools, Floats, Ints
 from goldkey.labels.mapping import best_columns, one_to_one
 
 CLEAR = 0.8
@@ -53,60 +53,48 @@ class MatchEvidence:
     kind: str
     strength: Floats
     cues: Terms
-    ceiling: ArrayLike = 1
+    ceiling: ArrayLike
 
-
-@dataclass(frozen=True, eq=False)
-class Probabilities:
-    """For each cluster, the probability of each topic and that of none.
-
-    Attributes:
-        is_one_to_one: Whether the clusters evidently have a topic each.
-    """
-
-    topics: Floats
-    none: Floats
-    is_one_to_one: bool
-
-
-class CandidateTopics:
-    """Each cluster's strongest topics, best first, and the terms that the model weighs."""
-
-    def __init__(self, evidence: MatchEvidence) -> None:
-        self.evidence = evidence
-        self.columns = best_columns(evidence.strength, _CANDIDATES)
-        self.strength = self._of(evidence.strength)
-
-    def probabilities(self, coefficients: Coefficients | None = None) -> Probabilities:
-        coefficients = coefficients or _calibration()[self.evidence.kind]
+    def probabilities(self, coefficients: Coefficients | None = None) -> tuple[Floats, Floats]:
+        """For each cluster, the probability of each topic and that of none."""
+        coefficients = coefficients or _calibration()[self.kind]
         first = log_odds(self.pair_terms, coefficients["pair"])
-        terms = self.whole_terms(first)
-        shares = self._shares(log_odds(terms, coefficients["whole"]))
-        ceiling = np.minimum(self._of(self.evidence.ceiling), _SUREST, dtype=float)
-        topics = np.zeros(self.evidence.strength.shape)
-        np.put_along_axis(topics, self.columns, np.minimum(shares, ceiling), axis=1)
-        return Probabilities(topics, 1 - shares.sum(axis=1), self.exclusivity > 0)
+        shares = self._shares(log_odds(self.whole_terms(first), coefficients["whole"]))
+        ceiling = np.minimum(self.of_candidates(self.ceiling), _SUREST, dtype=float)
+        topics = np.zeros(self.strength.shape)
+        np.put_along_axis(topics, self.candidates, np.minimum(shares, ceiling), axis=1)
+        return topics, 1 - shares.sum(axis=1)
+
+    @cached_property
+    def candidates(self) -> Ints:
+        """The columns of each cluster's strongest topics, best first."""
+        return best_columns(self.strength, _CANDIDATES)
+
+    def of_candidates(self, matrix: ArrayLike) -> Array:
+        whole = np.broadcast_to(matrix, self.strength.shape)
+        return np.take_along_axis(whole, self.candidates, axis=1)
 
     @cached_property
     def pair_terms(self) -> Terms:
-        strength, (clusters, topics) = self.strength, self.evidence.strength.shape
+        strength, (clusters, topics) = self.of_candidates(self.strength), self.strength.shape
         rival = strength[:, :1].repeat(strength.shape[1], axis=1)
         rival[:, 0] = strength[:, 1] if topics > 1 else 0
-        column_sums = self.evidence.strength.sum(axis=0)
+        column_sums = self.strength.sum(axis=0)
         usual = _USUAL_CLUSTERS * column_sums.mean() / clusters
-        others = (column_sums[self.columns] - strength + usual) / (clusters - 1 + _USUAL_CLUSTERS)
+        others = column_sums[self.candidates] - strength + usual
         return {
             "constant": 1,
             "strength": strength,
             "log strength": np.log(strength + _NOISE),
             "log best other topic": np.log(rival + _NOISE),
-            "log other clusters": np.log(others + _NOISE),
+            "log other clusters": np.log(others / (clusters - 1 + _USUAL_CLUSTERS) + _NOISE),
             "log topics": np.log(topics),
-            **{name: self._of(cue) for name, cue in self.evidence.cues.items()},
+            **{name: self.of_candidates(cue) for name, cue in self.cues.items()},
         }
 
     def whole_terms(self, first_round: Floats) -> Terms:
-        """Where few clusters find a topic, the gold is on another subject, and those few are luck.
+        """Where few clusters find a topic, or all crowd on the same few, the gold is on another
+        subject or the clusters are random, and a match is luck.
 
         Where clusters evidently have a topic each, one that is not clear does best with its topic
         in the best one-to-one mapping.
@@ -116,39 +104,36 @@ class CandidateTopics:
         exclusivity, is_own = self.exclusivity, np.zeros(shares.shape, dtype=bool)
         if exclusivity:
             is_clear = shares >= CLEAR
-            is_assigned = self.columns == self._assigned[:, None]
+            is_assigned = self.candidates == one_to_one(self.strength)[:, None]
             is_own = np.where(is_clear.any(axis=1, keepdims=True), is_clear, is_assigned)
         return {
             "constant": 1,
             "first round": first_round,
             "log share with a topic": (1 - exclusivity) * np.log(with_topic),
+            "log crowding": np.log(self._crowding(shares[:, 0] > 0)),
             "own topic": exclusivity * is_own,
             "not own topic": exclusivity * ~is_own,
         }
 
     @cached_property
-    def _assigned(self) -> Array:
-        return one_to_one(self.evidence.strength)
-
-    @cached_property
     def exclusivity(self) -> float:
         """1 if the half of the clusters with the widest leads never share their best topic; 0 if
         they do half as often as chance gives, or more."""
-        leads = np.ravel(self.strength[:, 0] - self.strength[:, 1:2].sum(axis=1))
-        best = self.columns[leads > np.median(leads), 0]
-        sharing = (np.bincount(best) * (np.bincount(best) - 1)).sum() / 2
-        by_chance = len(best) * (len(best) - 1) / 2 / self.evidence.strength.shape[1]
+        strength = self.of_candidates(self.strength)
+        leads = strength[:, 0] - strength[:, 1:2].sum(axis=1)
+        return max(1 - 2 * self._crowding(leads > np.median(leads)), 0)
+
+    def _crowding(self, rows: Bools) -> float:
+        """How often two of these clusters share their best topic, over how often chance gives."""
+        sizes, count = np.bincount(self.candidates[rows, 0]), rows.sum()
+        by_chance = count * (count - 1) / 2 / self.strength.shape[1]
         # Two pairs are added to each, so that a handful of clusters shows nothing.
-        return float(max(1 - 2 * (sharing + 2) / (by_chance + 2), 0))
+        return float(((sizes * (sizes - 1)).sum() / 2 + 2) / (by_chance + 2))
 
     def _shares(self, log_odds: Floats) -> Floats:
-        odds = np.exp(log_odds.clip(max=50)) * (self.strength > 0)
+        odds = np.exp(log_odds.clip(max=50)) * (self.of_candidates(self.strength) > 0)
         shares: Floats = odds / (1 + odds.sum(axis=1, keepdims=True))
         return shares
-
-    def _of(self, matrix: ArrayLike) -> Array:
-        whole = np.broadcast_to(matrix, self.evidence.strength.shape)
-        return np.take_along_axis(whole, self.columns, axis=1)
 
 
 def log_odds(terms: Terms, weights: Mapping[str, float]) -> Floats:

@@ -1,19 +1,21 @@
 """What a mapping and its probabilities amount to: each cluster's status, and what went wrong."""
 
 from collections import Counter, defaultdict
+from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import cached_property
 from itertools import compress
 from typing import Literal
 
 import numpy as np
 
-from goldkey.arrays import Bools, Floats, Ints
+from goldkey.arrays import Floats, Ints
 from goldkey.labels.mapping import UNMATCHED, best_of_each, mapped_cells
-from goldkey.labels.probability import CLEAR, NOT_CLEAR, POSSIBLE, PROBABLE, Probabilities
+from goldkey.labels.probability import CLEAR, NOT_CLEAR, POSSIBLE, PROBABLE
 
 Status = Literal["clear", "doubtful", "unmatched"]
 STATUSES: tuple[Status, ...] = ("clear", "doubtful", "unmatched")
+Holders = dict[str, tuple[str, ...]]
+"""Each topic's probable clusters."""
 
 # A second topic is part of a cluster from this share of its best score. An even mix gives about 1.
 _LARGE_PART = 0.4
@@ -115,145 +117,122 @@ class TopicMapping:
         return tuple(topic for topic in self.topics if topic in covered)
 
 
-def likeliest(probabilities: Probabilities) -> Ints:
+def likeliest(probabilities: Floats) -> Ints:
     """The many-to-one mapping: each cluster's most probable topic, if any is possible."""
-    topics = probabilities.topics
-    return np.where(topics.max(axis=1) >= POSSIBLE, topics.argmax(axis=1), UNMATCHED)
+    return np.where(probabilities.max(axis=1) >= POSSIBLE, probabilities.argmax(axis=1), UNMATCHED)
 
 
 @dataclass(frozen=True, eq=False)
 class Matches:
-    """Clusters (rows) mapped to topics (columns). Every verdict derives from these."""
+    """Clusters (rows) mapped to topics (columns). Every verdict derives from these.
+
+    Attributes:
+        columns: Each cluster's topic.
+        probabilities: Of each cell.
+        of_none: For each cluster, the probability that no topic is its own.
+    """
 
     clusters: tuple[str, ...]
     topics: tuple[str, ...]
     scores: Floats
     columns: Ints
-    probabilities: Probabilities
-
-    @cached_property
-    def pairs(self) -> tuple[Pair, ...]:
-        return tuple(map(self._pair, self.clusters, self.scores, self.columns.tolist()))
-
-    @cached_property
-    def probability(self) -> dict[str, float | None]:
-        """A topic that is not the cluster's highest is never clear, unless it is its twin."""
-        found: dict[str, float | None] = {}
-        cells = mapped_cells(self.probabilities.topics, self.columns).tolist()
-        for pair, cell in zip(self.pairs, cells, strict=True):
-            ceiling = 1 if pair.rank == 1 or cell == 1 else NOT_CLEAR
-            found[pair.cluster] = None if pair.topic is None else min(cell, ceiling)
-        return found
-
-    @cached_property
-    def status(self) -> dict[str, Status]:
-        return {cluster: _status(p or 0) for cluster, p in self.probability.items()}
-
-    @cached_property
-    def diagnosis(self) -> Diagnosis:
-        clear = {
-            topic: tuple(cluster for cluster in some if self.status[cluster] == "clear")
-            for topic, some in self._holders.items()
-        }
-        return Diagnosis(
-            junk=tuple(compress(self.clusters, self.probabilities.topics.max(axis=1) < POSSIBLE)),
-            missing=tuple(topic for topic, some in self._holders.items() if not some),
-            fused=self._fused(),
-            split={topic: some for topic, some in clear.items() if len(some) > 1},
-        )
+    probabilities: Floats
+    of_none: Floats
 
     def verdicts(self, compares_runs: bool) -> TopicMapping:
+        pairs = tuple(map(self._pair, self.clusters, self.scores, self.columns.tolist()))
+        cells = mapped_cells(self.probabilities, self.columns).tolist()
+        probability = dict(zip(self.clusters, map(_probability, pairs, cells), strict=True))
+        status = {cluster: _status(p or 0) for cluster, p in probability.items()}
+        holders: Holders = dict.fromkeys(self.topics, ())
+        for pair in pairs:
+            if pair.topic is not None and (probability[pair.cluster] or 0) >= PROBABLE:
+                holders[pair.topic] += (pair.cluster,)
+        clear = {t: tuple(c for c in some if status[c] == "clear") for t, some in holders.items()}
+        diagnosis = Diagnosis(
+            junk=self._clusters_below(POSSIBLE),
+            missing=tuple(topic for topic, some in holders.items() if not some),
+            fused=self._fused(holders),
+            split={topic: some for topic, some in clear.items() if len(some) > 1},
+        )
         return TopicMapping(
             topics=self.topics,
-            mapping={pair.cluster: pair.topic for pair in self.pairs},
-            status=self.status,
-            probability=self.probability,
-            pairs=self.pairs,
-            diagnosis=self.diagnosis,
-            moved=self._moved(),
-            changes=self._changes() if compares_runs else None,
+            mapping={pair.cluster: pair.topic for pair in pairs},
+            status=status,
+            probability=probability,
+            pairs=pairs,
+            diagnosis=diagnosis,
+            moved={c: _why_not(topic, holders[topic]) for c, topic in _outscoring(pairs).items()},
+            changes=self._changes(holders, diagnosis) if compares_runs else None,
         )
 
-    def _moved(self) -> dict[str, str]:
-        def reason(highest: str) -> str:
-            if holders := self._holders[highest]:
-                return f"{highest} scores higher, but is the topic of cluster {holders[0]}"
-            return (
-                f"{highest} scores higher, but suits other clusters too or has fewer of its words"
-            )
-
-        outscored = (pair for pair in self.pairs if (pair.margin or 0) < 0)
-        return {pair.cluster: reason(pair.runner_up) for pair in outscored if pair.runner_up}
-
-    def contradicted(self) -> dict[str, str]:
+    def contradicted(self, pairs: Iterable[Pair]) -> dict[str, str]:
         """Each mapped cluster that probably has a topic with a higher score, with that topic."""
-        is_probable = mapped_cells(self.probabilities.topics, best_of_each(self.scores)) >= PROBABLE
-        return {
-            pair.cluster: pair.runner_up
-            for pair in compress(self.pairs, is_probable)
-            if pair.runner_up and (pair.margin or 0) < 0
-        }
+        is_probable = mapped_cells(self.probabilities, best_of_each(self.scores)) >= PROBABLE
+        return _outscoring(compress(pairs, is_probable))
 
-    def _changes(self) -> Changes:
+    def _clusters_below(self, cut: float) -> tuple[str, ...]:
+        return tuple(compress(self.clusters, self.probabilities.max(axis=1) < cut))
+
+    def _changes(self, holders: Holders, found: Diagnosis) -> Changes:
         """A topic is carried on by the clusters that cover it, or by one that fuses it."""
-        found = self.diagnosis
         merged = {topic for topics in found.fused.values() for topic in topics}
-        is_new = self.probabilities.topics.max(axis=1) < PROBABLE
         return Changes(
-            survived={
-                t: cs[0] for t, cs in self._holders.items() if len(cs) == 1 and t not in merged
-            },
-            split={t: tuple(cs) for t, cs in self._holders.items() if len(cs) > 1},
+            survived={t: cs[0] for t, cs in holders.items() if len(cs) == 1 and t not in merged},
+            split={topic: some for topic, some in holders.items() if len(some) > 1},
             merged=found.fused,
             vanished=tuple(topic for topic in found.missing if topic not in merged),
-            new=tuple(c for c in compress(self.clusters, is_new) if c not in found.fused),
+            new=tuple(c for c in self._clusters_below(PROBABLE) if c not in found.fused),
         )
 
-    @cached_property
-    def _holders(self) -> dict[str, list[str]]:
-        """Each topic's probable clusters."""
-        holders: dict[str, list[str]] = {topic: [] for topic in self.topics}
-        for pair in self.pairs:
-            if pair.topic is not None and (self.probability[pair.cluster] or 0) >= PROBABLE:
-                holders[pair.topic].append(pair.cluster)
-        return holders
-
-    def _fused(self) -> dict[str, tuple[str, ...]]:
+    def _fused(self, holders: Holders) -> dict[str, tuple[str, ...]]:
         """A missing topic is part of its best cluster if, without rivals, it would be clear."""
 
-        def are_parts(rows: Ints, columns: Ints) -> Bools:
-            own, none = self.probabilities.topics[rows, columns], self.probabilities.none[rows]
-            is_clear_alone = own >= CLEAR * (own + none)
-            is_large = self.scores[rows, columns] >= _LARGE_PART * highest[rows]
-            parts: Bools = is_clear_alone & is_large & (self.columns[rows] != UNMATCHED)
-            return parts
+        def is_part(row: int, column: int) -> bool:
+            own, scores = self.probabilities[row, column], self.scores[row]
+            is_clear_alone = own >= CLEAR * (own + self.of_none[row])
+            return bool(is_clear_alone and scores[column] >= _LARGE_PART * scores.max())
 
-        highest, best_rows = self.scores.max(axis=1), self.scores.argmax(axis=0)
-        has_own = are_parts(np.arange(len(self.clusters)), self.columns)
         parts: dict[int, set[int]] = defaultdict(set)
-        for column in np.flatnonzero(are_parts(best_rows, np.arange(len(self.topics)))).tolist():
-            if has_own[row := best_rows[column]] and not self._holders[self.topics[column]]:
-                parts[row] |= {column, self.columns[row]}
+        for column, row in enumerate(self.scores.argmax(axis=0).tolist()):
+            is_missing, own = not holders[self.topics[column]], self.columns[row]
+            has_another = own not in (UNMATCHED, column)
+            if is_missing and has_another and is_part(row, column) and is_part(row, own):
+                parts[row] |= {column, own}
         return {
             self.clusters[row]: tuple(self.topics[column] for column in sorted(parts[row]))
             for row in sorted(parts)
-            if len(parts[row]) > 1
         }
 
     def _pair(self, cluster: str, row: Floats, column: int) -> Pair:
-        others = row.copy()
-        if column != UNMATCHED:
-            others[column] = 0
-        rival = int(others.argmax())
-        runner_up = self.topics[rival] if others[rival] else None
+        others = np.where(np.arange(len(row)) == column, 0, row)
+        runner_up = self.topics[others.argmax()] if others.any() else None
         if column == UNMATCHED:
             return Pair(cluster, None, None, runner_up, None, None)
         score, rank = float(row[column]), int(np.count_nonzero(row >= row[column]))
-        margin = score - float(others[rival])
+        margin = score - float(others.max())
         return Pair(cluster, self.topics[column], score, runner_up, margin, rank)
+
+
+def _probability(pair: Pair, cell: float) -> float | None:
+    """A topic that is not the cluster's highest is never clear, unless it is its twin."""
+    if pair.topic is None:
+        return None
+    return cell if pair.rank == 1 or cell == 1 else min(cell, NOT_CLEAR)
 
 
 def _status(probability: float) -> Status:
     if probability >= CLEAR:
         return "clear"
     return "doubtful" if probability >= POSSIBLE else "unmatched"
+
+
+def _outscoring(pairs: Iterable[Pair]) -> dict[str, str]:
+    """Each cluster for which another topic scores higher than its own, with that topic."""
+    return {p.cluster: p.runner_up for p in pairs if p.runner_up and (p.margin or 0) < 0}
+
+
+def _why_not(highest: str, holders: tuple[str, ...]) -> str:
+    if holders:
+        return f"{highest} scores higher, but is the topic of cluster {holders[0]}"
+    return f"{highest} scores higher, but suits other clusters too or has fewer of its words"
