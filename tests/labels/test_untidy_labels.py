@@ -90,6 +90,11 @@ def test_golds_in_json(write, gold):
     assert read_gold(write("a.json", json.dumps(gold))).texts == {"tea": "cup"}
 
 
+def test_a_golds_topics_may_be_given_in_different_ways():
+    gold = read_gold({"Tea": {"text": ["a cup", "a pot"]}, "Rye": "a loaf"})
+    assert gold.documents == {"tea": ["a cup", "a pot"], "rye": ["a loaf"]}
+
+
 @pytest.mark.parametrize(
     ("name", "content", "message"),
     [

@@ -12,7 +12,7 @@ from typing import Any
 from goldkey.errors import InputError, counted, quoted
 from goldkey.labels.cluster_labels import cluster_id
 from goldkey.labels.readers.headings import CLUSTER_COLUMNS, KEYWORDS, ONE_KEYWORD, keys_like
-from goldkey.labels.readers.lists import as_records, unwrapped
+from goldkey.labels.readers.lists import unwrapped
 from goldkey.labels.readers.source import is_container
 from goldkey.tables.defaults import ENCODING
 from goldkey.tables.files import is_path, visible_files
@@ -168,18 +168,13 @@ def _roles(names: list[str]) -> tuple[Role, ...]:
 
 
 def _add_data(gold: Gold, data: Any, named: Named) -> None:
-    is_dict = hasattr(data, "items") and not is_frame(data)
+    is_dict = hasattr(data, "items")
     rows = data[:1] if isinstance(data, list | tuple) else ()
     has_columns = is_frame(data) or (isinstance(data, Mapping) and _has_columns(data, named))
     if has_columns or any(isinstance(row, Mapping) for row in rows):
         _add_table(gold, table_of_data(data, gold.name), named)
     elif (topics := unwrapped(data)) is not None:
         _add_data(gold, topics, named)
-    elif is_dict and any(isinstance(fields, Mapping) for _, fields in data.items()):
-        rows = as_records(data.items(), "topic")
-        keys = keys_like("|".join(TEXT_COLUMNS), rows[0]) or keys_like(KEYWORDS, rows[0])
-        text = named.get("text_column") or next(iter(keys), None)
-        _add_data(gold, rows, {"topic_column": "topic", "text_column": text})
     elif is_container(data):
         gold.format = "dict" if is_dict else "names"
         for name, text in data.items() if is_dict else ((name, None) for name in data):
@@ -189,6 +184,13 @@ def _add_data(gold: Gold, data: Any, named: Named) -> None:
 
 
 def _texts_of(value: Any, where: str) -> str | list[str] | None:
+    """A topic's text or documents. What is called its keywords makes one text."""
+    if isinstance(value, Mapping):
+        fields = {column_key(str(key)): field for key, field in value.items()}
+        if len(keys := [*fields.keys() & TEXT_COLUMNS] or keys_like(KEYWORDS, fields)) != 1:
+            raise InputError(f"{where}: give the topic's text itself, or under the key 'text'")
+        texts = _texts_of(fields[keys[0]], where)
+        return texts if keys[0] in TEXT_COLUMNS or not isinstance(texts, list) else "\n".join(texts)
     if not is_container(value):
         return value if isinstance(value, str) else None
     if isinstance(value, list) and any(isinstance(text, Mapping) for text in value):

@@ -94,12 +94,13 @@ def is_one_label_set(source: Any) -> bool:
 
 def _check_clusters(source: LabelInput, clusters: Clusters) -> None:
     """Refuses what cannot be labels, and notes what may be a stray line."""
+    if not clusters:
+        raise source.error("found no clusters; give one with its labels, or name another format")
     lists = {c: x.descriptive + (x.discriminating or ()) for c, x in clusters.items()}
     empty = [cluster for cluster, labels in lists.items() if all(map(is_number, labels))]
     if len(empty) == len(clusters):
-        problem = "every cluster's are empty or numbers" if clusters else "there are no clusters"
         remedy = f"give the words, or if they are in another column, give {option('label_column')}"
-        raise InputError(f"{source.name} holds no labels: {problem}; {remedy}")
+        raise InputError(f"{source.name} holds no labels: all are empty or numbers; {remedy}")
     named = sorted(c for c in clusters if not (c.isdecimal() or topic_number(c)))
     if named and 2 * len(named) <= len(clusters):
         if strays := [cluster for cluster in named if re.match(NO_CLUSTER, cluster)]:

@@ -48,13 +48,9 @@ def read_lists(source: LabelInput) -> Clusters:
     if not source.label_column and "labels" in records[0] and not topic_number(entries[0][0]):
         remedy = f"give each on its own, or for clusters {option('label_column', 'labels')}"
         raise source.error(f"{quoted(entries[0][0])} may be a whole run; {remedy}")
-    rows = as_records(entries, "cluster")
+    # Fields by id, such as `{"0": {"words": […], "size": 9}}`, are the rows of a table.
+    rows = [{**(x if isinstance(x, Mapping) else {"": x}), "cluster": str(c)} for c, x in entries]
     return read_table(replace(source, given=rows, cluster_column="cluster"))
-
-
-def as_records(entries: Iterable[tuple[Any, Any]], column: str) -> list[dict[str, Any]]:
-    """Fields by id, such as `{"0": {"words": […], "size": 9}}`, are the rows of a table."""
-    return [{**(x if isinstance(x, Mapping) else {"": x}), column: str(key)} for key, x in entries]
 
 
 def _with_ids(source: LabelInput, entries: list[Any]) -> list[Any]:
