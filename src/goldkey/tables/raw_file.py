@@ -45,6 +45,7 @@ class RawFile:
         # Unlike Path's methods, these take any name. Opening it will say what is wrong.
         is_ordinary = os.path.isfile(path) or os.path.isdir(path) or not os.path.exists(path)  # noqa: PTH110, PTH112, PTH113
         self.is_pipe = self.path == "-" or not is_ordinary
+        self._kept, self._is_spent = bytearray(), False  # What a pipe has given so far.
 
     @cached_property
     def size(self) -> int | None:
@@ -85,31 +86,26 @@ class RawFile:
 
     def _replayed(self, keep: bool) -> Any:
         """The pipe from its start. Without `keep`, this is its last reading."""
-        source, kept = self._pipe
-        if kept.closed:
+        if self._is_spent:
             raise InputError(f"{self.path} is a pipe, but must be read twice; save it to a file")
 
         def read(size: int) -> bytes:
-            if not kept.closed:
-                kept.seek(replay.tell())  # Another reading may have moved it.
-                if data := kept.read(size):
-                    return data
-            if data := source.read(size):
-                kept.write(data) if keep else kept.close()
+            data = bytes(self._kept[replay.tell() : replay.tell() + size])
+            if not data and (data := self._pipe.read(size)):
+                self._kept += data if keep else b""
+                self._is_spent |= not keep
             return data
 
         return io.BufferedReader(replay := _Stream(read))
 
     @cached_property
-    def _pipe(self) -> tuple[BinaryIO, io.BytesIO]:
-        """The open pipe, and what it has given so far."""
+    def _pipe(self) -> BinaryIO:
         if self.path != "-":
-            source = Path(self.path).open("rb")  # noqa: SIM115
-            weakref.finalize(self, source.close)
-            return source, io.BytesIO()
+            weakref.finalize(self, (pipe := Path(self.path).open("rb")).close)  # noqa: SIM115
+            return pipe
         if sys.stdin is None:
             raise InputError("standard input is closed; pipe the data in, or name a file")
-        return sys.stdin.buffer, io.BytesIO()
+        return sys.stdin.buffer
 
     @contextmanager
     def _characters(self, keep: bool) -> Iterator[TextIO]:

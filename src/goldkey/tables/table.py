@@ -98,9 +98,6 @@ class Table:
         lines = None if self.lines is None else taken(self.lines)
         return replace(self, data={c: taken(self._cells[c]) for c in self.columns}, lines=lines)
 
-    def first_rows(self, count: int) -> "Table":
-        return self.take(slice(count))
-
     def without_empty_columns(self) -> "Table":
         """Spreadsheets save the unused columns around a table."""
         empty = [c for c in self.columns if c in self.unnamed and not self.sample(c)]
@@ -113,10 +110,8 @@ class Table:
         ends = {*range(len(self))[:1], *range(len(self))[-3:]} if len(self) > 2 else ()
         texts = ((row, self._cells[column][row]) for column in self.columns[:3] for row in ends)
         named = {row for row, cell in texts if isinstance(cell, str) and _NO_DATA.fullmatch(cell)}
-        numeric = [
-            c for c in self.columns if named and c != self.index_column and self.is_numeric(c)
-        ]
-        columns = [list(map(str, self.cells(column))) for column in numeric]
+        numeric = filter(self.is_numeric, self.columns) if named else ()
+        columns = [list(map(str, self.cells(c))) for c in numeric if c != self.index_column]
         numbers = [parse_numbers(cells, self.separator, are_counts=True) for cells in columns]
         dropped = {row: "totals" for row in sorted(named) if _adds_up(row, numbers)}
         if 0 in named and columns and all(re.match(_UNIT, cells[0]) for cells in columns):
@@ -267,16 +262,8 @@ class Table:
 
     def is_numeric(self, column: str) -> bool:
         """Whether most of a column's first filled cells are numbers."""
-        if column not in self._numeric:
-            dtype = getattr(self._cells[column], "dtype", None)
-            self._numeric[column] = (dtype is not None and dtype.is_numeric()) or (
-                kind_of_cells(self.sample(column)) == "number"
-            )
-        return self._numeric[column]
-
-    @cached_property
-    def _numeric(self) -> dict[str, bool]:
-        return {}
+        dtype = getattr(self._cells[column], "dtype", None)
+        return bool(dtype and dtype.is_numeric()) or kind_of_cells(self.sample(column)) == "number"
 
     def is_marks(self, column: str) -> bool:
         """Whether a column's first filled cells are all like yes and no."""
