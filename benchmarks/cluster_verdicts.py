@@ -6,7 +6,7 @@ The constants were chosen on the four tables of short texts. The BBC articles ch
 
 import json
 import sys
-from functools import cache
+from functools import cache, partial
 
 import numpy as np
 import polars as pl
@@ -87,25 +87,30 @@ def choice():
 
 def outliers():
     """Each run calls the documents outliers that fit its own keywords least."""
-    gains = {"quality": [], "ami_all": []}
+    gains, apart = ({"quality": [], "ami_all": []} for _ in range(2))
+    runs = ["kmeans-e5-16", "kmeans-minilm-64", "nmf-32", "lda-16"]
     for name in SHORT_TEXTS:
         frame = table(name)
-        for run in ("kmeans-e5-16", "kmeans-minilm-64", "nmf-32", "lda-16"):
+        for run in runs:
             fit = evaluate_clusters(frame["text"], frame[run], only="fit", scorer="semantic")
             place = fit.document_table()["score"].rank("ordinal") / len(frame)
             fewer = {
                 f"without {x}": pl.when(place > x).then(run).otherwise(-1) for x in (0.05, 0.2, 0.4)
             }
-            whole, *others = evaluate_clusters(
-                frame.with_columns(**fewer),
-                cluster_column=[run, *fewer],
-                class_column="category",
-                only=["quality", "classes"],
+            both = partial(evaluate_clusters, frame.with_columns(**fewer), class_column="category")
+            whole, *others = both(
+                cluster_column=[run, *fewer], only=["quality", "classes"]
             ).clusterings
             for key, some in gains.items():
                 some += [getattr(other, key) > getattr(whole, key) for other in others]
-    share("Runs whose quality rises by leaving out their worst 5, 20 or 40%", gains["quality"])
-    share("The same, against the classes", gains["ami_all"])
+            for other in fewer:
+                columns = [other, *(x for x in runs if x != run)]
+                own = both(cluster_column=columns, only=["quality", "classes"]).clusterings[0]
+                for key, some in apart.items():
+                    some.append(getattr(own, key) > getattr(whole, key))
+    for key in gains:
+        share(f"Runs whose `{key}` rises by leaving out their worst 5, 20 or 40%", gains[key])
+        share("The same, judged beside three other models and not the whole run", apart[key])
 
 
 def advice():
@@ -217,14 +222,19 @@ def random_clusters():
 
 
 def sampling():
-    """100,000 documents, drawn with repeats, under their categories' names."""
-    for name in ("stackoverflow", "banking77"):
+    """100,000 documents, drawn with repeats, under their categories' names or first keyword."""
+    for name, column in (
+        ("stackoverflow", "category"),
+        ("banking77", "category"),
+        ("googlenews", "kmeans-lsa-128"),
+    ):
         frame = table(name).sample(100_000, with_replacement=True, seed=0)
         labels = {category: [category] for category in frame["category"].unique()}
+        if column != "category":
+            made = describe_clusters(frame["text"], frame[column], top=1).labels
+            labels = {cluster: list(some.descriptive) for cluster, some in made.items()}
         part, whole = (
-            evaluate_clusters(
-                frame["text"], frame["category"], labels=labels, only="fit", sample=size
-            )
+            evaluate_clusters(frame["text"], frame[column], labels=labels, only="fit", sample=size)
             .label_sets[0]
             .clusters
             for size in (None, "all")

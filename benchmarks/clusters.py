@@ -183,7 +183,7 @@ def bounded_cost(scale):
     costs = []
     for count in (20_000, 200_000, 10**6):
         with tempfile.TemporaryDirectory() as cache:
-            options = ["--labels", names, "--sample", int(20_000 * scale)]
+            options = ["--labels", names, *["--sample", int(20_000 * scale)] * (scale < 1)]
             command = [*GOLDKEY, "clusters", lines(int(count * scale)), *options]
             costs.append(process(["env", f"GOLDKEY_CACHE_DIR={cache}", *command]))
     small, tenfold, million = costs
@@ -221,18 +221,11 @@ def speed(scale=1.0):
 
     files = passages(count, 500), top_words(count, 500)
     judge = [*command, files[0], "--labels", files[1], "--only", "fit"]
-    ours, whole = processes(judge, [*judge, "--sample", "all"])
-    theirs, peer = process(python(SCIKIT_FIT, *files)), "scikit-learn on plain words"
-    case = "Label fit by `tfidf`, 100,000 documents in 500 clusters, of which goldkey samples half"
-    faster(case, ours.seconds, peer, theirs.seconds, 5)
-    faster("The same with `--sample all`", whole.seconds, peer, theirs.seconds)
-    row(
-        "Its memory",
-        f"scikit-learn {theirs.megabytes:,.0f} MB",
-        whole.megabytes,
-        at_most=1000,
-        unit=" MB",
-    )
+    ours, theirs = process(judge), process(python(SCIKIT_FIT, *files))
+    case = "Label fit by `tfidf`, all of 100,000 documents in 500 clusters"
+    faster(case, ours.seconds, "scikit-learn on plain words", theirs.seconds, 5)
+    peer = f"scikit-learn {theirs.megabytes:,.0f} MB"
+    row("Its memory", peer, ours.megabytes, at_most=1000, unit=" MB")
 
     ours, theirs = process([*GOLDKEY, "describe", files[0]]), process(python(CLASS_TFIDF, files[0]))
     faster("`describe` on 100 MB", ours.seconds, "`CountVectorizer`", theirs.seconds, 3)

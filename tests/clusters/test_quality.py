@@ -51,11 +51,14 @@ def test_the_true_clustering_is_best_and_random_ones_of_any_size_get_nothing():
 def test_quality_is_scikit_learns_ami_plus_its_silhouette(monkeypatch):
     spaces, make = [], Neighbourhood.of
     monkeypatch.setattr(Neighbourhood, "of", lambda *x: spaces.append(make(*x)) or spaces[0])
-    (run,) = judged({"topic": SPLIT}).clusterings
-    ami = adjusted_mutual_info_score(*SPLIT[np.array(spaces[0].walks)])
-    evenness = entropy(np.bincount(SPLIT), base=7)
-    widths = silhouette_samples(spaces[0].vectors, SPLIT, metric="cosine")
-    assert run.quality == pytest.approx(ami * evenness + widths.clip(min=0).mean(), abs=1e-4)
+    clusters = np.where(np.arange(360) % 10 == 0, -1, SPLIT)
+    (run,) = judged({"topic": clusters}).clusterings
+    ends, kept = clusters[np.array(spaces[0].walks)], clusters >= 0
+    ami = adjusted_mutual_info_score(*ends[:, (ends >= 0).all(axis=0)])
+    evenness = entropy(np.bincount(clusters[kept]), base=7)
+    widths = silhouette_samples(spaces[0].vectors[kept], clusters[kept], metric="cosine")
+    expected = 0.9**2 * (ami * evenness + widths.clip(min=0).mean())
+    assert run.quality == pytest.approx(expected, abs=1e-4)
 
 
 def test_a_run_that_lumps_most_subjects_loses_to_a_rough_one():
@@ -87,8 +90,7 @@ def test_leaving_out_the_least_typical_documents_buys_no_rank(wrong):
     rough = np.where(np.arange(360) < wrong, DEALT, SUBJECTS)
     places = VECTORS[np.arange(360), rough].argsort().argsort()
     runs = {f"without{n}": np.where(places < n, -1, rough) for n in (10, 36, 150)} | {"all": rough}
-    *fewer, whole = (run.quality for run in judged(runs).clusterings)
-    assert max(fewer) < whole + 0.005 * (wrong > 12)  # Random places traded for others: a tie.
+    assert [run.name for run in judged(runs).ranking()] == ["all", *list(runs)[:3]]
     frame = pl.DataFrame({**runs, "kind": SUBJECTS})
     by_classes = evaluate_clusters(frame, cluster_column=list(runs), class_column="kind")
     assert [run.name for run in by_classes.ranking()] == ["all", *list(runs)[:3]]

@@ -4,6 +4,7 @@ All figures come from one sparse table.
 """
 
 import math
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -66,6 +67,22 @@ class CrossTable(NamedTuple):
         return shared / mean_entropy, (shared - chance) / (mean_entropy - chance)
 
 
+def fair_figures(runs: Sequence[Partition], figure: Callable[[Partition], float]) -> list[float]:
+    """Each run's figure on the documents that it places, less what it gains by its outliers.
+
+    Any run looks better without the hard documents. The gain is that of the most similar run with
+    fewer outliers, when it leaves out the same ones. So no run passes itself by dropping some.
+    """
+    fair: dict[Partition, float] = {}
+    for own in sorted(runs, key=lambda run: run.left_out):
+        fair[own] = figure(own)
+        if fuller := [run for run in fair if run.left_out < own.left_out]:
+            alike = [CrossTable.of(own.numbers, run.numbers).adjusted_rand() for run in fuller]
+            other = fuller[np.argmax(alike)]
+            fair[own] -= max(figure(other.without(own.numbers == LEFT_OUT)) - fair[other], 0)
+    return [fair[run] for run in runs]
+
+
 def with_stability(run: Clustering, own: Partition, others: list[Partition]) -> Clustering:
     """Each cluster's mean best Jaccard overlap in the other runs (Hennig, 2007).
 
@@ -85,7 +102,7 @@ def with_stability(run: Clustering, own: Partition, others: list[Partition]) -> 
 
 
 def with_class_figures(
-    run: Clustering, clusters: Partition, classes: Partition, others: list[Partition]
+    run: Clustering, clusters: Partition, classes: Partition, fair_ami: float
 ) -> Clustering:
     cells = CrossTable.of(clusters.numbers, classes.numbers)
     counts = cells.counts
@@ -97,10 +114,6 @@ def with_class_figures(
     precision, recall = (float((counts**2 / cells.totals(x)[x]).sum() / total) for x in cells[:2])
     (nmi, ami), matched = cells.nmi_and_ami(), _best_one_to_one(cells)
     with_class = int(classes.sizes().sum())
-    # Leaving hard documents out raises any run's AMI. What it would give another run is no merit.
-    kept = np.where(clusters.numbers != LEFT_OUT, classes.numbers, LEFT_OUT)
-    fuller = (one.numbers for one in others if one.left_out < clusters.left_out)
-    gain = max([0, *(ami_of(other, kept) - ami_of(other, classes.numbers) for other in fuller)])
 
     table: dict[str, dict[str, int]] = {}
     for cluster, known, count in zip(*(column.tolist() for column in cells), strict=True):
@@ -113,7 +126,7 @@ def with_class_figures(
         inverse_purity=int(counts[cells.largest_by(cells.classes)].sum()) / total,
         nmi=nmi,
         ami=ami,
-        ami_all=(ami - gain) * total / with_class,
+        ami_all=fair_ami * total / with_class,
         ari=cells.adjusted_rand(),
         bcubed_f=2 * precision * recall / (precision + recall),
         accuracy=int(counts[matched].sum()) / total,

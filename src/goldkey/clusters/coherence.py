@@ -50,14 +50,11 @@ def with_coherence(sets: list[LabelSetFit], texts: JudgedTexts) -> list[LabelSet
         )
     corpus = open_corpus(source, text_column=options.reference_column, encoding=options.encoding)
     # Labels and texts are split alike, so `covid` and `covid-19` both match "Covid-19".
-    reader = TokenReader(
-        TokenRules(split_words=True, cross_punctuation=True, language=texts.language)
-    )
+    rules = TokenRules(split_words=True, cross_punctuation=True, language=texts.language)
     if by_line := len(corpus.parts) == 1 and isinstance(corpus.parts[0], TextFile):
         log.notes.append("took each line of the reference as a document")
-    found = iter(
-        coherences(_topics(every, reader), _blocks(corpus, reader, by_line, options.progress))
-    )
+    topics = _topics(every, reader := TokenReader(rules))
+    found = iter(coherences(topics, _blocks(corpus, reader, by_line, options.progress)))
 
     def counted_set(one: LabelSetFit) -> LabelSetFit:
         clusters = tuple(

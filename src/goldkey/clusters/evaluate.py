@@ -8,7 +8,7 @@ from typing import Any, Literal
 from numpy.typing import ArrayLike
 
 from goldkey.arguments import Frame, several
-from goldkey.clusters.classes import with_class_figures, with_stability
+from goldkey.clusters.classes import ami_of, fair_figures, with_class_figures, with_stability
 from goldkey.clusters.coherence import with_coherence
 from goldkey.clusters.findings import Clustering, ClusterProfile, LabelSetFit
 from goldkey.clusters.fit import with_fit
@@ -101,7 +101,7 @@ def evaluate_clusters(
         reference: The corpus to count coherence on, in place of the documents.
         only: Compute just these of "quality", "fit", "coherence", "classes" and "gold".
         sample: How many documents to judge, or "all". None is 20,000, or with `save_documents`
-            all; label fit then takes more, for exact AUCs. Coherence and classes count all.
+            all; label fit then takes more of each cluster. Coherence and classes count all.
         top: Use each cluster's first labels only.
         outliers: Count cluster -1 as a cluster. Otherwise its documents are left out.
         stoplist: A file, the words themselves, or False for none. None is the language's list.
@@ -168,9 +168,8 @@ def evaluate_clusters(
             sources = own_sources(fitted, loaded.labels, label_column, log.notes)
         else:
             sources = given_sources(labels, ids, label_column)
-        result = _judge_texts(
-            result.clusterings, JudgedTexts(loaded, partitions, options, log), sources
-        )
+        texts = JudgedTexts(loaded, partitions, options, log)
+        result = _judge_texts(result.clusterings, texts, sources)
     notes, signed = tuple(dict.fromkeys(log.notes)), signature("clusters", **log.settings)
     result = replace(result, inputs=tuple(log.inputs), notes=notes, signature=signed)
     if save_documents is not None:
@@ -246,7 +245,8 @@ def _clusterings(
         notes += classes.notes_on_odd_ids()
         if count := classes.left_out:
             notes.append(f"the class figures leave out {counted(count, 'document')} with no class")
-    for own in partitions:
+        fair = fair_figures(partitions, lambda own: ami_of(own.numbers, classes.numbers))
+    for place, own in enumerate(partitions):
         run = Clustering(
             name=own.name,
             documents=len(own.numbers) - own.left_out,
@@ -256,7 +256,7 @@ def _clusterings(
         )
         if others := [other for other in partitions if other is not own]:
             run = with_stability(run, own, others)
-        yield with_class_figures(run, own, classes, others) if classes else run
+        yield with_class_figures(run, own, classes, fair[place]) if classes else run
 
 
 def _read_gold(options: ClusterOptions, language: str, log: RunLog) -> Topics:

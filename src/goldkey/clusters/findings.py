@@ -159,8 +159,8 @@ class ClassFigures:
         inverse_purity: The share in their class's largest cluster. Fewer clusters raise it.
         nmi: Mutual information over the mean of the two entropies. More clusters tend to raise it.
         ami: `nmi` adjusted so that chance gives 0.
-        ami_all: `ami`, less the most that a run with fewer outliers gains by leaving out the same
-            documents, times the share of the documents that it counts. Runs are ranked by it.
+        ami_all: `ami`, less what the most similar run with fewer outliers gains by leaving out
+            these, times the share of the documents that it counts. Runs are ranked by it.
         ari: The adjusted Rand index: agreement on pairs of documents, where chance gives 0.
         bcubed_f: The harmonic mean of B-cubed precision and recall.
         accuracy: The share of documents that are right under `mapping`.

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 import polars as pl
 
-from goldkey.arrays import Array, Ints
+from goldkey.arrays import Array, Bools, Ints, distinct
 from goldkey.corpus.tokens import fold
 from goldkey.errors import listed, quoted
 from goldkey.labels.cluster_labels import cluster_id, natural_order
@@ -51,6 +51,13 @@ class Partition:
                 f"the column {quoted(self.name)} has {listed(words, 8)} among its numbers, "
                 "and each counts as a group of its own; correct those rows if that is not meant"
             )
+
+    def without(self, is_dropped: Bools) -> "Partition":
+        """With these documents left out too, and without the groups that are then empty."""
+        is_dropped = is_dropped | (self.numbers == LEFT_OUT)
+        kept = distinct(self.numbers[~is_dropped])
+        numbers = np.where(is_dropped, LEFT_OUT, kept.searchsorted(self.numbers))
+        return Partition(self.name, [self.ids[number] for number in kept], numbers)
 
     def members(self) -> list[Ints]:
         """Each group's documents, ascending."""

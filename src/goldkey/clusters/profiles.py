@@ -7,6 +7,7 @@ from functools import partial
 import numpy as np
 
 from goldkey.arrays import Array, Bools, Floats, Ints, unit
+from goldkey.clusters.classes import fair_figures
 from goldkey.clusters.findings import ClosePair, ClusterHalf, Clustering, ClusterProfile
 from goldkey.clusters.partition import Partition
 from goldkey.clusters.quality import Neighbourhood, cluster_sums
@@ -18,7 +19,7 @@ _SPLIT_ROUNDS = 10
 _FEWEST_TO_CALL_MIXED = 10
 _NEIGHBOUR_WEIGHT = 0.25
 _MIXED_FROM, _MIXED_FROM_BY_WORDS = 0.7, 0.75
-_LEAST_LEAD = 0.1
+_LEAST_LEAD = 0.1  # Or 1/√n, as few documents add noise.
 
 
 def with_quality(runs: Sequence[Clustering], texts: JudgedTexts) -> list[Clustering]:
@@ -30,13 +31,16 @@ def with_quality(runs: Sequence[Clustering], texts: JudgedTexts) -> list[Cluster
         texts.options.progress("judging clusterings", len(judged), len(runs))
         profiler = _Profiler(space, texts, partition, mixed_from)
         clusters = tuple(map(profiler.profile, run.clusters, partition.members()))
-        quality = None if vectors is None else space.quality(partition)
-        judged.append(replace(run, quality=quality, clusters=clusters, closest=profiler.closest()))
+        judged.append(replace(run, clusters=clusters, closest=profiler.closest()))
     if vectors is None:
         return judged
-    best = max(judged, key=lambda run: run.quality or 0)
-    least = (best.quality or 0) - max(_LEAST_LEAD, len(vectors) ** -0.5)  # Few documents add noise.
-    return [replace(x, is_too_close=x is not best and (x.quality or 0) > least) for x in judged]
+    # Only the pairs of documents that are both in some cluster can agree.
+    placed_pairs = [(1 - one.left_out / len(vectors)) ** 2 for one in texts.sample.partitions]
+    qualities = np.multiply(fair_figures(texts.sample.partitions, space.quality), placed_pairs)
+    is_close = qualities > qualities.max() - max(_LEAST_LEAD, len(vectors) ** -0.5)
+    is_close[qualities.argmax()] = False
+    figures = zip(judged, qualities.tolist(), is_close.tolist(), strict=True)
+    return [replace(run, quality=quality, is_too_close=close) for run, quality, close in figures]
 
 
 class _Profiler:

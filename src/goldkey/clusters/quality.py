@@ -25,7 +25,6 @@ _WORD_DIMENSIONS, _WORD_WEIGHT = 128, 0.7
 _MOST_HOLDERS = 1000  # Commoner words say little about who is nearest, and cost the most time.
 _MOST_DOCUMENTS = 200_000  # Every pair is compared.
 _CELLS_PER_BLOCK = 2**22
-_DEALS = 10  # Enough that one lucky deal decides nothing in a small collection.
 _ROUNDING = 1e-4  # Copies of one text are this far apart at most.
 
 
@@ -80,27 +79,16 @@ class Neighbourhood:
     def quality(self, partition: Partition) -> float:
         """Neighbours should share a cluster, and each document should be nearest to its own.
 
-        Both figures rise when hard documents are left out. So each outlier is dealt to a random
-        cluster, and is worth what a guess is. Since a run places its hardest documents no better
-        than that, the share of the others scales the result too.
+        Outliers are passed over, so this alone must not rank runs; see `fair_figures`.
         """
         if len(partition.ids) < 2:
             return 0.0
-        is_outlier, random, figures = partition.numbers == LEFT_OUT, np.random.default_rng(0), []
-        for _ in range(_DEALS if is_outlier.any() else 1):
-            numbers = partition.numbers.copy()
-            numbers[is_outlier] = random.choice(numbers[~is_outlier], partition.left_out)
-            dealt = Partition(partition.name, partition.ids, numbers)
-            figures.append(self._agreement(dealt) + _silhouette(self.vectors, dealt))
-        return float(np.mean(figures) * (1 - is_outlier.mean()))
-
-    def _agreement(self, partition: Partition) -> float:
-        """The AMI between the clusters at the two ends of a walk, times their evenness."""
         first, last = (partition.numbers[ends] for ends in self.walks)
-        agreement = ami_of(first, last) if (first == last).any() else 0.0
+        agreement = ami_of(first, last) if (first == last)[first != LEFT_OUT].any() else 0.0
         # AMI is relative to the entropy, so it is high for a run that picks out a few easy groups
         # and lumps the rest. Pielou's evenness puts the entropy of equal clusters in its place.
-        return agreement * entropy(partition.sizes()) / math.log(len(partition.ids))
+        evenness = entropy(partition.sizes()) / math.log(len(partition.ids))
+        return agreement * evenness + _silhouette(self.vectors, partition)
 
 
 def cluster_sums(values: Array, partition: Partition) -> Array:
@@ -115,7 +103,7 @@ def _silhouette(vectors: Array, partition: Partition) -> float:
     """The mean silhouette (Rousseeuw, 1987) by cosine distance. No document adds less than 0."""
     sizes, sums = partition.sizes(), cluster_sums(vectors, partition)
     means = sums / sizes[:, None].astype(np.float32)
-    counted = np.flatnonzero(sizes[partition.numbers] > 1)
+    counted = np.flatnonzero((partition.numbers != LEFT_OUT) & (sizes[partition.numbers] > 1))
     total = 0.0
     for rows in np.array_split(counted, len(counted) * len(sizes) // _CELLS_PER_BLOCK + 1):
         # The mean cosine with a cluster's members is the product with their mean.

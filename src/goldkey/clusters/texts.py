@@ -28,7 +28,7 @@ from goldkey.tables.files import is_path
 _EMBEDDING_SCORERS = ("semantic", "hybrid")
 _MOST_CELLS = 10**10
 _MORE_BY_MEANING, _MORE_BY_WORDS = 15_000, 400_000
-"""Further documents for label fit: as many as keep a run within twice the time of one on 20,000."""
+"""Further documents for label fit. Embedding these keeps a run within twice the time of 20,000."""
 _OFFSET = 0.25
 """Unrelated texts seldom have a cosine below minus this. Without it, half would tie at 0."""
 

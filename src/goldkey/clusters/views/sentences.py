@@ -41,8 +41,9 @@ def verdict(result: "ClusterResult") -> list[str]:
     best, *others = result.ranking()
     sets = [one for one in result.leaderboard() if one.clustering == best.name]
     # Labels that goldkey made are not the user's to mend, so they matter only if nothing else does.
-    shows_labels = bool(sets) and not (sets[0].is_held_out and best.clusters[0].mixed is not None)
-    detail = [*(_labels(result, sets) if shows_labels else ()), *_mixed(best)]
+    mixed = list(_mixed(best))
+    shows_labels = bool(sets) and not (sets[0].is_held_out and (mixed or best.quality is not None))
+    detail = [*(_labels(result, sets) if shows_labels else ()), *mixed]
     if others and detail:
         detail[0] = f"In {quoted(best.name)}: {detail[0]}"
     lines = [*_choice(best, others, is_main_point=not shows_labels), *detail]
@@ -68,7 +69,7 @@ def _choice(best: Clustering, others: list[Clustering], is_main_point: bool) -> 
         if others:
             needs = "that needs known classes, or quality, which needs embeddings"
             yield f"goldkey cannot choose among the {len(others) + 1} clusterings: {needs}."
-    elif best.quality < (best.documents + best.outliers) ** -0.5:  # What luck can give.
+    elif not best.outliers and best.quality < best.documents**-0.5:  # What luck can give.
         subject = f"Even the best run, {name}, is" if others else "These clusters are"
         yield f"{subject} no better than random: quality {rounded(best.quality)}."
     elif close := [run.name for run in others if run.is_too_close]:
@@ -110,7 +111,7 @@ def _labels(result: "ClusterResult", sets: list[LabelSetFit]) -> Iterator[str]:
             yield _coherence("Coherence", best)
     for name, sharing in list(best.shared_names.items())[:1]:
         more = "; other names are shared too" if len(best.shared_names) > 1 else ""
-        yield f"The clusters {listed(sharing, 8)} share the name {quoted(name)}{more}."
+        yield f"The clusters {listed(sharing, 4)} share the name {quoted(name)}{more}."
     if best.is_held_out:
         yield HELD_OUT
     elif result.scorer in _WORD_SCORERS and any(one.has_names for one in sets):
