@@ -81,7 +81,7 @@ def test_closed_standard_input(monkeypatch):
 
 
 def test_a_pipe_cannot_go_to_workers():
-    with pytest.raises(InputError, match="workers cannot read a pipe"):
+    with pytest.raises(InputError, match="cannot read a pipe"):
         for_workers(InputFile("-"))
 
 

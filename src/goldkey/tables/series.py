@@ -61,14 +61,17 @@ def joined_words(cells: pl.Series, name: str) -> pl.Series:
 def printed_ngrams(text: str, name: str) -> pl.DataFrame | None:
     """`('full', 'moon')` and so on, all with a score or none, at Polars's speed. Else None."""
     whole = pl.Series([text])
-    for entry in (rf"\({_WORDS}, {_SCORE}\)|{_WORDS}:? {_SCORE}", _WORDS):
+
+    def is_list_of(entry: str) -> bool:
         entries = rf"(?:(?:{entry}),?\s*)+"
-        if whole.str.contains(rf"^\s*(?:\[{entries}\]|{entries})\s*$").item():
-            parts = whole.str.extract_all(f"{_WORDS}|{_SCORE}").explode()
-            if _SCORE not in entry:
-                return joined_words(parts, name).to_frame("item")
-            scores = parse_number_series(parts[1::2])
-            return pl.DataFrame({"item": joined_words(parts[::2], name), "score": scores})
+        return whole.str.contains(rf"^\s*(?:\[{entries}\]|{entries})\s*$").all()
+
+    if is_list_of(rf"\({_WORDS}, {_SCORE}\)|{_WORDS}:? {_SCORE}"):
+        parts = whole.str.extract_all(f"{_WORDS}|{_SCORE}").explode()
+        items, scores = joined_words(parts[::2], name), parse_number_series(parts[1::2])
+        return pl.DataFrame({"item": items, "score": scores})
+    if is_list_of(_WORDS):
+        return joined_words(whole.str.extract_all(_WORDS).explode(), name).to_frame("item")
     return None
 
 
