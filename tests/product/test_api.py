@@ -46,6 +46,8 @@ def among_examples(tmp_path, monkeypatch):
 @pytest.mark.parametrize("name", FUNCTIONS)
 def test_every_parameter_is_typed_and_explained(name):
     explanation = inspect.getdoc(PUBLIC[name])
+    if name == "compare_labels":  # It takes that function's options, and says so.
+        explanation += inspect.getdoc(goldkey.evaluate_labels)
     for parameter in inspect.signature(PUBLIC[name]).parameters.values():
         assert parameter.kind is not parameter.VAR_KEYWORD
         assert parameter.annotation is not parameter.empty

@@ -70,7 +70,7 @@ def test_every_export_is_reachable_and_results_are_frozen():
     ("arguments", "message"),
     [
         (["labels", "absent.label", LABELS[2]], "cannot read absent.label"),
-        ([*LABELS, "--scorer", "bleu"], "choose from hybrid, lesk, lesk-classic"),
+        ([*LABELS, "--scorer", "bleu"], "choose from tfidf, semantic, hybrid"),
         ([*LABELS, "--weight", "nan"], "--weight must be"),
         ([*LABELS, "--encoding", "klingon"], "unknown --encoding"),
         ([*LABELS, "--plot", "a.gif"], ".png, .svg, .pdf"),

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 from pathlib import Path
 
 import pytest
@@ -51,6 +52,6 @@ def test_a_role_has_one_name_in_every_input():
 
 
 def test_a_perfect_fit_is_not_printed_with_an_interval_of_no_width():
-    text = goldkey.evaluate_clusters(POSTS, labels=KEYWORDS).text()
-    assert "0.51–0.87" in text
+    text = goldkey.evaluate_clusters(POSTS, labels=KEYWORDS, only="fit").text()
+    assert re.search(r"1\.000 +0\.8\d–1\.00", text)
     assert "1.00–1.00" not in text

@@ -52,10 +52,14 @@ def test_the_measures_of_text_similarity():
 
 def test_delongs_interval_and_paired_test():
     # Each positive beats 1, 2/3 and 1/3 of the negatives under a, and 1, 1 and 2/3 under b.
-    # The negatives' placements mirror those, so var(a) = 2 (1/9) / 3 and var(b - a) = 2 (1/27) / 3.
+    # The negatives' placements mirror those, so var(a) = 2 (1/9) / 3.
     scores = {"a": [6, 4, 2, 5, 3, 1], "b": [6, 5, 3, 4, 2, 1]}
     result = evaluate_ranking(scores, truth=[1, 1, 1, 0, 0, 0], score=["a", "b"])
     assert (result["a"].auc, result["b"].auc) == pytest.approx((2 / 3, 8 / 9))
-    assert result["a"].auc_ci == pytest.approx((2 / 3 - 1.959964 * math.sqrt(2 / 27), 1))
-    (test,) = result.comparisons
-    assert (abs(test.z), test.p) == pytest.approx((math.sqrt(2), math.erfc(1)))
+    reach = 1.959964 * math.sqrt(2 / 27) / (2 / 3 * 1 / 3)  # On the scale of log-odds.
+    ends = [1 / (1 + math.exp(-math.log(2) - side * reach)) for side in (-1, 1)]
+    assert result["a"].auc_ci == pytest.approx(ends)
+    # With each item ten times, var(b - a) = 2 (2/81) / 29.
+    scores = {name: values * 10 for name, values in scores.items()}
+    (test,) = evaluate_ranking(scores, truth=[1, 1, 1, 0, 0, 0] * 10, score=["a", "b"]).comparisons
+    assert abs(test.z) == pytest.approx(math.sqrt(29))
