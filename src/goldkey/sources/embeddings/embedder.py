@@ -3,7 +3,7 @@
 import os
 from collections.abc import Callable, Sequence
 from functools import cached_property
-from typing import Any, Protocol
+from typing import Any
 
 import numpy as np
 
@@ -14,21 +14,15 @@ from goldkey.progress import Progress
 from goldkey.sources import defaults
 from goldkey.sources.embeddings.encoder import Encoder, encoder_name, load_sentence_transformer
 from goldkey.sources.embeddings.files import NO_ONNX, locate, require_sentence_transformers
-from goldkey.sources.embeddings.settings import ModelSettings, Prompts
+from goldkey.sources.embeddings.settings import ModelSettings, prompts_of
 from goldkey.sources.embeddings.vector_cache import VectorCache
 
 _TEXTS_AT_ONCE = 256
-_MOST_IN_MEMORY = 100_000
 # The languages that the multilingual model was trained on, as its model card lists them.
 _MULTILINGUAL = """
 ar bg ca cs da de el es et fa fi fr gl gu he hi hr hu hy id it ja ka ko ku lt lv mk mn mr ms my
 nl no pl pt ro ru sk sl sq sr sv th tr uk ur vi zh
 """
-
-
-class Runner(Protocol):
-    def window_vectors(self, texts: Sequence[str], prompt: str) -> list[Array]:
-        """For each text, a row for each of the windows that together cover it."""
 
 
 class Embedder:
@@ -43,16 +37,15 @@ class Embedder:
     ) -> None:
         model = _default_model(language) if model is None else model
         self._progress = progress
-        self._in_memory: dict[tuple[str, str], Array] = {}
+        self._by_prompt: dict[str, dict[str, Array]] = {}
         self.notes: tuple[str, ...] = ()
-        self._load: Callable[[], Runner]
+        self._load: Callable[[], Callable[[Sequence[str], str], list[Array]]]
         if isinstance(model, str | os.PathLike):
             self._use_files(str(model))
         elif hasattr(model, "encode"):
             self.name, self._load = encoder_name(model), lambda: Encoder(model)
-            self._prompts = Prompts.of(
-                getattr(model, "prompts", None), getattr(model, "default_prompt_name", None)
-            )
+            named = (getattr(model, name, None) for name in ("prompts", "default_prompt_name"))
+            self._query_prompt, self._document_prompt = prompts_of(*named)
             self._on_disk = VectorCache(None)  # An object has no revision to file vectors under.
         else:
             raise InputError(
@@ -62,45 +55,47 @@ class Embedder:
 
     def queries(self, texts: Sequence[str]) -> Array:
         """A unit vector for each label."""
-        return self._embed(texts, self._prompts.query)
+        return self._embed(texts, self._query_prompt)
 
     def documents(self, texts: Sequence[str]) -> Array:
         """A unit vector for each text that labels are scored against."""
-        return self._embed(texts, self._prompts.document)
+        return self._embed(texts, self._document_prompt)
 
     def _use_files(self, model: str) -> None:
         files = locate(model)
-        settings = ModelSettings.read(files)
-        self.name, self._prompts = f"{files.name}@{files.revision[:10]}", settings.prompts
+        try:
+            settings = ModelSettings(files)
+        except (AttributeError, KeyError, TypeError) as error:
+            raise InputError(f"{files.folder} has damaged settings; save it again") from error
+        self.name = f"{files.name}@{files.revision[:10]}"
+        self._query_prompt, self._document_prompt = settings.prompts
         if files.onnx and not settings.unsupported:
             from goldkey.sources.embeddings.onnx_model import OnnxModel
 
             self._load, runner = lambda: OnnxModel(files, settings), "onnx"
         else:
-            require_sentence_transformers(model, settings.unsupported or NO_ONNX)
+            require_sentence_transformers(model, " and ".join(settings.unsupported) or NO_ONNX)
             self._load, runner = lambda: load_sentence_transformer(files), "torch"
         if not settings.declares_pooling:
             self.notes = (f"{files.name} declares no pooling, so its tokens are averaged",)
         self._on_disk = VectorCache(f"{files.revision} {runner}")
 
     @cached_property
-    def _runner(self) -> Runner:
-        """Loaded only when some text has no cached vector."""
+    def _window_vectors(self) -> Callable[[Sequence[str], str], list[Array]]:
+        """For each text, a row for each window. The model is loaded only when this is needed."""
         return self._load()
 
     def _embed(self, texts: Sequence[str], prompt: str) -> Array:
-        vectors = {t: v for t in texts if (v := self._in_memory.get((prompt, t))) is not None}
+        vectors = self._by_prompt.setdefault(prompt, {})
         vectors |= self._on_disk.read(set(texts).difference(vectors), prompt)
         new = sorted(set(texts).difference(vectors), key=lambda text: (len(text), text))
         for start in range(0, len(new), _TEXTS_AT_ONCE):
             self._progress("embedding", start, len(new))
             batch = new[start : start + _TEXTS_AT_ONCE]
-            means = map(_mean_direction, self._runner.window_vectors(batch, prompt))
+            means = map(_mean_direction, self._window_vectors(batch, prompt))
             made = dict(zip(batch, means, strict=True))
             self._on_disk.write(made, prompt)
             vectors |= made
-        if len(self._in_memory) + len(vectors) <= _MOST_IN_MEMORY:
-            self._in_memory.update(((prompt, text), vector) for text, vector in vectors.items())
         return np.array([vectors[text] for text in texts], dtype=np.float64)
 
 

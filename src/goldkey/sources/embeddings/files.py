@@ -26,8 +26,12 @@ class ModelFiles(NamedTuple):
     revision: str
     """The hub's commit, or a digest of a folder's files."""
     folder: Path
-    onnx: str | None
-    """The ONNX file inside the folder, if there is one."""
+    names: list[str]
+    """The files in it that are needed."""
+
+    @property
+    def onnx(self) -> str | None:
+        return _DEFAULT_ONNX if _DEFAULT_ONNX in self.names else _onnx_file(self.names)
 
 
 def locate(model: str) -> ModelFiles:
@@ -46,16 +50,13 @@ def locate(model: str) -> ModelFiles:
                 return cached
             raise
         record.write([revision, folder, names])
-    onnx = _DEFAULT_ONNX if model == defaults.MODEL else _onnx_file(names)
-    return ModelFiles(model, revision, Path(folder), onnx)
+    return ModelFiles(model, revision, Path(folder), names)
 
 
 def require_sentence_transformers(model: str, reason: str) -> None:
     if not find_spec("sentence_transformers"):
-        raise InputError(
-            f"the model {quoted(model, 200)} has {reason}; "
-            "to run it: pip install sentence-transformers"
-        )
+        remedy = "to run it: pip install sentence-transformers"
+        raise InputError(f"the model {quoted(model, 200)} has {reason}; {remedy}")
 
 
 def _in_hub_cache(model: str) -> ModelFiles | None:
@@ -66,7 +67,7 @@ def _in_hub_cache(model: str) -> ModelFiles | None:
         if isinstance(path := try_to_load_from_cache(model, name), str):
             folder = Path(path).parent
             if names := _needed_in(folder):
-                return ModelFiles(model, folder.name, folder, _onnx_file(names))
+                return ModelFiles(model, folder.name, folder, names)
     return None
 
 
@@ -83,7 +84,7 @@ def _in_folder(folder: Path) -> ModelFiles:
             "or one that sentence-transformers saved"
         )
     revision = digest(name + _content_digest(folder / name) for name in sorted(names))
-    return ModelFiles(folder.name, revision, folder, _onnx_file(names))
+    return ModelFiles(folder.name, revision, folder, names)
 
 
 def _content_digest(path: Path) -> str:
@@ -102,12 +103,10 @@ def _onnx_file(names: Collection[str]) -> str | None:
 def _needed(names: Collection[str]) -> list[str]:
     """The settings and one form of the weights; nothing if there are no weights."""
     onnx = _onnx_file(names)
-    has_dense_layer = any(re.match(r"\d+_Dense/", name) for name in names)
-    safetensors = [name for name in names if name.endswith(".safetensors")]
     # An ONNX file's weights may lie beside it, as model.onnx_data.
     weights = [name for name in names if onnx and name.startswith(onnx)]
-    if not weights or has_dense_layer:
-        weights += safetensors
+    if not weights or any(re.match(r"\d+_Dense/", name) for name in names):
+        weights += [name for name in names if name.endswith(".safetensors")]
     # The weights come last, so that a download that has them is whole.
     return [*sorted(filter(_SETTINGS.fullmatch, names)), *sorted(weights)] if weights else []
 

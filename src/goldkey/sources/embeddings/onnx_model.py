@@ -47,7 +47,7 @@ class OnnxModel:
             raise InputError(f"cannot load the model {self._name}: {quoted(error, 300)}") from error
         self._inputs = [wanted.name for wanted in self._session.get_inputs()]
 
-    def window_vectors(self, texts: Sequence[str], prompt: str) -> list[Array]:
+    def __call__(self, texts: Sequence[str], prompt: str) -> list[Array]:
         def of_text(text: str) -> Array:
             return np.array([self._run(window) for window in self._windows(text, prompt)])
 

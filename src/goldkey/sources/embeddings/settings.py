@@ -1,8 +1,7 @@
 """What a model's own files say about how it is to be run."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import Any
 
 from goldkey.errors import InputError
 from goldkey.sources import defaults
@@ -17,45 +16,25 @@ _ONNX_POOLINGS = ("mean", "cls", "max", "lasttoken")
 _ONNX_MODULES = ("Transformer", "Pooling", "Normalize")
 
 
-class Prompts(NamedTuple):
+def prompts_of(prompts: Mapping[Any, str] | None, default: str | None) -> tuple[str, str]:
     """What the model wants before a label, and before a text."""
 
-    query: str
-    document: str
+    def first(*names: str | None) -> str:
+        return next(filter(None, map((prompts or {}).get, names)), "")
 
-    @classmethod
-    def of(cls, prompts: Mapping[Any, str] | None, default: str | None) -> "Prompts":
-        def first(*names: str | None) -> str:
-            return next(filter(None, map((prompts or {}).get, names)), "")
-
-        return cls(first("query", default), first("document", "passage", "corpus", default))
+    return first("query", default), first("document", "passage", "corpus", default)
 
 
-@dataclass(frozen=True)
 class ModelSettings:
-    prompts: Prompts
-    pooling: str = "mean"
-    declares_pooling: bool = True
-    max_tokens: int = _USUAL_TOKENS
-    lower_case: bool = False
-    dimensions: int | None = None
-    unsupported: str | None = None
-    """What the model has that only sentence-transformers can run."""
+    """`unsupported` names what the model has that only sentence-transformers can run."""
 
-    @classmethod
-    def read(cls, files: ModelFiles) -> "ModelSettings":
-        if files.name == defaults.MODEL:  # Its ONNX copy leaves out the original's settings.
-            return cls(Prompts("", ""))
-        try:
-            return cls._of_files(files)
-        except (AttributeError, KeyError, TypeError) as error:
-            raise InputError(f"{files.folder} has damaged settings; save it again") from error
+    def __init__(self, files: ModelFiles) -> None:
+        # The default model's ONNX copy leaves out the original's settings, which are the usual.
+        is_default = files.name == defaults.MODEL
 
-    @classmethod
-    def _of_files(cls, files: ModelFiles) -> "ModelSettings":
         def settings(name: str) -> Any:
             path = files.folder / name
-            return InputFile(str(path)).json if path.is_file() else {}
+            return InputFile(str(path)).json if path.is_file() and not is_default else {}
 
         modules = {m["type"].rpartition(".")[2]: m["path"] for m in settings("modules.json")}
         pooling = settings(f"{modules.get('Pooling', '1_Pooling')}/config.json")
@@ -63,28 +42,22 @@ class ModelSettings:
             raise InputError(f"{files.folder} lacks {modules['Pooling']}/config.json; copy it too")
         transformer = settings("sentence_bert_config.json")
         whole = settings("config_sentence_transformers.json")
-        prompts = Prompts.of(whole.get("prompts"), whole.get("default_prompt_name"))
         limits = (
             settings("tokenizer_config.json").get("model_max_length"),
             settings("config.json").get("max_position_embeddings"),
         )
         limit = min((n for n in limits if n and 0 < n < _NO_LIMIT), default=_USUAL_TOKENS)
-
-        mode = "+".join(_pooling_modes(pooling))
-        unsupported = [f"a {kind} layer" for kind in modules if kind not in _ONNX_MODULES]
-        if mode not in _ONNX_POOLINGS:
-            unsupported.append(f"{mode} pooling")
-        if any(prompts) and not pooling.get("include_prompt", True):
-            unsupported.append("pooling that leaves out its prompt")
-        return cls(
-            pooling=mode,
-            declares_pooling=bool(pooling or modules),
-            max_tokens=int(transformer.get("max_seq_length") or limit),
-            prompts=prompts,
-            lower_case=bool(transformer.get("do_lower_case")),
-            dimensions=whole.get("truncate_dim"),
-            unsupported=" and ".join(unsupported) or None,
-        )
+        self.max_tokens = int(transformer.get("max_seq_length") or limit)
+        self.lower_case = bool(transformer.get("do_lower_case"))
+        self.dimensions: int | None = whole.get("truncate_dim")
+        self.prompts = prompts_of(whole.get("prompts"), whole.get("default_prompt_name"))
+        self.pooling = "+".join(_pooling_modes(pooling))
+        self.declares_pooling = bool(pooling or modules or is_default)
+        self.unsupported = [f"a {kind} layer" for kind in modules if kind not in _ONNX_MODULES]
+        if self.pooling not in _ONNX_POOLINGS:
+            self.unsupported.append(f"{self.pooling} pooling")
+        if any(self.prompts) and not pooling.get("include_prompt", True):
+            self.unsupported.append("pooling that leaves out its prompt")
 
 
 def _pooling_modes(pooling: Mapping[str, Any]) -> list[str]:

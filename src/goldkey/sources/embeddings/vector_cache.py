@@ -17,6 +17,10 @@ _SIZE_SETTING = "GOLDKEY_VECTOR_CACHE_MB"
 _USUAL_MEGABYTES = 1000
 _SEAL_BYTES = 4
 _TABLE = "CREATE TABLE IF NOT EXISTS vectors (key BLOB PRIMARY KEY, vector BLOB)"
+_TRIM = """
+DELETE FROM vectors WHERE rowid IN (SELECT rowid FROM vectors ORDER BY rowid LIMIT 100)
+AND ? < (SELECT (page_count - freelist_count) * page_size
+FROM pragma_page_count, pragma_freelist_count, pragma_page_size)"""
 
 
 class VectorCache:
@@ -47,10 +51,8 @@ class VectorCache:
         rows = [(key, _sealed(key, vector)) for key, vector in keyed.items()]
         with suppress(OSError, sqlite3.Error), _database() as database:
             database.executemany("INSERT OR REPLACE INTO vectors VALUES (?, ?)", rows)
-            oldest = "SELECT rowid FROM vectors ORDER BY rowid LIMIT 100"
-            while _used_bytes(database) > self._most_bytes:
-                if not database.execute(f"DELETE FROM vectors WHERE rowid IN ({oldest})").rowcount:
-                    break
+            while database.execute(_TRIM, [self._most_bytes]).rowcount:
+                pass
 
     def _key(self, text: str, prompt: str) -> bytes:
         return sha256(f"{self._model}\n{prompt}\0{text}".encode(errors="replace")).digest()
@@ -75,11 +77,3 @@ def _database() -> Iterator[sqlite3.Connection]:
         if error.sqlite_errorname in ("SQLITE_CORRUPT", "SQLITE_NOTADB"):
             path.unlink()  # The next write starts a new one.
         raise
-
-
-def _used_bytes(database: sqlite3.Connection) -> int:
-    pages, free, size = (
-        int(database.execute(f"PRAGMA {name}").fetchone()[0])
-        for name in ("page_count", "freelist_count", "page_size")
-    )
-    return (pages - free) * size
