@@ -5,7 +5,7 @@ import re
 
 import pytest
 
-from goldkey import evaluate_ranking, find_collocations, find_contexts
+from goldkey import InputError, evaluate_ranking, find_collocations, find_contexts
 
 WORDS = """\
 1 Les le DET _
@@ -116,3 +116,39 @@ def test_french_terms(data, domain, other, least):
     found = find_collocations(texts, ngram="1-4", reference=reference)
     judged = evaluate_ranking(found, data / f"acter/fr-{domain}-terms.tsv", missing="count")
     assert judged.to_dict()["rankings"][0]["average_precision"] > least
+
+
+def test_a_reference_in_another_language_is_refused():
+    english = [
+        "The baker opens her shop at six in the morning, and by noon there is no bread left.",
+        "Her neighbours say that it is the best in the whole town.",
+    ]
+    with pytest.raises(InputError, match="reference seems to be in en, and the corpus in fr"):
+        find_collocations(FRENCH, reference=english)
+    assert len(find_collocations(FRENCH, reference=english, language="fr"))
+    assert len(find_collocations(FRENCH, reference=["le pain de la ville"]))  # Too short to tell.
+
+
+@pytest.mark.parametrize("node", ["l'insuffisance", "maladie grave"])
+def test_a_node_of_several_words_is_refused(node):
+    with pytest.raises(InputError, match="node takes one word"):
+        find_collocations(FRENCH, node=node)
+
+
+@pytest.mark.parametrize(
+    ("language", "term"),
+    [
+        ("fr", "valeur ajoutée"),
+        ("it", "lavoro agile"),
+        ("es", "estado civil"),
+        ("ru", "время суток"),
+    ],
+)
+def test_the_stop_list_hides_no_term(language, term):
+    assert find_collocations([term] * 3, language=language).table["ngram"].to_list() == [term]
+
+
+def test_characters_as_words_are_noted():
+    assert "each Han or kana character" in find_collocations(["東京 大学"], language="ja").notes[0]
+    segmented = find_collocations(["東京 大学"] * 3, language="ja", token=r"\w+")
+    assert (segmented.table["ngram"].to_list(), segmented.notes) == (["東京 大学"], ())

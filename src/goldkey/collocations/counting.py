@@ -68,7 +68,10 @@ class Job(NamedTuple):
     def reader(self) -> TokenReader:
         forms = any(request.of == "forms" for request in self.requests.values())
         first = next(iter(self.requests.values())).selection
-        return TokenReader(self.rules, bool(first.pattern), bool(first.relations), forms)
+        reader = TokenReader(self.rules, bool(first.pattern), bool(first.relations), forms)
+        if WORD_COUNTS not in self.requests.values():
+            reader.columns.only_pairs = first.relations
+        return reader
 
 
 class Seen(NamedTuple):

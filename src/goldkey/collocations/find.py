@@ -132,7 +132,7 @@ def find_collocations(
     return replace(result, _search=partial(contexts_in, corpus, options))
 
 
-class _Ranking:
+class _Ranker:
     """What ranking takes, whether the counts are made here or elsewhere.
 
     It is set up before the corpus is counted, so that a faulty option is refused at once.
@@ -173,7 +173,7 @@ class _Ranking:
                 self.reference, "word", "left", maintain_order="left"
             )
             vocabulary = vocabulary.with_columns(
-                reference_rate=rates(theirs["count"].fill_null(0), self.reference["count"].sum()),
+                reference_rate=rates(theirs["count"].fill_null(0), self.reference["count"]),
                 is_stop_word=self.stop.matches(vocabulary["word"], self.rules),
             )
         return Terms(frames, vocabulary, self.rules.language.has_head_first)
@@ -210,8 +210,8 @@ def _rank_corpus(corpus: Corpus, options: CollocationOptions) -> CollocationResu
     if node is not None and corpus.is_plain and len(words := rules.words(node)) > 1:
         raise InputError(f"{flag('node')} takes one word, and this is cut into {listed(words)}")
     # A stop list would undo a pattern or a relation: `give up` ends in a stop word.
-    ranking = _Ranking(options, rules, lengths, stops=not options.pattern and not options.relation)
-    measures, notes, stop = ranking.measures, ranking.notes, ranking.stop
+    ranker = _Ranker(options, rules, lengths, stops=not options.pattern and not options.relation)
+    measures, notes, stop = ranker.measures, ranker.notes, ranker.stop
     notes[:0] = corpus.notes + corpus.word_notes(rules)
     if selection.surrounds_node:
         measures[:] = [NODE_LOGDICE if m is MEASURES["logdice"] else m for m in measures]
@@ -225,14 +225,14 @@ def _rank_corpus(corpus: Corpus, options: CollocationOptions) -> CollocationResu
     )
     if options.reference is not None or NODE_LOGDICE in measures:
         requests["words"] = WORD_COUNTS
-    found = ranking.count(corpus, Job(requests, rules))
+    found = ranker.count(corpus, Job(requests, rules))
     notes += selection.check_names(found.seen.tags, found.seen.relations)
 
     frames = {length: frequent_candidates(found, selection, length) for length in lengths}
     frequent = sum(map(len, frames.values()))
     if stop != StopList():
         frames = {n: without_stopped(f, found.words, stop, rules, node) for n, f in frames.items()}
-    ranking.note_hidden(hidden := frequent - sum(map(len, frames.values())))
+    ranker.note_hidden(hidden := frequent - sum(map(len, frames.values())))
     if hidden == frequent:
         notes += _why_none(found, selection, min_count, hidden)
     if not several(options.measure) and lengths[0] > 2 and measures[0].name == "ll":
@@ -243,11 +243,11 @@ def _rank_corpus(corpus: Corpus, options: CollocationOptions) -> CollocationResu
     terms = None
     if any(isinstance(measure, TermMeasure) for measure in measures):
         word_counts = found.by_word("words") if "words" in requests else None
-        terms = ranking.terms(frames, pl.DataFrame({"word": found.words, "count": word_counts}))
+        terms = ranker.terms(frames, pl.DataFrame({"word": found.words, "count": word_counts}))
     frames = {n: spelled(frame, n, found, selection, rules) for n, frame in frames.items()}
     settings = {"min_count": min_count, "stop": stop.name, "language": language.code}
     inputs = corpus.inputs(found.seen.counts)
-    return ranking.result(frames, terms, inputs, selection.settings() | settings)
+    return ranker.result(frames, terms, inputs, selection.settings() | settings)
 
 
 def _rank_counts(counts: Counts | FrequencyList, options: CollocationOptions) -> CollocationResult:
@@ -261,23 +261,23 @@ def _rank_counts(counts: Counts | FrequencyList, options: CollocationOptions) ->
     if unfit := unfit + ["ngram"] * (lengths not in (None, (size,))):
         raise InputError(f"{subject}; drop {' and '.join(map(flag, unfit))}")
     rules = options.rules(choose_language(options.language))
-    ranking = _Ranking(options, rules, [size], stops=False)
-    ranking.notes += counts.notes
+    ranker = _Ranker(options, rules, [size], stops=False)
+    ranker.notes += counts.notes
     is_shown = frame["count"] >= least
-    if (stop := ranking.stop) != StopList():
+    if (stop := ranker.stop) != StopList():
         words = frame["ngram"].str.split(" ").list
         columns = (words.get(at, null_on_oob=True) for at in [*range(size - 1), -1])
         hidden = is_shown & pl.Series(is_hidden([stop.matches(c, rules) for c in columns], stop))
-        ranking.note_hidden(int(hidden.sum()))
+        ranker.note_hidden(int(hidden.sum()))
         is_shown &= ~hidden
     terms = None
-    if needing := [m.name for m in ranking.measures if isinstance(m, TermMeasure)]:
+    if needing := [m.name for m in ranker.measures if isinstance(m, TermMeasure)]:
         if size > 1:
             raise InputError(f"{subject}; {needing[0]} needs the corpus itself, or single words")
         vocabulary = frame.select(word=rules.folded(frame["ngram"]), count="count")
-        terms = ranking.terms({1: vocabulary.with_row_index("w1").filter(is_shown)}, vocabulary)
+        terms = ranker.terms({1: vocabulary.with_row_index("w1").filter(is_shown)}, vocabulary)
     settings = {"ngram": size, "min_count": least, "stop": stop.name}
-    return ranking.result({size: frame.filter(is_shown)}, terms, [counts.summary], settings)
+    return ranker.result({size: frame.filter(is_shown)}, terms, [counts.summary], settings)
 
 
 def _why_none(found: Counted, selection: Selection, min_count: int, hidden: int) -> list[str]:

@@ -8,7 +8,7 @@ import numpy as np
 
 from goldkey.arrays import Bools, Ints
 from goldkey.corpus.blocks import TokenBlock, TokenReader
-from goldkey.corpus.tagsets import UNIVERSAL_RELATIONS
+from goldkey.corpus.tagsets import are_relations
 from goldkey.corpus.token_ids import BORDER
 
 Places = list[Ints]
@@ -51,8 +51,7 @@ def ngrams(tokens: Tokens, length: int, window: int, fits: Sequence[Bools] = ())
 def dependencies(tokens: Tokens, relations: frozenset[str]) -> Places:
     """A head and then its dependent, in any of these relations."""
     block = tokens.block
-    names = ({name, UNIVERSAL_RELATIONS.get(name)} for name in tokens.reader.relations())
-    is_wanted = np.array([not relations.isdisjoint(both) for both in names])
+    is_wanted = np.array(are_relations(tokens.reader.relations(), relations))
     dependents = is_wanted.take(block.relations).nonzero()[0]
     heads = block.heads[dependents].astype(np.int64)
     are_words = (block.words[heads] > BORDER) & (block.words[dependents] > BORDER)

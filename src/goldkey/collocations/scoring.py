@@ -78,7 +78,9 @@ def ranked(
             frame = frame.with_columns(**association(associations, length, count, marginals, total))
         if len(frames) > 1:  # Each length has marginals of its own, which one table cannot hold.
             leading = ["ngram", "length", "count"]
-            frame = frame.drop(counts[1:], strict=False).with_columns(length=np.int64(length))
+            frame = frame.drop(counts[1:], strict=False).with_columns(
+                length=pl.lit(length, pl.Int64)
+            )
         scored.append(frame)
     table = pl.concat(scored)
     for measure in measures:

@@ -59,9 +59,10 @@ class TermMeasure(NamedTuple):
     score: Callable[[Terms], Floats]
 
 
-def rates(counts: pl.Series, total: float) -> Floats:
-    """With 0.5 added to each count, so that an absent word has a log ratio too."""
-    return (counts.to_numpy() + 0.5) / max(total, 1)
+def rates(counts: pl.Series, corpus: pl.Series) -> Floats:
+    """Among all the counts of a corpus. 0.5 is added, so that an absent word has a rate too."""
+    shares: Floats = (counts.to_numpy() + 0.5) / max(int(corpus.sum()), 1)
+    return shares
 
 
 def _cvalue(terms: Terms) -> Floats:
@@ -90,7 +91,7 @@ def _keyness(terms: Terms) -> Floats:
     """Log frequency times the words' mean log ratio, halved for each word without content."""
     words, counts, theirs, is_stop_word = terms.vocabulary.get_columns()
     has_content = (words.str.contains(_WORD_WITH_CONTENT) & ~is_stop_word).to_numpy()
-    ratios = rates(counts, float(counts.sum())) / theirs.to_numpy()
+    ratios = rates(counts, counts) / theirs.to_numpy()
     # Each array by word gets one more value at its end, which `_NO_WORD` picks.
     log_ratios = np.append(np.log2(ratios) * has_content, 0)[terms.words]
     empty_words = np.append(~has_content, False)[terms.words].sum(axis=1)

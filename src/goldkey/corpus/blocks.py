@@ -10,7 +10,7 @@ import numpy as np
 import polars as pl
 
 from goldkey.arrays import Array
-from goldkey.corpus.part import AnnotatedPart, Part, TextPart
+from goldkey.corpus.part import AnnotatedPart, Part, TextPart, WantedColumns
 from goldkey.corpus.readers.text import BLOCK_BYTES, text_blocks
 from goldkey.corpus.spacing import unmarked
 from goldkey.corpus.tagsets import Tag, parse_tag
@@ -71,11 +71,11 @@ class TokenReader:
         self._tokenizer = (PatternTokenizer if rules.pattern else Tokenizer)(rules, self._words)
         self._word_column = "lemma" if rules.lemma else "form"
         cells, tag_cells, self._relations = Vocabulary(), Vocabulary(), Vocabulary()
-        self._columns = dict.fromkeys([self._word_column, *["form"] * forms], cells)
+        self.columns = WantedColumns(dict.fromkeys([self._word_column, *["form"] * forms], cells))
         if tags or not relations:
-            self._columns["tag"] = tag_cells
+            self.columns["tag"] = tag_cells
         if relations:
-            self._columns["relation"] = self._relations
+            self.columns["relation"] = self._relations
         self._word_ids = Lookup(lambda words: self._new_ids(unmarked(words)), cells)
         self._form_ids = Lookup(self._new_ids, cells)
         self._has_letters = Lookup(lambda new: new.str.contains(r"[\p{L}\p{N}]").to_numpy(), cells)
@@ -120,7 +120,7 @@ class TokenReader:
         for part in parts:
             if isinstance(part, AnnotatedPart):
                 before = self.bytes_read
-                for rows in part.frames(self._columns):
+                for rows in part.frames(self.columns):
                     self.bytes_read += _LEAST_BYTES_A_TOKEN * len(rows)
                     yield self._annotated_block(rows, part)
                 self.bytes_read = max(self.bytes_read, before + (part.size() or 0))
@@ -133,7 +133,7 @@ class TokenReader:
 
     def _annotated_block(self, rows: pl.DataFrame, part: AnnotatedPart) -> TokenBlock:
         words = self._word_ids(rows[self._word_column])
-        tags = self._tag_ids(rows["tag"]) if "tag" in self._columns else _NOT_ASKED
+        tags = self._tag_ids(rows["tag"]) if "tag" in self.columns else _NOT_ASKED
         cells = rows["form" if self._gives_forms else self._word_column]
         if part.unit == "sentences":
             ends = (words[:-1] > BORDER) & (words[1:] == BREAK)

@@ -12,6 +12,7 @@ NO_NUMBER = -1
 _TAB, _LINE_END = 9, 10
 _DIGIT_VALUES = np.array([int(b) - 48 if 48 <= b <= 57 else NO_NUMBER for b in range(256)], "i4")
 _MOST_DIGITS = 6
+_NO_LINE = b"\t" * 10  # So that even a blank block has a place for every field.
 
 
 class Fields:
@@ -25,7 +26,7 @@ class Fields:
 
     def __init__(self, block: bytes) -> None:
         ending = b"\n" if block.endswith(b"\n") else b"\n\n"
-        self.text = bytearray().join([b"\n", block, ending, PADDING])
+        self.text = bytearray().join([b"\n", block, ending, _NO_LINE, PADDING])
         self.bytes = np.frombuffer(self.text, np.uint8)
         self._separators = np.flatnonzero(self.bytes[: -len(PADDING)] <= _LINE_END)
         kinds = self.bytes.take(self._separators)
@@ -36,8 +37,8 @@ class Fields:
 
     def places(self, lines: Array, first: int, last: int | None = None) -> tuple[Array, Array]:
         """For each of these lines, where a field, or a run of fields, starts and stops."""
-        starts = self._separators.take(lines + first, mode="clip") + 1
-        return starts, self._separators.take(lines + ((last or first) + 1), mode="clip")
+        before, after = self._separators[first:], self._separators[(last or first) + 1 :]
+        return before.take(lines, mode="clip") + 1, after.take(lines, mode="clip")
 
     def numbers(self, starts: Array, stops: Array) -> Array:
         """The whole numbers written there, or `NO_NUMBER`."""
@@ -50,6 +51,10 @@ class Fields:
             longer = longer[places + 1 < stops[longer]]
         values[longer] = NO_NUMBER
         return values
+
+    def are_underscores(self, starts: Array, stops: Array) -> Bools:
+        underscores: Bools = (self.bytes.take(starts) == ord("_")) & (stops - starts == 1)
+        return underscores
 
     def holding(self, text: bytes) -> Bools:
         """For each line, whether it holds this text. The rarer its first byte, the quicker."""

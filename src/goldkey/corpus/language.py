@@ -22,6 +22,20 @@ _ELIDED = {
 # Languages that put a noun before what describes it, as in `énergie éolienne`.
 _HEAD_FIRST = "ar ca cy es fa fr ga gl he id it ms pt ro sw th vi"
 _DOTLESS_I = ("tr", "az")
+# The `stop-words` lists have these nouns, full verbs and adjectives, which would hide terms such
+# as `valeur ajoutée`. They were found by reading these five lists, and the German and Dutch ones.
+_CONTENT_WORDS = """
+début droite essai force haut mine nouveau nouveaux parole passé personnes pièce plein
+point sujet valeur voie état grande juste nommé nommée nommés
+buono collo comprare consecutivi consecutivo doppio gente lavoro lungo nome nuovi nuovo persone
+promesso triplo
+buen buena buenas bueno buenos cuenta empleo emplear estado estados fuerza grandes largo lugar
+momento nueva nuevas nuevo nuevos pasado sentido sentidos tiempo trabaja trabajan trabajar trabajo
+uso valor verdad verdadera verdadero
+caminho cara comprido corrente direita horas inicio maioria novo povo tempo trabalhar trabalho
+verdade verdadeiro
+важная важное важные важный времени время год года году день жизнь люди мира процентов человек
+"""
 # The `stop-words` package holds its Turkish list in the wrong encoding.
 _TURKISH_LETTERS = str.maketrans("ýþð", "ışğ")
 
@@ -84,6 +98,8 @@ class Language:
             return frozenset()
         if self.code == "tr":
             words = [word.translate(_TURKISH_LETTERS) for word in words]
+        if self.code in ("es", "fr", "it", "pt", "ru"):
+            words = set(words).difference(_CONTENT_WORDS.split())
         # An entry of several tokens would stop each of them, content words included.
         return frozenset(word for word in [*words, *self.elided] if len(tokens(word)) == 1)
 

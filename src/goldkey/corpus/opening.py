@@ -85,19 +85,13 @@ class Corpus:
 
     def inputs(self, counts: Tallies) -> tuple[InputSummary, ...]:
         """What was read, given a `TokenReader`'s counts, or the sum of several readers'."""
-        nouns = ("documents", "sentences")
         unit = "tokens" if any(noun == "tokens" for _, noun in counts) else "words"
-        return tuple(
-            replace(
-                summary,
-                counts={
-                    **summary.counts,
-                    **{noun: counts[source, noun] for noun in nouns if counts[source, noun]},
-                    unit: counts[source, unit],
-                },
-            )
-            for source, summary in enumerate(self.summaries)
-        )
+        inputs = []
+        for source, summary in enumerate(self.summaries):
+            found = {noun: n for noun in ("documents", "sentences") if (n := counts[source, noun])}
+            found[unit] = counts[source, unit]
+            inputs.append(replace(summary, counts={**summary.counts, **found}))
+        return tuple(inputs)
 
     def require(self, rules: TokenRules, tags: bool = False, relations: bool = False) -> None:
         """Refuse, before the work starts, to read what the corpus does not hold."""
@@ -189,11 +183,8 @@ def corpus_of_data(data: Table | Iterable[Any], format: str | None, column: str 
         annotations = frozenset().union(*map(annotations_of, filter(len, docs)))
         kind, part = "spaCy Docs", Docs(documents, annotations=annotations)
     sample = list(map(plain_text, first))
-    return Corpus(
-        [part],
-        [InputSummary(IN_MEMORY, kind, roles, first=record_text(*first_line(sample)))],
-        sample,
-    )
+    summary = InputSummary(IN_MEMORY, kind, roles, first=record_text(*first_line(sample)))
+    return Corpus([part], [summary], sample)
 
 
 def corpus_of_files(

@@ -10,8 +10,12 @@ import polars as pl
 
 from goldkey.corpus.vocabulary import Vocabulary
 
-Columns = Mapping[str, Vocabulary]
-"""The wanted columns of annotated text. Each is cheapest to hand over as its vocabulary's own."""
+
+class WantedColumns(dict[str, Vocabulary]):
+    """The wanted columns of annotated text. Each is cheapest as a column of its vocabulary."""
+
+    only_pairs: frozenset[str] = frozenset()
+    """Relations. If there are any, a word that takes part in none of them may be given as `_`."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -66,7 +70,7 @@ class TextPart(Part, ABC):
 
 class AnnotatedPart(Part, ABC):
     @abstractmethod
-    def frames(self, columns: Columns) -> Iterator[pl.DataFrame]:
+    def frames(self, columns: WantedColumns) -> Iterator[pl.DataFrame]:
         """Whole sentences, a row for each token and then a row of nulls or empty strings.
 
         The columns are `form` (with the marks of `spacing`), `lemma`, `tag` (as `parse_tag` reads

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Collection, Iterable, Sequence
 from typing import NamedTuple
 
 # TreeTagger's and Sketch Engine's variants of the Penn tags are among them.
@@ -63,6 +63,11 @@ def universal_tag(written: str) -> str:
     """The universal tag for a Penn, Brown or universal one, in either case; "" for any other."""
     found = re.fullmatch(_ENGLISH_TAG, written.upper())
     return (found and found.lastgroup) or ""
+
+
+def are_relations(names: Iterable[str], wanted: Collection[str]) -> list[bool]:
+    """Which are among the wanted ones, by their own name or their universal one."""
+    return [name in wanted or UNIVERSAL_RELATIONS.get(name) in wanted for name in names]
 
 
 def parse_tag(cell: str) -> Tag:

@@ -19,7 +19,7 @@ from goldkey.corpus.final_signs import MARK, marked
 from goldkey.corpus.patterns import is_simple
 from goldkey.corpus.spelling import MAY_NEED_NORMALIZING
 from goldkey.corpus.token_ids import BORDER, BREAK
-from goldkey.corpus.tokens import HEAD_PATTERN, TOKEN_PATTERN
+from goldkey.corpus.tokens import HEAD_PATTERN, LETTERS_AND_DIGITS
 from goldkey.corpus.vocabulary import Lookup, Vocabulary
 from goldkey.corpus.words import INNER_SIGNS, TRAILING_SIGNS, TokenRules
 from goldkey.tables.strings import transformed
@@ -120,8 +120,9 @@ class _ChunkCoder:
             chunks = rules.folded(chunks)
         else:
             chunks = transformed(chunks, MAY_NEED_NORMALIZING, rules.normalize)
-        # Most are only letters and digits, which is far quicker to see than their tokens are.
-        is_plain = chunks.str.contains(f"^(?:{TOKEN_PATTERN})$")
+        # Most are only letters, digits and hyphens, which is far quicker to see than tokens are.
+        more = "" if rules.split_words else f"(?:-{LETTERS_AND_DIGITS})*"
+        is_plain = chunks.str.contains(f"^{LETTERS_AND_DIGITS}{more}$")
         codes, at = np.empty(len(chunks), np.int32), is_plain.to_numpy()
         codes[at] = self._ids(chunks.filter(is_plain))
         if not at.all():
@@ -186,7 +187,8 @@ class PatternTokenizer:
 
 def _without_heads(block: bytes) -> bytes:
     """SenseClusters' `<head>…</head>` is a gap, not words."""
-    return _HEAD.sub(b"\n", block) if b"</" in block else block
+    has_end_tag = pl.Series([block]).bin.contains(b"</").item()  # Far quicker than `in`.
+    return _HEAD.sub(b"\n", block) if has_end_tag else block
 
 
 def _sign_table(rules: TokenRules) -> bytes:

@@ -14,7 +14,7 @@ from goldkey.collocations.counting import Counted, Job, Seen, TableRequest, tall
 from goldkey.collocations.tally import Tally
 from goldkey.corpus.part import Part
 from goldkey.corpus.token_ids import BORDER
-from goldkey.errors import InputError, needs_extra, option, quoted, show_flags, shows_flags
+from goldkey.errors import InputError, needs_extra, quoted, show_flags, shows_flags
 from goldkey.tables.marginals import Positions
 
 with needs_extra("distributed"):
@@ -63,7 +63,7 @@ def counting_plan(shares: Sequence[Sequence[Part]], job: Job) -> list[Any]:
 
     vocabulary = dd.from_delayed(words, _VOCABULARY_TYPES, verify_meta=False)
     vocabulary = vocabulary.shuffle("hash", ignore_index=True).map_partitions(
-        _distinct_words, as_flags, meta=_VOCABULARY_TYPES
+        _distinct_words, meta=_VOCABULARY_TYPES
     )
     used = dd.concat(
         [t.map_partitions(_hashes_in, meta={"hash": "int64"}) for t in tables.values()]
@@ -127,11 +127,8 @@ def _hashes_in(partition: Any) -> Any:
     return pd.DataFrame({"hash": pd.unique(partition.filter(regex=r"^w\d+$").to_numpy().ravel())})
 
 
-def _distinct_words(vocabulary: Any, as_flags: bool) -> Any:
-    show_flags(as_flags)
+def _distinct_words(vocabulary: Any) -> Any:
     vocabulary = vocabulary.drop_duplicates()
     if len(alike := vocabulary["word"][vocabulary["hash"].duplicated(keep=False)]):
-        raise InputError(
-            f"{quoted(alike.iloc[0])} shares a word's hash; count without {option('scheduler')}"
-        )
+        raise InputError(f"{quoted(alike.iloc[0])} shares a word's hash; count without a cluster")
     return vocabulary

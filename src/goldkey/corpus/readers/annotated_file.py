@@ -9,7 +9,7 @@ from typing import ClassVar
 import polars as pl
 
 from goldkey.corpus.file_span import CUT_REACH, FileSpan
-from goldkey.corpus.part import AnnotatedPart, Columns
+from goldkey.corpus.part import AnnotatedPart, WantedColumns
 from goldkey.corpus.spacing import unmarked
 from goldkey.corpus.vocabulary import Vocabulary
 from goldkey.errors import InputError, option
@@ -25,13 +25,13 @@ class AnnotatedFile(FileSpan, AnnotatedPart):
     checks_utf8: ClassVar[bool] = False
 
     @abstractmethod
-    def parse(self, blocks: Iterable[bytes], columns: Columns) -> Iterator[pl.DataFrame]:
+    def parse(self, blocks: Iterable[bytes], columns: WantedColumns) -> Iterator[pl.DataFrame]:
         """The `frames` of these blocks."""
 
     def cuts(self) -> list[re.Pattern[bytes]]:
         return [self.sentence_end]
 
-    def frames(self, columns: Columns) -> Iterator[pl.DataFrame]:
+    def frames(self, columns: WantedColumns) -> Iterator[pl.DataFrame]:
         yield from self.parse(map(_plain_lines, self._sentence_blocks()), columns)
         if self.stop is None:
             end = {name: "\0" if name in ("form", "lemma") else "" for name in columns}
@@ -47,8 +47,9 @@ class AnnotatedFile(FileSpan, AnnotatedPart):
         return unmarked(cells).str.replace_all("^[?_]\t|\t_$", "").str.replace("\t", " ").to_list()
 
     def _first_tokens(self, names: Sequence[str]) -> pl.DataFrame:
-        (rows,) = self.parse([self.file.opening.encode()], dict.fromkeys(names, Vocabulary()))
-        return rows.cast(pl.String).filter(pl.col("form") != "")
+        columns = WantedColumns(dict.fromkeys(names, Vocabulary()))
+        (rows,) = self.parse([self.file.opening.encode()], columns)
+        return rows.select(names).cast(pl.String).filter(pl.col("form") != "")
 
     def _sentence_blocks(self) -> Iterator[bytes]:
         held, find_end = list[bytes | memoryview](), self.sentence_end.search

@@ -11,9 +11,10 @@ import polars as pl
 from goldkey.arrays import Array, Bools
 from goldkey.corpus.fields import NO_NUMBER, Fields
 from goldkey.corpus.file_span import CUT_REACH
-from goldkey.corpus.part import Columns
+from goldkey.corpus.part import WantedColumns
 from goldkey.corpus.readers.annotated_file import AnnotatedFile
 from goldkey.corpus.spacing import CLOSE, NO_SPACE, OPEN, WORDS
+from goldkey.corpus.tagsets import are_relations
 from goldkey.corpus.vocabulary import Vocabulary
 from goldkey.errors import InputError, option, quoted
 from goldkey.tables.input_file import InputFile
@@ -21,7 +22,8 @@ from goldkey.threads import ordered_map
 
 _FIELDS = ("ID", "FORM", "LEMMA", "UPOS", "XPOS", "FEATS", "HEAD", "DEPREL", "DEPS", "MISC")
 _ID, _FORM, _LEMMA, _UPOS, _XPOS, _HEAD, _DEPREL = 0, 1, 2, 3, 4, 6, 7
-_FIELDS_OF = {"form": [_FORM], "lemma": [_LEMMA], "tag": [_UPOS, _XPOS], "relation": [_DEPREL]}
+# In the order of reading: the relations may say which words matter.
+_FIELDS_OF = {"tag": [_UPOS, _XPOS], "relation": [_DEPREL], "lemma": [_LEMMA], "form": [_FORM]}
 _GLOBAL_COLUMNS = re.compile(r"#\s*global\.columns\s*=(.*)")
 _TOKEN_LINE = re.compile(r"\d+(?:[-.]\d+)?(?:\t[^\t]*){5}\t(?:\d+|_)(?:\t[^\t]*){3,}")
 _COMMENTS_AND_FIRST_LINE = re.compile(r"((?:\s*+#.*+\n)*+)\s*+(.*)")
@@ -36,7 +38,7 @@ class ConlluFile(AnnotatedFile):
 
     checks_utf8 = True  # Only each distinct word is decoded, which is far quicker.
 
-    def parse(self, blocks: Iterable[bytes], columns: Columns) -> Iterator[pl.DataFrame]:
+    def parse(self, blocks: Iterable[bytes], columns: WantedColumns) -> Iterator[pl.DataFrame]:
         path, lines_read = self.file.path, 0
         try:
             for rows, lines in ordered_map(partial(_parse, self.fields, columns), blocks):
@@ -95,41 +97,45 @@ class _LineError(Exception):
         self.number = number
 
 
-def _parse(names: tuple[str, ...], columns: Columns, block: bytes) -> tuple[pl.DataFrame, int]:
+def _parse(
+    names: tuple[str, ...], columns: WantedColumns, block: bytes
+) -> tuple[pl.DataFrame, int]:
     """A row for each word or blank line; and the number of all lines."""
     fields = Fields(_in_standard_order(block, names))
     numbers, ids, others = _words_and_blanks(fields, names)
-    lines, blanks = fields.lines.take(numbers), np.flatnonzero(ids == 0)
+    lines = fields.lines.take(numbers)
 
     def refuse(is_wrong: Bools, fault: str) -> None:
         if is_wrong.any():
             raise _LineError(fields, numbers[is_wrong.argmax()], fault)
 
-    def is_unspecified(starts: Array, stops: Array) -> Bools:
-        unspecified: Bools = (fields.bytes.take(starts) == ord("_")) & (stops - starts == 1)
-        return unspecified
-
     steps = np.diff(ids, prepend=np.int32(0))
     refuse((steps != 1) & (ids > 0), "is out of order; a sentence counts from 1 after a blank line")
-    cells = {}
+    cells, rows = {}, np.flatnonzero(ids)
     if "relation" in columns:
         heads = fields.numbers(*(where := fields.places(lines, _HEAD)))
-        heads[blanks] = 0
-        refuse((heads < 0) & ~is_unspecified(*where), "has no number for its head")
+        heads[ids == 0] = 0
+        refuse((heads < 0) & ~fields.are_underscores(*where), "has no number for its head")
         offsets = np.where(heads > 0, heads - ids, 0)
         found = ids.take(np.arange(len(ids)) + offsets, mode="clip")
         refuse((heads > 0) & (found != heads), "has a head outside its sentence")
         cells["head"] = pl.Series(offsets)
-    for name, vocabulary in columns.items():
-        starts, stops = fields.places(lines, *_FIELDS_OF[name])
+    for name in filter(columns.__contains__, _FIELDS_OF):
+        vocabulary, strings = columns[name], np.zeros(len(ids), np.int32)
+        if columns.only_pairs and name in ("lemma", "form"):
+            strings[ids > 0] = vocabulary.ids(pl.Series(["_"]))
+        starts, stops = fields.places(lines.take(rows), *_FIELDS_OF[name])
         if name == "lemma":  # Where there is none, the form stands in.
-            rows = np.flatnonzero(is_unspecified(starts, stops))
-            starts[rows], stops[rows] = fields.places(lines[rows], _FORM)
-        starts[blanks] = stops[blanks] = 0
+            lacking = np.flatnonzero(fields.are_underscores(starts, stops))
+            starts[lacking], stops[lacking] = fields.places(lines[rows[lacking]], _FORM)
         fields.bytes[stops] = 0
-        strings = vocabulary.chunks.values(fields.text, starts)
+        strings[rows] = vocabulary.chunks.values(fields.text, starts)
         if name == "form" and "relation" not in columns:  # A pair may stand far apart.
             _mark_spacing(strings, vocabulary, fields, numbers, others)
+        if name == "relation" and columns.only_pairs:
+            is_wanted = np.array(are_relations(vocabulary.strings(), columns.only_pairs))
+            dependents = np.flatnonzero(is_wanted.take(strings))
+            rows = np.append(dependents, dependents + offsets[dependents])
         cells[name] = vocabulary.column(strings)
     return pl.DataFrame(cells), len(fields.lines) - 1
 

@@ -9,7 +9,7 @@ from typing import Any, Self
 import polars as pl
 
 from goldkey.corpus.final_signs import MARK, marked
-from goldkey.corpus.part import AnnotatedPart, Columns, Part, TextPart
+from goldkey.corpus.part import AnnotatedPart, Part, TextPart, WantedColumns
 from goldkey.corpus.readers.text import TextFile, text_blocks
 from goldkey.corpus.spacing import NO_SPACE
 from goldkey.corpus.spelling import normalize_word
@@ -49,7 +49,7 @@ class Docs(AnnotatedPart):
 
     unit = "documents"
 
-    def frames(self, columns: Columns) -> Iterator[pl.DataFrame]:
+    def frames(self, columns: WantedColumns) -> Iterator[pl.DataFrame]:
         return _frames(self._sentences(), columns, _ROWS_AT_A_TIME)
 
     def split(self, length: int) -> Iterator[Part]:
@@ -76,7 +76,7 @@ class _Rows(AnnotatedPart):
     def size(self) -> int:
         return _BYTES_A_ROW * len(self.rows)
 
-    def frames(self, columns: Columns) -> Iterator[pl.DataFrame]:
+    def frames(self, columns: WantedColumns) -> Iterator[pl.DataFrame]:
         yield self.rows
 
 
@@ -103,7 +103,7 @@ class SpacyText(AnnotatedPart):
             assert isinstance(piece, TextPart)
             yield replace(self, text=piece)
 
-    def frames(self, columns: Columns) -> Iterator[pl.DataFrame]:
+    def frames(self, columns: WantedColumns) -> Iterator[pl.DataFrame]:
         nlp = _load(self.model)
         idle = ["ner", *["parser"] * ("relation" not in columns)]
         lines = ((_tokenized(nlp, line.strip("\0")), line == "\0") for line in self._lines())

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import polars as pl
 
-from goldkey.corpus.part import Columns
+from goldkey.corpus.part import WantedColumns
 from goldkey.corpus.readers.annotated_file import AnnotatedFile
 from goldkey.corpus.tagsets import IOB_TAG, are_tags, tag_prefix
 from goldkey.tables.input_file import InputFile
@@ -28,7 +28,7 @@ class TaggedFile(AnnotatedFile):
 
     unit = None
 
-    def parse(self, blocks: Iterable[bytes], columns: Columns) -> Iterator[pl.DataFrame]:
+    def parse(self, blocks: Iterable[bytes], columns: WantedColumns) -> Iterator[pl.DataFrame]:
         item, separator = pl.col("item"), self.separator
         tag = item.str.split(separator).list.last()
         is_tagged = item.str.len_bytes() > tag.str.len_bytes() + 1

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 import polars as pl
 
-from goldkey.corpus.part import Columns
+from goldkey.corpus.part import WantedColumns
 from goldkey.corpus.readers.annotated_file import AnnotatedFile
 from goldkey.corpus.tagsets import IOB_TAG, are_tags, tag_prefix, universal_tag
 from goldkey.tables.input_file import InputFile
@@ -41,7 +41,7 @@ class VerticalFile(AnnotatedFile):
     tag_prefix: str
     separator: str
 
-    def parse(self, blocks: Iterable[bytes], columns: Columns) -> Iterator[pl.DataFrame]:
+    def parse(self, blocks: Iterable[bytes], columns: WantedColumns) -> Iterator[pl.DataFrame]:
         line = pl.col("line")
         is_markup = line.str.contains(f"^(?:{_MARKUP})")
         is_end = (line.str.strip_chars() == "") | (is_markup & line.str.contains(_UNIT_MARKUP))
