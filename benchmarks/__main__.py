@@ -16,6 +16,7 @@ NAMES = (
     "linguistics",
     "languages",
     "reports",
+    "small_runs",
     "scale",
     "sizes",
 )

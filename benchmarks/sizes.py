@@ -2,18 +2,22 @@
 
 import os
 
+import polars as pl
+
 from benchmarks import inputs, linguistics
-from benchmarks.harness import GOLDKEY, SCRATCH, duration, process, python
+from benchmarks.harness import GOLDKEY, SCRATCH, SHARED, duration, process, python
 
 FUNCTIONS = {
     "labels": "evaluate_labels",
     "clusters": "evaluate_clusters",
     "roc": "evaluate_ranking",
+    "sample": "draw_sample",
     "collocations": "find_collocations",
     "describe": "describe_clusters",
     "overlap": "text_overlap",
 }
 MOST_GROWTH = 11
+GOLD = SHARED / "topic-models/ng20/gold_descriptions.json"
 WRITERS = ("plot", "report", "export", "output")
 # The second call is timed, as in a notebook: the first pays for the imports.
 CALL = """
@@ -23,7 +27,8 @@ function, options, writers, small, real = eval(sys.argv[1])
 for files in (small, real):
     start = time.perf_counter()
     result = getattr(goldkey, function)(*map(Path, files), **options)
-    for writer, path in writers.items(): getattr(result, writer.replace("output", "export"))(path)
+    save = "write" if function == "draw_sample" else "export"
+    for writer, path in writers.items(): getattr(result, writer.replace("output", save))(path)
 print(time.perf_counter() - start)
 """
 
@@ -34,6 +39,16 @@ def label_files(count):
 
 def ranked_files(count):
     return inputs.ranked(count), inputs.gold_list(count)
+
+
+def ranked_list(count):
+    return [inputs.ranked(count)]
+
+
+def news(count):
+    table = pl.read_csv(SHARED / "clusterings/agnews.csv", n_rows=count)
+    table.select("text", cluster="nmf-8").write_csv(path := SCRATCH / f"news-{count}.csv")
+    return [path]
 
 
 def corpus(kilobytes):
@@ -57,7 +72,9 @@ FEATURES = [
     ("labels", {"scorer": "hybrid"}, "clusters", (5, 20, 200), label_files),
     ("labels", {"shuffles": 100}, "clusters", (10, 50, 500), label_files),
     ("labels", {"report": "a.html", "plot": "a.png"}, "clusters", CLUSTERS, label_files),
-    ("clusters", {}, "kB", DOCUMENTS, documents),
+    ("clusters", {"only": "fit"}, "kB", DOCUMENTS, documents),
+    ("clusters", {"gold": str(GOLD)}, "documents", (25, 250, 2500), news),
+    ("sample", {"size": 200, "output": "sheet.csv"}, "rows", (1000, 10**6, 10**7), ranked_list),
     ("describe", {}, "kB", DOCUMENTS, documents),
     ("roc", {}, "rows", (1000, 10**6, 10**7), ranked_files),
     (
@@ -113,6 +130,7 @@ def feature(command, options, unit, sizes, files):
     # Ten times the clusters is a hundred times the cells, so those rows have no target.
     missed = " **missed**" * (unit != "clusters" and max(growth) > MOST_GROWTH)
     shown = {name: value for name, value in options.items() if name not in ("output", "score")}
+    shown |= {"gold": "GOLD"} if "gold" in shown else {}
     name, scale = " ".join([command, *flags(shown)]), "; ".join(f"{size:,}" for size in sizes)
     row = [f"`{name}`", f"{scale} {unit}", *cells, "{:.1f}× / {:.1f}×".format(*growth) + missed]
     print(f"| {' | '.join(row)} | {large[1]:,.0f} MB |", flush=True)
