@@ -92,7 +92,7 @@ texts = st.lists(
 @settings(max_examples=60)
 @given(text=texts)
 def test_bulk_tokens_are_those_of_the_pattern(monkeypatch, text, keep_case, cross_punctuation):
-    monkeypatch.setattr(chunks, "_SLOT_BITS", 2)  # So that words do collide.
+    monkeypatch.setattr(chunks, "_MOST_BITS", 2)  # So that words do collide.
     monkeypatch.setattr(tokenizer, "_MOST_EXPANSIONS", 20)
     rules, words = TokenRules(keep_case, None, cross_punctuation), Vocabulary(["\n", "\0"])
     bulk = tokenizer.Tokenizer(rules, words)

@@ -20,7 +20,13 @@ from goldkey.collocations.candidates import (
 from goldkey.collocations.contexts import contexts_in
 from goldkey.collocations.counting import WORD_COUNTS, Counted, Job, count_locally
 from goldkey.collocations.measures import MEASURES, Measure
-from goldkey.collocations.options import CollocationOptions, CorpusInput, Lengths, Scheduler
+from goldkey.collocations.options import (
+    CollocationOptions,
+    CorpusInput,
+    CorpusOptions,
+    Lengths,
+    Scheduler,
+)
 from goldkey.collocations.readers.counts import Counts
 from goldkey.collocations.readers.frequencies import FrequencyList
 from goldkey.collocations.reference import read_reference
@@ -129,7 +135,8 @@ def find_collocations(
     result = _rank_corpus(opened, options)
     if _is_used_up(corpus, opened.summaries):
         return result
-    return replace(result, _search=partial(contexts_in, corpus, options))
+    reading = CorpusOptions.of(vars(options))  # Unlike a measure or a client, these pickle.
+    return replace(result, _search=partial(contexts_in, corpus, reading))
 
 
 class _Ranker:

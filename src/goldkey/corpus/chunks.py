@@ -13,7 +13,7 @@ _KEY_WORDS = 3
 PADDING = bytes(8 * _KEY_WORDS)
 """Follows a text, so that no key is read from beyond it."""
 
-_SLOT_BITS = 19  # 16 MB. A larger table misses less, but is no quicker.
+_MOST_BITS = 19  # 16 MB of slots. A larger table misses less, but is no quicker.
 _MIXER = np.uint64(0x9E3779B97F4A7C15)
 _END_TO_NUL = bytes.maketrans(b"\n", b"\0")
 
@@ -27,15 +27,19 @@ class ChunkCache:
 
     def __init__(self, function: Callable[[pl.Series], Array]) -> None:
         self._function, self._lock = function, Lock()
-        self._slots = np.zeros((2**_SLOT_BITS, _KEY_WORDS + 1), "<u8")  # A key, then its value.
+        self._slots, self._seen = np.empty(0, "<u8"), 1
 
     def values(self, text: bytearray, starts: Array) -> Array:
         """For the bytes from each start to the next NUL, in a text that ends in `PADDING`."""
         keys, too_long = _keys(text, starts)
         hashes = ((keys[2] * _MIXER + keys[1]) * _MIXER + keys[0]) * _MIXER
-        slots = (hashes >> np.uint64(64 - _SLOT_BITS)).view(np.int64)
         with self._lock:
-            entries = self._slots.take(slots, axis=0)
+            self._seen += len(starts)
+            bits = min(self._seen.bit_length() + 3, _MOST_BITS)
+            if len(self._slots) < 2**bits:  # A small text needs no large table, so it starts anew.
+                self._slots = np.zeros((2**bits, _KEY_WORDS + 1), "<u8")  # A key, then its value.
+            table, slots = self._slots, (hashes >> np.uint64(64 - bits)).view(np.int64)
+            entries = table.take(slots, axis=0)
         values: Array = entries[:, -1].astype(np.int32)
         missed = np.flatnonzero(_differ(entries.T, keys))
         if len(missed) or len(too_long):
@@ -47,8 +51,8 @@ class ChunkCache:
             values[np.append(asked, too_long)] = self._function(chunks)
             values[missed], new[:, -1] = values[stand_ins], values[asked]
             with self._lock:
-                self._slots[slots[asked]] = new
-                self._slots[0] = 0  # Kept for the key 0, so that a long chunk is never missed too.
+                table[slots[asked]] = new
+                table[0] = 0  # Kept for the key 0, so that a long chunk is never missed too.
         return values
 
 
@@ -78,7 +82,7 @@ def _differ(some: Array, others: Array) -> Bools:
 
 def _stand_ins(missed: Array, keys: Array, slots: Array) -> Array:
     """For each missed chunk, an equal one or itself: a new word often recurs in its block."""
-    claims = np.empty(2**_SLOT_BITS, np.int32)
+    claims = np.empty(2**_MOST_BITS, np.int32)
     claims[slots[missed]] = missed
     winners = claims[slots[missed]]
     return np.where(_differ(keys.take(winners, 1), keys.take(missed, 1)), missed, winners)
