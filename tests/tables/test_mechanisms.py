@@ -92,7 +92,7 @@ def test_a_list_that_was_cut_short(text):
 
 
 @given(
-    st.lists(st.text("0123456789.,% e−_", max_size=6), max_size=4),
+    st.lists(st.text("0123456789.,% e−_\n", max_size=6), max_size=4),
     st.sampled_from(",;"),
     st.booleans(),
 )

@@ -49,11 +49,14 @@ def parse_number_series(
 
     numbers = _cast(cells)
     may_be_thousands = (separator == ";" or are_counts) and numbers.dtype.is_float()
+    # A fourth decimal place shows that the point is no mark of thousands.
+    may_be_thousands = may_be_thousands and not cells.head(100).str.contains(r"\.\d{4}").any()
     if cells.is_empty() or not (numbers.has_nulls() or may_be_thousands):
         return numbers
-    stripped = cells.fill_null("").str.strip_chars().str.replace_all("\n", "?", literal=True)
-    lines = _in_plain_form(stripped.str.join("\n").item(), separator, are_counts)
-    return _cast(split(lines, "\n")).alias(cells.name)
+    stripped = cells.fill_null("").str.strip_chars()
+    if (lines := stripped.str.join("\n").item()).count("\n") >= len(cells):  # A cell holds one.
+        lines = stripped.str.replace_all("\n", "?").str.join("\n").item()
+    return _cast(split(_in_plain_form(lines, separator, are_counts), "\n")).alias(cells.name)
 
 
 def _in_plain_form(lines: str, separator: str | None, are_counts: bool) -> str:
