@@ -87,7 +87,7 @@ class _Split:
         return is_split and max(map(len, rows[start])) < 100 and bool(is_header(rows[start], body))
 
 
-class Sample:
+class FirstLines:
     """The first lines of a text; `is_whole` if there are no more."""
 
     def __init__(self, text: str, is_whole: bool, is_named_tsv: bool) -> None:

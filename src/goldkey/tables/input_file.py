@@ -9,7 +9,7 @@ from typing import Any
 
 from goldkey.tables import load
 from goldkey.tables.cells import Row, RowReader
-from goldkey.tables.dialect import Sample, may_be_table
+from goldkey.tables.dialect import FirstLines, may_be_table
 from goldkey.tables.files import numbered_lines
 from goldkey.tables.header import HeaderFinder
 from goldkey.tables.kinds import WORKBOOK_SUFFIXES
@@ -160,11 +160,11 @@ class InputFile(RawFile):
         ]
 
     @cached_property
-    def _sample(self) -> Sample:
+    def _sample(self) -> FirstLines:
         # Prose may be one endless line, but a table's first line has to be seen whole.
         named = _BY_SUFFIX.get(self.suffix)
         text, is_whole = self._start(HEAD_SIZE, ROW_CHARACTERS if named else 8 * HEAD_SIZE)
-        return Sample(text, is_whole, named == "tsv")
+        return FirstLines(text, is_whole, named == "tsv")
 
     def _start(self, size: int, longest_line: int) -> tuple[str, bool]:
         """The first lines, and whether they are all."""
