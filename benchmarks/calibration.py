@@ -65,9 +65,9 @@ class Trial:
 
 
 def label_trials(scorer_name, compares_runs=False, model=None):
-    scorer = make_scorer(scorer_name, compares_runs=compares_runs, model=model).scorer
-    words = make_scorer("tfidf", compares_runs=compares_runs).scorer
-    options = LabelOptions(source="labels" if compares_runs else "user")
+    source = "labels" if compares_runs else "user"
+    options = LabelOptions(source=source, scorer=scorer_name, model=model)
+    scorer, words, *_ = make_scorer(options)
     for name in CORPORA:
         for case, kind, gold, judged in (_other_runs if compares_runs else _golds)(name):
             matcher = Matcher(scorer, words, 0, read_topics(gold, options))
@@ -80,8 +80,8 @@ def label_trials(scorer_name, compares_runs=False, model=None):
 
 
 def document_trials(uses_embeddings):
-    words = make_scorer("tfidf").scorer
-    embed = make_scorer("semantic").scorer.embed if uses_embeddings else None
+    words = make_scorer(LabelOptions()).scorer
+    embed = make_scorer(LabelOptions(scorer="semantic")).scorer.embed if uses_embeddings else None
     for name in CORPORA:
         if (texts := match_trials.corpus(name).texts) is None:
             continue

@@ -25,13 +25,13 @@ from .errors import InputError as InputError
 from .errors import SourceError as SourceError
 from .labels.chance import Chance as Chance
 from .labels.cluster_labels import ClusterLabels as ClusterLabels
-from .labels.differences import Difference as Difference
+from .labels.comparison import Difference as Difference
+from .labels.comparison import LabelComparison as LabelComparison
 from .labels.evaluate import compare_labels as compare_labels
 from .labels.evaluate import evaluate_labels as evaluate_labels
 from .labels.explain import Evidence as Evidence
 from .labels.overlap import Overlap as Overlap
 from .labels.overlap import text_overlap as text_overlap
-from .labels.result import LabelComparison as LabelComparison
 from .labels.result import LabelResult as LabelResult
 from .labels.scorers.base import Points as Points
 from .labels.scorers.base import Scorer as Scorer

@@ -41,7 +41,7 @@ def test_counts_equal_a_plain_enumeration(texts):
     expected = Counter()
     for owner, text in enumerate(texts):
         words = [word for word in text_words(text) if word != "the"]
-        expected.update((owner, "stem", word) for word in words if word)
+        expected.update((owner, "word", word) for word in words if word)
         expected.update((owner, "beginning", word[:4]) for word in words if word)
         expected.update((owner, "pair", f"{a} {b}") for a, b in pairwise(words) if a and b)
     features = Features(known := vocabulary())

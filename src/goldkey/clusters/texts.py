@@ -20,6 +20,7 @@ from goldkey.corpus.language import choose_language
 from goldkey.corpus.stoplist_files import load_stoplist
 from goldkey.corpus.words import TokenRules
 from goldkey.errors import GoldkeyError, InputError, option
+from goldkey.labels.options import LabelOptions
 from goldkey.labels.scorers.base import Embed, Scorer
 from goldkey.labels.scorers.registry import make_scorer
 from goldkey.labels.scorers.semantic import Hybrid, Semantic
@@ -138,12 +139,9 @@ class JudgedTexts:
         more = _MORE_BY_MEANING if model else _MORE_BY_WORDS
         takes_more = not (options.sample or options.save_documents or sets[0].is_held_out)
         sample = self._draw(more) if takes_more else self.sample
-        chosen = make_scorer(
-            defaults.BY_WORDS if by_meaning else wanted,
-            stoplist=options.stoplist,
-            language=self.language,
-            encoding=options.encoding,
-        )
+        name = defaults.BY_WORDS if by_meaning else wanted
+        settings = LabelOptions(scorer=name, stoplist=options.stoplist, encoding=options.encoding)
+        chosen = make_scorer(settings, self.language)
         scorer = chosen.scorer
         if model and (vectors := self.embedded(sample)) is not None:
             semantic = Semantic(_WithoutSharedDirection(model, vectors, sample), _OFFSET)

@@ -1,16 +1,14 @@
 """The accuracy that chance gives: that of the same labels, shuffled among the clusters."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from itertools import accumulate, chain, pairwise
+from itertools import chain
 
 import numpy as np
 
+from goldkey.arrays import Ints
 from goldkey.labels.cluster_labels import ClusterLabels
 from goldkey.labels.options import LabelOptions
-
-# A label, and whether it is descriptive and whether discriminating.
-_Label = tuple[str, bool, bool]
 
 
 @dataclass(frozen=True)
@@ -34,33 +32,23 @@ def shuffle_test(
     options: LabelOptions,
 ) -> Chance:
     """Each cluster keeps its number of labels, and each label its kinds."""
-    all_labels, sizes = _pooled(list(clusters.values()))
-    borders = dict(zip(clusters, pairwise(accumulate(sizes, initial=0)), strict=True))
-    random, shuffles = np.random.default_rng(options.seed), options.shuffles
-    accuracies = np.empty(shuffles)
-    for round_ in range(shuffles):
-        shuffled = [all_labels[place] for place in random.permutation(len(all_labels))]
-        accuracies[round_] = accuracy_of(
-            {cluster: _cluster_of(shuffled[low:high]) for cluster, (low, high) in borders.items()}
+    by_cluster = [
+        [(x, x in one.descriptive, x in (one.discriminating or ())) for x in one.all_labels]
+        for one in clusters.values()
+    ]
+    pool, ends = sorted(chain(*by_cluster)), np.cumsum(list(map(len, by_cluster)))[:-1]
+    random, shuffles, accuracies = np.random.default_rng(options.seed), options.shuffles, []
+
+    def drawn(places: Ints) -> ClusterLabels:
+        labels = [pool[place] for place in places.tolist()]
+        return ClusterLabels(
+            tuple(label for label, descriptive, _ in labels if descriptive),
+            tuple(label for label, _, discriminating in labels if discriminating),
         )
-        options.progress("shuffling", round_ + 1, shuffles)
-    as_good = int((accuracies >= accuracy_of(clusters) - 1e-12).sum())
-    return Chance(shuffles, float(accuracies.mean()), (as_good + 1) / (shuffles + 1))
 
-
-def _pooled(clusters: Sequence[ClusterLabels]) -> tuple[list[_Label], list[int]]:
-    """All clusters' labels, sorted, and how many each cluster has."""
-    labels_by_cluster = []
-    for cluster in clusters:
-        descriptive, discriminating = set(cluster.descriptive), set(cluster.discriminating or ())
-        labels_by_cluster.append(
-            [(x, x in descriptive, x in discriminating) for x in descriptive | discriminating]
-        )
-    return sorted(chain.from_iterable(labels_by_cluster)), list(map(len, labels_by_cluster))
-
-
-def _cluster_of(labels: Sequence[_Label]) -> ClusterLabels:
-    return ClusterLabels(
-        tuple(label for label, descriptive, _ in labels if descriptive),
-        tuple(label for label, _, discriminating in labels if discriminating),
-    )
+    for round_ in range(1, shuffles + 1):
+        shuffled = map(drawn, np.split(random.permutation(len(pool)), ends))
+        accuracies.append(accuracy_of(dict(zip(clusters, shuffled, strict=True))))
+        options.progress("shuffling", round_, shuffles)
+    as_good = int((np.array(accuracies) >= accuracy_of(clusters) - 1e-12).sum())
+    return Chance(shuffles, float(np.mean(accuracies)), (as_good + 1) / (shuffles + 1))

@@ -62,9 +62,5 @@ def completed(clusters: Mapping[str, ClusterLabels]) -> dict[str, ClusterLabels]
     if all(cluster.discriminating is not None for cluster in clusters.values()):
         return {name: clusters[name] for name in ids}
     derived = unique_labels([clusters[name].descriptive for name in ids])
-    return {
-        name: ClusterLabels(clusters[name].descriptive, unique)
-        if clusters[name].discriminating is None
-        else clusters[name]
-        for name, unique in zip(ids, derived, strict=True)
-    }
+    made = {c: ClusterLabels(clusters[c].descriptive, x) for c, x in zip(ids, derived, strict=True)}
+    return {c: made[c] if clusters[c].discriminating is None else clusters[c] for c in ids}

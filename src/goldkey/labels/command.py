@@ -5,6 +5,7 @@ from click import UsageError, argument, command, option
 
 from goldkey.display import console, options
 from goldkey.display.outputs import Outputs
+from goldkey.errors import InputError
 from goldkey.labels import defaults
 
 contact = option(
@@ -118,7 +119,6 @@ def labels(
       goldkey labels new_run.csv old_run.csv --source labels
       goldkey labels clusters.label topics.gold --scorer lesk --mapping automate
     """
-    from goldkey.errors import InputError
     from goldkey.labels.evaluate import compare_labels, evaluate_labels
 
     if not label_files:  # Click takes a lone file for GOLD, and would call the labels missing.
@@ -130,14 +130,12 @@ def labels(
     if save_mapping and len(label_files) > 1:
         raise InputError("--save-mapping takes one label file; run it for each")
 
-    if len(label_files) > 1:
-        with console.showing_progress() as progress:
-            comparison = compare_labels(list(label_files), gold, progress=progress, **settings)
-        outputs.write(comparison)
-        console.print_result(comparison, as_json, lambda: comparison.text(everything))
-        return
+    result: Any
     with console.showing_progress() as progress:
-        result = evaluate_labels(label_files[0], gold, progress=progress, **settings)
+        if len(label_files) > 1:
+            result = compare_labels(list(label_files), gold, progress=progress, **settings)
+        else:
+            result = evaluate_labels(label_files[0], gold, progress=progress, **settings)
     outputs.write(result)
     if save_mapping:
         result.save_mapping(save_mapping)

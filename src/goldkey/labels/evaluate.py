@@ -16,17 +16,18 @@ from goldkey.errors import InputError, counted, option
 from goldkey.labels import defaults
 from goldkey.labels.chance import shuffle_test
 from goldkey.labels.cluster_labels import ClusterLabels
+from goldkey.labels.comparison import LabelComparison
 from goldkey.labels.defaults import DIRECT, LESK_SCORERS, ONE_TO_ONE
-from goldkey.labels.differences import differences_from_best, margins
 from goldkey.labels.explain import explanations
 from goldkey.labels.inputs import GoldInput, LabelledClusters, read_label_set, read_topics
-from goldkey.labels.mapping import UNMATCHED, accuracy
+from goldkey.labels.mapping import accuracy
 from goldkey.labels.matching import Matcher
 from goldkey.labels.options import LabelOptions
 from goldkey.labels.readers.labels import is_one_label_set
-from goldkey.labels.result import LabelComparison, LabelResult
+from goldkey.labels.result import LabelResult
 from goldkey.labels.scorers.base import Model, Scorer
 from goldkey.labels.scorers.registry import make_scorer
+from goldkey.labels.verdict import margins
 from goldkey.progress import Progress, silent
 from goldkey.signature import signature
 from goldkey.stats.curve import Curve
@@ -172,15 +173,7 @@ def _evaluate(sources: Mapping[str, Any], gold: Any, options: LabelOptions) -> L
     if options.save_gold:
         topics.save(options.save_gold)
 
-    chosen = make_scorer(
-        options.scorer,
-        stoplist=options.stoplist,
-        language=topics.language,
-        model=options.model,
-        encoding=options.encoding,
-        progress=options.progress,
-        compares_runs=options.compares_runs,
-    )
+    chosen = make_scorer(options, topics.language)
     weight = chosen.scorer.default_weight if options.weight is None else float(options.weight)
     matcher = Matcher(chosen.scorer, chosen.words, weight, topics)
     signed = signature(
@@ -205,13 +198,8 @@ def _evaluate(sources: Mapping[str, Any], gold: Any, options: LabelOptions) -> L
             "the sets differ in their number of clusters; the mean margin falls as clusters get "
             "finer, so it cannot choose that number"
         )
-    return LabelComparison(
-        results=tuple(results),
-        differences=differences_from_best(results),
-        inputs=(*(label_set.summary for label_set in label_sets), topics.summary),
-        notes=tuple(dict.fromkeys(notes)),
-        signature=signed,
-    )
+    inputs = (*(label_set.summary for label_set in label_sets), topics.summary)
+    return LabelComparison(tuple(results), inputs, tuple(dict.fromkeys(notes)), signed)
 
 
 def _evaluate_set(
@@ -226,12 +214,10 @@ def _evaluate_set(
     matrix, pairs, is_direct = found.scores, verdicts.pairs, gold.mapping_name == DIRECT
     mapped = min(matrix.shape) if gold.mapping_name == ONE_TO_ONE else len(pairs)
     if is_direct:
-        mapped = sum(pair.topic is not None for pair in pairs)
-    cell_auc, cell_roc = _cell_roc(matrix, found.columns)
-    if is_direct:
-        verdicts = replace(verdicts, moved={})
+        mapped, verdicts = sum(x.topic is not None for x in pairs), replace(verdicts, moved={})
     if not matcher.has_probability:
         verdicts = replace(verdicts, probability=dict.fromkeys(found.clusters))
+    cell_auc, cell_roc = _cell_roc(matrix, found.columns)
     result = LabelResult(
         **vars(verdicts),
         name=label_set.name,
@@ -259,23 +245,19 @@ def _evaluate_set(
         notes=(),
         signature=signed,
     )
-    return replace(
-        result,
-        explanations=explanations(result, matcher.prepared) if options.explain else (),
-        notes=(*label_set.notes, *_advice(result, options)),
-    )
+    explained = explanations(result, matcher.prepared) if options.explain else ()
+    notes = (*label_set.notes, *_advice(result, options))
+    return replace(result, explanations=explained, notes=notes)
 
 
 def _cell_roc(matrix: Floats, mapping: Ints) -> tuple[float | None, dict[str, list[float]] | None]:
     """How well the cells' values tell the mapped cells from the rest: the AUC and its curve."""
-    rows = np.flatnonzero(mapping != UNMATCHED)
-    mapped = np.zeros(matrix.shape, dtype=bool)
-    mapped[rows, mapping[rows]] = True
-    if not 0 < len(rows) < matrix.size:
+    is_mapped = mapping[:, None] == np.arange(matrix.shape[1])
+    if is_mapped.all() or not is_mapped.any():
         return None, None
-    curve = Curve.of(mapped.ravel(), matrix.ravel())
+    curve = Curve.of(is_mapped.ravel(), matrix.ravel())
     tp, fp = curve.outline()
-    return curve.auc, {"fpr": (fp / curve.negatives).tolist(), "tpr": (tp / len(rows)).tolist()}
+    return curve.auc, {"fpr": (fp / fp[-1]).tolist(), "tpr": (tp / tp[-1]).tolist()}
 
 
 def _advice(result: LabelResult, options: LabelOptions) -> Iterator[str]:

@@ -3,16 +3,12 @@
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
 from goldkey.labels.matching import MatrixScorer
+from goldkey.labels.result import LabelResult
 from goldkey.labels.scorers.base import Points
 
-if TYPE_CHECKING:
-    from goldkey.labels.result import LabelResult
-
 Phrases = list[tuple[str, float]]
-Cells = Sequence[tuple[Sequence[str], int]]
 
 
 @dataclass(frozen=True)
@@ -37,39 +33,27 @@ class Evidence:
     discriminating: list[tuple[str, float]]
 
 
-def explanations(result: "LabelResult", scorer: MatrixScorer) -> tuple[Evidence, ...]:
+def explanations(result: LabelResult, scorer: MatrixScorer) -> tuple[Evidence, ...]:
     column_of = {topic: column for column, topic in enumerate(result.topics)}
-    places = [
-        (row, column_of[topic])
-        for row, pair in enumerate(result.pairs)
+    cells = [
+        (pair, topic, float(row[column_of[topic]]))
+        for pair, row in zip(result.pairs, result.matrix, strict=True)
         for topic in filter(None, (pair.topic, pair.runner_up))
     ]
-    labels = list(result.labels.values())
-    cells = [(labels[row].descriptive, column) for row, column in places]
-    for row, column in places:
-        cells.append(((labels[row].discriminating or ()) if result.weight else (), column))
-    phrases = _phrases(result, scorer, cells)
+
+    def phrases(kind: str) -> list[Phrases]:
+        """The points that add up to each cell; or, if words are not all, each label's own score."""
+        lists = [(getattr(result.labels[pair.cluster], kind), column_of[t]) for pair, t, _ in cells]
+        if (words := result.word_matcher) and words.name == result.scorer:
+            return list(map(points_as_phrases, words.points([*result.documents.values()], lists)))
+        return [_scores_alone(scorer, labels, column) for labels, column in lists]
+
+    descriptive = phrases("descriptive")
+    discriminating = phrases("discriminating") if result.weight else [[] for _ in cells]
     return tuple(
-        Evidence(
-            cluster=result.clusters[row],
-            topic=result.topics[column],
-            mapped=result.topics[column] == result.pairs[row].topic,
-            score=float(result.matrix[row, column]),
-            descriptive=descriptive,
-            discriminating=discriminating,
-        )
-        for (row, column), descriptive, discriminating in zip(
-            places, phrases[: len(places)], phrases[len(places) :], strict=True
-        )
+        Evidence(pair.cluster, topic, topic == pair.topic, score, *kinds)
+        for (pair, topic, score), *kinds in zip(cells, descriptive, discriminating, strict=True)
     )
-
-
-def _phrases(result: "LabelResult", scorer: MatrixScorer, cells: Cells) -> list[Phrases]:
-    """The points that add up to each cell; or, if words are not all, each label's score alone."""
-    matcher = result.word_matcher
-    if matcher is None or matcher.name != result.scorer:
-        return [_scores_alone(scorer, labels, column) for labels, column in cells]
-    return list(map(points_as_phrases, matcher.points(list(result.documents.values()), cells)))
 
 
 def points_as_phrases(points: Sequence[Points]) -> Phrases:

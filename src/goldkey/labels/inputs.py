@@ -25,6 +25,7 @@ GoldInput = FilePath | Frame | Mapping[str, Any] | Iterable[str] | object
 MOST_CELLS = 100_000_000
 MOST_LABEL_TOKENS = 1000
 
+_READING = ("format", "top", "cluster_column", "label_column", "labels_are", "header", "encoding")
 _LAST_WORD = re.compile(r"\s\S*\Z")
 
 
@@ -38,6 +39,9 @@ class LabelledClusters:
     left_out_outliers: bool
     summary: InputSummary
     notes: tuple[str, ...]
+
+
+LabelSets = Sequence[LabelledClusters]
 
 
 @dataclass(frozen=True)
@@ -91,38 +95,24 @@ class Topics:
 
 
 def read_label_set(name: str, source: Any, options: LabelOptions) -> LabelledClusters:
-    read = read_labels(
-        source,
-        name,
-        format=options.format,
-        top=options.top,
-        cluster_column=options.cluster_column,
-        label_column=options.label_column,
-        labels_are=options.labels_are,
-        header=options.header,
-        encoding=options.encoding,
-    )
+    read = read_labels(source, name, **{key: getattr(options, key) for key in _READING})
     where, clusters, notes = read.summary.name, dict(read.clusters), list(read.notes)
     if left_out := not options.outliers and clusters.pop(OUTLIERS, None) is not None:
-        notes.append(
-            f"{where}: left out cluster -1, the outliers; {option('outliers', True)} keeps it"
-        )
+        keeping = option("outliers", True)
+        notes.append(f"{where}: left out cluster -1, the outliers; {keeping} keeps it")
     if not clusters:
         raise InputError(f"{where} holds no clusters; give at least one with its labels")
     for cluster, labels in clusters.items():
         for label in labels.all_labels:
             if len(label) > MOST_LABEL_TOKENS and len(tokens(label)) > MOST_LABEL_TOKENS:
                 raise InputError(
-                    f"{where}: cluster {cluster}'s label {quoted(label, 30)} is over the limit "
-                    f"of {MOST_LABEL_TOKENS:,} tokens; split it, "
-                    f"or choose a {option('label_column')}"
+                    f"{where}: cluster {cluster}'s label {quoted(label, 30)} is over the limit of "
+                    f"{MOST_LABEL_TOKENS:,} tokens; split it, or choose a {option('label_column')}"
                 )
     return LabelledClusters(name, completed(clusters), left_out, read.summary, tuple(notes))
 
 
-def read_topics(
-    source: Any, options: LabelOptions, label_sets: Sequence[LabelledClusters] = ()
-) -> Topics:
+def read_topics(source: Any, options: LabelOptions, label_sets: LabelSets = ()) -> Topics:
     """The gold is checked against `label_sets` before any text is fetched."""
     run = _read_run(source, options, label_sets) if options.compares_runs else None
     if run:
@@ -146,18 +136,14 @@ def read_topics(
         documents = {gold.names[topic]: texts for topic, texts in gold.documents.items()}
     else:
         if gold.texts:
-            notes.append(
-                f"the texts in {gold.name} are not used, since {option('source')} names another"
-            )
+            reason = f"since {option('source')} names another"
+            notes.append(f"the texts in {gold.name} are not used, {reason}")
         fetched = _fetch(names, language, options)
         documents = {name: [fetched[name].text] for name in names}
         origins = {name: origin for name in names if (origin := fetched[name].origin)}
         notes += [note for name in names if (note := fetched[name].note)]
     return Topics(
-        documents={
-            name: tuple(first_characters(text, options.length) for text in documents[name])
-            for name in names
-        },
+        documents={name: tuple(_cut(x, options.length) for x in documents[name]) for name in names},
         origins=origins,
         mapping_name=mapping_name,
         given_mapping={cluster: gold.names[topic] for cluster, topic in gold.mapping.items()},
@@ -168,7 +154,7 @@ def read_topics(
     )
 
 
-def first_characters(text: str, length: int | None) -> str:
+def _cut(text: str, length: int | None) -> str:
     """At most `length` characters and no part of a word, unless there is no space to cut at."""
     if length is None or len(text) <= length:
         return text
@@ -176,9 +162,7 @@ def first_characters(text: str, length: int | None) -> str:
     return text[: last.start() if last else length].rstrip()
 
 
-def _read_run(
-    source: Any, options: LabelOptions, label_sets: Sequence[LabelledClusters]
-) -> LabelledClusters:
+def _read_run(source: Any, options: LabelOptions, label_sets: LabelSets) -> LabelledClusters:
     """The gold run is read as the labels are, unless its own columns are named."""
     is_alike = is_path(source) and any(suffix(x.summary.name) == suffix(source) for x in label_sets)
     own = replace(
@@ -190,9 +174,7 @@ def _read_run(
     return read_label_set("the gold", source, own)
 
 
-def _language(
-    gold: Gold, label_sets: Sequence[LabelledClusters], options: LabelOptions
-) -> Language:
+def _language(gold: Gold, label_sets: LabelSets, options: LabelOptions) -> Language:
     """English only if neither side is in another language, as the English model knows no other."""
     texts = [text for texts in gold.documents.values() for text in texts]
     language = choose_language(options.language, texts or list(gold.names.values()))
@@ -200,9 +182,7 @@ def _language(
     return choose_language(options.language, labels) if language.is_english else language
 
 
-def _fetch(
-    names: Sequence[str], language: Language, options: LabelOptions
-) -> Mapping[str, ReferenceText]:
+def _fetch(names: list[str], language: Language, options: LabelOptions) -> dict[str, ReferenceText]:
     if options.source == "wikipedia":
         from goldkey.sources.mediawiki import MediaWiki, api_address
         from goldkey.sources.wikipedia import Wikipedia
@@ -216,7 +196,7 @@ def _fetch(
         from goldkey.sources.wordnet_topics import wordnet_references
 
         return wordnet_references(open_wordnet(options.wordnet, options.progress), names)
-    return {name: ReferenceText(name) for name in names}
+    return {name: ReferenceText(name, {}) for name in names}
 
 
 def _choose_mapping(gold: Gold, mapping: str | Mapping[Any, str | None] | None) -> str:

@@ -48,6 +48,11 @@ class LabelOptions:
         require_known("source", self.source, defaults.SOURCES)
         if isinstance(self.scorer, str):
             require_known("scorer", self.scorer, defaults.SCORERS)
+        elif not all(hasattr(self.scorer, x) for x in ("name", "default_weight", "against")):
+            raise InputError("a scorer needs a name, a default_weight and an against(texts) method")
+        if self.model is not None and self.scorer not in ("semantic", "hybrid"):
+            needed = option("scorer", "semantic")
+            raise InputError(f"{option('model')} has no use without {needed} or hybrid")
         if isinstance(self.mapping, str):
             require_known("mapping", self.mapping, defaults.MAPPINGS)
         require_range("weight", self.weight, 0, most=10**9)
@@ -55,9 +60,8 @@ class LabelOptions:
         require_range("shuffles", self.shuffles, 0, most=10**6)
         require_range("seed", self.seed, 0)
         if self.wiki_url and self.source != "wikipedia":
-            raise InputError(
-                f"{option('wiki_url')} has no use without {option('source', 'wikipedia')}; add that"
-            )
+            needed = option("source", "wikipedia")
+            raise InputError(f"{option('wiki_url')} has no use without {needed}; add that")
 
     @property
     def compares_runs(self) -> bool:

@@ -6,6 +6,8 @@ from collections import Counter
 from dataclasses import dataclass, field
 from typing import Any
 
+import numpy as np
+
 from goldkey.corpus.stoplist_files import StopListSource, load_stoplist
 from goldkey.corpus.tokens import classic_tokens
 from goldkey.display.result import Result
@@ -13,7 +15,7 @@ from goldkey.display.table import DisplayTable, Number
 from goldkey.display.text import input_lines, number
 from goldkey.errors import InputError, option, quoted
 from goldkey.labels.scorers.documents import GAP, TermIds, text_words
-from goldkey.labels.scorers.shared_runs import shared_phrases
+from goldkey.labels.scorers.shared_runs import shared_runs
 from goldkey.signature import signature
 from goldkey.tables.defaults import ENCODING
 from goldkey.tables.files import names_file
@@ -54,9 +56,8 @@ class Overlap(Result):
         if phrases := list(Counter(self.phrases).items()):
             table = DisplayTable(["Shared phrase", "Times"], phrases[:_PHRASES_SHOWN]).text(80)
             rest = len(phrases) - _PHRASES_SHOWN
-            sections.append(
-                table + (f"\n… and {rest:,} more (--json has them all)" if rest > 0 else "")
-            )
+            more = f"\n… and {rest:,} more (--json has them all)" if rest > 0 else ""
+            sections.append(table + more)
         return "\n\n".join([*sections, self.signature])
 
     def _content(self) -> dict[str, Any]:
@@ -90,11 +91,16 @@ def text_overlap(
     stop = load_stoplist(stoplist, encoding)
     split, drops = (classic_tokens, stop.drops_classic) if classic else (text_words, stop.drops)
     vocabulary = TermIds(lambda word: None if drops(word) else word)
-    first, second = (vocabulary.pack([split(_text_of(given, encoding))]).terms for given in (a, b))
-    phrases, sizes = shared_phrases(first, second, list(vocabulary.terms))
+    (a_name, a_text), (b_name, b_text) = _read(a, "first", encoding), _read(b, "second", encoding)
+    first, second = (vocabulary.pack([split(text)]).terms for text in (a_text, b_text))
+    starts, sizes = shared_runs(first, second)
+    words = np.array([*vocabulary.terms, ""], dtype=object)[first].tolist()  # A gap is -1.
+    runs = zip(starts.tolist(), (starts + sizes).tolist(), strict=True)
     m, n = int((first != GAP).sum()), int((second != GAP).sum())
     raw, raw_lesk = int(sizes.sum()), int((sizes**2).sum())
     dice = _ratio(2 * raw, m + n)
+    scorer = "lesk-classic" if classic else "lesk"
+    no_words = f"a text has no words but stop words; try {option('stoplist', 'none')}"
     return Overlap(
         raw=raw,
         raw_lesk=raw_lesk,
@@ -105,29 +111,23 @@ def text_overlap(
         dice=dice,
         cosine=_ratio(raw, math.sqrt(m * n)),
         lengths=(m, n),
-        phrases=tuple(phrases),
-        inputs=(_summary(a, "the first text", m), _summary(b, "the second text", n)),
-        signature=signature(
-            "overlap", scorer="lesk-classic" if classic else "lesk", stop=stop.name
+        phrases=tuple(" ".join(words[start:end]) for start, end in runs),
+        inputs=tuple(
+            InputSummary(name, "text", counts={"content words": count})
+            for name, count in ((a_name, m), (b_name, n))
         ),
-        notes=()
-        if m and n
-        else (f"a text has no words but stop words; try {option('stoplist', 'none')}",),
+        signature=signature("overlap", scorer=scorer, stop=stop.name),
+        notes=() if m and n else (no_words,),
     )
 
 
-def _text_of(given: Any, encoding: str) -> str:
+def _read(given: Any, place: str, encoding: str) -> tuple[str, str]:
+    """A name for the input, and its text."""
     if names_file(given):
-        return InputFile(str(given), encoding).text
+        return str(given), InputFile(str(given), encoding).text
     if not isinstance(given, str):
         raise InputError(f"{quoted(given)} is no text; give a string or a path")
-    return given
-
-
-def _summary(given: Any, name: str, words: int) -> InputSummary:
-    return InputSummary(
-        str(given) if names_file(given) else name, "text", counts={"content words": words}
-    )
+    return f"the {place} text", given
 
 
 def _ratio(part: float, whole: float) -> float | None:

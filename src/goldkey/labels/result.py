@@ -1,11 +1,12 @@
-"""The results of evaluating cluster labels."""
+"""The result of evaluating one set of cluster labels."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields
 from typing import TYPE_CHECKING, Any
 
 from goldkey.arrays import Floats
 from goldkey.display.result import Displayable
+from goldkey.display.table import export_table
 from goldkey.labels.chance import Chance
 from goldkey.labels.cluster_labels import ClusterLabels
 from goldkey.labels.scorers.base import Points, WordScorer
@@ -17,19 +18,9 @@ if TYPE_CHECKING:
     import polars as pl
     from matplotlib.figure import Figure
 
-    from goldkey.labels.differences import Difference
     from goldkey.labels.explain import Evidence
 
-_NOT_IN_JSON = (
-    "labels",
-    "texts",
-    "documents",
-    "scorer",
-    "word_matcher",
-    "inputs",
-    "notes",
-    "signature",
-)
+_NOT_IN_JSON = {"is_left_out": True}
 
 
 @dataclass(frozen=True, eq=False, kw_only=True, repr=False)
@@ -75,16 +66,16 @@ class LabelResult(TopicMapping, Displayable):
     contradicted: dict[str, str]
     chance: Chance | None
     explanations: tuple["Evidence", ...]
-    labels: dict[str, ClusterLabels]
-    texts: dict[str, str]
-    documents: dict[str, tuple[str, ...]]
+    labels: dict[str, ClusterLabels] = field(metadata=_NOT_IN_JSON)
+    texts: dict[str, str] = field(metadata=_NOT_IN_JSON)
+    documents: dict[str, tuple[str, ...]] = field(metadata=_NOT_IN_JSON)
     sources: dict[str, dict[str, Any]]
-    scorer: str
-    word_matcher: WordScorer | None
+    scorer: str = field(metadata=_NOT_IN_JSON)
+    word_matcher: WordScorer | None = field(metadata=_NOT_IN_JSON)
     weight: float
-    inputs: tuple[InputSummary, ...]
-    notes: tuple[str, ...]
-    signature: str
+    inputs: tuple[InputSummary, ...] = field(metadata=_NOT_IN_JSON)
+    notes: tuple[str, ...] = field(metadata=_NOT_IN_JSON)
+    signature: str = field(metadata=_NOT_IN_JSON)
 
     def points(self, cells: Sequence[tuple[str, str]]) -> list[list[Points]]:
         """What each matched word, pair or beginning adds to each (cluster, topic) cell.
@@ -129,7 +120,7 @@ class LabelResult(TopicMapping, Displayable):
         return labels_text(self, everything)
 
     def _content(self) -> dict[str, Any]:
-        return {key: value for key, value in vars(self).items() if key not in _NOT_IN_JSON}
+        return {x.name: getattr(self, x.name) for x in fields(self) if x.metadata != _NOT_IN_JSON}
 
     def table(self) -> "pl.DataFrame":
         """The matrix, with the clusters in its first column."""
@@ -156,8 +147,6 @@ class LabelResult(TopicMapping, Displayable):
         return frame if numbers.has_nulls() else frame.with_columns(numbers)
 
     def save_mapping(self, path: FilePath) -> None:
-        from goldkey.display.table import export_table
-
         export_table(self.mapping_table(), path)
 
     def figure(self) -> "Figure":
@@ -170,86 +159,3 @@ class LabelResult(TopicMapping, Displayable):
         from goldkey.labels.views.page import label_page
 
         return label_page([self])
-
-
-@dataclass(frozen=True, eq=False, kw_only=True)
-class LabelComparison(Displayable):
-    """Several sets of labels against one gold.
-
-    Attributes:
-        results: Each set's result, in the order given.
-        differences: The set with the highest mean margin against each of the others.
-    """
-
-    results: tuple[LabelResult, ...]
-    differences: tuple["Difference", ...]
-    inputs: tuple[InputSummary, ...] = field(repr=False)
-    notes: tuple[str, ...] = field(repr=False)
-    signature: str
-
-    def rows(self) -> list[dict[str, Any]]:
-        """The headline figures of each set of labels, the highest mean margin first."""
-        return [
-            {
-                "labels": result.name,
-                "clusters": len(result.clusters),
-                "mean_margin": result.mean_margin,
-                **{str(status): count for status, count in result.status_counts.items()},
-                "covered": len(result.covered_topics()),
-                "covered_clearly": len(result.covered_topics(clearly=True)),
-                "accuracy": result.accuracy,
-                "even_spread": result.even_spread,
-                "mean_reciprocal_rank": result.mean_reciprocal_rank,
-                "cell_auc": result.cell_auc,
-                **{fault: len(cases) for fault, cases in vars(result.diagnosis).items()},
-                **({"p": result.chance.p} if result.chance else {}),
-            }
-            for result in self.best_first()
-        ]
-
-    def best_first(self) -> list[LabelResult]:
-        """The results by their mean margin."""
-        return sorted(self.results, key=lambda result: -result.mean_margin)
-
-    @property
-    def verdict(self) -> str:
-        """Which set is best, in words."""
-        from goldkey.labels.views.comparison import verdict_lines
-
-        return "\n".join(verdict_lines(self))
-
-    def text(self, everything: bool = False) -> str:
-        """What the command prints. `everything` adds each set's own evaluation."""
-        from goldkey.labels.views.comparison import comparison_text
-
-        return comparison_text(self, everything)
-
-    def _content(self) -> dict[str, Any]:
-        return {
-            "verdict": self.verdict,
-            "comparison": self.rows(),
-            "differences": self.differences,
-            "results": [result._content() for result in self.results],
-        }
-
-    def export(self, path: FilePath) -> None:
-        """Write `table()`; as Markdown or LaTeX, its main columns, rounded for a paper."""
-        from goldkey.display.table import export_table
-        from goldkey.labels.views.comparison import comparison_table
-
-        export_table(self.table(), path, paper=comparison_table(self))
-
-    def table(self) -> "pl.DataFrame":
-        import polars as pl
-
-        return pl.DataFrame(self.rows())
-
-    def figure(self) -> "Figure":
-        from goldkey.labels.views.plot import heat_maps
-
-        return heat_maps(self.results)
-
-    def to_html(self) -> str:
-        from goldkey.labels.views.page import label_page
-
-        return label_page(self.best_first(), self)

@@ -236,3 +236,8 @@ def _why_not(highest: str, holders: tuple[str, ...]) -> str:
     if holders:
         return f"{highest} scores higher, but is the topic of cluster {holders[0]}"
     return f"{highest} scores higher, but suits other clusters too or has fewer of its words"
+
+
+def margins(pairs: Iterable[Pair]) -> Floats:
+    """Each cluster's margin; 0 if it has no topic."""
+    return np.array([pair.margin or 0.0 for pair in pairs])

@@ -5,18 +5,14 @@ import re
 import time
 from collections import deque
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any
-from urllib.parse import urlsplit
+from contextlib import suppress
+from typing import Any
 
 import orjson
 
 from goldkey.errors import InputError, SourceError, option, quoted
 from goldkey.progress import NOTICE
-from goldkey.sources.scripts import edition_of
 from goldkey.version import __version__
-
-if TYPE_CHECKING:
-    import requests
 
 ATTEMPTS = 5
 REPLY_SECONDS = 15.0
@@ -26,10 +22,13 @@ LONGEST_WAIT_SECONDS = 120.0
 GAP_SECONDS = 0.31
 ANONYMOUS_REQUESTS, MINUTE_SECONDS = 10, 61.0
 MAXLAG = 5
+VARIANT = re.compile(r"zh-(hans|hant|cn|tw|hk|mo|sg|my)|sr-(ec|el)")
+"""`zh-tw` is a variant of the edition `zh`, but `zh-yue` is an edition of its own."""
 
 _MOST_BYTES = 2**26
+_ADDRESS = re.compile(r"(?i)https?://([^/?#]*@)?(?P<host>[^\s/?#@]+)")
 _WIKIMEDIA = re.compile(
-    r"(^|\.)(wik(ipedia|imedia|tionary|ibooks|inews|iquote|isource|iversity|ivoyage)|mediawiki)\.org$"
+    r"\b(wik(ipedia|imedia|tionary|ibooks|inews|iquote|isource|iversity|ivoyage)|mediawiki)\.org\b"
 )
 _TEMPORARY_ERRORS = ("maxlag", "ratelimited", "readonly", "internal_api_error")
 
@@ -39,44 +38,30 @@ class Refusal(SourceError):
 
 
 class _Retryable(Exception):
-    """A temporary failure, and the seconds that the server asks us to wait."""
-
-    def __init__(self, reason: str, wait: float | None = None) -> None:
-        self.reason, self.wait = reason, wait
+    """A temporary failure. Its message says what the wiki did."""
 
 
 def api_address(wiki_url: str | None, language: str) -> str:
-    if wiki_url is None:
-        if not re.fullmatch(r"[a-z]{2,12}(-[a-z]{1,12}){0,2}", language):
-            raise InputError(
-                f"{option('language')} {quoted(language)} is no Wikipedia code, like en or de"
-            )
-        return f"https://{edition_of(language)}.wikipedia.org/w/api.php"
-    if not re.match(r"(?i)https?://[^\s/?#]", wiki_url):
-        raise InputError(
-            f"{option('wiki_url')} must be an address like https://example.org/w/api.php"
-        )
-    return wiki_url
+    if wiki_url is not None:
+        return wiki_url
+    if not re.fullmatch(r"[a-z]{2,12}(-[a-z]{1,12}){0,2}", language):
+        raise InputError(f"{option('language')} {quoted(language)} is no Wikipedia code, like de")
+    edition = language.partition("-")[0] if VARIANT.fullmatch(language) else language
+    return f"https://{edition}.wikipedia.org/w/api.php"
 
 
 class MediaWiki:
     def __init__(self, address: str, contact: str | None) -> None:
-        self.address = address
-        try:
-            parts = urlsplit(address)
-        except ValueError as error:
-            raise InputError(f"{option('wiki_url')} is no valid address; fix it") from error
-        self.name = f"the wiki at {parts.netloc.rpartition('@')[2]}"  # Never with a password.
-        self._contact = contact or os.environ.get("GOLDKEY_CONTACT")
+        self.address, self._contact = address, contact or os.environ.get("GOLDKEY_CONTACT")
+        if not (parts := _ADDRESS.match(address)):
+            raise InputError(f"{option('wiki_url')} must be like https://example.org/w/api.php")
         if self._contact and not re.fullmatch(r"[ -~]+", self._contact):
-            raise InputError(
-                f"{option('contact')} must be one line of ASCII: an e-mail or web address"
-            )
-        self._session: requests.Session | None = None
-        self._next_request = 0.0
-        self._has_connected = False
-        self._is_slowed = not self._contact and bool(_WIKIMEDIA.search(parts.hostname or ""))
+            raise InputError(f"{option('contact')} must be an e-mail or web address, in ASCII")
+        self.name = f"the wiki at {parts['host']}"  # Never with a password.
+        self._is_slowed = not self._contact and bool(_WIKIMEDIA.search(parts["host"].lower()))
         self._recent: deque[float] = deque(maxlen=ANONYMOUS_REQUESTS)
+        self._session: Any = None
+        self._has_connected, self._next_request = False, 0.0
 
     def close(self) -> None:
         if self._session:
@@ -84,24 +69,21 @@ class MediaWiki:
 
     def query(self, on_wait: Callable[[str], None], **parameters: Any) -> dict[str, Any]:
         parameters |= {"action": "query", "format": "json", "formatversion": 2, "maxlag": MAXLAG}
-        attempt = 0
-        while True:
+        for attempt in range(1, ATTEMPTS + 1):
             self._wait_for_turn(on_wait)
             try:
-                return self._reply(parameters)
+                return self._content(self._get(parameters))
             except _Retryable as failure:
-                wait = WAIT_SECONDS if failure.wait is None else failure.wait
-                if (attempt := attempt + 1) == ATTEMPTS or wait > LONGEST_WAIT_SECONDS:
-                    end = (
-                        f"{attempt} times" if attempt == ATTEMPTS else f"and asks for {wait:.0f} s"
-                    )
-                    advice = "" if self._contact else f", with {option('contact')}"
-                    raise SourceError(
-                        f"{self.name} {failure.reason} {end}; run again later{advice} "
-                        "(the pages so far are cached)"
-                    ) from failure
-                on_wait(f"waiting {wait:.0f} s, since the wiki {failure.reason}")
-                self._next_request = max(self._next_request, time.monotonic() + wait)
+                reason, wait = str(failure), self._asked_wait
+            if attempt == ATTEMPTS or wait > LONGEST_WAIT_SECONDS:
+                break
+            on_wait(f"waiting {wait:.0f} s, since the wiki {reason}")
+            self._next_request = max(self._next_request, time.monotonic() + wait)
+        end = f"{attempt} times" if attempt == ATTEMPTS else f"and asks for {wait:.0f} s"
+        advice = "" if self._contact else f", with {option('contact')}"
+        raise SourceError(
+            f"{self.name} {reason} {end}; run again later{advice} (the pages so far are cached)"
+        )
 
     def _wait_for_turn(self, on_wait: Callable[[str], None]) -> None:
         if self._is_slowed and not self._recent:
@@ -116,72 +98,55 @@ class MediaWiki:
         self._recent.append(time.monotonic())
         self._next_request = time.monotonic() + GAP_SECONDS
 
-    def _reply(self, parameters: dict[str, Any]) -> dict[str, Any]:
-        status, wait, body = self._get(parameters)
-        if status in (408, 429) or status >= 500:
-            raise _Retryable(f"answered HTTP {status}", wait)
-        if status != 200:
-            raise SourceError(
-                f"{self.name} answered HTTP {status}; is {option('wiki_url')} its api.php?"
-                + (f" Also give {option('contact')}" if status == 403 else "")
-            )
-        try:
+    def _content(self, body: bytes) -> dict[str, Any]:
+        reply = None
+        with suppress(orjson.JSONDecodeError):
             reply = orjson.loads(body)
-        except orjson.JSONDecodeError:
-            reply = None
         if not isinstance(reply, dict) or not reply.keys() & {"query", "error", "batchcomplete"}:
-            raise _Retryable(
-                f"sent something other than API data (is {option('wiki_url')} its api.php?)", wait
-            )
-        if error := reply.get("error"):
-            code, info = (
-                (error.get("code"), error.get("info")) if isinstance(error, dict) else ("", error)
-            )
-            if str(code).startswith(_TEMPORARY_ERRORS):
-                raise _Retryable(f"was busy ({code})", wait)
-            raise Refusal(f"{self.name} refused the query: {quoted(info, 200)}")
-        return reply
+            raise _Retryable(f"sent no API data (is {option('wiki_url')} its api.php?)")
+        if not (error := reply.get("error")):
+            return reply
+        error = error if isinstance(error, dict) else {"info": error}
+        if str(error.get("code")).startswith(_TEMPORARY_ERRORS):
+            raise _Retryable(f"was busy ({error['code']})")
+        raise Refusal(f"{self.name} refused the query: {quoted(error.get('info'), 200)}")
 
-    def _get(self, parameters: dict[str, Any]) -> tuple[int, float | None, bytes]:
+    def _get(self, parameters: dict[str, Any]) -> bytes:
         # Imported here, so that a run from the cache does not pay for them.
         import requests
-        import urllib3
+        from urllib3 import Retry, exceptions
 
-        if self._session is None:
-            self._session = requests.Session()
-            contact = self._contact or "no contact given"
-            agent = f"goldkey/{__version__} ({contact}) requests/{requests.__version__}"
-            self._session.headers.update({"User-Agent": agent, "Accept-Encoding": "gzip"})
-        deadline = time.monotonic() + REPLY_SECONDS
+        self._session = self._session or requests.Session()
+        contact = self._contact or "no contact given"
+        agent = f"goldkey/{__version__} ({contact}) requests/{requests.__version__}"
+        self._session.headers.update({"User-Agent": agent, "Accept-Encoding": "gzip"})
+        body, deadline = bytearray(), time.monotonic() + REPLY_SECONDS
+        self._asked_wait = WAIT_SECONDS
         try:
             with self._session.get(
                 self.address, params=parameters, timeout=REPLY_SECONDS, stream=True
             ) as response:
                 self._has_connected = True
-                body = bytearray()
                 # The timeout restarts with every byte, so a slow reply needs a deadline too.
                 while piece := response.raw.read1(2**16, decode_content=True):
                     body += piece
                     if time.monotonic() > deadline or len(body) > _MOST_BYTES:
                         raise _Retryable("sent a reply that did not end")
-                return response.status_code, _asked_wait(response), bytes(body)
-        except (requests.RequestException, urllib3.exceptions.HTTPError) as error:
-            never_connected = bool(error.args) and isinstance(
-                error.args[0], urllib3.exceptions.MaxRetryError
-            )
+        except (requests.RequestException, exceptions.HTTPError) as error:
+            never_connected = any(isinstance(x, exceptions.MaxRetryError) for x in error.args)
             if isinstance(error, ValueError) or (never_connected and not self._has_connected):
                 raise SourceError(
                     f"cannot reach {self.name}; check the network and the address, "
                     f"or work offline from a {option('save_gold')} file"
                 ) from None  # The cause would show any password in the address.
             raise _Retryable("stalled or cut the connection") from None
-
-
-def _asked_wait(response: "requests.Response") -> float | None:
-    from urllib3 import Retry
-    from urllib3.exceptions import InvalidHeader
-
-    try:
-        return Retry().parse_retry_after(response.headers.get("Retry-After", ""))
-    except InvalidHeader:
-        return None
+        with suppress(exceptions.InvalidHeader):
+            self._asked_wait = Retry().parse_retry_after(response.headers.get("Retry-After", ""))
+        if (status := response.status_code) in (408, 429) or status >= 500:
+            raise _Retryable(f"answered HTTP {status}")
+        if status != 200:
+            raise SourceError(
+                f"{self.name} answered HTTP {status}; is {option('wiki_url')} its api.php?"
+                + (f" Also give {option('contact')}" if status == 403 else "")
+            )
+        return bytes(body)

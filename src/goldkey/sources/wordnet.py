@@ -4,7 +4,7 @@ import re
 import zipfile
 import zlib
 from bisect import bisect_left
-from dataclasses import dataclass
+from contextlib import suppress
 from functools import cache
 from itertools import product
 from pathlib import Path
@@ -15,17 +15,9 @@ from goldkey.errors import InputError
 Folder = Path | zipfile.Path
 
 PARTS_OF_SPEECH = {"n": "noun", "v": "verb", "a": "adj", "r": "adv"}
+_SIBILANTS = ("s", "x", "z", "ch", "sh")
 ENDINGS = {
-    "n": [
-        ("", "s"),
-        ("s", "ses"),
-        ("x", "xes"),
-        ("z", "zes"),
-        ("ch", "ches"),
-        ("sh", "shes"),
-        ("man", "men"),
-        ("y", "ies"),
-    ],
+    "n": [("", "s"), *((end, f"{end}es") for end in _SIBILANTS), ("man", "men"), ("y", "ies")],
     "v": [("", "s"), ("y", "ies"), ("", "es"), ("e", "ed"), ("", "ed"), ("e", "ing"), ("", "ing")],
     "a": [("", "er"), ("", "est"), ("e", "er"), ("e", "est")],
     "r": [],
@@ -36,21 +28,15 @@ _MOST_PARTS = 11  # Six words and what joins them.
 _POSITION_MARK = re.compile(r"\((?:a|p|ip)\)$")
 
 
-class Pointer(NamedTuple):
-    symbol: str
-    pos: str
-    offset: int
-
-
-@dataclass(frozen=True)
-class Synset:
+class Synset(NamedTuple):
     pos: str
     """n, v, a or r; or s for a satellite adjective."""
     offset: int
     lexicographer_file: int
     words: tuple[tuple[str, int], ...]
     """Each synonym, with its id in the lexicographer file."""
-    related: tuple[Pointer, ...]
+    related: tuple[tuple[str, str, int], ...]
+    """The symbol of each relation, and the part of speech and offset of its synset."""
     gloss: str
 
 
@@ -61,11 +47,10 @@ class WordNet:
         self.exceptions = cache(self._exceptions)
 
     def senses(self, lemma: str, pos: str) -> list[Synset]:
-        """Most frequent first."""
-        lines, start = (
-            self.index(pos := pos.replace("s", "a")),
-            lemma.encode(errors="replace") + b" ",
-        )
+        """Most frequent first. Adjectives include the satellites, which "s" gives alone."""
+        if pos == "s":
+            return [synset for synset in self.senses(lemma, "a") if synset.pos == "s"]
+        lines, start = self.index(pos), lemma.encode(errors="replace") + b" "
         place = bisect_left(lines, start)
         if not lemma or place == len(lines) or not lines[place].startswith(start):
             return []
@@ -75,13 +60,11 @@ class WordNet:
     def synset(self, pos: str, offset: int) -> Synset:
         name = f"data.{PARTS_OF_SPEECH[pos.replace('s', 'a')]}"
         data = self._content(name)
-        try:
+        with suppress(ValueError, IndexError):
             synset = _parse_synset(data[offset : data.index(b"\n", offset)].decode())
-        except (ValueError, IndexError) as error:
-            raise self._damaged(name) from error
-        if synset.offset != offset:
-            raise self._damaged(name)
-        return synset
+            if synset.offset == offset:
+                return synset
+        raise self._damaged(name)
 
     def phrase_base_forms(self, phrase: str, pos: str) -> list[str]:
         """Candidates for the lemma. Any word of a phrase may be inflected: "points_of_view"."""
@@ -126,5 +109,5 @@ def _parse_synset(line: str) -> Synset:
     words = [(_POSITION_MARK.sub("", rest[at]), int(rest[at + 1], 16)) for at in range(0, end, 2)]
     pointers = (rest[at : at + 4] for at in range(end + 1, end + 1 + 4 * int(rest[end]), 4))
     # The other pointers join single words, not whole synsets.
-    related = [Pointer(sign, to, int(at)) for sign, at, to, ends in pointers if ends == "0000"]
+    related = [(sign, to, int(at)) for sign, at, to, ends in pointers if ends == "0000"]
     return Synset(pos, int(offset), int(file), tuple(words), tuple(related), gloss.strip())

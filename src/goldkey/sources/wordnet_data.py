@@ -4,6 +4,7 @@ import os
 import sys
 import zipfile
 from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -18,26 +19,20 @@ _INSIDE = ("", "dict", *_PACKAGES, *(f"corpora/{package}" for package in _PACKAG
 
 
 def open_wordnet(given: FilePath | None, progress: Progress) -> WordNet:
-    if named := given or os.environ.get("WNSEARCHDIR"):
-        if (folder := _data_in(Path(named))) is None:
-            setting = option("wordnet") if given else "WNSEARCHDIR"
-            raise InputError(
-                f"{named} holds no WordNet; point {setting} at the folder of data.noun"
-            )
+    if not (named := given or os.environ.get("WNSEARCHDIR")):
+        return WordNet(next(filter(None, map(_data_in, usual_places())), None) or _fetch(progress))
+    if folder := _data_in(Path(named)):
         return WordNet(folder)
-    found = (folder for place in usual_places() if (folder := _data_in(place)) is not None)
-    return WordNet(next(found, None) or _fetched(progress))
+    setting = option("wordnet") if given else "WNSEARCHDIR"
+    raise InputError(f"{named} holds no WordNet; point {setting} at the folder of data.noun")
 
 
 def usual_places() -> Iterator[Path]:
     """NLTK's data path, listed here because importing NLTK takes longer than a whole run."""
     yield from map(Path, filter(None, os.environ.get("NLTK_DATA", "").split(os.pathsep)))
     prefixes = [Path(sys.prefix), Path("/usr"), Path("/usr/local")]
-    parents = [
-        Path.home(),
-        Path(sys.prefix),
-        *(p / sub for p in prefixes for sub in ("share", "lib")),
-    ]
+    system = [prefix / inside for prefix in prefixes for inside in ("share", "lib")]
+    parents = [Path.home(), Path(sys.prefix), *system]
     if roaming := os.environ.get("APPDATA"):
         parents += [Path(roaming), Path("C:/")]
     yield from (parent / "nltk_data" for parent in parents)
@@ -61,14 +56,10 @@ def _folder_in_zip(path: Path) -> Folder:
     return zipfile.Path(archive, nouns.removesuffix("data.noun"))
 
 
-def _fetched(progress: Progress) -> Folder:
+def _fetch(progress: Progress) -> Folder:
     from nltk.downloader import Downloader, ErrorMessage, ProgressMessage
 
-    ways = (
-        "install Debian's wordnet-base, run 'python -m nltk.downloader wordnet', "
-        f"or name the folder that holds data.noun with {option('wordnet')} or WNSEARCHDIR"
-    )
-    try:
+    with suppress(OSError, ValueError, SyntaxError):  # SyntaxError: its index was not XML.
         cache_folder().mkdir(parents=True, exist_ok=True)
         # Moved into place only when whole, so that two runs or a broken one leave no half.
         with TemporaryDirectory(dir=cache_folder()) as scratch:
@@ -78,8 +69,10 @@ def _fetched(progress: Progress) -> Folder:
                 if isinstance(message, ProgressMessage):
                     progress("fetching WordNet (%)", int(message.progress), 100)
             Path(scratch, "corpora/wordnet.zip").replace(cache_folder() / "wordnet.zip")
-    except (OSError, ValueError, SyntaxError) as error:  # SyntaxError: its index was not XML.
-        raise SourceError(f"WordNet is not here and could not be fetched; {ways}") from error
-    if (folder := _data_in(cache_folder())) is None:
-        raise SourceError(f"what was fetched is not WordNet; {ways}")
-    return folder
+    if folder := _data_in(cache_folder()):
+        return folder
+    raise SourceError(
+        "WordNet is not here and could not be fetched; install Debian's wordnet-base, "
+        "run 'python -m nltk.downloader wordnet', "
+        f"or name the folder that holds data.noun with {option('wordnet')} or WNSEARCHDIR"
+    )

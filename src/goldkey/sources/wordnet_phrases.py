@@ -1,5 +1,6 @@
 """WordNet's multi-word entries as a gold list, with the inflections that texts have them in."""
 
+import re
 from collections import defaultdict
 from collections.abc import Callable
 from functools import cache
@@ -8,7 +9,10 @@ import polars as pl
 
 from goldkey.sources.wordnet import ENDINGS, PARTS_OF_SPEECH, WordNet
 
-_PREPOSITIONS = frozenset(["of", "in", "on", "at", "to", "for", "by", "with", "from"])
+# What comes before a phrase's head, the head, and the rest. A verb's is its first word, and a
+# noun's its last, or the one before a preposition: "points of view".
+_VERB = re.compile(r"^()([^_]*)(.*)")
+_NOUN = re.compile(r"^((?:[^_]*_)*?)([^_]*)($|_(?:of|in|on|at|to|for|by|with|from)_.*)")
 
 
 def multiword_forms(wordnet: WordNet) -> pl.DataFrame:
@@ -18,26 +22,15 @@ def multiword_forms(wordnet: WordNet) -> pl.DataFrame:
         inflections = _inflector(wordnet, pos)
         lemmas = (line[: line.find(b" ")] for line in wordnet.index(pos))
         for lemma in (lemma.decode() for lemma in lemmas if b"_" in lemma):
-            words = lemma.split("_")
             found = [lemma]
             if pos in "nv":
-                head = 0 if pos == "v" else _head_noun(words)
-                for form in inflections(words[head]):
-                    words[head] = form
-                    found.append("_".join(words))
+                before, head, after = (_VERB if pos == "v" else _NOUN).findall(lemma)[0]
+                found += [before + form + after for form in inflections(head)]
                 found += inflections(lemma)  # Listed whole, as "amici curiae" is.
             forms += found
             entries += [lemma] * len(found)
-    return pl.DataFrame({"form": forms, "entry": entries}).select(
-        pl.all().str.replace_all("_", " ")
-    )
-
-
-def _head_noun(words: list[str]) -> int:
-    """The last word, or the one before a preposition: "points of view"."""
-    if _PREPOSITIONS.isdisjoint(inner := words[1:-1]):
-        return -1
-    return next(place for place, word in enumerate(inner) if word in _PREPOSITIONS)
+    table = pl.DataFrame({"form": forms, "entry": entries})
+    return table.select(pl.all().str.replace_all("_", " "))
 
 
 def _inflector(wordnet: WordNet, pos: str) -> Callable[[str], list[str]]:

@@ -5,15 +5,14 @@ import re
 from collections.abc import Callable, Sequence
 
 from goldkey.errors import listed, quoted
-from goldkey.sources.reference import ReferenceText, refuse_unresolved
+from goldkey.sources.reference import NAMES_WITH_SUGGESTIONS, ReferenceText, refuse_unresolved
 from goldkey.sources.wordnet import PARTS_OF_SPEECH, Synset, WordNet
 from goldkey.tables.names import fold_name
 
-_NUMBERED = re.compile(r"(?P<lemma>.+)([.#])(?P<pos>[nvars])\2(?P<number>\d{1,4})", re.ASCII)
-_WITH_POS = re.compile(r"(?P<lemma>.+)#(?P<pos>[nvars])")
+# bank.n.02, bank#n#2 or bank#n
+_WITH_POS = re.compile(r"(?P<lemma>.+)([.#])(?P<pos>[nvars])(\2(?P<number>[0-9]{1,4})|(?<=#.))")
 _SENSE_KEY = re.compile(r"(?P<lemma>.+)%(?P<type>[1-5]):\d\d:\d\d:.*")
 _TYPES = "nvars"
-_NAMES_WITH_SUGGESTIONS = 20
 
 
 def wordnet_references(wordnet: WordNet, names: Sequence[str]) -> dict[str, ReferenceText]:
@@ -23,7 +22,7 @@ def wordnet_references(wordnet: WordNet, names: Sequence[str]) -> dict[str, Refe
         if senses := _senses(wordnet, key):
             references[name] = _reference(wordnet, name, key, senses)
         else:
-            close = _suggestions(wordnet, key) if len(problems) < _NAMES_WITH_SUGGESTIONS else []
+            close = _suggestions(wordnet, key) if len(problems) < NAMES_WITH_SUGGESTIONS else []
             problems[name] = "is not in it" + (f"; try {listed(close, 6)}" if close else "")
     refuse_unresolved("WordNet", problems, references, "synset")
     return references
@@ -32,28 +31,22 @@ def wordnet_references(wordnet: WordNet, names: Sequence[str]) -> dict[str, Refe
 def synset_name(wordnet: WordNet, synset: Synset) -> str:
     """As NLTK spells it. Offsets would not do, since they differ between builds."""
     lemma = synset.words[0][0].lower()
-    return f"{lemma}.{synset.pos}.{_of_type(wordnet, lemma, synset.pos).index(synset) + 1:02}"
+    return f"{lemma}.{synset.pos}.{wordnet.senses(lemma, synset.pos).index(synset) + 1:02}"
 
 
 def sense_key(wordnet: WordNet, synset: Synset, word: tuple[str, int]) -> str:
     head = ":"
     if synset.pos == "s":
-        similar = next(pointer for pointer in synset.related if pointer.symbol == "&")
-        head = "{}:{:02}".format(*wordnet.synset(similar.pos, similar.offset).words[0])
+        similar = next((pos, offset) for symbol, pos, offset in synset.related if symbol == "&")
+        head = "{}:{:02}".format(*wordnet.synset(*similar).words[0])
     kind = _TYPES.index(synset.pos) + 1
     return f"{word[0]}%{kind}:{synset.lexicographer_file:02}:{word[1]:02}:{head}".lower()
 
 
-def _of_type(wordnet: WordNet, lemma: str, pos: str) -> list[Synset]:
-    return [synset for synset in wordnet.senses(lemma, pos) if pos != "s" or synset.pos == "s"]
-
-
 def _senses(wordnet: WordNet, key: str) -> list[Synset]:
-    if named := _NUMBERED.fullmatch(key):
-        number = int(named["number"])
-        return _of_type(wordnet, named["lemma"], named["pos"])[number - 1 : number]
     if named := _WITH_POS.fullmatch(key):
-        return _of_type(wordnet, named["lemma"], named["pos"])
+        senses, number = wordnet.senses(named["lemma"], named["pos"]), named["number"]
+        return senses[int(number) - 1 : int(number)] if number else senses
     if named := _SENSE_KEY.fullmatch(key):
         key = re.sub(r"\((?:a|p|ip)\)", "", key)
         senses = wordnet.senses(named["lemma"], _TYPES[int(named["type"]) - 1])
@@ -72,7 +65,7 @@ def _senses(wordnet: WordNet, key: str) -> list[Synset]:
 def _reference(wordnet: WordNet, name: str, key: str, senses: Sequence[Synset]) -> ReferenceText:
     sense = senses[0]
     chosen, *others = (synset_name(wordnet, synset) for synset in senses)
-    related = {_text(wordnet.synset(pointer.pos, pointer.offset)) for pointer in sense.related}
+    related = {_text(wordnet.synset(pos, offset)) for _, pos, offset in sense.related}
     gloss = sense.gloss.split('; "')[0]
     note = None
     is_inflected = not re.search("[.#%]", key) and all(w.lower() != key for w, _ in sense.words)
@@ -88,15 +81,12 @@ def _text(synset: Synset) -> str:
 
 
 def _suggestions(wordnet: WordNet, key: str) -> list[str]:
-    named = _NUMBERED.fullmatch(key) or _WITH_POS.fullmatch(key) or _SENSE_KEY.fullmatch(key)
+    named = _WITH_POS.fullmatch(key) or _SENSE_KEY.fullmatch(key)
     lemma = named["lemma"] if named else key
     if senses := _senses(wordnet, lemma):
         return [synset_name(wordnet, synset) for synset in senses]
     start = lemma[:2].encode(errors="replace")
-    lines = (
-        line for pos in PARTS_OF_SPEECH for line in wordnet.index(pos) if line.startswith(start)
-    )
-    close = difflib.get_close_matches(
-        lemma, {line.split(b" ")[0].decode() for line in lines}, 3, 0.75
-    )
+    lines = (line for pos in PARTS_OF_SPEECH for line in wordnet.index(pos))
+    alike = {line.split(b" ")[0].decode() for line in lines if line.startswith(start)}
+    close = difflib.get_close_matches(lemma, alike, 3, 0.75)
     return [word.replace("_", " ") for word in close]

@@ -17,6 +17,7 @@ from goldkey.labels.scorers.documents import Words
 from goldkey.tables.files import FilePath
 
 LabelLists = Sequence[Sequence[str]]
+Kind = Literal["word", "pair", "beginning", "phrase"]
 Score = Callable[[LabelLists], ArrayLike]
 
 
@@ -24,10 +25,8 @@ def checked_scores(score: Score, lists: LabelLists, texts: int) -> Floats:
     """A scorer's matrix for these lists. It may be a user's own, so nothing is taken on trust."""
     matrix = np.asarray(score(lists), dtype=np.float64, order="C")
     if matrix.shape != (len(lists), texts) or not 0 <= matrix.min() <= matrix.max() < np.inf:
-        raise InputError(
-            f"the scorer must return a {len(lists)} × {texts} matrix "
-            "of finite numbers, none negative"
-        )
+        wanted = f"a {len(lists)} × {texts} matrix of finite numbers, none negative"
+        raise InputError(f"the scorer must return {wanted}")
     return matrix
 
 
@@ -84,7 +83,7 @@ class Points(NamedTuple):
         points: Its part of the cell.
     """
 
-    kind: Literal["word", "pair", "beginning", "phrase"]
+    kind: Kind
     term: str
     words: str
     points: float

@@ -3,16 +3,12 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import accumulate, chain
-from typing import TYPE_CHECKING
 
 import numpy as np
 
 from goldkey.arrays import Array, Ints
 from goldkey.corpus.token_ids import BORDER
 from goldkey.corpus.tokens import split_at_heads, tokens
-
-if TYPE_CHECKING:
-    import polars as pl
 
 GAP = -1
 """A term id that matches nothing, and that no phrase crosses."""
@@ -68,15 +64,21 @@ class TermIds:
         self._ids.update(zip(new, self._ids_of(new), strict=True))
         packed = np.fromiter(map(self._ids.__getitem__, words), dtype=np.int64, count=len(words))
         kept = packed != self._DROPPED
-        return PackedTexts(
-            packed[kept], np.arange(len(lengths)).repeat(lengths)[kept], len(lengths)
-        )
+        owners = np.arange(len(lengths)).repeat(lengths)
+        return PackedTexts(packed[kept], owners[kept], len(lengths))
 
     def pack_texts(self, texts: Sequence[str]) -> PackedTexts:
         """As `pack(map(text_words, texts))`, but on long input faster, and in 32-bit arrays."""
         if not any(total > _WORTH_BULK_CHARACTERS for total in accumulate(map(len, texts))):
             return self.pack(map(text_words, texts))
-        blocks, words = _bulk_tokens(texts)
+        from goldkey.corpus.blocks import TokenReader
+        from goldkey.corpus.readers.text import Texts
+        from goldkey.corpus.words import TokenRules
+
+        reader = TokenReader(TokenRules(split_words=True, cross_punctuation=True))
+        blocks = [block.words for block in reader.blocks([Texts(map(_one_line, texts))])]
+        words = reader.words()
+        del reader  # Its tables would raise the peak of memory.
         order = words.arg_sort().to_numpy()
         order = order[order > BORDER]
         ids = np.full(len(words), GAP, np.int32)
@@ -91,17 +93,6 @@ class TermIds:
     def _ids_of(self, words: Iterable[str]) -> list[int]:
         known, terms = self.terms, map(self._term_of, words)
         return [known.setdefault(term, len(known)) if term else self._DROPPED for term in terms]
-
-
-def _bulk_tokens(texts: Sequence[str]) -> tuple[list[Array], "pl.Series"]:
-    """Blocks of token ids, with a BORDER after each text; and the words by id."""
-    from goldkey.corpus.blocks import TokenReader
-    from goldkey.corpus.readers.text import Texts
-    from goldkey.corpus.words import TokenRules
-
-    reader = TokenReader(TokenRules(split_words=True, cross_punctuation=True))
-    blocks = [block.words for block in reader.blocks([Texts(map(_one_line, texts))])]
-    return blocks, reader.words()
 
 
 def _one_line(text: str) -> str:

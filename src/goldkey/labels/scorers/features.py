@@ -1,12 +1,14 @@
 """What `tfidf` counts in a text: stems, pairs of neighbouring stems, and word beginnings."""
 
+from array import array
 from collections.abc import Callable, Iterator, Sequence
-from itertools import pairwise
+from itertools import islice, pairwise
 from typing import NamedTuple, TypeVar
 
 import numpy as np
 
 from goldkey.arrays import Array, Bools, Ints, distinct, look_up, ranges, starts_run
+from goldkey.labels.scorers.base import Kind
 from goldkey.labels.scorers.documents import GAP, MOST_TERMS, PackedTexts, TermIds
 from goldkey.threads import ordered_map
 
@@ -38,9 +40,7 @@ class FeatureIndex:
     def __init__(self, documents: PackedTexts, keys: Ints, sizes: Array, places: Array) -> None:
         self.keys = keys
         """Every feature of the documents, ascending."""
-        self._starts: Array = np.zeros(
-            len(sizes) + 1, np.int32 if len(places) < 2**31 else np.int64
-        )
+        self._starts: Array = np.zeros(len(sizes) + 1, np.int32 if len(places) < 2**31 else int)
         sizes.cumsum(dtype=self._starts.dtype, out=self._starts[1:])
         self._places = places
         self._owners = documents.owners.astype(np.int32, copy=False)
@@ -72,9 +72,8 @@ class FeatureIndex:
         first = (starts_run(features) | starts_run(owners)).nonzero()[0]
         owners = owners[first].astype(np.int64)
         counts = np.diff(first, append=len(places))
-        return FeatureCounts(
-            features[first], owners, counts, places[first] - self._openings[owners]
-        )
+        first_places = places[first] - self._openings[owners]
+        return FeatureCounts(features[first], owners, counts, first_places)
 
 
 class Features:
@@ -83,7 +82,7 @@ class Features:
     def __init__(self, vocabulary: TermIds) -> None:
         self._terms = vocabulary.terms
         self._prefixes: dict[str, int] = {}
-        self._prefix_of = np.empty(0, np.int32)
+        self._prefix_of = array("i")
 
     def index(self, documents: PackedTexts) -> FeatureIndex:
         keys, sizes, places = bytearray(), bytearray(), bytearray()  # These grow without a copy.
@@ -91,32 +90,26 @@ class Features:
             keys += some_keys.data
             sizes += some_sizes.data
             places += some_places.data
-        return FeatureIndex(
-            documents,
-            np.frombuffer(keys, np.int64),
-            np.frombuffer(sizes, np.int32),
-            np.frombuffer(places, np.int32),
-        )
+        small = (np.frombuffer(buffer, np.int32) for buffer in (sizes, places))
+        return FeatureIndex(documents, np.frombuffer(keys, np.int64), *small)
 
-    def spelled(self, keys: Ints) -> list[tuple[str, str]]:
-        """Each feature's kind ("beginning", "stem" or "pair"), and its letters."""
+    def spelled(self, keys: Ints) -> list[tuple[Kind, str]]:
+        """Each feature's kind, and its letters."""
         terms, prefixes = list(self._terms), list(self._prefixes)
 
-        def spell(key: int) -> tuple[str, str]:
+        def spell(key: int) -> tuple[Kind, str]:
             first, second = divmod(key, MOST_TERMS)
-            if first == -2:
-                return "beginning", prefixes[second]
-            return (
-                ("stem", terms[second])
-                if first < 0
-                else ("pair", f"{terms[first]} {terms[second]}")
-            )
+            if first < 0:
+                return ("word", terms[second]) if first == -1 else ("beginning", prefixes[second])
+            return "pair", f"{terms[first]} {terms[second]}"
 
         return list(map(spell, keys.tolist()))
 
     def _groups(self, terms: Array) -> Iterator[_Groups]:
         """Every feature in the order of the keys, a share at a time."""
-        self._learn_prefixes()
+        for term in islice(self._terms, len(self._prefix_of), None):
+            prefix = term[:PREFIX_LETTERS]
+            self._prefix_of.append(self._prefixes.setdefault(prefix, len(self._prefixes)))
         width = max(len(self._terms), 1)  # Pairs are packed tightly, to leave bits for the place.
 
         def singles(ids: Array, first_key: int) -> Iterator[_Groups]:
@@ -137,14 +130,6 @@ class Features:
         yield from singles(np.append(self._prefix_of, np.int32(GAP))[terms], -2 * MOST_TERMS)
         yield from singles(terms, -MOST_TERMS)
         yield from _in_threads(pairs, _shares(terms))
-
-    def _learn_prefixes(self) -> None:
-        if len(self._terms) > len(self._prefix_of):
-            new = [
-                self._prefixes.setdefault(term[:PREFIX_LETTERS], len(self._prefixes))
-                for term in list(self._terms)[len(self._prefix_of) :]
-            ]
-            self._prefix_of = np.append(self._prefix_of, np.array(new, np.int32))
 
 
 def are_stems(keys: Ints) -> Bools:

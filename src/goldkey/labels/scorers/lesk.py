@@ -40,22 +40,14 @@ class Lesk(WordScorer):
         self, documents: Sequence[Sequence[str]], cells: Sequence[tuple[Sequence[str], int]]
     ) -> list[list[Points]]:
         """All the cells are searched as one pair of sequences, each with its own alphabet."""
-        vocabulary = TermIds(self.term_of)
-
-        @cache
-        def terms_of_labels(labels: tuple[str, ...]) -> Ints:
-            return vocabulary.pack([self.label_words(labels)]).terms
-
-        @cache
-        def terms_of_text(topic: int) -> Ints:
-            return vocabulary.pack([self.text_words(documents[topic][0])]).terms
-
-        firsts = [terms_of_labels(tuple(labels)) for labels, _ in cells]
-        texts = (terms_of_text(topic) for _, topic in cells)
-        seconds = list(map(_only, texts, firsts))
-        found: list[list[Points]] = [[] for _ in cells]
         if not cells:
-            return found
+            return []
+        vocabulary = TermIds(self.term_of)
+        of_labels = cache(lambda labels: vocabulary.pack([self.label_words(labels)]).terms)
+        of_text = cache(lambda topic: vocabulary.pack([self.text_words(documents[topic][0])]).terms)
+        firsts = [of_labels(tuple(labels)) for labels, _ in cells]
+        seconds = list(map(_only, (of_text(topic) for _, topic in cells), firsts))
+        found: list[list[Points]] = [[] for _ in cells]
         first, words = _with_own_alphabets(firsts), list(vocabulary.terms)
         starts, lengths = shared_runs(first, _with_own_alphabets(seconds))
         for start, length in zip(starts.tolist(), lengths.tolist(), strict=True):

@@ -1,22 +1,19 @@
 """From a scorer's name, or a user's own object, to a scorer that is ready for use."""
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from goldkey.corpus.language import DEFAULT_LANGUAGE, Language
 from goldkey.corpus.stoplist import ENGLISH
-from goldkey.corpus.stoplist_files import StopListSource, load_stoplist
-from goldkey.errors import InputError, option, quoted, require_known
-from goldkey.labels.defaults import LESK_SCORERS, SCORERS
-from goldkey.labels.scorers.base import Model, Scorer
+from goldkey.corpus.stoplist_files import load_stoplist
+from goldkey.errors import option, quoted
+from goldkey.labels.defaults import LESK_SCORERS
+from goldkey.labels.options import LabelOptions
+from goldkey.labels.scorers.base import Scorer
 from goldkey.labels.scorers.semantic import Hybrid, Semantic
 from goldkey.labels.scorers.tfidf import RankedTfIdf, TfIdf
-from goldkey.progress import Progress, silent
-from goldkey.tables.defaults import ENCODING
-from goldkey.tables.options import Encoding
 
 
-@dataclass(frozen=True)
-class ChosenScorer:
+class ChosenScorer(NamedTuple):
     """A scorer, with what a result says of it.
 
     Attributes:
@@ -30,32 +27,16 @@ class ChosenScorer:
     notes: tuple[str, ...]
 
 
-def make_scorer(
-    scorer: str | Scorer,
-    *,
-    stoplist: StopListSource = None,
-    language: Language = DEFAULT_LANGUAGE,
-    model: Model | None = None,
-    encoding: Encoding = ENCODING,
-    progress: Progress = silent,
-    compares_runs: bool = False,
-) -> ChosenScorer:
-    if isinstance(scorer, str):
-        require_known("scorer", scorer, SCORERS)
-    elif not all(hasattr(scorer, member) for member in ("name", "default_weight", "against")):
-        raise InputError("a scorer needs a name, a default_weight and an against(texts) method")
-    if model is not None and scorer not in ("semantic", "hybrid"):
-        raise InputError(
-            f"{option('model')} has no use without {option('scorer', 'semantic')} or hybrid"
-        )
-    stop = load_stoplist(stoplist, encoding, language)
-    words = (RankedTfIdf if compares_runs else TfIdf)(stop, language.code)
+def make_scorer(options: LabelOptions, language: Language = DEFAULT_LANGUAGE) -> ChosenScorer:
+    scorer, stoplist = options.scorer, options.stoplist
+    stop = load_stoplist(stoplist, options.encoding, language)
+    words = (RankedTfIdf if options.compares_runs else TfIdf)(stop, language.code)
     made: Scorer = words if isinstance(scorer, str) else scorer
     signature, notes = dict[str, str](), list[str]()
     if scorer in ("semantic", "hybrid"):
         from goldkey.sources.embeddings import Embedder
 
-        embedder = Embedder(model, progress, language)
+        embedder = Embedder(options.model, options.progress, language)
         made = Semantic(embedder) if scorer == "semantic" else Hybrid(Semantic(embedder), words)
         signature["model"] = embedder.name
         notes += embedder.notes

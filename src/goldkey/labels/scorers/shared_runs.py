@@ -1,8 +1,6 @@
 """Lesk's phrase overlap: strike the longest shared run of tokens, again and again."""
 
 from bisect import bisect_left
-from collections.abc import Sequence
-from typing import NamedTuple
 
 import numpy as np
 
@@ -10,27 +8,11 @@ from goldkey.arrays import Ints, starts_run
 from goldkey.labels.scorers.documents import GAP
 
 
-class Runs(NamedTuple):
-    """Shared runs, as arrays: an object for each would keep the garbage collector busy."""
+def shared_runs(first: Ints, second: Ints, shortest: int = 1) -> tuple[Ints, Ints]:
+    """Each run's start in `first`, and its length.
 
-    starts: Ints
-    """In the first sequence."""
-    lengths: Ints
-
-
-def shared_phrases(first: Ints, second: Ints, words: Sequence[str]) -> tuple[list[str], Ints]:
-    """The shared runs as text, and their lengths, longest first. `words` spells the ids."""
-    starts, lengths = shared_runs(first, second)
-    spelled = np.array(words, dtype=object)
-    phrases = spelled[first[starts]]
-    for place in np.flatnonzero(lengths > 1).tolist():
-        start = starts[place]
-        phrases[place] = " ".join(spelled[first[start : start + lengths[place]]])
-    return phrases.tolist(), lengths
-
-
-def shared_runs(first: Ints, second: Ints, shortest: int = 1) -> Runs:
-    """Longest first; on a tie the earliest in `first`, matched to its earliest in `second`."""
+    Longest first; on a tie the earliest in `first`, matched to its earliest in `second`.
+    """
     return _SharedRunSearch(first, second).strike_down_to(shortest)
 
 
@@ -48,7 +30,7 @@ class _SharedRunSearch:
         self.free = np.frombuffer(self.flags, dtype=bool)
         self.levels: dict[int, tuple[Ints, Ints]] = {}
 
-    def strike_down_to(self, shortest: int) -> Runs:
+    def strike_down_to(self, shortest: int) -> tuple[Ints, Ints]:
         starts = np.flatnonzero(self.tokens != GAP)
         starts, names = self._on_both_sides(starts, self.tokens[starts])
         width = 1
@@ -68,7 +50,7 @@ class _SharedRunSearch:
                 struck += found
                 sizes += [lengths[-1]] * len(found)
                 lengths = lengths[:-1]
-        return Runs(np.array(struck, dtype=np.int64), np.array(sizes, dtype=np.int64))
+        return np.array(struck, dtype=np.int64), np.array(sizes, dtype=np.int64)
 
     def _count_with_matches(self, width: int, lengths: range) -> int:
         def has_none(length: int) -> bool:

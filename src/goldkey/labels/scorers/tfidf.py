@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
 from itertools import pairwise
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
@@ -12,15 +12,10 @@ from goldkey.arrays import Array, Bools, Floats, Ints, ranges, runs
 from goldkey.corpus.language import choose_language
 from goldkey.corpus.stoplist import StopList
 from goldkey.labels.scorers.base import LabelLists, Points, WordScorer
-from goldkey.labels.scorers.documents import PackedTexts, TermIds, Words, row_blocks
+from goldkey.labels.scorers.documents import TermIds, Words, row_blocks
 from goldkey.labels.scorers.features import PREFIX_LETTERS, FeatureCounts, Features, are_stems
 
 _OPENING_WORDS = 10  # Chosen with the scorer, on the BBC, newsgroup and w500 benchmarks.
-_KINDS: dict[str, Literal["word", "pair", "beginning"]] = {
-    "stem": "word",
-    "pair": "pair",
-    "beginning": "beginning",
-}
 
 
 class TfIdf(WordScorer):
@@ -34,25 +29,20 @@ class TfIdf(WordScorer):
 
     def __init__(self, stoplist: StopList, language: str) -> None:
         super().__init__(stoplist)
-        self.language = language
-        self._rules = choose_language(language)
-        self._stem = self._rules.stemmer() or str
+        self.rules = choose_language(language)
+        self._stem = self.rules.stemmer() or str
 
     def __reduce__(self) -> tuple[type, tuple[object, ...]]:
-        return type(self), (self.stoplist, self.language)
+        return type(self), (self.stoplist, self.rules.code)
 
     def term_of(self, token: str) -> str | None:
         return None if self.stoplist.drops(token) else self._stem(token)
 
     def spans(self, text: str) -> Iterator[tuple[int, int, str]]:
-        return super().spans(self._rules.lower_i(text))
+        return super().spans(self.rules.lower_i(text))
 
     def _split_label(self, label: str) -> tuple[tuple[str, ...], ...]:
-        return super()._split_label(self._rules.lower_i(label))
-
-    def pack_texts(self, vocabulary: TermIds, texts: Sequence[str]) -> PackedTexts:
-        rules = self._rules
-        return vocabulary.pack_texts([*map(rules.lower_i, texts)] if rules.has_dotless_i else texts)
+        return super()._split_label(self.rules.lower_i(label))
 
     def against(self, texts: Sequence[str]) -> "TfIdfIndex":
         return TfIdfIndex(self, texts)
@@ -78,10 +68,8 @@ class TfIdf(WordScorer):
         for labels, topic in cells:
             features, points = weights.points(rows[tuple(labels)], *borders[topic : topic + 2])
             words = spellings(tuple(labels)) if len(features) else {}
-            parts = [
-                Points(_KINDS[spelled[n][0]], spelled[n][1], words[spelled[n]], amount)
-                for n, amount in zip(features.tolist(), points.tolist(), strict=True)
-            ]
+            matched = zip((spelled[n] for n in features.tolist()), points.tolist(), strict=True)
+            parts = [Points(kind, term, words[kind, term], x) for (kind, term), x in matched]
             found.append(sorted(parts, key=lambda part: (-part.points, part.term)))
         return found
 
@@ -91,7 +79,7 @@ class TfIdf(WordScorer):
         stemmed = [(word, self._stem(word)) if word else None for word in words]
         found = {}
         for word, stem in filter(None, reversed(stemmed)):
-            found["stem", stem] = found["beginning", stem[:PREFIX_LETTERS]] = word
+            found["word", stem] = found["beginning", stem[:PREFIX_LETTERS]] = word
         for first, second in pairwise(stemmed):
             if first and second:
                 found["pair", f"{first[1]} {second[1]}"] = f"{first[0]} {second[0]}"
@@ -186,7 +174,8 @@ class TfIdfIndex:
         self._scorer = scorer
         self._vocabulary = TermIds(scorer.term_of)
         self.features = Features(self._vocabulary)
-        self._index = self.features.index(scorer.pack_texts(self._vocabulary, texts))
+        texts = [*map(scorer.rules.lower_i, texts)] if scorer.rules.has_dotless_i else texts
+        self._index = self.features.index(self._vocabulary.pack_texts(texts))
 
         def squared_weights(block: FeatureCounts) -> tuple[Ints, Floats]:
             _, holders = runs(block.features)
@@ -202,16 +191,14 @@ class TfIdfIndex:
         return self.weights(lists).scores()
 
     def weights(self, lists: LabelLists) -> _Weights:
-        label_index = self.features.index(
-            self._vocabulary.pack(map(self._scorer.label_words, lists))
-        )
+        packed = self._vocabulary.pack(map(self._scorer.label_words, lists))
+        label_index = self.features.index(packed)
         keys, texts = label_index.keys, len(self._lengths)
         labels, found = label_index.all_counts(), self._index.counts(keys)
         holders = np.bincount(found.features, minlength=len(keys))
         idf = _idf(holders, texts)
-        in_lists = _unit_length(
-            labels.owners, _weighted(labels, idf[labels.features], self._scorer.weights_in_list)
-        )
+        in_lists = _weighted(labels, idf[labels.features], self._scorer.weights_in_list)
+        in_lists /= np.sqrt(np.bincount(labels.owners, in_lists**2))[labels.owners]
         in_texts = _weighted(found, idf[found.features], self._scorer.weights_in_text)
         in_texts /= self._lengths[found.owners]
         by_list = labels.owners.argsort(kind="stable")
@@ -233,8 +220,3 @@ def _idf(holders: Ints, texts: int) -> Floats:
 def _weighted(found: FeatureCounts, idf: Floats, by_place: Callable[[Ints], Floats]) -> Floats:
     weights: Floats = (1 + np.log(found.counts)) * idf * by_place(found.first_places)
     return weights
-
-
-def _unit_length(owners: Ints, weights: Array) -> Array:
-    unit: Array = weights / np.sqrt(np.bincount(owners, weights**2))[owners]
-    return unit

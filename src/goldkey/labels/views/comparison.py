@@ -1,23 +1,19 @@
 """Several sets of labels side by side: the verdict, the table, and where they differ."""
 
-from typing import TYPE_CHECKING
-
 from goldkey.display.table import DisplayTable, Number
 from goldkey.display.text import input_lines, p_value
 from goldkey.errors import counted
-from goldkey.labels.differences import Difference
+from goldkey.labels.comparison import Difference, LabelComparison
+from goldkey.labels.result import LabelResult
 from goldkey.labels.verdict import STATUSES
 from goldkey.labels.views.text import labels_text
 from goldkey.labels.views.wording import margin_text, score_text
 from goldkey.printable import printable
 
-if TYPE_CHECKING:
-    from goldkey.labels.result import LabelComparison, LabelResult
-
 _CLUSTERS_SHOWN, _DIFFERENCES_SHOWN = 10, 3
 
 
-def comparison_text(comparison: "LabelComparison", everything: bool = False) -> str:
+def comparison_text(comparison: LabelComparison, everything: bool = False) -> str:
     """`everything` shortens no list, and adds each set's own evaluation."""
     by_name = {result.name: result for result in comparison.results}
     differences = [difference for difference in comparison.differences if difference.clusters]
@@ -26,7 +22,7 @@ def comparison_text(comparison: "LabelComparison", everything: bool = False) -> 
         input_lines(comparison.inputs),
         comparison_table(comparison).text(),
         *(
-            _differing_clusters(d, by_name[d.first], by_name[d.second], everything)
+            _differing(d, by_name[d.first], by_name[d.second], everything)
             for d in (differences if everything else differences[:_DIFFERENCES_SHOWN])
         ),
         *(
@@ -39,41 +35,32 @@ def comparison_text(comparison: "LabelComparison", everything: bool = False) -> 
     return "\n\n".join(sections)
 
 
-def verdict_lines(comparison: "LabelComparison") -> list[str]:
+def verdict_lines(comparison: LabelComparison) -> list[str]:
     best, *others = comparison.best_first()
     tied = [best.name, *(other.name for other in others if other.mean_margin == best.mean_margin)]
-    margin = margin_text(best.mean_margin)
-    opening = (
-        f"{best.name} fits the gold best, with a mean margin of {margin}."
-        if len(tied) == 1
-        else f"{' and '.join(tied)} fit the gold equally well, with a mean margin of {margin}."
-    )
-    lines, subject = [opening], "It" if len(tied) == 1 else best.name
+    verdict = "fits the gold best" if len(tied) == 1 else "fit the gold equally well"
+    margin, subject = margin_text(best.mean_margin), "It" if len(tied) == 1 else best.name
+    lines = [f"{' and '.join(tied)} {verdict}, with a mean margin of {margin}."]
     if any(d.clusters for d in comparison.differences if d.second in tied):
         lines.append(
             "They give some clusters different topics. Only the documents can tell which is right: "
             "see `goldkey clusters`."
         )
     for other, difference in zip(others, comparison.differences, strict=True):
+        rival = f"{other.name} ({margin_text(other.mean_margin)})"
+        test = f"paired test over {counted(len(best.clusters), 'cluster')}"
         if other.name in tied:
             continue
-        rival = f"{other.name} ({margin_text(other.mean_margin)})"
-        if difference.p_adjusted is None:
+        if (p := difference.p_adjusted) is None:
             lines.append(f"{subject} leads {rival}, which has other clusters: no paired test.")
-            continue
-        test = (
-            f"paired test over {counted(len(best.clusters), 'cluster')}, "
-            f"p = {p_value(difference.p_adjusted)}"
-        )
-        lines.append(
-            f"{subject} is better than {rival}: {test}."
-            if difference.is_significant
-            else f"The lead over {rival} could be chance: {test}."
-        )
+        elif difference.is_significant:
+            lines.append(f"{subject} is better than {rival}: {test}, p = {p_value(p)}.")
+        else:
+            lines.append(f"The lead over {rival} could be chance: {test}, p = {p_value(p)}.")
     return lines
 
 
-def comparison_table(comparison: "LabelComparison") -> DisplayTable:
+def comparison_table(comparison: LabelComparison) -> DisplayTable:
     rows, topics = comparison.rows(), len(comparison.results[0].topics)
     largest = max(abs(row["mean_margin"]) for row in rows)
     worse = {d.second for d in comparison.differences if d.is_significant}
@@ -100,16 +87,11 @@ def comparison_table(comparison: "LabelComparison") -> DisplayTable:
     )
 
 
-def _differing_clusters(
-    difference: Difference, first: "LabelResult", second: "LabelResult", everything: bool
-) -> str:
-    def match(result: "LabelResult", cluster: str) -> list[str]:
-        return [result.mapping[cluster] or "–", result.status[cluster]]
-
+def _differing(difference: Difference, a: LabelResult, b: LabelResult, everything: bool) -> str:
     shown = difference.clusters if everything else difference.clusters[:_CLUSTERS_SHOWN]
     title = f"They differ in {counted(len(difference.clusters), 'cluster')}"
     if len(shown) < len(difference.clusters):
         title += f"; these {len(shown)} most (--all lists every one)"
-    rows = [[cluster, *match(first, cluster), *match(second, cluster)] for cluster in shown]
-    table = DisplayTable(["Cluster", first.name, "Status", second.name, "Status"], rows).text(30)
+    rows = [[c, a.mapping[c] or "–", a.status[c], b.mapping[c] or "–", b.status[c]] for c in shown]
+    table = DisplayTable(["Cluster", a.name, "Status", b.name, "Status"], rows).text(30)
     return f"{title}\n{table}"

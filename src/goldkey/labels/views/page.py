@@ -2,36 +2,32 @@
 
 from collections.abc import Sequence
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
 from goldkey.arrays import Floats, Ints
 from goldkey.display.page import Limit, Page, PageTable, Share, cut_note, render, shown, sparse_row
+from goldkey.labels.comparison import LabelComparison
 from goldkey.labels.explain import points_as_phrases
+from goldkey.labels.result import LabelResult
 from goldkey.labels.scorers.base import Points
 from goldkey.labels.views import page_tables, wording
 from goldkey.labels.views.comparison import comparison_table, verdict_lines
 from goldkey.labels.views.page_tables import TONES, Places
 from goldkey.labels.views.page_words import Words, topic_texts
 
-if TYPE_CHECKING:
-    from goldkey.labels.result import LabelComparison, LabelResult
-
 # Of all the sets of labels together.
 _MOST_CLUSTERS, _MOST_CELLS, _MOST_LABELS, _MOST_TRACED = 10_000, 300_000, 100_000, 2500
 _MOST_TOPICS, _MOST_POINTS = 10_000, 60
 
 
-def label_page(
-    results: Sequence["LabelResult"], comparison: "LabelComparison | None" = None
-) -> str:
-    return render(
-        "goldkey.labels.views", comparison or results[0], partial(_page, list(results), comparison)
-    )
+def label_page(results: list[LabelResult], comparison: LabelComparison | None = None) -> str:
+    page = partial(_page, results, comparison)
+    return render("goldkey.labels.views", comparison or results[0], page)
 
 
-def _page(results: list["LabelResult"], comparison: "LabelComparison | None", limit: Limit) -> Page:
+def _page(results: list[LabelResult], comparison: LabelComparison | None, limit: Limit) -> Page:
     first = results[0]
     each = Limit(limit.share / len(results))
     rows = [_kept_rows(result, each(_MOST_CLUSTERS)) for result in results]
@@ -46,12 +42,11 @@ def _page(results: list["LabelResult"], comparison: "LabelComparison | None", li
         "differences": page_tables.differences(comparison, places) if comparison else [],
     }
     reference = "another run" if first.changes else "the gold"
+    sets = comparison and PageTable("Sets of labels", comparison_table(comparison))
     return Page(
         title="Sets of labels compared" if comparison else f"Cluster labels against {reference}",
         verdict=verdict_lines(comparison) if comparison else wording.headline(first),
-        tables={"sets": PageTable("Sets of labels", comparison_table(comparison))}
-        if comparison
-        else {},
+        tables={"sets": sets} if sets else {},
         quotes="the other run's labels" if first.changes else "your reference texts",
         data=data,
         context={
@@ -67,13 +62,13 @@ def _page(results: list["LabelResult"], comparison: "LabelComparison | None", li
     )
 
 
-def _kept_rows(result: "LabelResult", most: int) -> Ints:
+def _kept_rows(result: LabelResult, most: int) -> Ints:
     """If not all fit, those that need a look come first."""
     is_clear = np.array([status == "clear" for status in result.status.values()])
     return np.sort(is_clear.argsort(kind="stable")[:most])
 
 
-def _kept_columns(results: Sequence["LabelResult"], rows: Sequence[Ints], most: int) -> Ints:
+def _kept_columns(results: Sequence[LabelResult], rows: Sequence[Ints], most: int) -> Ints:
     """If not all fit, the kept clusters' topics and runners-up come first."""
     pairs = [result.pairs[row] for result, kept in zip(results, rows, strict=True) for row in kept]
     mapped, rivals = {pair.topic for pair in pairs}, {pair.runner_up for pair in pairs}
@@ -81,7 +76,7 @@ def _kept_columns(results: Sequence["LabelResult"], rows: Sequence[Ints], most: 
     return np.sort(np.negative(need).argsort(kind="stable")[:most])
 
 
-def _summary(result: "LabelResult") -> dict[str, Any]:
+def _summary(result: LabelResult) -> dict[str, Any]:
     return {
         "name": result.name,
         "headline": wording.headline(result),
@@ -95,7 +90,7 @@ def _summary(result: "LabelResult") -> dict[str, Any]:
     }
 
 
-def _label_set(result: "LabelResult", places: Places, words: Words, limit: Limit) -> dict[str, Any]:
+def _label_set(result: LabelResult, places: Places, words: Words, limit: Limit) -> dict[str, Any]:
     count, topics = len(places.row_of), list(places.column_of)
     most_cells, most_labels = limit(_MOST_CELLS // count, 2), limit(_MOST_LABELS // count, 10)
     most_traced = limit(_MOST_TRACED // count, 2)

@@ -1,33 +1,26 @@
 """The tables of a label report. A row's key is its cluster's place on the page, and a topic's."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 from goldkey.arrays import Ints
 from goldkey.display.page import PageTable, Tone, cut_note
 from goldkey.display.table import Cell, DisplayTable
 from goldkey.display.text import shortened
 from goldkey.errors import counted
+from goldkey.labels.comparison import LabelComparison
+from goldkey.labels.result import LabelResult
 from goldkey.labels.verdict import Pair, TopicMapping
 from goldkey.labels.views.text import mapping_table
-from goldkey.labels.views.wording import score_text, some
+from goldkey.labels.views.wording import score_text
 
-if TYPE_CHECKING:
-    from goldkey.labels.result import LabelComparison, LabelResult
-
-TONES: dict[str, Tone] = {
-    "clear": "good",
-    "doubtful": "fair",
-    "unmatched": "bad",
-    "contradicted": "bad",
-    "not covered": "bad",
-    "vanished": "bad",
-    "new": "fair",
-    "moved": "fair",
-    "fused": "neutral",
-    "merged": "neutral",
-    "split": "neutral",
+_KINDS_BY_TONE: dict[Tone, tuple[str, ...]] = {
+    "good": ("clear",),
+    "fair": ("doubtful", "new", "moved"),
+    "bad": ("unmatched", "contradicted", "not covered", "vanished"),
+    "neutral": ("fused", "merged", "split"),
 }
+TONES = {kind: tone for tone, kinds in _KINDS_BY_TONE.items() for kind in kinds}
 
 
 class Places(NamedTuple):
@@ -39,20 +32,13 @@ class Places(NamedTuple):
     column_of: dict[Any, int]
 
     @classmethod
-    def of(cls, result: "LabelResult", rows: Ints, columns: Ints) -> "Places":
+    def of(cls, result: LabelResult, rows: Ints, columns: Ints) -> "Places":
         row_of = {result.clusters[row]: place for place, row in enumerate(rows)}
         column_of = {result.topics[column]: place for place, column in enumerate(columns)}
         return cls(rows, columns, row_of, column_of)
 
 
-class _Case(NamedTuple):
-    kind: str
-    cluster: str | None
-    topic: str | None
-    reason: str
-
-
-def pair_sentence(result: "LabelResult", pair: Pair) -> str:
+def pair_sentence(result: LabelResult, pair: Pair) -> str:
     """What became of a cluster."""
     if pair.topic is None:
         closest = f" The closest is {_topic(pair.runner_up)}." if pair.runner_up else ""
@@ -68,7 +54,7 @@ def pair_sentence(result: "LabelResult", pair: Pair) -> str:
     return " ".join(sentences)
 
 
-def title(result: "LabelResult", cluster: str) -> str:
+def title(result: LabelResult, cluster: str) -> str:
     return shortened(f"{cluster}: {_labels(result, cluster)}", 60)
 
 
@@ -87,7 +73,7 @@ def _lead(pair: Pair) -> str:
     return f"{'ahead of' if margin > 0 else 'behind'} {rival}: {' against '.join(scores)}"
 
 
-def remarks(result: "LabelResult") -> list[str]:
+def remarks(result: LabelResult) -> list[str]:
     """What belongs in the verdict beside the counts."""
     lines = []
     if result.contradicted:
@@ -104,63 +90,61 @@ def remarks(result: "LabelResult") -> list[str]:
     return lines
 
 
-def cases(result: "LabelResult", places: Places) -> PageTable:
-    every = list(_cases(result))
-    kept = [c for c in every if c.cluster in places.row_of or c.topic in places.column_of]
+def cases(result: LabelResult, places: Places) -> PageTable:
+    rows: list[list[Cell]] = []
+    keys, every = [], list(_cases(result))
+    for kind, cluster, topic, reason in every:
+        if cluster in places.row_of or topic in places.column_of:
+            rows.append([kind, cluster, _labels(result, cluster), topic, reason])
+            keys.append((places.row_of.get(cluster), places.column_of.get(topic)))
     return PageTable(
         "Cases that need a look",
-        DisplayTable(
-            ["Case", "Cluster", "Its labels", "Topic", "Why"],
-            [[c.kind, c.cluster, _labels(result, c.cluster), c.topic, c.reason] for c in kept],
-        ),
+        DisplayTable(["Case", "Cluster", "Its labels", "Topic", "Why"], rows),
         part_of="pairs",
-        keys=[(places.row_of.get(c.cluster), places.column_of.get(c.topic)) for c in kept],
+        keys=keys,
         filter=0,
         badges=[0],
         brief=[2],
         tones=TONES,
-        cut=cut_note(len(kept), len(every), "cases"),
+        cut=cut_note(len(rows), len(every), "cases"),
     )
 
 
-def _cases(result: "LabelResult") -> Iterator[_Case]:
-    """The gravest kinds first; doubtful clusters by their probability, the lowest first."""
+def _cases(result: LabelResult) -> Iterator[tuple[str, str | None, str | None, str]]:
+    """The kind, cluster, topic and reason of each. The gravest kinds come first, and doubtful
+    clusters by their probability, the lowest first."""
     found, changes, junk = result.diagnosis, result.changes, set(result.diagnosis.junk)
+    topic_of = result.mapping
     for cluster, better in result.contradicted.items():
-        reason = f"{_topic(better)} fits better"
-        yield _Case("contradicted", cluster, result.mapping[cluster], reason)
+        yield "contradicted", cluster, topic_of[cluster], f"{_topic(better)} fits better"
     for cluster, status in result.status.items():
         if status == "unmatched" and cluster not in junk:
-            reason = "the mapping gives it no topic that fits"
-            yield _Case(status, cluster, result.mapping[cluster], reason)
+            yield status, cluster, topic_of[cluster], "the mapping gives it no topic that fits"
         elif status == "unmatched" and not changes:
-            reason = "too little evidence in the reference texts"
-            yield _Case(status, cluster, result.mapping[cluster], reason)
+            yield status, cluster, topic_of[cluster], "too little evidence in the reference texts"
     for cluster in changes.new if changes else ():
-        yield _Case("new", cluster, None, "it resembles no topic of the other run")
+        yield "new", cluster, None, "it resembles no topic of the other run"
     for pair in sorted(result.pairs, key=lambda pair: result.probability[pair.cluster] or 0):
         if result.status[pair.cluster] == "doubtful" and pair.cluster not in result.contradicted:
             chance = result.probability[pair.cluster]
             reason = _lead(pair) if chance is None else f"probability {chance:.2f}; {_lead(pair)}"
-            yield _Case("doubtful", pair.cluster, pair.topic, reason)
+            yield "doubtful", pair.cluster, pair.topic, reason
     for topic in changes.vanished if changes else found.missing:
-        yield _Case(
-            "vanished" if changes else "not covered", None, topic, "it has no probable match"
-        )
+        yield "vanished" if changes else "not covered", None, topic, "it has no probable match"
     for cluster, reason in result.moved.items():
-        yield _Case("moved", cluster, result.mapping[cluster], reason)
-    for cluster, topics in (changes.merged if changes else found.fused).items():
-        reason = f"it is the best cluster for {some(list(map(_topic, topics)), everything=True)}"
-        yield _Case("merged" if changes else "fused", cluster, result.mapping[cluster], reason)
-    for topic, clusters in (changes.split if changes else found.split).items():
-        yield _Case("split", None, topic, f"shared by clusters {some(clusters, everything=True)}")
+        yield "moved", cluster, topic_of[cluster], reason
+    for cluster, topics in found.fused.items():
+        reason = f"it is the best cluster for {', '.join(map(_topic, topics))}"
+        yield "merged" if changes else "fused", cluster, topic_of[cluster], reason
+    for topic, clusters in (changes or found).split.items():
+        yield "split", None, topic, f"shared by clusters {', '.join(clusters)}"
 
 
-def _labels(result: "LabelResult", cluster: str | None) -> str | None:
+def _labels(result: LabelResult, cluster: str | None) -> str | None:
     return None if cluster is None else ", ".join(result.labels[cluster].all_labels)
 
 
-def pairs(result: "LabelResult", places: Places) -> PageTable:
+def pairs(result: LabelResult, places: Places) -> PageTable:
     kept = [result.pairs[number] for number in places.rows]
     labels = {"Its labels": [_labels(result, pair.cluster) for pair in kept]}
     return mapping_page_table("Every cluster", result, kept, labels)._replace(
@@ -182,14 +166,14 @@ def mapping_page_table(
     return PageTable(name, table, filter=status, badges=[status], tones=TONES)
 
 
-def differences(comparison: "LabelComparison", places: Sequence[Places]) -> list[PageTable | None]:
+def differences(comparison: LabelComparison, places: Sequence[Places]) -> list[PageTable | None]:
     """For each set after the best: the clusters whose topic or status is not the same in both."""
     best, *others = comparison.best_first()
 
-    def match(result: "LabelResult", cluster: str) -> list[str | None]:
+    def match(result: LabelResult, cluster: str) -> list[str | None]:
         return [_labels(result, cluster), result.mapping[cluster], result.status[cluster]]
 
-    def table(other: "LabelResult", rows: dict[str, int], clusters: Sequence[str]) -> PageTable:
+    def table(other: LabelResult, rows: dict[str, int], clusters: Sequence[str]) -> PageTable:
         kept = [cluster for cluster in clusters if cluster in places[0].row_of and cluster in rows]
         headings = [[f"Labels in {x.name}", "Topic", "Status"] for x in (best, other)]
         return PageTable(

@@ -3,18 +3,16 @@
 import re
 from collections.abc import Sequence
 from functools import cache
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from goldkey.corpus.stoplist import ENGLISH
 from goldkey.display.page import Limit, shown
 from goldkey.display.text import printable_lines
+from goldkey.labels.result import LabelResult
 from goldkey.labels.scorers.base import WordScorer
 from goldkey.labels.scorers.features import PREFIX_LETTERS
 from goldkey.labels.scorers.lesk import Lesk
 from goldkey.labels.views.wording import origin_text
-
-if TYPE_CHECKING:
-    from goldkey.labels.result import LabelResult
 
 _LETTERS_IN_ALL, _LETTERS_IN_ONE = 1_500_000, 30_000
 _BORDER = "\x1f"  # No text on a page has it, as control codes are spelled out.
@@ -56,27 +54,21 @@ class Words:
 
 
 def topic_texts(
-    result: "LabelResult", topics: Sequence[str], words: Words, limit: Limit
+    result: LabelResult, topics: Sequence[str], words: Words, limit: Limit
 ) -> list[dict[str, Any]]:
     lengths = [len(result.texts[topic]) for topic in topics]
     most = min(_longest_allowed(lengths, limit(_LETTERS_IN_ALL)), _LETTERS_IN_ONE)
 
-    def about(topic: str, length: int) -> str:
-        origin = result.sources.get(topic)
-        sentences = [
-            length > most and f"The first {most:,} of {length:,} characters; all were scored.",
-            origin and f"From {shown(origin_text(origin))}.",
-        ]
-        return " ".join(sentence for sentence in sentences if sentence)
+    def described(topic: str) -> dict[str, Any]:
+        text, about = result.texts[topic], []
+        if len(text) > most:
+            about.append(f"The first {most:,} of {len(text):,} characters; all were scored.")
+        if origin := result.sources.get(topic):
+            about.append(f"From {shown(origin_text(origin))}.")
+        marked = words.split(_readable(text[:most]))
+        return {"name": shown(topic), "text": marked, "about": " ".join(about)}
 
-    return [
-        {
-            "name": shown(topic),
-            "text": words.split(_readable(result.texts[topic][:most])),
-            "about": about(topic, length),
-        }
-        for topic, length in zip(topics, lengths, strict=True)
-    ]
+    return list(map(described, topics))
 
 
 def _readable(text: str) -> str:

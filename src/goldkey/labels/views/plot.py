@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -12,16 +11,14 @@ from matplotlib.patches import Rectangle
 
 from goldkey.display.fonts import add_fallback_fonts
 from goldkey.display.plots import plain, plain_names
+from goldkey.labels.result import LabelResult
 from goldkey.labels.views.page_tables import title
 from goldkey.labels.views.wording import score_text
-
-if TYPE_CHECKING:
-    from goldkey.labels.result import LabelResult
 
 _NAMED_UP_TO, _NUMBERED_UP_TO, _PIXELS = 40, 10, 500
 
 
-def heat_maps(results: Sequence["LabelResult"]) -> Figure:
+def heat_maps(results: Sequence[LabelResult]) -> Figure:
     across = min(len(results), 3)
     down = math.ceil(len(results) / across)
     figure = Figure(figsize=(7.5 * across, 6.5 * down), layout="constrained")
@@ -31,7 +28,7 @@ def heat_maps(results: Sequence["LabelResult"]) -> Figure:
     return figure
 
 
-def _heat_map(figure: Figure, axes: Axes, result: "LabelResult") -> None:
+def _heat_map(figure: Figure, axes: Axes, result: LabelResult) -> None:
     rows, columns = result.diagonal_order()
     cells = result.matrix[np.ix_(rows, columns)]
     # Where cells outnumber pixels, each pixel shows its largest, so that no match vanishes.

@@ -1,59 +1,46 @@
 """A label evaluation as the terminal shows it."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
 from goldkey.display.table import DisplayTable, Number, decimals
 from goldkey.display.text import input_lines, shortened
+from goldkey.labels.explain import Evidence
+from goldkey.labels.result import LabelResult
 from goldkey.labels.verdict import Pair, TopicMapping
-from goldkey.labels.views.wording import (
-    MAPPING_TITLES,
-    contradiction_lines,
-    diagnosis_lines,
-    figure_lines,
-    headline,
-    origin_text,
-    score_text,
-)
+from goldkey.labels.views import wording
+from goldkey.labels.views.wording import score_text
 from goldkey.printable import printable
-
-if TYPE_CHECKING:
-    from goldkey.labels.explain import Evidence
-    from goldkey.labels.result import LabelResult
 
 _WHOLE_MATRIX_ROWS, _WHOLE_MATRIX_COLUMNS, _CORNER = 30, 10, 8
 _ALL_PAIRS_UP_TO, _PAIRS_AT_EACH_END = 40, 10
 _LINE_WIDTH = 100
 
 
-def labels_text(result: "LabelResult", everything: bool = False) -> str:
+def labels_text(result: LabelResult, everything: bool = False) -> str:
     """`everything` lists every pair and every case of the diagnosis, however many."""
-    verdict = [
-        *headline(result),
-        *contradiction_lines(result, everything),
-        *diagnosis_lines(result, everything),
-    ]
+    verdict = wording.headline(result) + wording.contradiction_lines(result, everything)
+    verdict += wording.diagnosis_lines(result, everything)
     sections = [
         "\n".join(map(printable, verdict)),
         input_lines(result.inputs),
         _sources(result, everything),
         *_matrices(result),
-        mapping_text(result, MAPPING_TITLES[result.mapping_name], everything),
+        mapping_text(result, wording.MAPPING_TITLES[result.mapping_name], everything),
         "\n".join(map(_evidence, result.explanations)),
-        "\n".join(map(printable, figure_lines(result))),
+        "\n".join(map(printable, wording.figure_lines(result))),
         printable(result.signature),
     ]
     return "\n\n".join(filter(None, sections))
 
 
-def _sources(result: "LabelResult", everything: bool) -> str:
+def _sources(result: LabelResult, everything: bool) -> str:
     if not result.sources or (len(result.sources) > _ALL_PAIRS_UP_TO and not everything):
         return ""
-    rows = [(topic, origin_text(origin)) for topic, origin in result.sources.items()]
+    rows = [(topic, wording.origin_text(origin)) for topic, origin in result.sources.items()]
     return DisplayTable(["Topic", "Text from"], rows).text(widest=70)
 
 
-def _matrices(result: "LabelResult") -> list[str]:
+def _matrices(result: LabelResult) -> list[str]:
     rows, columns = result.diagonal_order()
     if len(rows) > _WHOLE_MATRIX_ROWS or len(columns) > _WHOLE_MATRIX_COLUMNS:
         title = (
@@ -68,7 +55,7 @@ def _matrices(result: "LabelResult") -> list[str]:
 
 
 def _matrix(
-    result: "LabelResult", title: str, rows: Sequence[int], columns: Sequence[int], marked: bool
+    result: LabelResult, title: str, rows: Sequence[int], columns: Sequence[int], marked: bool
 ) -> str:
     largest = result.matrix.max()
 
@@ -119,7 +106,7 @@ def mapping_text(result: TopicMapping, title: str, everything: bool) -> str:
     return f"{title}\n{mapping_table(result, pairs).text(widest=32)}" if pairs else ""
 
 
-def _evidence(evidence: "Evidence") -> str:
+def _evidence(evidence: Evidence) -> str:
     role = "mapped" if evidence.mapped else "nearest rival"
     score = score_text(evidence.score, evidence.score)
     lines = [f"Cluster {evidence.cluster} and {evidence.topic} ({role}): {score}"]

@@ -3,15 +3,12 @@
 import math
 from collections.abc import Mapping, Sequence
 from itertools import accumulate
-from typing import TYPE_CHECKING
 
 from goldkey.display.text import number, p_value
 from goldkey.errors import counted
 from goldkey.labels.probability import CLEAR
+from goldkey.labels.result import LabelResult
 from goldkey.labels.verdict import TopicMapping
-
-if TYPE_CHECKING:
-    from goldkey.labels.result import LabelResult
 
 _LIST_WIDTH, _GROUPS_WIDTH = 60, 140
 
@@ -44,37 +41,30 @@ def headline(result: TopicMapping) -> list[str]:
 def diagnosis_lines(result: TopicMapping, everything: bool = False) -> list[str]:
     """The clusters and topics that need a look. `everything` shortens no list."""
     found, changes, junk = result.diagnosis, result.changes, set(result.diagnosis.junk)
-    unmatched = [c for c, status in result.status.items() if status == "unmatched"]
+    misfits = [c for c, status in result.status.items() if status == "unmatched" and c not in junk]
     lists: dict[str, Sequence[str] | Mapping[str, Sequence[str]]] = {
         "Doubtful clusters": [c for c, status in result.status.items() if status == "doubtful"],
-        "Unmatched, as the mapping gives them no topic that fits": [
-            cluster for cluster in unmatched if cluster not in junk
-        ],
+        "Unmatched, as the mapping gives them no topic that fits": misfits,
     }
     if changes:
-        clearly, perhaps = (
-            {t: [c] for t, c in changes.survived.items() if (result.status[c] == "clear") == firmly}
-            for firmly in (True, False)
-        )
+        survived = {topic: [cluster] for topic, cluster in changes.survived.items()}
+        perhaps = {t: x for t, x in survived.items() if result.status[x[0]] != "clear"}
+        merges = {" + ".join(topics): [cluster] for cluster, topics in changes.merged.items()}
         lists |= {
-            "Topics that survived": clearly,
+            "Topics that survived": {t: x for t, x in survived.items() if t not in perhaps},
             "Topics that may have survived, in a doubtful cluster": perhaps,
             "Topics that split": changes.split,
-            "Merges of topics into a cluster": {
-                " + ".join(ts): [c] for c, ts in changes.merged.items()
-            },
+            "Merges of topics into a cluster": merges,
             "Topics that vanished": changes.vanished,
             "Clusters that are new": changes.new,
         }
     else:
-        scoring = {pair.cluster for pair in result.pairs if pair.score or pair.runner_up}
+        blank = {pair.cluster for pair in result.pairs if not (pair.score or pair.runner_up)}
+        weak = [cluster for cluster in found.junk if cluster not in blank]
+        none = [cluster for cluster in found.junk if cluster in blank]
         lists |= {
-            "Unmatched, with no evidence in the reference texts": [
-                cluster for cluster in found.junk if cluster not in scoring
-            ],
-            "Unmatched, with too little evidence for any topic": [
-                cluster for cluster in found.junk if cluster in scoring
-            ],
+            "Unmatched, with no evidence in the reference texts": none,
+            "Unmatched, with too little evidence for any topic": weak,
             "Topics that no cluster probably covers": found.missing,
             "Clusters that may fuse topics": found.fused,
             "Topics that several clusters fit clearly": found.split,
@@ -89,7 +79,7 @@ def diagnosis_lines(result: TopicMapping, everything: bool = False) -> list[str]
     ]
 
 
-def contradiction_lines(result: "LabelResult", everything: bool = False) -> list[str]:
+def contradiction_lines(result: LabelResult, everything: bool = False) -> list[str]:
     cases = [
         f"{cluster} fits {topic} better than {result.mapping[cluster]}"
         for cluster, topic in result.contradicted.items()
@@ -98,7 +88,7 @@ def contradiction_lines(result: "LabelResult", everything: bool = False) -> list
     return [f"{opening}: {some(cases, everything, '; ')}"] if cases else []
 
 
-def figure_lines(result: "LabelResult") -> list[str]:
+def figure_lines(result: LabelResult) -> list[str]:
     first = sum(bool(pair.score) and pair.rank == 1 for pair in result.pairs)
     lines = [
         f"Mean margin: {margin_text(result.mean_margin)} "
@@ -153,7 +143,6 @@ def some(
 def _cases(cases: Sequence[str] | Mapping[str, Sequence[str]], everything: bool) -> str:
     if not isinstance(cases, Mapping):
         return some(cases, everything)
-    groups = [
-        f"{name} → {some(x, everything, width=_LIST_WIDTH // 4)}" for name, x in cases.items()
-    ]
+    width = _LIST_WIDTH // 4
+    groups = [f"{name} → {some(group, everything, width=width)}" for name, group in cases.items()]
     return some(groups, everything, "; ", _GROUPS_WIDTH)
