@@ -77,6 +77,13 @@ def test_the_two_kinds_of_sheet_are_told_apart(sheet):
         judge(draw_sample(["a b", "c d"]).table)
 
 
+def test_options_of_the_other_kind_are_refused():
+    with pytest.raises(InputError, match="has no use with "):
+        draw_sample(DOCUMENTS, score="cluster", **OPTIONS)
+    with pytest.raises(InputError, match="has no use without"):
+        draw_sample(["a b", "c d"], scorer="tfidf")
+
+
 def test_the_commands(run, tmp_path):
     DOCUMENTS.write_csv(tmp_path / "documents.csv")
     pl.DataFrame(list(NAMES.items()), ["cluster", "name"], orient="row").write_csv(

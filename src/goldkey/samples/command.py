@@ -4,13 +4,10 @@ from typing import Any
 from click import argument, command, option
 
 from goldkey.display import console, options
-from goldkey.errors import InputError, flag
+from goldkey.errors import InputError
 from goldkey.printable import printable
 from goldkey.rankings.command import direction, with_directions
 from goldkey.samples import defaults
-
-_FOR_RANKINGS = ("score", "item", "lower_is_better", "higher_is_better", "exact")
-_FOR_NAMES = ("cluster_column", "text_column", "label_column", "scorer", "model", "language")
 
 
 @command(cls=options.SectionedCommand, short_help="Draw a sheet to mark, if you have no gold.")
@@ -53,13 +50,11 @@ def sample(inputs: tuple[str, ...], output: str, corpus: tuple[str, ...], **sett
 
     has_names = settings["labels"] is not None
     paths = list(map(Path, with_directions(inputs, settings)))
-    for name in _FOR_RANKINGS if has_names else _FOR_NAMES:
-        if settings.pop(name):
-            raise InputError(f"{flag(name)} has no use with{'' if has_names else 'out'} --labels")
     if has_names and paths[1:]:
         raise InputError("with --labels, give one file of documents")
     require_unmarked(output)
     with console.showing_progress() as progress:
+        settings = {name: value for name, value in settings.items() if value != ()}
         settings |= {"corpus": list(map(Path, corpus)) or None, "progress": progress}
         sheet = draw_sample(paths[0] if has_names else paths, **settings)
     sheet.write(output)

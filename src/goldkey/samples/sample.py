@@ -24,44 +24,75 @@ from goldkey.tables.files import FilePath
 from goldkey.tables.options import Encoding, HasHeader, ReadOptions
 
 _MOST_ROWS, _LONGEST_TEXT = 100_000, 1000
+_FOR_RANKINGS = ("score", "item", "lower_is_better", "higher_is_better", "exact")
+_COLUMNS = ("cluster_column", "text_column", "label_column")
+_FOR_NAMES = ("clusters", *_COLUMNS, "labels_are", "scorer", "model", "language")
 
 
 @protects_inputs
 def draw_sample(
     ranked: Any,
+    clusters: object = None,
     *,
     labels: object = None,
     size: int = defaults.SIZE,
     seed: int = defaults.SEED,
     corpus: FilePath | Iterable[Any] | None = None,
     after: Any = None,
+    score: str | Iterable[str] | None = None,
+    item: str | Iterable[str] | None = None,
+    lower_is_better: bool | str | Iterable[str] = False,
+    higher_is_better: bool | str | Iterable[str] = False,
+    exact: bool = False,
+    cluster_column: str | None = None,
+    text_column: str | None = None,
+    label_column: str | None = None,
+    labels_are: str | None = None,
+    scorer: Any = None,
+    model: Any = None,
+    language: str | None = None,
+    format: str | None = None,
     encoding: Encoding = ENCODING,
     header: HasHeader = None,
     progress: Progress = silent,
-    **reading: Any,
 ) -> SampleSheet:
     """Draw a sample to mark by hand, from which the figures of the whole input can be estimated.
 
     Args:
         ranked: The rankings, as `evaluate_ranking` takes them; with `labels`, the clustered
             documents, as `evaluate_clusters` does.
+        clusters: With `labels` and the texts alone: each one's cluster, or a fitted model.
         labels: The clusters' names. Each row then asks whether a name fits a document.
         size: How many rows to draw.
         seed: Another gives another sample. A later round keeps that of the first.
         corpus: Paths or texts from which to show each item in context.
         after: An earlier sheet. Its rows and marks come first, and `size` new rows follow.
+        score: The column of scores, or several.
+        item: The column of items, or several whose words are joined.
+        lower_is_better: Low scores rank first: in every ranking, or in those that it names.
+        higher_is_better: The same for high scores, where goldkey asks.
+        exact: Tell items apart letter for letter, without folding case.
+        cluster_column: With `labels`, the column of cluster ids, if its name is not obvious.
+        text_column: The same for the texts.
+        label_column: The same for the names in `labels`.
+        labels_are: "names" keeps each cluster's text whole, and "keywords" splits it.
+        scorer: What finds the near outsiders, as in `evaluate_clusters`.
+        model: The embedding model for that.
+        language: The documents' language, such as "de". None tells it from the texts.
+        format: The format of `ranked`, if its structure does not tell.
         encoding: The encoding of the input files, or a dict of them by file.
         header: Whether the main table has a header, or a dict of that by file.
         progress: Called as `progress(task, done, total)` during long work.
-        **reading: How to read the rankings, as for `evaluate_ranking`: `score`, `item`,
-            `lower_is_better`, `higher_is_better`, `exact` and `format`. With `labels`, any option
-            of `evaluate_clusters`, such as `clusters`, `text_column` or `scorer`.
+
+    Returns:
+        The sheet, as a `table` to mark or to `write`.
 
     Example:
         >>> sheet = draw_sample([f"phrase {rank}" for rank in range(5000)], size=100)
         >>> sheet.table.columns, sheet.new
         (['item', 'mark', 'sample_code'], 100)
     """
+    given = dict(locals())
     require_range("size", size, 1, _MOST_ROWS)
     require_range("seed", seed, 0)
     old = None if after is None else open_sheet(after, ReadOptions(encoding, header))
@@ -71,7 +102,12 @@ def draw_sample(
         raise InputError(f"{old.table.name} has lost some rows; restore them, even with no mark")
     seed = old.codes[0].seed if old else int(seed)
     earlier = {code.key: code.chance for code in old.codes} if old else {}
-    reading |= {"encoding": encoding, "header": header}
+    used, unused = (_FOR_RANKINGS, _FOR_NAMES) if labels is None else (_FOR_NAMES, _FOR_RANKINGS)
+    for name in unused:
+        if given[name] is not None and given[name] is not False:
+            with_or_not = "without" if labels is None else "with"
+            raise InputError(f"{option(name)} has no use {with_or_not} {option('labels')}")
+    reading = {name: given[name] for name in (*used, "format", "encoding", "header")}
 
     if labels is None:
         union, read = read_lists(ranked, ListOptions(**reading))
@@ -82,7 +118,7 @@ def draw_sample(
         for name in read.rising:
             raise ask_direction(name, "is sorted by rising score")
         items, keys = union.items, union.keys.items
-        if earlier and not reading.get("exact"):  # These lists may spell an earlier item otherwise.
+        if earlier and not exact:  # These lists may spell an earlier item otherwise.
             spellings = dict(zip(folded(pl.Series(list(earlier))), earlier, strict=True))
             items = keys.replace_strict(spellings, default=items)
         scores = [ranking.scores for ranking in union.rankings]
