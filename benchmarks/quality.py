@@ -158,8 +158,11 @@ def main():
     heading("Quality on data that had a say in the design (†)")
     judge("BBC †", labelled_clusters.topic_models("bbc"), 80, 90, 95)
     judge("Newsgroups †", labelled_clusters.topic_models("ng20"), 80, 90, 85)
-    words = "500 dictionary words †"
-    error_ratio(words, *judge(words, labelled_clusters.dictionary_words()))
+    name, words = "500 dictionary words †", labelled_clusters.dictionary_words()
+    by_hybrid, theirs = judge(name, words)
+    error_ratio(name, by_hybrid, theirs)
+    by_meaning, _ = goldkey(words, "semantic")
+    share(f"{name}: with `semantic`", by_meaning, theirs, "right", "known")
     w500 = labelled_clusters.w500()
     by_hybrid, theirs = judge("`w500` †", w500, 85, 93, 95)
     error_ratio("`w500` †", by_hybrid, theirs, at_most=0.333)

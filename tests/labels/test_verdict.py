@@ -1,11 +1,13 @@
 import random
 
+import numpy as np
 import pandas as pd
 import pytest
 from sklearn.metrics import roc_auc_score
 from support import EXAMPLES
 
 from goldkey import evaluate_labels
+from goldkey.labels.probability import MatchEvidence
 from goldkey.labels.verdict import STATUSES
 from goldkey.labels.views.wording import score_text
 
@@ -205,6 +207,16 @@ def test_politics_does_not_survive_as_police_by_meaning_either(scorer, cases, mo
     runs = cases / "0.2.0/run-new.csv", cases / "0.2.0/run-old.csv"
     changes = evaluate_labels(*runs, source="labels", scorer=scorer).changes
     assert (changes.vanished, changes.new, len(changes.survived)) == (("0",), ("0",), 3)
+
+
+def test_crowding_is_the_pairs_that_share_a_topic_over_those_that_chance_gives():
+    def crowding(strength):
+        terms = MatchEvidence("tfidf, texts", strength, {}, 1).whole_terms(np.zeros((4, 3)))
+        return np.exp(terms["log crowding"])
+
+    # Of six pairs, chance gives two the same one of three topics. Two are added to each count.
+    assert crowding(np.eye(3)[[0, 0, 0, 0]]) == pytest.approx((6 + 2) / (2 + 2))
+    assert crowding(np.eye(3)[[0, 0, 1, 2]]) == pytest.approx((1 + 2) / (2 + 2))
 
 
 def test_a_doubtful_survival_is_listed_apart():
