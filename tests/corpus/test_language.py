@@ -32,6 +32,7 @@ def test_two_sentences_tell_the_language(code):
         [],
         ["le pain de la ville"],
         ["12 345 6789 " * 500],
+        ["x y z " * 3000],
         ["opera aria soprano tenor", "pizza pasta risotto espresso"] * 50,
         [
             "tequila salsa taco burrito",

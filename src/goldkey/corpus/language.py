@@ -44,6 +44,7 @@ _TURKISH_LETTERS = str.maketrans("ýþð", "ışğ")
 _PIECES, _PIECE_BYTES, _LEAST_BYTES = 9, 400, 100
 _LEAST_PROBABILITY, _ENOUGH_VOTES, _LEAST_STOP_WORDS = 0.9, 3, 0.15
 _TEXTS_SAMPLED = 200
+_LEAST_WORDS = 8  # Distinct ones; about what 100 bytes of Cyrillic prose hold.
 
 
 @dataclass(frozen=True)
@@ -147,9 +148,13 @@ def identify(texts: Sequence[str]) -> Language | None:
     if 2 * agreeing <= count or code.endswith("-Latn"):  # Such as Russian in Latin letters.
         return None
     language = Language(_ALIASES.get(code, code))
-    if language.is_english or agreeing >= _ENOUGH_VOTES:
+    if language.is_english:
         return language
-    words = tokens(language.lower_i(" ".join(pieces)))
+    words = tokens(language.lower_i(" ".join(piece[: 2 * _PIECE_BYTES] for piece in pieces)))
+    if len(set(words)) < _LEAST_WORDS:
+        return None
+    if agreeing >= _ENOUGH_VOTES:
+        return language
     stop_words = sum(word in language.stop_words for word in words)
     return language if stop_words > _LEAST_STOP_WORDS * len(words) else None
 
