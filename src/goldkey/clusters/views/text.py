@@ -27,9 +27,8 @@ _WIDTH, _CELL_WIDTH = 100, 26
 
 def clusters_text(result: "ClusterResult", everything: bool = False) -> str:
     runs, marks = result.ranking(), result.marks
-    opening = [*(marks.sentences() if marks else ()), *gold_sentences(result, everything)]
     blocks = [
-        "\n".join(map(printable, [*opening, *verdict(result)])),
+        "\n".join(map(printable, whole_verdict(result, gold_sentences(result, everything)))),
         input_lines(result.inputs),
         *gold_blocks(result, everything),
         marks.table(None if everything else _ROWS).text(_CELL_WIDTH) if marks else "",
@@ -38,6 +37,12 @@ def clusters_text(result: "ClusterResult", everything: bool = False) -> str:
     for run in runs if everything else runs[:1]:
         blocks += _details(result, run, everything)
     return "\n\n".join(filter(None, [*blocks, printable(result.signature)]))
+
+
+def whole_verdict(result: "ClusterResult", on_gold: list[str]) -> list[str]:
+    """The choice of a model comes first if there is one, and else what marks or a gold say."""
+    outside = [*(result.marks.sentences() if result.marks else ()), *on_gold]
+    return [*verdict(result), *outside] if result.clusterings[1:] else [*outside, *verdict(result)]
 
 
 def _overview(result: "ClusterResult", everything: bool) -> Iterator[str]:
