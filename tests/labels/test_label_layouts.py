@@ -294,6 +294,8 @@ def test_the_first_clusters_labels(write, name, content, expected):
         ("a.csv", "Topic,Count,Coherence\n0,9,0.4\n1,7,0.3", "only numbers"),
         ("a.csv", "doc,Topic 0,Topic 1\nDoc1,0.1,0.9\nDoc2,0.8,0.2", "whose labels"),
         ("a.csv", "word,score\ntea,0.5\ncup,0.4", "add a cluster column"),
+        ("a.csv", "label,weight\ntea,0.5\ncup,0.4", "whose labels"),
+        ("a.csv", "label,text\ntea,We had a cup.\ntea,It was hot.", "whose labels"),
         ("a.csv", "topic,text\n0,We went out.\n0,It was shut.", "documents, not labels"),
         ("a.json", '{"lda": {"0": ["a"]}, "nmf": {"0": ["b"]}}', "a whole set of labels"),
         ("a.csv", "Topic,Words,Timestamp\n0,,2020-01-01", "'Words' holds no labels"),
@@ -312,6 +314,22 @@ def test_the_first_clusters_labels(write, name, content, expected):
 def test_what_is_no_set_of_labels_is_refused(write, name, content, message):
     with pytest.raises(InputError, match=message):
         read(write(name, content))
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("a.json", '[{"label": "Tea (Green, Black)", "x": 0.5}, {"label": "Rye", "x": 1.5}]'),
+        ("a.csv", 'topic_label,size\n"Tea (Green, Black)",9\nRye,7'),
+    ],
+)
+def test_names_without_ids_are_numbered(write, name, content):
+    assert read(write(name, content)) == {"0": ["Tea (Green, Black)"], "1": ["Rye"]}
+
+
+def test_a_table_whose_only_words_are_named_as_its_ids(write):
+    with pytest.raises(InputError, match="no column of labels among 'label', 'size'"):
+        read(write("a.csv", "label,size\nGreen tea,9\nRye bread,7"), cluster_column="label")
 
 
 def test_the_advice_for_an_ambiguous_table_leads_to_either_reading(write):

@@ -63,7 +63,8 @@ def assign(
     for role in roles:
         column = chosen.get(role.option)
         if column is None and role.required:
-            like = "".join(f" (a name like {quoted(next(iter(t)))})" for t in role.names[:1])
+            best = next((name for tier in role.names[:1] for name in tier), None)
+            like = f" (a name like {quoted(best)})" if best else ""
             problem = f" has no column of {role.content}{like} among {listed(table.columns)}"
             raise table.ask_column(problem, f"add one, or name it with {option(role.option)}")
         if column is not None and role.fits and not role.fits(table, column):

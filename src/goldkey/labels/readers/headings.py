@@ -13,6 +13,8 @@ CLUSTER_COLUMNS = (
     ("topic",),
 )
 """Tiers of names, the best first."""
+MODELS_CLUSTER = r"\w+ (?:topic|cluster)(?: id| number| num)?|(?:\w+ )?label"
+"""As in `lda_topic` and `kmeans_label`."""
 _ID_NAMES = {"id", *(name for tier in CLUSTER_COLUMNS for name in tier)}
 USUAL_NAMES = {*_ID_NAMES, "label", "keyword", "keywords", "word", "term", "name", "top words"}
 

@@ -6,10 +6,10 @@ from collections import Counter
 from collections.abc import Sequence
 from itertools import chain
 
-from goldkey.errors import listed, option, quoted
+from goldkey.errors import option, quoted
 from goldkey.labels.cluster_labels import ClusterLabels, cluster_id
 from goldkey.labels.readers import headings
-from goldkey.labels.readers.headings import keys_like, topic_number
+from goldkey.labels.readers.headings import MODELS_CLUSTER, keys_like, topic_number
 from goldkey.labels.readers.source import MODEL_WORDS, Clusters, LabelInput
 from goldkey.labels.readers.splitting import are_lists, most
 from goldkey.labels.readers.values import Labels, label_lists, parse_value
@@ -18,7 +18,6 @@ from goldkey.tables.numbers import is_number
 from goldkey.tables.roles import Role, assign
 from goldkey.tables.table import Table
 
-_MODELS_TOPIC = r"\w+ (?:topic|cluster)(?: id| number| num)?|(?:\w+ )?label"
 # Any word of a column's name may be one of these.
 _SLICE = r"time\w*|date|year|month|week|day|period|slice|bin|class"
 _RUN = "run|model|method|algorithm|seed|k|(?:n|num|of) (?:topic|cluster)s"
@@ -38,9 +37,9 @@ def read_table(source: LabelInput) -> Clusters:
     role = Role("label_column", tiers, lambda _, c: c in texts, lambda _, c: c in rivals, "labels")
     labels = assign(table, [role], {role.option: given}, [names])[role.option]
     source.columns["label"], ids = labels, row_ids(table, names)
-    if table.columns[1:] and not (names or labels in lists or keys_like(headings.NAME, [labels])):
-        remedy = f"add a cluster column, or give {option('cluster_column')} one of"
-        raise source.error(f"cannot tell whose labels these are; {remedy} {listed(table.columns)}")
+    if table.columns[1:] and not (names or labels in lists or _names_rows(table, labels)):
+        remedy = f"add a cluster column, or name it with {option('cluster_column')}"
+        raise source.error(f"cannot tell whose labels these are; {remedy}")
     is_bare = not (given or labels in lists or headings.is_label_name(labels))
     if is_bare and len(table.columns) > len(table) + 2 and " " not in "".join(table.sample(labels)):
         remedy = f"mend or remove it, or give {option('label_column', labels)} if it holds names"
@@ -51,6 +50,13 @@ def read_table(source: LabelInput) -> Clusters:
     unique = _read_column(source, table, ids, others[0]) if others and labels not in others else {}
     descriptive = _read_column(source, table, ids, labels)
     return {c: ClusterLabels(found, unique.get(c)) for c, found in descriptive.items()}
+
+
+def _names_rows(table: Table, column: str) -> bool:
+    """A `label` that repeats is a document's class, and one with a weight may be a keyword."""
+    cells, weights = table.sample(column), _named(_WEIGHT, table.columns)
+    is_own_label = keys_like(r"(?:\w+ )?label", [column]) and len(set(cells)) == len(cells)
+    return bool(keys_like(headings.NAME, [column]) or (is_own_label and not weights))
 
 
 def text_columns(table: Table) -> list[str]:
@@ -73,7 +79,7 @@ def id_column(source: LabelInput, table: Table, taken: Sequence[str]) -> str | N
     """The column of cluster ids, other than those `taken` by the labels."""
     numbered = [c for c in table.columns if table.has_header and holds_ids(table, c)]
     worded = [column_key(column) for column in numbered if not table.is_numeric(column)]
-    tiers = [*headings.CLUSTER_COLUMNS, keys_like(_MODELS_TOPIC, numbered), worded, ["id"]]
+    tiers = [*headings.CLUSTER_COLUMNS, keys_like(MODELS_CLUSTER, numbered), worded, ["id"]]
     role = Role("cluster_column", tiers, required=False)
     taken = [column for column in taken if column not in numbered]
     found = assign(table, [role], {role.option: source.cluster_column}, taken).get(role.option)
