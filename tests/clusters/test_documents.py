@@ -258,3 +258,17 @@ def test_a_tables_own_labels_and_ids_are_handed_on():
     assert "first: '0', ['Tea, hot and iced']" in str(result.inputs[-1])
     authors = frame.drop("topic_name").with_columns(keywords=pl.col("post"))
     assert evaluate_clusters(authors, only="fit").label_sets[0].name == "describe"
+
+
+@pytest.mark.parametrize("name", ["kmeans_cluster", "lda_label", "Topic Name"])
+def test_known_classes_do_not_pass_for_a_models_clusters(name):
+    def cluster_columns(table, **named):
+        return open_documents(pl.DataFrame(table), reading=ReadOptions(), **named).cluster_columns
+
+    table = {"text": ["green tea", "black tea", "rye loaf"], name: [0, 1, 1]}
+    assert cluster_columns(table) == (name,)
+    assert cluster_columns(table | {"label": ["a", "b", "b"]}) == ("label",)
+    table["category"] = ["drink", "drink", "food"]
+    with pytest.raises(InputError, match=f"cluster_column= one of 'category', '{name}'"):
+        cluster_columns(table)
+    assert cluster_columns(table, class_column="category") == (name,)

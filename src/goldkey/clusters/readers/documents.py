@@ -9,7 +9,7 @@ import polars as pl
 
 from goldkey.clusters.readers.formats import CLUSTER_NAMES, Rows, open_rows, rows_given_apart
 from goldkey.errors import InputError, counted, option, quoted
-from goldkey.labels.readers.headings import KEYWORDS, NO_CLUSTER, keys_like
+from goldkey.labels.readers.headings import KEYWORDS, MODELS_CLUSTER, NO_CLUSTER, keys_like
 from goldkey.progress import Progress
 from goldkey.tables.inputs import InputSummary
 from goldkey.tables.options import ReadOptions
@@ -127,8 +127,19 @@ def _cluster_column(head: Table, weights: Sequence[str], taken: Sequence[str]) -
         remedy = "give a column of texts, and a column of each one's strongest topic"
         raise InputError(f"{head.name} holds no {lacks}: it is a document-topic matrix; {remedy}")
     candidate = None if head.has_header else Table.is_numeric
-    role = Role("cluster_column", CLUSTER_NAMES, candidate=candidate, content="cluster ids")
-    return assign(head, [role], taken=[*taken, *weights])[role.option]
+    likely = keys_like(f"{MODELS_CLUSTER}|(?:topic|cluster) name", head.columns)
+    role = Role("cluster_column", [*CLUSTER_NAMES, likely], None, candidate, "cluster ids")
+    found = assign(head, [role], taken=[*taken, *weights])[role.option]
+    if found in head.columns_named(CLUSTER_NAMES[-1]):  # `category` may be the known class.
+        rivals = (c for c in head.columns_named(likely) if c not in (*taken, *weights))
+        head.only([found, *(c for c in rivals if _groups_differ(head, found, c))], role.option)
+    return found
+
+
+def _groups_differ(table: Table, one: str, other: str) -> bool:
+    """As opposed to the same clusters by number and by name."""
+    a, b = (list(map(str, table.cells(column))) for column in (one, other))
+    return not len(set(a)) == len(set(b)) == len(set(zip(a, b, strict=True)))
 
 
 def _holds_weights(table: Table, column: str) -> bool:
