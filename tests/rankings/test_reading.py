@@ -63,6 +63,25 @@ def test_a_line_without_the_others_score(write):
         read_judged(write("a.txt", "a 0.1\nb\nc 0.9"), ["a"])
 
 
+def test_the_advice_for_a_title_within_a_list_leads_to_the_list(write):
+    lines = ["full moon 0.9", "hot oven 0.8", "# The worst:", "of the 0.1"]
+    with pytest.raises(InputError, match=r"line 3: .* remove the line"):
+        read_judged(write("a.txt", "\n".join(lines)), ["full moon"])
+    del lines[2]
+    assert auc(read_judged(write("a.txt", "\n".join(lines)), ["full moon"])) == 1
+
+
+def test_the_advice_for_a_gold_with_lists_among_its_columns_leads_to_them(write):
+    run = write("run.txt", "q1 Q0 d1 1 2 x\nq1 Q0 d2 2 1 x\n")
+    record = {"query_id": "q1", "query": "How is rye baked?", "answers": ["d2", "d3"]}
+    with pytest.raises(InputError, match="'answers' holds lists; if they are the items, keep only"):
+        read_judged(run, write("a.json", json.dumps([record])))
+    del record["query"]
+    judged = read_judged(run, write("a.json", json.dumps([record])))
+    assert list(judged.truth) == [0, 1]
+    assert judged.inputs[1].columns == {"group": "query_id", "item": "answers"}
+
+
 def test_whole_numbers_are_scores_unless_they_are_part_of_the_items(write):
     assert auc(read_judged(write("a.txt", "a b 1\nc d 30\ne f 2"), ["c d"])) == 1
     assert auc(read_judged(write("a.txt", "  1 a b\n 30 c d\n  2 e f"), ["c d"])) == 1

@@ -109,11 +109,14 @@ class GoldReader:
         choices = [[column] for column in spare]
         if not table.has_header:  # An n-gram's words, perhaps with a mark after them.
             choices = [spare[:size] for size in range(len(spare), 1, -1)] + choices
-        if len(choices) > 1:
+        if len(choices) > 1 or spare != free(table, taken):
             joined = (pl.concat_str(map(table.text, c), separator=" ") for c in choices)
             matches = [self._matches(pl.select(items).to_series()) for items in joined]
-            if max(matches):
+            if any(matches):
                 return choices[matches.index(max(matches))]
+        if lists := free(table, [*taken, *spare]):
+            remedy = "if they are the items, keep only a column of queries or documents before it"
+            raise InputError(f"{table.name}: column {quoted(lists[0])} holds lists; {remedy}")
         return columns.unnamed_items(table, taken, required=True, wanted=True)
 
     def _require_one_gold(self, table: Table, group: str | None, taken: Taken) -> None:

@@ -138,7 +138,7 @@ def _with_numbers(table: Table) -> Table:
         are_names = is_whole and 2 * items.n_unique() <= len(items)  # `doc 1`, `doc 2`
         if are_names or ((items == "").any() and "truth" not in table.columns):
             continue
-        remedy = f"add one, put # before a title, or keep numbers with {option('format', 'items')}"
+        remedy = f"add one, remove the line, or keep numbers with {option('format', 'items')}"
         _refuse_line(table, numbers.is_null(), f"has no score, as other lines do; {remedy}")
         is_rank = is_whole and (_are_ranks(whole) or found.str.contains("[0-9][.)]$").all())
         role = "rank" if is_rank and not found[0].startswith("(") else "score"

@@ -90,7 +90,11 @@ def with_a_row_for_each_item(source: Source, options: ListOptions) -> Source:
     found = objects.by_group(table.names(table.columns[0]).to_list(), lists, table.name, options)
     lines = table.take(np.arange(len(lists)).repeat(list(map(len, lists)))).lines
     by_item = replace(found.table, lines=lines, notes=table.notes, format=table.format)
-    return replace(found, table=by_item)
+    if by_item.columns != ["item", "group"]:
+        return replace(found, table=by_item)
+    group, item = table.columns  # The summary shows the user's own names.
+    by_item = replace(by_item, data=by_item.frame.rename({"item": item, "group": group}))
+    return replace(found, table=by_item, item=item, group=group)
 
 
 def _lists(table: Table) -> list[Any]:
