@@ -1,6 +1,5 @@
 """The accuracy that chance gives: that of the same labels, shuffled among the clusters."""
 
-from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from itertools import chain
 
@@ -8,6 +7,8 @@ import numpy as np
 
 from goldkey.arrays import Ints
 from goldkey.labels.cluster_labels import ClusterLabels
+from goldkey.labels.mapping import accuracy
+from goldkey.labels.matching import Clusters, Matcher
 from goldkey.labels.options import LabelOptions
 
 
@@ -26,11 +27,7 @@ class Chance:
     p: float
 
 
-def shuffle_test(
-    accuracy_of: Callable[[Mapping[str, ClusterLabels]], float],
-    clusters: Mapping[str, ClusterLabels],
-    options: LabelOptions,
-) -> Chance:
+def shuffle_test(matcher: Matcher, clusters: Clusters, options: LabelOptions) -> Chance:
     """Each cluster keeps its number of labels, and each label its kinds."""
     by_cluster = [
         [(x, x in one.descriptive, x in (one.discriminating or ())) for x in one.all_labels]
@@ -45,6 +42,10 @@ def shuffle_test(
             tuple(label for label, descriptive, _ in labels if descriptive),
             tuple(label for label, _, discriminating in labels if discriminating),
         )
+
+    def accuracy_of(labels: Clusters) -> float:
+        matches = matcher.match(labels)
+        return accuracy(matches.scores, matches.columns)
 
     for round_ in range(1, shuffles + 1):
         shuffled = map(drawn, np.split(random.permutation(len(pool)), ends))

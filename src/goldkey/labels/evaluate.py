@@ -15,7 +15,6 @@ from goldkey.display.outputs import protects_inputs
 from goldkey.errors import InputError, counted, option
 from goldkey.labels import defaults
 from goldkey.labels.chance import shuffle_test
-from goldkey.labels.cluster_labels import ClusterLabels
 from goldkey.labels.comparison import LabelComparison
 from goldkey.labels.defaults import DIRECT, LESK_SCORERS, ONE_TO_ONE
 from goldkey.labels.explain import explanations
@@ -205,10 +204,6 @@ def _evaluate(sources: Mapping[str, Any], gold: Any, options: LabelOptions) -> L
 def _evaluate_set(
     label_set: LabelledClusters, matcher: Matcher, options: LabelOptions, signed: str
 ) -> LabelResult:
-    def accuracy_of(clusters: Mapping[str, ClusterLabels]) -> float:
-        matches = matcher.match(clusters)
-        return accuracy(matches.scores, matches.columns)
-
     gold, found = matcher.topics, matcher.match(label_set.clusters)
     verdicts = found.verdicts(options.compares_runs)
     matrix, pairs, is_direct = found.scores, verdicts.pairs, gold.mapping_name == DIRECT
@@ -232,8 +227,7 @@ def _evaluate_set(
         cell_auc=cell_auc,
         cell_roc=cell_roc,
         contradicted=found.contradicted(pairs) if is_direct else {},
-        chance=shuffle_test(accuracy_of, label_set.clusters, options) if options.shuffles else None,
-        explanations=(),
+        chance=shuffle_test(matcher, label_set.clusters, options) if options.shuffles else None,
         labels=label_set.clusters,
         texts=gold.texts,
         documents=gold.documents,
@@ -242,11 +236,11 @@ def _evaluate_set(
         word_matcher=getattr(matcher.scorer, "word_matcher", None),
         weight=matcher.weight,
         inputs=(label_set.summary, gold.summary),
-        notes=(),
+        notes=label_set.notes,
         signature=signed,
     )
     explained = explanations(result, matcher.prepared) if options.explain else ()
-    notes = (*label_set.notes, *_advice(result, options))
+    notes = (*result.notes, *_advice(result, options))
     return replace(result, explanations=explained, notes=notes)
 
 

@@ -65,7 +65,7 @@ class LabelResult(TopicMapping, Displayable):
     cell_roc: dict[str, list[float]] | None
     contradicted: dict[str, str]
     chance: Chance | None
-    explanations: tuple["Evidence", ...]
+    explanations: tuple["Evidence", ...] = ()
     labels: dict[str, ClusterLabels] = field(metadata=_NOT_IN_JSON)
     texts: dict[str, str] = field(metadata=_NOT_IN_JSON)
     documents: dict[str, tuple[str, ...]] = field(metadata=_NOT_IN_JSON)

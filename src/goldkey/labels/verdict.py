@@ -14,7 +14,7 @@ from goldkey.labels.probability import CLEAR, NOT_CLEAR, POSSIBLE, PROBABLE
 
 Status = Literal["clear", "doubtful", "unmatched"]
 STATUSES: tuple[Status, ...] = ("clear", "doubtful", "unmatched")
-Holders = dict[str, tuple[str, ...]]
+Holders = dict[str, list[str]]
 """Each topic's probable clusters."""
 
 # A second topic is part of a cluster from this share of its best score. An even mix gives about 1.
@@ -144,10 +144,10 @@ class Matches:
         cells = mapped_cells(self.probabilities, self.columns).tolist()
         probability = dict(zip(self.clusters, map(_probability, pairs, cells), strict=True))
         status = {cluster: _status(p or 0) for cluster, p in probability.items()}
-        holders: Holders = dict.fromkeys(self.topics, ())
+        holders: Holders = {topic: [] for topic in self.topics}
         for pair in pairs:
             if pair.topic is not None and (probability[pair.cluster] or 0) >= PROBABLE:
-                holders[pair.topic] += (pair.cluster,)
+                holders[pair.topic].append(pair.cluster)
         clear = {t: tuple(c for c in some if status[c] == "clear") for t, some in holders.items()}
         diagnosis = Diagnosis(
             junk=self._clusters_below(POSSIBLE),
@@ -179,7 +179,7 @@ class Matches:
         merged = {topic for topics in found.fused.values() for topic in topics}
         return Changes(
             survived={t: cs[0] for t, cs in holders.items() if len(cs) == 1 and t not in merged},
-            split={topic: some for topic, some in holders.items() if len(some) > 1},
+            split={topic: tuple(some) for topic, some in holders.items() if len(some) > 1},
             merged=found.fused,
             vanished=tuple(topic for topic in found.missing if topic not in merged),
             new=tuple(c for c in self._clusters_below(PROBABLE) if c not in found.fused),
@@ -232,7 +232,7 @@ def _outscoring(pairs: Iterable[Pair]) -> dict[str, str]:
     return {p.cluster: p.runner_up for p in pairs if p.runner_up and (p.margin or 0) < 0}
 
 
-def _why_not(highest: str, holders: tuple[str, ...]) -> str:
+def _why_not(highest: str, holders: list[str]) -> str:
     if holders:
         return f"{highest} scores higher, but is the topic of cluster {holders[0]}"
     return f"{highest} scores higher, but suits other clusters too or has fewer of its words"
