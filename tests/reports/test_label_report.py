@@ -168,9 +168,9 @@ def test_wide_letters_stay_inside_the_map(opened):
     assert column["y"] >= frame["y"]
 
 
-def test_a_comparison_names_its_winner_and_shows_the_differences(opened, rows):
+def test_a_comparison_names_its_leader_and_shows_the_differences(opened, rows):
     page = opened(comparison())
-    assert page.inner_text("#verdict").startswith("sharp fits the gold best")
+    assert "sharp has the highest mean margin" in page.inner_text("#verdict")
     assert "It does not compare the sets" in page.inner_text("main")
     assert ["2", "grape, cork", "Wine", "clear", "nice"] in [
         x[:5] for x in rows(page, "differences-1")

@@ -38,9 +38,13 @@ def comparison_text(comparison: LabelComparison, everything: bool = False) -> st
 def verdict_lines(comparison: LabelComparison) -> list[str]:
     best, *others = comparison.best_first()
     tied = [best.name, *(other.name for other in others if other.mean_margin == best.mean_margin)]
-    verdict = "fits the gold best" if len(tied) == 1 else "fit the gold equally well"
     margin, subject = margin_text(best.mean_margin), "It" if len(tied) == 1 else best.name
-    lines = [f"{' and '.join(tied)} {verdict}, with a mean margin of {margin}."]
+    if tied[1:]:
+        lines = [f"{' and '.join(tied)} fit the gold equally well, with a mean margin of {margin}."]
+    elif others and all(difference.is_significant for difference in comparison.differences):
+        lines = [f"{best.name} fits the gold best, with a mean margin of {margin}."]
+    else:
+        lines = [f"No set is shown to be best. {best.name} has the highest mean margin, {margin}."]
     if any(d.clusters for d in comparison.differences if d.second in tied):
         lines.append(
             "They give some clusters different topics. Only the documents can tell which is right: "
@@ -57,6 +61,8 @@ def verdict_lines(comparison: LabelComparison) -> list[str]:
             lines.append(f"{subject} is better than {rival}: {test}, p = {p_value(p)}.")
         else:
             lines.append(f"The lead over {rival} could be chance: {test}, p = {p_value(p)}.")
+    if any(difference.p is not None for difference in comparison.differences):
+        lines.append("The test takes equal ids for the same clusters, so it cannot compare models.")
     return lines
 
 
