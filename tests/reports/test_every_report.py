@@ -29,11 +29,13 @@ every_report = pytest.mark.parametrize(
 
 
 @every_report
-@pytest.mark.parametrize("theme", ["light", "dark"])
-def test_axe_finds_nothing_serious(opened, make, theme):
+def test_axe_finds_nothing_serious_in_either_theme(opened, make):
     axe = pytest.importorskip("axe_playwright_python.sync_playwright").Axe()
-    page = opened(make(), color_scheme=theme)
+    page = opened(make())
     found = axe.run(page).response["violations"]
+    page.emulate_media(color_scheme="dark")
+    colours = {"runOnly": ["color-contrast", "link-in-text-block"], "resultTypes": ["violations"]}
+    found += axe.run(page, options=colours).response["violations"]
     assert [(x["id"], x["nodes"][0]) for x in found if x["impact"] in ("serious", "critical")] == []
 
 

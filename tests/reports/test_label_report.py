@@ -131,6 +131,7 @@ def test_a_wrong_mapping_and_another_run_are_worded_as_such(opened, rows, write)
     page = opened(evaluate_labels(new, old, source="labels"))
     assert "1 survived, 0 split, 0 merged and 1 vanished" in page.inner_text("#verdict")
     assert [row[0] for row in rows(page, "cases")] == ["new", "vanished"]
+    assert rows(page, "cases")[1][3] == "1: grape, cork"
 
 
 def test_another_run_is_counted_as_in_the_terminal_and_its_numbers_are_named(opened, data):

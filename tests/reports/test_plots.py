@@ -6,7 +6,7 @@ from xml.etree import ElementTree
 import numpy as np
 import pytest
 from matplotlib import font_manager
-from report_inputs import HOSTILE, two_rankings
+from report_inputs import HOSTILE, comparison, two_rankings
 from support import EXAMPLES
 
 from goldkey import evaluate_clusters, evaluate_labels, evaluate_ranking
@@ -53,6 +53,11 @@ def test_a_long_list_makes_a_small_plot(tmp_path):
     truth = random.random(10**6) < 0.05
     evaluate_ranking(random.normal(size=10**6) + truth, truth=truth).plot(tmp_path / "a.svg")
     assert (tmp_path / "a.svg").stat().st_size < 200_000
+
+
+def test_compared_sets_share_one_colour_scale():
+    tops = [image.norm.vmax for axes in comparison().figure().axes for image in axes.images]
+    assert tops == [comparison().best_first()[0].matrix.max()] * 2
 
 
 def test_no_two_lines_share_a_colour():

@@ -83,6 +83,16 @@ def test_an_id_that_looks_like_a_number_is_found(opened, rows):
     assert [row[1] for row in rows(page, "items")] == ["2101.10001"] * 2
 
 
+def test_a_list_without_scores_is_given_none(opened, rows):
+    lists = {"plain": {"d1": ["a", "b"], "d2": ["c", "d"]}}
+    lists["scored"] = {"d1": {"a": 0.5, "b": 0.25}, "d2": {"c": 0.125, "d": 0.75}}
+    page = opened(evaluate_ranking(lists, {"d1": ["a"], "d2": ["d"]}))
+    page.select_option("#ranking select", "plain")
+    assert rows(page, "false-positives") == [["c", "d2", "1"], ["b", "d1", "2"]]
+    page.click("#false-positives td button")
+    assert rows(page, "item-ranks") == [["scored", "2", "0.125"], ["plain", "1", "–"]]
+
+
 def test_a_small_score_does_not_show_as_zero(opened, rows):
     class Fixed:
         name, default_weight = "fixed", 0

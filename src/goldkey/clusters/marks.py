@@ -16,6 +16,7 @@ from goldkey.sheets.code import checksum
 from goldkey.sheets.sheet import ITEM, MARK, NAME, MarkSheet, marked_codes
 from goldkey.stats.intervals import Interval, share_interval
 from goldkey.stats.sweep import Sweep
+from goldkey.tables.files import distinct_names
 from goldkey.tables.names import MARKS
 
 _LABELS_SHOWN = 10
@@ -162,7 +163,8 @@ def _merged(sheets: Sequence[MarkSheet], log: RunLog) -> tuple[pl.DataFrame, Agr
         shown |= dict(zip((code.key for code in codes), name + ": " + text, strict=True))
         log.inputs.append(table.summary({"mark": MARK}, marks=len(marked)))
         log.notes += marked.notes
-    votes, parts, names = np.array(rows), keys.str.split(" "), [x.table.name for x in sheets]
+    votes, parts = np.array(rows), keys.str.split(" ")
+    names = distinct_names([sheet.table.name for sheet in sheets], "sheet")
     name_key, is_member = parts.list[0].cast(int), parts.list[1] == "true"
     marks = pl.select(key=keys, name_key=name_key, is_member=is_member, fits=majority(votes))
     return marks, Agreement.of(names, votes, keys.replace(shown)) if sheets[1:] else None

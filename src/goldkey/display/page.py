@@ -3,7 +3,7 @@
 import base64
 import gzip
 import re
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache, partial
 from pathlib import PurePath
@@ -16,6 +16,7 @@ from jinja2 import ChoiceLoader, Environment, PackageLoader, StrictUndefined
 from goldkey.arrays import Array
 from goldkey.display.table import Cell, DisplayTable, Number
 from goldkey.printable import printable
+from goldkey.tables.files import distinct_names
 
 if TYPE_CHECKING:
     from goldkey.display.result import Result
@@ -93,7 +94,8 @@ class Page(NamedTuple):
 def render(package: str, result: "Result", build: Callable[[Limit], Page]) -> str:
     """The page that `build` describes, in `package`'s templates/report.html."""
     template, limit = _templates(package).get_template("report.html"), Limit()
-    names = file_names(summary.name for summary in result.inputs)
+    paths = list(dict.fromkeys(summary.name for summary in result.inputs))
+    names = {path: _file_name(path, paths) for path in paths}
     private = partial(_without_folders, names)
     while True:
         page, most = build(limit), limit(_LISTED, 10)
@@ -130,22 +132,20 @@ def cut_note(kept: int, total: int, what: str, which: str = "") -> str | None:
     return f"To stay small, this page holds {kept:,} of the {total:,} {what}{which}."
 
 
+def disputes_table(disputed: Mapping[str, list[str]]) -> DisplayTable:
+    rows = [[item, ", ".join(who)] for item, who in disputed.items()]
+    return DisplayTable(["Item", "Marked right by"], rows)
+
+
 def sparse_row(columns: Array, values: Array) -> dict[str, Array]:
     """Some cells of a heat map's row. Steps between ascending columns compress far better."""
     return {"steps": np.diff(columns, prepend=0), "values": values}
 
 
-def file_names(paths: Iterable[str]) -> dict[str, str]:
-    """Each path's file name, with as many folders as it takes to tell it from the others."""
-    parts = {path: PurePath(path).parts for path in paths}
-
-    def name(own: tuple[str, ...]) -> str:
-        others = [other for other in parts.values() if other != own]
-        depths = range(1, len(own))
-        depth = next((n for n in depths if all(x[-n:] != own[-n:] for x in others)), len(own))
-        return str(PurePath(*own[-depth:]))
-
-    return {path: name(own) for path, own in parts.items()}
+def _file_name(path: str, paths: Sequence[str]) -> str:
+    """With folders only where it takes them to tell it from a file of the same name."""
+    namesakes = [other for other in paths if PurePath(other).name == PurePath(path).name]
+    return distinct_names(namesakes, "input")[namesakes.index(path)]
 
 
 def _without_folders(names: Mapping[str, str], sentence: str) -> str:

@@ -24,6 +24,8 @@ class Ranking:
     levels: Array | None = None
     """If the list lacks some items, `scores` are places in this array of the true scores,
     and `UNLISTED` for those items."""
+    has_scores: bool = True
+    """False if the user gave only an order, and `scores` count the rows."""
 
     def shown(self, scores: Array) -> pl.Series:
         """Some of `scores` as the user wrote them; null for items that the list lacks."""

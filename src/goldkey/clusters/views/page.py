@@ -11,8 +11,18 @@ from goldkey.clusters.views import tables
 from goldkey.clusters.views.gold import coverage_table, gold_sentences
 from goldkey.clusters.views.page_clusters import VERDICT_KINDS, Quoted, cluster_view
 from goldkey.clusters.views.sentences import verdict
-from goldkey.display.page import Limit, Page, PageTable, Share, cut_note, render, shown, sparse_row
-from goldkey.display.styles import line_style
+from goldkey.display.page import (
+    Limit,
+    Page,
+    PageTable,
+    Share,
+    cut_note,
+    disputes_table,
+    render,
+    shown,
+    sparse_row,
+)
+from goldkey.display.styles import count_ticks, stroke
 from goldkey.display.table import Cell, DisplayTable, Number
 from goldkey.labels.views.page_tables import mapping_page_table
 from goldkey.labels.views.wording import diagnosis_lines
@@ -38,8 +48,8 @@ def _page(result: "ClusterResult", limit: Limit) -> Page:
     views: list[dict[str, Any]] = [
         cluster_view(run, one, quoted, limit(_MOST_CLUSTERS // (len(pairs) if place else 1)))
         | {"name": shown(name), "classes": _classes(run, limit(_MOST_MAP_ROWS // len(pairs)))}
-        | {"gold": _gold(run, matches[run.name]) if matches else None}
-        | dict(zip(("colour", "dashes"), line_style(place), strict=True))
+        | {"gold": _gold(matches[run.name]) if matches else None}
+        | stroke(place)
         for place, (name, (run, one)) in enumerate(zip(names, pairs, strict=True))
     ]
     overview = {}
@@ -49,27 +59,31 @@ def _page(result: "ClusterResult", limit: Limit) -> Page:
     if board[1:] and not board[0].is_held_out:
         keys = [place for place, (_, one) in enumerate(pairs) if one]
         overview["leaderboard"] = PageTable("Label sets", tables.leaderboard_table(result), keys)
+    disputed = result.marks and result.marks.agreement and result.marks.agreement.disputed
     others = {
         "tests": result.comparisons and ("Paired tests", tables.comparison_table(result)),
         "coverage": result.gold_matches[1:] and ("Topics covered", coverage_table(result)),
         "marks": result.marks and ("The names, by the marks", result.marks.table()),
+        "disputed": disputed and ("Disputed marks", disputes_table(disputed)),
     }
+    parts = {key: PageTable(*named) for key, named in others.items() if named}
+    has_words = bool(quoted.places or board or matches)
     opening = [*(result.marks.sentences() if result.marks else ()), *gold_sentences(result)[:2]]
     return Page(
-        title="Clusters and their labels" if quoted.places else "Clusters against known classes",
+        title="Clusters and their labels" if has_words else "Clusters against known classes",
         verdict=[*opening, *verdict(result)],
-        quotes="your documents" if quoted.places else None,
-        tables={key: PageTable(*named) for key, named in others.items() if named},
-        data={"overview": overview, "views": views, "methods": _methods(runs), **quoted.data()},
+        quotes="your documents" if has_words else None,
+        tables=parts,
+        data={"overview": overview, "views": views, **_methods(runs), **quoted.data()},
         context={
             "overview": {key: set(table.table.header) for key, table in overview.items()},
             "columns": {heading for view in views for heading in view["table"].table.header},
             "has_runs": len(runs) > 1,
-            "parts": [key for key, named in others.items() if named],
+            "parts": parts,
             "diagnoses": [diagnosis_lines(matches[run.name], True) for run, _ in pairs if matches],
             "has_texts": bool(quoted.places),
             "has_classes": result.classes is not None,
-            "shares": [_shares(one) for _, one in pairs],
+            "shares": [_shares(*pair) for pair in pairs],
         },
     )
 
@@ -86,8 +100,11 @@ def _view_name(
     return f"{run.name}, {one.name}" if runs[1:] else one.name
 
 
-def _shares(one: LabelSetFit | None) -> list[Share]:
-    counts = Counter(cluster.verdict for cluster in one.clusters) if one else Counter()
+def _shares(run: Clustering, one: LabelSetFit | None) -> list[Share]:
+    """As in the verdict, labels that goldkey made count only if there is nothing else to judge."""
+    if one is None or (one.is_held_out and run.clusters[0].mixed is not None):
+        return []
+    counts = Counter(cluster.verdict for cluster in one.clusters)
     return [
         Share(tables.VERDICTS[kind].replace("fits", "fit"), counts[kind], tone, meaning)
         for kind, (tone, meaning) in VERDICT_KINDS.items()
@@ -95,26 +112,19 @@ def _shares(one: LabelSetFit | None) -> list[Share]:
     ]
 
 
-def _gold(run: Clustering, match: "GoldMatch") -> PageTable:
-    titles = {cluster.cluster: cluster.title for cluster in run.clusters}
-    named = {"Cluster": [titles[pair.cluster] for pair in match.pairs]}
-    table = mapping_page_table("Topics of the gold", match, match.pairs, named)
-    return table._replace(keys=list(map(shown, match.status)), brief=[0])
+def _gold(match: "GoldMatch") -> PageTable:
+    table = mapping_page_table("Topics of the gold", match, match.pairs, {})
+    return table._replace(keys=list(map(shown, match.status)))
 
 
-def _methods(runs: list[Clustering]) -> list[dict[str, Any]]:
+def _methods(runs: list[Clustering]) -> dict[str, Any]:
     """A line for each method: its quality against its number of clusters."""
-    if runs[0].quality is None or not runs[1:]:
-        return []
-    return [
-        {
-            "name": shown(method),
-            "x": [len(run.clusters) or 1 for run in some],
-            "y": [run.quality for run in some],
-            **dict(zip(("colour", "dashes"), line_style(place), strict=True)),
-        }
-        for place, (method, some) in enumerate(tables.runs_by_method(runs).items())
+    methods = tables.runs_by_method(runs) if runs[1:] and runs[0].quality is not None else {}
+    lines = [
+        {"name": shown(method), "points": [(len(x.clusters), x.quality) for x in some], **stroke(n)}
+        for n, (method, some) in enumerate(methods.items())
     ]
+    return {"methods": lines, "countTicks": count_ticks([len(x.clusters) or 1 for x in runs])}
 
 
 def _classes(run: Clustering, most: int) -> dict[str, Any] | None:

@@ -14,7 +14,7 @@ from goldkey.clusters.findings import (
     Verdict,
 )
 from goldkey.clusters.views import tables
-from goldkey.clusters.views.sentences import FAULTS, explanation
+from goldkey.clusters.views.sentences import FAULTS, explanation, mixed_clusters
 from goldkey.clusters.views.text import weakness
 from goldkey.display.page import Limit, PageTable, Tone, cut_note, shown
 from goldkey.display.table import DisplayTable
@@ -66,12 +66,13 @@ def cluster_view(
     """If not all clusters fit on the page, those that need a look come first."""
     cases = list(_cases(run, labels))
     place_of = {cluster.cluster: place for place, cluster in enumerate(run.clusters)}
-    by_need = dict.fromkeys([*(cluster for _, cluster, _ in cases), *place_of])
+    by_need = dict.fromkeys([*(ids[0] for _, ids, _ in cases), *place_of])
     places = sorted(place_of[cluster] for cluster in list(by_need)[:most])
     kept = {run.clusters[place].cluster: run.clusters[place] for place in places}
     cut = cut_note(len(kept), len(run.clusters), "clusters", ": first those that need a look")
-    cases = [case for case in cases if case[1] in kept]
+    cases = [case for case in cases if case[1][0] in kept]
     titles = _titles(run, labels)
+    to_do = [[action, titles[ids[0]], why] for action, ids, why in cases]
     table = tables.cluster_table(run, labels, places)
     badges = [table.header.index("Verdict")] if "Verdict" in table.header else []
     return {
@@ -84,10 +85,8 @@ def cluster_view(
         ],
         "cases": PageTable(
             "What to do",
-            DisplayTable(
-                ["To do", "Cluster", "Why"], [[do, titles[c], why] for do, c, why in cases]
-            ),
-            keys=[shown(cluster) for _, cluster, _ in cases],
+            DisplayTable(["To do", "Cluster", "Why"], to_do),
+            keys=[list(map(shown, ids)) for _, ids, _ in cases],
             filter=0,
             badges=[0],
             brief=[1],
@@ -122,22 +121,25 @@ def _titles(run: Clustering, labels: LabelSetFit | None) -> dict[str, str]:
     return titles | {fit.cluster: f"{fit.cluster}: {', '.join(fit.labels[:3])}" for fit in labelled}
 
 
-def _cases(run: Clustering, labels: LabelSetFit | None) -> Iterator[tuple[str, str, str]]:
-    """What to do, with which cluster, and why; the worst first."""
+def _cases(run: Clustering, labels: LabelSetFit | None) -> Iterator[tuple[str, list[str], str]]:
+    """What to do, with which cluster (and which other beside it), and why; the worst first."""
     titles = _titles(run, labels)
     # Labels that goldkey made are not the user's to mend.
     fits = sorted(labels.clusters, key=weakness) if labels and not labels.is_held_out else []
     faults = [(c, explanation(c, labels)) for c in fits if labels and c.verdict in FAULTS]
-    yield from (("rename", c.cluster, why) for c, why in faults if _is_grave(c))
-    for cluster in sorted((c for c in run.clusters if c.is_mixed), key=lambda c: -(c.mixed or 0)):
+    yield from (("rename", [c.cluster], why) for c, why in faults if _is_grave(c))
+    for cluster in mixed_clusters(run):
         halves = (f"{half.share:.0%} on {', '.join(half.words[:4])}" for half in cluster.halves)
-        yield "split", cluster.cluster, "; ".join(["it looks mixed", *halves])
+        yield "split", [cluster.cluster], "; ".join(["it looks mixed", *halves])
     for sharing in labels.shared_names.values() if labels else ():
-        others = ", ".join(sharing[1:])
-        yield "rename", sharing[0], f"its name is also that of cluster {others}"
-    yield from (("reword", c.cluster, why) for c, why in faults if not _is_grave(c))
+        yield "rename", [*sharing[:2]], f"its name is also that of cluster {', '.join(sharing[1:])}"
+    yield from (("reword", [c.cluster], why) for c, why in faults if not _is_grave(c))
     for pair in run.closest[: min(_PAIRS_TO_LOOK_AT, len(run.clusters) // 3)]:
-        yield "look at merging", pair.a, f"with {titles[pair.b]}; they are among the closest pairs"
+        yield (
+            "look at merging",
+            [pair.a, pair.b],
+            f"with {titles[pair.b]}; one of the closest pairs",
+        )
 
 
 def _is_grave(fit: ClusterFit) -> bool:
@@ -154,7 +156,7 @@ def _cluster(profile: ClusterProfile, quoted: Quoted) -> dict[str, Any]:
         "worst": quoted.entries(profile.atypical),
         "halves": [
             {
-                "share": half.share,
+                "share": f"{half.share:.0%}",
                 "words": [quoted.words.split(shown(word)) for word in half.words],
                 "typical": quoted.entries(half.typical),
             }

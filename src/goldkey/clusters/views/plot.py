@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from matplotlib.ticker import LogLocator, NullFormatter, ScalarFormatter
 
 from goldkey.clusters.findings import ClusterFit, Clustering, LabelSetFit
 from goldkey.clusters.views.sentences import FAULTS
@@ -15,7 +14,7 @@ from goldkey.clusters.views.tables import runs_by_method
 from goldkey.clusters.views.text import weakness
 from goldkey.display.fonts import add_fallback_fonts
 from goldkey.display.plots import add_legend, line_options, plain, plain_names
-from goldkey.display.styles import line_style
+from goldkey.display.styles import count_ticks, line_style
 
 if TYPE_CHECKING:
     from goldkey.clusters.result import ClusterResult
@@ -58,10 +57,11 @@ def _draw_methods(runs: list[Clustering], axes: Axes) -> None:
     ring = "best, or too close to call" if close[1:] else "best"
     add_legend(axes, axes.lines, [*plain_names(list(methods), 26), ring], "Method")
     axes.set(title="Which model to keep", xlabel="Number of clusters", xscale="log")
-    axes.set(ylabel="Quality (higher is better; random clusters get about 0)")
-    axes.xaxis.set_major_locator(LogLocator(subs=(1, 2, 5)))
-    axes.xaxis.set_major_formatter(ScalarFormatter())
-    axes.xaxis.set_minor_formatter(NullFormatter())
+    axes.set(ylabel="Quality (dashed: random clusters)")
+    ticks = count_ticks([len(run.clusters) or 1 for run in runs])
+    axes.set_xticks(ticks, map(str, ticks))
+    axes.minorticks_off()
+    axes.axhline(0, color="0.45", lw=1, dashes=(4, 3))  # Also keeps small gaps from looking large.
     axes.spines[["top", "right"]].set_visible(False)
 
 

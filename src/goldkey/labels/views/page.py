@@ -39,6 +39,7 @@ def _page(results: list[LabelResult], comparison: LabelComparison | None, limit:
         "topics": topic_texts(first, list(places[0].column_of), words, limit),
         **words.data(),
         "tones": TONES,
+        "isAnotherRun": first.changes is not None,
         "differences": page_tables.differences(comparison, places) if comparison else [],
     }
     reference = "another run" if first.changes else "the gold"

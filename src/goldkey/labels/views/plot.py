@@ -22,24 +22,25 @@ def heat_maps(results: Sequence[LabelResult]) -> Figure:
     across = min(len(results), 3)
     down = math.ceil(len(results) / across)
     figure = Figure(figsize=(7.5 * across, 6.5 * down), layout="constrained")
+    # One scale for all, or the weakest set would look as dark as the best.
+    scale = PowerNorm(0.5, 0, max(result.matrix.max() for result in results) or 1)
     for place, result in enumerate(results, 1):
-        _heat_map(figure, figure.add_subplot(down, across, place), result)
+        _heat_map(figure.add_subplot(down, across, place), result, scale)
     add_fallback_fonts(figure)
     return figure
 
 
-def _heat_map(figure: Figure, axes: Axes, result: LabelResult) -> None:
+def _heat_map(axes: Axes, result: LabelResult, scale: PowerNorm) -> None:
     rows, columns = result.diagonal_order()
     cells = result.matrix[np.ix_(rows, columns)]
     # Where cells outnumber pixels, each pixel shows its largest, so that no match vanishes.
     for axis, size in enumerate(cells.shape):
         cells = np.maximum.reduceat(cells, np.arange(0, size, math.ceil(size / _PIXELS)), axis)
-    scale = PowerNorm(0.5, 0, cells.max() or 1)
     extent = (-0.5, len(columns) - 0.5, len(rows) - 0.5, -0.5)
     image = axes.imshow(
         cells, "Blues", scale, aspect="auto", interpolation="nearest", extent=extent
     )
-    figure.colorbar(image, label=f"{plain(result.scorer, 30)} score")
+    axes.figure.colorbar(image, label=f"{plain(result.scorer, 30)} score")
     clear = result.status_counts["clear"]
     heading = f"{plain(result.name, 40)}: {clear:,} of {len(rows):,} clusters match clearly"
     axes.set(title=heading, xlabel=f"Topics ({len(columns):,})", ylabel=f"Clusters ({len(rows):,})")
@@ -56,7 +57,7 @@ def _heat_map(figure: Figure, axes: Axes, result: LabelResult) -> None:
         if result.pairs[rows[y]].topic == result.topics[columns[x]]:
             axes.add_patch(Rectangle((x - 0.5, y - 0.5), 1, 1, fill=False, ec="#D55E00", lw=2))
         if max(cells.shape) <= _NUMBERED_UP_TO:
-            ink = "white" if cell > 0.4 * cells.max() else "black"
+            ink = "white" if scale(cell) > 0.63 else "black"
             axes.text(
                 x, y, score_text(cell, cells.max()), ha="center", va="center", color=ink, size=9
             )

@@ -200,7 +200,7 @@ class ListReader:
                 raise table.bad_cell(0, column, remedy)
         if spare or self.options.strata or questions.is_lower_better(self.options, [name]):
             self.notes.append(f"{name} is read best first, as no {option('score')} names a column")
-        return Ranking(name, ~np.arange(1, len(table) + 1), is_reversed=True)
+        return Ranking(name, ~np.arange(1, len(table) + 1), is_reversed=True, has_scores=False)
 
 
 def _require_one_list(table: Table, items: list[str], spare: list[str], found: ItemList) -> None:

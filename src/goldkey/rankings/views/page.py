@@ -8,8 +8,8 @@ import numpy as np
 import polars as pl
 
 from goldkey.arrays import Array, distinct
-from goldkey.display.page import Limit, Page, PageTable, cut_note, render, shown
-from goldkey.display.styles import line_style
+from goldkey.display.page import Limit, Page, PageTable, cut_note, disputes_table, render, shown
+from goldkey.display.styles import stroke
 from goldkey.display.table import Cell, DisplayTable, decimals
 from goldkey.rankings.study import Trace
 from goldkey.rankings.views import curves, tables, verdict
@@ -19,7 +19,8 @@ if TYPE_CHECKING:
     from goldkey.rankings.result import RankingResult
 
 _MOST_TESTS, _MOST_GROUP_ROWS, _MOST_LISTED = 2000, 15_000, 20_000
-_POINTS_IN_ALL, _MOST_BANDS, _ROWS_ON_PAPER = 20_000, 20, 30
+_POINTS_IN_ALL, _MOST_BANDS = 20_000, 20
+_long_table = partial(PageTable, rows_on_paper=30)
 
 
 def ranking_page(result: "RankingResult") -> str:
@@ -28,7 +29,7 @@ def ranking_page(result: "RankingResult") -> str:
 
 def _page(result: "RankingResult", limit: Limit) -> Page:
     main, other = verdict.main_columns(result), tables.other_columns(result)
-    cuts = tables.cut_table(result)
+    cuts, disputed = tables.cut_table(result), result.agreement and result.agreement.disputed
     every = {
         "leaderboard": PageTable("Leaderboard", tables.leaderboard_table(result)),
         "tests": _tests(result, limit),
@@ -36,7 +37,7 @@ def _page(result: "RankingResult", limit: Limit) -> Page:
         "weights": result.blend and PageTable("Blend", tables.blend_table(result.blend.weights)),
         "suggestions": _suggestions(result, limit),
         "missing": _missing(result, limit),
-        "disputed": _disputed(result),
+        "disputed": disputed and _long_table("Disputed items", disputes_table(disputed)),
         "with-intervals": PageTable("With intervals", _with_intervals(result)),
         "other-figures": other and PageTable("Other figures", tables.figure_table(result, other)),
         "best-cuts": cuts and PageTable("At the best cut", cuts),
@@ -81,13 +82,12 @@ def _tests(result: "RankingResult", limit: Limit) -> PageTable | None:
     parts = [tables.paired_table(result, x, total > limit(_MOST_TESTS)) for x in columns]
     rows = [[x.label, *row] for x, part in zip(columns, parts, strict=True) for row in part.rows]
     first, second, _, *rest = parts[0].header
-    return PageTable(
+    return _long_table(
         "Paired tests",
         DisplayTable(["Figure", first, second, "Gain", *rest], rows),
         filter=0,
         badges=[3 + len(rest)],
         tones={"better": "good"},
-        rows_on_paper=_ROWS_ON_PAPER,
         cut=cut_note(len(rows), total, "tests", ": those of the leader"),
     )
 
@@ -102,12 +102,11 @@ def _groups(result: "RankingResult", limit: Limit) -> PageTable | None:
     worst = every.sort(order, nulls_last=True, maintain_order=True).head(limit(_MOST_GROUP_ROWS))
     table = tables.group_table(result, worst)
     header, *rows = ([b, a, *figures] for a, b, *figures in [table.header, *table.rows])
-    return PageTable(
+    return _long_table(
         "Groups",
         DisplayTable(list(map(str, header)), rows),
         keys=[(shown(str(group)), shown(str(ranking))) for group, ranking, *_ in rows],
         filter=1 if 1 < len(result.rankings) <= 8 else None,
-        rows_on_paper=_ROWS_ON_PAPER,
         cut=cut_note(len(rows), len(every), "rows", "; --save-groups writes them all"),
     )
 
@@ -119,12 +118,8 @@ def _suggestions(result: "RankingResult", limit: Limit) -> PageTable | None:
     frame = pl.DataFrame({"item": unjudged.items, "score": result.blend.unjudged_scores})
     best = frame.top_k(limit(_MOST_LISTED), by="score").sort("score", descending=True)
     rows: list[list[Cell]] = [[item, decimals(score, 4)] for item, score in best.iter_rows()]
-    return PageTable(
-        "Unjudged items",
-        DisplayTable(["Item", "Probability"], rows),
-        rows_on_paper=_ROWS_ON_PAPER,
-        cut=cut_note(len(best), len(frame), "unjudged items", "; --save-blend writes them all"),
-    )
+    cut = cut_note(len(best), len(frame), "unjudged items", "; --save-blend writes them all")
+    return _long_table("Unjudged items", DisplayTable(["Item", "Probability"], rows), cut=cut)
 
 
 def _missing(result: "RankingResult", limit: Limit) -> PageTable | None:
@@ -132,20 +127,9 @@ def _missing(result: "RankingResult", limit: Limit) -> PageTable | None:
         return None
     frame = result.missing_table()
     rows = frame.head(limit(_MOST_LISTED)).cast(pl.String).rows()
-    return PageTable(
-        "Gold items that no list holds",
-        DisplayTable([name.capitalize() for name in frame.columns], rows),
-        rows_on_paper=_ROWS_ON_PAPER,
-        cut=cut_note(len(rows), result.judged.missing_gold, "missing items"),
-    )
-
-
-def _disputed(result: "RankingResult") -> PageTable | None:
-    if not (result.agreement and result.agreement.disputed):
-        return None
-    rows = [[item, ", ".join(who)] for item, who in result.agreement.disputed.items()]
-    table = DisplayTable(["Item", "Marked right by"], rows)
-    return PageTable("Items that the annotators dispute", table, rows_on_paper=_ROWS_ON_PAPER)
+    table = DisplayTable([name.capitalize() for name in frame.columns], rows)
+    cut = cut_note(len(rows), result.judged.missing_gold, "missing items")
+    return _long_table("Gold items that no list holds", table, cut=cut)
 
 
 def _charts(result: "RankingResult", limit: Limit) -> dict[str, Any]:
@@ -158,7 +142,7 @@ def _charts(result: "RankingResult", limit: Limit) -> dict[str, Any]:
         {
             "name": shown(title),
             "figure": verdict.figure_text(result[name].value(result.settings.by)),
-            **dict(zip(("colour", "dashes"), line_style(place), strict=True)),
+            **stroke(place),
             "lines": [_thinned(curves.line_of(result, name, trace, x), most) for x in panels],
             "band": _band(result, name) if place < _MOST_BANDS else None,
             "cuts": _cuts(result, families[name], Trace(*_thinned(trace, most, digits=12))),

@@ -47,7 +47,9 @@ def item_data(result: "RankingResult", limit: Limit) -> dict[str, Any]:
         return {
             "name": shown(ranking.name),
             "ranks": ranks * is_held[rows],
-            "scores": score_texts(ranking.shown(ranking.scores[rows])),
+            "scores": score_texts(ranking.shown(ranking.scores[rows]))
+            if ranking.has_scores
+            else [],
             "falsePositives": mistakes(~judged.truth & is_held, order),
             "lowestPositives": mistakes(is_too_low, order[::-1]),
         }

@@ -9,9 +9,10 @@ const CHANCE = {
   x: [0, 1],
   y: [0, 1],
 };
-let view, clusterChooser;
+let view, clustersById, clusterChooser;
 
-const clusterOf = (id) => view.clusters.find((cluster) => cluster.id === id);
+const clusterOf = (id) => clustersById.get(id);
+const clusterName = (id) => clusterOf(id)?.name ?? id;
 const unsplit = (text) => piecesOf(text).join("");
 
 function clusterLink(id) {
@@ -56,7 +57,7 @@ function drawFit(cluster) {
       })),
   );
   const chart = new Chart({
-    title: `How the labels of ${shortened(cluster.name, 22)} rank`,
+    title: `ROC of ${shortened(cluster.name, 38)}`,
     x: "Share of outsiders",
     y: "Share of members",
   });
@@ -65,12 +66,22 @@ function drawFit(cluster) {
   fill(byId("roc-legend"), chart.key());
 }
 
-function showCluster(id) {
+function besideTheTypical({ labels, unfitting, worst }, partner) {
+  if (partner) {
+    return documentList(["Typical of ", clusterLink(partner.id)], partner.typical, partner.labels);
+  }
+  return unfitting?.length
+    ? documentList("Members that the labels fit worst", unfitting, labels)
+    : documentList("Least typical members", worst, labels);
+}
+
+/** A `partner` is a cluster that it might be merged with. */
+function showCluster(id, partner) {
   const cluster = clusterOf(id);
   if (!cluster) return;
   const { labels, verdict, reason, rival, stability, halves } = cluster;
   clusterChooser.selectedIndex = view.clusters.indexOf(cluster);
-  keepPlace({ set: data.views.length > 1 && view.name, cluster: id });
+  keepPlace({ set: data.views.length > 1 && view.name, cluster: id, beside: partner });
   fill(
     byId("about"),
     html("h3", {}, cluster.name, " ", verdict && badge(verdict, data.tones[verdict])),
@@ -87,17 +98,12 @@ function showCluster(id) {
     cluster.absent && html("p", { class: "hint" }, `Never found in the texts: ${cluster.absent}.`),
   );
   const half = ({ share, words, typical }) => {
-    const heading = `${Math.round(100 * share)}%: ${words.map(unsplit).join(", ")}`;
+    const heading = `${share}: ${words.map(unsplit).join(", ")}`;
     return html("div", {}, documentList(heading, typical, words));
   };
   fill(byId("halves"), halves.map(half));
   fill(byId("typical"), documentList("Typical members", cluster.typical, labels));
-  fill(
-    byId("members"),
-    cluster.unfitting?.length
-      ? documentList("Members that the labels fit worst", cluster.unfitting, labels)
-      : documentList("Least typical members", cluster.worst, labels),
-  );
+  fill(byId("members"), besideTheTypical(cluster, clusterOf(partner)));
   byId("fit").hidden = !cluster.roc?.[0].length;
   if (byId("fit").hidden) return;
   const outsiders = documentList("Outsiders that they fit best", cluster.outsiders, labels, true);

@@ -3,14 +3,16 @@
 const PLOT = { left: 46, top: 28, side: 300 };
 const QUARTERS = [0, 0.25, 0.5, 0.75, 1];
 const BAND_OPACITY = 0.18;
+const TITLE_LETTERS = 36;
 
 class Chart {
   /**
    * Both axes run from 0 to 1, unless `counts` gives the ends of a logarithmic x, or `yTicks` its own.
+   * `countTicks` are the counts to name, if not the round ones.
    * `onPoint(pixel)` hears the mouse and taps, and `onMove(across, down)` the arrow keys.
    */
-  constructor({ title, x, y, counts, yTicks = QUARTERS, onPoint, onMove }) {
-    Object.assign(this, { counts, yTicks, lines: [] });
+  constructor({ title, x, y, counts, countTicks, yTicks = QUARTERS, onPoint, onMove }) {
+    Object.assign(this, { counts, countTicks, yTicks, lines: [] });
     this.plot = svg("g", {});
     this.cursor = svg("circle", {
       class: "cursor",
@@ -69,6 +71,7 @@ class Chart {
 
   xTicks() {
     if (!this.counts) return QUARTERS;
+    if (this.countTicks) return this.countTicks;
     const [least, most] = this.counts;
     const steps = most / least > 200 ? [1] : [1, 2, 5];
     const ticks = range(10)
@@ -82,8 +85,9 @@ class Chart {
     const grid = (d) => svg("path", { d, stroke: "currentColor", opacity: 0.13 });
     const middle = { "text-anchor": "middle" };
     const tickText = (value) => String(value).replace(/000000$/, "M").replace(/000$/, "k");
+    const squeezed = { textLength: side, lengthAdjust: "spacingAndGlyphs" };
     return [
-      svgTitle(left, 16, title),
+      withAttributes(svgTitle(left, 16, title), title.length > TITLE_LETTERS ? squeezed : {}),
       this.xTicks().map((tick) => {
         const { x } = this.pixel(tick, 0);
         return [grid(`M${x} ${top}v${side}`), svgText(x, top + side + 16, tickText(tick), middle)];

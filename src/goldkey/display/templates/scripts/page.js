@@ -25,6 +25,14 @@ function showPartsOfSet(number, name) {
   followTable(null);
 }
 
+/** A table whose ids, in the columns with these headings, give way to `nameOf(id)`. */
+function withNames(content, headings, nameOf) {
+  const columns = headings.map((heading) => content.header.indexOf(heading));
+  const named = (cell, column) => (cell !== null && columns.includes(column) ? nameOf(cell) : cell);
+  const rows = content.rows.map((row) => row.map(named));
+  return { ...content, rows, brief: [...content.brief, ...columns] };
+}
+
 /** Shows the cases that need a look, or the sentence that there are none. */
 function showCases(content, links) {
   new Table("cases", content, links);

@@ -52,10 +52,12 @@ class RowChoice {
     const isOfKind = (row) => this.kind == null || this.rows[row][this.filter] === this.kind;
     this.matching = this.order.filter((row) => isOfKind(row) && this.has(row, this.words));
     if (this.words.length && this.sortedBy === undefined) {
-      // A whole cell, or the id before a cluster's name.
-      const wanted = `\n${this.words.join(" ")}`;
-      const isExact = (row) => ["\n", ": "].some((end) => this.has(row, [wanted + end]));
-      this.matching = parted(this.matching, isExact).flat();
+      // A whole cell, or the id before a cluster's name. The further left, the more it is the row's own.
+      const wanted = this.words.join(" ");
+      const isExact = (text) => text === wanted || text.startsWith(`${wanted}: `);
+      const exactAt = (row) => this.textOf(row).split("\n").findIndex(isExact);
+      const [exact, others] = parted(this.matching, (row) => exactAt(row) >= 0);
+      this.matching = [...exact.sort((a, b) => exactAt(a) - exactAt(b)), ...others];
     }
   }
 

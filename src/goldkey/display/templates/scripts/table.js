@@ -96,6 +96,7 @@ class Table {
     const counts = new Map([[null, this.rows.length]]);
     for (const row of this.rows)
       counts.set(row[this.filter], (counts.get(row[this.filter]) ?? 0) + 1);
+    if (counts.size <= 2) return null; // With one kind there is nothing to choose.
     const buttons = [...counts].map(([kind, count]) => {
       const press = ({ target }) => {
         for (const other of buttons) other.setAttribute("aria-pressed", other === target);

@@ -3,8 +3,17 @@
 let set, clusterChooser;
 const chosen = { row: 0, column: 0 };
 const topicNames = data.topics.map((topic) => topic.name);
-const topicChooser = chooser("topic", "Topic", topicNames, showTopic);
-const rivalChooser = chooser("rival", "Beside", topicNames, (rival) =>
+/** Another run's topics have only numbers, so they go by their first labels, as clusters do. */
+const topicTitles = data.topics.map(({ name, text }) =>
+  data.isAnotherRun ? `${name}: ${piecesOf(text).join("").split(/,\s+/, 3).join(", ")}` : name,
+);
+const titleByName = new Map(topicNames.map((name, column) => [name, topicTitles[column]]));
+const withTitles = (table) =>
+  data.isAnotherRun
+    ? withNames(table, ["Topic", "Runner-up"], (name) => titleByName.get(name) ?? name)
+    : table;
+const topicChooser = chooser("topic", "Topic", topicTitles, showTopic);
+const rivalChooser = chooser("rival", "Beside", topicTitles, (rival) =>
   show(chosen.row, chosen.column, rival),
 );
 const setNames = data.sets.map((one) => one.name);
@@ -42,7 +51,7 @@ function showTopic(column) {
     (own.length ? own : rows).map((row) => [row, scoreOf(set.clusters[row], column) ?? 0]),
   );
   const best = [...scores.keys()].reduce((a, b) => (scores.get(b) > scores.get(a) ? b : a));
-  const name = topicNames[column];
+  const name = topicNames[column].replace(/^\d+$/, "topic $&");
   let remark =
     own.length > 1
       ? `${name} has ${whole(own.length)} clusters, and this one scores highest.`
@@ -68,8 +77,8 @@ function showSet(number) {
   const links = { 0: (row) => show(row) };
   const runnerUp = set.pairs.header.indexOf("Runner-up");
   if (runnerUp > 0) links[runnerUp] = (row) => show(row, set.clusters[row].rival);
-  new Table("pairs", named(set.pairs), links);
-  showCases(named(set.cases), { 1: showCase, 3: showCase });
+  new Table("pairs", named(withTitles(set.pairs)), links);
+  showCases(named(withTitles(set.cases)), { 1: showCase, 3: showCase });
   drawMap();
   const firstCase = set.cases.keys.find(([row]) => row !== null)?.[0] ?? 0;
   show(rowOf(before) < 0 ? firstCase : rowOf(before));
@@ -80,7 +89,7 @@ function drawMap() {
   new HeatMap("map", {
     title: `Scores of ${set.name}`,
     rows: set.clusters,
-    columns: topicNames,
+    columns: topicTitles,
     axisNames: ["Topic", "Cluster"],
     outlined: "A cluster's own topic",
     format: (value) => scoreText(value, set.decimals),

@@ -9,8 +9,8 @@ let shownList;
 
 const goldOf = (item) => (truth[item] ? "right" : "wrong");
 const rankOf = (list, item) => list.ranks[item] || figureCell("unlisted");
-const scoreOf = (list, item) => figureCell(list.scores[item]);
-/** A plain list's scores only repeat its ranks. */
+const scoreOf = (list, item) => figureCell(list.scores[item] ?? null);
+/** A plain list has none, and a column of ranks only repeats them. */
 const hasScores = (list) =>
   (list.hasScores ??= list.scores.some(
     (score, item) => score !== null && score !== String(list.ranks[item]),
