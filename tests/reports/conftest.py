@@ -15,25 +15,41 @@ def browser():
         yield playwright.chromium.launch(executable_path=chromium, args=QUIET)
 
 
+@pytest.fixture(scope="package")
+def tab(browser):
+    """Shared, since a new one takes longer to start than most tests take to run."""
+    return browser.new_page()
+
+
 @pytest.fixture
-def opened(browser, tmp_path):
-    """opened(result, **options) shows its report. Any error or request fails the test."""
+def opened(browser, tab, tmp_path):
+    """opened(result, **options) shows its report, in place of the last one.
+
+    Any error or request fails the test.
+    """
     pages, problems = [], []
 
     def note_request(request):
         if not request.is_navigation_request() and not request.url.startswith(("data:", "blob:")):
             problems.append(request.url)
 
+    def note_problem(problem):
+        problems.append(problem)
+
+    listeners = {"pageerror": note_problem, "console": note_problem, "request": note_request}
+
     def open_report(result, width=1200, **options):
         path = tmp_path / "report.html"
         if result is not None:
             result.report(path)
         assert path.stat().st_size < 5e6
-        pages.append(page := browser.new_page(viewport={"width": width, "height": 800}, **options))
-        page.set_default_timeout(30_000)
-        page.on("pageerror", problems.append)
-        page.on("console", problems.append)
-        page.on("request", note_request)
+        page = browser.new_page(**options) if options else tab
+        if page not in pages:
+            pages.append(page)
+            for event, listener in listeners.items():
+                page.on(event, listener)
+        page.goto("about:blank")
+        page.set_viewport_size({"width": width, "height": 800})
         page.goto(path.as_uri())
         if options.get("java_script_enabled", True):
             page.wait_for_selector("body[data-ready]")
@@ -41,7 +57,12 @@ def opened(browser, tmp_path):
 
     yield open_report
     for page in pages:
-        page.close()
+        for event, listener in listeners.items():
+            page.remove_listener(event, listener)
+        if page is tab:
+            page.emulate_media(media="null", color_scheme="light")
+        else:
+            page.close()
     assert problems == []
 
 

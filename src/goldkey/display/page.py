@@ -132,11 +132,6 @@ def cut_note(kept: int, total: int, what: str, which: str = "") -> str | None:
     return f"To stay small, this page holds {kept:,} of the {total:,} {what}{which}."
 
 
-def disputes_table(disputed: Mapping[str, list[str]]) -> DisplayTable:
-    rows = [[item, ", ".join(who)] for item, who in disputed.items()]
-    return DisplayTable(["Item", "Marked right by"], rows)
-
-
 def sparse_row(columns: Array, values: Array) -> dict[str, Array]:
     """Some cells of a heat map's row. Steps between ascending columns compress far better."""
     return {"steps": np.diff(columns, prepend=0), "values": values}

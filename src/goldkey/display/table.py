@@ -128,6 +128,12 @@ class DisplayTable:
         ]
 
 
+def disputes_table(disputed: Mapping[str, list[str]]) -> DisplayTable:
+    """The items that annotators disagree on, with those who said yes."""
+    rows = [[item, ", ".join(who)] for item, who in disputed.items()]
+    return DisplayTable(["Item", "Marked right by"], rows)
+
+
 def cell_text(cell: Cell) -> str:
     if isinstance(cell, Number):
         return cell.text

@@ -10,20 +10,10 @@ from goldkey.clusters.findings import Clustering, LabelSetFit
 from goldkey.clusters.views import tables
 from goldkey.clusters.views.gold import coverage_table, gold_sentences
 from goldkey.clusters.views.page_clusters import VERDICT_KINDS, Quoted, cluster_view
-from goldkey.clusters.views.sentences import verdict
-from goldkey.display.page import (
-    Limit,
-    Page,
-    PageTable,
-    Share,
-    cut_note,
-    disputes_table,
-    render,
-    shown,
-    sparse_row,
-)
+from goldkey.clusters.views.text import whole_verdict
+from goldkey.display.page import Limit, Page, PageTable, Share, cut_note, render, shown, sparse_row
 from goldkey.display.styles import count_ticks, stroke
-from goldkey.display.table import Cell, DisplayTable, Number
+from goldkey.display.table import Cell, DisplayTable, Number, disputes_table
 from goldkey.labels.views.page_tables import mapping_page_table
 from goldkey.labels.views.wording import diagnosis_lines
 
@@ -68,10 +58,9 @@ def _page(result: "ClusterResult", limit: Limit) -> Page:
     }
     parts = {key: PageTable(*named) for key, named in others.items() if named}
     has_words = bool(quoted.places or board or matches)
-    opening = [*(result.marks.sentences() if result.marks else ()), *gold_sentences(result)[:2]]
     return Page(
         title="Clusters and their labels" if has_words else "Clusters against known classes",
-        verdict=[*opening, *verdict(result)],
+        verdict=whole_verdict(result, gold_sentences(result)[:2]),
         quotes="your documents" if has_words else None,
         tables=parts,
         data={"overview": overview, "views": views, **_methods(runs), **quoted.data()},
@@ -161,14 +150,10 @@ def _classes(run: Clustering, most: int) -> dict[str, Any] | None:
 
     header = ["Cluster", "Documents", "Largest class", "Its share", *counted]
     rows = list(map(table_row, sorted(table, key=purity.__getitem__)))
-    cuts = [
-        cut_note(len(table), len(sizes), "clusters", ": the largest"),
-        cut_note(len(names), len(run.class_names), "classes"),
-    ]
+    cut_rows = cut_note(len(table), len(sizes), "clusters", ": the largest")
+    cut = " ".join(filter(None, [cut_rows, cut_note(len(names), len(run.class_names), "classes")]))
     return {
         "rows": list(map(map_row, table)),
         "columns": list(map(shown, names)),
-        "table": PageTable(
-            "Clusters by class", DisplayTable(header, rows), cut=" ".join(filter(None, cuts))
-        ),
+        "table": PageTable("Clusters by class", DisplayTable(header, rows), cut=cut),
     }

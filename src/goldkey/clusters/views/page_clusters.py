@@ -1,6 +1,7 @@
 """One clustering on the page: what to do with it, and each cluster's documents."""
 
 from collections.abc import Iterator, Sequence
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -75,6 +76,7 @@ def cluster_view(
     to_do = [[action, titles[ids[0]], why] for action, ids, why in cases]
     table = tables.cluster_table(run, labels, places)
     badges = [table.header.index("Verdict")] if "Verdict" in table.header else []
+    of_clusters = partial(PageTable, brief=[1], tones=_TONES, cut=cut)
     return {
         "clustering": shown(run.name),
         "clusters": [
@@ -83,26 +85,20 @@ def cluster_view(
             | (_fit(labels.clusters[place], labels, quoted) if labels else {})
             for place in places
         ],
-        "cases": PageTable(
+        "cases": of_clusters(
             "What to do",
             DisplayTable(["To do", "Cluster", "Why"], to_do),
             keys=[list(map(shown, ids)) for _, ids, _ in cases],
             filter=0,
             badges=[0],
-            brief=[1],
-            tones=_TONES,
             part_of="clusters",
-            cut=cut,
         ),
-        "table": PageTable(
+        "table": of_clusters(
             "Every cluster",
             table,
             keys=list(map(shown, kept)),
             filter=next(iter(badges), None),
             badges=badges,
-            brief=[1],
-            tones=_TONES,
-            cut=cut,
         ),
         "closest": PageTable(
             "Closest pairs",

@@ -58,6 +58,5 @@ def _heat_map(axes: Axes, result: LabelResult, scale: PowerNorm) -> None:
             axes.add_patch(Rectangle((x - 0.5, y - 0.5), 1, 1, fill=False, ec="#D55E00", lw=2))
         if max(cells.shape) <= _NUMBERED_UP_TO:
             ink = "white" if scale(cell) > 0.63 else "black"
-            axes.text(
-                x, y, score_text(cell, cells.max()), ha="center", va="center", color=ink, size=9
-            )
+            number = score_text(cell, cells.max())
+            axes.text(x, y, number, ha="center", va="center", color=ink, size=9)

@@ -8,9 +8,9 @@ import numpy as np
 import polars as pl
 
 from goldkey.arrays import Array, distinct
-from goldkey.display.page import Limit, Page, PageTable, cut_note, disputes_table, render, shown
+from goldkey.display.page import Limit, Page, PageTable, cut_note, render, shown
 from goldkey.display.styles import stroke
-from goldkey.display.table import Cell, DisplayTable, decimals
+from goldkey.display.table import Cell, DisplayTable, decimals, disputes_table
 from goldkey.rankings.study import Trace
 from goldkey.rankings.views import curves, tables, verdict
 from goldkey.rankings.views.page_items import item_data, score_texts

@@ -43,13 +43,12 @@ def item_data(result: "RankingResult", limit: Limit) -> dict[str, Any]:
             places = order[is_mistake[rows[order]]][:depth].tolist()
             return {"items": places, "cut": cut_note(len(places), is_mistake.sum(), "such items")}
 
+        scores = ranking.shown(ranking.scores[rows])
         is_too_low = judged.truth & (_is_outranked(judged, ranking) | ~is_held)
         return {
             "name": shown(ranking.name),
             "ranks": ranks * is_held[rows],
-            "scores": score_texts(ranking.shown(ranking.scores[rows]))
-            if ranking.has_scores
-            else [],
+            "scores": score_texts(scores) if ranking.has_scores else [],
             "falsePositives": mistakes(~judged.truth & is_held, order),
             "lowestPositives": mistakes(is_too_low, order[::-1]),
         }
