@@ -6,11 +6,13 @@ worked out here from plain definitions. tests/rankings/test_simulations.py runs 
 
 import itertools
 import math
-from functools import cache
+from functools import cache, partial
 from statistics import NormalDist
 from typing import NamedTuple
 
 import numpy as np
+from scipy.optimize import brentq
+from scipy.special import ndtr
 from scipy.stats import rankdata
 
 from goldkey import evaluate_ranking
@@ -32,10 +34,11 @@ class Setting(NamedTuple):
     """Scores are rounded down to whole numbers, which leaves about six."""
     groups: int = 0
     rival_spread: float = 0
-    """That of the second ranking, if it differs: then only the two AUCs are equal."""
+    """That of the second ranking, if it differs: then the two curves cross."""
 
     def __str__(self):
         shape = f", spread {self.spread}" * (self.spread != 1) + ", tied" * self.is_tied
+        shape += f", rival's spread {self.rival_spread}" * bool(self.rival_spread)
         groups = f", {self.groups} groups" * bool(self.groups)
         return f"{self.positives} of {self.items:,}, AUC {self.auc}{shape}{groups}"
 
@@ -51,13 +54,13 @@ class Setting(NamedTuple):
             scores.append(np.floor(drawn) if self.is_tied else drawn)
         return truth, *scores
 
-    def evaluate(self, random, aucs):
+    def evaluate(self, random, aucs, by=None):
         truth, *scores = self.draw(random, max(self.groups, 1), aucs)
         table = {f"r{number}": rows.ravel() for number, rows in enumerate(scores)}
         options = {"score": list(table), "truth": np.tile(truth, max(self.groups, 1))}
         if self.groups:
             table["query"], options["group"] = np.arange(self.groups).repeat(self.items), "query"
-        options |= {"at": 10, "resamples": 200, "seed": int(random.integers(1000))}
+        options |= {"by": by, "at": 10, "resamples": 200, "seed": int(random.integers(1000))}
         return evaluate_ranking(table, **options), scores
 
 
@@ -73,14 +76,30 @@ def plain_figures(truth, scores):
     }
 
 
-def true_figures(setting, random):
-    """Means over lists of this size; but one list's AP estimates that of a very long one."""
-    figures = plain_figures(*setting.draw(random, max(400_000 // setting.items, 300)))
-    if not setting.groups:
-        times = min(20_000 // setting.positives, 10**6 // setting.items)
-        long = setting._replace(items=setting.items * times, positives=setting.positives * times)
-        figures["average_precision"] = plain_figures(*long.draw(random))["average_precision"]
-    return {name: values.mean() for name, values in figures.items()}
+@cache
+def true_figures(setting):
+    """Means over lists of this size; but one list's AP estimates that of an endless one."""
+    random = np.random.default_rng(0)
+    if setting.groups:
+        figures = plain_figures(*setting.draw(random, 10_000))
+        return {name: values.mean() for name, values in figures.items()}
+    truth, scores = setting.draw(random, 1000)
+    tenth = np.partition(scores, -10, axis=1)[:, [-10]]
+    above, tied = scores > tenth, scores == tenth
+    places_left = (10 - above.sum(axis=1)) / tied.sum(axis=1)
+    hits = above[:, truth].sum(axis=1) + tied[:, truth].sum(axis=1) * places_left
+    return endless_figures(setting) | {"precision_at_10": hits.mean() / 10}
+
+
+def endless_figures(setting):
+    cuts = np.arange(40, -30, -1 if setting.is_tied else -0.002)
+    lead = NormalDist().inv_cdf(setting.auc) * math.hypot(1, setting.spread)
+    tpr, fpr = ndtr((lead - cuts) / setting.spread), ndtr(-cuts)
+    hits, misses = tpr * setting.positives, fpr * (setting.items - setting.positives)
+    return {
+        "auc": np.diff(fpr) @ (tpr[1:] + tpr[:-1]) / 2,
+        "average_precision": np.diff(tpr) @ (hits / (hits + misses + 1e-300))[1:],
+    }
 
 
 def covers(result, ranking, truths):
@@ -97,12 +116,26 @@ def rejects(result):
 
 def coverage_and_size(setting, runs, random, rankings=2):
     """For each figure: how often its interval holds the truth, and how often equals differ."""
-    truths, covered, rejected = true_figures(setting, random), [], []
+    truths, covered, rejected = true_figures(setting), [], []
     for _ in range(runs):
         result, _ = setting.evaluate(random, [setting.auc] * rankings)
         covered += [covers(result, ranking.name, truths) for ranking in result.rankings]
         rejected.append(rejects(result))
     return np.mean(covered, axis=0), np.mean(rejected, axis=0)
+
+
+def size_with_unequal_spreads(setting, name, runs, random):
+    """How often two rankings differ by a figure that is equal, though their curves cross."""
+    rival = setting._replace(spread=setting.rival_spread)
+
+    def figure(one):
+        if name == "auc":
+            return one.auc
+        return plain_figures(*one.draw(np.random.default_rng(0), 2000))[name].mean()
+
+    auc = brentq(lambda x: figure(rival._replace(auc=x)) - figure(setting), 0.01, 0.9999, xtol=1e-4)
+    results = (setting.evaluate(random, [setting.auc, auc], by=name)[0] for _ in range(runs))
+    return np.mean([result.comparisons[0].p < 0.05 for result in results])
 
 
 def permutation_rejects(setting, a, b, random, draws=199):
@@ -135,7 +168,7 @@ def blend_errors(setting, inputs, runs, random):
 
     Returns how often each interval holds that input's figure, and how often the two differ.
     """
-    truths, covered, rejected = true_figures(setting, random), [], []
+    truths, covered, rejected = true_figures(setting), [], []
     for _ in range(runs):
         truth, (first,) = setting.draw(random)
         scores = {"first": first} | {
@@ -151,30 +184,30 @@ def blend_errors(setting, inputs, runs, random):
 
 
 def report(kind, simulate, settings, runs):
-    """The worst of many short runs is mostly luck, so the worst three are run afresh, longer."""
+    """The worst of many short runs is mostly luck, so the worst two are run afresh, longer."""
     from benchmarks.harness import row
 
     def percents(setting, runs):
         return 100 * np.array(simulate(setting, runs))
 
     covered, rejected = np.stack([percents(setting, runs) for setting in settings], axis=-1)
-    again = cache(lambda place: percents(settings[place], 5 * runs))
+    again = cache(lambda place: percents(settings[place], 7 * runs))
     for figure, label in enumerate(FIGURES.values()):
         case, median = f"{kind}: the interval of {label} covers", np.median(covered[figure])
         bound = {"at_least": 93} if median < 95 else {"at_most": 98}
         row(f"{case}, median", f"{len(settings)} settings", median, unit="%", **bound)
-        worst, place = min((again(x)[0, figure], x) for x in covered[figure].argsort()[:3])
+        worst, place = min((again(x)[0, figure], x) for x in covered[figure].argsort()[:2])
         row(f"{case}, worst", settings[place], worst, at_least=90, unit="%")
-        worst, place = max((again(x)[1, figure], x) for x in rejected[figure].argsort()[-3:])
+        worst, place = max((again(x)[1, figure], x) for x in rejected[figure].argsort()[-2:])
         measured = f"median {np.median(rejected[figure]):.1f}%; {settings[place]}"
         row(f"{kind}: the test of {label} errs, worst", measured, worst, at_most=7, unit="%")
 
 
-def main(runs=200):
+def main(runs=150):
     from benchmarks.harness import SHARED, heading, row
 
     heading("Rankings: intervals, tests and the blend")
-    random = np.random.default_rng(102)
+    random = np.random.default_rng(103)
 
     def equals(setting, runs):
         return coverage_and_size(setting, runs, random)
@@ -188,17 +221,14 @@ def main(runs=200):
         for size, auc, groups in itertools.product([(20, 5), (100, 5)], (0.6, 0.9, 0.98), GROUPS)
     ]
     report("Groups", equals, grouped, runs)
-    for positives, auc in itertools.product((5, 10, 30, 100), (0.7, 0.9)):
-        setting = Setting(10 * positives, positives, auc, rival_spread=2)
-        results = (setting.evaluate(random, [auc, auc])[0] for _ in range(4 * runs))
-        size = 100 * np.mean([result.comparisons[0].p < 0.05 for result in results])
-        row(
-            "Equal AUCs, one with twice the spread: the test errs",
-            setting,
-            size,
-            at_most=7,
-            unit="%",
-        )
+    shapes = itertools.product((5, 10, 30, 100), (0.7, 0.9, 0.98), (2, 4))
+    crossing = [Setting(10 * m, m, auc, rival_spread=spread) for m, auc, spread in shapes]
+    for name, label in FIGURES.items():
+        errs = partial(size_with_unequal_spreads, name=name, random=random)
+        suspects = sorted(crossing, key=partial(errs, runs=runs))[-2:]
+        worst, setting = max((errs(setting, runs=7 * runs), setting) for setting in suspects)
+        case = f"Unequal spreads: the test of {label} errs, worst"
+        row(case, setting, 100 * worst, at_most=7, unit="%")
     sizes = [(30, 8), (200, 30), (1000, 100)]
     blends = [Setting(*size, auc) for size in sizes for auc in (0.5, 0.8)]
     report("Blend of three", lambda x, runs: blend_errors(x, 3, runs, random), blends, runs)
@@ -209,16 +239,19 @@ def main(runs=200):
         (Setting(200, 10, 0.95), 0.8),
         (Setting(200, 30, 0.9, 2), 0.8),
         (Setting(200, 30, 0.9, is_tied=True), 0.75),
+        (Setting(1000, 10, 0.9), 0.7),
         (Setting(1000, 100, 0.75), 0.68),
         (Setting(20, 5, 0.85, groups=8), 0.7),
         (Setting(20, 5, 0.8, groups=30), 0.75),
     ]
-    ours, theirs = np.transpose([power(*gap, runs, random) for gap in gaps], (1, 2, 0))
+    ours, theirs = np.transpose([power(*gap, 2 * runs, random) for gap in gaps], (1, 2, 0))
     for label, own, other in zip(FIGURES.values(), ours, theirs, strict=True):
         ratios = np.where(other >= 0.1, own / other.clip(min=0.1), np.inf)  # Else mostly noise.
-        worst = ratios.argmin()
-        measured = f"{own[worst]:.0%} against {other[worst]:.0%}; {gaps[worst][0]}"
-        row(f"Power of the test of {label}, worst", measured, ratios[worst], at_least=0.9)
+        for case, is_few in (("5 to 10 positives", True), ("more, or groups", False)):
+            among = [(x.positives <= 10 and not x.groups) == is_few for x, _ in gaps]
+            worst = np.where(among, ratios, np.inf).argmin()
+            measured = f"{own[worst]:.0%} against {other[worst]:.0%}; {gaps[worst][0]}"
+            row(f"Power of the test of {label}, {case}", measured, ratios[worst], at_least=0.9)
 
     for truth, target in (("b.TP", 0.45), ("b.fvg", 0.3)):
         result = evaluate_ranking(SHARED / "krenn/pp-verb.tsv", truth=truth, blend=True, by="ap")

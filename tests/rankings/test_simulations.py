@@ -32,10 +32,17 @@ def test_intervals_cover_the_truth_and_tests_keep_their_size(setting):
     assert rejected.max() <= 0.11
 
 
-def test_few_positives_have_the_power_of_a_permutation_test():
+def test_few_positives_have_most_of_the_power_of_a_permutation_test():
     ours, theirs = simulation.power(Setting(60, 6, 0.97), 0.7, 60, np.random.default_rng(0))
     assert theirs[:2].min() > 0.4
-    assert (ours >= 0.85 * theirs).all()
+    # For the AUC, the plain permutation test owes some of its power to its false verdicts.
+    assert (ours >= [0.6, 0.85, 0.85] * theirs).all()
+
+
+@pytest.mark.parametrize(("name", "auc"), [("auc", 0.9), ("average_precision", 0.7)])
+def test_equal_figures_of_crossing_curves_seldom_differ(name, auc):
+    setting = Setting(100, 10, auc, rival_spread=4)
+    assert simulation.size_with_unequal_spreads(setting, name, 150, np.random.default_rng(0)) < 0.11
 
 
 def test_a_blend_of_noise_is_neither_better_nor_worse():

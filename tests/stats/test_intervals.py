@@ -49,3 +49,13 @@ def test_the_interval_of_ap_is_about_the_jackknifes():
     left_out = [Curve.of(truth[rows], scores[rows]).steps().average_precision() for rows in others]
     low, high = intervals.average_precision_interval(ap, Curve.of(truth, scores).steps())
     assert (high - low) / 3.92 == pytest.approx(np.std(left_out) * 399**0.5, rel=0.05)
+
+
+def test_a_steep_fall_in_precision_widens_its_interval():
+    ranks = np.arange(1, 1001)
+    level = Curve.of(ranks % 2 == 0, -ranks)
+    steep = Curve.of((ranks <= 50) | (ranks > 800), -ranks)
+    assert intervals.precision_interval(level, 100, 1000) == intervals.wilson_interval(0.5, 100)
+    # A trial's variance is 0.25, and the fall adds 0.5² × (1 − 50 / 250).
+    right = intervals.wilson_interval(0.5, 100 * 0.25 / 0.45)
+    assert intervals.precision_interval(steep, 100, 1000) == pytest.approx(right)

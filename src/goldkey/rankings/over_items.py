@@ -4,6 +4,7 @@ import math
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property
+from operator import itemgetter
 
 import numpy as np
 
@@ -11,29 +12,18 @@ from goldkey.arrays import Array, Floats, runs
 from goldkey.rankings.judged import Judged, Ranking
 from goldkey.rankings.metrics import Cut, MetricColumn
 from goldkey.rankings.study import Band, Measured, RankingOptions, Trace, band_lengths
+from goldkey.stats import intervals, permutation
 from goldkey.stats.curve import Curve
 from goldkey.stats.delong import delong_test, placements
-from goldkey.stats.intervals import (
-    Interval,
-    auc_interval,
-    average_precision_interval,
-    share_interval,
-)
+from goldkey.stats.intervals import Interval
 from goldkey.stats.paired import Test
-from goldkey.stats.permutation import (
-    bin_ends,
-    permutation_test,
-    rank_classes,
-    signed_counts,
-    swapped_gaps,
-)
 from goldkey.stats.steps import Steps, ideal_steps
 from goldkey.threads import ordered_map
 
 _MOST_PAIRS, _FEWEST_DRAWS = 100, 100
 """More pairs share the permutations that so many would get, which bounds the time."""
-_FEWEST_FOR_DELONG = 20
-"""Of each class. With fewer, his test has under 0.9 of a permutation test's power."""
+_SMALL_CLASS = 20
+"""With fewer items in a class, no one test kept its size in simulation where curves cross."""
 
 
 class _RankedList:
@@ -87,7 +77,8 @@ class ItemStudy:
                 np.sort(judged.grades[judged.truth] if counted is None else counted)[::-1]
             )
         self._ideal = ideal_steps(grades, counts)
-        self._counts: dict[str, Array] = {}
+        self._fewest = min(int(np.count_nonzero(x)) for x in (judged.truth, ~judged.truth))
+        self._swapped: dict[str, permutation.SwappedList] = {}
 
     def measured(self, name: str) -> Measured:
         listed = self._lists[name]
@@ -98,15 +89,15 @@ class ItemStudy:
             if not isinstance(value := values[column], float):
                 return None
             if column.key == "auc":
-                return auc_interval(listed.curve)
+                return intervals.auc_interval(listed.curve)
             if column.key == "average_precision":
-                return average_precision_interval(value, steps)
-            return share_interval(value, column.n)
+                return intervals.average_precision_interval(value, steps)
+            return intervals.precision_interval(listed.curve, column.n, listed.length)
 
-        intervals = {column: interval(column) for column in values if column.metric.is_headline}
+        headline = {column: interval(column) for column in values if column.metric.is_headline}
         ranges = {n: steps.hits_range_in_top(n) for n in self._options.lengths}
         shares = {n: (float(low / n), float(high / n)) for n, (low, high) in ranges.items()}
-        return Measured(values, intervals, shares)
+        return Measured(values, headline, shares)
 
     def totals(self) -> tuple[Array, Array, Array]:
         curve = next(iter(self.curves.values()))
@@ -121,48 +112,59 @@ class ItemStudy:
             and np.array_equal(first.segments, second.segments)
         )
 
-    def _takes_delong(self, column: MetricColumn) -> bool:
-        curve = next(iter(self.curves.values()))
-        return column.key == "auc" and min(curve.tp[-1], curve.negatives) >= _FEWEST_FOR_DELONG
-
     def test_name(self, column: MetricColumn) -> str:
-        return "DeLong's test" if self._takes_delong(column) else "permutation test"
+        if column.key != "auc":
+            return "permutation test"
+        return "DeLong's test" + " and a permutation test" * (self._fewest < _SMALL_CLASS)
 
-    def tests(self, column: MetricColumn, pairs: Sequence[tuple[str, str]]) -> list[Test]:
+    def tests(self, column: MetricColumn, pairs: Sequence[tuple[str, str]]) -> Sequence[Test]:
         lists = {name: self._lists[name] for pair in pairs for name in pair}
-        if self._takes_delong(column):
+        is_auc = column.key == "auc" and self._fewest > 1
+        if is_auc:
             truth = self._judged.truth
             placed = {name: placements(x.curve, truth, x.segments) for name, x in lists.items()}
-            return [delong_test(placed[a], placed[b]) for a, b in pairs]
-        if self._counts.keys() != lists.keys():
-            self._counts = self._signed_counts(lists)
-        counts, gold = self._counts, (self._never_found, self._ideal)
+            by_delong = [delong_test(placed[a], placed[b]) for a, b in pairs]
+            if self._fewest >= _SMALL_CLASS:
+                return by_delong
+        if self._swapped.keys() != lists.keys():
+            self._swapped = self._swap(list(lists))
+        permuted = [self._permutation_test(column, pair) for pair in pairs]
+        if not is_auc:
+            return permuted
+        return [max(both, key=itemgetter(1)) for both in zip(by_delong, permuted, strict=True)]
 
-        def test(a: Array, b: Array) -> Test:
-            if not column.metric.counts_hits:
-                return permutation_test(swapped_gaps(column.values, a, b, *gold))
+    def _permutation_test(self, column: MetricColumn, pair: Sequence[str]) -> tuple[float, float]:
+        is_ap = column.key == "average_precision"
+        a, b = (self._swapped[name].counts(keeps_ties=is_ap) for name in pair)
+        first, second = permutation.swapped_steps(a, b, self._never_found, self._ideal)
+        if column.metric.counts_hits:
             # Ties move a count by parts of a hit, so it is corrected for continuity.
-            gaps = swapped_gaps(lambda steps: steps.hits_in_top(column.n), a, b, *gold)
-            return permutation_test(gaps, slack=0.499)
+            gaps = first.hits_in_top(column.n) - second.hits_in_top(column.n)
+            return permutation.permutation_test(gaps, slack=0.499)
+        gaps = column.values(first) - column.values(second)
+        z, p = permutation.permutation_test(gaps)
+        if is_ap and first.positives[0] - self._never_found < _SMALL_CLASS:
+            # A hit at the very top is worth 1 / positives, and the list behind may lack one by
+            # luck, which no swap shows. So the gap must be worth 1.5 of them, by simulation.
+            p = max(p, math.exp(-2 * abs(gaps[0]) * first.positives[0]))
+        return z, p
 
-        return [test(counts[a], counts[b]) for a, b in pairs]
-
-    def _signed_counts(self, lists: dict[str, _RankedList]) -> dict[str, Array]:
+    def _swap(self, names: list[str]) -> dict[str, permutation.SwappedList]:
         """The same permutations serve every figure and every pair."""
-        judged, options = self._judged, self._options
-        ends = bin_ends(len(judged.truth), int(judged.truth.sum()), options.lengths)
+        truth, options = self._judged.truth, self._options
+        ends = permutation.bin_ends(len(truth), int(truth.sum()), options.lengths)
         # The draws follow the order of the lists, so that must not be the input's.
-        names = sorted(lists, key=lambda name: (self.curves[name].passed.sum(), name))
+        names.sort(key=lambda name: (self.curves[name].passed.sum(), name))
 
         def classes_of(name: str) -> Array:
-            ranking = lists[name].ranking
-            return rank_classes(ranking.scores, self.curves[name].ordered, ranking.held, ends)
+            ranking, ordered = self._lists[name].ranking, self.curves[name].ordered
+            return permutation.rank_classes(ranking.scores, ordered, ranking.held, ends)
 
-        classes = list(ordered_map(classes_of, names))
+        classes, grades = list(ordered_map(classes_of, names)), self._judged.grades
         share = min(_MOST_PAIRS / math.comb(len(names), 2), 1)
         draws = max(round(share * options.resamples), _FEWEST_DRAWS)
-        counts = signed_counts(classes, ends, judged.truth, judged.grades, draws, options.seed)
-        return dict(zip(names, counts, strict=True))
+        swapped = permutation.swapped_lists(classes, ends, truth, grades, draws, options.seed)
+        return dict(zip(names, swapped, strict=True))
 
     def roc(self, name: str) -> tuple[Floats, Floats]:
         curve = self.curves[name]
@@ -177,6 +179,7 @@ class ItemStudy:
         return Trace(lengths, hits / lengths, hits / curve.positives)
 
     def band(self, name: str) -> Band:
-        lengths = band_lengths(self._lists[name].length)
-        precision = self.curves[name].tp_at(lengths) / lengths
-        return Band(lengths, *np.reshape(list(map(share_interval, precision, lengths)), (-1, 2)).T)
+        curve, length = self.curves[name], self._lists[name].length
+        lengths = band_lengths(length)
+        ends = [intervals.precision_interval(curve, n, length) for n in lengths]
+        return Band(lengths, *np.reshape(ends, (-1, 2)).T)

@@ -78,7 +78,7 @@ class Study(Protocol):
     def rank_alike(self, a: str, b: str) -> bool:
         """Whether no figure and no test can tell the two apart."""
 
-    def tests(self, column: MetricColumn, pairs: Sequence[tuple[str, str]]) -> list[Test]:
+    def tests(self, column: MetricColumn, pairs: Sequence[tuple[str, str]]) -> Sequence[Test]:
         """The test of each pair's a − b."""
 
     def test_name(self, column: MetricColumn) -> str:

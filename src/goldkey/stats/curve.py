@@ -104,6 +104,7 @@ class Curve:
         return lengths[1:], self.tp_at(lengths[1:])
 
     def tp_at(self, lengths: Ints) -> Floats:
+        """Inside a tie, the expectation over its orders."""
         end = self.passed.searchsorted(lengths)
         taken, size = lengths - self.passed[end - 1], self.passed[end] - self.passed[end - 1]
         expected: Floats = self.tp[end - 1] + taken * (self.tp[end] - self.tp[end - 1]) / size

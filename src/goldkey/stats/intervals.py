@@ -6,7 +6,7 @@ import numpy as np
 
 from goldkey.arrays import Floats
 from goldkey.stats.curve import Curve
-from goldkey.stats.delong import auc_variance
+from goldkey.stats.delong import FEW_MISPLACED, auc_variance
 from goldkey.stats.distributions import student_quantile
 from goldkey.stats.steps import Steps
 
@@ -16,11 +16,9 @@ Z_95 = 1.959963984540054
 
 Interval = tuple[float, float]
 
-_FEW_MISPLACED = 10
-"""Below so many, a variance read off the data is often far too small. Chosen by simulation."""
-_MOST_TRIALS = 10
-"""Each of k values counts as at most 10 k trials, since a few skewed ones often lie close.
-Without a limit, five APs covered 89% in simulation."""
+_UNSEEN = 0.1
+"""A few skewed values often lie close, so a mean's variance allows for so much of one more value
+that is 0 or 1. Without it, ten APs covered 90% in simulation."""
 _POISSON_BOUNDS = (0.0, 0.0513, 0.3554, 0.8177)
 """The Poisson means at which 0, 1, 2 and 3 events or more have a chance of 5%."""
 
@@ -46,6 +44,21 @@ def share_interval(share: float, trials: float) -> Interval:
         return min(low, float(np.interp(hits, range(4), _POISSON_BOUNDS)) / trials)
 
     return low_end(share), max(1 - low_end(1 - share), share)
+
+
+def precision_interval(curve: Curve, n: int, length: int) -> Interval:
+    """For the top n of a list of this length: that of a share, on an effective number of trials.
+
+    Which items reach the top is luck too. By the delta method, that adds to a trial's variance
+    the square of the fall from the top's precision to that around place n, less so as the
+    positives run out.
+    """
+    start, end = n // 2, n + (n + 1) // 2
+    before, hits, after = curve.tp_at(np.minimum([start, n, end], length)).tolist()
+    share, around_n = hits / n, (after - before) / (end - start)
+    smoothed = (hits + 2) / (n + 4)  # Agresti and Coull's, lest a perfect top have no variance.
+    added = (share - around_n) ** 2 * (1 - hits / curve.positives)
+    return share_interval(share, float(n / (1 + added / (smoothed * (1 - smoothed)))))
 
 
 def logit_interval(share: float, variance: float) -> Interval:
@@ -83,7 +96,7 @@ def average_precision_interval(value: float, steps: Steps) -> Interval:
 
 
 def _is_trusted(interval: Interval, value: float, items: int) -> bool:
-    return items * min(value, 1 - value) >= _FEW_MISPLACED and interval[0] < interval[1]
+    return items * min(value, 1 - value) >= FEW_MISPLACED and interval[0] < interval[1]
 
 
 def _union(a: Interval, b: Interval) -> Interval:
@@ -127,7 +140,7 @@ def mean_interval(values: Floats) -> Interval | None:
         return None
     mean, variance = float(values.mean()), float(values.var(ddof=1))
     # Values that happen to agree do not make the mean certain: they count as a trial each.
-    trials_each = max(mean * (1 - mean) / variance, 1) if variance > 1e-20 else 1
-    trials_each = min(trials_each, _MOST_TRIALS * count)
+    spread = min(variance / (mean * (1 - mean)), 1) if variance > 1e-20 else 1
+    trials_each = (count + _UNSEEN) / (count * spread + _UNSEEN)
     shrinkage = (Z_95 / student_quantile(LEVEL, count - 1)) ** 2
     return wilson_interval(mean, count * trials_each * shrinkage)

@@ -8,7 +8,7 @@ that are swapped whole. The counts of all permutations are then a product of two
 """
 
 import math
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
@@ -47,46 +47,52 @@ def rank_classes(scores: Array, ordered: Array, held: Bools | None, ends: Ints) 
     return classes
 
 
-def signed_counts(
-    classes: Sequence[Array], ends: Ints, truth: Bools, grades: Floats | None, draws: int, seed: int
-) -> Iterator[Array]:
-    """For each list: the five arrays that `Steps` begins with, by bin and by permutation.
+class SwappedList:
+    """One list's items, by class and by permutation: each counts 1 if it stays, and −1 if not."""
 
-    An item counts 1 where it stays and −1 where it is swapped. In the first permutation all stay.
-    One more bin, the last, is for the items that a list lacks.
-    """
+    def __init__(self, sums: list[Array], sizes: Ints, ends: Ints) -> None:
+        self._sums, self._is_filled = sums, sizes > 0
+        above = sizes.cumsum() - sizes
+        self._share_through = (ends[:, None] - above).clip(0, sizes) / sizes.clip(min=1)
+        self._share_through[:, -1] = 0  # The unlisted items get a bin of their own, the last.
+        self._counts: dict[bool, Array] = {}
+
+    def counts(self, keeps_ties: bool) -> Array:
+        """The five arrays that `Steps` begins with, by bin and by permutation.
+
+        A tie that is kept stands whole at its last rank, as AP takes it. Otherwise it is spread
+        evenly over its ranks, lest a swap split it in two and push a half out of the top n.
+        """
+        if keeps_ties not in self._counts:
+            through = np.floor(self._share_through) if keeps_ties else self._share_through
+            shares = np.diff(through[:, self._is_filled], axis=0, prepend=0, append=1)
+            hits, size, gain = (shares.astype(np.float32) @ sums for sums in self._sums)
+            counts = np.stack([hits, size, gain, np.zeros_like(size), np.zeros_like(hits)])
+            for row in range(1, len(size)):  # Several times as fast as `cumsum` down the columns.
+                np.add(counts[3:, row - 1], counts[1::-1, row - 1], out=counts[3:, row])
+            self._counts[keeps_ties] = counts
+        return self._counts[keeps_ties]
+
+
+def swapped_lists(
+    classes: Sequence[Array], ends: Ints, truth: Bools, grades: Floats | None, draws: int, seed: int
+) -> Iterator[SwappedList]:
+    """The same permutations for each list's `rank_classes`. In the first, all items stay."""
     random = np.random.default_rng(seed)
     shape = 2 * len(ends) + 2, min(len(truth), _BUCKETS)
     buckets = _dealt(classes, truth, random)
     signs = random.integers(2, size=(shape[1], draws + 1), dtype=bool) * np.float32(2) - 1
     signs[:, 0] = 1
 
-    def signed(shares: Array, cells: Array, amounts: Array | None = None) -> Array:
-        table = np.bincount(cells, amounts, math.prod(shape)).reshape(shape)
-        is_filled = table.any(axis=1)
-        by_class = table[is_filled].astype(np.float32) @ signs
-        return np.asarray(shares[:, is_filled] @ by_class)
+    def table(cells: Array, amounts: Array | None = None) -> Array:
+        return np.bincount(cells, amounts, math.prod(shape)).reshape(shape)
 
     for own in classes:
-        shares = _shares_of_bins(np.bincount(own, minlength=shape[0]), ends)
         cells = own * np.intp(shape[1]) + buckets
-        hits, size = signed(shares, cells[truth]), signed(shares, cells)
-        gain = hits if grades is None else signed(shares, cells, grades)
-        counts = np.stack([hits, size, gain, np.zeros_like(size), np.zeros_like(hits)])
-        for row in range(1, len(size)):  # Several times as fast as `cumsum` down the columns.
-            np.add(counts[3:, row - 1], counts[1::-1, row - 1], out=counts[3:, row])
-        yield counts
-
-
-def _shares_of_bins(sizes: Ints, ends: Ints) -> Array:
-    """Each class's share in each bin. A tie is spread evenly over the ranks that it spans.
-
-    Were it kept whole, a swap would split it in two, and push the lower half out of the top n.
-    """
-    above = sizes.cumsum() - sizes
-    through_bin = (ends[:, None] - above).clip(0, sizes) / sizes.clip(min=1)
-    through_bin[:, -1] = 0  # The unlisted items.
-    return np.asarray(np.diff(through_bin, axis=0, prepend=0, append=1), dtype=np.float32)
+        hits, items = table(cells[truth]), table(cells)
+        gain, sizes = hits if grades is None else table(cells, grades), items.sum(axis=1)
+        sums = [counts[sizes > 0].astype(np.float32) @ signs for counts in (hits, items, gain)]
+        yield SwappedList(sums, sizes, ends)
 
 
 def _dealt(classes: Sequence[Array], truth: Bools, random: "np.random.Generator") -> Array:
@@ -114,17 +120,12 @@ def _dealt(classes: Sequence[Array], truth: Bools, random: "np.random.Generator"
     return buckets
 
 
-def swapped_gaps(
-    figure: Callable[[Steps], Array], a: Array, b: Array, never_found: int, ideal: Steps
-) -> Array:
-    """In each permutation, the figure of the first list less that of the second."""
+def swapped_steps(a: Array, b: Array, never_found: int, ideal: Steps) -> list[Steps]:
+    """The two lists as they are in each permutation, from the `counts` of each."""
     rows = np.append(np.flatnonzero(a[0, :-1, 0] + b[0, :-1, 0]), -1)  # Steps need a positive.
     a, b = a[:, rows], b[:, rows]
     middle, shift = (a[..., :1] + b[..., :1]) / 2, (a - b) / 2
-    first, second = (
-        _steps(counts, never_found, ideal) for counts in (middle + shift, middle - shift)
-    )
-    return np.subtract(figure(first), figure(second), dtype=np.float64)
+    return [_steps(counts, never_found, ideal) for counts in (middle + shift, middle - shift)]
 
 
 def _steps(counts: Array, never_found: int, ideal: Steps) -> Steps:
@@ -149,7 +150,7 @@ def permutation_test(gaps: Array, slack: float = _ROUNDING) -> tuple[float, floa
 
     A gap within `slack` of the first counts as reaching it.
     """
-    observed, permuted = float(gaps[0]), gaps[1:]
+    observed, permuted = float(gaps[0]), gaps[1:].astype(np.float64)
     spread = math.sqrt(permuted @ permuted / len(permuted))
     if min(abs(observed), spread) < _ROUNDING:
         return 0.0, 1.0
