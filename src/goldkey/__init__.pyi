@@ -44,7 +44,7 @@ from .rankings.comparisons import Comparison as Comparison
 from .rankings.estimates import Estimate as Estimate
 from .rankings.evaluate import evaluate_ranking as evaluate_ranking
 from .rankings.metrics import Cut as Cut
-from .rankings.result import GroupFigures as GroupFigures
+from .rankings.over_groups import GroupFigures as GroupFigures
 from .rankings.result import RankingFigures as RankingFigures
 from .rankings.result import RankingResult as RankingResult
 from .rankings.result import Stratum as Stratum

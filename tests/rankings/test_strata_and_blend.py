@@ -104,6 +104,7 @@ def test_the_blends_test_is_the_likelihood_ratios():
     )
     result = evaluate_ranking(frame, score=SCORES, blend=True)
     test = result.against("blend", result.settings.by)["dice"]
+    assert test.z is None
     assert test.p == pytest.approx(chi2.sf(2 * (alone - both), 1), rel=0.1)
 
 

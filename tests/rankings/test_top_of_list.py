@@ -278,3 +278,24 @@ def test_tables_for_a_paper(tmp_path):
     assert r"\toprule" in latex
     assert f"| b | {result['b'].auc:.4f}† |" in markdown
     assert "† Worse than the best" in markdown
+
+
+def test_a_random_list_is_not_taken_for_a_good_one():
+    sentence = "holds 0.5, which is what chance gives"
+    assert sentence in words(evaluate_ranking(sample(score=0)))
+    assert sentence not in words(evaluate_ranking(sample(score=1)))
+
+
+def test_the_hint_to_reverse_one_ranking_spares_the_others():
+    frame = sample(good=1, backwards=-1)
+    (alone,) = evaluate_ranking(frame, score="backwards").notes
+    (beside,) = evaluate_ranking(frame, score=["good", "backwards"]).notes
+    assert alone.endswith("add lower_is_better=True")
+    assert beside.endswith("name the file or column in lower_is_better")
+
+
+def test_many_rankings_are_tested_only_by_the_verdicts_figure():
+    strengths = {f"m{n}": 0 for n in range(21)}
+    result = evaluate_ranking(sample(size=400, **strengths), score=list(strengths))
+    assert re.search(r"is ahead in \S+ \([\d.]+ against [\d.]+\)", words(result))
+    assert [column.name for column in result._compared] == ["auc"]

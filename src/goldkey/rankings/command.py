@@ -7,6 +7,7 @@ from click import BadParameter, UsageError, argument, command, option
 
 from goldkey.display import console, options
 from goldkey.display.outputs import Outputs
+from goldkey.errors import InputError
 from goldkey.rankings import defaults
 
 
@@ -163,9 +164,8 @@ def roc(
       goldkey roc bm25.run dense.run --gold qrels.txt --by ndcg@10
     """
     from goldkey.display.table import export_table
-    from goldkey.errors import InputError
     from goldkey.rankings.evaluate import evaluate_ranking
-    from goldkey.rankings.views.walk import walk_text
+    from goldkey.rankings.views.frames import walk_text
 
     ranked = with_directions(ranked, settings)
     if curve and not plot:

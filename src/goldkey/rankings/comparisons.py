@@ -23,7 +23,7 @@ class Comparison:
 
     Attributes:
         difference: The figure of `a` less that of `b`.
-        z: The difference over its standard error.
+        z: The difference over its standard error; None for the blend.
         p: Two-sided; None if the data allow no test.
         p_adjusted: After Holm's correction over all pairs. Rankings that are alike count once.
         figure: The figure's name, as in `table()`.
@@ -71,14 +71,17 @@ def compare_pairs(result: "RankingResult", column: MetricColumn) -> tuple[Compar
     tests = result.study.tests(column, pairs) if pairs else []
 
     def checked(a: str, b: str, test: Test) -> Test:
-        z, p = test
-        gap = values[a] - values[b]
+        (z, p), gap = test, values[a] - values[b]
         if z is None or p is None:
             return test
-        if result.blend and b == BLEND:
-            return z, _blend_p(result, column, result.blend.added_p[a], p) if gap < 0 else 1.0
-        # Ranks in bins may put the other list ahead by a hair, which is no evidence for this one.
-        return (z, p) if z * gap > 0 else (0.0, 1.0)
+        if not (result.blend and b == BLEND):
+            # Ranks in bins may put the other list ahead by a hair, which is no evidence at all.
+            return test if z * gap > 0 else (0.0, 1.0)
+        # The blend's scores were fitted, so a test of the figure alone would often reject on noise.
+        # That of the added scores, which has no z, is one of the whole list's AUC (Demler, Pencina
+        # and D'Agostino, 2012). Any other figure must pass its own test too.
+        is_whole_auc = column.key == "auc" and not (result.groups or result.settings.is_stratum)
+        return None, 1.0 if gap >= 0 else max(result.blend.added_p[a], 0 if is_whole_auc else p)
 
     tests = [checked(a, b, test) for (a, b), test in zip(pairs, tests, strict=True)]
     found: dict[tuple[str, str], tuple[float | None, float | None, float | None]] = {}
@@ -95,14 +98,3 @@ def compare_pairs(result: "RankingResult", column: MetricColumn) -> tuple[Compar
         )
         for a, b in combinations(values, 2)
     )
-
-
-def _blend_p(result: "RankingResult", column: MetricColumn, added_p: float, own_p: float) -> float:
-    """For a blend that is ahead of one of its inputs.
-
-    Its scores were fitted, so a test of the figure alone would often reject on noise. The test of
-    the added scores is one of the whole list's AUC (Demler, Pencina and D'Agostino, 2012). Any
-    other figure must pass its own test too.
-    """
-    is_whole_auc = column.key == "auc" and not result.groups and not result.settings.is_stratum
-    return added_p if is_whole_auc else max(added_p, own_p)

@@ -1,7 +1,7 @@
 """Judging rankings against their gold."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import replace
+from dataclasses import fields, replace
 from math import comb
 from typing import Any
 
@@ -10,26 +10,21 @@ from numpy.typing import ArrayLike
 
 from goldkey.arguments import several
 from goldkey.display.outputs import protects_inputs
-from goldkey.errors import InputError, counted, listed, option, require_known, require_range
+from goldkey.errors import InputError, counted, flag, listed, option, require_known, require_range
 from goldkey.progress import Progress, silent
-from goldkey.rankings import defaults
+from goldkey.rankings import defaults, metrics
 from goldkey.rankings.blend import NAME as BLEND
 from goldkey.rankings.blend import Blend, as_fitted, fit_blend
 from goldkey.rankings.contexts import line_finder
 from goldkey.rankings.estimates import SampleStudy
 from goldkey.rankings.judged import NO_VOTE, Judged, Ranking
-from goldkey.rankings.metrics import (
-    MetricColumn,
-    all_columns,
-    chance_average_precision,
-    named_column,
-)
+from goldkey.rankings.metrics import MetricColumn, all_columns, named_column
 from goldkey.rankings.over_groups import GroupStudy
 from goldkey.rankings.over_items import ItemStudy
 from goldkey.rankings.readers.questions import direction_signature
 from goldkey.rankings.readers.read import GoldInput, RankedInput, read_judged
 from goldkey.rankings.readers.source import ListOptions
-from goldkey.rankings.result import GroupFigures, RankingFigures, RankingResult, Stratum
+from goldkey.rankings.result import RankingFigures, RankingResult, Stratum
 from goldkey.rankings.strata import strata_of, within
 from goldkey.rankings.study import Measured, RankingOptions, Study
 from goldkey.rankings.views.verdict import joined, leaders
@@ -133,6 +128,7 @@ def evaluate_ranking(
         >>> best.auc, best.precision_at[2]
         (0.75, 0.5)
     """
+    given: dict[str, Any] = locals() | {"every_score": blend}
     require_known("policy for missing items", missing or "ignore", ("ignore", "count", "trec"))
     if not 0 < max_fpr <= 1:
         raise InputError(f"{option('max_fpr')} must be above 0 and at most 1, not {max_fpr}")
@@ -146,26 +142,7 @@ def evaluate_ranking(
     chosen = next(iter(shown), None) if by is None else named_column(by, max_fpr, "by")
 
     find_lines = line_finder(corpus, ranked, encoding, language)
-    reading = ListOptions(
-        truth=truth,
-        score=score,
-        item=item,
-        group=group,
-        strata=strata,
-        positive=positive,
-        lower_is_better=lower_is_better,
-        higher_is_better=higher_is_better,
-        unjudged=unjudged,
-        stem=stem,
-        language=language,
-        exact=exact,
-        format=format,
-        header=header,
-        encoding=encoding,
-        gold_encoding=gold_encoding,
-        wordnet=wordnet,
-        every_score=blend,
-    )
+    reading = ListOptions(**{x.name: given[x.name] for x in fields(ListOptions) if x.name in given})
     judged = read_judged(ranked, gold, reading, progress)
     if gold is None and judged.grades is None and judged.truth.all():
         raise InputError(
@@ -176,9 +153,8 @@ def evaluate_ranking(
     if blend:
         fitted, judged = fit_blend(judged, seed, progress)
 
-    has_auc = judged.groups is None and not judged.truth.all()
     # A sample has few marks far down a list, on which the AUC depends most.
-    has_auc &= not judged.is_sample
+    has_auc = not (judged.groups or judged.is_sample or judged.truth.all())
     chosen = chosen or MetricColumn("auc" if has_auc else "average_precision", 0, max_fpr)
     lengths = [*(lengths or _usual_lengths(judged)), *(c.n for c in (chosen, *shown) if c.n)]
     missing = missing or ("trec" if judged.groups and not judged.groups.share_gold else "ignore")
@@ -230,6 +206,7 @@ def evaluate(judged: Judged, options: RankingOptions, blend: Blend | None) -> Ra
                 held_out[column] = interval[0], max(interval[1], hopeful[1])
 
     items, found, positives = study.totals()
+    chance = metrics.chance_average_precision(items, found, positives)
     distinct: list[str] = []
     rankings = []
     for ranking in judged.rankings:
@@ -247,24 +224,14 @@ def evaluate(judged: Judged, options: RankingOptions, blend: Blend | None) -> Ra
                 same_as=same_as,
                 max_fpr=options.by.max_fpr,
                 baseline_precision=float(ratio(found**2, items * positives).mean()),
-                chance_average_precision=chance_average_precision(items, found, positives),
+                chance_average_precision=chance,
                 precision_at_range=measured[ranking.name].precision_ranges,
                 figures=_by_key(measured[ranking.name]),
             )
         )
-    groups = None
-    if judged.groups and isinstance(study, GroupStudy):
-        groups = GroupFigures(
-            column=judged.groups.column,
-            count=len(study.names),
-            without_positives=tuple(study.names.filter(positives == 0)),
-            without_auc=int(((positives == 0) | (items == found)).sum()),
-            absent=tuple(judged.groups.absent),
-            table=study.table(),
-        )
     return RankingResult(
         rankings=tuple(rankings),
-        groups=groups,
+        groups=study.figures() if isinstance(study, GroupStudy) else None,
         blend=blend,
         estimate=study.estimate() if isinstance(study, SampleStudy) else None,
         settings=options,
@@ -287,9 +254,8 @@ def _agreement(judged: Judged, options: RankingOptions) -> Agreement | None:
     for annotator, votes in zip(judged.annotators, judged.votes, strict=True):
         truth, groups = np.where(votes == NO_VOTE, judged.truth, votes == 1), judged.groups
         if groups:
-            counts = groups.positives + np.bincount(groups.ids, 1 * truth - judged.truth).astype(
-                int
-            )
+            changes = np.bincount(groups.ids, 1 * truth - judged.truth).astype(int)
+            counts = groups.positives + changes
             ids = np.arange(len(counts)).repeat(counts)
             groups = replace(groups, positives=counts, gold_ids=ids, gold_grades=np.ones(len(ids)))
         if judged.rankings[1:] and truth.any():
@@ -333,19 +299,12 @@ def _renamed(judged: Judged, names: Sequence[str]) -> Judged:
 
 def _usual_lengths(judged: Judged) -> list[int]:
     """Those of the usual lengths that some list reaches."""
-    usual: Sequence[int]
-    if judged.groups is None:
-        usual, lengths = (
-            defaults.AT,
-            np.array([len(r.scores) - r.unlisted for r in judged.rankings]),
-        )
-        if judged.is_sample and judged.unjudged_rows:
-            lengths += [len(r.scores) - r.unlisted for r in judged.unjudged_rows.rankings]
-        longest = int(lengths.max())
+    if groups := judged.groups:
+        lengths = [np.bincount(groups.ids, r.held).max(initial=1) for r in judged.rankings]
     else:
-        ids = judged.groups.ids
-        own_ids = (ids if (held := r.held) is None else ids[held] for r in judged.rankings)
-        usual, longest = defaults.AT_IN_GROUPS, max(np.bincount(x).max(initial=1) for x in own_ids)
+        parts = (judged, judged.unjudged_rows if judged.is_sample else None)
+        lengths = np.sum([[r.length for r in x.rankings] for x in parts if x], axis=0).tolist()
+    usual, longest = defaults.AT_IN_GROUPS if groups else defaults.AT, int(max(lengths))
     return [n for n in usual if n <= longest] or [longest]
 
 
@@ -364,40 +323,34 @@ def _strata(
         )
     options = replace(options, missing="ignore", is_stratum=True)
     for name, rows in strata:
-        positives, evaluation = (
-            int(np.count_nonzero(judged.truth & rows[: len(judged.truth)])),
-            None,
-        )
-        if positives:
+        evaluation = None
+        if (judged.truth & rows[: len(judged.truth)]).any():
             part, kept = within(judged, rows)
             fitted = blend and replace(blend, fitted_scores=blend.fitted_scores[kept])
             evaluation = evaluate(part, options, fitted)
-            positives = evaluation.best.positives
+        positives = evaluation.best.positives if evaluation else 0
         yield Stratum(column.name, name, int(np.count_nonzero(rows)), positives, evaluation)
 
 
 def _hints(result: RankingResult) -> Iterator[str]:
-    if not result.judged.is_trec:
-        yield from _direction_hints(result)
-    elif isinstance(result.study, GroupStudy) and result.study.has_broken_ties:
+    if isinstance(result.study, GroupStudy) and result.study.has_broken_ties:
         yield (
             "some relevant documents have tied scores; as in trec_eval, "
             "the document whose name sorts last comes first"
         )
-
-
-def _direction_hints(result: RankingResult) -> Iterator[str]:
-    """Only where the whole interval is below chance: a gap that is noise gets no hint."""
-    backwards: dict[str, list[str]] = {}
+    backwards: dict[bool, list[str]] = {}
     for ranking, figures in zip(result.judged.rankings, result.rankings, strict=True):
-        if figures.auc_ci is None or figures.unlisted or ranking.name == BLEND:
+        if not figures.auc_ci or figures.unlisted or ranking.name == BLEND or result.judged.is_trec:
             continue
         # Positives that are never found lower the AUC, whichever way the scores run.
         never_found = 0 if result.missing == "ignore" else figures.missing_gold
+        # The whole interval must be below chance: a gap that is noise gets no hint.
         if figures.auc_ci[1] * (figures.positives + never_found) < 0.5 * figures.positives:
-            remedy = f"if low scores are the good ones, add {option('lower_is_better', True)}"
-            if ranking.is_reversed:
-                remedy = "the first row, or the lowest value, is read as the best"
-            backwards.setdefault(remedy, []).append(ranking.name)
-    for remedy, names in backwards.items():
+            backwards.setdefault(ranking.is_reversed, []).append(ranking.name)
+    for is_reversed, names in backwards.items():
+        remedy = f"if low scores are the good ones, add {option('lower_is_better', True)}"
+        if is_reversed:
+            remedy = "the first row, or the lowest value, is read as the best"
+        elif len(names) < len(result.rankings):  # The bare option would reverse the others too.
+            remedy = f"if low scores are good, name the file or column in {flag('lower_is_better')}"
         yield f"{joined(names)} rank{'s' * (len(names) == 1)} worse than chance; {remedy}"

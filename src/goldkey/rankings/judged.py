@@ -42,6 +42,10 @@ class Ranking:
     def unlisted(self) -> int:
         return 0 if self.levels is None else int(np.count_nonzero(self.scores == UNLISTED))
 
+    @property
+    def length(self) -> int:
+        return len(self.scores) - self.unlisted
+
     def taking(self, rows: Array) -> "Ranking":
         return replace(self, scores=self.scores[rows])
 

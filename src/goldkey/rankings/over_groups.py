@@ -1,6 +1,7 @@
 """Judging a list for each document or query. Intervals and tests treat the groups as a sample."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 
 import numpy as np
 import polars as pl
@@ -17,11 +18,32 @@ from goldkey.stats.steps import Steps, ideal_steps, ratio
 _ROC_POINTS = 100
 
 
+@dataclass(frozen=True, eq=False)
+class GroupFigures:
+    """The documents or queries that the figures are means over.
+
+    Attributes:
+        column: The column that names them.
+        count: How many there are.
+        without_positives: Those with nothing to find. They score 0, as in trec_eval.
+        without_auc: How many lack positives or negatives, and so are not in the mean AUC.
+        absent: Those that only the gold has. They are left out, unless `missing="count"`.
+        table: Every figure, in a row for each ranking and group.
+    """
+
+    column: str
+    count: int
+    without_positives: tuple[str, ...]
+    without_auc: int
+    absent: tuple[str, ...]
+    table: pl.DataFrame
+
+
 class GroupStudy:
     """With `missing="count"`, groups that only the gold has follow the rest, as empty lists."""
 
     def __init__(self, judged: Judged, groups: Groups, options: RankingOptions) -> None:
-        self._judged, self._ids, self._options = judged, groups.ids, options
+        self._judged, self._groups, self._options = judged, groups, options
         self.curves: dict[str, Curve] = {}
         self.has_broken_ties = False
         counts_absent = options.missing == "count"
@@ -47,15 +69,18 @@ class GroupStudy:
             {n: (float(low), float(high)) for n, (low, high) in ranges.items()},
         )
 
-    def table(self) -> pl.DataFrame:
-        """Every figure of every ranking in every group."""
+    def figures(self) -> GroupFigures:
         counts = {"group": self.names, "items": self.items, "positives": self.positives}
-        return pl.concat(
+        table = pl.concat(
             pl.DataFrame(counts | {column.name: values for column, values in by_group.items()})
             .select(pl.lit(name).alias("ranking"), pl.all())
             .fill_nan(None)
             for name, by_group in self._by_group.items()
         )
+        is_barren, groups = self.positives == 0, self._groups
+        barren, absent = tuple(self.names.filter(is_barren)), tuple(groups.absent)
+        without_auc = int((is_barren | (self.items == self.found)).sum())
+        return GroupFigures(groups.column, len(self.names), barren, without_auc, absent, table)
 
     def totals(self) -> tuple[Array, Array, Array]:
         return self.items, self.found, self.positives
@@ -82,11 +107,10 @@ class GroupStudy:
 
     def trace(self, name: str) -> Trace:
         steps, lengths = self._steps[name], band_lengths(self._longest[name])
-        hits = (steps.hits_in_top(n) for n in lengths)
-        means = np.array([(x.mean(), ratio(x, steps.positives).mean()) for x in hits]).reshape(
-            -1, 2
-        )
-        return Trace(lengths, means[:, 0] / lengths, means[:, 1])
+        tops = map(steps.hits_in_top, lengths)
+        means = [(hits.mean(), ratio(hits, steps.positives).mean()) for hits in tops]
+        hits, recall = np.reshape(means, (-1, 2)).T
+        return Trace(lengths, hits / lengths, recall)
 
     def band(self, name: str) -> Band:
         steps, lengths = self._steps[name], band_lengths(self._longest[name])
@@ -108,7 +132,7 @@ class GroupStudy:
         return ideal_steps(grades[starts], counts, ids[starts], len(self.names)), self._count(ids)
 
     def _steps_of(self, ranking: Ranking) -> Steps:
-        ids, scores, truth = self._ids, ranking.scores, self._judged.truth
+        ids, scores, truth = self._groups.ids, ranking.scores, self._judged.truth
         grades, lengths = self._judged.grades, self.items
         if (held := ranking.held) is None:
             order = _order_in_groups(ids, scores)
@@ -148,12 +172,12 @@ class GroupStudy:
     def _by_name_in_ties(self, order: Ints | slice, tie_starts: Ints, ties: Ints) -> Ints:
         """`order`, with the rows of these ties as trec_eval has them: the last name first."""
         assert self._judged.items is not None
-        rows, sizes = np.arange(len(self._ids))[order], tie_starts[ties + 1] - tie_starts[ties]
+        rows = np.arange(len(self._groups.ids))[order]
+        sizes = tie_starts[ties + 1] - tie_starts[ties]
         places = ranges(tie_starts[ties], sizes)
         tied = rows[places]
-        frame = pl.DataFrame(
-            {"tie": ties.repeat(sizes), "name": self._judged.items.gather(tied), "row": tied}
-        )
+        names = self._judged.items.gather(tied)
+        frame = pl.DataFrame({"tie": ties.repeat(sizes), "name": names, "row": tied})
         rows[places] = frame.sort("tie", "name", descending=[False, True])["row"].to_numpy()
         return rows
 

@@ -32,9 +32,8 @@ class _RankedList:
     def __init__(self, ranking: Ranking, judged: Judged, never_found: int) -> None:
         self.ranking, self._judged = ranking, judged
         self.curve = Curve.of(judged.truth, ranking.scores, never_found)
-        self.length, self.hits = len(judged.truth), int(self.curve.tp[-1])
-        if (held := ranking.held) is not None:
-            self.length, self.hits = int(held.sum()), int(np.count_nonzero(judged.truth & held))
+        is_hit = judged.truth if (held := ranking.held) is None else judged.truth & held
+        self.length, self.hits = ranking.length, int(np.count_nonzero(is_hit))
 
     @cached_property
     def segments(self) -> Array:
@@ -73,9 +72,8 @@ class ItemStudy:
         grades, counts = np.ones(1), self.totals()[2]
         if judged.grades is not None:
             counted = judged.gold_grades if self._never_found else None
-            grades, counts = runs(
-                np.sort(judged.grades[judged.truth] if counted is None else counted)[::-1]
-            )
+            ordered = np.sort(judged.grades[judged.truth] if counted is None else counted)
+            grades, counts = runs(ordered[::-1])
         self._ideal = ideal_steps(grades, counts)
         self._fewest = min(int(np.count_nonzero(x)) for x in (judged.truth, ~judged.truth))
         self._swapped: dict[str, permutation.SwappedList] = {}
@@ -173,7 +171,7 @@ class ItemStudy:
 
     def trace(self, name: str) -> Trace:
         curve, length = self.curves[name], self._lists[name].length
-        lengths, _ = curve.trace()
+        lengths = curve.lengths()
         lengths = np.append(lengths[lengths < length], length)[:length]
         hits = curve.tp_at(lengths)
         return Trace(lengths, hits / lengths, hits / curve.positives)

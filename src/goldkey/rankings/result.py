@@ -8,6 +8,7 @@ import orjson
 import polars as pl
 
 from goldkey.display.result import Displayable
+from goldkey.display.table import export_table
 from goldkey.errors import InputError, option, require_known
 from goldkey.rankings.blend import Blend
 from goldkey.rankings.comparisons import Comparison, compare_pairs
@@ -15,7 +16,9 @@ from goldkey.rankings.contexts import FindLines
 from goldkey.rankings.estimates import Estimate
 from goldkey.rankings.judged import Judged, Ranking
 from goldkey.rankings.metrics import Cut, MetricColumn
+from goldkey.rankings.over_groups import GroupFigures
 from goldkey.rankings.study import RankingOptions, Study
+from goldkey.rankings.views import frames, tables, text, verdict
 from goldkey.sheets.agreement import Agreement
 from goldkey.stats.curve import Curve
 from goldkey.stats.intervals import Interval
@@ -73,27 +76,6 @@ class RankingFigures:
         found = self.figures.get(f"{column.key}_ci")
         interval: Interval | None = found.get(column.n) if found and column.n else found
         return interval
-
-
-@dataclass(frozen=True, eq=False)
-class GroupFigures:
-    """The documents or queries that the figures are means over.
-
-    Attributes:
-        column: The column that names them.
-        count: How many there are.
-        without_positives: Those with nothing to find. They score 0, as in trec_eval.
-        without_auc: How many lack positives or negatives, and so are not in the mean AUC.
-        absent: Those that only the gold has. They are left out, unless `missing="count"`.
-        table: Every figure, in a row for each ranking and group.
-    """
-
-    column: str
-    count: int
-    without_positives: tuple[str, ...]
-    without_auc: int
-    absent: tuple[str, ...]
-    table: pl.DataFrame
 
 
 @dataclass(frozen=True, eq=False)
@@ -208,24 +190,19 @@ class RankingResult(Displayable):
 
     def text(self, everything: bool = False) -> str:
         """What the command prints; with `everything`, what it prints with `--all`."""
-        from goldkey.rankings.views.text import ranking_text
-
-        return ranking_text(self, everything)
+        return text.ranking_text(self, everything)
 
     def _content(self) -> dict[str, Any]:
-        from goldkey.rankings.views.verdict import verdict_lines
-
-        content = {"by": self.by, "verdict": verdict_lines(self), **_figures_and_tests(self)}
+        content: dict[str, Any] = {"by": self.by, "verdict": verdict.verdict_lines(self)}
+        content |= _figures_and_tests(self)
         content["tests"] = {name: _as_dicts(pairs) for name, pairs in self.tests.items()}
         content["missing_items"] = orjson.Fragment(self.missing_table().write_json())
         if self.groups:
-            about = {key: value for key, value in vars(self.groups).items() if key != "table"}
-            content["groups"] = about | {"figures": orjson.Fragment(self.groups.table.write_json())}
+            figures = orjson.Fragment(self.groups.table.write_json())
+            content["groups"] = _fields(self.groups, but="table") | {"figures": figures}
         if self.strata:
             content["strata"] = [
-                {key: value for key, value in vars(stratum).items() if key != "evaluation"}
-                | _figures_and_tests(stratum.evaluation)
-                for stratum in self.strata
+                _fields(x, but="evaluation") | _figures_and_tests(x.evaluation) for x in self.strata
             ]
         if self.blend:
             content["blend"] = {"weights": self.blend.weights, "folds": self.blend.folds}
@@ -233,9 +210,7 @@ class RankingResult(Displayable):
 
     def table(self) -> pl.DataFrame:
         """The leaderboard, with every figure; with strata, also that of each."""
-        from goldkey.rankings.views.frames import leaderboard_frame
-
-        return leaderboard_frame(self)
+        return frames.leaderboard_frame(self)
 
     def group_table(self) -> pl.DataFrame:
         """Every figure, in a row for each ranking and group."""
@@ -249,24 +224,17 @@ class RankingResult(Displayable):
 
     def blend_table(self) -> pl.DataFrame:
         """Every item with the blend's probability, best first. `gold` is null for the unjudged."""
-        from goldkey.rankings.views.frames import blend_frame
-
         if self.blend is None:
             raise InputError(f"there is no blend; add {option('blend', True)}")
-        return blend_frame(self, self.blend)
+        return frames.blend_frame(self, self.blend)
 
     def walk(self, name: str | None = None) -> pl.DataFrame:
         """The running totals down one ranking. Tied items all show the totals after their tie."""
-        from goldkey.rankings.views.frames import walk_frame
-
-        return walk_frame(self, name).drop("positives", "negatives")
+        return frames.walk_frame(self, name).drop("positives", "negatives")
 
     def export(self, path: FilePath) -> None:
         """Write `table()`, by extension. .md and .tex get its main figures, set for a paper."""
-        from goldkey.display.table import export_table
-        from goldkey.rankings.views.tables import paper_table
-
-        export_table(self.table(), path, paper=paper_table(self))
+        export_table(self.table(), path, paper=tables.paper_table(self))
 
     def figure(self, curves: Sequence[str] | None = None) -> "Figure":
         """Side by side: "roc", "pr" (precision and recall) and "precision" (at n); or some."""
@@ -283,12 +251,13 @@ class RankingResult(Displayable):
 def _figures_and_tests(result: RankingResult | None) -> dict[str, Any]:
     if result is None:
         return {"rankings": [], "comparisons": []}
-    rankings = [
-        {key: value for key, value in vars(r).items() if key != "figures"} | r.figures
-        for r in result.rankings
-    ]
+    rankings = [_fields(ranking, but="figures") | ranking.figures for ranking in result.rankings]
     return {"rankings": rankings, "comparisons": _as_dicts(result.comparisons)}
 
 
 def _as_dicts(pairs: Sequence[Comparison]) -> list[dict[str, Any]]:
     return [{**vars(pair), "verdict": pair.verdict} for pair in pairs]
+
+
+def _fields(record: object, but: str) -> dict[str, Any]:
+    return {key: value for key, value in vars(record).items() if key != but}

@@ -94,14 +94,12 @@ class Curve:
         kept = kept[np.diff(self.passed[kept], prepend=-1) > 0]
         return self.tp[kept], self.fp[kept]
 
-    def trace(self, points: int = 400) -> tuple[Ints, Floats]:
-        """Enough list lengths to draw any of the curves, and the TP expected at each."""
+    def lengths(self, points: int = 400) -> Ints:
+        """Enough list lengths to draw any of the curves."""
         size = len(self.ordered)
-        spread = np.concatenate([np.linspace(1, size, points), np.geomspace(1, size, points // 2)])
-        lengths = distinct(
-            np.append(spread.round().astype(np.int64), np.add(*self.outline(points)))
-        )
-        return lengths[1:], self.tp_at(lengths[1:])
+        spread = np.append(np.linspace(1, size, points), np.geomspace(1, size, points // 2))
+        corners = np.add(*self.outline(points))
+        return distinct(np.append(spread.round().astype(np.int64), corners))[1:]
 
     def tp_at(self, lengths: Ints) -> Floats:
         """Inside a tie, the expectation over its orders."""

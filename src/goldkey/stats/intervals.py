@@ -61,13 +61,19 @@ def precision_interval(curve: Curve, n: int, length: int) -> Interval:
     return share_interval(share, float(n / (1 + added / (smoothed * (1 - smoothed)))))
 
 
-def logit_interval(share: float, variance: float) -> Interval:
-    """The normal interval on the scale of log-odds, which keeps it between 0 and 1."""
+def _logit_interval(share: float, variance: float, items: int, wider: Interval) -> Interval:
+    """The normal interval on the scale of log-odds, which keeps it between 0 and 1.
+
+    If few of the items are misplaced, it is its union with `wider`.
+    """
     if not 0 < share < 1:
-        return share, share
+        return wider
     odds = share / (1 - share)
     factor = math.exp(min(Z_95 * math.sqrt(variance) / (share * (1 - share)), 700))
-    return odds / (odds + factor), 1 - 1 / (1 + odds * factor)
+    low, high = odds / (odds + factor), 1 - 1 / (1 + odds * factor)
+    if items * min(share, 1 - share) >= FEW_MISPLACED and variance > 1e-20:
+        return low, high
+    return min(low, wider[0]), max(high, wider[1])
 
 
 def auc_interval(curve: Curve) -> Interval | None:
@@ -78,10 +84,9 @@ def auc_interval(curve: Curve) -> Interval | None:
     """
     if not curve.negatives:
         return None
-    interval = logit_interval(curve.auc, auc_variance(curve))
-    if _is_trusted(interval, curve.auc, min(curve.positives, curve.negatives)):
-        return interval
-    return _union(interval, newcombe_interval(curve.auc, curve.positives, curve.negatives))
+    sizes = curve.positives, curve.negatives
+    wider = newcombe_interval(curve.auc, *sizes)
+    return _logit_interval(curve.auc, auc_variance(curve), min(sizes), wider)
 
 
 def average_precision_interval(value: float, steps: Steps) -> Interval:
@@ -89,18 +94,8 @@ def average_precision_interval(value: float, steps: Steps) -> Interval:
 
     Where few items are out of place, it is widened to hold that of a share of the positives.
     """
-    interval = logit_interval(value, _average_precision_variance(value, steps))
-    if _is_trusted(interval, value, int(steps.positives)):
-        return interval
-    return _union(interval, share_interval(value, int(steps.positives)))
-
-
-def _is_trusted(interval: Interval, value: float, items: int) -> bool:
-    return items * min(value, 1 - value) >= FEW_MISPLACED and interval[0] < interval[1]
-
-
-def _union(a: Interval, b: Interval) -> Interval:
-    return min(a[0], b[0]), max(a[1], b[1])
+    variance, positives = _average_precision_variance(value, steps), int(steps.positives)
+    return _logit_interval(value, variance, positives, share_interval(value, positives))
 
 
 def _average_precision_variance(value: float, steps: Steps) -> float:

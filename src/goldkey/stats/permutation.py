@@ -100,23 +100,12 @@ def _dealt(classes: Sequence[Array], truth: Bools, random: "np.random.Generator"
 
     Positives come last in that order, so that a few of them never share a bucket.
     """
-    row_bits = np.uint64(len(truth).bit_length())
-    keys = np.zeros(len(truth), dtype=np.uint64)
-    for own in classes:
-        keys += own
-        keys *= random.integers(2**63, dtype=np.uint64) | np.uint64(1)
-    keys >>= row_bits + np.uint64(1)
-    keys <<= row_bits
-    keys[truth] |= np.uint64(2**63)
-    keys |= np.arange(len(truth), dtype=np.uint64)
-    keys.sort()
-    keys &= (np.uint64(1) << row_bits) - np.uint64(1)
-    buckets = np.empty(len(truth), dtype=np.uint16)
     # Long lists are dealt at random: in turn, all buckets would be alike, and show no spread.
     in_turn = random.permutation(min(len(truth), _BUCKETS))
     order = random.integers(len(in_turn), size=len(truth), dtype=np.uint16)
     order[-len(in_turn) :] = in_turn
-    buckets[keys.view(np.int64)] = order
+    buckets = np.empty_like(order)
+    buckets[np.lexsort([*classes, truth])] = order
     return buckets
 
 

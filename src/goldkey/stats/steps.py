@@ -7,6 +7,8 @@ import numpy as np
 
 from goldkey.arrays import Array, Floats, Ints, ranges, starts_run
 
+_BY_STEP = "hits", "size", "gain", "above", "hits_above", "owner"
+
 
 def ratio(part: Array, whole: Array) -> Floats:
     """`part / whole` for counts, with 0 / 0 as 0."""
@@ -92,20 +94,10 @@ class Steps:
         """In one list, the steps kept must be its first; in permutations, those kept in any."""
         if is_kept.all():
             return self
-        kept: Ints | slice
-        if self.owner is None:
-            kept = slice(np.count_nonzero(is_kept.any(axis=1) if is_kept.ndim > 1 else is_kept))
-        else:
-            kept = np.flatnonzero(is_kept)
-        return replace(
-            self,
-            hits=self.hits[kept],
-            size=self.size[kept],
-            gain=self.gain[kept],
-            above=self.above[kept],
-            hits_above=self.hits_above[kept],
-            owner=None if self.owner is None else self.owner[kept],
-        )
+        in_any = is_kept.any(axis=1) if is_kept.ndim > 1 else is_kept
+        kept = slice(np.count_nonzero(in_any)) if self.owner is None else np.flatnonzero(is_kept)
+        by_step = {name: x[kept] for name in _BY_STEP if (x := getattr(self, name)) is not None}
+        return replace(self, **by_step)
 
     def average_precision(self) -> Array:
         """Each positive has the precision at the end of its tie."""

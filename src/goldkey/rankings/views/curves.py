@@ -45,7 +45,7 @@ def reference_lines(result: "RankingResult", panel: str, longest: int) -> dict[s
         return {"chance": (np.arange(2), np.arange(2))} if panel == "roc" else {}
     curve, found = result.curves[result.best.name], result.best.positives
     negatives = max(curve.negatives, 1)
-    n = np.unique(np.append(curve.trace()[0], [found, negatives, found + curve.negatives]))
+    n = np.unique(np.append(curve.lengths(), [found, negatives, found + curve.negatives]))
     hits = np.minimum(n, found), n * found / n[-1], np.maximum(n - curve.negatives, 0)
 
     def line(tp: Array) -> Line:

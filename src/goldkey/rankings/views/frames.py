@@ -1,17 +1,22 @@
-"""A ranking evaluation as data frames."""
+"""A ranking evaluation as data frames, and the longest of them as text."""
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 import numpy as np
 import polars as pl
 
+from goldkey.printable import printable
 from goldkey.rankings import blend
 from goldkey.rankings.judged import Judged
+from goldkey.tables.strings import transformed
 
 if TYPE_CHECKING:
     from goldkey.rankings.result import RankingFigures, RankingResult
+
+_SLICE, _WIDEST = 100_000, 60
 
 
 def leaderboard_frame(result: RankingResult) -> pl.DataFrame:
@@ -26,17 +31,11 @@ def leaderboard_frame(result: RankingResult) -> pl.DataFrame:
                 cells |= {f"{column.name}_low": low, f"{column.name}_high": high}
         return cells
 
-    rows = [row(ranking) for ranking in result.leaderboard()]
-    schema = dict.fromkeys(rows[0], pl.Float64()) | {"ranking": pl.String()}
-    if result.strata:
-        rows += [
-            {"stratum": stratum.name, **row(ranking)}
-            for stratum in result.strata
-            if stratum.evaluation
-            for ranking in stratum.evaluation.leaderboard()
-        ]
-        schema = {"stratum": pl.String(), **schema}
-    return pl.DataFrame(rows, schema)
+    parts = [(None, result), *((s.name, s.evaluation) for s in result.strata)]
+    rows = [{"stratum": name, **row(r)} for name, x in parts if x for r in x.leaderboard()]
+    schema = dict.fromkeys(rows[0], pl.Float64()) | {"stratum": pl.String(), "ranking": pl.String()}
+    frame = pl.DataFrame(rows, schema)
+    return frame if result.strata else frame.drop("stratum")
 
 
 def walk_frame(result: RankingResult, name: str | None) -> pl.DataFrame:
@@ -47,9 +46,8 @@ def walk_frame(result: RankingResult, name: str | None) -> pl.DataFrame:
         curve = result.curves[ranking.name]
         frame = frame.sort("score", "item", descending=[True, False])
         tp, fp = curve.cut_after(frame["score"].to_numpy())
-        frame = frame.with_columns(
-            tp=tp, fp=fp, positives=curve.positives, negatives=curve.negatives
-        )
+        totals = {"positives": curve.positives, "negatives": curve.negatives}
+        frame = frame.with_columns(tp=tp, fp=fp, **totals)
     else:
         ids, gold = judged.groups.ids, pl.col("gold")
         frame = (
@@ -59,14 +57,48 @@ def walk_frame(result: RankingResult, name: str | None) -> pl.DataFrame:
             .with_columns(pl.col("tp", "fp").max().over("group", "score").cast(pl.Int64))
             .with_columns(negatives=(~gold).sum().over("group"))
         )
-        frame = frame.select(
-            judged.groups.names.gather(frame["group"]).alias("group"), pl.exclude("group")
-        )
+        names = judged.groups.names.gather(frame["group"])
+        frame = frame.select(names.alias("group"), pl.exclude("group"))
     return frame.with_columns(
         score=ranking.shown(frame["score"].to_numpy()),
         y=(pl.col("tp") / pl.col("positives")).fill_nan(None),
         x=(pl.col("fp") / pl.col("negatives")).fill_nan(None),
     )
+
+
+def walk_text(result: RankingResult) -> Iterator[str]:
+    """In pieces, since there may be millions of lines."""
+    for name in (ranking.name for ranking in result.rankings):
+        walk = walk_frame(result, name)
+        texts = {c.title(): _printable(walk[c]) for c in ("group", "item") if c in walk.columns}
+        cells = walk.select(
+            **texts,
+            Gold=pl.when("gold").then(pl.lit("Y")).otherwise(pl.lit("N")),
+            TP=pl.col("tp").cast(pl.String),
+            FP=pl.col("fp").cast(pl.String),
+            y=pl.format("{}/{}", "tp", "positives"),
+            x=pl.format("{}/{}", "fp", "negatives"),
+        )
+        longest = cells.select(pl.all().str.len_chars().max()).row(0, named=True)
+        widths = {c: min(max(width, len(c)), _WIDEST) for c, width in longest.items()}
+        head = pl.DataFrame({column: [column, "─" * width] for column, width in widths.items()})
+        padded = [
+            pl.col(c).str.pad_end(width) if c in texts else pl.col(c).str.pad_start(width)
+            for c, width in widths.items()
+        ]
+        if len(result.rankings) > 1:
+            yield printable(name) + "\n"
+        for part in (head, *cells.iter_slices(_SLICE)):
+            yield part.select(pl.concat_str(padded, separator="  ").str.join("\n")).item() + "\n"
+        yield "\n"
+
+
+def _printable(values: pl.Series) -> pl.Series:
+    def each(joined: str) -> str:
+        return "\0".join(map(printable, joined.split("\0")))
+
+    texts = values.cast(pl.String).str.replace_all("\0", " ", literal=True)
+    return transformed(texts, r"\p{C}|\p{Zl}|\p{Zp}", each)
 
 
 def blend_frame(result: RankingResult, fitted: blend.Blend) -> pl.DataFrame:

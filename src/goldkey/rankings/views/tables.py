@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from itertools import compress
 from typing import TYPE_CHECKING
 
+import numpy as np
 import polars as pl
 
 from goldkey.display.table import Cell, DisplayTable, Number, decimals
@@ -46,10 +48,8 @@ def other_columns(result: RankingResult) -> list[MetricColumn]:
 def leaderboard_table(result: RankingResult) -> DisplayTable:
     """The main figures. The one that orders them has its interval, and so has AP."""
     columns, by = main_columns(result), result.settings.by
-    with_interval = [
-        c for c in columns if c == by or (by.key, c.key) == ("auc", "average_precision")
-    ]
-    return figure_table(result, columns, with_interval)
+    with_ap = [c for c in columns if (by.key, c.key) == ("auc", "average_precision")]
+    return figure_table(result, columns, with_interval=[by, *with_ap])
 
 
 def figure_table(
@@ -103,35 +103,24 @@ def paired_table(
     titles = {ranking.name: title for title, ranking in distinct_rankings(result).items()}
     place = {name: number for number, name in enumerate(titles)}
     pairs = [pair for pair in result.compared_by(column) if pair.a in place and pair.b in place]
-    by_name = {ranking.name: ranking for ranking in result.rankings}
     main = main_columns(result)
+    values = {r.name: np.array([r.value(c) or 0 for c in main]) for r in result.rankings}
 
-    def outcome(pair: Comparison, first: RankingFigures, second: RankingFigures) -> str:
-        if pair.winner is None:
-            return "untestable" if pair.p is None else "no significant difference"
-        if pair.is_tiny:
-            return "better, by too little to see"
-        behind = [
-            c.label for c in main if (second.value(c) or 0) - (first.value(c) or 0) >= LAST_DIGIT
-        ]
-        return f"better, but behind in {', '.join(behind)}" if behind else "better"
-
-    rows: list[list[Cell]] = []
-    for pair in sorted(pairs, key=lambda pair: sorted([place[pair.a], place[pair.b]])):
-        if only_best and min(place[pair.a], place[pair.b]):
-            break
+    def row(pair: Comparison) -> list[Cell]:
         first, second = (pair.a, pair.b) if pair.difference >= 0 else (pair.b, pair.a)
+        behind = [c.label for c in compress(main, values[second] - values[first] >= LAST_DIGIT)]
+        outcome = f"better, but behind in {', '.join(behind)}" if behind else "better"
         gain = figure_text(abs(pair.difference))
-        rows.append(
-            [
-                titles[first],
-                titles[second],
-                Number(f"<{LAST_DIGIT}" if pair.is_tiny and pair.difference else gain),
-                decimals(pair.z and abs(pair.z)),
-                *(Number(p_value(p), p) for p in (pair.p, pair.p_adjusted)),
-                outcome(pair, by_name[first], by_name[second]),
-            ]
-        )
+        if pair.is_tiny and pair.difference:
+            gain, outcome = f"<{LAST_DIGIT}", "better, by too little to see"
+        if pair.winner is None:
+            outcome = "untestable" if pair.p is None else "no significant difference"
+        z, ps = decimals(pair.z and abs(pair.z)), (pair.p, pair.p_adjusted)
+        test = [z, *(Number(p_value(p), p) for p in ps)]
+        return [titles[first], titles[second], Number(gain), *test, outcome]
+
+    pairs.sort(key=lambda pair: sorted([place[pair.a], place[pair.b]]))
+    rows = list(map(row, pairs[: len(place) - 1] if only_best else pairs))
     header = ["Ranking", "Against", f"{column.label} gain", "z", "p", "p (Holm)", "Verdict"]
     return DisplayTable(header, rows)
 

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from goldkey.display.table import DisplayTable
+from goldkey.display.table import DisplayTable, cell_text
 from goldkey.display.text import input_lines, shortened
 from goldkey.printable import printable
 from goldkey.rankings.views import tables
@@ -38,13 +38,11 @@ def ranking_text(result: RankingResult, everything: bool) -> str:
         title = printable(tables.strata_title(result))
         sections.append(f"{title}\n{tables.strata_table(result).text()}")
     if result.blend:
-        weights = sorted(result.blend.weights.items(), key=lambda pair: -abs(pair[1]))
-        lines = [
-            f"The blend is judged by {result.blend.folds}-fold cross-validation.",
-            "Its weights, on standardised signed logarithms: "
-            + ", ".join(f"{name} {weight:+.3f}" for name, weight in weights),
-        ]
-        sections.append(_paragraph(lines))
+        by_size = tables.blend_table(result.blend.weights).rows
+        weights = ", ".join(" ".join(map(cell_text, row)) for row in by_size)
+        method = f"The blend is judged by {result.blend.folds}-fold cross-validation."
+        weights = f"Its weights, on standardised signed logarithms: {weights}"
+        sections.append(_paragraph([method, weights]))
     if count > len(_MARKERS) and not everything:
         pairs = f"the {len(result.comparisons):,} pairs"
         pairs += f" ({math.comb(count, 2):,} distinct)" * (count < len(result.rankings))
@@ -91,10 +89,9 @@ def _plot(result: RankingResult) -> str:
 
     def draw(x: np.ndarray, y: np.ndarray, marker: str) -> None:
         along = np.linspace(0, x[-1] + y[-1], 8 * _COLUMNS)
-        columns, rows = (np.interp(along, x + y, axis) for axis in (x, y))
-        grid[
-            (rows * (_ROWS - 1)).round().astype(int), (columns * (_COLUMNS - 1)).round().astype(int)
-        ] = marker
+        columns = np.interp(along, x + y, x * (_COLUMNS - 1)).round().astype(int)
+        rows = np.interp(along, x + y, y * (_ROWS - 1)).round().astype(int)
+        grid[rows, columns] = marker
 
     grid[np.arange(_ROWS), np.linspace(0, _COLUMNS - 1, _ROWS).round().astype(int)] = "·"
     shown = list(zip(_MARKERS, board, strict=False))

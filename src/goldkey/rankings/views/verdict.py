@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -13,28 +14,36 @@ from goldkey.rankings.comparisons import DECIMALS, LAST_DIGIT
 from goldkey.rankings.metrics import MetricColumn
 
 if TYPE_CHECKING:
-    from goldkey.rankings.result import RankingFigures, RankingResult
+    from goldkey.rankings.result import RankingResult
 
 _WIDE_INTERVAL = 0.3
 _MOST_NAMES, _MOST_RIVALS = 5, 2
+_MOST_TESTED = 20
+"""With more rankings, the verdict tests only its own figure: each other takes every pair again."""
 _FEWEST_GROUPS = 6
 """Five that all agree give a sign-flip test's p of 2 / 32."""
+_CLAIMS = {
+    "beaten": "is significantly better than {}",
+    "tiny": f"is significantly better than {{}}, but by less than {LAST_DIGIT}: too little to see",
+    "level": "is not shown to be better than {}",
+    "untested": "cannot be tested against {}: the items are too few, or vary too little",
+}
 
 
 def verdict_lines(result: RankingResult) -> list[str]:
     """Which ranking leads, whom it beats, and where another figure or a stratum disagrees."""
-    board = [ranking for ranking in result.leaderboard() if ranking.same_as is None]
-    grounds = [*_estimate(result), *(result.agreement.sentences() if result.agreement else ())]
-    if len(result.rankings) == 1:
-        return [_alone(result), *grounds]
-    return [
-        _lead(result, board),
-        *_tests(result, board),
-        *_disagreements(result, board),
-        *_strata(result),
-        *_alike(result),
-        *grounds,
-    ]
+    agreement = result.agreement.sentences() if result.agreement else ()
+    doubts = [*_disagreements(result), *_strata(result)]
+    grounds = [*_alike(result), *_estimate(result), *agreement]
+    return [_lead(result), *_chance(result), *_tests(result), *doubts, *grounds]
+
+
+def _chance(result: RankingResult) -> Iterator[str]:
+    """Only for one whole list, since unlisted and missing items lower an AUC in any order."""
+    best = result.best
+    is_whole = not (result.groups or best.unlisted or best.missing_gold)
+    if result.by == "auc" and is_whole and best.auc_ci and best.auc_ci[0] <= 0.5 <= best.auc_ci[1]:
+        yield "Its interval holds 0.5, which is what chance gives."
 
 
 def _estimate(result: RankingResult) -> Iterator[str]:
@@ -96,16 +105,6 @@ def interval_text(interval: tuple[float, float] | None) -> str:
     return "–".join(map(figure_text, interval)) if interval else "–"
 
 
-def _with_interval(ranking: RankingFigures, column: MetricColumn) -> str:
-    text, interval = figure_text(ranking.value(column)), interval_text(ranking.interval(column))
-    return text if interval == "–" else f"{text} (95% interval {interval})"
-
-
-def _alone(result: RankingResult) -> str:
-    best, by = result.best, result.settings.by
-    return f"The {label(result, by)} of {joined([best.name])} is {_with_interval(best, by)}."
-
-
 def leaders(result: RankingResult) -> list[str]:
     """The rankings that share the first place."""
     by = result.settings.by
@@ -113,70 +112,66 @@ def leaders(result: RankingResult) -> list[str]:
     return [r.name for r in result.leaderboard() if top - (r.value(by) or 0) < 1e-12]
 
 
-def _lead(result: RankingResult, board: Sequence[RankingFigures]) -> str:
-    by, names = result.settings.by, leaders(result)
+def _lead(result: RankingResult) -> str:
+    best, by, names = result.best, result.settings.by, leaders(result)
+    figure, value = label(result, by), figure_text(best.value(by))
     if len(names) > 1:
-        value = figure_text(board[0].value(by))
-        return f"{joined(names)} tie for the largest {label(result, by)}, {value}."
-    return f"{joined(names)} has the largest {label(result, by)}, {_with_interval(board[0], by)}."
+        return f"{joined(names)} tie for the largest {figure}, {value}."
+    if interval := best.interval(by):
+        value += f" (95% interval {interval_text(interval)})"
+    if len(result.rankings) == 1:
+        return f"The {figure} of {joined(names)} is {value}."
+    return f"{joined(names)} has the largest {figure}, {value}."
 
 
-def _tests(result: RankingResult, board: Sequence[RankingFigures]) -> Iterator[str]:
-    best, tied = board[0].name, leaders(result)
-    pairs = result.against(best, result.settings.by)
-    beaten, barely, level, untested = claims = [
-        "is significantly better than {}",
-        f"is significantly better than {{}}, but by less than {LAST_DIGIT}: too little to see",
-        "is not shown to be better than {}",
-        "cannot be tested against {}: the items are too few, or vary too little",
-    ]
-    others: dict[str, list[str]] = {claim: [] for claim in claims}
+def _tests(result: RankingResult) -> Iterator[str]:
+    best, tied = result.best.name, leaders(result)
+    pairs, others = result.against(best, result.settings.by), defaultdict(list)
     for name in (ranking.name for ranking in result.leaderboard() if ranking.name not in tied):
+        claim = _CLAIMS["untested" if pairs[name].p is None else "level"]
         if pairs[name].winner:
-            others[barely if pairs[name].is_tiny else beaten].append(name)
-        else:
-            others[untested if pairs[name].p is None else level].append(name)
+            claim = _CLAIMS["tiny" if pairs[name].is_tiny else "beaten"]
+        others[claim].append(name)
     subject = "It" if len(tied) == 1 else joined([best])
-    for claim, names in others.items():
-        rest = "all the others" if claim in (beaten, barely) else "any of the others"
-        is_all = len(names) == len(result.rankings) - len(tied) > _MOST_NAMES
-        if names:
+    for claim in _CLAIMS.values():
+        if names := others[claim]:
+            rest = "all the others" if pairs[names[0]].winner else "any of the others"
+            is_all = len(names) == len(result.rankings) - len(tied) > _MOST_NAMES
             yield f"{subject} {claim.format(rest if is_all else joined(names))}."
 
 
-def _disagreements(result: RankingResult, board: Sequence[RankingFigures]) -> Iterator[str]:
-    """The rankings that another of the main figures puts above the leader."""
-    best, by = board[0], result.settings.by
-    rivals: dict[str, list[MetricColumn]] = {}
+def _disagreements(result: RankingResult) -> Iterator[str]:
+    """The rankings that another of the main figures puts above the leader, the surest first."""
+    best, columns = result.best, [result.settings.by]
+    board = [ranking for ranking in result.leaderboard() if ranking.same_as is None]
+    gaps: dict[str, list[str]] = defaultdict(list)
+    wins: Counter[str] = Counter()
     for column in main_columns(result):
         rival = max(board, key=lambda ranking: ranking.value(column) or 0)
-        if (rival.value(column) or 0) - (best.value(column) or 0) >= LAST_DIGIT:
-            rivals.setdefault(rival.name, []).append(column)
-
-    def is_significant(name: str, column: MetricColumn) -> bool:
-        return result.against(best.name, column)[name].winner is not None
-
-    def gap(name: str, column: MetricColumn) -> str:
-        values = " against ".join(figure_text(r.value(column)) for r in (result[name], best))
-        outcome = "significant" if is_significant(name, column) else "not significant"
-        return f"{column.label} ({values}, {outcome})"
-
-    by_evidence = sorted(rivals, key=lambda n: -sum(is_significant(n, c) for c in rivals[n]))
-    if shown := by_evidence[:_MOST_RIVALS]:
-        claims = (
-            f"{joined([name])} is ahead in {joined([gap(name, c) for c in rivals[name]])}"
-            for name in shown
-        )
-        has_auc = any(c.key == "auc" for name in shown for c in (by, *rivals[name]))
+        if (rival.value(column) or 0) - (best.value(column) or 0) < LAST_DIGIT:
+            continue
+        gap = " against ".join(figure_text(ranking.value(column)) for ranking in (rival, best))
+        if len(board) <= _MOST_TESTED:
+            is_sure = result.against(best.name, column)[rival.name].winner is not None
+            gap += ", significant" if is_sure else ", not significant"
+            wins[rival.name] += is_sure
+        gaps[rival.name].append(f"{column.label} ({gap})")
+        columns.append(column)
+    if shown := sorted(gaps, key=lambda name: -wins[name])[:_MOST_RIVALS]:
+        claims = (f"{joined([name])} is ahead in {joined(gaps[name])}" for name in shown)
+        has_auc = any(column.key == "auc" for column in columns)
         subject = "The AUC and the top of the list" if has_auc else "The figures"
         yield f"{subject} disagree: {'; '.join(claims)}."
 
 
 def _alike(result: RankingResult) -> Iterator[str]:
     if families := [names for names in alike_names(result).values() if len(names) > 1]:
-        shown = "; ".join(map(joined, families[:_MOST_NAMES]))
-        more = "; and more" if families[_MOST_NAMES:] else ""
-        yield f"These rank alike, and are shown and tested once: {shown}{more}."
+        yield f"These rank alike, and are shown and tested once: {_clauses(map(joined, families))}."
+
+
+def _clauses(clauses: Iterable[str]) -> str:
+    every = list(clauses)
+    return "; ".join(every[:_MOST_NAMES]) + "; and more" * (len(every) > _MOST_NAMES)
 
 
 def alike_names(result: RankingResult) -> dict[str, list[str]]:
@@ -203,9 +198,8 @@ def _strata(result: RankingResult) -> Iterator[str]:
     led: dict[str, list[str]] = {}
     for name, part in parts.items():
         led.setdefault(joined(leaders(part)), []).append(name)
-    leads = [f"{names} for {joined(strata)}" for names, strata in led.items()]
-    more = "; and more" if leads[_MOST_NAMES:] else ""
-    yield f"Within strata of {column}, the lead goes to {'; '.join(leads[:_MOST_NAMES])}{more}."
+    leads = _clauses(f"{names} for {joined(strata)}" for names, strata in led.items())
+    yield f"Within strata of {column}, the lead goes to {leads}."
     behind = [
         name
         for name, part in parts.items()
@@ -217,42 +211,39 @@ def _strata(result: RankingResult) -> Iterator[str]:
 
 def summary_lines(result: RankingResult) -> list[str]:
     """What was counted, and what was left out."""
+    return list(_summary(result))
+
+
+def _summary(result: RankingResult) -> Iterator[str]:
     best, groups = result.best, result.groups
     items = counted(best.items, "item")
-    if groups:
-        items += f" in {counted(groups.count, 'group')}"
-    about = "about " if result.estimate else ""
-    lines = [
-        f"{items}, {about}{best.positives:,} of them positive: chance gives "
-        f"an average precision (AP) of {figure_text(best.chance_average_precision)}"
-    ]
-    if groups and any(ranking.unlisted for ranking in result.rankings):
-        # Shuffling the union of several short lists is no baseline for any one of them.
-        lines = [f"{items}, {best.positives:,} of them positive"]
+    items += f" in {counted(groups.count, 'group')}" if groups else ""
+    counts = f"{items}, {'about ' * bool(result.estimate)}{best.positives:,} of them positive"
     if best.positives == best.items:
-        lines = [f"{items}, all of them positive: without negatives there is no AUC"]
+        yield f"{items}, all of them positive: without negatives there is no AUC"
+    elif groups and any(ranking.unlisted for ranking in result.rankings):
+        yield counts  # Shuffling the union of several short lists is no baseline for any one.
+    else:
+        chance = figure_text(best.chance_average_precision)
+        yield f"{counts}: in random order, their average precision (AP) would be {chance}"
     if best.missing_gold:
         fate = "counted as never found"
         if result.missing == "ignore":
             fate = "left out of these figures (--missing count keeps them)"
-        lines.append(f"Missing from the list: {counted(best.missing_gold, 'gold item')}, {fate}")
+        yield f"Missing from the list: {counted(best.missing_gold, 'gold item')}, {fate}"
         if len(absent := result.missing_table()["item"]):
             rest = "… (--save-missing writes them all)" * (len(absent) > _MOST_NAMES)
-            lines.append(f"No list holds {listed(absent.head(_MOST_NAMES))}{rest}")
+            yield f"No list holds {listed(absent.head(_MOST_NAMES))}{rest}"
     if best.unjudged and not result.estimate:
-        lines.append(f"Unjudged by the gold, and left out: {counted(best.unjudged, 'item')}")
-    if groups and (names := groups.without_positives):
-        lines.append(
-            f"No positives, and so 0, in {counted(len(names), 'group')}: {listed(names, 3)}"
-        )
-    if groups and (names := groups.absent):
+        yield f"Unjudged by the gold, and left out: {counted(best.unjudged, 'item')}"
+    if groups is None:
+        return
+    if names := groups.without_positives:
+        yield f"No positives, and so 0, in {counted(len(names), 'group')}: {listed(names, 3)}"
+    if names := groups.absent:
         fate = "scored 0" if result.missing == "count" else "left out (--missing count scores 0)"
-        lines.append(f"In no list, and {fate}: {counted(len(names), 'group')}, {listed(names, 3)}")
-    if groups and groups.count < _FEWEST_GROUPS and len(alike_names(result)) > 1:
-        lines.append(f"No difference can be significant in fewer than {_FEWEST_GROUPS} groups")
-    shows_auc = any(column.metric.needs_both_classes for column in main_columns(result))
-    if groups and groups.without_auc and shows_auc:
-        lines.append(
-            f"The AUC leaves out {counted(groups.without_auc, 'group')} with one class only"
-        )
-    return lines
+        yield f"In no list, and {fate}: {counted(len(names), 'group')}, {listed(names, 3)}"
+    if groups.count < _FEWEST_GROUPS and len(alike_names(result)) > 1:
+        yield f"No difference can be significant in fewer than {_FEWEST_GROUPS} groups"
+    if groups.without_auc and any(c.metric.needs_both_classes for c in main_columns(result)):
+        yield f"The AUC leaves out {counted(groups.without_auc, 'group')} with one class only"
