@@ -295,7 +295,9 @@ def test_the_hint_to_reverse_one_ranking_spares_the_others():
 
 
 def test_many_rankings_are_tested_only_by_the_verdicts_figure():
-    strengths = {f"m{n}": 0 for n in range(21)}
-    result = evaluate_ranking(sample(size=400, **strengths), score=list(strengths))
+    frame = sample(size=400, **{f"m{n}": 1 for n in range(21)})
+    # One ranking has the best top, and the worst of the rest.
+    frame = frame.with_columns(m0=(pl.int_range(400) < 100) * pl.col("truth").cast(float))
+    result = evaluate_ranking(frame, score=frame.columns[1:], at=10)
     assert re.search(r"is ahead in \S+ \([\d.]+ against [\d.]+\)", words(result))
     assert [column.name for column in result._compared] == ["auc"]
