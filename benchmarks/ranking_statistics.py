@@ -124,16 +124,23 @@ def coverage_and_size(setting, runs, random, rankings=2):
     return np.mean(covered, axis=0), np.mean(rejected, axis=0)
 
 
-def size_with_unequal_spreads(setting, name, runs, random):
-    """How often two rankings differ by a figure that is equal, though their curves cross."""
-    rival = setting._replace(spread=setting.rival_spread)
+@cache
+def matching_auc(setting, name):
+    """The rival's AUC at which its mean figure, over lists of this size, equals the first's."""
+    if name == "auc":
+        return setting.auc
 
     def figure(one):
-        if name == "auc":
-            return one.auc
-        return plain_figures(*one.draw(np.random.default_rng(0), 2000))[name].mean()
+        drawn = one.draw(np.random.default_rng(0), 200_000 // one.items)
+        return plain_figures(*drawn)[name].mean()
 
-    auc = brentq(lambda x: figure(rival._replace(auc=x)) - figure(setting), 0.01, 0.9999, xtol=1e-4)
+    rival, target = setting._replace(spread=setting.rival_spread), figure(setting)
+    return brentq(lambda x: figure(rival._replace(auc=x)) - target, 0.01, 0.9999, xtol=2e-4)
+
+
+def size_with_unequal_spreads(setting, name, runs, random):
+    """How often two rankings differ by a figure that is equal, though their curves cross."""
+    auc = matching_auc(setting, name)
     results = (setting.evaluate(random, [setting.auc, auc], by=name)[0] for _ in range(runs))
     return np.mean([result.comparisons[0].p < 0.05 for result in results])
 
@@ -203,24 +210,24 @@ def report(kind, simulate, settings, runs):
         row(f"{kind}: the test of {label} errs, worst", measured, worst, at_most=7, unit="%")
 
 
-def main(runs=150):
-    from benchmarks.harness import SHARED, heading, row
-
-    heading("Rankings: intervals, tests and the blend")
-    random = np.random.default_rng(103)
-
-    def equals(setting, runs):
-        return coverage_and_size(setting, runs, random)
-
+def report_one_list(runs, random):
     lists = [
         Setting(*size, auc, *shape) for size, auc, shape in itertools.product(SIZES, AUCS, SHAPES)
     ]
-    report("One list", equals, lists, runs)
+    report("One list", partial(coverage_and_size, random=random), lists, runs)
+
+
+def report_groups(runs, random):
     grouped = [
         Setting(*size, auc, groups=groups)
         for size, auc, groups in itertools.product([(20, 5), (100, 5)], (0.6, 0.9, 0.98), GROUPS)
     ]
-    report("Groups", equals, grouped, runs)
+    report("Groups", partial(coverage_and_size, random=random), grouped, runs)
+
+
+def report_crossing_curves(runs, random):
+    from benchmarks.harness import row
+
     shapes = itertools.product((5, 10, 30, 100), (0.7, 0.9, 0.98), (2, 4))
     crossing = [Setting(10 * m, m, auc, rival_spread=spread) for m, auc, spread in shapes]
     for name, label in FIGURES.items():
@@ -229,9 +236,16 @@ def main(runs=150):
         worst, setting = max((errs(setting, runs=7 * runs), setting) for setting in suspects)
         case = f"Unequal spreads: the test of {label} errs, worst"
         row(case, setting, 100 * worst, at_most=7, unit="%")
+
+
+def report_blend(runs, random):
     sizes = [(30, 8), (200, 30), (1000, 100)]
     blends = [Setting(*size, auc) for size in sizes for auc in (0.5, 0.8)]
     report("Blend of three", lambda x, runs: blend_errors(x, 3, runs, random), blends, runs)
+
+
+def report_power(runs, random):
+    from benchmarks.harness import row
 
     gaps = [
         (Setting(20, 10, 0.95), 0.7),
@@ -253,6 +267,13 @@ def main(runs=150):
             measured = f"{own[worst]:.0%} against {other[worst]:.0%}; {gaps[worst][0]}"
             row(f"Power of the test of {label}, {case}", measured, ratios[worst], at_least=0.9)
 
+
+def main(runs=150):
+    from benchmarks.harness import SHARED, heading, row
+
+    heading("Rankings: intervals, tests and the blend")
+    for part in report_one_list, report_groups, report_crossing_curves, report_blend, report_power:
+        part(runs, np.random.default_rng(103))
     for truth, target in (("b.TP", 0.45), ("b.fvg", 0.3)):
         result = evaluate_ranking(SHARED / "krenn/pp-verb.tsv", truth=truth, blend=True, by="ap")
         single = next(ranking for ranking in result.leaderboard() if ranking.name != "blend")

@@ -13,7 +13,7 @@ FEW_MISPLACED = 10
 """Below so many, a variance read off the data is often far too small. Chosen by simulation."""
 _UNSEEN = 0.15
 """Then a test adds so much of the variance that one wholly misplaced item of each class would.
-It is the least that kept false verdicts within 7% in simulation, at four times the spread."""
+Chosen by simulation: less gives more false verdicts where curves cross, and more costs power."""
 
 
 class Placements(NamedTuple):
