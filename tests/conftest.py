@@ -1,7 +1,12 @@
+import gc
+import io
 import os
+import signal
 import subprocess
 import sys
+from contextlib import chdir, redirect_stderr, redirect_stdout
 from pathlib import Path
+from unittest.mock import patch
 
 import pytest
 from hypothesis import HealthCheck, settings
@@ -64,20 +69,48 @@ def write(tmp_path):
     return make
 
 
+def in_this_process(arguments, folder):
+    """The command's own `main`, without the third of a second that a new Python takes."""
+    from goldkey.command import main
+    from goldkey.errors import show_flags
+
+    out, err = io.TextIOWrapper(io.BytesIO(), "utf-8"), io.StringIO()
+    status, on_term, thresholds = 0, signal.getsignal(signal.SIGTERM), gc.get_threshold()
+    arguments_given = patch.object(sys, "argv", ["goldkey", *arguments])
+    try:
+        with chdir(folder), arguments_given, redirect_stdout(out), redirect_stderr(err):
+            main()
+    except SystemExit as ending:
+        status = ending.code
+    finally:
+        show_flags(False)
+        signal.signal(signal.SIGTERM, on_term)
+        gc.set_threshold(*thresholds)
+    printed = out.detach().getvalue().decode()
+    return subprocess.CompletedProcess(arguments, status, printed, err.getvalue())
+
+
 @pytest.fixture
 def run(tmp_path):
-    """run(*arguments, status=0) runs the real command in the test's folder."""
+    """run(*arguments, status=0) runs the command in the test's folder.
+
+    With `env`, even an empty one, or an option of `subprocess.run`, it is a process of its own.
+    """
 
     def command(*arguments, status=0, env=None, **options):
-        done = subprocess.run(
-            [sys.executable, "-m", "goldkey", *map(str, arguments)],
-            capture_output=True,
-            encoding="utf-8",
-            cwd=tmp_path,
-            env={**os.environ, **(env or {})},
-            timeout=300,
-            **options,
-        )
+        arguments = list(map(str, arguments))
+        if env is None and not options:
+            done = in_this_process(arguments, tmp_path)
+        else:
+            done = subprocess.run(
+                [sys.executable, "-m", "goldkey", *arguments],
+                capture_output=True,
+                encoding="utf-8",
+                cwd=tmp_path,
+                env={**os.environ, **(env or {})},
+                timeout=300,
+                **options,
+            )
         assert "Traceback" not in done.stderr, done.stderr
         assert done.returncode == status, done.stderr
         return done

@@ -45,7 +45,8 @@ def test_the_examples(page, run, tmp_path, monkeypatch, request):
                     arguments += ["--wiki-url", request.getfixturevalue("wiki").url]
                 if "wordnet" in arguments:
                     request.getfixturevalue("wordnet")
-                printed = run(*arguments).stdout
+                # The README's commands each start afresh, as a new user's do.
+                printed = run(*arguments, env={} if page == "README.md" else None).stdout
 
 
 @pytest.mark.parametrize("page", PAGES)
