@@ -59,7 +59,7 @@ def test_delongs_interval_and_paired_test():
     reach = 1.959964 * math.sqrt(2 / 27) / (2 / 3 * 1 / 3)  # On the scale of log-odds.
     ends = [1 / (1 + math.exp(-math.log(2) - side * reach)) for side in (-1, 1)]
     assert result["a"].auc_ci == pytest.approx(ends)
-    # With each item ten times, var(b - a) = 2 (2/81) / 29.
-    scores = {name: values * 10 for name, values in scores.items()}
-    (test,) = evaluate_ranking(scores, truth=[1, 1, 1, 0, 0, 0] * 10, score=["a", "b"]).comparisons
-    assert abs(test.z) == pytest.approx(math.sqrt(29))
+    # With each item 100 times, var(b - a) = 2 (2/81) / 299.
+    scores = {name: values * 100 for name, values in scores.items()}
+    (test,) = evaluate_ranking(scores, truth=[1, 1, 1, 0, 0, 0] * 100, score=["a", "b"]).comparisons
+    assert abs(test.z) == pytest.approx(math.sqrt(299))

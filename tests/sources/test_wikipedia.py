@@ -213,7 +213,7 @@ def test_two_runs_at_once_share_the_cache(wiki, run, write, tmp_path):
 
     def evaluated(_):
         return run(
-            "labels", *files, "--source", "wikipedia", "--wiki-url", wiki.url, "--json"
+            "labels", *files, "--source", "wikipedia", "--wiki-url", wiki.url, "--json", env={}
         ).stdout
 
     with ThreadPoolExecutor() as pool:
