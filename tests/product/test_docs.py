@@ -29,7 +29,7 @@ def test_the_examples(page, run, tmp_path, monkeypatch, request):
     monkeypatch.chdir(tmp_path)
     names, printed = {}, ""
     for language, code in examples(page):
-        if re.search("semantic|hybrid", code):
+        if re.search("semantic|hybrid|tickets", code):
             request.getfixturevalue("model")
         if "spacy" in code:
             pytest.importorskip("en_core_web_sm")

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection
 from math import lgamma, log
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -37,9 +38,10 @@ def is_lower_better(options: ListOptions, names: Collection[str]) -> bool | None
 
 def direction_signature(options: ListOptions) -> str:
     """The usual direction, and the rankings that have the other."""
-    if options.lower_is_better and not given_names(options.lower_is_better):
-        return "-but-".join(["lower", *given_names(options.higher_is_better)])
-    return "-but-".join(["higher", *given_names(options.lower_is_better)])
+    usual, others = "higher", given_names(options.lower_is_better)
+    if options.lower_is_better and not others:
+        usual, others = "lower", given_names(options.higher_is_better)
+    return "-but-".join([usual, *(Path(name).name for name in others)])
 
 
 def never_falls(scores: Array, groups: pl.Series | None) -> bool:
