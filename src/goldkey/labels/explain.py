@@ -1,12 +1,17 @@
 """The words behind each cluster's topic and its runner-up."""
 
+from __future__ import annotations
+
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 from goldkey.labels.matching import MatrixScorer
-from goldkey.labels.result import LabelResult
 from goldkey.labels.scorers.base import Points
+
+if TYPE_CHECKING:
+    from goldkey.labels.result import LabelResult
 
 Phrases = list[tuple[str, float]]
 

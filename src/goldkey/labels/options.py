@@ -1,17 +1,21 @@
 """The options of a label evaluation, as one object. `evaluate_labels` says what each means."""
 
+from __future__ import annotations
+
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from goldkey.corpus.stoplist_files import StopListSource
 from goldkey.errors import InputError, option, require_known, require_range
 from goldkey.labels import defaults
-from goldkey.labels.scorers.base import Model, Scorer
 from goldkey.progress import Progress, silent
 from goldkey.tables.defaults import ENCODING
 from goldkey.tables.files import FilePath
 from goldkey.tables.options import Encoding, HasHeader
+
+if TYPE_CHECKING:
+    from goldkey.labels.scorers.base import Model, Scorer
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -1,14 +1,20 @@
 """Several sets of labels side by side: the verdict, the table, and where they differ."""
 
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
 from goldkey.display.table import DisplayTable, Number
 from goldkey.display.text import input_lines, p_value
 from goldkey.errors import counted
-from goldkey.labels.comparison import Difference, LabelComparison
-from goldkey.labels.result import LabelResult
 from goldkey.labels.verdict import STATUSES
 from goldkey.labels.views.text import labels_text
 from goldkey.labels.views.wording import margin_text, score_text
 from goldkey.printable import printable
+
+if TYPE_CHECKING:
+    from goldkey.labels.comparison import Difference, LabelComparison
+    from goldkey.labels.result import LabelResult
 
 _CLUSTERS_SHOWN, _DIFFERENCES_SHOWN = 10, 3
 

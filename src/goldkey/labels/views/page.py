@@ -1,21 +1,25 @@
 """The HTML report of a label evaluation, or of a comparison."""
 
+from __future__ import annotations
+
 from collections.abc import Sequence
 from functools import partial
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from goldkey.arrays import Floats, Ints
 from goldkey.display.page import Limit, Page, PageTable, Share, cut_note, render, shown, sparse_row
-from goldkey.labels.comparison import LabelComparison
 from goldkey.labels.explain import points_as_phrases
-from goldkey.labels.result import LabelResult
 from goldkey.labels.scorers.base import Points
 from goldkey.labels.views import page_tables, wording
 from goldkey.labels.views.comparison import comparison_table, verdict_lines
 from goldkey.labels.views.page_tables import TONES, Places
 from goldkey.labels.views.page_words import Words, topic_texts
+
+if TYPE_CHECKING:
+    from goldkey.labels.comparison import LabelComparison
+    from goldkey.labels.result import LabelResult
 
 # Of all the sets of labels together.
 _MOST_CLUSTERS, _MOST_CELLS, _MOST_LABELS, _MOST_TRACED = 10_000, 300_000, 100_000, 2500

@@ -1,18 +1,22 @@
 """The tables of a label report. A row's key is its cluster's place on the page, and a topic's."""
 
+from __future__ import annotations
+
 from collections.abc import Iterator, Mapping, Sequence
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from goldkey.arrays import Ints
 from goldkey.display.page import PageTable, Tone, cut_note
 from goldkey.display.table import Cell, DisplayTable
 from goldkey.display.text import shortened
 from goldkey.errors import counted
-from goldkey.labels.comparison import LabelComparison
-from goldkey.labels.result import LabelResult
 from goldkey.labels.verdict import Pair, TopicMapping
 from goldkey.labels.views.text import mapping_table
 from goldkey.labels.views.wording import score_text
+
+if TYPE_CHECKING:
+    from goldkey.labels.comparison import LabelComparison
+    from goldkey.labels.result import LabelResult
 
 _KINDS_BY_TONE: dict[Tone, tuple[str, ...]] = {
     "good": ("clear",),
@@ -32,7 +36,7 @@ class Places(NamedTuple):
     column_of: dict[Any, int]
 
     @classmethod
-    def of(cls, result: LabelResult, rows: Ints, columns: Ints) -> "Places":
+    def of(cls, result: LabelResult, rows: Ints, columns: Ints) -> Places:
         row_of = {result.clusters[row]: place for place, row in enumerate(rows)}
         column_of = {result.topics[column]: place for place, column in enumerate(columns)}
         return cls(rows, columns, row_of, column_of)

@@ -1,18 +1,22 @@
 """Labels and reference texts cut into words, so that the page can mark those that they share."""
 
+from __future__ import annotations
+
 import re
 from collections.abc import Sequence
 from functools import cache
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from goldkey.corpus.stoplist import ENGLISH
 from goldkey.display.page import Limit, shown
 from goldkey.display.text import printable_lines
-from goldkey.labels.result import LabelResult
 from goldkey.labels.scorers.base import WordScorer
 from goldkey.labels.scorers.features import PREFIX_LETTERS
 from goldkey.labels.scorers.lesk import Lesk
 from goldkey.labels.views.wording import origin_text
+
+if TYPE_CHECKING:
+    from goldkey.labels.result import LabelResult
 
 _LETTERS_IN_ALL, _LETTERS_IN_ONE = 1_500_000, 30_000
 _BORDER = "\x1f"  # No text on a page has it, as control codes are spelled out.

@@ -1,7 +1,10 @@
 """The matrix as a heat map, with the mapping on its diagonal."""
 
+from __future__ import annotations
+
 import math
 from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -11,9 +14,11 @@ from matplotlib.patches import Rectangle
 
 from goldkey.display.fonts import add_fallback_fonts
 from goldkey.display.plots import plain, plain_names
-from goldkey.labels.result import LabelResult
 from goldkey.labels.views.page_tables import title
 from goldkey.labels.views.wording import score_text
+
+if TYPE_CHECKING:
+    from goldkey.labels.result import LabelResult
 
 _NAMED_UP_TO, _NUMBERED_UP_TO, _PIXELS = 40, 10, 500
 

@@ -1,15 +1,20 @@
 """A label evaluation as the terminal shows it."""
 
+from __future__ import annotations
+
 from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
 from goldkey.display.table import DisplayTable, Number, decimals
 from goldkey.display.text import input_lines, shortened
 from goldkey.labels.explain import Evidence
-from goldkey.labels.result import LabelResult
 from goldkey.labels.verdict import Pair, TopicMapping
 from goldkey.labels.views import wording
 from goldkey.labels.views.wording import score_text
 from goldkey.printable import printable
+
+if TYPE_CHECKING:
+    from goldkey.labels.result import LabelResult
 
 _WHOLE_MATRIX_ROWS, _WHOLE_MATRIX_COLUMNS, _CORNER = 30, 10, 8
 _ALL_PAIRS_UP_TO, _PAIRS_AT_EACH_END = 40, 10

@@ -1,14 +1,19 @@
 """A label evaluation in sentences, for the terminal and the page alike. None is escaped yet."""
 
+from __future__ import annotations
+
 import math
 from collections.abc import Mapping, Sequence
 from itertools import accumulate
+from typing import TYPE_CHECKING
 
 from goldkey.display.text import number, p_value
 from goldkey.errors import counted
 from goldkey.labels.probability import CLEAR
-from goldkey.labels.result import LabelResult
 from goldkey.labels.verdict import TopicMapping
+
+if TYPE_CHECKING:
+    from goldkey.labels.result import LabelResult
 
 _LIST_WIDTH, _GROUPS_WIDTH = 60, 140
 
