@@ -8,12 +8,6 @@ from goldkey.display.outputs import Outputs
 from goldkey.labels.command import contact, wiki_url
 from goldkey.labels.defaults import SCORERS, SOURCE, SOURCES
 
-_language = option(
-    "--language",
-    metavar="CODE",
-    help="Language code, such as de.",
-    show_default="told from the texts",
-)
 _format = option("--format", metavar="table|json|contexts", help="Format of the documents' file.")
 
 
@@ -83,7 +77,7 @@ _format = option("--format", metavar="table|json|contexts", help="Format of the 
 @option("--top", metavar="N", type=int, help="Use each cluster's first N labels.")
 @options.outliers
 @options.stoplist
-@_language
+@options.language
 @options.section("The gold")
 @option("--source", metavar="|".join(SOURCES), default=SOURCE, help="Where its texts come from.")
 @options.column("--gold-topic-column", "its topic names")
@@ -157,7 +151,7 @@ def clusters(
 )
 @option("--min-count", metavar="N", default=defaults.MIN_COUNT, help="Skip rarer labels.")
 @options.stoplist
-@_language
+@options.language
 @option("--split-words", is_flag=True, help="Cut words at every sign, and fold case fully.")
 @options.section("Reading")
 @options.outliers

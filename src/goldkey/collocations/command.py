@@ -68,7 +68,7 @@ from goldkey.display import console, options
 @option("--lines", metavar="N", default=defaults.CONTEXT_LINES, help="Lines for each --context.")
 @options.as_json
 @options.section("Words")
-@option("--language", metavar="CODE", help="Such as fr.", show_default="told from the texts")
+@options.language
 @option("--spacy", metavar="MODEL", help="Tag and parse plain text, as with en_core_web_sm.")
 @option("--keep-case", is_flag=True, help="Do not fold case.")
 @option("--token", metavar="REGEX", help="What a token is.")

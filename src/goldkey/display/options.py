@@ -15,6 +15,12 @@ labels_are = option(
     help="Keep each cluster's text whole, or split it.",
     show_default="told from the texts",
 )
+language = option(
+    "--language",
+    metavar="CODE",
+    help="Language code, such as de.",
+    show_default="told from the texts",
+)
 outliers = option("--outliers", is_flag=True, help="Keep cluster -1.")
 report = option("--report", metavar="FILE.html", help="Write a self-contained HTML report.")
 stoplist = option("--stoplist", metavar="FILE|none", help="Stop list.", show_default="built-in")

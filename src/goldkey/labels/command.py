@@ -53,12 +53,7 @@ wiki_url = option("--wiki-url", metavar="URL", help="Any MediaWiki's api.php.")
 @options.section("Scoring")
 @option("--top", metavar="N", type=int, help="Use the first N labels of each cluster.")
 @options.outliers
-@option(
-    "--language",
-    metavar="CODE",
-    help="Language code, such as de.",
-    show_default="told from the texts",
-)
+@options.language
 @option("--stoplist", metavar="FILE|none", help="Stop list.", show_default="the language's")
 @option(
     "--model",
