@@ -128,6 +128,18 @@ def test_nonsense_words_lower_coherence(cases):
     assert result.text().startswith("'keywords' is the most coherent")
 
 
+@pytest.mark.parametrize(("count", "could_be_chance"), [(5, True), (6, False)])
+def test_a_lead_in_coherence_is_tested(count, could_be_chance):
+    """A set that wins in all of k clusters has p = 2 / 2^k: 0.0625 for five, 0.031 for six."""
+    texts = [f"left{n} right{n}" for n in range(count)]
+    meeting = [[f"left{n}", f"right{n}"] for n in range(count)]
+    apart = [[f"left{n}", f"right{(n + 1) % count}"] for n in range(count)]
+    labels = {"apart": apart, "meeting": meeting}
+    text = evaluate_clusters(texts, range(count), labels=labels, only="coherence").text()
+    assert text.startswith("'meeting' is the most coherent")
+    assert ("Its lead could be chance" in text) == could_be_chance
+
+
 def test_words_that_never_meet_have_no_c_v(cases):
     files = cases / "0.2.0/cv-docs.csv", cases / "0.2.0/cv-labels.json"
     (one,) = evaluate_clusters(files[0], labels=files[1], only="coherence").label_sets

@@ -8,6 +8,7 @@ from statistics import fmean
 
 import numpy as np
 
+from goldkey.arrays import Floats
 from goldkey.clusters.describe import Description
 from goldkey.clusters.findings import ClusterFit, LabelSetFit, LabelSetTest
 from goldkey.clusters.partition import Partition
@@ -17,6 +18,7 @@ from goldkey.corpus.tokens import tokens
 from goldkey.errors import InputError, counted, listed, option
 from goldkey.labels.cluster_labels import OUTLIERS, natural_order
 from goldkey.labels.readers.labels import read_labels
+from goldkey.stats.intervals import LEVEL
 from goldkey.stats.paired import holm, sign_flip_p
 
 
@@ -111,6 +113,16 @@ def paired_tests(sets: Sequence[LabelSetFit]) -> tuple[LabelSetTest, ...]:
     tests = [_test(a, b) for a, b in combinations(judged, 2) if a.clustering == b.clustering]
     adjusted = holm([test.p for test in tests])
     return tuple(replace(test, p_holm=p) for test, p in zip(tests, adjusted, strict=True))
+
+
+def is_clearly_most_coherent(sets: Sequence[LabelSetFit]) -> bool:
+    """Whether the first set's NPMI beats each other's, by the test that compares their fit."""
+
+    def npmi(one: LabelSetFit) -> Floats:
+        return np.array([cluster.npmi for cluster in one.clusters], float)
+
+    adjusted = holm([sign_flip_p(npmi(a) - npmi(b)) for a, b in combinations(sets, 2)])
+    return all(p is not None and p < LEVEL for p in adjusted[: len(sets) - 1])
 
 
 def _test(better: LabelSetFit, worse: LabelSetFit) -> LabelSetTest:

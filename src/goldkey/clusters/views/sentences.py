@@ -12,6 +12,7 @@ from goldkey.clusters.findings import (
     LabelSetTest,
     Verdict,
 )
+from goldkey.clusters.label_sets import is_clearly_most_coherent
 from goldkey.clusters.views.tables import HELD_OUT, VERDICTS, rounded
 from goldkey.display.text import p_value
 from goldkey.errors import counted, listed, option, quoted
@@ -98,6 +99,8 @@ def _labels(result: "ClusterResult", sets: list[LabelSetFit]) -> Iterator[str]:
     if best.auc is None:
         subject = f"{quoted(best.name)} is the most coherent" if sets[1:] else "Coherence"
         yield _coherence(subject, best)
+        if not is_clearly_most_coherent([one for one in sets if one.npmi is not None]):
+            yield "Its lead could be chance, by a sign-flip test over the clusters."
     elif sets[1:]:
         yield from _comparison(result.comparisons[0], best, sets[1])
     else:
