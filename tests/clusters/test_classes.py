@@ -91,3 +91,23 @@ def test_na_is_a_missing_class_only_among_numbers(write, classes, counted):
     rows = "".join(f"{n // 2},{name}\n" for n, name in enumerate(classes.split()))
     result = evaluate_clusters(write("known.csv", f"topic,known\n{rows}"), class_column="known")
     assert result.clusterings[0].documents == counted
+
+
+@pytest.mark.parametrize(
+    ("documents", "kinds", "right"), [(60, 4, 0.0), (60, 4, 0.7), (1000, 2, 0.8)]
+)
+def test_of_two_equally_good_runs_one_is_seldom_said_to_lead(documents, kinds, right):
+    random = np.random.default_rng(0)
+
+    def is_sure(first_right):
+        classes = random.integers(kinds, size=documents)
+        runs = {
+            name: np.where(random.random(documents) < share, classes, random.permutation(classes))
+            for name, share in (("a", first_right), ("b", right))
+        }
+        table = pd.DataFrame({"class": classes, **runs})
+        result = evaluate_clusters(table, cluster_column=["a", "b"], class_column="class")
+        return "could be chance" not in result.text()
+
+    assert np.mean([is_sure(right) for _ in range(60)]) <= 0.1
+    assert is_sure(1)

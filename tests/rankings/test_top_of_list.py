@@ -179,10 +179,11 @@ def test_the_verdict_says_when_the_auc_and_the_top_disagree(data):
     options = {"truth": "b.TP", "score": ["am.MI", "f"], "at": 100}
     result = evaluate_ranking(data / "krenn/pp-verb.tsv", **options)
     assert "am.MI has the largest AUC" in words(result)
-    assert "top of the list disagree: f is ahead in P@100 (0.2700 against 0.1900" in words(result)
+    assert "leaders: f is ahead in P@100 (0.2700 against 0.1900, not significant" in words(result)
+    assert "disagree" not in words(result)
     result = evaluate_ranking(data / "krenn/pp-verb.tsv", by="p@100", **options)
     assert "f has the largest P@100" in words(result)
-    assert "am.MI is ahead in AUC (0.7648 against 0.6243, significant)" in words(result)
+    assert "disagree: am.MI is ahead in AUC (0.7648 against 0.6243, significant)" in words(result)
     assert "disagree" not in evaluate_ranking(sample(a=3, b=0), score=["a", "b"]).text()
 
 

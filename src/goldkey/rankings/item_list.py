@@ -90,10 +90,8 @@ def united(lists: Sequence[ItemList], notes: list[str]) -> ItemList:
         for ranking in listed.rankings
     ]
     if lacking := [f"{x.name} lacks {size - len(x.items):,}" for x in lists if len(x.items) < size]:
-        notes.append(
-            f"the lists' union has {size:,} items, and an AUC ties a list's unlisted ones last: "
-            + ", ".join(lacking)
-        )
+        effect = ", and an AUC ties a list's unlisted ones last" * (union.group_ids is None)
+        notes.append(f"the lists' union has {size:,} items{effect}: {', '.join(lacking)}")
     return replace(union, rankings=rankings, strata=_united_strata(lists, places, union))
 
 

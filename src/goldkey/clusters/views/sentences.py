@@ -22,6 +22,8 @@ if TYPE_CHECKING:
     from goldkey.clusters.result import ClusterResult
 
 _FEWEST_TO_TEST = 6  # With fewer pairs, the sign-flip test cannot reach 5%.
+_LEAD_BY_LUCK = 2.7
+"""Over √n, two standard errors of a gap in AMI at its noisiest, which is with two classes."""
 _WORD_SCORERS = ("tfidf", "lesk", "lesk-classic")
 # The worst first. Each follows a number of clusters.
 FAULTS: dict[Verdict, str] = {
@@ -63,6 +65,9 @@ def _choice(best: Clustering, others: list[Clustering], is_main_point: bool) -> 
         subject = f"{name} agrees best" if others else "Agreement"
         classes = f"{len(best.class_names):,} known class{'es' if best.class_names[1:] else ''}"
         yield f"{subject} with the {classes}: AMI {rounded(best.ami)} (chance is 0, perfect 1)."
+        least = (best.ami_all or 0) - _LEAD_BY_LUCK * best.documents**-0.5
+        if close := [run.name for run in others if (run.ami_all or 0) > least]:
+            yield f"Its lead over {listed(close, 3)} could be chance."
         if best.outliers:
             share = best.outliers / (best.outliers + best.documents)
             yield f"That leaves out {counted(best.outliers, 'outlier')} ({share:.0%})."

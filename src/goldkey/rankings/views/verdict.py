@@ -161,7 +161,10 @@ def _disagreements(result: RankingResult) -> Iterator[str]:
         claims = (f"{joined([name])} is ahead in {joined(gaps[name])}" for name in shown)
         has_auc = any(column.key == "auc" for column in columns)
         subject = "The AUC and the top of the list" if has_auc else "The figures"
-        yield f"{subject} disagree: {'; '.join(claims)}."
+        opening = (
+            f"{subject} disagree" if any(wins.values()) else "Other figures have other leaders"
+        )
+        yield f"{opening}: {'; '.join(claims)}."
 
 
 def _alike(result: RankingResult) -> Iterator[str]:
