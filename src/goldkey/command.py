@@ -18,7 +18,7 @@ from goldkey.errors import GoldkeyError, InputError, SourceError, show_flags
 from goldkey.labels.command import labels, overlap
 from goldkey.rankings.command import roc
 from goldkey.samples.command import sample
-from goldkey.tables.options import OTHERS
+from goldkey.tables.defaults import OTHERS
 from goldkey.version import __version__
 
 

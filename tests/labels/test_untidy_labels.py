@@ -139,3 +139,48 @@ def test_an_unfitted_model_is_no_label():
 def test_a_matrix_whose_ids_are_its_last_column(write):
     path = write("a.csv", "flour,oven,chain,topic\n0.5,0.4,0,1\n0,0.1,0.9,2\n")
     assert read(path) == {"1": ["flour", "oven"], "2": ["chain", "oven"]}
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        (
+            "a.csv",
+            "x_id,x_name,x_description\nk1,Tea,a cup of a leaf\nk2,Rye,a loaf of a grain",
+        ),
+        (
+            "a.csv",
+            "id,parent_category,category,canonical_tags\nt,Food,Tea,cup|leaf\nr,Food,Rye,loaf|grain",
+        ),
+        ("a.json", '{"5": {"name": "Tea", "text": "cup"}, "6": {"name": "Rye", "text": "loaf"}}'),
+        (
+            "a.json",
+            '{"Tea": {"title": "Drink", "text": "cup"}, "Rye": {"title": "Grain", "text": "loaf"}}',
+        ),
+    ],
+)
+def test_a_golds_topics_are_named_by_the_only_column_that_can(write, name, content):
+    gold = read_gold(write(name, content))
+    assert list(gold.names.values()) == ["Tea", "Rye"]
+    assert "cup" in gold.texts["tea"]
+
+
+def test_a_gold_with_two_levels_is_asked_about(write):
+    rows = "field,subfield,description\nFood,Tea,a cup of green leaf\nFood,Rye,a loaf of dark grain"
+    with pytest.raises(InputError, match="topic_column= one of 'field', 'subfield'"):
+        read_gold(write("a.csv", rows))
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        """{0: u'0.5*"tea" + 0.2*"cup"', 1: u'0.6*"rye" + 0.1*"loaf"'}""",
+        "nummer,wörter,gewichte\n0,tea | cup | pot,0.5 | 0.2\n1,rye | loaf | bun,0.6 | 0.1",
+    ],
+)
+def test_weights_and_keys_beside_the_words(write, content):
+    clusters = read_labels(write("a.txt", content)).clusters
+    assert {c: x.descriptive[:2] for c, x in clusters.items()} == {
+        "0": ("tea", "cup"),
+        "1": ("rye", "loaf"),
+    }

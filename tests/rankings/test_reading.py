@@ -71,15 +71,24 @@ def test_the_advice_for_a_title_within_a_list_leads_to_the_list(write):
     assert auc(read_judged(write("a.txt", "\n".join(lines)), ["full moon"])) == 1
 
 
-def test_the_advice_for_a_gold_with_lists_among_its_columns_leads_to_them(write):
+@pytest.mark.parametrize("key", ["query_id", "id"])
+def test_a_golds_one_column_of_lists_holds_its_items(write, key):
     run = write("run.txt", "q1 Q0 d1 1 2 x\nq1 Q0 d2 2 1 x\n")
-    record = {"query_id": "q1", "query": "How is rye baked?", "answers": ["d2", "d3"]}
-    with pytest.raises(InputError, match="'answers' holds lists; if they are the items, keep only"):
-        read_judged(run, write("a.json", json.dumps([record])))
-    del record["query"]
+    record = {key: "q1", "query": "How is rye baked?", "relevant": ["d2", "d3"]}
     judged = read_judged(run, write("a.json", json.dumps([record])))
     assert list(judged.truth) == [0, 1]
-    assert judged.inputs[1].columns == {"group": "query_id", "item": "answers"}
+    assert judged.inputs[1].columns == {"group": key, "item": "relevant"}
+
+
+def test_a_first_line_that_may_be_a_header_stays_an_item_aloud(write):
+    judged = read_judged(write("a.txt", "keyphrases\nfull moon\nhot oven\n"), ["full moon"])
+    assert list(judged.truth) == [0, 1, 0]
+    assert "read 'keyphrases' as an item" in judged.notes[0]
+
+
+def test_ids_may_be_called_numbers(write):
+    run = write("a.csv", "query_number,doc_number,score\n1,7,0.9\n1,8,0.5\n2,7,0.4\n2,9,0.1\n")
+    assert list(read_judged(run, {"1": {"8": 1}, "2": {"7": 1}}).truth) == [0, 1, 1, 0]
 
 
 def test_whole_numbers_are_scores_unless_they_are_part_of_the_items(write):

@@ -17,7 +17,6 @@ from goldkey.tables.numbers import parse_number_series, parse_numbers
 from goldkey.tables.options import ReadOptions
 from goldkey.tables.printed import parse_printed, parse_printed_values
 from goldkey.tables.roles import TEXT, Role, assign
-from goldkey.tables.series import printed_ngrams
 from goldkey.tables.table import Table
 
 CLUSTER = Role("cluster_column", [["cluster"]], content="clusters")
@@ -79,10 +78,6 @@ def test_what_python_prints_is_parsed(value):
 def test_printed_tuples_are_joined(pairs):
     table = Table({"item": list(map(repr, pairs))}, "t")
     assert table.joined(["item"]).to_list() == list(map(" ".join, pairs))
-    scored = [(pair, -(10.0**-place)) for place, pair in enumerate(pairs)]
-    assert printed_ngrams(repr(scored), "t").rows() == [(" ".join(p), n) for p, n in scored]
-    assert printed_ngrams(repr(pairs), "t")["item"].to_list() == list(map(" ".join, pairs))
-    assert printed_ngrams(repr(scored)[:-1], "t") is None
 
 
 @pytest.mark.parametrize("text", ["['tea', 'cup', ...]", "['tea', 'cu", "[('tea', 0.5),"])

@@ -10,9 +10,10 @@ from goldkey.errors import InputError, option, quoted, require_known, require_ra
 from goldkey.labels.defaults import SOURCE
 from goldkey.labels.scorers.base import Model, Scorer
 from goldkey.progress import Progress
+from goldkey.tables.defaults import OTHERS
 from goldkey.tables.files import FilePath
 from goldkey.tables.inputs import InputSummary
-from goldkey.tables.options import OTHERS, Encoding, HasHeader
+from goldkey.tables.options import Encoding, HasHeader
 
 Part = Literal["quality", "fit", "coherence", "classes", "gold"]
 

@@ -5,8 +5,8 @@ from typing import Any
 
 from click import Command, Context, HelpFormatter, Option, Parameter, UsageError, option
 
-from goldkey.tables.defaults import ENCODING
-from goldkey.tables.options import OTHERS, Encoding
+from goldkey.tables.defaults import ENCODING, OTHERS
+from goldkey.tables.options import Encoding
 
 as_json = option("--json", "as_json", is_flag=True, help="Print the result as JSON, unrounded.")
 labels_are = option(

@@ -26,6 +26,7 @@ class Header:
     """The last line above the data."""
     notes: tuple[str, ...] = ()
     is_guess: bool = False
+    """The first row could be either, since all cells are words and none is a known name."""
 
     def names(self, width: int) -> list[str]:
         """Unnamed columns go by their number, and a repeated name gets its number added."""
@@ -47,6 +48,7 @@ class HeaderFinder:
     known: Collection[str]
     has_header: bool | None
     ragged: bool = False
+    in_doubt: bool = True
 
     def find(self, numbered: Sequence[tuple[int, Row]]) -> Header:
         """`numbered` holds the first filled rows, each with its line."""
@@ -55,7 +57,10 @@ class HeaderFinder:
         width = usual_width(rows)
         place, is_guess = (None, False) if self.has_header is False else self._place(rows, width)
         # With no header to stand above, a short first row is data and not a title.
-        titles = _leading(_is_comment(row, width) for row in rows[:-1]) if place is None else place
+        comments = _leading(_is_comment(row, width) for row in rows[:-1])
+        titles = comments if place is None else place
+        if is_guess and not self._is_likelier(rows[titles], rows[titles + 1 :]):
+            titles, place = comments if self.ragged else titles, None
         titles += place is None and self.ragged and _is_title_of_lists(rows[titles:])
         notes = tuple(
             f"{self.name}, line {line}: read {quoted(' '.join(row).strip())} as a title"
@@ -64,11 +69,24 @@ class HeaderFinder:
         if titles > _MOST_TITLES:
             notes = (f"{self.name}: read the first {titles} lines as titles",)
         if place is None:
-            return Header(None, numbered[titles][0] - 1, notes)
+            return Header(None, numbered[titles][0] - 1, notes, is_guess)
         (line, (first, *rest)), *below = numbered[place:]
         cells = [first.removeprefix("# ") if rest else first, *rest]  # As NumPy writes a header.
         last_line = below[0][0] - 1 if below else line + "".join(cells).count("\n")
         return Header(cells, last_line, notes, is_guess)
+
+    def _is_likelier(self, row: Row, below: Sequence[Row]) -> bool:
+        """Whether a row that could be either is taken for the header."""
+        # Over a column of a few classes, a value that never comes again is the column's name.
+        # But topics share words, so in lists it has to be a known name.
+        recurs = [
+            top in cells and not self.ragged
+            for column, top in enumerate(row)
+            if 0 < 2 * len(set(cells := _column(below, column))) <= len(cells)
+            if not self.ragged or count_known([top], self.known)
+        ]
+        is_name_and_text = len(row) == 2 and row[1].count(" ") > 1
+        return (bool(recurs) and not any(recurs)) or (self.in_doubt and not is_name_and_text)
 
     def _place(self, rows: Sequence[Row], width: int) -> tuple[int | None, bool]:
         """The header's row, and whether that is a guess."""

@@ -70,6 +70,7 @@ class InputFile(RawFile):
         header: bool | None = None,
         floats: Collection[str] = (),
         ragged: bool = False,
+        in_doubt: bool = True,
     ) -> Table:
         """The whole table, without any row of totals.
 
@@ -81,9 +82,10 @@ class InputFile(RawFile):
                 of their cells is more than a plain number, they are text after all.
             ragged: For lists of words. With no header, rows may differ in length; under one that
                 most rows overflow, the last column takes the rest. Markdown is read too.
+            in_doubt: Whether a first row that could be either is the header.
         """
         has_header = header if self.header is None else self.header
-        finder = HeaderFinder(self.path, known, has_header, ragged)
+        finder = HeaderFinder(self.path, known, has_header, ragged, in_doubt)
         if self.table_format not in ("csv", "tsv", None):
             (table,) = self._parts(None, finder, _WHOLE)
         elif ragged and _MARKDOWN_RULE.search(self.opening):

@@ -15,6 +15,7 @@ NOT_TEXT_COLUMNS = (
     *("id", "doc id", "document id", "file", "filename", "file name", "path", "url"),
     *("category", "class", "group", "keywords", "topic keywords", "representation", "top n words"),
 )
+ID_ENDINGS = (" id", "id", " number", " num", " no", " nr", " index", " idx", " #")
 ITEM_COLUMNS = (
     ("item", "items", "ngram", "n gram", "candidate"),
     ("phrase", "term", "bigram", "trigram", "collocation", "keyphrase", "keyword", "expression"),

@@ -60,14 +60,13 @@ def assign(
             if found := table.only(find(table, role, free), role.option):
                 chosen[role.option] = found
                 used.add(found)
+            elif find is _only_candidate and role.required:
+                best = next((name for tier in role.names[:1] for name in tier), None)
+                like = f" (a name like {quoted(best)})" if best else ""
+                problem = f" has no column of {role.content}{like} among {listed(table.columns)}"
+                raise table.ask_column(problem, f"add one, or name it with {option(role.option)}")
     for role in roles:
-        column = chosen.get(role.option)
-        if column is None and role.required:
-            best = next((name for tier in role.names[:1] for name in tier), None)
-            like = f" (a name like {quoted(best)})" if best else ""
-            problem = f" has no column of {role.content}{like} among {listed(table.columns)}"
-            raise table.ask_column(problem, f"add one, or name it with {option(role.option)}")
-        if column is not None and role.fits and not role.fits(table, column):
+        if (column := chosen.get(role.option)) and role.fits and not role.fits(table, column):
             test = role.candidate or role.fits
             others = listed(c for c in table.columns if c not in used and test(table, c))
             remedy = (

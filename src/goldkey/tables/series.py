@@ -9,11 +9,9 @@ import polars as pl
 
 from goldkey.errors import InputError, quoted
 from goldkey.tables.kinds import as_text, is_missing
-from goldkey.tables.numbers import parse_number_series
 from goldkey.tables.printed import STRING, parse_printed
 
 _DEEPEST_LIST = 8
-_WORDS, _SCORE = rf"\((?:{STRING},?\s*)+\)", r"-?[0-9.]+(?:e[+-][0-9]+)?"
 
 
 def frame_of(columns: Mapping[str, Any], name: str) -> pl.DataFrame:
@@ -56,23 +54,6 @@ def joined_words(cells: pl.Series, name: str) -> pl.Series:
     odd = (~cells.str.contains(r"^.'[^',\\]+(?:', '[^',\\]+)*'.$")).arg_true()
     words = [" ".join(parse_printed(cell, name)) for cell in cells.gather(odd)]
     return joined.scatter(odd, words) if words else joined
-
-
-def printed_ngrams(text: str, name: str) -> pl.DataFrame | None:
-    """`('full', 'moon')` and so on, all with a score or none, at Polars's speed. Else None."""
-    whole = pl.Series([text])
-
-    def is_list_of(entry: str) -> bool:
-        entries = rf"(?:(?:{entry}),?\s*)+"
-        return whole.str.contains(rf"^\s*(?:\[{entries}\]|{entries})\s*$").all()
-
-    if is_list_of(rf"\({_WORDS}, {_SCORE}\)|{_WORDS}:? {_SCORE}"):
-        parts = whole.str.extract_all(f"{_WORDS}|{_SCORE}").explode()
-        items, scores = joined_words(parts[::2], name), parse_number_series(parts[1::2])
-        return pl.DataFrame({"item": items, "score": scores})
-    if is_list_of(_WORDS):
-        return joined_words(whole.str.extract_all(_WORDS).explode(), name).to_frame("item")
-    return None
 
 
 def _holds_mappings(values: list[Any]) -> bool:

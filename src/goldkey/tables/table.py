@@ -45,7 +45,7 @@ class Table:
     has_header: bool = True
     format: str = "table"
     header_is_guess: bool = False
-    """All cells are words and no name is a known one, so the first row may be data."""
+    """All cells are words and no name is a known one, so the first row could be either."""
     unnamed: frozenset[str] = frozenset()
     """The columns that go by their number."""
     first_row: int = 1
@@ -154,16 +154,16 @@ class Table:
         """For a table whose header is a guess, where nothing else settles it."""
         return InputError(
             f"{self.name}: cannot tell if the first row, {listed(self.columns, 3)}, is a header; "
-            f"give {self._header_option(True)} or {self._header_option(False)}"
+            f"give {self.header_option(True)} or {self.header_option(False)}"
         )
 
     def ask_column(self, problem: str, remedy: str) -> InputError:
         """Where no column can be chosen, the cause may be that the header was only a guess."""
-        if self.header_is_guess:
-            remedy += f"; if the first row is data, add {self._header_option(False)}"
+        if self.header_is_guess and self.has_header:
+            remedy += f"; if the first row is data, add {self.header_option(False)}"
         return InputError(f"{self.name}{problem}; {remedy}")
 
-    def _header_option(self, has_header: bool) -> str:
+    def header_option(self, has_header: bool) -> str:
         if shows_flags():
             return f"{flag('header' if has_header else 'no_header')}={self.name}"
         return option("header", {self.name: has_header})

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import polars as pl
 
 from goldkey.clusters.readers.formats import CLUSTER_NAMES, Rows, open_rows, rows_given_apart
-from goldkey.errors import InputError, counted, option, quoted
+from goldkey.errors import InputError, counted, flag, option, quoted
 from goldkey.labels.readers.headings import KEYWORDS, MODELS_CLUSTER, NO_CLUSTER, keys_like
 from goldkey.progress import Progress
 from goldkey.tables.inputs import InputSummary
@@ -124,7 +124,7 @@ def open_documents(
 def _cluster_column(head: Table, weights: Sequence[str], taken: Sequence[str]) -> str:
     if len(weights) > 1 and not any(map(head.columns_named, CLUSTER_NAMES)):
         lacks = "clusters" if any(_may_hold_texts(head, c) for c in head.columns) else "texts"
-        remedy = "give a column of texts, and a column of each one's strongest topic"
+        remedy = f"give texts, and a {flag('cluster_column')} with each one's strongest topic"
         raise InputError(f"{head.name} holds no {lacks}: it is a document-topic matrix; {remedy}")
     candidate = None if head.has_header else Table.is_numeric
     likely = keys_like(f"{MODELS_CLUSTER}|(?:topic|cluster) name", head.columns)

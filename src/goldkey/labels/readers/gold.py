@@ -11,9 +11,16 @@ from typing import Any
 
 from goldkey.errors import InputError, counted, quoted
 from goldkey.labels.cluster_labels import cluster_id
-from goldkey.labels.readers.headings import CLUSTER_COLUMNS, KEYWORDS, ONE_KEYWORD, keys_like
+from goldkey.labels.readers.headings import (
+    CLUSTER_COLUMNS,
+    KEYWORDS,
+    ONE_KEYWORD,
+    keys_like,
+    topic_number,
+)
 from goldkey.labels.readers.lists import unwrapped
 from goldkey.labels.readers.source import is_container
+from goldkey.labels.readers.splitting import are_lists, most
 from goldkey.tables.defaults import ENCODING
 from goldkey.tables.files import is_path, visible_files
 from goldkey.tables.input_file import InputFile
@@ -32,10 +39,12 @@ _TOPIC_COLUMNS = (
     "topic|category",
     "(?:topic|category|class|label|target|intent|theme) name|topic label|label text",
     "name|title|label|class|target",
-    r"intent|theme|\w+ (?:topic|category)",
+    r"intent|theme|tag|\w+ (?:topic|category)",
 )
 _SOME_TEXT = rf"\w+ (?:{'|'.join(TEXT_COLUMNS)})"
-_ANY_KEYWORDS = f"{KEYWORDS.pattern}|{ONE_KEYWORD.pattern}|label"
+_SOME_KEYWORDS = rf"{KEYWORDS.pattern}|(?:\w+ )?tags"
+_ANY_KEYWORDS = f"{_SOME_KEYWORDS}|{ONE_KEYWORD.pattern}|label"
+_LONGEST_NAME = 6  # In words. Most descriptions are longer.
 _QUOTED = r'"(?:[^"]|"")*+"'
 _MAPPING_LINE = re.compile(rf"(?i)\s*+cluster\s*+(-?\d+|{_QUOTED})\s*+:::(.*\S.*)")
 _TEXT_LINE = re.compile(rf"\s*+({_QUOTED}\s*+|.*?):::(.*)")
@@ -122,10 +131,7 @@ def read_gold(
         _add_data(gold, file.json, named)
         gold.format = "json"
     elif _is_table(file, known := _known_in(file.first_cells, named)):
-        table = file.table(known | known_names(_roles([]), named.values()))
-        # Names and texts need no header, and the first text then passes for a long heading.
-        is_bare = table.header_is_guess and [c.count(" ") > 1 for c in table.columns[1:]] == [True]
-        _add_table(gold, file.table(header=False) if is_bare else table, named)
+        _add_table(gold, file.table(known | known_names(_roles([]), named.values())), named)
     else:
         _add_lines(gold, file.text)
     if not gold.names:
@@ -159,12 +165,19 @@ def _known_in(names: list[str], named: Named) -> set[str]:
 
 def _roles(names: list[str]) -> tuple[Role, ...]:
     topics = [keys_like(tier, names) or ["topic"] for tier in _TOPIC_COLUMNS]
-    texts = [*TEXT_COLUMN_TIERS, keys_like(_SOME_TEXT, names)]
+    texts = [*TEXT_COLUMN_TIERS, keys_like(_SOME_TEXT, names), keys_like(_SOME_KEYWORDS, names)]
     return (
-        Role("topic_column", topics, content="topics"),
+        Role("topic_column", topics, candidate=_may_name_topics, content="topics"),
         Role("cluster_column", CLUSTER_COLUMNS[:1], required=False),
         Role("text_column", texts, holds_texts, holds_texts, "texts", required=False),
     )
+
+
+def _may_name_topics(table: Table, column: str) -> bool:
+    """Short phrases, but no ids. Under a header that is only a guess, a topic could be lost."""
+    cells, is_id = table.sample(column), keys_like(r"(?:\w+ )?id", [column])
+    are_names = most(len(cell.split()) <= _LONGEST_NAME for cell in cells) and not are_lists(cells)
+    return are_names and holds_texts(table, column) and not (is_id or table.header_is_guess)
 
 
 def _add_data(gold: Gold, data: Any, named: Named) -> None:
@@ -175,6 +188,8 @@ def _add_data(gold: Gold, data: Any, named: Named) -> None:
         _add_table(gold, table_of_data(data, gold.name), named)
     elif (topics := unwrapped(data)) is not None:
         _add_data(gold, topics, named)
+    elif is_dict and any(isinstance(value, Mapping) for _, value in data.items()):
+        _add_data(gold, [row for topic in data.items() for row in _rows(*topic)], named)
     elif is_container(data):
         gold.format = "dict" if is_dict else "names"
         for name, text in data.items() if is_dict else ((name, None) for name in data):
@@ -183,14 +198,16 @@ def _add_data(gold: Gold, data: Any, named: Named) -> None:
             gold.add_topic(str(name), _texts_of(text, f"{gold.name}, {quoted(name)}"), gold.name)
 
 
+def _rows(key: Any, fields: Any) -> list[dict[Any, Any]]:
+    """A row for each of a topic's texts. Its key names it, unless it is a number beside a name."""
+    fields = fields if isinstance(fields, Mapping) else {"text": fields}
+    has_name = topic_number(key) and keys_like("|".join(_TOPIC_COLUMNS), map(str, fields))
+    row = {**fields} if has_name else {**fields, "topic": str(key)}
+    return [{**row, "text": x} for x in row["text"]] if is_container(row.get("text")) else [row]
+
+
 def _texts_of(value: Any, where: str) -> str | list[str] | None:
-    """A topic's text or documents. What is called its keywords makes one text."""
-    if isinstance(value, Mapping):
-        fields = {column_key(str(key)): field for key, field in value.items()}
-        if len(keys := [*fields.keys() & TEXT_COLUMNS] or keys_like(KEYWORDS, fields)) != 1:
-            raise InputError(f"{where}: give the topic's text itself, or under the key 'text'")
-        texts = _texts_of(fields[keys[0]], where)
-        return texts if keys[0] in TEXT_COLUMNS or not isinstance(texts, list) else "\n".join(texts)
+    """A topic's text or documents."""
     if not is_container(value):
         return value if isinstance(value, str) else None
     if isinstance(value, list) and any(isinstance(text, Mapping) for text in value):
@@ -213,7 +230,6 @@ def _add_table(gold: Gold, table: Table, named: Named) -> None:
     columns = [column for column in table.columns if column != table.index_column]
     if len(columns) == 1 or (len(columns) == 2 and not table.has_header):
         named = {**named, "topic_column": named.get("topic_column") or columns[0]}
-    assign(table, _roles(columns)[:1], named)  # A table with no topics is asked about those first.
     found = assign(table, _roles(columns), named, [table.index_column])
     gold.columns = {key.removesuffix("_column"): column for key, column in found.items()}
     gold.format, gold.notes = table.format, list(table.notes)

@@ -4,12 +4,11 @@ import re
 from collections.abc import Iterable, Sequence
 
 from goldkey.labels.cluster_labels import cluster_id
-from goldkey.tables.names import column_key
+from goldkey.tables.names import ID_ENDINGS, column_key
 
-_ID_ENDINGS = (" id", "id", " number", " num", " no", " nr", " index", " idx", " #")
 CLUSTER_COLUMNS = (
-    tuple(f"cluster{ending}" for ending in ("", *_ID_ENDINGS)),
-    (*(f"topic{ending}" for ending in _ID_ENDINGS), "dominant topic"),
+    tuple(f"cluster{ending}" for ending in ("", *ID_ENDINGS)),
+    (*(f"topic{ending}" for ending in ID_ENDINGS), "dominant topic"),
     ("topic",),
 )
 """Tiers of names, the best first."""

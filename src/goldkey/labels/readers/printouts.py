@@ -14,8 +14,8 @@ from goldkey.tables.numbers import NUMBER
 
 _MALLET_LINE = re.compile(rf"(\d+)\t(?:{NUMBER}|NaN|[^\w\s])(?:\t([^\t]*))?")
 
-# An id follows "Topic" or a bracket, or is the first number of its line.
-_BEFORE_ID = rf"{TOPIC_WORD}[ _#:]{{0,4}}|[(\[] ?|^[^\d\n*]{{0,20}}?(?<![a-z])"
+# An id follows "Topic" or a bracket, is a dict's key, or is the first number of its line.
+_BEFORE_ID = rf"{TOPIC_WORD}[ _#:]{{0,4}}|[(\[] ?|[{{,] ?(?=\d+: )|^[^\d\n*]{{0,20}}?(?<![a-z])"
 _GENSIM_PART = re.compile(rf"(?im){GENSIM_TERM.pattern}|(?:{_BEFORE_ID})(?P<id>\d+)(?!\.?\d)")
 _GENSIM_LOG_PRIOR = re.compile(r"(?<=\d) ?\(-?\d+\.\d+\):")
 

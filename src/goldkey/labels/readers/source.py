@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Collection, Iterable, Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
@@ -79,13 +79,9 @@ class LabelInput:
         if data is None and isinstance(file, InputFile):
             known = self._known_names()
             is_list = not (file.is_table or known.intersection(map(column_key, file.first_cells)))
-            table = file.table(known, header=False if is_list else None, ragged=True)
-            ids = map(table.sample, filter(is_id_name, table.columns))
-            has_rows_by_id = any(0 < 2 * len(set(cells)) <= len(cells) for cells in ids)
-            if not table.header_is_guess or has_rows_by_id or self.format == "table":
-                return table
-            # Nothing speaks for a header, and a topic's words are as likely.
-            return replace(file.table(header=False, ragged=True), header_is_guess=True)
+            # Where nothing speaks for a header, a topic's words are as likely.
+            header, in_doubt = False if is_list else None, self.format == "table"
+            return file.table(known, header=header, ragged=True, in_doubt=in_doubt)
         if hasattr(data, "iloc") and is_frame(data) and list(data.index) != [*range(len(data))]:
             data = data.reset_index(names=[name or "Unnamed: 0" for name in data.index.names])
         return table_of_data(data, self.name) if self._is_table(data) else None
@@ -96,7 +92,7 @@ class LabelInput:
         more_than_words = r"[^\W\d][ _][^\W\d]" if any(map(is_id_name, cells)) else '"'
         is_grid = not re.search(more_than_words, self.given.opening[:2000])
         if is_grid and len(cells) > 3 and "".join(cells[1:]).islower():
-            return known_names((), typed)
+            return known_names((), [*typed, next(filter(is_id_name, cells), None)])
         names = [cell for cell in cells if is_label_name(cell) and cell.count(" ") < 3]
         return USUAL_NAMES | known_names((), [*typed, *names])
 

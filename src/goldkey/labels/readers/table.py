@@ -15,7 +15,7 @@ from goldkey.labels.readers.splitting import are_lists, most
 from goldkey.labels.readers.values import Labels, label_lists, parse_value
 from goldkey.tables.names import TEXT_COLUMNS, column_key
 from goldkey.tables.numbers import is_number
-from goldkey.tables.roles import Role, assign
+from goldkey.tables.roles import Role, assign, holds_texts
 from goldkey.tables.table import Table
 
 # Any word of a column's name may be one of these.
@@ -34,6 +34,7 @@ def read_table(source: LabelInput) -> Clusters:
     names = id_column(source, table, [given] if given else texts if len(texts) == 1 else lists)
     tiers = [keys_like(tier, table.columns) for tier in headings.LABEL_COLUMNS]
     rivals = texts if table.has_header else lists or texts
+    rivals = [column for column in rivals if holds_texts(table, column)] or rivals
     role = Role("label_column", tiers, lambda _, c: c in texts, lambda _, c: c in rivals, "labels")
     labels = assign(table, [role], {role.option: given}, [names])[role.option]
     source.columns["label"], ids = labels, row_ids(table, names)

@@ -9,7 +9,7 @@ import polars as pl
 
 from goldkey.collocations.measures import MEASURE_NAMES
 from goldkey.errors import InputError, listed, option
-from goldkey.tables.names import ITEM_COLUMNS, column_key
+from goldkey.tables.names import ID_ENDINGS, ITEM_COLUMNS, column_key
 from goldkey.tables.roles import Role, assign, holds_words
 from goldkey.tables.table import Table
 
@@ -18,11 +18,14 @@ Taken = Sequence[str | None]
 
 
 def _with_ids(*nouns: str) -> tuple[str, ...]:
-    return tuple(noun + ending for noun in nouns for ending in ("", "id", " id", "no", " name"))
+    return tuple(noun + ending for noun in nouns for ending in ("", *ID_ENDINGS, "no", " name"))
 
 
 # Names are as `column_key` spells them.
 ITEMS = (*ITEM_COLUMNS[0], *ITEM_COLUMNS[1])
+ITEM_LISTS = ("keyphrases", "keywords", "key phrases", "terms", "phrases")
+OVER_ONE_COLUMN = {*ITEMS, *ITEM_LISTS, "key words", "word", "words"}
+"""The names that mark a header there. `paper` or `question` is the first item."""
 DOCUMENTS = _with_ids("doc", "document", "file", "article", "paper")
 LIKELY_ITEMS = ("word", "collocate", "pid", "corpus id", "passage id", *DOCUMENTS)
 WEAK_ITEMS = (*LIKELY_ITEMS, "name", "id")
@@ -41,6 +44,8 @@ CLASSES = ("label", "labels", "y", "class", "target", "actual", "y test", "true 
 WEAK_TRUTH = (*CLASSES, *GRADES, "correct", "tp")
 SCORES = ("score", "scores", "y score", "probability", "prob", "proba", "confidence")
 MEASURES = tuple(map(column_key, MEASURE_NAMES))
+GROUP = Role("group", (QUERIES, GROUPS), required=False)
+SCORE = Role("score", [(*SCORES, "rank")], candidate=lambda table, column: True)
 _COUNT = re.compile(r"count|n|length|f\d*|f\d+( \d+)+|.*\b(count|n|total|size)")
 
 

@@ -15,7 +15,7 @@ from goldkey.rankings.readers.columns import Columns, Taken, free
 from goldkey.rankings.readers.lists import ListReader
 from goldkey.rankings.readers.objects import FORMS
 from goldkey.rankings.readers.source import POOL, Source
-from goldkey.rankings.readers.table import OVER_WORDS, without_header
+from goldkey.rankings.readers.table import OVER_WORDS
 from goldkey.tables.names import column_key
 from goldkey.tables.roles import holds_words
 from goldkey.tables.table import Table
@@ -77,7 +77,8 @@ class GoldReader:
             items = [cell for cell in cells if column_key(cell) not in {*OVER_WORDS, "word"}]
             is_words = not any(map(table.is_numeric, table.columns))
             if is_words and self._matches(pl.Series([" ".join(names), *items])):
-                return without_header(source.file, table)
+                whole = source.file.table(header=False)  # Its titles must stay titles.
+                return replace(whole.take(slice(-len(table) - 1, None)), notes=table.notes)
         if not len(table):
             raise InputError(f"{table.name} has no items")
         return table
@@ -125,10 +126,10 @@ class GoldReader:
         in_both = [c for c in others if c in self.reader.spare and holds_words(table, c)]
         groups = [group, *free(table, taken, columns.QUERIES), *in_both]
         for column in (c for c in groups if c and table.frame[c].n_unique() > 1):
+            named = option("group", column if column in self.reader.spare else None)
             raise InputError(
                 f"{table.name} judges items for each {column}, but {self.lists[0].name} is one "
-                f"list; name the list's column with {option('group', column)}, "
-                f"or pool the gold with {option('group', POOL)}"
+                f"list; name the list's column with {named}, or pool with {option('group', POOL)}"
             )
 
     def _require_all_positive(self, table: Table, others: list[str]) -> None:

@@ -17,7 +17,7 @@ from goldkey.rankings.readers.source import POOL, ListOptions, Source
 from goldkey.tables.inputs import InputSummary, record_text
 from goldkey.tables.load import table_of_data
 from goldkey.tables.names import column_key
-from goldkey.tables.roles import holds_words
+from goldkey.tables.roles import assign, holds_words
 from goldkey.tables.table import Table
 
 MOST_RANKINGS = 200
@@ -142,8 +142,7 @@ class ListReader:
     def _named_group(self, table: Table, taken: Taken, has_items: bool) -> str | None:
         named = columns.named_groups(table, taken, has_items)
         if self.may_group:
-            queries = [column for column in named if column_key(column) in columns.QUERIES]
-            return table.only(queries or named, "group")
+            return assign(table, [columns.GROUP], taken=free(table, named)).get("group")
         for column in (c for c in named if 1 < table.frame[c].n_unique() < len(table)):
             raise questions.ask_for_groups(table, column)
         return None
@@ -167,9 +166,9 @@ class ListReader:
             is_lower = questions.is_lower_better(options, [name, table.name, *scores])
             named = scores if _agree(table, ranks[0], scores[0], group, is_lower) else named
         found = named or columns.numeric_columns(table, taken)
-        if any(column_key(column) not in columns.MEASURES for column in found):
-            table.only(found, "score")
-        return found
+        if all(column_key(column) in columns.MEASURES for column in found):
+            return found
+        return [assign(table, [columns.SCORE], taken=free(table, found))["score"]]
 
     def _ranking(self, table: Table, roles: Columns, column: str, name: str, title: str) -> Ranking:
         scores: Array = table.numbers(column).to_numpy()

@@ -35,6 +35,9 @@ def read(file: InputFile, options: ListOptions) -> Source:
     if count := count + bool(file.header):
         note = f"{table.where(0)}: passed over {quoted(top[0])}"
         table = replace(table.take(slice(count, None)), notes=(note,))
+    elif file.header is None and count_known(top[:1], columns.OVER_ONE_COLUMN):
+        remedy = f"if it is a header, give {table.header_option(True)}"
+        table = replace(table, notes=(f"{file.path}: read {quoted(top[0])} as an item; {remedy}",))
     if options.format == "items":  # Numbers stay in the items. With no gold, a mark still ends one.
         table = replace(table, format="items")
         return Source(_with_marks(table, options) if options.needs_marks else table)

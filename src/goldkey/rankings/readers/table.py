@@ -18,7 +18,6 @@ from goldkey.tables.table import Table
 
 OVER_WORDS = {*columns.ITEMS, *columns.GROUPS, "w1", "l1", "word1", "word 1", "sample code"}
 """The names that mark a header in a table of nothing but words."""
-_ITEM_LISTS = ("keyphrases", "keywords", "key phrases", "terms", "phrases")
 _SCORED_PAIR = re.compile(rf"\({STRING},\s*(np\.\w+\()?-?\d")
 
 
@@ -31,29 +30,14 @@ def read(file: InputFile, options: ListOptions) -> Source:
         source = objects.source_of(file.json, file.path, options)
         format = "nested dict" if source.group else "json"
         return replace(source, table=replace(source.table, format=format))
-    over_one_column = (*_ITEM_LISTS, "key words", "word", "words") * (len(file.first_cells) == 1)
-    known = {*OVER_WORDS, *options.named_columns, *over_one_column}
-    table = file.table(known, floats=_fraction_columns(file, known))
+    known = (
+        OVER_WORDS if file.first_cells[1:] else columns.OVER_ONE_COLUMN
+    ) | options.named_columns
+    table = file.table(known, floats=_fraction_columns(file, known), in_doubt=False)
     if table.lines is None or file.table_format == "jsonl":
         return Source(table)
-    # Over no other column, `paper` is the first item.
-    is_item = len(table.columns) == 1 and table.columns_named(columns.GROUPS)
-    if is_item or (table.header_is_guess and not _heads_classes(table)):
-        table = without_header(file, table)
     is_marked_list = options.needs_marks and table.columns == ["1"] and file.opening
     return plain.read(file, options) if is_marked_list else Source(table, file=file)
-
-
-def _heads_classes(table: Table) -> bool:
-    """Over a column of a few classes, a value that never comes again is the column's name."""
-    classes = [cells for cells in table.frame.head(10_000) if 2 * cells.n_unique() <= len(cells)]
-    return bool(classes) and not any(cells.name in table.text(cells.name) for cells in classes)
-
-
-def without_header(file: InputFile, table: Table) -> Table:
-    """The table with its header as its first row. Titles stay titles."""
-    whole = file.table(header=False)
-    return replace(whole.take(slice(-len(table) - 1, None)), notes=table.notes)
 
 
 def _fraction_columns(file: InputFile, known: set[str]) -> list[str]:
@@ -80,8 +64,11 @@ def with_a_row_for_each_item(source: Source, options: ListOptions) -> Source:
             f"row for each, with its document, item and score, and add {option('group')}"
         )
     documents = table.columns_named(["id"]) or table.columns_named(columns.GROUPS)
-    plurals = table.columns_named(_ITEM_LISTS)
-    has_roles = table.columns_named(["item", *columns.TRUTH, *columns.WEAK_TRUTH])
+    plurals = table.columns_named(columns.ITEM_LISTS)
+    has_items = columns.free(table, documents[:1], columns.ITEMS + columns.LIKELY_ITEMS)
+    if options.is_gold and not (plurals or has_items):
+        plurals = [column for column in table.columns if not columns.is_plain(table, column)]
+    has_roles = columns.free(table, plurals, ["item", *columns.TRUTH, *columns.WEAK_TRUTH])
     if options.is_gold and len(plurals) == 1 and documents and not has_roles:
         table = table.selected([documents[0], *plurals])  # The texts have no part to play.
     is_grouped = column_key(table.columns[0]) in columns.GROUPS or options.group not in (None, POOL)

@@ -14,8 +14,6 @@ from goldkey.tables.input_file import InputFile
 from goldkey.tables.load import table_of_rows
 from goldkey.tables.nsp import parse_nsp
 from goldkey.tables.printed import STRING, parse_printed_values
-from goldkey.tables.series import printed_ngrams
-from goldkey.tables.table import Table
 
 # AntConc 3 names its tool in `#` lines and has no header. Version 4 saves a table.
 _TOOL = re.compile(
@@ -38,7 +36,7 @@ _SENTENCE = re.compile(r"\s*(?=.*; )(?:[^\s;]+\s[^\s;]+;\s){2,}[^\s;]+(?:\s[^\s;
 
 
 def read_nsp(file: InputFile, options: ListOptions) -> Source:
-    table = replace(parse_nsp(file.text, file.path), format="nsp")
+    table = parse_nsp(file.text, file.path)
     return Source(table, ["score" if "score" in table.columns else "count"], "ngram")
 
 
@@ -72,8 +70,6 @@ def is_nltk(file: InputFile) -> bool:
 
 def read_nltk(file: InputFile, options: ListOptions) -> Source:
     """What Python prints of `nbest`, `score_ngrams` and `collocations`. Nothing is evaluated."""
-    if (frame := printed_ngrams(file.text, file.path)) is not None:
-        return Source(Table(frame, file.path, format="nltk"))
     values: list[Any]
     if _SENTENCE.fullmatch(file.opening):
         values = [" ".join(item.split()) for item in file.text.split(";") if item.strip()]
