@@ -38,8 +38,8 @@ def model():
     """The default embedding model, downloaded. Any test that embeds asks for this."""
     from goldkey import SourceError
     from goldkey.progress import silent
-    from goldkey.sources.defaults import MODEL
     from goldkey.sources.embeddings import Embedder
+    from goldkey.sources.embeddings.files import MODEL
 
     try:
         Embedder(MODEL, silent)

@@ -4,7 +4,7 @@ import pickle
 from collections import Counter
 
 from goldkey.corpus.blocks import TokenReader
-from goldkey.corpus.token_ids import BORDER
+from goldkey.corpus.vocabulary import BORDER
 from goldkey.corpus.words import TokenRules
 
 AS_WRITTEN = TokenRules(keep_case=True)

@@ -23,15 +23,15 @@ from .collocations.result import CollocationResult as CollocationResult
 from .errors import GoldkeyError as GoldkeyError
 from .errors import InputError as InputError
 from .errors import SourceError as SourceError
-from .labels.chance import Chance as Chance
 from .labels.cluster_labels import ClusterLabels as ClusterLabels
-from .labels.comparison import Difference as Difference
-from .labels.comparison import LabelComparison as LabelComparison
 from .labels.evaluate import compare_labels as compare_labels
 from .labels.evaluate import evaluate_labels as evaluate_labels
 from .labels.explain import Evidence as Evidence
+from .labels.matching import Chance as Chance
 from .labels.overlap import Overlap as Overlap
 from .labels.overlap import text_overlap as text_overlap
+from .labels.result import Difference as Difference
+from .labels.result import LabelComparison as LabelComparison
 from .labels.result import LabelResult as LabelResult
 from .labels.scorers.base import Points as Points
 from .labels.scorers.base import Scorer as Scorer
@@ -51,7 +51,7 @@ from .rankings.result import Stratum as Stratum
 from .rankings.roc import RocCurve as RocCurve
 from .rankings.roc import roc_auc as roc_auc
 from .rankings.roc import roc_curve as roc_curve
-from .samples.result import SampleSheet as SampleSheet
+from .samples.sample import SampleSheet as SampleSheet
 from .samples.sample import draw_sample as draw_sample
 from .sheets.agreement import Agreement as Agreement
 from .tables.inputs import InputSummary as InputSummary

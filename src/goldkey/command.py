@@ -9,6 +9,7 @@ import sys
 
 import click
 
+from goldkey.arguments import OTHERS
 from goldkey.clusters.command import clusters, describe
 from goldkey.collocations.command import collocations
 from goldkey.demo import demo
@@ -18,7 +19,6 @@ from goldkey.errors import GoldkeyError, InputError, SourceError, show_flags
 from goldkey.labels.command import labels, overlap
 from goldkey.rankings.command import roc
 from goldkey.samples.command import sample
-from goldkey.tables.defaults import OTHERS
 from goldkey.version import __version__
 
 

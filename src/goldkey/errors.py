@@ -80,6 +80,12 @@ def require_range(parameter: str, value: Any, least: int, most: int = 2**62) -> 
         raise InputError(f"{name} must be {bound}, not {value}")
 
 
+def require_with(parameter: str, is_given: object, needed: str, is_there: object) -> None:
+    """Refuse an option that would do nothing. `needed` is the other, as `option` spells it."""
+    if is_given and not is_there:
+        raise InputError(f"{option(parameter)} has no use without {needed}")
+
+
 @contextmanager
 def needs_extra(extra: str) -> Iterator[None]:
     """Around the imports of an optional dependency."""

@@ -9,7 +9,7 @@ from support import EXAMPLES
 
 from goldkey import InputError, evaluate_clusters
 from goldkey.clusters.coherence import coherences
-from goldkey.corpus.token_ids import BORDER
+from goldkey.corpus.vocabulary import BORDER
 
 WORDS = st.sampled_from("abcde")
 # Runs of filler make documents that are longer than either window.

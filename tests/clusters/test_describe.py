@@ -98,7 +98,7 @@ def test_missing_values_never_become_the_word_nan():
 def test_the_size_of_the_shares_changes_nothing(monkeypatch, method, measure):
     options = {"method": method, "measure": measure, "ngram": 3 if measure == "ll" else 2}
     whole = describe_clusters(DOCUMENTS, **options).table
-    monkeypatch.setattr("goldkey.clusters.tokenised._TOKENS_PER_SHARE", 7)
+    monkeypatch.setattr("goldkey.clusters.terms._TOKENS_PER_SHARE", 7)
     assert describe_clusters(DOCUMENTS[::-1], **options).table.equals(whole)
 
 

@@ -14,8 +14,7 @@ from support import EXAMPLES
 
 from goldkey import InputError, describe_clusters, evaluate_clusters
 from goldkey.clusters.readers.documents import open_documents
-from goldkey.tables.input_file import InputFile
-from goldkey.tables.options import ReadOptions
+from goldkey.tables.input_file import InputFile, ReadOptions
 
 WORDS = st.sampled_from(
     ["label", "gold", "no", "text", "cluster", "tea,", '"thé"', "茶", "1;2", "\n"]

@@ -30,7 +30,7 @@ def test_a_sample_gives_the_figures_of_the_whole():
 
 
 def test_a_cluster_that_is_drawn_beyond_its_share_gains_no_precision(monkeypatch):
-    monkeypatch.setattr("goldkey.clusters.sample._FEWEST_MEMBERS", 900)
+    monkeypatch.setattr("goldkey.clusters.partition._FEWEST_MEMBERS", 900)
     some, every = (judged(sample=size).label_sets[0].clusters[2] for size in (2000, "all"))
     assert every.r_precision == pytest.approx(900 / (900 + 0.2 * 19_100), abs=0.01)
     assert some.r_precision == pytest.approx(every.r_precision, abs=0.02)

@@ -14,7 +14,7 @@ from hypothesis import strategies as st
 
 from goldkey import InputError, find_collocations
 from goldkey.collocations.contexts import find_contexts
-from goldkey.tables.marginals import marginal_names, marginal_positions
+from goldkey.tables.names import marginal_names, marginal_positions
 
 
 class Word(NamedTuple):

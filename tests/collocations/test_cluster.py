@@ -130,6 +130,6 @@ def test_a_local_cluster(write, run):
 
 
 def test_an_unreachable_scheduler(monkeypatch):
-    monkeypatch.setattr("goldkey.collocations.distributed.cluster._CONNECT_SECONDS", 0.2)
+    monkeypatch.setattr("goldkey.collocations.distributed._CONNECT_SECONDS", 0.2)
     with pytest.raises(SourceError, match=r"^cannot reach a Dask scheduler"):
         find_collocations(["a b"], scheduler=f"127.0.0.1:{free_port()}")

@@ -19,7 +19,7 @@ from goldkey.collocations.tally import RunningTally
 from goldkey.corpus import blocks
 from goldkey.corpus.opening import open_corpus
 from goldkey.corpus.words import TokenRules
-from goldkey.tables.marginals import marginal_names, marginal_positions
+from goldkey.tables.names import marginal_names, marginal_positions
 
 EVERYTHING = {"min_count": 1, "stoplist": "none"}
 

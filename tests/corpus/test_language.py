@@ -4,8 +4,7 @@ from corpus_reading import read_runs
 from goldkey import InputError
 from goldkey.corpus.language import Language, choose_language
 from goldkey.corpus.opening import open_corpus
-from goldkey.corpus.stoplist import ENGLISH
-from goldkey.corpus.stoplist_files import load_stoplist
+from goldkey.corpus.stoplist import ENGLISH, load_stoplist
 from goldkey.corpus.words import TokenRules
 
 TEXTS = {

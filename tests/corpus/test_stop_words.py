@@ -3,8 +3,7 @@ import pytest
 
 from goldkey import InputError
 from goldkey.corpus import patterns
-from goldkey.corpus.stoplist import ENGLISH
-from goldkey.corpus.stoplist_files import parse_stoplist
+from goldkey.corpus.stoplist import ENGLISH, parse_stoplist
 from goldkey.corpus.words import TokenRules
 
 

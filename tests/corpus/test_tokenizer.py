@@ -5,15 +5,12 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from goldkey import InputError, find_contexts
-from goldkey.corpus import blocks, chunks, patterns, tokenizer
-from goldkey.corpus.final_signs import MARK, marked
+from goldkey.corpus import blocks, patterns, tokenizer, vocabulary
 from goldkey.corpus.opening import open_corpus
 from goldkey.corpus.readers import text as text_reader
-from goldkey.corpus.spelling import fold_word
-from goldkey.corpus.token_ids import BORDER
-from goldkey.corpus.tokens import split_at_heads, tokens
-from goldkey.corpus.vocabulary import Vocabulary
-from goldkey.corpus.words import TokenRules
+from goldkey.corpus.tokens import fold_word, split_at_heads, tokens
+from goldkey.corpus.vocabulary import BORDER, Vocabulary
+from goldkey.corpus.words import MARK, TokenRules, marked
 
 
 def runs(text, **rules):
@@ -92,7 +89,7 @@ texts = st.lists(
 @settings(max_examples=60)
 @given(text=texts)
 def test_bulk_tokens_are_those_of_the_pattern(monkeypatch, text, keep_case, cross_punctuation):
-    monkeypatch.setattr(chunks, "_MOST_BITS", 2)  # So that words do collide.
+    monkeypatch.setattr(vocabulary, "_MOST_BITS", 2)  # So that words do collide.
     monkeypatch.setattr(tokenizer, "_MOST_EXPANSIONS", 20)
     rules, words = TokenRules(keep_case, None, cross_punctuation), Vocabulary(["\n", "\0"])
     bulk = tokenizer.Tokenizer(rules, words)

@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from goldkey.labels.scorers.documents import TermIds, text_words
-from goldkey.labels.scorers.features import Features, _grouped
+from goldkey.labels.scorers.tfidf import Features, _grouped
 
 PIECES = ["teapot", "Teapots", "cup", "the", "ß", "茶", "1.5", "n't", "<head>", "</head>"]
 TEXTS = st.lists(
@@ -21,8 +21,8 @@ TEXTS = st.lists(
 @pytest.fixture(autouse=True)
 def always_in_bulk(monkeypatch):
     monkeypatch.setattr("goldkey.labels.scorers.documents._WORTH_BULK_CHARACTERS", -1)
-    monkeypatch.setattr("goldkey.labels.scorers.features._PLACES_PER_SHARE", 4)
-    monkeypatch.setattr("goldkey.labels.scorers.features._PLACES_PER_BLOCK", 8)
+    monkeypatch.setattr("goldkey.labels.scorers.tfidf._PLACES_PER_SHARE", 4)
+    monkeypatch.setattr("goldkey.labels.scorers.tfidf._PLACES_PER_BLOCK", 8)
 
 
 def vocabulary():

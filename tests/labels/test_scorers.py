@@ -9,8 +9,8 @@ from support import EXAMPLES
 from goldkey import InputError, evaluate_labels
 from goldkey.labels.scorers.semantic import Semantic
 from goldkey.progress import silent
-from goldkey.sources.defaults import MODEL as DEFAULT_MODEL
 from goldkey.sources.embeddings import Embedder
+from goldkey.sources.embeddings.files import MODEL as DEFAULT_MODEL
 
 UNSHARED = {0: ["puppy", "kitten", "hamster"], 1: ["guitar", "violin", "drums"]}
 NAMES = ["Music", "Pets"]

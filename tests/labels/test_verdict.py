@@ -9,7 +9,7 @@ from support import EXAMPLES
 from goldkey import evaluate_labels
 from goldkey.labels.probability import MatchEvidence
 from goldkey.labels.verdict import STATUSES
-from goldkey.labels.views.wording import score_text
+from goldkey.labels.views.text import score_text
 
 NONE = {"junk": [], "missing": [], "fused": {}, "split": {}}
 

@@ -9,7 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import goldkey
-from goldkey.display.table import export_table
+from goldkey.display.result import export_table
 from goldkey.tables.input_file import InputFile
 
 READERS = {

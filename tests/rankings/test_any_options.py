@@ -10,8 +10,7 @@ from hypothesis import strategies as st
 
 from goldkey import InputError, evaluate_ranking
 from goldkey.rankings.metrics import METRICS
-from goldkey.rankings.views.frames import walk_text
-from goldkey.rankings.views.tables import paper_table
+from goldkey.rankings.views.tables import paper_table, walk_text
 
 KEYS = st.tuples(st.sampled_from("AB"), st.sampled_from("abcdefg"))
 LISTS = st.lists(st.dictionaries(KEYS, st.integers(0, 3), min_size=1), min_size=1, max_size=3)

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from sklearn import metrics
 
 from goldkey import InputError, evaluate_ranking, roc_auc, roc_curve
-from goldkey.stats.delong import auc_variance, delong_test, placements
+from goldkey.stats.paired import auc_variance, delong_test, placements
 
 
 def rows(columns=1, most=30, least_of_each=1):

@@ -10,7 +10,7 @@ from report_inputs import HOSTILE, comparison, two_rankings
 from support import EXAMPLES
 
 from goldkey import evaluate_clusters, evaluate_labels, evaluate_ranking
-from goldkey.display.outputs import Outputs
+from goldkey.display.console import Outputs
 from goldkey.display.styles import line_style
 
 
@@ -44,7 +44,7 @@ def test_a_missing_font_is_reported(tmp_path, monkeypatch, capsys):
     monkeypatch.setattr(font_manager, "findSystemFonts", list)
     with pytest.warns(UserWarning, match="no installed font has '京東'"):
         two_rankings("東京").plot(tmp_path / "a.png")
-    Outputs(str(tmp_path / "a.pdf"), None, None).write(two_rankings("東京"))
+    Outputs(False, False, str(tmp_path / "a.pdf"), None, None).write(two_rankings("東京"))
     assert capsys.readouterr().err.startswith("note: no installed font has")
 
 

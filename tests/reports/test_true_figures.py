@@ -55,7 +55,7 @@ def test_every_mistake_is_saved_and_a_cut_list_says_so(opened, saved, monkeypatc
     result = many_rankings(2)
     wrong = result.best.items - result.best.positives
     assert len(saved_rows(saved, opened(result), "false-positives")) == 1 + wrong
-    monkeypatch.setattr("goldkey.rankings.views.page_items._MOST_ITEMS", 120)
+    monkeypatch.setattr("goldkey.rankings.views.page._MOST_ITEMS", 120)
     page = opened(result)
     assert f"holds 20 of the {wrong} " in page.inner_text("#false-positives .cut")
     assert f"holds 20 of the {wrong} " in saved_rows(saved, page, "false-positives")[-1][0]

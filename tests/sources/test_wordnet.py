@@ -9,7 +9,7 @@ import pytest
 from nltk.corpus.reader import WordNetCorpusReader
 
 from goldkey import InputError, SourceError, evaluate_labels, evaluate_ranking
-from goldkey.sources import wordnet_data
+from goldkey.sources import wordnet
 from goldkey.sources.wordnet import WordNet
 from goldkey.sources.wordnet_phrases import multiword_forms
 from goldkey.sources.wordnet_topics import wordnet_references
@@ -106,7 +106,7 @@ def test_the_places_where_the_data_is_looked_for(package, tmp_path, monkeypatch)
     (tmp_path / "nltk/corpora").mkdir(parents=True)
     package.rename(tmp_path / "nltk/corpora/wordnet.zip")
     monkeypatch.setenv("NLTK_DATA", str(tmp_path / "nltk"))
-    assert "nltk/corpora" in str(wordnet_data.open_wordnet(None, print).folder)
+    assert "nltk/corpora" in str(wordnet.open_wordnet(None, print).folder)
     assert looked_up("tea").texts == looked_up("tea", wordnet="/usr/share/wordnet").texts
     monkeypatch.setenv("WNSEARCHDIR", str(tmp_path))
     with pytest.raises(InputError, match="point WNSEARCHDIR at"):
@@ -119,7 +119,7 @@ def test_absent_data_is_fetched_once(package, tmp_path, monkeypatch):
     index = tmp_path / "index.xml"
     monkeypatch.setattr(nltk.data, "path", [str(tmp_path)])
     monkeypatch.setattr(nltk.downloader.Downloader, "DEFAULT_URL", index.as_uri())
-    monkeypatch.setattr(wordnet_data, "usual_places", lambda: [tmp_path / "cache"])
+    monkeypatch.setattr(wordnet, "usual_places", lambda: [tmp_path / "cache"])
     with pytest.raises(SourceError, match="wordnet-base"):
         looked_up("tea")
     index.write_text(

@@ -4,7 +4,7 @@ from scipy import optimize, stats
 from sklearn.metrics import average_precision_score
 
 from goldkey.stats import intervals
-from goldkey.stats.curve import Curve
+from goldkey.stats.sweep import Curve
 
 
 @pytest.mark.parametrize(("hits", "trials"), [(0, 5), (3, 10), (7, 10), (52, 200), (9, 9)])

@@ -10,9 +10,10 @@ import pytest
 from xlsxwriter import Workbook
 
 from goldkey import InputError
-from goldkey.corpus.file_span import for_workers
-from goldkey.display.table import DisplayTable, Number, export_table
-from goldkey.tables import limits
+from goldkey.corpus.part import for_workers
+from goldkey.display.result import export_table
+from goldkey.display.table import DisplayTable, Number
+from goldkey.tables import files
 from goldkey.tables.files import visible_files
 from goldkey.tables.input_file import InputFile
 
@@ -61,7 +62,7 @@ def test_a_far_cell_in_a_workbook(tmp_path):
 
 
 def test_expansion_is_limited_only_for_a_file_held_whole(write, monkeypatch):
-    monkeypatch.setattr(limits, "EXPANDED_BYTES", 2**20)
+    monkeypatch.setattr(files, "EXPANDED_BYTES", 2**20)
     file = InputFile(write("a.csv.gz", gzip.compress(b"id,text\n" + b"1,tea\n" * 400_000)))
     assert sum(len(part.frame) for part in file.parts()) == 400_000
     for whole in (file.table, lambda: file.text):

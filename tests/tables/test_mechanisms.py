@@ -12,9 +12,8 @@ from xlsxwriter import Workbook
 from goldkey import InputError
 from goldkey.tables.export import write_table
 from goldkey.tables.files import distinct_names
-from goldkey.tables.input_file import InputFile
+from goldkey.tables.input_file import InputFile, ReadOptions
 from goldkey.tables.numbers import parse_number_series, parse_numbers
-from goldkey.tables.options import ReadOptions
 from goldkey.tables.printed import parse_printed, parse_printed_values
 from goldkey.tables.roles import TEXT, Role, assign
 from goldkey.tables.table import Table

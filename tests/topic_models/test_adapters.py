@@ -7,8 +7,7 @@ import pytest
 
 from goldkey import InputError, describe_clusters, evaluate_clusters
 from goldkey.labels.readers.labels import read_labels
-from goldkey.topic_models.adapters import topic_model
-from goldkey.topic_models.weights import could_be_distances
+from goldkey.topic_models.adapters import could_be_distances, topic_model
 
 pytestmark = pytest.mark.filterwarnings("ignore")
 

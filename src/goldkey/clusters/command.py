@@ -1,14 +1,14 @@
+from pathlib import Path
 from typing import Any
 
 from click import argument, command, option
 
 from goldkey.clusters import defaults
 from goldkey.display import console, options
-from goldkey.display.outputs import Outputs
 from goldkey.labels.command import contact, wiki_url
 from goldkey.labels.defaults import SCORERS, SOURCE, SOURCES
 
-_format = option("--format", metavar="table|json|contexts", help="Format of the documents' file.")
+_format = options.format("the documents: table, json or contexts")
 
 
 @command(
@@ -60,7 +60,7 @@ _format = option("--format", metavar="table|json|contexts", help="Format of the 
     help="How labels score a document.",
     show_default=f"{defaults.BY_WORDS} for keywords, {defaults.BY_MEANING} for names",
 )
-@option("--model", metavar="NAME|DIR", help="Embedding model.", show_default="by the language")
+@options.model
 @option("--embeddings", metavar="FILE.npy", help="The documents' vectors, a row each.")
 @option(
     "--sample",
@@ -94,16 +94,7 @@ _format = option("--format", metavar="table|json|contexts", help="Format of the 
 @option("--labels-format", metavar="NAME", help="Format of the label files.")
 @options.encoding
 @options.header
-def clusters(
-    documents: str,
-    labels: tuple[str, ...],
-    everything: bool,
-    as_json: bool,
-    plot: str | None,
-    report: str | None,
-    export: str | None,
-    **settings: Any,
-) -> None:
+def clusters(documents: str, labels: tuple[str, ...], **settings: Any) -> None:
     """Say which clustering is best, which clusters are mixed or close, and whether each label fits
     its cluster's documents. No reference texts are needed.
 
@@ -114,10 +105,9 @@ def clusters(
       goldkey clusters documents.csv --gold topics.gold
       goldkey clusters models.csv --cluster-column lda-20 --cluster-column nmf-20
     """
-    from pathlib import Path
-
     from goldkey.clusters.evaluate import evaluate_clusters
 
+    outputs = console.Outputs.taken_from(settings)
     if settings["reference"] is not None:  # In Python a string may be a text; here it is a path.
         settings["reference"] = Path(settings["reference"])
     if (settings["sample"] or "").isdecimal():
@@ -126,8 +116,8 @@ def clusters(
     with console.showing_progress() as progress:
         files = list(map(Path, labels)) or None
         result = evaluate_clusters(documents, labels=files, progress=progress, **settings)
-    Outputs(plot, report, export).write(result)
-    console.print_result(result, as_json, lambda: result.text(everything))
+    outputs.write(result)
+    outputs.print(result)
 
 
 @command(cls=options.SectionedCommand)

@@ -8,32 +8,27 @@ from typing import Any, cast
 import numpy as np
 import polars as pl
 
-from goldkey.arguments import Frame
+from goldkey.arguments import ENCODING, Encoding, FilePath, Frame, HasHeader
 from goldkey.arrays import Array
 from goldkey.clusters import defaults
 from goldkey.clusters.partition import LEFT_OUT, Numbering
-from goldkey.clusters.readers.documents import open_documents
-from goldkey.clusters.readers.formats import unpack_model
-from goldkey.clusters.terms import TermOptions, by_association, by_contrast
-from goldkey.clusters.tokenised import TokenisedTexts
+from goldkey.clusters.readers.documents import open_documents, unpack_model
+from goldkey.clusters.terms import TermOptions, TokenisedTexts, by_association, by_contrast
 from goldkey.collocations.measures import MEASURES, association_measure
 from goldkey.corpus.language import choose_language
-from goldkey.corpus.stoplist_files import StopListSource, load_stoplist
+from goldkey.corpus.stoplist import StopListSource, load_stoplist
 from goldkey.corpus.words import TokenRules
 from goldkey.display.outputs import protects_inputs
-from goldkey.display.result import Result
-from goldkey.display.table import export_table
+from goldkey.display.result import Result, export_table
 from goldkey.display.text import printable_lines
 from goldkey.errors import InputError, counted, listed, option, require_known, require_range
 from goldkey.labels.cluster_labels import OUTLIERS, ClusterLabels, completed, natural_order
-from goldkey.labels.readers.senseclusters import format_labels
+from goldkey.labels.readers.printouts import format_labels
 from goldkey.progress import Progress, silent
 from goldkey.signature import signature
-from goldkey.tables.defaults import ENCODING
-from goldkey.tables.files import FilePath, suffix, write_text
+from goldkey.tables.files import EXPORT_SUFFIXES, suffix, write_text
+from goldkey.tables.input_file import ReadOptions
 from goldkey.tables.inputs import InputSummary
-from goldkey.tables.kinds import EXPORT_SUFFIXES
-from goldkey.tables.options import Encoding, HasHeader, ReadOptions
 
 _METHODS = {"contrast": (by_contrast, 1), "senseclusters": (by_association, 2)}
 

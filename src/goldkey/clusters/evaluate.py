@@ -7,7 +7,7 @@ from typing import Any, Literal
 
 from numpy.typing import ArrayLike
 
-from goldkey.arguments import Frame, several
+from goldkey.arguments import ENCODING, Encoding, FilePath, Frame, HasHeader, several
 from goldkey.clusters.classes import ami_of, fair_figures, with_class_figures, with_stability
 from goldkey.clusters.coherence import with_coherence
 from goldkey.clusters.findings import Clustering, ClusterProfile, LabelSetFit
@@ -17,12 +17,16 @@ from goldkey.clusters.label_sets import given_sets, made_sets, paired_tests, sum
 from goldkey.clusters.marks import judge_marks
 from goldkey.clusters.options import ClusterOptions, Part, RunLog
 from goldkey.clusters.partition import Partition
-from goldkey.clusters.readers.documents import LoadedDocuments, load_documents, open_documents
-from goldkey.clusters.readers.formats import unpack_model
+from goldkey.clusters.readers.documents import (
+    LoadedDocuments,
+    load_documents,
+    open_documents,
+    unpack_model,
+)
 from goldkey.clusters.readers.label_sets import LabelSource, given_sources, own_sources
 from goldkey.clusters.result import ClusterResult, DocumentScores
 from goldkey.clusters.texts import JudgedTexts
-from goldkey.corpus.stoplist_files import StopListSource
+from goldkey.corpus.stoplist import StopListSource
 from goldkey.display.outputs import protects_inputs
 from goldkey.errors import InputError, counted, option, quoted
 from goldkey.labels.cluster_labels import OUTLIERS
@@ -34,9 +38,6 @@ from goldkey.labels.scorers.tfidf import TfIdf
 from goldkey.progress import Progress, silent
 from goldkey.sheets.sheet import open_sheet
 from goldkey.signature import signature
-from goldkey.tables.defaults import ENCODING
-from goldkey.tables.files import FilePath
-from goldkey.tables.options import Encoding, HasHeader, ReadOptions
 
 _EXCERPT = 3000  # Characters.
 
@@ -136,15 +137,14 @@ def evaluate_clusters(
         >>> [cluster.auc for cluster in result.label_sets[0].clusters]
         [1.0, 0.75]
     """
-    given = {name: x for name, x in locals().items() if name not in ("documents", "clusters")}
-    options = ClusterOptions(**given)
+    options = ClusterOptions.of(locals())
     log = RunLog(settings={"top": top, "outliers": "kept" if outliers else None})
     documents, clusters, fitted = unpack_model(documents, clusters, labels, log.notes)
     opened = open_documents(
         documents,
         clusters,
         classes,
-        reading=ReadOptions(encoding, header),
+        reading=options,
         format=format,
         needs_text=options.needs_texts,
         cluster_columns=several(cluster_column),
@@ -183,8 +183,7 @@ def _judge_texts(
     """Everything that needs the texts: labels, coherence, fit, the gold and quality."""
     options, log, words = texts.options, texts.log, TfIdf(texts.stoplist, texts.language.code)
     marks = options.marks if isinstance(options.marks, list | tuple) else [options.marks]
-    reading = ReadOptions(options.encoding, options.header)
-    sheets = [open_sheet(one, reading) for one in marks if one is not None]
+    sheets = [open_sheet(one, options) for one in marks if one is not None]
     topics = None if options.gold is None else _read_gold(options, texts.language.code, log)
     sets = list(given_sets(labels, texts))
     if not sets and options.wants("fit", "coherence"):
@@ -200,7 +199,7 @@ def _judge_texts(
     matches = match_to_gold(topics, texts, words) if topics else ()
     runs = [_named_after(sets, run) for run in runs]
     if options.wants("quality"):
-        from goldkey.clusters.profiles import with_quality  # Loads SciPy.
+        from goldkey.clusters.quality import with_quality  # Loads SciPy.
 
         runs = with_quality(runs, texts)
     summed = tuple(summed_up(one) for one in sets if options.wants("fit", "coherence"))
@@ -260,18 +259,14 @@ def _clusterings(
 
 
 def _read_gold(options: ClusterOptions, language: str, log: RunLog) -> Topics:
+    same = "source", "wiki_url", "contact", "wordnet", "encoding", "progress"
     reading = LabelOptions(
-        source=options.source,
+        **{name: getattr(options, name) for name in same},
         mapping=MANY_TO_ONE,
         language=options.language or language,
         topic_column=options.gold_topic_column,
         text_column=options.gold_text_column,
-        wiki_url=options.wiki_url,
-        contact=options.contact,
-        wordnet=options.wordnet,
-        encoding=options.encoding,
         header=options.header_by_file,
-        progress=options.progress,
     )
     topics = read_topics(options.gold, reading)
     log.inputs.append(topics.summary)

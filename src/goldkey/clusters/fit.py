@@ -11,13 +11,12 @@ import polars as pl
 
 from goldkey.arrays import Floats, distinct, runs
 from goldkey.clusters.findings import ClusterFit, LabelSetFit, Verdict
-from goldkey.clusters.partition import LEFT_OUT
-from goldkey.clusters.sample import DocumentSample, SampledPartition
+from goldkey.clusters.partition import LEFT_OUT, DocumentSample, SampledPartition
 from goldkey.clusters.texts import JudgedTexts
 from goldkey.labels.scorers.base import LabelLists, Score, checked_scores
 from goldkey.progress import Progress
-from goldkey.stats.curve import Curve
 from goldkey.stats.intervals import Z_95, auc_interval
+from goldkey.stats.sweep import Curve
 
 _CELLS_PER_BLOCK = 2**21
 _EXAMPLES = 5

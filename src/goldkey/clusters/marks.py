@@ -8,7 +8,7 @@ import polars as pl
 
 from goldkey.clusters.findings import ClusterFit, LabelSetFit
 from goldkey.clusters.options import RunLog
-from goldkey.clusters.sample import DocumentSample
+from goldkey.clusters.partition import DocumentSample
 from goldkey.display.table import Cell, DisplayTable, Number
 from goldkey.errors import InputError, counted, listed, option
 from goldkey.sheets.agreement import Agreement, majority

@@ -4,16 +4,12 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal, get_args
 
-from goldkey.arguments import several
-from goldkey.corpus.stoplist_files import StopListSource
-from goldkey.errors import InputError, option, quoted, require_known, require_range
+from goldkey.arguments import OTHERS, FilePath, HasHeader, several
+from goldkey.errors import InputError, option, quoted, require_known, require_range, require_with
 from goldkey.labels.defaults import SOURCE
-from goldkey.labels.scorers.base import Model, Scorer
-from goldkey.progress import Progress
-from goldkey.tables.defaults import OTHERS
-from goldkey.tables.files import FilePath
+from goldkey.labels.options import SharedOptions
+from goldkey.labels.scorers.base import Scorer
 from goldkey.tables.inputs import InputSummary
-from goldkey.tables.options import Encoding, HasHeader
 
 Part = Literal["quality", "fit", "coherence", "classes", "gold"]
 
@@ -39,41 +35,24 @@ _SMALLEST_SAMPLE = 100
 
 
 @dataclass(frozen=True, kw_only=True)
-class ClusterOptions:
+class ClusterOptions(SharedOptions):
     """The arguments of `evaluate_clusters`, which explains them."""
 
     labels: object
     classes: Any
     marks: Any
     gold: Any
-    source: str
     scorer: str | Scorer | None
-    model: Model | None
     embeddings: Any
     reference: Any
     only: Part | Sequence[Part] | None
     sample: int | str | None
-    top: int | None
-    outliers: bool
-    stoplist: StopListSource
-    language: str | None
-    cluster_column: str | Sequence[str] | None
-    text_column: str | None
     class_column: str | None
-    label_column: str | None
-    labels_are: str | None
-    format: str | None
     labels_format: str | None
     reference_column: str | None
     gold_topic_column: str | None
     gold_text_column: str | None
-    wiki_url: str | None
-    contact: str | None
-    wordnet: FilePath | None
-    encoding: Encoding
-    header: HasHeader
     save_documents: FilePath | None
-    progress: Progress
 
     def __post_init__(self) -> None:
         for part in (only := several(self.only)):
@@ -84,17 +63,18 @@ class ClusterOptions:
         elif self.sample != "all":
             raise InputError(f"give {option('sample')} a number or all, not {quoted(self.sample)}")
         for name, parts in _PARTS_THAT_USE.items():
-            if getattr(self, name) is not None and not self.wants(*parts):
-                raise InputError(f"{option(name)} has no use without {option('only', parts[0])}")
+            require_with(name, self._has(name), option("only", parts[0]), self.wants(*parts))
         for name, needed in _USED_WITH.items():
-            if getattr(self, name) is not None and getattr(self, needed) is None:
-                raise InputError(f"{option(name)} has no use without {option(needed)}")
+            require_with(name, self._has(name), option(needed), self._has(needed))
         if "classes" in only and not self.has_classes:
             raise InputError(f"{option('only', 'classes')} needs {option('class_column')}")
         if self.gold is None and ("gold" in only or self.source != SOURCE):
             raise InputError(f"give {option('gold')} the topics that you expect")
         if self.embeddings is not None and self.model is None and not self.wants("quality"):
             raise InputError(f"give {option('model')} the model that made the embeddings")
+
+    def _has(self, name: str) -> bool:
+        return getattr(self, name) is not None
 
     def wants(self, *parts: Part) -> bool:
         """Whether any of these parts is to be computed."""
@@ -110,7 +90,7 @@ class ClusterOptions:
         if self.only:
             return self.wants("quality", "fit", "coherence", "gold")
         for_texts = {"labels", *_PARTS_THAT_USE} - {"classes", "class_column"}
-        return not self.has_classes or any(getattr(self, name) is not None for name in for_texts)
+        return not self.has_classes or any(map(self._has, for_texts))
 
     @property
     def header_by_file(self) -> HasHeader:

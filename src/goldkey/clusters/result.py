@@ -5,17 +5,16 @@ from typing import TYPE_CHECKING, Any
 
 import polars as pl
 
+from goldkey.arguments import FilePath
 from goldkey.clusters.findings import Clustering, LabelSetFit, LabelSetTest
 from goldkey.clusters.gold import GoldMatch
 from goldkey.clusters.marks import NameMarks
-from goldkey.clusters.sample import DocumentSample
+from goldkey.clusters.partition import DocumentSample
 from goldkey.clusters.views import tables
 from goldkey.clusters.views.text import clusters_text
-from goldkey.display.result import Displayable
-from goldkey.display.table import export_table
+from goldkey.display.result import Displayable, export_table
 from goldkey.errors import InputError
 from goldkey.labels.scorers.tfidf import TfIdf
-from goldkey.tables.files import FilePath
 from goldkey.tables.inputs import InputSummary
 
 if TYPE_CHECKING:

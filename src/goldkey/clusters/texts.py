@@ -7,24 +7,22 @@ from typing import cast
 
 import numpy as np
 
+from goldkey.arguments import is_path
 from goldkey.arrays import Array, Bools, unit
 from goldkey.clusters import defaults
 from goldkey.clusters.findings import LabelSetFit
 from goldkey.clusters.options import ClusterOptions, RunLog
-from goldkey.clusters.partition import LEFT_OUT, Partition
+from goldkey.clusters.partition import LEFT_OUT, DocumentSample, Partition
 from goldkey.clusters.readers.documents import LoadedDocuments
-from goldkey.clusters.sample import DocumentSample
-from goldkey.clusters.terms import TermOptions, by_contrast
-from goldkey.clusters.tokenised import TokenisedTexts
+from goldkey.clusters.terms import TermOptions, TokenisedTexts, by_contrast
 from goldkey.corpus.language import choose_language
-from goldkey.corpus.stoplist_files import load_stoplist
+from goldkey.corpus.stoplist import load_stoplist
 from goldkey.corpus.words import TokenRules
 from goldkey.errors import GoldkeyError, InputError, option
 from goldkey.labels.options import LabelOptions
 from goldkey.labels.scorers.base import Embed, Scorer
 from goldkey.labels.scorers.registry import make_scorer
 from goldkey.labels.scorers.semantic import Hybrid, Semantic
-from goldkey.tables.files import is_path
 
 _EMBEDDING_SCORERS = ("semantic", "hybrid")
 _MOST_CELLS = 10**10

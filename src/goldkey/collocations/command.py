@@ -52,7 +52,7 @@ from goldkey.display import console, options
     help="Hide rarer candidates.",
     show_default=f"{defaults.MIN_COUNT} for text; {defaults.KEYNESS_MIN_COUNT} with --reference",
 )
-@option("--stoplist", metavar="FILE|none", help="Stop list.", show_default="the language's")
+@options.stoplist
 @options.section("Output")
 @option("--top", metavar="N", type=int, help="Keep the best N.")
 @option(
@@ -75,7 +75,7 @@ from goldkey.display import console, options
 @option("--split-words", is_flag=True, help="Cut words at hyphens, apostrophes and points.")
 @option("--cross-punctuation", is_flag=True, help="Let candidates cross punctuation.")
 @options.section("Reading")
-@option("--format", metavar="NAME", help="The input's format, such as text, conllu or counts.")
+@options.format("the input, such as text, conllu or counts")
 @options.column("--text-column", "texts")
 @option("--reference-format", metavar="NAME", help="The reference's format.")
 @options.column("--reference-column", "reference texts")
@@ -104,7 +104,7 @@ def collocations(
     from goldkey.collocations.find import find_collocations
     from goldkey.errors import counted
     from goldkey.tables.export import write_tsv
-    from goldkey.tables.kinds import COLLOCATION_SUFFIXES, EXPORT_SUFFIXES, require_suffix
+    from goldkey.tables.files import COLLOCATION_SUFFIXES, EXPORT_SUFFIXES, require_suffix
 
     require_suffix(output, EXPORT_SUFFIXES if candidates else COLLOCATION_SUFFIXES)
     paths = list(map(Path, inputs))

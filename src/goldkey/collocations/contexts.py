@@ -1,43 +1,100 @@
 """Showing a candidate in the lines where it occurs."""
 
-from collections.abc import Collection, Iterable, Iterator
+import re
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import cache
-from itertools import product
-from typing import Any
+from functools import cache, partial
+from itertools import pairwise, product
+from typing import Any, NamedTuple
 
 import numpy as np
 import polars as pl
 
-from goldkey.arguments import several
+from goldkey.arguments import ENCODING, Encoding, FilePath, HasHeader, several
 from goldkey.collocations import defaults
 from goldkey.collocations.options import CorpusInput, CorpusOptions
-from goldkey.collocations.pickers import Tokens
-from goldkey.collocations.selection import MOST_WORDS, Selection
+from goldkey.collocations.selection import MOST_WORDS, Selection, Tokens
 from goldkey.corpus.blocks import TokenBlock, TokenReader
-from goldkey.corpus.concordance import ContextLine, context_lines, with_overlap
 from goldkey.corpus.language import Language
 from goldkey.corpus.opening import Corpus
-from goldkey.corpus.spacing import OPEN, phrases, unmarked
-from goldkey.corpus.token_ids import BREAK
+from goldkey.corpus.spacing import NO_SPACE, OPEN, phrases, unmarked
+from goldkey.corpus.vocabulary import BORDER, BREAK
 from goldkey.corpus.words import TokenRules
 from goldkey.display.outputs import protects_inputs
-from goldkey.display.result import Result
-from goldkey.display.table import export_table
-from goldkey.display.text import input_lines, text_width
+from goldkey.display.result import Result, export_table
+from goldkey.display.text import input_lines, printable, text_width
 from goldkey.errors import InputError, listed, quoted, require_range
-from goldkey.printable import printable
 from goldkey.signature import signature
-from goldkey.tables.defaults import ENCODING
-from goldkey.tables.files import FilePath
 from goldkey.tables.inputs import InputSummary
-from goldkey.tables.options import Encoding, HasHeader
+
+_CONTEXT_CHARACTERS = 45
+_OVERLAP = 100  # Tokens: the widest window.
+_LINE_END = re.compile(r"[\r\n\0]")
 
 _COLUMNS = dict.fromkeys(["ngram", "left", "match", "right"], pl.String)
 _WIDER_WINDOW = 5
 
 Phrase = tuple[int, ...]
 """The ids of a candidate's words."""
+
+
+class ContextLine(NamedTuple):
+    """One occurrence as it is written, with what stands before and after it in its line."""
+
+    left: str
+    match: str
+    right: str
+
+
+def context_lines(block: TokenBlock, spans: Sequence[tuple[int, int]]) -> list[ContextLine]:
+    """A line for each pair of places in the block: the match's first token and its last."""
+    if not spans:
+        return []
+    written, reach = block.written(), _CONTEXT_CHARACTERS
+
+    def text(start: int, stop: int) -> str:
+        return "".join(written[max(start, 0) : stop].to_list())
+
+    pieces = pl.Series(
+        [
+            text(*ends)
+            for first, last in spans
+            for ends in pairwise([first - reach, first, last + 1, last + 1 + reach])
+        ]
+    )
+    # A treebank's punctuation stands apart, as it does beside the match.
+    pieces = unmarked(pieces.str.replace_all(NO_SPACE + r"( \p{Po}(?:\s|$))", "$1"))
+    lines = []
+    for left, match, right in pieces.reshape((-1, 3)).to_list():
+        left, right = _LINE_END.split(left)[-1], _LINE_END.split(right)[0]
+        line = _shortened(left[::-1])[::-1], match, _shortened(right)
+        lines.append(ContextLine(*(" ".join(piece.split()) for piece in line)))
+    return lines
+
+
+def with_overlap(blocks: Iterable[TokenBlock]) -> Iterator[tuple[TokenBlock, int]]:
+    """Each block, after the end of the one before if a line goes on; and that end's length."""
+    before = None
+    for block in blocks:
+        if before is None:
+            yield block, 0
+        else:
+            words = np.append(end := before.words[-_OVERLAP:], block.words)
+            yield TokenBlock(words, forms=words, written=partial(_joined, before, block)), len(end)
+        before = block if len(block.words) and block.words[-1] > BORDER else None
+
+
+def _joined(before: TokenBlock, block: TokenBlock) -> pl.Series:
+    written = block.written()  # The space at which the line was cut is in neither block's tokens.
+    return pl.concat([before.written()[-_OVERLAP:], " " + written[:1], written[1:]])
+
+
+def _shortened(text: str) -> str:
+    """Cut after a word, if there is a space to cut at."""
+    if len(text) <= _CONTEXT_CHARACTERS:
+        return text
+    head = text[: _CONTEXT_CHARACTERS + 1]
+    return head.rpartition(" ")[0].strip() or head
 
 
 @dataclass(frozen=True, eq=False)

@@ -9,16 +9,15 @@ import numpy as np
 import polars as pl
 
 from goldkey.arrays import Array
-from goldkey.collocations.pickers import Places, Tokens, kept
-from goldkey.collocations.selection import Selection
+from goldkey.collocations.selection import Places, Selection, Tokens, kept
 from goldkey.collocations.tally import RunningTally
 from goldkey.corpus.blocks import Tallies, TokenBlock, TokenReader
 from goldkey.corpus.opening import Corpus
 from goldkey.corpus.tagsets import Tag
-from goldkey.corpus.token_ids import BREAK
+from goldkey.corpus.vocabulary import BREAK
 from goldkey.corpus.words import TokenRules
 from goldkey.progress import Progress
-from goldkey.tables.marginals import Positions, marginal_names, marginal_positions
+from goldkey.tables.names import Positions, marginal_names, marginal_positions
 from goldkey.threads import ordered_map
 
 _OCCURRENCES_AT_ONCE, _BATCH_ROWS = 2_000_000, 1_000_000

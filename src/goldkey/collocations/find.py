@@ -1,13 +1,13 @@
 """Counting candidates for collocations and terms, and ranking them."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
 import polars as pl
 
-from goldkey.arguments import several
+from goldkey.arguments import ENCODING, Encoding, HasHeader, is_frame, is_path, several
 from goldkey.collocations import defaults
 from goldkey.collocations.candidates import (
     SPACED,
@@ -19,7 +19,7 @@ from goldkey.collocations.candidates import (
 )
 from goldkey.collocations.contexts import contexts_in
 from goldkey.collocations.counting import WORD_COUNTS, Counted, Job, count_locally
-from goldkey.collocations.measures import MEASURES, Measure
+from goldkey.collocations.measures import MEASURES, Measure, has_marginals, measures_for, ranked
 from goldkey.collocations.options import (
     CollocationOptions,
     CorpusInput,
@@ -27,27 +27,20 @@ from goldkey.collocations.options import (
     Lengths,
     Scheduler,
 )
-from goldkey.collocations.readers.counts import Counts
-from goldkey.collocations.readers.frequencies import FrequencyList
-from goldkey.collocations.reference import read_reference
+from goldkey.collocations.readers.counts import Counts, FrequencyList
+from goldkey.collocations.readers.inputs import open_input
 from goldkey.collocations.result import CollocationResult
-from goldkey.collocations.scoring import has_marginals, measures_for, ranked
 from goldkey.collocations.selection import Selection, parse_lengths
 from goldkey.collocations.term_measures import NODE_LOGDICE, TermMeasure, Terms, rates
-from goldkey.corpus.language import choose_language
+from goldkey.corpus.language import choose_language, identify
 from goldkey.corpus.opening import Corpus
-from goldkey.corpus.stoplist import StopList
-from goldkey.corpus.stoplist_files import StopListSource, load_stoplist
+from goldkey.corpus.stoplist import StopList, StopListSource, load_stoplist
 from goldkey.corpus.words import TokenRules
 from goldkey.display.outputs import protects_inputs
 from goldkey.errors import InputError, counted, flag, listed, option, quoted, require_range
 from goldkey.progress import Progress, silent
 from goldkey.signature import digest, signature
-from goldkey.tables.defaults import ENCODING
-from goldkey.tables.files import is_path
 from goldkey.tables.inputs import InputSummary
-from goldkey.tables.kinds import is_frame
-from goldkey.tables.options import Encoding, HasHeader
 
 _ONLY_FOR_TEXT = "window pattern relation node token lemma split_words cross_punctuation scheduler"
 
@@ -165,7 +158,7 @@ class _Ranker:
     def count(self, corpus: Corpus, job: Job) -> Counted:
         if self.options.scheduler is None:
             return count_locally(corpus, job, self.options.progress)
-        from goldkey.collocations.distributed.cluster import count_on_cluster
+        from goldkey.collocations.distributed import count_on_cluster
 
         return count_on_cluster(corpus, job, self.options.scheduler, self.options.progress)
 
@@ -300,3 +293,39 @@ def _is_used_up(corpus: CorpusInput, inputs: Iterable[InputSummary]) -> bool:
     if any(summary.name == "-" or Path(summary.name).is_fifo() for summary in inputs):
         return True
     return not (is_path(corpus) or is_frame(corpus) or isinstance(corpus, Sequence | Mapping))
+
+
+def read_reference(
+    options: CollocationOptions, rules: TokenRules, count: Callable[[Corpus, Job], Counted]
+) -> tuple[pl.DataFrame, tuple[InputSummary, ...]]:
+    """Columns `word` and `count`; and what was read."""
+    try:
+        opened = open_input(
+            options.reference,
+            format=options.reference_format,
+            text_column=options.reference_column,
+            reading=options,
+            is_main=False,
+        )
+    except InputError as error:  # Its advice names the options of the corpus itself.
+        message = str(error).replace(option("format"), option("reference_format"))
+        raise InputError(message.replace(flag("text_column"), flag("reference_column"))) from error
+    if isinstance(opened, FrequencyList):
+        return opened.word_counts(rules), (opened.summary,)
+    if not isinstance(opened, Corpus):
+        raise InputError(
+            f"{opened.summary.name} holds counts of n-grams; "
+            f"give {flag('reference')} a corpus, or a list of words with their counts"
+        )
+    # Against another language, every word would look like a term.
+    if options.language is None and (told := identify(opened.sample)) and told != rules.language:
+        raise InputError(
+            f"the reference seems to be in {told.code}, and the corpus in {rules.language.code}; "
+            f"give one in the same language, or name the {option('language')} of both"
+        )
+    if rules.lemma and opened.is_plain:
+        opened = opened.annotated(options.spacy)
+    opened.require(rules)
+    found = count(opened, Job({"words": WORD_COUNTS}, rules))
+    words = pl.DataFrame({"word": found.words, "count": found.by_word("words")})
+    return words, opened.inputs(found.seen.counts)

@@ -1,18 +1,17 @@
 """The options of `collocations`, as one object. `find_collocations` says what each means."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, fields
-from typing import TYPE_CHECKING, Any, Literal, Self, TypeAlias
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any, Literal, TypeAlias
 
-from goldkey.arguments import Frame
+from goldkey.arguments import FilePath, Frame
 from goldkey.collocations.measures import Measure
 from goldkey.collocations.readers.inputs import Input, open_input
 from goldkey.corpus.language import Language
-from goldkey.corpus.stoplist_files import StopListSource
+from goldkey.corpus.stoplist import StopListSource
 from goldkey.corpus.words import TokenRules
 from goldkey.progress import Progress
-from goldkey.tables.files import FilePath
-from goldkey.tables.options import ReadOptions
+from goldkey.tables.input_file import ReadOptions
 
 if TYPE_CHECKING:
     from distributed import Client
@@ -42,11 +41,6 @@ class CorpusOptions(ReadOptions):
     spacy: str | None = None
     format: str | None = None
     text_column: str | None = None
-
-    @classmethod
-    def of(cls, arguments: Mapping[str, Any]) -> Self:
-        """From a function's `locals()`."""
-        return cls(**{one.name: arguments[one.name] for one in fields(cls)})
 
     def open_input(self, corpus: CorpusInput) -> Input:
         return open_input(

@@ -6,16 +6,16 @@ from typing import Any
 
 import polars as pl
 
+from goldkey.arguments import FilePath
 from goldkey.collocations import defaults
 from goldkey.collocations.contexts import Contexts
-from goldkey.display.result import Result
-from goldkey.display.table import DisplayTable, decimals, export_table
+from goldkey.display.result import Result, export_table
+from goldkey.display.table import DisplayTable, decimals
 from goldkey.display.text import input_lines
 from goldkey.errors import InputError, counted
 from goldkey.tables.export import write_tsv
-from goldkey.tables.files import FilePath, suffix, write_text, writing
+from goldkey.tables.files import COLLOCATION_SUFFIXES, require_suffix, suffix, write_text, writing
 from goldkey.tables.inputs import InputSummary
-from goldkey.tables.kinds import COLLOCATION_SUFFIXES, require_suffix
 from goldkey.tables.nsp import format_nsp
 
 _PRINTED_ROWS, _PRINTED_MEASURES = 25, 6

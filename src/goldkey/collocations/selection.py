@@ -1,21 +1,87 @@
-"""What the user asks to count: lengths, a window, a pattern, a relation, a node."""
+"""What the user asks to count, and picking its occurrences from a block of tokens."""
 
 import re
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
+from itertools import combinations
 from math import comb
+from typing import NamedTuple
 
-from goldkey.arrays import Bools
+import numpy as np
+
+from goldkey.arrays import Bools, Ints
 from goldkey.collocations import defaults
 from goldkey.collocations.options import CorpusOptions, Lengths
-from goldkey.collocations.pickers import Places, Tokens, dependencies, kept, neighbours, ngrams
 from goldkey.collocations.tag_pattern import TagPattern
-from goldkey.corpus.tagsets import UNIVERSAL_RELATIONS, Tag
+from goldkey.corpus.blocks import TokenBlock, TokenReader
+from goldkey.corpus.tagsets import UNIVERSAL_RELATIONS, Tag, are_relations
+from goldkey.corpus.vocabulary import BORDER
 from goldkey.corpus.words import TokenRules
 from goldkey.errors import InputError, flag, listed, option, quoted, require_range
 
+Places = list[Ints]
+"""For each word of the occurrences, its position in the block."""
+
 MOST_WORDS = 6
 _MOST_WINDOW, _MOST_CHOICES = 100, 1000
+
+
+class Tokens(NamedTuple):
+    """A block of tokens to pick from.
+
+    Attributes:
+        starts: Occurrences start before this position. The next block repeats the tokens after it.
+    """
+
+    block: TokenBlock
+    starts: int
+    reader: TokenReader
+
+
+def ngrams(tokens: Tokens, length: int, window: int, fits: Sequence[Bools] = ()) -> Places:
+    """Any `length` words in order that fit in `window` consecutive ones.
+
+    `fits` has the tokens that may stand as each word, if that is known. A wide window has very
+    many n-grams, and this saves making those that are not wanted.
+    """
+    is_word, count = tokens.block.words > BORDER, tokens.starts
+    unbroken = is_word[:count].copy()
+    found = []
+    for last in range(window):
+        unbroken &= is_word[last : last + count]
+        if last >= length - 1:
+            for middle in combinations(range(1, last), max(length - 2, 0)):
+                offsets, is_start = (*middle, last) if last else (), unbroken
+                for is_fit, offset in zip(fits, (0, *offsets), strict=False):
+                    is_start = is_start & is_fit[offset : offset + count]
+                starts = is_start.nonzero()[0]
+                found.append([starts, *(starts + offset for offset in offsets)])
+    return list(map(np.concatenate, zip(*found, strict=True))) if found[1:] else found[0]
+
+
+def dependencies(tokens: Tokens, relations: frozenset[str]) -> Places:
+    """A head and then its dependent, in any of these relations."""
+    block = tokens.block
+    is_wanted = np.array(are_relations(tokens.reader.relations(), relations))
+    dependents = is_wanted.take(block.relations).nonzero()[0]
+    heads = block.heads[dependents].astype(np.int64)
+    are_words = (block.words[heads] > BORDER) & (block.words[dependents] > BORDER)
+    return kept([heads, dependents], (heads >= 0) & are_words)
+
+
+def neighbours(tokens: Tokens, window: int, node: str | None) -> Places:
+    """A word and then its neighbour, on either side: of the `node`, or without one of any word."""
+    pairs = ngrams(tokens, 2, window)
+    sides = [pairs, pairs[::-1]]
+    if node is not None:
+        is_node = tokens.block.words == tokens.reader.word_id(node)
+        sides = [kept(side, is_node.take(side[0])) for side in sides]
+    return list(map(np.append, *sides))
+
+
+def kept(places: Places, is_kept: Bools) -> Places:
+    rows = is_kept.nonzero()[0]
+    return [column.take(rows) for column in places]
 
 
 @dataclass(frozen=True)

@@ -14,9 +14,8 @@ from goldkey.corpus.part import AnnotatedPart, Part, TextPart, WantedColumns
 from goldkey.corpus.readers.text import BLOCK_BYTES, text_blocks
 from goldkey.corpus.spacing import unmarked
 from goldkey.corpus.tagsets import Tag, parse_tag
-from goldkey.corpus.token_ids import BORDER, BREAK
 from goldkey.corpus.tokenizer import PatternTokenizer, Tokenizer
-from goldkey.corpus.vocabulary import Lookup, Vocabulary
+from goldkey.corpus.vocabulary import BORDER, BREAK, Lookup, Vocabulary
 from goldkey.corpus.words import TokenRules
 
 Tallies = Counter[tuple[int, str]]

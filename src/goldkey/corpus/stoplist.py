@@ -1,15 +1,19 @@
-"""Stop lists, and the built-in English one."""
+"""Stop lists: the built-in English one, and files of one word or one NSP `/regex/` a line."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Literal
 
+from goldkey.arguments import ENCODING, Encoding, FilePath, is_path
+from goldkey.corpus.language import DEFAULT_LANGUAGE, Language
 from goldkey.corpus.patterns import UserPattern
-from goldkey.corpus.spelling import fold_word
-from goldkey.corpus.tokens import tokens
+from goldkey.corpus.tokens import fold_word, tokens
+from goldkey.errors import InputError, quoted
 from goldkey.signature import digest
+from goldkey.tables.files import numbered_lines
+from goldkey.tables.input_file import InputFile
 
 if TYPE_CHECKING:
     import polars as pl
@@ -134,3 +138,51 @@ n't 's 'm 're 've 'll 'd
 _FUNCTION_WORDS = frozenset(_ENGLISH_WORDS.split())
 _CONTRACTIONS = frozenset(_ENGLISH_CONTRACTIONS.split())
 ENGLISH = StopList(_FUNCTION_WORDS.union(_PIECES_OF_CONTRACTIONS.split()))
+
+StopListSource = FilePath | Iterable[str] | StopList | bool | None
+
+_MODE = re.compile(r"@stop\.mode\s*=\s*(.*)", re.IGNORECASE)
+_PATTERN = re.compile(r"/(.+)/(i?)")
+_PLAIN_WORD_PATTERN = re.compile(r"\\b([a-z0-9]+)\\b")
+_MODES: dict[str, Literal["and", "or"]] = {"and": "and", "or": "or"}
+
+
+def load_stoplist(
+    source: StopListSource, encoding: Encoding = ENCODING, language: Language = DEFAULT_LANGUAGE
+) -> StopList:
+    """None is the language's list, False or "none" no list; else "english", a file or words."""
+    if source is None or source is True:
+        return ENGLISH if language.is_english else StopList(language.stop_words)
+    if source is False:
+        return StopList()
+    if isinstance(source, str) and source == "english":
+        return ENGLISH
+    if isinstance(source, StopList):
+        return source
+    if is_path(source):
+        if source == "none":
+            return StopList()
+        return parse_stoplist(InputFile(str(source), encoding).text, str(source))
+    return StopList(frozenset(word.lower() for word in source))
+
+
+def parse_stoplist(text: str, name: str) -> StopList:
+    words: set[str] = set()
+    patterns = []
+    mode = None
+    for number, line in numbered_lines(text):
+        where = f"{name}, line {number}"
+        if setting := _MODE.fullmatch(line):
+            if not (mode := _MODES.get(setting[1].lower())):
+                raise InputError(f"{where}: @stop.mode is AND or OR, not {quoted(setting[1])}")
+        elif not (rule := _PATTERN.fullmatch(line)):
+            words.add(line.lower())
+        elif word := _PLAIN_WORD_PATTERN.fullmatch(rule[1]):
+            words.add(word[1])  # A set look-up is far quicker than hundreds of patterns.
+        else:
+            patterns.append(f"(?i:{rule[1]})" if rule[2] else rule[1])
+            try:
+                UserPattern(f"(?a){patterns[-1]}", where)
+            except ValueError as error:
+                raise InputError(f"{where}: fix the pattern {quoted(line)}: {error}") from error
+    return StopList(frozenset(words), tuple(patterns), mode)

@@ -14,15 +14,11 @@ import numpy as np
 import polars as pl
 
 from goldkey.arrays import Array, ranges
-from goldkey.corpus.chunks import PADDING, ChunkCache
-from goldkey.corpus.final_signs import MARK, marked
 from goldkey.corpus.patterns import is_simple
-from goldkey.corpus.spelling import MAY_NEED_NORMALIZING
-from goldkey.corpus.token_ids import BORDER, BREAK
-from goldkey.corpus.tokens import HEAD_PATTERN, LETTERS_AND_DIGITS
-from goldkey.corpus.vocabulary import Lookup, Vocabulary
-from goldkey.corpus.words import INNER_SIGNS, TRAILING_SIGNS, TokenRules
-from goldkey.tables.strings import transformed
+from goldkey.corpus.tokens import HEAD_PATTERN, LETTERS_AND_DIGITS, MAY_NEED_NORMALIZING
+from goldkey.corpus.vocabulary import BORDER, BREAK, PADDING, ChunkCache, Lookup, Vocabulary
+from goldkey.corpus.words import INNER_SIGNS, MARK, TRAILING_SIGNS, TokenRules, marked
+from goldkey.tables.series import transformed
 from goldkey.threads import ordered_map
 
 _HEAD = re.compile(HEAD_PATTERN.encode())

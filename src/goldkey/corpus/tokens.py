@@ -1,4 +1,4 @@
-"""What a token is for the scorers, which compare labels with texts."""
+"""What a token is for the scorers, and when two spellings are the same word."""
 
 import re
 import unicodedata
@@ -14,6 +14,18 @@ _ASCII_SEPARATORS = {code: " " for code in range(128) if not chr(code).isalnum()
 HEAD_END = r"[^<\n\0]{0,200}</head>"
 HEAD_PATTERN = rf"(?i)<head>{HEAD_END}"
 _HEAD = re.compile(HEAD_PATTERN)
+
+# Differences of typesetting, not of spelling: apostrophes, hyphens, soft hyphens and ligatures.
+_PLAIN_FORMS = {
+    "\u2019": "'",
+    "\u2010": "-",
+    "\u2011": "-",
+    "\u00ad": "",
+    **{ligature: unicodedata.normalize("NFKC", ligature) for ligature in "ﬀﬁﬂﬃﬄﬅﬆ"},
+}
+_TYPESET = re.compile(f"[{''.join(_PLAIN_FORMS)}]")
+MAY_NEED_NORMALIZING = r"[^\x00-\u02ff\u0400-\u0482]|\u00ad"
+"""Most Latin and Cyrillic words have nothing of the kind."""
 
 
 @cache
@@ -70,3 +82,15 @@ def classic_spans(text: str) -> Iterator[tuple[int, int, str]]:
 
 def _classic_form(text: str) -> str:
     return _LOOSE_APOSTROPHE.sub(" ", text.translate(_CLASSIC_FOLD)).replace("--", "  ")
+
+
+def normalize_word(text: str) -> str:
+    """Composed accents, and plain apostrophes, hyphens and letters. Capitals stay."""
+    if text.isascii():
+        return text
+    return unicodedata.normalize("NFC", _TYPESET.sub(lambda sign: _PLAIN_FORMS[sign[0]], text))
+
+
+def fold_word(text: str) -> str:
+    """The same in lower case. Unlike `casefold`, this keeps `Maße` and `Masse` apart."""
+    return normalize_word(text).lower()

@@ -1,17 +1,36 @@
 """What a word is, and what ends a run of words, when a corpus is counted."""
 
+import re
 import unicodedata
 from dataclasses import dataclass
 
 import polars as pl
 
-from goldkey.corpus.final_signs import KEEPS_SIGN, MARK
 from goldkey.corpus.language import DEFAULT_LANGUAGE, Language
 from goldkey.corpus.patterns import UserPattern
-from goldkey.corpus.spelling import normalize_word
-from goldkey.corpus.tokens import ONE_CHARACTER_WORDS, TOKEN_PATTERN
+from goldkey.corpus.tokens import ONE_CHARACTER_WORDS, TOKEN_PATTERN, normalize_word
 from goldkey.errors import InputError, option, quoted
-from goldkey.tables.strings import transformed
+from goldkey.tables.series import transformed
+
+MARK = "\ufdd0"  # A noncharacter, which Unicode keeps for a program's own use.
+
+_TITLES = ("St", "Mt", "Dr", "Mr", "Mrs", "Ms", "Prof", "vs")
+_QUOTE_REACH = 300
+
+# Each pattern opens with its sign, which makes the search several times quicker.
+_AFTER_TITLE = "|".join(rf"(?<=\b{title}\. )" for title in _TITLES)
+_AFTER_GENUS = r"(?<=[A-Z]\. )(?<![\w.]...)(?=[a-z])"  # E. coli
+_ABBREVIATION = re.compile(rf"\. (?<=[A-Zfrst]\. )(?:{_AFTER_GENUS}|{_AFTER_TITLE})".encode())
+_PLURAL_POSSESSIVES = [re.compile(rf"{sign} (?<=[sS]{sign} )".encode()) for sign in ("'", "\u2019")]
+# The last opening quote, if no sentence has ended since and no quote has surely closed it.
+_OPEN_QUOTE = re.compile(
+    r"(?:\u2018|'(?<!\w'))\w"
+    r"(?:[^.?!\n\r\0'\u2018\u2019]|[.?!]\S|['\u2019]\w|(?<=[sS])['\u2019])*+\Z"
+)
+_MARKED = MARK.encode()
+
+KEEPS_SIGN = re.compile(rf"(?i)(?:{'|'.join(_TITLES)}|[a-z])\.|\w\S*s'")
+"""A word that may have kept its sign, in any case."""
 
 # Polars and the `regex` package (in its V1 syntax) read these patterns alike.
 _LETTER, _DIGIT, _MARK = (rf"[\p{{{kind}}}--[{ONE_CHARACTER_WORDS}]]" for kind in "LNM")
@@ -30,6 +49,19 @@ _CLAUSE_ENDS = ".,;:?!。、،؛؟।॥"
 _BRACKETS_QUOTES_DASHES = r'\p{Ps}\p{Pe}\p{Pi}\p{Pf}"\u2012-\u2015'
 # Invisible signs too, and Tibetan's and Ethiopic's spaces.
 _SPACES = r"\s\p{Cf}\u0f0b\u1361" + MARK
+
+
+def marked(text: bytes) -> bytes:
+    """UTF-8 with `MARK` in place of the space after each sign that belongs to its word."""
+
+    def possessive(sign: re.Match[bytes]) -> bytes:
+        before = sign.string[max(sign.start() - _QUOTE_REACH, 0) : sign.start()]
+        is_quote = _OPEN_QUOTE.search(before.decode(errors="ignore"))
+        return sign[0] if is_quote else sign[0][:-1] + _MARKED
+
+    for pattern in _PLURAL_POSSESSIVES:
+        text = pattern.sub(possessive, text)
+    return _ABBREVIATION.sub(b"." + _MARKED, text)
 
 
 @dataclass(frozen=True)

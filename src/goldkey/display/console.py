@@ -2,15 +2,16 @@
 
 import sys
 import time
+import warnings
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple, Self
 
 from goldkey.display.text import printable_lines
 from goldkey.progress import NOTICE, Progress
 
 if TYPE_CHECKING:
-    from goldkey.display.result import Result
+    from goldkey.display.result import Displayable, Result
 
 _QUIET_SECONDS = 1.0
 _LOG_EVERY_SECONDS = 10.0
@@ -62,3 +63,31 @@ def showing_progress() -> Iterator[Progress]:
             bar.update(bar.task_ids[0], description=task, completed=done, total=total)
 
         yield show
+
+
+class Outputs(NamedTuple):
+    """What a command prints and writes."""
+
+    everything: bool
+    as_json: bool
+    plot: str | None
+    report: str | None
+    export: str | None
+
+    @classmethod
+    def taken_from(cls, settings: dict[str, Any]) -> Self:
+        """What is left of the command's `settings` is for its function."""
+        return cls(*map(settings.pop, cls._fields))
+
+    def write(self, result: "Displayable", **plot_options: Any) -> None:
+        if self.plot:
+            with warnings.catch_warnings(record=True) as caught:
+                result.plot(self.plot, **plot_options)
+            print_notes(str(warning.message) for warning in caught)
+        if self.report:
+            result.report(self.report)
+        if self.export:
+            result.export(self.export)
+
+    def print(self, result: "Displayable") -> None:
+        print_result(result, self.as_json, lambda: result.text(self.everything))

@@ -5,8 +5,7 @@ from typing import Any
 
 from click import Command, Context, HelpFormatter, Option, Parameter, UsageError, option
 
-from goldkey.tables.defaults import ENCODING, OTHERS
-from goldkey.tables.options import Encoding
+from goldkey.arguments import ENCODING, OTHERS, Encoding
 
 as_json = option("--json", "as_json", is_flag=True, help="Print the result as JSON, unrounded.")
 labels_are = option(
@@ -21,9 +20,14 @@ language = option(
     help="Language code, such as de.",
     show_default="told from the texts",
 )
+model = option(
+    "--model", metavar="NAME|DIR", help="Embedding model.", show_default="by the language"
+)
 outliers = option("--outliers", is_flag=True, help="Keep cluster -1.")
 report = option("--report", metavar="FILE.html", help="Write a self-contained HTML report.")
-stoplist = option("--stoplist", metavar="FILE|none", help="Stop list.", show_default="built-in")
+stoplist = option(
+    "--stoplist", metavar="FILE|none", help="Stop list.", show_default="the language's"
+)
 wordnet = option(
     "--wordnet", metavar="DIR", help="Folder of WordNet's data.", show_default="found or fetched"
 )
@@ -64,6 +68,10 @@ def header(function: Callable[..., Any]) -> Callable[..., Any]:
 
 def column(flag: str, content: str) -> Callable[..., Callable[..., Any]]:
     return option(flag, metavar="COL", help=f"Column of {content}, if its name is not obvious.")
+
+
+def format(of: str) -> Callable[..., Callable[..., Any]]:
+    return option("--format", metavar="NAME", help=f"Format of {of}.", show_default="detected")
 
 
 def section(title: str) -> Callable[[Callable[..., Any]], Callable[..., Any]]:

@@ -1,20 +1,15 @@
 """The files that a run writes, and the one check that none of them is among its inputs."""
 
 import os
-import warnings
 import weakref
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import wraps
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, NamedTuple, ParamSpec, TypeVar
+from typing import Any, ParamSpec, TypeVar
 
-from goldkey.display.console import print_notes
+from goldkey.arguments import FilePath, is_path
 from goldkey.errors import InputError
-from goldkey.tables import kinds
-from goldkey.tables.files import FilePath, is_path
-
-if TYPE_CHECKING:
-    from goldkey.display.result import Displayable
+from goldkey.tables import files
 
 Parameters = ParamSpec("Parameters")
 Returned = TypeVar("Returned")
@@ -22,9 +17,9 @@ Returned = TypeVar("Returned")
 # The parameters that name an output, with the extensions that each takes. So does any other
 # `save_…`, which is a table.
 _OUTPUTS = {
-    "export": kinds.EXPORT_SUFFIXES,
-    "plot": kinds.PLOT_SUFFIXES,
-    "report": kinds.REPORT_SUFFIXES,
+    "export": files.EXPORT_SUFFIXES,
+    "plot": files.PLOT_SUFFIXES,
+    "report": files.REPORT_SUFFIXES,
     "output": (),
     "save_gold": (),
 }
@@ -44,8 +39,8 @@ def check_arguments(arguments: Mapping[str, Any]) -> list[Path]:
             inputs += _paths_in(value, name in _TAKE_FOLDERS)
         elif is_path(value):
             outputs.append(value)
-            if suffixes := _OUTPUTS.get(name, kinds.EXPORT_SUFFIXES):
-                kinds.require_suffix(value, suffixes)
+            if suffixes := _OUTPUTS.get(name, files.EXPORT_SUFFIXES):
+                files.require_suffix(value, suffixes)
     check_outputs(outputs, inputs)
     return inputs
 
@@ -107,21 +102,3 @@ def _paths_in(value: Any, takes_folders: bool) -> Iterator[Path]:
                 yield from _paths_in(item, takes_folders)
     else:
         yield from _inputs_of.get(id(value), ())
-
-
-class Outputs(NamedTuple):
-    """What a command writes beside its printed result."""
-
-    plot: str | None
-    report: str | None
-    export: str | None
-
-    def write(self, result: "Displayable", **plot_options: Any) -> None:
-        if self.plot:
-            with warnings.catch_warnings(record=True) as caught:
-                result.plot(self.plot, **plot_options)
-            print_notes(str(warning.message) for warning in caught)
-        if self.report:
-            result.report(self.report)
-        if self.export:
-            result.export(self.export)

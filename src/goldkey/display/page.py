@@ -15,7 +15,7 @@ from jinja2 import ChoiceLoader, Environment, PackageLoader, StrictUndefined
 
 from goldkey.arrays import Array
 from goldkey.display.table import Cell, DisplayTable, Number
-from goldkey.printable import printable
+from goldkey.display.text import printable
 from goldkey.tables.files import distinct_names
 
 if TYPE_CHECKING:

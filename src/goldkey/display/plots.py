@@ -1,22 +1,25 @@
-"""What the plots share: safe text, legends and saving."""
+"""What the plots share: safe text, fonts for it, legends and saving."""
 
 import os
 import warnings
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from pathlib import Path
 from typing import Any
 
 import matplotlib
+from matplotlib import font_manager
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.text import Text
 
-from goldkey.display.fonts import add_fallback_fonts
+from goldkey.arguments import FilePath
 from goldkey.display.styles import line_style
 from goldkey.display.text import shortened
 from goldkey.errors import quoted
-from goldkey.tables.files import FilePath, suffix, writing
-from goldkey.tables.kinds import PLOT_SUFFIXES, require_suffix
+from goldkey.tables.files import PLOT_SUFFIXES, require_suffix, suffix, writing
 
 _NO_DATE: dict[str, dict[str, None]] = {"svg": {"Date": None}, "pdf": {"CreationDate": None}}
 
@@ -85,3 +88,39 @@ def save_figure(figure: Figure, path: FilePath) -> None:
             "install one that does (for Chinese or Japanese, Noto Sans CJK), or save as .svg",
             stacklevel=3,
         )
+
+
+def add_fallback_fonts(figure: Figure) -> tuple[list[str], set[str]]:
+    """Returns the families that its texts now fall back on, and the characters that none has."""
+    texts = figure.findobj(Text)
+    characters = {sign for text in texts for sign in text.get_text() if sign.isprintable()}
+    usual = font_manager.FontProperties()
+    lacking, families = _lacking(font_manager.findfont(usual), characters), []
+    for path in _installed_fonts() if lacking else ():
+        with suppress(OSError, RuntimeError, NotImplementedError):  # Not a font that can be drawn.
+            if (rest := _lacking(path, lacking)) != lacking:
+                font_manager.fontManager.addfont(path)  # Matplotlib's own list may be out of date.
+                families.append(font_manager.get_font(path).family_name)
+                lacking = rest
+        if not lacking:
+            break
+    for text in texts if families else ():
+        text.set_fontfamily([*usual.get_family(), *families])
+    return families, lacking
+
+
+def _lacking(path: str, characters: set[str]) -> set[str]:
+    font = font_manager.get_font(path)
+    return {sign for sign in characters if not font.get_char_index(ord(sign))}
+
+
+def _installed_fonts() -> Iterator[str]:
+    """Plain sans-serif faces first, to match the rest of the plot."""
+
+    def strangeness(path: str) -> tuple[bool, bool, str]:
+        name = Path(path).name.lower()
+        return "sans" not in name, "regular" not in name, name
+
+    paths = sorted(font_manager.findSystemFonts(), key=strangeness)
+    # This one draws a box for every character.
+    return (path for path in paths if "lastresort" not in path.lower())

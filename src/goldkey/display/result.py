@@ -6,9 +6,11 @@ from typing import TYPE_CHECKING, Any
 
 import orjson
 
+from goldkey.arguments import FilePath
 from goldkey.display.outputs import checks_path
+from goldkey.display.table import Cell, DisplayTable, Number
 from goldkey.display.text import printable_lines
-from goldkey.tables.files import FilePath, write_text
+from goldkey.tables.files import suffix, write_text
 from goldkey.tables.inputs import InputSummary
 
 if TYPE_CHECKING:
@@ -59,6 +61,9 @@ class Result:
 class Displayable(Result):
     """A result with a table, a plot and a page."""
 
+    def text(self, everything: bool = False) -> str:
+        raise NotImplementedError
+
     def table(self) -> "pl.DataFrame":
         raise NotImplementedError
 
@@ -71,7 +76,6 @@ class Displayable(Result):
 
     def export(self, path: FilePath) -> None:
         """Write `table()` as CSV, TSV, JSON, Parquet, Excel, Markdown or LaTeX, by extension."""
-        from goldkey.display.table import export_table
 
         export_table(self.table(), path)
 
@@ -91,3 +95,21 @@ class Displayable(Result):
             f'style="width:100%;height:44rem;border:0" srcdoc="{html.escape(self.to_html())}">'
             "</iframe>"
         )
+
+
+def export_table(frame: "pl.DataFrame", path: FilePath, paper: DisplayTable | None = None) -> None:
+    """Write by extension. `paper` stands in for the frame in Markdown and LaTeX."""
+    from goldkey.tables.export import write_table
+
+    if suffix(path) in (".md", ".tex"):
+        paper = paper or DisplayTable(frame.columns, [list(map(_rounded, r)) for r in frame.rows()])
+        write_text(path, paper.markdown() if suffix(path) == ".md" else paper.latex())
+    else:
+        write_table(frame, path)
+
+
+def _rounded(cell: object) -> Cell:
+    """Numbers keep four significant figures at least."""
+    if isinstance(cell, float):
+        return Number(f"{cell:.0f}" if abs(cell) >= 1e4 else f"{cell:.4g}")
+    return Number(str(cell)) if type(cell) is int else "" if cell is None else str(cell)

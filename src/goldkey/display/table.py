@@ -6,14 +6,9 @@ The page draws the same description; see page.py.
 import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Self
+from typing import Self
 
-from goldkey.display.text import NOTHING, shortened, text_width
-from goldkey.printable import printable
-from goldkey.tables.files import FilePath, suffix, write_text
-
-if TYPE_CHECKING:
-    import polars as pl
+from goldkey.display.text import NOTHING, printable, shortened, text_width
 
 _MARKDOWN_SPECIAL = re.compile(r"([\\`*_\[\]<>|&$~])")
 _LATEX_ESCAPES = str.maketrans(
@@ -140,24 +135,6 @@ def cell_text(cell: Cell) -> str:
     if isinstance(cell, int):
         return f"{cell:,}"
     return NOTHING if cell is None else cell
-
-
-def export_table(frame: "pl.DataFrame", path: FilePath, paper: DisplayTable | None = None) -> None:
-    """Write by extension. `paper` stands in for the frame in Markdown and LaTeX."""
-    from goldkey.tables.export import write_table
-
-    if suffix(path) in (".md", ".tex"):
-        paper = paper or DisplayTable(frame.columns, [list(map(_rounded, r)) for r in frame.rows()])
-        write_text(path, paper.markdown() if suffix(path) == ".md" else paper.latex())
-    else:
-        write_table(frame, path)
-
-
-def _rounded(cell: object) -> Cell:
-    """Numbers keep four significant figures at least."""
-    if isinstance(cell, float):
-        return Number(f"{cell:.0f}" if abs(cell) >= 1e4 else f"{cell:.4g}")
-    return Number(str(cell)) if type(cell) is int else "" if cell is None else str(cell)
 
 
 def _one_line(text: str) -> str:

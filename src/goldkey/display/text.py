@@ -1,11 +1,16 @@
 """Plain-text layout. Users' text is never read as markup or passed on as escape codes."""
 
+import re
 from collections.abc import Iterable
 
-from goldkey.printable import printable
+_CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
 
 NOTHING = "–"
 """Stands for a figure that is not defined."""
+
+
+def printable(text: str) -> str:
+    return _CONTROL.sub(lambda found: ascii(found[0])[1:-1], text)
 
 
 def printable_lines(text: str) -> str:

@@ -4,7 +4,6 @@ from typing import Any
 from click import UsageError, argument, command, option
 
 from goldkey.display import console, options
-from goldkey.display.outputs import Outputs
 from goldkey.errors import InputError
 from goldkey.labels import defaults
 
@@ -54,13 +53,8 @@ wiki_url = option("--wiki-url", metavar="URL", help="Any MediaWiki's api.php.")
 @option("--top", metavar="N", type=int, help="Use the first N labels of each cluster.")
 @options.outliers
 @options.language
-@option("--stoplist", metavar="FILE|none", help="Stop list.", show_default="the language's")
-@option(
-    "--model",
-    metavar="NAME|DIR",
-    help="Embedding model for semantic and hybrid.",
-    show_default="by the language",
-)
+@options.stoplist
+@options.model
 @option(
     "--weight",
     metavar="W",
@@ -82,11 +76,7 @@ wiki_url = option("--wiki-url", metavar="URL", help="Any MediaWiki's api.php.")
 @option("--refresh", is_flag=True, help="Fetch cached pages again.")
 @options.wordnet
 @options.section("Reading")
-@option(
-    "--format",
-    metavar="NAME",
-    help="Format of the label files, such as table, mallet or topic-lines.",
-)
+@options.format("the label files, such as table, mallet or topic-lines")
 @options.labels_are
 @options.column("--cluster-column", "cluster ids")
 @options.column("--label-column", "labels")
@@ -95,15 +85,7 @@ wiki_url = option("--wiki-url", metavar="URL", help="Any MediaWiki's api.php.")
 @options.header
 @options.encoding
 def labels(
-    label_files: tuple[str, ...],
-    gold: str,
-    everything: bool,
-    as_json: bool,
-    plot: str | None,
-    report: str | None,
-    export: str | None,
-    save_mapping: str | None,
-    **settings: Any,
+    label_files: tuple[str, ...], gold: str, save_mapping: str | None, **settings: Any
 ) -> None:
     """Score cluster labels against gold topics, and map one to the other.
 
@@ -121,7 +103,7 @@ def labels(
             "Give two files, the labels and then the gold. "
             "To judge labels with no gold, see 'goldkey clusters'."
         )
-    outputs = Outputs(plot, report, export)
+    outputs = console.Outputs.taken_from(settings)
     if save_mapping and len(label_files) > 1:
         raise InputError("--save-mapping takes one label file; run it for each")
 
@@ -134,14 +116,14 @@ def labels(
     outputs.write(result)
     if save_mapping:
         result.save_mapping(save_mapping)
-    console.print_result(result, as_json, lambda: result.text(everything))
+    outputs.print(result)
 
 
 @command()
 @argument("first", metavar="FILE", help="The first text.")
 @argument("second", metavar="FILE", help="The second text.")
 @option("--classic", is_flag=True, help="Split words as Perl's Text::Similarity does.")
-@options.stoplist
+@option("--stoplist", metavar="FILE|none", help="Stop list.", show_default="English")
 @options.encoding
 @options.as_json
 def overlap(first: str, second: str, as_json: bool, **settings: Any) -> None:

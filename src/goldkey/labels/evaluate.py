@@ -1,38 +1,34 @@
 """`evaluate_labels` and `compare_labels`: read the inputs, score, map, and sum up."""
 
 import inspect
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from goldkey.arguments import Frame
+from goldkey.arguments import ENCODING, Encoding, FilePath, Frame, HasHeader, is_path
 from goldkey.arrays import Floats, Ints
-from goldkey.corpus.stoplist_files import StopListSource
-from goldkey.display.outputs import protects_inputs
+from goldkey.corpus.stoplist import StopListSource
+from goldkey.display.outputs import Parameters, protects_inputs
 from goldkey.errors import InputError, counted, option
 from goldkey.labels import defaults
-from goldkey.labels.chance import shuffle_test
-from goldkey.labels.comparison import LabelComparison
 from goldkey.labels.defaults import DIRECT, LESK_SCORERS, ONE_TO_ONE
 from goldkey.labels.explain import explanations
 from goldkey.labels.inputs import GoldInput, LabelledClusters, read_label_set, read_topics
 from goldkey.labels.mapping import accuracy
-from goldkey.labels.matching import Matcher
+from goldkey.labels.matching import Matcher, shuffle_test
 from goldkey.labels.options import LabelOptions
 from goldkey.labels.readers.labels import is_one_label_set
-from goldkey.labels.result import LabelResult
+from goldkey.labels.result import LabelComparison, LabelResult
 from goldkey.labels.scorers.base import Model, Scorer
 from goldkey.labels.scorers.registry import make_scorer
 from goldkey.labels.verdict import margins
 from goldkey.progress import Progress, silent
 from goldkey.signature import signature
-from goldkey.stats.curve import Curve
-from goldkey.tables.defaults import ENCODING
-from goldkey.tables.files import FilePath, distinct_names, is_path
-from goldkey.tables.options import Encoding, HasHeader
+from goldkey.stats.sweep import Curve
+from goldkey.tables.files import distinct_names
 
 # The share of clusters without a clear match at which the user is told of a better scorer.
 _MANY_UNCLEAR = 0.2
@@ -124,12 +120,25 @@ def evaluate_labels(
         >>> result.status
         {'0': 'clear', '1': 'clear', '2': 'unmatched'}
     """
-    options = {name: value for name, value in locals().items() if name not in ("labels", "gold")}
     name = Path(labels).name if is_path(labels) else "the labels"
-    comparison = _evaluate({name: labels}, gold, LabelOptions(**options))
+    comparison = _evaluate({name: labels}, gold, LabelOptions.of(locals()))
     return replace(comparison.results[0], notes=comparison.notes)
 
 
+def _takes_parameters_of(
+    model: Callable[Parameters, LabelResult],
+) -> Callable[[Callable[..., LabelComparison]], Callable[Parameters, LabelComparison]]:
+    """So that type checkers, `help` and notebooks know the options."""
+
+    def marked(function: Callable[..., LabelComparison]) -> Callable[Parameters, LabelComparison]:
+        listed = inspect.signature(model).replace(return_annotation=LabelComparison)
+        vars(function)["__signature__"] = listed
+        return function
+
+    return marked
+
+
+@_takes_parameters_of(evaluate_labels)
 @protects_inputs
 def compare_labels(
     labels: Mapping[str, LabelsInput] | Sequence[LabelsInput], gold: GoldInput, **options: Any
@@ -155,12 +164,6 @@ def compare_labels(
     if not labels:
         raise InputError("give at least one set of labels")
     return _evaluate(labels, gold, LabelOptions(**options))
-
-
-# So that `help` and notebooks list the options.
-vars(compare_labels)["__signature__"] = inspect.signature(evaluate_labels).replace(
-    return_annotation=LabelComparison
-)
 
 
 def _evaluate(sources: Mapping[str, Any], gold: Any, options: LabelOptions) -> LabelComparison:

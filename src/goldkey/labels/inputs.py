@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 from unicodedata import normalize
 
-from goldkey.arguments import Frame
+from goldkey.arguments import FilePath, Frame, is_path
 from goldkey.corpus.language import Language, choose_language
 from goldkey.corpus.tokens import tokens
 from goldkey.errors import InputError, listed, option, quoted
@@ -17,7 +17,7 @@ from goldkey.labels.readers.gold import Gold, format_gold, read_gold
 from goldkey.labels.readers.labels import read_labels
 from goldkey.signature import digest
 from goldkey.sources.reference import ReferenceText
-from goldkey.tables.files import FilePath, is_path, suffix, write_text
+from goldkey.tables.files import suffix, write_text
 from goldkey.tables.inputs import InputSummary
 
 GoldInput = FilePath | Frame | Mapping[str, Any] | Iterable[str] | object
@@ -192,7 +192,7 @@ def _fetch(names: list[str], language: Language, options: LabelOptions) -> dict[
         source = Wikipedia(wiki, options.length, options.refresh, options.progress, edition)
         return source.references(names)
     if options.source == "wordnet":
-        from goldkey.sources.wordnet_data import open_wordnet
+        from goldkey.sources.wordnet import open_wordnet
         from goldkey.sources.wordnet_topics import wordnet_references
 
         return wordnet_references(open_wordnet(options.wordnet, options.progress), names)

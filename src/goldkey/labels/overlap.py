@@ -8,7 +8,8 @@ from typing import Any
 
 import numpy as np
 
-from goldkey.corpus.stoplist_files import StopListSource, load_stoplist
+from goldkey.arguments import ENCODING
+from goldkey.corpus.stoplist import StopListSource, load_stoplist
 from goldkey.corpus.tokens import classic_tokens
 from goldkey.display.result import Result
 from goldkey.display.table import DisplayTable, Number
@@ -17,7 +18,6 @@ from goldkey.errors import InputError, option, quoted
 from goldkey.labels.scorers.documents import GAP, TermIds, text_words
 from goldkey.labels.scorers.shared_runs import shared_runs
 from goldkey.signature import signature
-from goldkey.tables.defaults import ENCODING
 from goldkey.tables.files import names_file
 from goldkey.tables.input_file import InputFile
 from goldkey.tables.inputs import InputSummary

@@ -6,8 +6,7 @@ from typing import Any
 from click import BadParameter, UsageError, argument, command, option
 
 from goldkey.display import console, options
-from goldkey.display.outputs import Outputs
-from goldkey.errors import InputError
+from goldkey.errors import require_with
 from goldkey.rankings import defaults
 
 
@@ -103,12 +102,7 @@ def with_directions(ranked: tuple[str, ...], settings: dict[str, Any]) -> tuple[
 @option("--stem", is_flag=True, help="Match items by their stems, as keyphrases are scored.")
 @option("--language", metavar="CODE", help="Of the items.", show_default="with --stem, identified")
 @option("--exact", is_flag=True, help="Match items letter for letter.")
-@option(
-    "--format",
-    metavar="NAME",
-    help="Of the ranked files: trec, nsp, antconc, nltk, table, list or items.",
-    show_default="detected",
-)
+@options.format("the ranked files: trec, nsp, antconc, nltk, table, list or items")
 @options.header
 @options.encoding
 @option("--gold-encoding", metavar="NAME", help="Encoding of the gold file, if it differs.")
@@ -141,13 +135,8 @@ def roc(
     ranked: tuple[str, ...],
     gold: tuple[str, ...],
     table: bool,
-    everything: bool,
-    as_json: bool,
-    plot: str | None,
     curve: tuple[str, ...],
-    report: str | None,
     corpus: tuple[str, ...],
-    export: str | None,
     save_missing: str | None,
     save_groups: str | None,
     save_blend: str | None,
@@ -163,17 +152,15 @@ def roc(
       goldkey roc keyphrases.tsv --gold keys.tsv --group doc --at 5
       goldkey roc bm25.run dense.run --gold qrels.txt --by ndcg@10
     """
-    from goldkey.display.table import export_table
+    from goldkey.display.result import export_table
     from goldkey.rankings.evaluate import evaluate_ranking
-    from goldkey.rankings.views.frames import walk_text
+    from goldkey.rankings.views.tables import walk_text
 
     ranked = with_directions(ranked, settings)
-    if curve and not plot:
-        raise InputError("--curve has no use without --plot FILE; add that")
-    if save_blend and not settings["blend"]:
-        raise InputError("--save-blend has no use without --blend; add that")
-    if corpus and not report:
-        raise InputError("--corpus has no use without --report FILE.html; add that")
+    outputs = console.Outputs.taken_from(settings)
+    require_with("curve", curve, "--plot FILE", outputs.plot)
+    require_with("save_blend", save_blend, "--blend", settings["blend"])
+    require_with("corpus", corpus, "--report FILE.html", outputs.report)
     settings["corpus"] = list(map(Path, corpus)) or None
     golds = list(map(Path, gold)) if len(gold) > 1 else next(iter(gold), None)
     with console.showing_progress() as progress:
@@ -184,12 +171,12 @@ def roc(
         export_table(result.group_table(), save_groups)
     if save_blend:
         export_table(result.blend_table(), save_blend)
-    Outputs(plot, report, export).write(result, curves=curve)
-    if table and as_json:
+    outputs.write(result, curves=curve)
+    if table and outputs.as_json:
         walks = {r.name: result.walk(r.name).to_dicts() for r in result.rankings}
         sys.stdout.buffer.write(result.to_json(tables=walks) + b"\n")
         console.print_notes(result.notes)
         return
     if table:
         sys.stdout.writelines(walk_text(result))
-    console.print_result(result, as_json, lambda: result.text(everything))
+    outputs.print(result)

@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from typing import Any
 
-from goldkey.tables.options import Encoding
+from goldkey.arguments import Encoding
 
 Line = tuple[str, str, str]
 """The text before an occurrence, the occurrence, and the text after it."""

@@ -23,11 +23,11 @@ from goldkey.rankings.judged import Judged, Ranking
 from goldkey.rankings.metrics import Cut, MetricColumn
 from goldkey.rankings.study import Band, Measured, RankingOptions, Trace, band_lengths
 from goldkey.sheets.sheet import are_random
-from goldkey.stats.curve import Curve
 from goldkey.stats.distributions import student_p
 from goldkey.stats.intervals import Z_95, Interval, share_interval
 from goldkey.stats.paired import Test
 from goldkey.stats.steps import Steps, ratio
+from goldkey.stats.sweep import Curve
 
 _CELLS, _FEWEST_GROUPS = 250_000, 50
 """Up to 500 marks are left out one at a time. More go in random groups, which bounds the cost."""

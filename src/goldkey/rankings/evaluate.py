@@ -1,39 +1,44 @@
 """Judging rankings against their gold."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import fields, replace
+from dataclasses import replace
 from math import comb
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from goldkey.arguments import several
+from goldkey.arguments import ENCODING, Encoding, FilePath, HasHeader, several
 from goldkey.display.outputs import protects_inputs
-from goldkey.errors import InputError, counted, flag, listed, option, require_known, require_range
+from goldkey.errors import (
+    InputError,
+    counted,
+    flag,
+    listed,
+    option,
+    require_known,
+    require_range,
+    require_with,
+)
 from goldkey.progress import Progress, silent
 from goldkey.rankings import defaults, metrics
 from goldkey.rankings.blend import NAME as BLEND
 from goldkey.rankings.blend import Blend, as_fitted, fit_blend
 from goldkey.rankings.contexts import line_finder
 from goldkey.rankings.estimates import SampleStudy
-from goldkey.rankings.judged import NO_VOTE, Judged, Ranking
+from goldkey.rankings.judged import NO_VOTE, Judged, Ranking, strata_of, within
 from goldkey.rankings.metrics import MetricColumn, all_columns, named_column
 from goldkey.rankings.over_groups import GroupStudy
 from goldkey.rankings.over_items import ItemStudy
-from goldkey.rankings.readers.questions import direction_signature
+from goldkey.rankings.readers.lists import direction_signature
 from goldkey.rankings.readers.read import GoldInput, RankedInput, read_judged
 from goldkey.rankings.readers.source import ListOptions
 from goldkey.rankings.result import RankingFigures, RankingResult, Stratum
-from goldkey.rankings.strata import strata_of, within
 from goldkey.rankings.study import Measured, RankingOptions, Study
 from goldkey.rankings.views.verdict import joined, leaders
 from goldkey.sheets.agreement import Agreement
 from goldkey.signature import signature
 from goldkey.stats.steps import ratio
-from goldkey.tables.defaults import ENCODING
-from goldkey.tables.files import FilePath
-from goldkey.tables.options import Encoding, HasHeader
 
 _FEWEST_RESAMPLES, _MOST_RESAMPLES = 100, 10_000
 _MOST_PAIRS_IN_STRATA = 20_000
@@ -128,7 +133,7 @@ def evaluate_ranking(
         >>> best.auc, best.precision_at[2]
         (0.75, 0.5)
     """
-    given: dict[str, Any] = locals() | {"every_score": blend}
+    reading = ListOptions.of(locals() | {"every_score": blend})
     require_known("policy for missing items", missing or "ignore", ("ignore", "count", "trec"))
     if not 0 < max_fpr <= 1:
         raise InputError(f"{option('max_fpr')} must be above 0 and at most 1, not {max_fpr}")
@@ -136,13 +141,11 @@ def evaluate_ranking(
         require_range("at", length, 1)
     require_range("resamples", resamples, _FEWEST_RESAMPLES, _MOST_RESAMPLES)
     require_range("seed", seed, 0)
-    if (starts := several(bands)) and strata is None:
-        raise InputError(f"{option('bands')} has no use without {option('strata')}; add that")
+    require_with("bands", starts := several(bands), option("strata"), strata is not None)
     shown = tuple(dict.fromkeys(named_column(figure, max_fpr, "show") for figure in several(show)))
     chosen = next(iter(shown), None) if by is None else named_column(by, max_fpr, "by")
 
     find_lines = line_finder(corpus, ranked, encoding, language)
-    reading = ListOptions(**{x.name: given[x.name] for x in fields(ListOptions) if x.name in given})
     judged = read_judged(ranked, gold, reading, progress)
     if gold is None and judged.grades is None and judged.truth.all():
         raise InputError(

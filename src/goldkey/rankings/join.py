@@ -11,6 +11,7 @@ from goldkey.errors import InputError, counted, option, quoted
 from goldkey.rankings.item_list import ItemList, union_of, united, without_repeats
 from goldkey.rankings.judged import NO_VOTE, Groups, Judged, Unjudged
 from goldkey.rankings.matching import Keys, Matching, folded, require_unstemmed
+from goldkey.sheets.agreement import majority
 from goldkey.signature import digest
 
 _FEW = 10
@@ -138,8 +139,7 @@ def _majority(golds: Sequence[ItemList]) -> tuple[ItemList, Array]:
     for own_votes, gold, own in zip(votes, golds, places, strict=True):
         own_votes[:] = 0 if gold.marks is None else NO_VOTE  # A list of right items omits the rest.
         own_votes[own] = gold.grades > 0
-    is_right = (votes == 1).sum(axis=0) > (votes == 0).sum(axis=0)
-    return replace(union, name="the gold", marks=is_right), votes
+    return replace(union, name="the gold", marks=majority(votes)), votes
 
 
 def _require_matches(listed: ItemList, gold: ItemList, rows: Array, notes: list[str]) -> None:

@@ -9,9 +9,9 @@ import polars as pl
 
 from goldkey.arrays import Array, look_up
 from goldkey.corpus.language import Language, choose_language
-from goldkey.corpus.spelling import fold_word
+from goldkey.corpus.tokens import fold_word
 from goldkey.errors import InputError, listed, option, quoted
-from goldkey.tables.strings import transformed
+from goldkey.tables.series import transformed
 
 Stem = Callable[[str], str]
 

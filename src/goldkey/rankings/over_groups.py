@@ -10,10 +10,10 @@ from goldkey.arrays import Array, Floats, Ints, distinct, ranges, starts_run
 from goldkey.rankings.judged import Groups, Judged, Ranking
 from goldkey.rankings.metrics import MetricColumn
 from goldkey.rankings.study import Band, Measured, RankingOptions, Trace, band_lengths
-from goldkey.stats.curve import Curve
 from goldkey.stats.intervals import mean_interval
 from goldkey.stats.paired import Test, sign_flip_test
 from goldkey.stats.steps import Steps, ideal_steps, ratio
+from goldkey.stats.sweep import Curve
 
 _ROC_POINTS = 100
 

@@ -13,11 +13,10 @@ from goldkey.rankings.judged import Judged, Ranking
 from goldkey.rankings.metrics import Cut, MetricColumn
 from goldkey.rankings.study import Band, Measured, RankingOptions, Trace, band_lengths
 from goldkey.stats import intervals, permutation
-from goldkey.stats.curve import Curve
-from goldkey.stats.delong import delong_test, placements
 from goldkey.stats.intervals import Interval
-from goldkey.stats.paired import Test
+from goldkey.stats.paired import Test, delong_test, placements
 from goldkey.stats.steps import Steps, ideal_steps
+from goldkey.stats.sweep import Curve
 from goldkey.threads import ordered_map
 
 _MOST_PAIRS, _FEWEST_DRAWS = 100, 100

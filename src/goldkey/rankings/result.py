@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING, Any
 import orjson
 import polars as pl
 
-from goldkey.display.result import Displayable
-from goldkey.display.table import export_table
+from goldkey.arguments import FilePath
+from goldkey.display.result import Displayable, export_table
 from goldkey.errors import InputError, option, require_known
 from goldkey.rankings.blend import Blend
 from goldkey.rankings.comparisons import Comparison, compare_pairs
@@ -18,11 +18,10 @@ from goldkey.rankings.judged import Judged, Ranking
 from goldkey.rankings.metrics import Cut, MetricColumn
 from goldkey.rankings.over_groups import GroupFigures
 from goldkey.rankings.study import RankingOptions, Study
-from goldkey.rankings.views import frames, tables, text, verdict
+from goldkey.rankings.views import tables, text, verdict
 from goldkey.sheets.agreement import Agreement
-from goldkey.stats.curve import Curve
 from goldkey.stats.intervals import Interval
-from goldkey.tables.files import FilePath
+from goldkey.stats.sweep import Curve
 from goldkey.tables.inputs import InputSummary
 
 if TYPE_CHECKING:
@@ -210,7 +209,7 @@ class RankingResult(Displayable):
 
     def table(self) -> pl.DataFrame:
         """The leaderboard, with every figure; with strata, also that of each."""
-        return frames.leaderboard_frame(self)
+        return tables.leaderboard_frame(self)
 
     def group_table(self) -> pl.DataFrame:
         """Every figure, in a row for each ranking and group."""
@@ -226,11 +225,11 @@ class RankingResult(Displayable):
         """Every item with the blend's probability, best first. `gold` is null for the unjudged."""
         if self.blend is None:
             raise InputError(f"there is no blend; add {option('blend', True)}")
-        return frames.blend_frame(self, self.blend)
+        return tables.blend_frame(self, self.blend)
 
     def walk(self, name: str | None = None) -> pl.DataFrame:
         """The running totals down one ranking. Tied items all show the totals after their tie."""
-        return frames.walk_frame(self, name).drop("positives", "negatives")
+        return tables.walk_frame(self, name).drop("positives", "negatives")
 
     def export(self, path: FilePath) -> None:
         """Write `table()`, by extension. .md and .tex get its main figures, set for a paper."""

@@ -103,7 +103,7 @@ def _checked(truth: ArrayLike, scores: ArrayLike, lower_is_better: bool) -> tupl
         if np.count_nonzero(ones) == np.count_nonzero(marks):
             marks = ones
     if marks.dtype.kind != "b":
-        from goldkey.rankings.readers.marks import yes_or_no
+        from goldkey.rankings.readers.columns import yes_or_no
 
         marks = yes_or_no(_column(marks, "truth"), "truth")
     if values.dtype.kind not in "iuf":

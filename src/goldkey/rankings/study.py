@@ -9,9 +9,9 @@ import numpy as np
 
 from goldkey.arrays import Array, Floats, Ints, distinct
 from goldkey.rankings.metrics import Cut, MetricColumn
-from goldkey.stats.curve import Curve
 from goldkey.stats.intervals import Interval
 from goldkey.stats.paired import Test
+from goldkey.stats.sweep import Curve
 
 _BAND_POINTS = 60
 

@@ -4,8 +4,8 @@ from typing import Any
 from click import argument, command, option
 
 from goldkey.display import console, options
+from goldkey.display.text import printable
 from goldkey.errors import InputError
-from goldkey.printable import printable
 from goldkey.rankings.command import direction, with_directions
 from goldkey.samples import defaults
 
@@ -29,10 +29,10 @@ from goldkey.samples import defaults
 @options.column("--text-column", "texts")
 @options.column("--label-column", "names in --labels")
 @option("--scorer", metavar="NAME", help="What finds the near outsiders, as in goldkey clusters.")
-@option("--model", metavar="NAME", help="The embedding model for that.")
+@options.model
 @option("--language", metavar="CODE", help="The documents' language, such as de.")
 @options.section("Reading")
-@option("--format", metavar="NAME", help="Of the inputs, to overrule the one that is detected.")
+@options.format("the inputs")
 @options.encoding
 @options.header
 def sample(inputs: tuple[str, ...], output: str, corpus: tuple[str, ...], **settings: Any) -> None:
@@ -45,8 +45,7 @@ def sample(inputs: tuple[str, ...], output: str, corpus: tuple[str, ...], **sett
       goldkey sample documents.csv --labels names.json --size 200 -o sheet.xlsx
       goldkey clusters documents.csv --labels names.json --marks sheet.xlsx
     """
-    from goldkey.samples.result import require_unmarked
-    from goldkey.samples.sample import draw_sample
+    from goldkey.samples.sample import draw_sample, require_unmarked
 
     has_names = settings["labels"] is not None
     paths = list(map(Path, with_directions(inputs, settings)))

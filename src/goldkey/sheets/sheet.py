@@ -7,12 +7,12 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
+from goldkey.arguments import is_path
 from goldkey.errors import InputError, counted, option, quoted
 from goldkey.sheets.code import Code, checksum
-from goldkey.tables.files import is_path
+from goldkey.tables.input_file import ReadOptions
 from goldkey.tables.load import table_of_data
 from goldkey.tables.names import MARKS, column_key
-from goldkey.tables.options import ReadOptions
 from goldkey.tables.table import Table
 
 NAME, ITEM, MARK, CONTEXT, CODE = "name", "item", "mark", "context", "sample_code"

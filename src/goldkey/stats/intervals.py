@@ -5,10 +5,10 @@ import math
 import numpy as np
 
 from goldkey.arrays import Floats
-from goldkey.stats.curve import Curve
-from goldkey.stats.delong import FEW_MISPLACED, auc_variance
 from goldkey.stats.distributions import student_quantile
+from goldkey.stats.paired import FEW_MISPLACED, auc_variance
 from goldkey.stats.steps import Steps
+from goldkey.stats.sweep import Curve
 
 LEVEL = 0.05
 Z_95 = 1.959963984540054

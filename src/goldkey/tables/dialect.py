@@ -6,8 +6,7 @@ from functools import cached_property
 from itertools import islice
 
 from goldkey.errors import InputError
-from goldkey.tables.cells import NO_SEPARATOR, RowReader
-from goldkey.tables.delimited import DelimitedReader
+from goldkey.tables.delimited import NO_SEPARATOR, DelimitedReader, RowReader
 from goldkey.tables.header import (
     Header,
     HeaderFinder,

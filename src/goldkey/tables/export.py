@@ -6,10 +6,10 @@ from typing import BinaryIO
 
 import polars as pl
 
+from goldkey.arguments import FilePath
 from goldkey.errors import InputError
-from goldkey.tables.cells import RowReader
-from goldkey.tables.files import FilePath, suffix, writing
-from goldkey.tables.kinds import EXPORT_SUFFIXES, require_suffix
+from goldkey.tables.delimited import RowReader
+from goldkey.tables.files import EXPORT_SUFFIXES, require_suffix, suffix, writing
 
 _FORMULA = r"^'*[=+@-]"
 _NEGATIVE_NUMBER = r"^-\d+(?:\.\d+)?$"

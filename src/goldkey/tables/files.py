@@ -1,4 +1,4 @@
-"""Paths and folders, and writing without ever damaging a file."""
+"""Paths, extensions and folders; the limits on a file; and writing without ever damaging one."""
 
 import gzip
 import os
@@ -10,8 +10,18 @@ from contextlib import contextmanager, nullcontext
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, BinaryIO
 
+from goldkey.arguments import OTHERS, FilePath, is_path
 from goldkey.errors import InputError, flag
-from goldkey.tables.defaults import OTHERS
+
+WORKBOOK_SUFFIXES = (".xlsx", ".xlsm", ".xls", ".ods")
+EXPORT_SUFFIXES = (".csv", ".tsv", ".json", ".jsonl", ".parquet", ".xlsx", ".md", ".tex")
+COLLOCATION_SUFFIXES = (*EXPORT_SUFFIXES, ".txt", ".nsp", ".cnt")
+PLOT_SUFFIXES = (".png", ".svg", ".pdf")
+REPORT_SUFFIXES = (".html", ".htm")
+
+ROW_CHARACTERS = 2**26
+EXPANDED_BYTES, EXPANSION = 2**26, 100
+SPARSE_CELLS, SPARSITY = 5_000_000, 100
 
 if sys.version_info >= (3, 14):
     from compression import zstd as zstd
@@ -21,7 +31,6 @@ else:
 if TYPE_CHECKING:
     from typing_extensions import TypeIs
 
-FilePath = str | os.PathLike[str]
 
 _COMPRESSORS: dict[str, Any] = {
     ".gz": lambda file: gzip.GzipFile("", "wb", 6, file, mtime=0),
@@ -32,8 +41,28 @@ _DATA_FILE = re.compile(r"(?i)\S+\.(txt|csv|tsv|jsonl?|parquet|xlsx|gz|zst)")
 _PATH_SIGN = re.compile(r"\w[./\\]|[./\\]\w")
 
 
-def is_path(value: object) -> "TypeIs[FilePath]":
-    return isinstance(value, str | os.PathLike)
+def require_suffix(path: FilePath | None, known: tuple[str, ...]) -> None:
+    if path is not None and suffix(path) not in known:
+        raise InputError(f"cannot write {path}: its name must end in one of {', '.join(known)}")
+
+
+def check_expansion(name: str, compressed: int, expanded: int) -> None:
+    """For a file that is to be held whole. Real text shrinks 3 to 20 times."""
+    if expanded > max(EXPANDED_BYTES, EXPANSION * compressed):
+        raise InputError(
+            f"{name} expands to over {EXPANDED_BYTES >> 20} MiB and {EXPANSION} times its size; "
+            "if it is what you meant, give its content uncompressed"
+        )
+
+
+def check_sparsity(
+    name: str, rows: int, columns: int, filled: int, remedy: str = "remove the unused columns"
+) -> None:
+    if rows * columns > max(SPARSE_CELLS, SPARSITY * filled):
+        raise InputError(
+            f"{name} spans {rows:,} rows and {columns:,} columns, "
+            f"but fills under 1 cell in {SPARSITY}; {remedy}"
+        )
 
 
 def names_file(value: object) -> "TypeIs[FilePath]":

@@ -7,7 +7,6 @@ from dataclasses import dataclass
 from itertools import islice, takewhile
 
 from goldkey.errors import quoted
-from goldkey.tables.cells import Row
 from goldkey.tables.names import MARKS, column_key
 from goldkey.tables.numbers import MISSING, is_number
 
@@ -16,6 +15,7 @@ _KIND_ROWS = 60
 _NUMBERED = re.compile(r"(\D{0,30}?)(\d{1,9})")
 _ID = re.compile(r"(?:topic|cluster|component)[ _.#]{0,2}-?\d+")
 _LIST_OR_PROSE = re.compile(r"""[\[(]+['"]|[^,;|]*+[,;|][^,;|]*+[,;|]|(?:\S++\s++){3}""")
+Row = list[str]
 
 
 @dataclass(frozen=True)

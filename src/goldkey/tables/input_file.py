@@ -1,19 +1,19 @@
 """The one way in: a file or pipe that the user named, as text, as rows or as a table."""
 
 import re
-from collections.abc import Collection, Iterator, Sequence
-from dataclasses import replace
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from dataclasses import dataclass, fields, replace
 from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
 
+from goldkey.arguments import ENCODING, Encoding, FilePath, HasHeader
+from goldkey.arguments import OTHERS as OTHERS
 from goldkey.tables import load
-from goldkey.tables.cells import Row, RowReader
+from goldkey.tables.delimited import RowReader
 from goldkey.tables.dialect import FirstLines, may_be_table
-from goldkey.tables.files import numbered_lines
-from goldkey.tables.header import HeaderFinder
-from goldkey.tables.kinds import WORKBOOK_SUFFIXES
-from goldkey.tables.limits import ROW_CHARACTERS
+from goldkey.tables.files import ROW_CHARACTERS, WORKBOOK_SUFFIXES, numbered_lines, setting_for
+from goldkey.tables.header import HeaderFinder, Row
 from goldkey.tables.raw_file import HEAD_SIZE, RawFile
 from goldkey.tables.table import HEAD_ROWS, Table
 
@@ -201,3 +201,23 @@ def _table_of(rows: list[tuple[int, Row]], finder: HeaderFinder, format: str) ->
     header = finder.find(rows[:HEAD_ROWS])
     below = [(line, row) for line, row in rows if line > header.line]
     return replace(load.table_of_rows(below, finder.name, header), format=format)
+
+
+@dataclass(frozen=True)
+class ReadOptions:
+    """How to read the inputs. Every feature's options extend these."""
+
+    encoding: Encoding = ENCODING
+    header: HasHeader = None
+
+    @classmethod
+    def of(cls, arguments: Mapping[str, Any]) -> Self:
+        """From a public function's `locals()`."""
+        return cls(**{x.name: arguments[x.name] for x in fields(cls) if x.name in arguments})
+
+    def open(self, path: FilePath, *, is_main: bool = False) -> InputFile:
+        """`is_main` is for the inputs that `format` speaks of: not a gold or a stop list."""
+
+        by_file = self.header if isinstance(self.header, Mapping) else {OTHERS: self.header}
+        header = setting_for(path, by_file, "header", by_file.get(OTHERS) if is_main else None)
+        return InputFile(path, self.encoding, header)

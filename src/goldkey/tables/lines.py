@@ -1,6 +1,6 @@
 """A text's lines as a table that remembers their numbers."""
 
-from goldkey.tables.strings import split
+from goldkey.tables.series import split
 from goldkey.tables.table import Table
 
 

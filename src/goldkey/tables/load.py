@@ -8,12 +8,11 @@ from typing import IO, Any
 
 import orjson
 
+from goldkey.arguments import is_frame
 from goldkey.errors import InputError, quoted
-from goldkey.tables.cells import Row
-from goldkey.tables.header import Header
-from goldkey.tables.kinds import as_text, is_frame
-from goldkey.tables.limits import check_sparsity
-from goldkey.tables.names import column_key
+from goldkey.tables.files import check_sparsity
+from goldkey.tables.header import Header, Row
+from goldkey.tables.names import as_text, column_key
 from goldkey.tables.raw_file import read_lines
 from goldkey.tables.table import HEAD_ROWS, Table
 

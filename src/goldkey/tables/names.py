@@ -2,6 +2,8 @@
 
 import unicodedata
 from functools import lru_cache
+from itertools import combinations
+from typing import Any
 
 TEXT_COLUMNS = ("text", "document", "content", "body", "description", "definition", "reference")
 TEXT_COLUMN_TIERS = (
@@ -26,6 +28,8 @@ MARKS = {
     **dict.fromkeys(["n", "no", "false", "0", "0.0", "falsch", "faux", "falso"], False),
 }
 
+Positions = tuple[int, ...]
+
 
 def fold_name(name: str) -> str:
     """The form in which names of topics are compared."""
@@ -35,3 +39,18 @@ def fold_name(name: str) -> str:
 @lru_cache(2**14)  # A matrix has thousands of names, and each is asked about many roles.
 def column_key(name: str) -> str:
     return fold_name(name.replace("_", " ").replace("-", " "))
+
+
+def as_text(value: Any) -> str:
+    """JSON can spell half a character, which Polars cannot hold."""
+    return str(value).encode(errors="replace").decode()
+
+
+def marginal_positions(size: int) -> list[Positions]:
+    """Each position, then each pair and triple of them: NSP's order."""
+    return [some for count in range(1, size) for some in combinations(range(size), count)]
+
+
+def marginal_names(size: int) -> list[str]:
+    """`f1` counts the n-grams that share the first word, `f13` the first and third."""
+    return ["f" + "".join(str(p + 1) for p in some) for some in marginal_positions(size)]

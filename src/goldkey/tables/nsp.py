@@ -7,7 +7,7 @@ import polars as pl
 
 from goldkey.errors import InputError, quoted
 from goldkey.tables.lines import line_table
-from goldkey.tables.marginals import marginal_names
+from goldkey.tables.names import marginal_names
 from goldkey.tables.table import Table
 
 _OPENING = re.compile(r"(?:\s*+@[^@\n][^\n]*+\n)*+\s*+\d++[ \t]*+\n\s*+[^\n]+<>[ \t]*\d")

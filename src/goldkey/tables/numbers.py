@@ -45,7 +45,7 @@ def parse_number_series(
     cells: "pl.Series", separator: str | None = None, *, are_counts: bool = False
 ) -> "pl.Series":
     """`parse_numbers` for Polars. Integers stay integers, since floats would merge large ones."""
-    from goldkey.tables.strings import split
+    from goldkey.tables.series import split
 
     numbers = _cast(cells)
     may_be_thousands = (separator == ";" or are_counts) and numbers.dtype.is_float()

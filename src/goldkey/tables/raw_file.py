@@ -14,10 +14,9 @@ from functools import cached_property
 from pathlib import Path
 from typing import IO, Any, BinaryIO, TextIO
 
+from goldkey.arguments import ENCODING, OTHERS, FilePath
 from goldkey.errors import InputError, flag, option, shows_flags
-from goldkey.tables.defaults import ENCODING, OTHERS
-from goldkey.tables.files import FilePath, reason, setting_for, suffix, zstd
-from goldkey.tables.limits import ROW_CHARACTERS, check_expansion
+from goldkey.tables.files import ROW_CHARACTERS, check_expansion, reason, setting_for, suffix, zstd
 
 HEAD_SIZE = 2**18
 """The characters from which a table's dialect and columns are told."""

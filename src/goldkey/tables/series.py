@@ -1,14 +1,15 @@
-"""Polars columns from Python values."""
+"""Polars columns from Python values, and Python's string functions on a whole column."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from itertools import chain
 from typing import Any
 
 import polars as pl
 
+from goldkey.arguments import is_missing
 from goldkey.errors import InputError, quoted
-from goldkey.tables.kinds import as_text, is_missing
+from goldkey.tables.names import as_text
 from goldkey.tables.printed import STRING, parse_printed
 
 _DEEPEST_LIST = 8
@@ -65,3 +66,16 @@ def _holds_mappings(values: list[Any]) -> bool:
             return False
         values = list(chain.from_iterable(v for v in values if type(v) in (list, tuple)))
     return True
+
+
+def transformed(texts: pl.Series, needs: str, change: Callable[[str], str]) -> pl.Series:
+    """Apply `change` to the texts that match the pattern `needs`, all joined by NULs."""
+    places = texts.str.contains(needs).arg_true()
+    if places.is_empty():
+        return texts
+    joined = texts.gather(places).str.replace_all("\0", " ", literal=True).str.join("\0").item()
+    return texts.clone().scatter(places, split(change(joined), "\0"))
+
+
+def split(text: str, separator: str) -> pl.Series:
+    return pl.Series([text]).str.split(separator).explode()

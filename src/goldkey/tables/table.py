@@ -8,10 +8,10 @@ from functools import cached_property, reduce
 from itertools import count, islice, takewhile
 from typing import TYPE_CHECKING, Any
 
+from goldkey.arguments import is_missing
 from goldkey.errors import InputError, flag, listed, option, quoted, shows_flags
 from goldkey.tables.header import Header, kind_of_cells
 from goldkey.tables.inputs import InputSummary, record_text
-from goldkey.tables.kinds import is_missing
 from goldkey.tables.names import MARKS, column_key
 from goldkey.tables.numbers import MISSING, is_number, parse_number_series, parse_numbers
 

@@ -10,8 +10,8 @@ from xml.etree.ElementTree import ParseError, fromstring
 from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
 
 from goldkey.errors import InputError, quoted
-from goldkey.tables.cells import Row
-from goldkey.tables.limits import SPARSE_CELLS, check_expansion, check_sparsity
+from goldkey.tables.files import SPARSE_CELLS, check_expansion, check_sparsity
+from goldkey.tables.header import Row
 
 _FILLED_CELL = re.compile(rb"""<(?:\w+:)?c\b[^>]*? r=["']([A-Z]{1,3})(\d{1,9})[^>]*+(?<!/)>""")
 _REPEATED = re.compile(rb"""table:number-(?:rows|columns)-repeated=["'](\d{1,18})""")

@@ -6,12 +6,12 @@ from numbers import Real
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from goldkey.arguments import is_frame, is_path
 from goldkey.errors import InputError
 from goldkey.labels.cluster_labels import cluster_id
 from goldkey.labels.readers.headings import KEYWORDS, keys_like
 from goldkey.labels.readers.labels import is_one_label_set
-from goldkey.tables.files import is_path, suffix
-from goldkey.tables.kinds import EXPORT_SUFFIXES, is_frame
+from goldkey.tables.files import EXPORT_SUFFIXES, suffix
 from goldkey.topic_models.adapters import CUSTOM_NAMES, TopicModel, stale_labels, topic_model
 
 _FILE_SUFFIXES = {*EXPORT_SUFFIXES, ".label", ".txt", ".keys"}

@@ -12,8 +12,7 @@ from goldkey.clusters.findings import ClusterFit, Clustering, LabelSetFit
 from goldkey.clusters.views.sentences import FAULTS
 from goldkey.clusters.views.tables import runs_by_method
 from goldkey.clusters.views.text import weakness
-from goldkey.display.fonts import add_fallback_fonts
-from goldkey.display.plots import add_legend, line_options, plain, plain_names
+from goldkey.display.plots import add_fallback_fonts, add_legend, line_options, plain, plain_names
 from goldkey.display.styles import count_ticks, line_style
 
 if TYPE_CHECKING:

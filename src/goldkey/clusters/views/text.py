@@ -11,13 +11,14 @@ from goldkey.clusters.findings import (
     ScoredDocument,
 )
 from goldkey.clusters.views import tables
-from goldkey.clusters.views.gold import gold_blocks, gold_sentences
 from goldkey.clusters.views.sentences import FAULTS, explanation, mixed_clusters, verdict
-from goldkey.display.text import input_lines, shortened
+from goldkey.display.table import DisplayTable
+from goldkey.display.text import input_lines, printable, shortened
 from goldkey.errors import quoted, shows_flags
-from goldkey.printable import printable
+from goldkey.labels.views.text import coverage_columns, diagnosis_lines, headline, mapping_text
 
 if TYPE_CHECKING:
+    from goldkey.clusters.gold import GoldMatch
     from goldkey.clusters.result import ClusterResult
 
 _ROWS, _RUNS, _EXPLAINED, _PAIRS = 30, 10, 3, 5
@@ -144,3 +145,30 @@ def _by_class(run: Clustering, everything: bool) -> str:
         return f"{_show_all()} prints the table of {height:,} clusters by {width:,} classes."
     title = "Documents by cluster and class; [ ] marks the best one-to-one mapping"
     return f"{title}\n{tables.cluster_by_class_table(run).text(_CELL_WIDTH)}"
+
+
+def best_match(result: "ClusterResult") -> "GoldMatch":
+    """That of the clustering that the rest of the verdict describes."""
+    best = result.ranking()[0].name
+    return next(match for match in result.gold_matches if match.clustering == best)
+
+
+def gold_sentences(result: "ClusterResult", everything: bool = False) -> list[str]:
+    if not result.gold_matches:
+        return []
+    match = best_match(result)
+    first, *rest = *headline(match), *diagnosis_lines(match, everything)
+    return [f"In {quoted(match.clustering)}: {first}" if result.gold_matches[1:] else first, *rest]
+
+
+def coverage_table(result: "ClusterResult") -> DisplayTable:
+    """A row for each clustering."""
+    names = {"Clustering": [match.clustering for match in result.gold_matches]}
+    return DisplayTable.of_columns({**names, **coverage_columns(result.gold_matches)})
+
+
+def gold_blocks(result: "ClusterResult", everything: bool) -> Iterator[str]:
+    if result.gold_matches[1:]:
+        yield coverage_table(result).text()
+    if result.gold_matches:
+        yield mapping_text(best_match(result), "Topics of the gold, by the documents", everything)

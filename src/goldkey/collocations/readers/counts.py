@@ -1,16 +1,25 @@
-"""Counts made elsewhere: frequency signatures, or the cells of contingency tables."""
+"""Counts made elsewhere: frequency signatures, contingency tables' cells, and frequency lists."""
 
-from dataclasses import dataclass
+import re
+from dataclasses import dataclass, replace
+from itertools import pairwise
+from typing import NamedTuple
 
 import polars as pl
 
 from goldkey.collocations.contingency import Contingency
-from goldkey.errors import InputError, listed
-from goldkey.tables.inputs import InputSummary
-from goldkey.tables.marginals import marginal_names
-from goldkey.tables.names import ITEM_COLUMNS
-from goldkey.tables.roles import first_named, holds_words
-from goldkey.tables.table import Table
+from goldkey.corpus.tagsets import are_tags
+from goldkey.corpus.tokens import normalize_word
+from goldkey.corpus.words import TokenRules
+from goldkey.errors import InputError, listed, option, quoted
+from goldkey.tables.input_file import InputFile
+from goldkey.tables.inputs import InputSummary, record_text
+from goldkey.tables.lines import line_table
+from goldkey.tables.names import ITEM_COLUMNS, column_key, marginal_names, marginal_positions
+from goldkey.tables.numbers import NUMBER, parse_numbers
+from goldkey.tables.roles import TEXT, first_named, holds_words, known_names
+from goldkey.tables.series import transformed
+from goldkey.tables.table import HEAD_ROWS, Table
 
 MOST_COUNT = 10**15
 
@@ -18,6 +27,17 @@ _COUNT_NAMES = ("f", "o11", "n11", "count", "freq", "frequency")
 _CELLS = ("o11", "o12", "o21", "o22")
 COUNT_COLUMNS = ("f1", "f2", *_CELLS)
 ITEM_NAMES = (*ITEM_COLUMNS[0], *ITEM_COLUMNS[1], "ngrams", "bigrams", "trigrams")
+
+_FREQUENCY_NAMES = ("freq", "frequency")
+COUNT_NAMES = ("count", *_FREQUENCY_NAMES, "counts", "occurrences", "f", "n")
+WORD_NAMES = (*ITEM_NAMES, "word", "words", "type", "token", "form", "lemma")
+
+_MOST_WORDS = 5  # Longer cells are texts that happen to stand beside a number.
+_MOST_CLASSES = 100  # Numbers from 0 to below this are the classes of labelled texts.
+_MOST_TITLES, _LONGEST_LINE = 3, 300
+_ENOUGH = 0.75  # The share of a sample that must fit. A few odd lines do not change the format.
+_CELL_BORDER = re.compile(r'\t|[;,](?! )|^".*"$')
+_ITEM, _COUNT = r"(?P<item>\S.*?)", rf"(?P<count>{NUMBER})\b"
 
 
 @dataclass(frozen=True)
@@ -73,3 +93,158 @@ def _column(table: Table, *names: str) -> str:
             "counts need f, f1, f2 and N, or O11, O12, O21 and O22"
         )
     return found
+
+
+class FrequencyList(NamedTuple):
+    frame: pl.DataFrame
+    """Columns `ngram` and `count`."""
+    summary: InputSummary
+    notes: tuple[str, ...] = ()
+
+    def counts(self, size: int | None = None) -> Counts:
+        """Its n-grams of one size, with the marginals that they add up to."""
+        name, words = self.summary.name, pl.col("ngram").str.split(" ")
+        frame = self.frame.group_by("ngram", maintain_order=True).sum()
+        sizes = frame.select(words.list.len()).to_series()
+        found = sizes.unique().sort().to_list()
+        size = size or (found[0] if len(found) == 1 else 0)
+        if size not in found or size > 4:
+            raise InputError(
+                f"{name} lists items of {', '.join(map(str, found[:9]))} words; "
+                f"give {option('ngram')} one of these, up to 4"
+            )
+        marginals = {
+            column: pl.sum("count").over([words.list.get(p).alias(str(p)) for p in places])
+            for column, places in zip(marginal_names(size), marginal_positions(size), strict=True)
+        }
+        frame = frame.filter(sizes == size).with_columns(**marginals, N=pl.sum("count"))
+        note = f"the marginals and N are sums over {name}, so it must list every n-gram"
+        return Counts(frame, size, self.summary, (*self.notes, *[note] * (size > 1)))
+
+    def word_counts(self, rules: TokenRules) -> pl.DataFrame:
+        """Columns `word` and `count`: its single words, as this run spells them."""
+        words = self.frame.filter(~pl.col("ngram").str.contains(" ", literal=True))
+        if words.is_empty():
+            raise InputError(f"{self.summary.name} lists no single words; give a list of those")
+        return words.select("count", word=rules.folded(words["ngram"])).group_by("word").sum()
+
+
+def frequency_columns(table: Table) -> tuple[list[str], str] | None:
+    """The columns of the items and that of the counts, if the table is a frequency list."""
+    count, item = first_named(table, COUNT_NAMES), first_named(table, WORD_NAMES)
+    named = table.word_columns() or ([item] if item else [])
+    if count and named and not table.columns_named(["text"]):
+        return named, count
+    if table.columns_named(known_names([TEXT])) and not table.columns_named(_FREQUENCY_NAMES):
+        return None
+    numeric = list(filter(table.is_numeric, table.columns))
+    items = [column for column in table.columns if column not in numeric]
+    # Under a header, or beside other numbers, only their order shows that numbers are counts.
+    if table.has_header or len(numeric) > 1:
+        numeric = [column for column in numeric if _falls(table, column)]
+    count = count or next((c for c in numeric if _may_be_counts(table.sample(c))), None)
+    if len(items) == 1:
+        is_list = _are_short(table.sample(items[0]))
+    else:  # A column for each word
+        is_list = all(_are_short(table.sample(c), 1) for c in items) and not table.has_header
+        is_list = is_list and bool(items) and not are_tags(table.sample(items[-1]), known=False)
+    return (items, count) if count and is_list else None
+
+
+def read_frequencies(table: Table) -> FrequencyList:
+    if not (found := frequency_columns(table)):
+        raise InputError(
+            f"{table.name} has the columns {listed(table.columns)}; "
+            "a frequency list needs one named ngram or word, and one named count"
+        )
+    items, counts = table.joined(found[0]), whole_numbers(table, found[1])
+    if items.is_empty():
+        raise InputError(f"{table.name} lists no items")
+    if counts.cast(pl.Float64).sum() > MOST_COUNT:
+        raise InputError(f"{table.name}: its counts add up to more than {MOST_COUNT:.0e}")
+    items = transformed(items, r"[^\x00-\x7f]", normalize_word).str.replace_all(r"\s+", " ")
+    roles = {"item": found[0], "count": found[1]} if table.has_header else {}
+    summary = table.summary(roles, record_text(items[0], counts[0]), items=len(items))
+    frame = pl.DataFrame({"ngram": items, "count": counts})
+    return FrequencyList(frame, replace(summary, format="frequencies"), table.notes)
+
+
+def is_bare_list(file: InputFile, head: Table | None) -> bool:
+    """Lines of a short item and a number that is neither an id nor a class, with no header."""
+    found = [] if head and head.has_header else _layout(file)[1]
+    items = [match["item"] for match in found if not _CELL_BORDER.search(match["item"])]
+    is_list = len(found) > 2 and len(items) >= _ENOUGH * len(found) and _are_short(items)
+    return is_list and _may_be_counts([match["count"] for match in found])
+
+
+def bare_list(file: InputFile, is_sure: bool) -> Table:
+    """On each line an item, and its count after it, or before it as `uniq -c` writes."""
+    pattern, found, titles = _layout(file)
+    if found and not is_sure and _may_be_prose(found):
+        raise InputError(
+            f"{file.path} has lines such as {quoted(found[0][0])}, in no order; if the numbers "
+            f"are counts give {option('format', 'frequencies')}, or else {option('format', 'text')}"
+        )
+    table = line_table(file.text, file.path)
+    lines = table.frame["item"]
+    notes = [f"{table.where(n)}: read {quoted(lines[n])} as a title" for n in range(titles)]
+    cells = lines.str.extract_groups(pattern).struct.unnest().drop("gap")
+    for row in cells["count"][titles:].is_null().arg_true()[:1] + titles:
+        raise InputError(
+            f"{table.where(row)}: {quoted(lines[row])} is no item with its "
+            f"count; fix it, or if this is running text give {option('format', 'text')}"
+        )
+    table = replace(table, data=cells, notes=tuple(notes), has_header=False)
+    return table.take(slice(titles, None)).without_totals()
+
+
+def _layout(file: InputFile) -> tuple[str, list[re.Match[str]], int]:
+    """The pattern of a bare list's lines, the first that fit it, and the titles above those."""
+    lines = file.opening.split("\n", HEAD_ROWS)[:HEAD_ROWS]
+    lines = [line[:_LONGEST_LINE] for line in lines if line.strip()]
+    is_tabbed = 2 * sum("\t" in line for line in lines) > len(lines)
+    gap = r"(?P<gap> *\t\s*)" if is_tabbed else r"(?P<gap>\s*[;,]\s*|\s*:\s+|\s+)"
+    patterns = rf"^\s*{_ITEM}{gap}{_COUNT}\s*$", rf"^\s*{_COUNT}{gap}{_ITEM}\s*$"
+    # A quick test, for folders of many thousand texts.
+    ends = [(line[0], line[-1]) for line in map(str.strip, lines[: _MOST_TITLES + 1])]
+    for pattern in patterns if any(a.isdigit() or b.isdigit() for a, b in ends) else ():
+        matches = [re.match(pattern, line) for line in lines]
+        starts = (n for n, line in enumerate(lines) if matches[n] or _CELL_BORDER.search(line))
+        titles = max(next(starts, HEAD_ROWS), int(bool(file.header)))
+        found = list(filter(None, matches[titles:]))
+        if titles <= _MOST_TITLES and len(found) >= _ENOUGH * (len(lines) - titles):
+            return pattern, found, titles
+    return patterns[0], [], 0
+
+
+def _are_short(items: list[str], most_words: int = _MOST_WORDS) -> bool:
+    return sum(len(item.split()) <= most_words for item in items) >= _ENOUGH * len(items)
+
+
+def _may_be_counts(cells: list[str]) -> bool:
+    """Whole numbers that are neither ids nor classes."""
+    counts = [int(n) for n in parse_numbers(cells, are_counts=True) if n is not None and n % 1 == 0]
+    if len(counts) < max(2, _ENOUGH * len(cells)) or min(counts) < 0:
+        return False
+    are_classes = max(counts) <= 1 or (min(counts) == 0 and max(counts) < _MOST_CLASSES)
+    return not are_classes and counts != list(range(counts[0], counts[0] + len(counts)))
+
+
+def _falls(table: Table, column: str) -> bool:
+    counts = [n or 0 for n in parse_numbers(table.sample(column), are_counts=True)]
+    falls = counts == sorted(counts, reverse=True) and len(set(counts)) > 2
+    return falls and column_key(column) not in ("id", "year")
+
+
+def _may_be_prose(found: list[re.Match[str]]) -> bool:
+    """Lines such as `Toy Story 3` are a list only if they are sorted, or are alike in length."""
+    items, counts = [m["item"] for m in found], [m["count"].zfill(18) for m in found]
+    is_spaced = all(match["gap"] == " " and match[0][0] != " " for match in found)
+    is_varied = len({item.count(" ") for item in items}) > 1 or all(i[0].isupper() for i in items)
+    return is_spaced and is_varied and not _is_sorted(counts) and not _is_sorted(items)
+
+
+def _is_sorted(cells: list[str]) -> bool:
+    """Either way, and nearly: sorters differ on signs and accents."""
+    steps = [1 if a < b else -1 for a, b in pairwise(map(str.lower, cells)) if a != b]
+    return abs(sum(steps)) >= _ENOUGH * len(steps)

@@ -4,21 +4,20 @@ from collections.abc import Iterable, Iterator, Mapping
 from numbers import Real
 from typing import Any
 
-from goldkey.collocations.readers import frequencies
+from goldkey.collocations.readers import counts
 from goldkey.collocations.readers.counts import COUNT_COLUMNS, Counts, read_counts
 from goldkey.corpus import opening
+from goldkey.corpus.opening import named_files, peeked
 from goldkey.corpus.readers.conllu import is_conllu
-from goldkey.corpus.sources import named_files, peeked
 from goldkey.errors import InputError, option, require_known
-from goldkey.tables.input_file import InputFile
+from goldkey.tables.input_file import InputFile, ReadOptions
 from goldkey.tables.nsp import is_nsp, parse_nsp
-from goldkey.tables.options import ReadOptions
 from goldkey.tables.table import Table
 
-Input = opening.Corpus | Counts | frequencies.FrequencyList
+Input = opening.Corpus | Counts | counts.FrequencyList
 NamedFile = tuple[str, InputFile]
 
-_KNOWN = [*COUNT_COLUMNS, *frequencies.COUNT_NAMES, *frequencies.WORD_NAMES, "text"]
+_KNOWN = [*COUNT_COLUMNS, *counts.COUNT_NAMES, *counts.WORD_NAMES, "text"]
 _COUNT_FORMATS = ("nsp", "counts", "frequencies")
 
 
@@ -50,7 +49,7 @@ def open_input(
     table = found if isinstance(found, Table) else _table_in(found, kind, is_sure=bool(given))
     if spacy is not None:
         raise InputError(f"{table.name} holds counts, not text; drop {option('spacy')}")
-    return frequencies.read_frequencies(table) if kind == "frequencies" else read_counts(table)
+    return counts.read_frequencies(table) if kind == "frequencies" else read_counts(table)
 
 
 def _count_format(source: InputFile | Table, given: str | None) -> str | None:
@@ -62,16 +61,16 @@ def _count_format(source: InputFile | Table, given: str | None) -> str | None:
     head = source if isinstance(source, Table) else _head(source)
     if head and len(head.columns_named(COUNT_COLUMNS)) > 1:
         return "counts"
-    is_bare = isinstance(source, InputFile) and frequencies.is_bare_list(source, head)
-    return "frequencies" if is_bare or (head and frequencies.frequency_columns(head)) else None
+    is_bare = isinstance(source, InputFile) and counts.is_bare_list(source, head)
+    return "frequencies" if is_bare or (head and counts.frequency_columns(head)) else None
 
 
 def _table_in(file: InputFile, format: str, is_sure: bool) -> Table:
     if format == "nsp":
         return parse_nsp(file.text, file.path)
-    if format == "counts" or ((head := _head(file)) and not frequencies.is_bare_list(file, head)):
+    if format == "counts" or ((head := _head(file)) and not counts.is_bare_list(file, head)):
         return file.table(_KNOWN)
-    return frequencies.bare_list(file, is_sure)
+    return counts.bare_list(file, is_sure)
 
 
 def _head(file: InputFile) -> Table | None:

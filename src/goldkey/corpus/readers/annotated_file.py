@@ -8,8 +8,7 @@ from typing import ClassVar
 
 import polars as pl
 
-from goldkey.corpus.file_span import CUT_REACH, FileSpan
-from goldkey.corpus.part import AnnotatedPart, WantedColumns
+from goldkey.corpus.part import CUT_REACH, AnnotatedPart, FileSpan, WantedColumns
 from goldkey.corpus.spacing import unmarked
 from goldkey.corpus.vocabulary import Vocabulary
 from goldkey.errors import InputError, option

@@ -8,13 +8,11 @@ from typing import Any, Self
 
 import polars as pl
 
-from goldkey.corpus.final_signs import MARK, marked
 from goldkey.corpus.part import AnnotatedPart, Part, TextPart, WantedColumns
 from goldkey.corpus.readers.text import TextFile, text_blocks
 from goldkey.corpus.spacing import NO_SPACE
-from goldkey.corpus.spelling import normalize_word
-from goldkey.corpus.tokens import split_at_heads, unicode_pattern
-from goldkey.corpus.words import WORD_PATTERN
+from goldkey.corpus.tokens import normalize_word, split_at_heads, unicode_pattern
+from goldkey.corpus.words import MARK, WORD_PATTERN, marked
 from goldkey.errors import InputError, needs_extra, option, quoted
 
 _CELLS: dict[str, Callable[[Any], Any]] = {

@@ -4,8 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Self
 
-from goldkey.corpus.file_span import for_workers
-from goldkey.corpus.part import TextPart
+from goldkey.corpus.part import TextPart, for_workers
 from goldkey.corpus.readers.text import Texts
 from goldkey.errors import InputError, option
 from goldkey.tables.input_file import InputFile

@@ -1,17 +1,16 @@
 """Plain text, from a file or from strings."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, Self
 
 import polars as pl
 
-from goldkey.corpus.file_span import CUT_REACH, FileSpan, first_cut
-from goldkey.corpus.part import TextPart
+from goldkey.arguments import is_missing
+from goldkey.corpus.part import CUT_REACH, FileSpan, TextPart, first_cut
 from goldkey.corpus.tokens import HEAD_END
 from goldkey.errors import InputError, quoted
-from goldkey.tables.kinds import is_missing
 
 BLOCK_BYTES = 2**20
 
@@ -83,9 +82,14 @@ def plain_text(document: Any) -> str:
 
 
 def _encoded(text: Any) -> bytes:
+    return document_text(text).replace("\0", " ").encode(errors="replace")
+
+
+def document_text(text: Any) -> str:
+    """A document as a string. It may be a list of words, or missing."""
     if not isinstance(text, str):
         words = () if is_missing(text) else text
-        if isinstance(words, bytes | dict) or not isinstance(words, Iterable):
+        if isinstance(words, bytes | Mapping) or not isinstance(words, Iterable):
             raise InputError(f"{quoted(text)} is no text; give strings or lists of words")
         words = list(words)
         if words and isinstance(words[0], tuple | list):
@@ -94,8 +98,7 @@ def _encoded(text: Any) -> bytes:
                 "or write tagged words to a file as word/TAG"
             )
         text = " ".join(map(str, words))
-    encoded: bytes = text.replace("\0", " ").encode(errors="replace")
-    return encoded
+    return str(text)
 
 
 def text_blocks(pieces: Iterable[bytes], length: int = BLOCK_BYTES) -> Iterator[bytes]:

@@ -12,7 +12,7 @@ from goldkey.corpus.part import WantedColumns
 from goldkey.corpus.readers.annotated_file import AnnotatedFile
 from goldkey.corpus.tagsets import IOB_TAG, are_tags, tag_prefix, universal_tag
 from goldkey.tables.input_file import InputFile
-from goldkey.tables.strings import split, transformed
+from goldkey.tables.series import split, transformed
 
 _MARKUP = r"\s*<[/?!]?[A-Za-z_-][^\t]*>\s*$|-DOCSTART-"
 _UNITS = "s|p|u|doc|text|head|sentence|paragraph"  # No n-gram crosses these; it does cross <g/>.

@@ -9,6 +9,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
+from goldkey.arguments import ENCODING, Encoding, HasHeader, is_container, is_frame, is_path
 from goldkey.errors import InputError, counted, quoted
 from goldkey.labels.cluster_labels import cluster_id
 from goldkey.labels.readers.headings import (
@@ -19,16 +20,12 @@ from goldkey.labels.readers.headings import (
     topic_number,
 )
 from goldkey.labels.readers.lists import unwrapped
-from goldkey.labels.readers.source import is_container
-from goldkey.labels.readers.splitting import are_lists, most
-from goldkey.tables.defaults import ENCODING
-from goldkey.tables.files import is_path, visible_files
-from goldkey.tables.input_file import InputFile
+from goldkey.labels.readers.values import are_lists, most
+from goldkey.tables.files import visible_files
+from goldkey.tables.input_file import InputFile, ReadOptions
 from goldkey.tables.inputs import InputSummary, record_text
-from goldkey.tables.kinds import is_frame
 from goldkey.tables.load import table_of_data
 from goldkey.tables.names import TEXT_COLUMN_TIERS, TEXT_COLUMNS, column_key, fold_name
-from goldkey.tables.options import Encoding, HasHeader, ReadOptions
 from goldkey.tables.roles import Role, assign, holds_texts, known_names
 from goldkey.tables.table import Table
 

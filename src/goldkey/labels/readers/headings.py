@@ -41,6 +41,11 @@ TOPIC_WORD = "(?:topic|cluster)"
 _TOPIC_NAME = re.compile(rf"(?i){TOPIC_WORD}[ _.#:]{{0,4}}(-?\d{{1,9}})(?:th)? ?:?")
 _INTEGER = re.compile(r"-?\d{1,18}")
 _NUMBERED = re.compile(r"(\D{0,30}?)[ _.#]{0,4}(-?\d{1,9})(\D{0,30})")
+GENSIM_TERM = re.compile(
+    r"""(?P<plus>\+[\s'"]{0,40})?-?\d{1,9}\.\d{1,20} ?\* ?(?:"(?P<word>[^"\n]*)"|"""
+    r"""(?P<bare>[^\s*][^\n*]{0,200}?)(?= \+|['"] ?[,)\]]|[ '"]{0,9}$))""",
+    re.MULTILINE,
+)
 
 
 def is_id_name(name: str) -> bool:

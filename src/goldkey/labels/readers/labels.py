@@ -7,17 +7,16 @@ from itertools import pairwise
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from goldkey.arguments import is_path
 from goldkey.errors import InputError, counted, listed, option, require_known, require_range
 from goldkey.labels.cluster_labels import OUTLIERS, ClusterLabels, natural_order
-from goldkey.labels.readers import lists, printouts, senseclusters, topic_lines, word_tables
+from goldkey.labels.readers import lists, printouts, topic_lines, word_tables
 from goldkey.labels.readers.headings import NO_CLUSTER, topic_number
 from goldkey.labels.readers.source import Clusters, LabelInput
 from goldkey.labels.readers.table import read_table
-from goldkey.tables.files import is_path
-from goldkey.tables.formats import Format, choose_format
-from goldkey.tables.inputs import InputSummary, record_text
+from goldkey.tables.input_file import ReadOptions
+from goldkey.tables.inputs import Format, InputSummary, choose_format, record_text
 from goldkey.tables.numbers import is_number
-from goldkey.tables.options import ReadOptions
 from goldkey.topic_models.adapters import topic_model
 
 _MOST_NOTES = 8
@@ -30,7 +29,7 @@ def _read_wrapped(source: LabelInput) -> Clusters:
 
 
 FORMATS: tuple[Format[LabelInput, Callable[[LabelInput], Clusters]], ...] = (
-    Format("senseclusters", senseclusters.is_label_file, senseclusters.read_label_file),
+    Format("senseclusters", printouts.is_label_file, printouts.read_label_file),
     Format("mallet", printouts.is_mallet, printouts.read_mallet),
     Format("gensim", printouts.is_gensim, printouts.read_gensim),
     Format("printed-columns", printouts.is_printed_columns, printouts.read_printed_columns),

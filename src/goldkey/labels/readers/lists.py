@@ -6,11 +6,12 @@ from dataclasses import replace
 from numbers import Integral, Real
 from typing import Any
 
+from goldkey.arguments import is_container
 from goldkey.errors import option, quoted
 from goldkey.labels.cluster_labels import ClusterLabels, cluster_id
 from goldkey.labels.readers.headings import TOPIC_WORD, topic_number
 from goldkey.labels.readers.printouts import note_gaps
-from goldkey.labels.readers.source import MODEL_WORDS, Clusters, LabelInput, is_container
+from goldkey.labels.readers.source import MODEL_WORDS, Clusters, LabelInput
 from goldkey.labels.readers.table import read_table
 from goldkey.labels.readers.values import clusters_of, is_weights
 from goldkey.topic_models.adapters import TopicModel, stale_labels

@@ -6,12 +6,17 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
+from goldkey.arguments import is_container, is_frame
 from goldkey.errors import InputError, listed, option, quoted
 from goldkey.labels.cluster_labels import ClusterLabels
-from goldkey.labels.readers.headings import USUAL_NAMES, is_id_name, is_label_name, topic_number
-from goldkey.labels.readers.splitting import GENSIM_TERM
+from goldkey.labels.readers.headings import (
+    GENSIM_TERM,
+    USUAL_NAMES,
+    is_id_name,
+    is_label_name,
+    topic_number,
+)
 from goldkey.tables.input_file import InputFile
-from goldkey.tables.kinds import is_frame
 from goldkey.tables.load import table_of_data
 from goldkey.tables.names import column_key
 from goldkey.tables.printed import parse_printed_values
@@ -126,7 +131,3 @@ class LabelInput:
 
     def note(self, message: str, line: int | None = None) -> None:
         self.notes.append(str(self.error(message, line)))
-
-
-def is_container(value: Any) -> bool:
-    return isinstance(value, Iterable) and not isinstance(value, str)

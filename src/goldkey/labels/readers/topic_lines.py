@@ -7,8 +7,7 @@ from goldkey.errors import quoted
 from goldkey.labels.cluster_labels import cluster_id
 from goldkey.labels.readers.headings import KEYWORDS, TOPIC_WORD, is_label_name, keys_like
 from goldkey.labels.readers.source import Clusters, LabelInput
-from goldkey.labels.readers.splitting import SEPARATOR, are_lists, most
-from goldkey.labels.readers.values import clusters_of
+from goldkey.labels.readers.values import SEPARATOR, are_lists, clusters_of, most
 from goldkey.tables.files import numbered_lines
 from goldkey.tables.numbers import is_number
 

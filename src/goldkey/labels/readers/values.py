@@ -1,17 +1,21 @@
-"""Each cluster's labels from the value that a reader found for it. Nothing is evaluated."""
+"""Each cluster's labels from the value that a reader found for it. Nothing is evaluated.
+
+One rule decides whether a file's plain texts are all names or all lists of keywords. A name that
+is cut up scores far worse than a list that is left whole, so doubt means names.
+"""
 
 import re
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from numbers import Integral, Real
+from statistics import median_low
 from typing import Any
 
+from goldkey.arguments import is_container, is_frame, is_missing
 from goldkey.errors import InputError, option, quoted
 from goldkey.labels.cluster_labels import ClusterLabels, cluster_id
-from goldkey.labels.readers import splitting
-from goldkey.labels.readers.headings import KEYWORDS, NAME, keys_like, topic_number
-from goldkey.labels.readers.source import Clusters, LabelInput, is_container
-from goldkey.labels.readers.splitting import GENSIM_TERM, SEPARATOR, Split, most
-from goldkey.tables.kinds import as_text, is_frame, is_missing
+from goldkey.labels.readers.headings import GENSIM_TERM, KEYWORDS, NAME, keys_like, topic_number
+from goldkey.labels.readers.source import Clusters, LabelInput
+from goldkey.tables.names import as_text
 from goldkey.tables.numbers import NUMBER, is_number, parse_numbers
 from goldkey.tables.printed import parse_printed_values
 
@@ -26,6 +30,27 @@ _WEIGHT = rf"(?: ?[:=*] ?({NUMBER})| ?[(\[]({NUMBER})[)\]]|(?<![\s,])[\s,]++({_D
 _WEIGHT_AFTER = re.compile(rf"{_WEIGHT}(?:[\s,;|+]++|$)")
 _WEIGHT_BEFORE = re.compile(rf"(?:^|[\n,;])\s*+({_DECIMAL})[\s:]++")
 _ENDS_IN_WEIGHT = re.compile(rf"(?:\({_DECIMAL}\)|: ?{_DECIMAL})$")
+
+Split = Callable[[str], list[str]]
+
+# Not the comma in `1,000`, a plus with no spaces around it, or any mark between round brackets.
+_EXCEPTIONS = r"(?<!\d,(?=\d{3}\b))(?:(?<!\+)|(?<= \+) )(?![^()]{0,200}+\))"
+SEPARATOR = re.compile(rf"[,;，、；،؛|\t\n+]{_EXCEPTIONS}")
+_SPACED_MARK = re.compile(" [/–-] ")
+_AND = "and|&|or|und|sowie|et|ou|y|e|ed|en|och|og|i|ja|ve|dan|và|и|і|και|और|و"
+# Chinese and Japanese set no spaces around theirs, and Arabic none after.
+_CONJUNCTION = re.compile(rf"(?i)(?:^| )(?:{_AND}) |\w[和与與及とや]\w|\w وال")
+_LINKING_WORD = re.compile(" (?:and|&|or|of|in|on|for|with|to|the|a|about|und|et|de|di|y|para) ")
+
+_NEARLY_ALL = 0.79
+"""Four in five, so that one short topic or odd name does not turn a small file."""
+_LONGEST_KEYWORD = 3
+"""In words, on average: vectorizers and keyphrase tools seldom go beyond trigrams."""
+_LONGER_THAN_A_NAME = 8
+_USUAL_KEYWORDS = 10
+"""What BERTopic, gensim and tomotopy give by default."""
+_MOST_JUDGED = 500
+"""Of more texts, an even sample of this many decides, with shares right to a few points."""
 
 
 def clusters_of(source: LabelInput, entries: Iterable[Any], heading: str = "") -> Clusters:
@@ -50,11 +75,11 @@ def label_lists(source: LabelInput, values: Collection[str | Labels], heading: s
 def _splitter(source: LabelInput, texts: Collection[str], heading: str) -> Split | None:
     """The option decides; else the heading; else the texts, with a note if they leave doubt."""
     if source.labels_are or keys_like(NAME, [heading]):
-        return splitting.known_splitter(texts) if source.labels_are == "keywords" else None
-    split = splitting.keyword_splitter(texts, 3 if source.text and not heading else 4)
+        return known_splitter(texts) if source.labels_are == "keywords" else None
+    split = keyword_splitter(texts, 3 if source.text and not heading else 4)
     are_plain = (text[0].islower() and " " in text for text in texts)
     if keys_like(KEYWORDS, [heading]) and (any(map(SEPARATOR.search, texts)) or most(are_plain)):
-        return split or splitting.known_splitter(texts)
+        return split or known_splitter(texts)
     longest, gaps = max(texts, key=len), {text.count(" ") for text in texts}
     # So few parts may well be a name's.
     doubtful = 5 if split is str.split else 3 if longest[0].isupper() and "\n" not in longest else 0
@@ -164,3 +189,54 @@ def _all_are(values: Any, kind: type) -> bool:
 def _cleaned(labels: Iterable[str]) -> Labels:
     texts = tuple(filter(None, map(str.strip, labels)))
     return texts if "".join(texts).isascii() else tuple(map(as_text, texts))
+
+
+def keyword_splitter(texts: Collection[str], fewest_words: int = 4) -> Split | None:
+    """What splits these texts into keywords; None if they are names.
+
+    `fewest_words` is the length from which words with only spaces between are keywords.
+    """
+    texts = sorted(texts)[:: 1 + len(texts) // _MOST_JUDGED]  # In any order, the same ones.
+    parts = [_keywords_in(text, SEPARATOR) for text in texts]
+    # Two parts may be a name, as `Bread, Cakes` is. Programs write theirs in lower case.
+    are_plain = (x.lstrip("0123456789, ")[:1].islower() or "\n" in x for x in texts)
+    if most(count > 2 for count in parts) or (all(parts) and most(are_plain)):
+        return SEPARATOR.split
+    if most(_keywords_in(text, _SPACED_MARK) > 2 for text in texts):
+        return _SPACED_MARK.split
+    if any(map(SEPARATOR.search, texts)):
+        return None
+    lengths = [len(text.split()) for text in texts]
+    usual = median_low(lengths)
+    # A program gives each topic as many words, unless a few topics run short.
+    is_even = most((length == usual for length in lengths), _NEARLY_ALL)
+    if most((text[0].isupper() or _LINKING_WORD.search(text) for text in texts), _NEARLY_ALL):
+        return str.split if is_even and usual >= _USUAL_KEYWORDS else None
+    return str.split if usual >= (fewest_words if is_even else _LONGER_THAN_A_NAME) else None
+
+
+def known_splitter(texts: Collection[str]) -> Split:
+    """For texts that are known to be keywords."""
+    marks = (mark for mark in (SEPARATOR, _SPACED_MARK) if any(map(mark.search, texts)))
+    return next((mark.split for mark in marks), str.split)
+
+
+def are_lists(texts: Collection[str]) -> bool:
+    """Whether a column's cells each hold several labels, in any form."""
+    is_printed = most(x[0] + x[-1] in ("[]", "()", "{}") or GENSIM_TERM.match(x) for x in texts)
+    return is_printed or bool(texts and keyword_splitter(texts))
+
+
+def _keywords_in(text: str, mark: re.Pattern[str]) -> int:
+    """The number of parts; 0 for a phrase such as `Sky: stars, moons` or `Tea, milk and sugar`."""
+    if len(parts := list(filter(str.strip, mark.split(text)))) < 2:
+        return 0
+    is_short = len(" ".join(parts).split()) <= _LONGEST_KEYWORD * len(parts)
+    opens_long = re.search(": | [–—-] ", parts[0]) or len(parts[0].split()) > _LONGEST_KEYWORD + 1
+    return len(parts) if is_short and not (opens_long or _CONJUNCTION.search(parts[-1])) else 0
+
+
+def most(verdicts: Iterable[object], share: float = 0.5) -> bool:
+    """Whether more than this share of them are true."""
+    found = list(map(bool, verdicts))
+    return sum(found) > share * len(found)

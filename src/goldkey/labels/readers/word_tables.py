@@ -10,11 +10,17 @@ from goldkey.labels.cluster_labels import OUTLIERS, ClusterLabels
 from goldkey.labels.readers.headings import is_id_name, is_label_name, numbered_series, topic_number
 from goldkey.labels.readers.lists import numbered, read_lists
 from goldkey.labels.readers.source import MODEL_WORDS, Clusters, LabelInput
-from goldkey.labels.readers.splitting import are_lists, most
 from goldkey.labels.readers.table import holds_ids, id_column, merge_rows, row_ids, text_columns
-from goldkey.labels.readers.values import Labels, clusters_of, parse_value, weighted_words
+from goldkey.labels.readers.values import (
+    Labels,
+    are_lists,
+    clusters_of,
+    most,
+    parse_value,
+    weighted_words,
+)
 from goldkey.tables.table import Table
-from goldkey.topic_models.weights import heaviest_words
+from goldkey.topic_models.adapters import heaviest_words
 
 _SENTENCE_END = re.compile(r" \w{3,30}[.!?](?: |$)|。")
 _TOPIC_STEM = re.compile(".*(?:topic|cluster)")

@@ -9,12 +9,12 @@ from typing import Any, Literal, NamedTuple, Protocol
 import numpy as np
 from numpy.typing import ArrayLike
 
+from goldkey.arguments import FilePath
 from goldkey.arrays import Array, Floats
 from goldkey.corpus.stoplist import StopList
 from goldkey.corpus.tokens import split_at_heads, token_spans, tokens
 from goldkey.errors import InputError
 from goldkey.labels.scorers.documents import Words
-from goldkey.tables.files import FilePath
 
 LabelLists = Sequence[Sequence[str]]
 Kind = Literal["word", "pair", "beginning", "phrase"]

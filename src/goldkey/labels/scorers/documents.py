@@ -7,8 +7,8 @@ from itertools import accumulate, chain
 import numpy as np
 
 from goldkey.arrays import Array, Ints
-from goldkey.corpus.token_ids import BORDER
 from goldkey.corpus.tokens import split_at_heads, tokens
+from goldkey.corpus.vocabulary import BORDER
 
 GAP = -1
 """A term id that matches nothing, and that no phrase crosses."""

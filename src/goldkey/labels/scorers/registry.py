@@ -3,8 +3,7 @@
 from typing import NamedTuple
 
 from goldkey.corpus.language import DEFAULT_LANGUAGE, Language
-from goldkey.corpus.stoplist import ENGLISH
-from goldkey.corpus.stoplist_files import load_stoplist
+from goldkey.corpus.stoplist import ENGLISH, load_stoplist
 from goldkey.errors import option, quoted
 from goldkey.labels.defaults import LESK_SCORERS
 from goldkey.labels.options import LabelOptions

@@ -5,16 +5,12 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from goldkey.display.table import DisplayTable, Number
-from goldkey.display.text import input_lines, p_value
+from goldkey.display.text import input_lines, p_value, printable
 from goldkey.errors import counted
-from goldkey.labels.verdict import STATUSES
-from goldkey.labels.views.text import labels_text
-from goldkey.labels.views.wording import margin_text, score_text
-from goldkey.printable import printable
+from goldkey.labels.views.text import coverage_columns, labels_text, margin_text, score_text
 
 if TYPE_CHECKING:
-    from goldkey.labels.comparison import Difference, LabelComparison
-    from goldkey.labels.result import LabelResult
+    from goldkey.labels.result import Difference, LabelComparison, LabelResult
 
 _CLUSTERS_SHOWN, _DIFFERENCES_SHOWN = 10, 3
 
@@ -73,7 +69,7 @@ def verdict_lines(comparison: LabelComparison) -> list[str]:
 
 
 def comparison_table(comparison: LabelComparison) -> DisplayTable:
-    rows, topics = comparison.rows(), len(comparison.results[0].topics)
+    rows = comparison.rows()
     largest = max(abs(row["mean_margin"]) for row in rows)
     worse = {d.second for d in comparison.differences if d.is_significant}
     margins = [
@@ -89,9 +85,7 @@ def comparison_table(comparison: LabelComparison) -> DisplayTable:
         {
             "Labels": [row["labels"] for row in rows],
             "Mean margin": margins,
-            **{status.title(): [row[status] for row in rows] for status in STATUSES},
-            "Topics covered": [Number(f"{row['covered']:,} of {topics:,}") for row in rows],
-            "Clearly": [row["covered_clearly"] for row in rows],
+            **coverage_columns(comparison.best_first()),
             "Accuracy": [Number(f"{row['accuracy']:.2%}") for row in rows],
             "p against shuffles": [Number(p_value(r["p"])) if "p" in r else None for r in rows],
         },

@@ -2,28 +2,49 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
 from goldkey.arrays import Floats, Ints
-from goldkey.display.page import Limit, Page, PageTable, Share, cut_note, render, shown, sparse_row
+from goldkey.display.page import (
+    Limit,
+    Page,
+    PageTable,
+    Share,
+    Tone,
+    cut_note,
+    render,
+    shown,
+    sparse_row,
+)
+from goldkey.display.table import Cell, DisplayTable
+from goldkey.display.text import shortened
+from goldkey.errors import counted
 from goldkey.labels.explain import points_as_phrases
 from goldkey.labels.scorers.base import Points
-from goldkey.labels.views import page_tables, wording
+from goldkey.labels.verdict import Pair, TopicMapping
+from goldkey.labels.views import text
 from goldkey.labels.views.comparison import comparison_table, verdict_lines
-from goldkey.labels.views.page_tables import TONES, Places
 from goldkey.labels.views.page_words import Words, topic_texts
+from goldkey.labels.views.text import mapping_table, score_text
 
 if TYPE_CHECKING:
-    from goldkey.labels.comparison import LabelComparison
-    from goldkey.labels.result import LabelResult
+    from goldkey.labels.result import LabelComparison, LabelResult
 
 # Of all the sets of labels together.
 _MOST_CLUSTERS, _MOST_CELLS, _MOST_LABELS, _MOST_TRACED = 10_000, 300_000, 100_000, 2500
 _MOST_TOPICS, _MOST_POINTS = 10_000, 60
+
+_KINDS_BY_TONE: dict[Tone, tuple[str, ...]] = {
+    "good": ("clear",),
+    "fair": ("doubtful", "new", "moved"),
+    "bad": ("unmatched", "contradicted", "not covered", "vanished"),
+    "neutral": ("fused", "merged", "split"),
+}
+TONES = {kind: tone for tone, kinds in _KINDS_BY_TONE.items() for kind in kinds}
 
 
 def label_page(results: list[LabelResult], comparison: LabelComparison | None = None) -> str:
@@ -44,13 +65,13 @@ def _page(results: list[LabelResult], comparison: LabelComparison | None, limit:
         **words.data(),
         "tones": TONES,
         "isAnotherRun": first.changes is not None,
-        "differences": page_tables.differences(comparison, places) if comparison else [],
+        "differences": differences(comparison, places) if comparison else [],
     }
     reference = "another run" if first.changes else "the gold"
     sets = comparison and PageTable("Sets of labels", comparison_table(comparison))
     return Page(
         title="Sets of labels compared" if comparison else f"Cluster labels against {reference}",
-        verdict=verdict_lines(comparison) if comparison else wording.headline(first),
+        verdict=verdict_lines(comparison) if comparison else text.headline(first),
         tables={"sets": sets} if sets else {},
         quotes="the other run's labels" if first.changes else "your reference texts",
         data=data,
@@ -84,14 +105,14 @@ def _kept_columns(results: Sequence[LabelResult], rows: Sequence[Ints], most: in
 def _summary(result: LabelResult) -> dict[str, Any]:
     return {
         "name": result.name,
-        "headline": wording.headline(result),
-        "remarks": page_tables.remarks(result),
+        "headline": text.headline(result),
+        "remarks": remarks(result),
         "shares": [
-            Share(status, count, TONES[status], wording.STATUS_MEANINGS[status])
+            Share(status, count, TONES[status], text.STATUS_MEANINGS[status])
             for status, count in result.status_counts.items()
         ],
-        "mapping": wording.MAPPING_TITLES[result.mapping_name],
-        "figures": wording.figure_lines(result),
+        "mapping": text.MAPPING_TITLES[result.mapping_name],
+        "figures": text.figure_lines(result),
     }
 
 
@@ -99,7 +120,7 @@ def _label_set(result: LabelResult, places: Places, words: Words, limit: Limit) 
     count, topics = len(places.row_of), list(places.column_of)
     most_cells, most_labels = limit(_MOST_CELLS // count, 2), limit(_MOST_LABELS // count, 10)
     most_traced = limit(_MOST_TRACED // count, 2)
-    decimals = len(wording.score_text(0.5, result.matrix.max() or 1).partition(".")[2])
+    decimals = len(text.score_text(0.5, result.matrix.max() or 1).partition(".")[2])
     clusters: list[dict[str, Any]] = []
     traced = []
     for row in places.rows:
@@ -109,9 +130,9 @@ def _label_set(result: LabelResult, places: Places, words: Words, limit: Limit) 
         kept = _best_cells(cells, most_cells, column)
         cluster: dict[str, Any] = {
             "id": shown(pair.cluster),
-            "name": shown(page_tables.title(result, pair.cluster)),
+            "name": shown(title(result, pair.cluster)),
             "status": result.status[pair.cluster],
-            "summary": shown(page_tables.pair_sentence(result, pair), 1000),
+            "summary": shown(pair_sentence(result, pair), 1000),
             "column": column,
             "rival": rival,
             "cells": sparse_row(kept, _rounded(cells[kept], decimals)),
@@ -134,8 +155,8 @@ def _label_set(result: LabelResult, places: Places, words: Words, limit: Limit) 
         "clusters": clusters,
         "decimals": decimals,
         "tracedCells": most_traced if result.word_matcher else 0,
-        "cases": page_tables.cases(result, places),
-        "pairs": page_tables.pairs(result, places),
+        "cases": cases(result, places),
+        "pairs": pairs(result, places),
     }
 
 
@@ -163,3 +184,175 @@ def _best_cells(cells: Floats, most: int, mapped: int | None) -> Ints:
     columns = columns[cells[columns] >= np.partition(cells[columns], -most)[-most]]
     best = columns[np.argsort(-cells[columns], kind="stable")[:most]]
     return np.union1d(best, best[:1] if mapped is None or not cells[mapped] else [mapped])
+
+
+class Places(NamedTuple):
+    """The rows and columns of the matrix that the page holds, and each one's place there."""
+
+    rows: Ints
+    columns: Ints
+    row_of: dict[Any, int]
+    column_of: dict[Any, int]
+
+    @classmethod
+    def of(cls, result: LabelResult, rows: Ints, columns: Ints) -> Places:
+        row_of = {result.clusters[row]: place for place, row in enumerate(rows)}
+        column_of = {result.topics[column]: place for place, column in enumerate(columns)}
+        return cls(rows, columns, row_of, column_of)
+
+
+def pair_sentence(result: LabelResult, pair: Pair) -> str:
+    """What became of a cluster."""
+    if pair.topic is None:
+        closest = f" The closest is {_topic(pair.runner_up)}." if pair.runner_up else ""
+        return f"Cluster {pair.cluster} has no topic.{closest}"
+    mapped = f"Cluster {pair.cluster} is mapped to {_topic(pair.topic)}"
+    if not pair.score:
+        return f"{mapped}, with no evidence in its text."
+    sentences = [f"{mapped}, {_lead(pair)}."]
+    if why := result.moved.get(pair.cluster):
+        sentences.append(f"That is its choice number {pair.rank}: {why}.")
+    if (probability := result.probability[pair.cluster]) is not None:
+        sentences.append(f"The probability that it is right is {probability:.2f}.")
+    return " ".join(sentences)
+
+
+def title(result: LabelResult, cluster: str) -> str:
+    return shortened(f"{cluster}: {_labels(result, cluster)}", 60)
+
+
+def _topic(name: str) -> str:
+    """A bare number in a sentence would be read as a score or a cluster."""
+    return f"topic {name}" if name.isdecimal() else name
+
+
+def _lead(pair: Pair) -> str:
+    if pair.runner_up is None:
+        return "the only topic that it scores against"
+    margin, score, rival = pair.margin or 0, pair.score or 0, _topic(pair.runner_up)
+    if not margin:
+        return f"level with {rival}"
+    scores = (score_text(value, max(score, score - margin)) for value in (score, score - margin))
+    return f"{'ahead of' if margin > 0 else 'behind'} {rival}: {' against '.join(scores)}"
+
+
+def remarks(result: LabelResult) -> list[str]:
+    """What belongs in the verdict beside the counts."""
+    lines = []
+    if result.contradicted:
+        clusters = counted(len(result.contradicted), "cluster")
+        lines.append(f"The scores contradict your mapping of {clusters}.")
+    if changes := result.changes:
+        doubtful = sum(result.status[cluster] != "clear" for cluster in changes.survived.values())
+        perhaps = f"{doubtful:,} may have, " if doubtful else ""
+        lines.append(
+            f"Of the other run's topics, {len(changes.survived) - doubtful:,} survived, {perhaps}"
+            f"{len(changes.split):,} split, {sum(map(len, changes.merged.values())):,} merged and "
+            f"{len(changes.vanished):,} vanished. New clusters: {len(changes.new):,}."
+        )
+    return lines
+
+
+def cases(result: LabelResult, places: Places) -> PageTable:
+    rows: list[list[Cell]] = []
+    keys, every = [], list(_cases(result))
+    for kind, cluster, topic, reason in every:
+        if cluster in places.row_of or topic in places.column_of:
+            rows.append([kind, cluster, _labels(result, cluster), topic, reason])
+            keys.append((places.row_of.get(cluster), places.column_of.get(topic)))
+    return PageTable(
+        "Cases that need a look",
+        DisplayTable(["Case", "Cluster", "Its labels", "Topic", "Why"], rows),
+        part_of="pairs",
+        keys=keys,
+        filter=0,
+        badges=[0],
+        brief=[2],
+        tones=TONES,
+        cut=cut_note(len(rows), len(every), "cases"),
+    )
+
+
+def _cases(result: LabelResult) -> Iterator[tuple[str, str | None, str | None, str]]:
+    """The kind, cluster, topic and reason of each. The gravest kinds come first, and doubtful
+    clusters by their probability, the lowest first."""
+    found, changes, junk = result.diagnosis, result.changes, set(result.diagnosis.junk)
+    topic_of = result.mapping
+    for cluster, better in result.contradicted.items():
+        yield "contradicted", cluster, topic_of[cluster], f"{_topic(better)} fits better"
+    for cluster, status in result.status.items():
+        if status == "unmatched" and cluster not in junk:
+            yield status, cluster, topic_of[cluster], "the mapping gives it no topic that fits"
+        elif status == "unmatched" and not changes:
+            yield status, cluster, topic_of[cluster], "too little evidence in the reference texts"
+    for cluster in changes.new if changes else ():
+        yield "new", cluster, None, "it resembles no topic of the other run"
+    for pair in sorted(result.pairs, key=lambda pair: result.probability[pair.cluster] or 0):
+        if result.status[pair.cluster] == "doubtful" and pair.cluster not in result.contradicted:
+            chance = result.probability[pair.cluster]
+            reason = _lead(pair) if chance is None else f"probability {chance:.2f}; {_lead(pair)}"
+            yield "doubtful", pair.cluster, pair.topic, reason
+    for topic in changes.vanished if changes else found.missing:
+        yield "vanished" if changes else "not covered", None, topic, "it has no probable match"
+    for cluster, reason in result.moved.items():
+        yield "moved", cluster, topic_of[cluster], reason
+    for cluster, topics in found.fused.items():
+        reason = f"it is the best cluster for {', '.join(map(_topic, topics))}"
+        yield "merged" if changes else "fused", cluster, topic_of[cluster], reason
+    for topic, clusters in (changes or found).split.items():
+        yield "split", None, topic, f"shared by clusters {', '.join(clusters)}"
+
+
+def _labels(result: LabelResult, cluster: str | None) -> str | None:
+    return None if cluster is None else ", ".join(result.labels[cluster].all_labels)
+
+
+def pairs(result: LabelResult, places: Places) -> PageTable:
+    kept = [result.pairs[number] for number in places.rows]
+    labels = {"Its labels": [_labels(result, pair.cluster) for pair in kept]}
+    return mapping_page_table("Every cluster", result, kept, labels)._replace(
+        keys=list(places.row_of.values()),
+        brief=[1],
+        cut=cut_note(len(kept), len(result.pairs), "clusters", ", the unclear ones first"),
+    )
+
+
+def mapping_page_table(
+    name: str, result: TopicMapping, pairs: Sequence[Pair], about: Mapping[str, Sequence[Cell]]
+) -> PageTable:
+    """The terminal's table, with the columns `about` the clusters and the verdict in front."""
+    table = mapping_table(result, pairs)
+    columns = dict(zip(table.header, zip(*table.rows, strict=True), strict=True)) | dict(about)
+    order = dict.fromkeys(["Cluster", *about, "Topic", "Status", "Probability", *columns])
+    table = DisplayTable.of_columns({x: columns[x] for x in order if x in columns})
+    status = table.header.index("Status")
+    return PageTable(name, table, filter=status, badges=[status], tones=TONES)
+
+
+def differences(comparison: LabelComparison, places: Sequence[Places]) -> list[PageTable | None]:
+    """For each set after the best: the clusters whose topic or status is not the same in both."""
+    best, *others = comparison.best_first()
+
+    def match(result: LabelResult, cluster: str) -> list[str | None]:
+        return [_labels(result, cluster), result.mapping[cluster], result.status[cluster]]
+
+    def table(other: LabelResult, rows: dict[str, int], clusters: Sequence[str]) -> PageTable:
+        kept = [cluster for cluster in clusters if cluster in places[0].row_of and cluster in rows]
+        headings = [[f"Labels in {x.name}", "Topic", "Status"] for x in (best, other)]
+        return PageTable(
+            f"{best.name} against {other.name}",
+            DisplayTable(
+                ["Cluster", *headings[0], *headings[1]],
+                [[cluster, *match(best, cluster), *match(other, cluster)] for cluster in kept],
+            ),
+            keys=[(places[0].row_of[cluster], rows[cluster]) for cluster in kept],
+            badges=[3, 6],
+            brief=[1, 4],
+            tones=TONES,
+            cut=cut_note(len(kept), len(clusters), "clusters that differ"),
+        )
+
+    return [
+        None if difference.p is None else table(other, place.row_of, difference.clusters)
+        for other, place, difference in zip(others, places[1:], comparison.differences, strict=True)
+    ]

@@ -11,9 +11,9 @@ from goldkey.corpus.stoplist import ENGLISH
 from goldkey.display.page import Limit, shown
 from goldkey.display.text import printable_lines
 from goldkey.labels.scorers.base import WordScorer
-from goldkey.labels.scorers.features import PREFIX_LETTERS
 from goldkey.labels.scorers.lesk import Lesk
-from goldkey.labels.views.wording import origin_text
+from goldkey.labels.scorers.tfidf import PREFIX_LETTERS
+from goldkey.labels.views.text import origin_text
 
 if TYPE_CHECKING:
     from goldkey.labels.result import LabelResult

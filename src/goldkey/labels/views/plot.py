@@ -12,10 +12,9 @@ from matplotlib.colors import PowerNorm
 from matplotlib.figure import Figure
 from matplotlib.patches import Rectangle
 
-from goldkey.display.fonts import add_fallback_fonts
-from goldkey.display.plots import plain, plain_names
-from goldkey.labels.views.page_tables import title
-from goldkey.labels.views.wording import score_text
+from goldkey.display.plots import add_fallback_fonts, plain, plain_names
+from goldkey.labels.views.page import title
+from goldkey.labels.views.text import score_text
 
 if TYPE_CHECKING:
     from goldkey.labels.result import LabelResult

@@ -10,7 +10,7 @@ import polars as pl
 from goldkey.errors import InputError, listed, option, quoted
 from goldkey.rankings.item_list import ItemList
 from goldkey.rankings.matching import Keys, folded
-from goldkey.rankings.readers import columns, marks, plain
+from goldkey.rankings.readers import columns, plain
 from goldkey.rankings.readers.columns import Columns, Taken, free
 from goldkey.rankings.readers.lists import ListReader
 from goldkey.rankings.readers.objects import FORMS
@@ -41,7 +41,7 @@ class GoldReader:
         items = [source.item] if source.item else self._item_columns(table, group)
         taken, truth = [group, *items, FORMS], None
         if free(table, taken) or options.truth or options.classes:
-            truth = marks.truth_column(table, options, taken)
+            truth = columns.truth_column(table, options, taken)
             taken += columns.row_numbers(table)
             grades = (c for c in free(table, taken) if _is_grades(table, c, bool(group)))
             truth = truth or table.only(list(grades), "truth")
@@ -137,9 +137,11 @@ class GoldReader:
         neutral = table.columns_named([*columns.GROUPS, *columns.ATTRIBUTES])
         for column in (c for c in others if c not in neutral and columns.is_plain(table, c)):
             verdict = r"^\s*0([.,]0*)?\s*$" if table.is_numeric(column) else _VERDICT
-            is_binary = marks.is_binary(table, column) and not columns.is_count(column)
+            is_binary = columns.is_binary(table, column) and not columns.is_count(column)
             if is_binary or table.text(column).str.contains(verdict).any():
-                raise marks.ask_for_classes(table, column, "which may be marks (if not, remove it)")
+                raise columns.ask_for_classes(
+                    table, column, "which may be marks (if not, remove it)"
+                )
         if others and table.format not in ("list", "nltk"):
             self.reader.notes.append(
                 f"{table.name}: every item is positive, whatever its value in column "

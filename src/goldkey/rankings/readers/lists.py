@@ -1,17 +1,24 @@
-"""From tables to items, marks and rankings."""
+"""From tables to items, marks and rankings.
+
+Two things are asked and never guessed: which way scores run, and whether a table is one list.
+"""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field, replace
+from math import lgamma, log
+from pathlib import Path
+from typing import Any
 
 import numpy as np
 import polars as pl
 
+from goldkey.arguments import several
 from goldkey.arrays import Array, reversed_order
 from goldkey.errors import InputError, listed, option, quoted
 from goldkey.rankings.item_list import ItemList
-from goldkey.rankings.judged import Ranking
-from goldkey.rankings.readers import columns, marks, questions
+from goldkey.rankings.judged import Judged, Ranking
+from goldkey.rankings.readers import columns
 from goldkey.rankings.readers.columns import Columns, Taken, free, present
 from goldkey.rankings.readers.source import POOL, ListOptions, Source
 from goldkey.tables.inputs import InputSummary, record_text
@@ -23,6 +30,9 @@ from goldkey.tables.table import Table
 MOST_RANKINGS = 200
 _MOST_SPARE = 30
 """Beyond these columns, only its name can mark one as the groups, so that width costs little."""
+
+_ODDS = 100
+"""An order that chance gives less often than once in so many tables was meant."""
 
 
 @dataclass
@@ -54,7 +64,7 @@ class ListReader:
         if len(names) > MOST_RANKINGS:
             raise InputError(f"there may be at most {MOST_RANKINGS} rankings, not {len(names)}")
         for parameter in "lower_is_better", "higher_is_better":
-            for name in set(questions.given_names(getattr(options, parameter))) - self.names:
+            for name in set(given_names(getattr(options, parameter))) - self.names:
                 choices = f"give {option(parameter)} one of {listed(names)}"
                 raise InputError(f"there is no ranking {quoted(name)}; {choices}")
         if 0 < len(bare := [found.name for found in lists if found.groups is None]) < len(lists):
@@ -94,7 +104,7 @@ class ListReader:
                 raise InputError(f"{len(table):,} marks for {rows:,} rows; give one each")
         if column is None:
             return None
-        return marks.read_marks(table, column, options.classes, self.notes, expects_grades)
+        return columns.read_marks(table, column, options.classes, self.notes, expects_grades)
 
     def _read(self, source: Source, name: str, is_alone: bool) -> ItemList:
         table = source.table
@@ -127,7 +137,7 @@ class ListReader:
         given = [source.item] if source.item and not options.items else options.items
         items, truth = columns.named_items(table, given, [group, *scores]), None
         if options.needs_marks:
-            truth = marks.truth_column(table, options, [group, strata, *scores, *items])
+            truth = columns.truth_column(table, options, [group, strata, *scores, *items])
         items = [column for column in items if column != truth]
         if not (group or options.group or source.item):
             group = self._named_group(table, [truth, strata, *items], bool(items))
@@ -144,7 +154,7 @@ class ListReader:
         if self.may_group:
             return assign(table, [columns.GROUP], taken=free(table, named)).get("group")
         for column in (c for c in named if 1 < table.frame[c].n_unique() < len(table)):
-            raise questions.ask_for_groups(table, column)
+            raise ask_for_groups(table, column)
         return None
 
     def _score_columns(
@@ -163,7 +173,7 @@ class ListReader:
             varied = [c for c in numeric if (table.frame[c] != table.frame[c][0]).any()] or numeric
             return [c for c in table.columns if c in scores or c in varied] or ranks
         if len(scores) == len(ranks) == 1:
-            is_lower = questions.is_lower_better(options, [name, table.name, *scores])
+            is_lower = is_lower_better(options, [name, table.name, *scores])
             named = scores if _agree(table, ranks[0], scores[0], group, is_lower) else named
         found = named or columns.numeric_columns(table, taken)
         if all(column_key(column) in columns.MEASURES for column in found):
@@ -173,7 +183,7 @@ class ListReader:
     def _ranking(self, table: Table, roles: Columns, column: str, name: str, title: str) -> Ranking:
         scores: Array = table.numbers(column).to_numpy()
         groups = table.frame[roles.group] if roles.group else None
-        is_lower = questions.is_lower_better(self.options, [name, table.name, column, title])
+        is_lower = is_lower_better(self.options, [name, table.name, column, title])
         if is_lower is None and not table.has_header and _counts_places(table, scores, groups):
             self.notes.append(f"{table.name}: read column {column} as ranks")
             is_lower = True
@@ -182,11 +192,11 @@ class ListReader:
         if is_lower is None and not self.options.has_marks_apart:
             is_whole = table.format == "list" and roles.item and scores.dtype.kind == "i"
             may_be_ranks = is_whole and len(scores) > 2 and scores[0] < scores[-1]
-            if may_be_ranks and questions.never_falls(scores, None):
+            if may_be_ranks and never_falls(scores, None):
                 hint = f"({option('format', 'items')} keeps numbers in the items)"
                 reason = f"rises from {scores[0]} to {scores[-1]} {hint}"
-                raise questions.ask_direction(title, reason)
-            if questions.is_sorted_rising(scores, groups, len(roles.score)):
+                raise ask_direction(title, reason)
+            if is_sorted_rising(scores, groups, len(roles.score)):
                 self.rising.append(title)
         return Ranking(title, scores)
 
@@ -197,7 +207,7 @@ class ListReader:
             if 2 * digits > len(cells) and not table.is_numeric(column):
                 remedy = "write scores as plain numbers, or remove the column to rank by row order"
                 raise table.bad_cell(0, column, remedy)
-        if spare or self.options.strata or questions.is_lower_better(self.options, [name]):
+        if spare or self.options.strata or is_lower_better(self.options, [name]):
             self.notes.append(f"{name} is read best first, as no {option('score')} names a column")
         return Ranking(name, ~np.arange(1, len(table) + 1), is_reversed=True, has_scores=False)
 
@@ -205,14 +215,14 @@ class ListReader:
 def _require_one_list(table: Table, items: list[str], spare: list[str], found: ItemList) -> None:
     if len(items) > 1 and not table.has_header:  # What seems a first word may be a document.
         if any(" " in cell for cell in table.sample(items[-1])):
-            raise questions.ask_for_groups(table, items[0])
+            raise ask_for_groups(table, items[0])
         spare = [items[0], *spare]
     for column in spare:
         # With no column of items, any other of words may hold them.
         others = (table.frame[c] for c in spare if c != column and holds_words(table, c))
         cells = found.items if items else next(others, found.items)
-        if columns.is_plain(table, column) and questions.splits_list(table, column, cells, found):
-            raise questions.ask_for_groups(table, column)
+        if columns.is_plain(table, column) and splits_list(table, column, cells, found):
+            raise ask_for_groups(table, column)
 
 
 def _agree(table: Table, rank: str, score: str, group: str | None, is_lower: bool | None) -> bool:
@@ -220,7 +230,7 @@ def _agree(table: Table, rank: str, score: str, group: str | None, is_lower: boo
     cells = {"rank": table.numbers(rank), "score": table.numbers(score)}
     frame = pl.DataFrame({"group": table.frame[group] if group else 0, **cells})
     frame = frame.sort("group", "rank", "score", descending=[False, not is_lower, False])
-    return questions.never_falls(frame["score"].to_numpy(), frame["group"])
+    return never_falls(frame["score"].to_numpy(), frame["group"])
 
 
 def _counts_places(table: Table, numbers: Array, groups: pl.Series | None) -> bool:
@@ -241,3 +251,91 @@ def _names(table: Table, named: Sequence[str]) -> pl.Series:
 
 def _strata(table: Table, column: str) -> pl.Series:
     return table.numbers(column) if table.is_numeric(column) else table.names(column)
+
+
+def given_names(setting: Any) -> list[str]:
+    return [] if isinstance(setting, bool | np.bool_) else list(map(str, several(setting)))
+
+
+def is_lower_better(options: ListOptions, names: Collection[str]) -> bool | None:
+    """For the ranking with these names; None if the user has not said. A name beats a flag."""
+    settings = {True: options.lower_is_better, False: options.higher_is_better}
+    named = [low for low, setting in settings.items() if set(given_names(setting)) & set(names)]
+    flagged = [low for low, setting in settings.items() if setting and not given_names(setting)]
+    if len(said := named or flagged) > 1:
+        raise InputError(f"give {option('lower_is_better')} or {option('higher_is_better')}")
+    return said[0] if said else None
+
+
+def direction_signature(options: ListOptions) -> str:
+    """The usual direction, and the rankings that have the other."""
+    usual, others = "higher", given_names(options.lower_is_better)
+    if options.lower_is_better and not others:
+        usual, others = "lower", given_names(options.higher_is_better)
+    return "-but-".join([usual, *(Path(name).name for name in others)])
+
+
+def never_falls(scores: Array, groups: pl.Series | None) -> bool:
+    """From one row to the next of the same group."""
+    return not ((scores[1:] < scores[:-1]) & _continues(groups)).any()
+
+
+def _continues(groups: pl.Series | None) -> Any:
+    return np.True_ if groups is None else groups.eq_missing(groups.shift()).to_numpy()[1:]
+
+
+def is_sorted_rising(scores: Array, groups: pl.Series | None, rankings: int) -> bool:
+    """n scores rise by chance once in n! times, and each of a table's rankings has that chance."""
+    top = None if groups is None else groups[:1000]  # Most lists fall at once.
+    if not (never_falls(scores[:1000], top) and never_falls(scores, groups)):
+        return False
+    continues = np.broadcast_to(_continues(groups), len(scores) - 1)
+    rises = np.bincount((~continues).cumsum(), continues & (scores[1:] > scores[:-1]))
+    return sum(map(lgamma, rises + 2)) > log(_ODDS * rankings)
+
+
+def ask_direction(name: str, reason: str) -> InputError:
+    return InputError(
+        f"the ranking {quoted(name)} {reason}; if low scores are its best, add "
+        f"{option('lower_is_better', name)}; if high ones are, {option('higher_is_better', name)}"
+    )
+
+
+def require_right_way_round(judged: Judged, rising: Collection[str]) -> None:
+    """Ask about a list in rising order whose positives stand nearer its start than its end."""
+    for ranking in (ranking for ranking in judged.rankings if ranking.name in rising):
+        groups = 0 if judged.groups is None else judged.groups.ids
+        frame = pl.DataFrame({"score": ranking.scores, "truth": judged.truth, "group": groups})
+        frame = frame if ranking.held is None else frame.filter(ranking.held)
+        from_middle = (pl.col("score").rank() - (pl.len() + 1) / 2).over("group")
+        if frame.select(from_middle.filter("truth").sum()).item() < 0:
+            raise ask_direction(ranking.name, "is sorted by rising score, and is better that way")
+
+
+def ask_for_groups(table: Table, column: str) -> InputError:
+    return InputError(
+        f"{table.name} seems to hold a list for each value of column {quoted(column)}; judge each "
+        f"apart with {option('group', column)}, or all as one with {option('group', POOL)}"
+    )
+
+
+def splits_list(table: Table, column: str, items: pl.Series, listed: ItemList) -> bool:
+    """Whether the items repeat under a column's values, or the ranking starts again with each."""
+    groups, is_kind = table.frame[column], column_key(column) in columns.KINDS
+    is_fractions = table.is_numeric(column) and "." in "".join(table.sample(column))
+    is_verdict = columns.TRUE.search(column) or columns.PREDICTED.search(column)
+    is_other = is_fractions or is_verdict or columns.is_count(column)
+    if is_other or not 1 < groups.n_unique() <= len(table) / 2:
+        return False
+    if repeats := len(items) - items.n_unique():
+        # A tenth of the rows; for kinds a third, since many words have two parts of speech.
+        explained = pl.DataFrame({"item": items, "group": groups}).n_unique() - items.n_unique()
+        if 2 * explained > repeats and explained >= len(items) / (3 if is_kind else 10):
+            return True
+    # Sorting by marks, counts or kinds makes blocks too, in each of which the scores fall.
+    is_sort_key = is_kind or table.is_numeric(column) or table.is_marks(column)
+    rankings = (r for r in listed.rankings if column_key(r.name) == "rank" or not is_sort_key)
+    return len(groups.rle()) == groups.n_unique() and any(
+        never_falls(r.scores[::-1], groups.reverse()) and not never_falls(r.scores[::-1], None)
+        for r in rankings
+    )

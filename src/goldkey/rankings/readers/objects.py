@@ -9,11 +9,11 @@ from typing import Any
 import numpy as np
 import polars as pl
 
+from goldkey.arguments import is_frame, is_path
 from goldkey.errors import InputError, quoted
 from goldkey.rankings.readers import columns
 from goldkey.rankings.readers.source import POOL, ListOptions, Source
-from goldkey.tables.files import distinct_names, is_path, names_file
-from goldkey.tables.kinds import is_frame
+from goldkey.tables.files import distinct_names, names_file
 from goldkey.tables.load import table_of_data
 from goldkey.tables.names import column_key
 from goldkey.tables.series import series_of

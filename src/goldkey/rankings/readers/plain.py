@@ -8,7 +8,7 @@ import polars as pl
 
 from goldkey.errors import InputError, option, quoted
 from goldkey.rankings.readers import columns
-from goldkey.rankings.readers.marks import SIGNED_MARKS
+from goldkey.rankings.readers.columns import SIGNED_MARKS
 from goldkey.rankings.readers.source import ListOptions, Source
 from goldkey.tables.header import count_known, is_header
 from goldkey.tables.input_file import InputFile

@@ -8,23 +8,21 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-from goldkey.arguments import Frame
+from goldkey.arguments import FilePath, Frame, is_path
 from goldkey.errors import InputError, option, require_known
 from goldkey.progress import Progress, silent
 from goldkey.rankings.item_list import ItemList, united
 from goldkey.rankings.join import gold_digest, judge, keyed
 from goldkey.rankings.judged import Judged
 from goldkey.rankings.matching import Matching
-from goldkey.rankings.readers import columns, objects, plain, table, tools, trec
+from goldkey.rankings.readers import columns, objects, plain, table, tools
 from goldkey.rankings.readers.gold import GoldReader
-from goldkey.rankings.readers.lists import ListReader
-from goldkey.rankings.readers.questions import require_right_way_round
+from goldkey.rankings.readers.lists import ListReader, require_right_way_round
 from goldkey.rankings.readers.source import ListOptions, Source
 from goldkey.sheets.sheet import chances, is_sheet, marked_codes, read_sheet
-from goldkey.tables.files import FilePath, distinct_names, is_path
-from goldkey.tables.formats import Format, choose_format
+from goldkey.tables.files import distinct_names
 from goldkey.tables.input_file import InputFile
-from goldkey.tables.inputs import InputSummary
+from goldkey.tables.inputs import Format, InputSummary, choose_format
 from goldkey.tables.nsp import is_nsp
 
 RankedInput = FilePath | Frame | Mapping[Any, Any] | Iterable[Any]
@@ -33,7 +31,7 @@ GoldInput = RankedInput
 FORMATS: Sequence[Format[InputFile, Callable[[InputFile, ListOptions], Source]]] = (
     Format("nsp", lambda file: is_nsp(file.opening), tools.read_nsp),
     Format("antconc", tools.is_antconc, tools.read_antconc),
-    Format("trec", trec.matches, trec.read),
+    Format("trec", tools.is_trec, tools.read_trec),
     Format("nltk", tools.is_nltk, tools.read_nltk),
     Format("table", table.matches, table.read),
     Format("items", lambda file: False, plain.read),
@@ -136,7 +134,7 @@ def _unjudged_policy(
 def _by_wordnet(
     lists: Sequence[ItemList], reader: ListReader, matching: Matching, progress: Progress
 ) -> Judged:
-    from goldkey.sources.wordnet_data import open_wordnet
+    from goldkey.sources.wordnet import open_wordnet
     from goldkey.sources.wordnet_phrases import multiword_forms
 
     forms = multiword_forms(open_wordnet(reader.options.wordnet, progress))

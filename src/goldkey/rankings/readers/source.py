@@ -5,10 +5,8 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-from goldkey.arguments import several
-from goldkey.tables.files import FilePath
-from goldkey.tables.input_file import InputFile
-from goldkey.tables.options import ReadOptions
+from goldkey.arguments import FilePath, several
+from goldkey.tables.input_file import InputFile, ReadOptions
 from goldkey.tables.roles import known_names
 from goldkey.tables.table import Table
 

@@ -8,8 +8,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import EngFormatter, MaxNLocator
 
-from goldkey.display.fonts import add_fallback_fonts
-from goldkey.display.plots import add_legend, line_options, plain_names
+from goldkey.display.plots import add_fallback_fonts, add_legend, line_options, plain_names
 from goldkey.display.styles import line_style
 from goldkey.errors import InputError, require_known
 from goldkey.rankings.views import curves

@@ -11,8 +11,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from goldkey.display.table import DisplayTable, cell_text
-from goldkey.display.text import input_lines, shortened
-from goldkey.printable import printable
+from goldkey.display.text import input_lines, printable, shortened
 from goldkey.rankings.views import tables
 from goldkey.rankings.views.verdict import main_columns, summary_lines, verdict_lines
 

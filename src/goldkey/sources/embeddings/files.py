@@ -9,8 +9,9 @@ from typing import NamedTuple
 
 from goldkey.errors import InputError, SourceError, needs_extra, option, quoted
 from goldkey.signature import digest
-from goldkey.sources import defaults
 from goldkey.sources.cache import Entry
+
+MODEL = "Xenova/all-MiniLM-L6-v2"
 
 # The default model is pinned, and runs with 8-bit weights: twice as fast, and no worse at mapping.
 _DEFAULT_REVISION = "751bff37182d3f1213fa05d7196b954e230abad9"
@@ -116,7 +117,7 @@ def _download(model: str) -> tuple[str, str, list[str]]:
         from huggingface_hub import hf_hub_download, model_info
 
     try:
-        if model == defaults.MODEL:
+        if model == MODEL:
             revision, names = _DEFAULT_REVISION, [_DEFAULT_ONNX, _TOKENIZER]
         else:
             listing = model_info(model)

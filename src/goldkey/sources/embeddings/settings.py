@@ -4,8 +4,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from goldkey.errors import InputError
-from goldkey.sources import defaults
-from goldkey.sources.embeddings.files import ModelFiles
+from goldkey.sources.embeddings.files import MODEL, ModelFiles
 from goldkey.tables.input_file import InputFile
 
 _USUAL_TOKENS = 256
@@ -30,7 +29,7 @@ class ModelSettings:
 
     def __init__(self, files: ModelFiles) -> None:
         # The default model's ONNX copy leaves out the original's settings, which are the usual.
-        is_default = files.name == defaults.MODEL
+        is_default = files.name == MODEL
 
         def settings(name: str) -> Any:
             path = files.folder / name

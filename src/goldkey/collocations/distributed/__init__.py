@@ -1,1 +1,0 @@
-"""Counting on a Dask cluster."""
