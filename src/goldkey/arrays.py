@@ -1,5 +1,6 @@
 """Array types, and the few NumPy idioms that more than one core needs."""
 
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -9,6 +10,10 @@ Array = NDArray[Any]
 Floats = NDArray[np.float64]
 Ints = NDArray[np.int64]
 Bools = NDArray[np.bool_]
+
+# Once glibc has seen so large a block freed, it keeps the memory of temporary arrays for the next
+# ones, in place of having the kernel clear it every time.
+np.empty(30 * 2**20, np.uint8)
 
 
 def starts_run(ordered: Array) -> Bools:
@@ -35,11 +40,31 @@ def distinct(values: Array) -> Array:
     return ordered.compress(starts_run(ordered))
 
 
+def sort_together(keys: Ints, values: Array) -> None:
+    """Sort both in place, by key and then by value. Neither has negative numbers."""
+    bits = int(values.max(initial=0)).bit_length()
+    if int(keys.max(initial=0)).bit_length() + bits > 63:
+        order = np.lexsort([values, keys])
+        keys[:], values[:] = keys[order], values[order]
+        return
+    keys <<= bits  # Sorting values is far quicker than sorting indices.
+    keys |= values
+    keys.sort()
+    np.bitwise_and(keys, (1 << bits) - 1, out=values, casting="unsafe")
+    keys >>= bits
+
+
 def ranges(starts: Array, lengths: Array) -> Ints:
     """`range(start, start + length)` for each pair, end to end."""
     before = np.cumsum(lengths) - lengths
     places: Ints = np.repeat(starts - before, lengths) + np.arange(lengths.sum(), dtype=np.int64)
     return places
+
+
+def portions(ends: Array, size: int) -> list[tuple[int, int]]:
+    """Ranges of items that weigh about `size` each. `ends` has the running total of the weights."""
+    cuts = ends.searchsorted(np.arange(size, ends[-1:].sum(), size, dtype=ends.dtype))
+    return list(pairwise(sorted({0, *cuts.tolist(), len(ends)})))
 
 
 def look_up(ordered: Array, wanted: Array) -> tuple[Ints, Bools]:
@@ -48,6 +73,11 @@ def look_up(ordered: Array, wanted: Array) -> tuple[Ints, Bools]:
     found = places < len(ordered)
     found[found] = ordered[places[found]] == wanted[found]
     return places, found
+
+
+def in_rows(matrix: Array, columns: Ints) -> Array:
+    """Each row's cells in its own row of `columns`."""
+    return np.take_along_axis(matrix, columns, axis=1)
 
 
 def reversed_order(values: Array) -> Array:

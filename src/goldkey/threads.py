@@ -2,7 +2,7 @@
 
 import os
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sized
 from concurrent.futures import Future, ThreadPoolExecutor
 from typing import TypeVar
 
@@ -23,6 +23,9 @@ def ordered_map(
     Items are taken only as they are needed, so a stream is never held whole. With one thread,
     the items are worked on in order, while the caller's thread makes the next.
     """
+    if isinstance(items, Sized) and len(items) < 2:  # Starting a thread would cost more.
+        yield from map(work, items)
+        return
     begun: deque[Future[Outcome]] = deque()
     with ThreadPoolExecutor(threads) as pool:
         for item in items:

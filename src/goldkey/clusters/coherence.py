@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from goldkey.arrays import Array, Floats, Ints, ranges, starts_run, unit
+from goldkey.arrays import Array, Floats, Ints, ranges, sort_together, starts_run, unit
 from goldkey.clusters.findings import LabelSetFit
 from goldkey.clusters.texts import JudgedTexts
 from goldkey.corpus.blocks import TokenReader
@@ -103,19 +103,18 @@ class WindowCounts:
         taken = ranges(firsts[self._term_of], per_slot)
         # Each topic numbers the windows apart, so only ranges of one topic can overlap.
         shift = (self._topic_of * in_block).repeat(per_slot)
-        starts, ends = starts[taken] + shift, ends[taken] + shift
-        order = starts.argsort(kind="stable")  # Quick, as each slot's are in order already.
-        slots = np.arange(len(per_slot)).repeat(per_slot)[order]
-        starts, ends = starts[order], ends[order]
+        starts, order = starts[taken] + shift, np.arange(len(taken))
+        sort_together(starts, order)
+        slots, ends = np.arange(len(per_slot)).repeat(per_slot)[order], (ends[taken] + shift)[order]
         rows, columns = self._row_of[slots], self._column_of[slots]
         starts = np.append(starts, np.iinfo(np.int64).max)
         # Each range meets itself, and then the later ones for as long as they start inside it.
-        first = second = np.arange(len(slots))
-        while len(first):
-            overlaps = np.minimum(ends[first], ends[second]) - starts[second]
-            np.add.at(self._counts, rows[first] + columns[second], overlaps)
-            goes_on = (starts[second + 1] < ends[first]).nonzero()[0]
-            first, second = first[goes_on], second[goes_on] + 1
+        later, own_ends = np.arange(len(slots)), ends
+        while len(later):
+            overlaps = np.minimum(own_ends, ends.take(later)) - starts.take(later)
+            np.add.at(self._counts, rows + columns.take(later), overlaps)
+            goes_on = (starts[1:].take(later) < own_ends).nonzero()[0]
+            later, own_ends, rows = later.take(goes_on) + 1, own_ends[goes_on], rows[goes_on]
 
     def _ranges(self, found: Occurrences, windows: Ints) -> tuple[Ints, Ints, Ints]:
         """Term, start and end of each range of windows that hold it. No two ranges touch."""
@@ -235,8 +234,7 @@ def coherences(topics: Sequence[Mapping[Term, str]], blocks: Iterable[Array]) ->
         wide.add(found)
 
     # One thread counts a block while this one reads the next.
-    for _ in ordered_map(count, map(finder.find, _whole_documents(blocks)), threads=1):
-        pass
+    list(ordered_map(count, map(finder.find, _whole_documents(blocks)), threads=1))
 
     def coherence(number: int, topic: Mapping[Term, str]) -> Coherence:
         is_present = occurs[numbered[number]]

@@ -3,13 +3,13 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import combinations, pairwise
+from itertools import combinations
 from typing import TypeVar
 
 import numpy as np
 import polars as pl
 
-from goldkey.arrays import Array, Bools, Floats, Ints, distinct, ranges
+from goldkey.arrays import Array, Bools, Floats, Ints, portions, ranges
 from goldkey.clusters import defaults
 from goldkey.collocations.measures import MEASURES, Measure, association
 from goldkey.collocations.tally import Tally
@@ -132,9 +132,7 @@ class TokenisedTexts:
     def _in_shares(self, sizes: Array, work: Callable[[int, int], T]) -> list[T]:
         """`work(low, high)` for ranges of `sizes` that add up to about one share each."""
         step = max(_TOKENS_PER_SHARE, int(sizes.sum()) // _MOST_SHARES)
-        cuts = sizes.cumsum().searchsorted(np.arange(step, sizes.sum(), step))
-        shares = list(pairwise(distinct(np.array([0, *cuts, len(sizes)])).tolist()))
-        results = []
+        shares, results = portions(sizes.cumsum(), step), []
         for result in ordered_map(lambda share: work(*share), shares):
             results.append(result)
             self.progress("counting terms", len(results), len(shares))

@@ -5,6 +5,7 @@ Each of the corpus's tags is given a letter, and the pattern becomes a regular e
 
 import re
 from collections.abc import Collection, Sequence
+from functools import lru_cache
 
 import polars as pl
 
@@ -50,15 +51,16 @@ class TagPattern:
                 "write one such as '(ADJ|NOUN)* NOUN'"
             )
         self.has_repeats = "*" in shape or "+" in shape
-        is_length = self._accepts(pl.Series([_ANY * size for size in range(1, longest + 1)]), [])
+        is_length = self._accepts(pl.Series([_ANY * size for size in range(1, longest + 1)]), ())
         self.lengths: list[int] = (is_length.nonzero()[0] + 1).tolist()
 
-    def matches(self, tags: Sequence[Array], names: Sequence[Tag]) -> Bools:
+    def matches(self, tags: Sequence[Array], names: tuple[Tag, ...]) -> Bools:
         """For each row of `tags`, which has a column of places in `names` for each word."""
         spelled = pl.concat_str(map(_letters(names).gather, tags))
         return self._accepts(pl.select(spelled).to_series(), names)
 
-    def fitting(self, length: int, names: Sequence[Tag]) -> list[Bools]:
+    @lru_cache(maxsize=32)  # noqa: B019 - every block asks again.
+    def fitting(self, length: int, names: tuple[Tag, ...]) -> list[Bools]:
         """For each word of a match of this length, which of the tags it can have."""
         trials = (_ANY * at + _letters(names) + _ANY * (length - at - 1) for at in range(length))
         return list(self._accepts(pl.concat(trials), names).reshape(length, -1))
@@ -68,13 +70,15 @@ class TagPattern:
         wanted = set(self._signs).difference(_OPERATORS)
         return sorted(tag for tag in wanted if not any(_allows(tag, name) for name in names))
 
-    def _accepts(self, sequences: pl.Series, names: Sequence[Tag]) -> Bools:
-        def letters(sign: str) -> str:
-            allowed = (chr(_FIRST_LETTER + n) for n, tag in enumerate(names) if _allows(sign, tag))
-            return f"[{_ANY}{''.join(allowed)}]"
-
-        expression = "".join(s if s in _OPERATORS else letters(s) for s in self._signs)
+    def _accepts(self, sequences: pl.Series, names: tuple[Tag, ...]) -> Bools:
+        expression = "".join(s if s in _OPERATORS else _letter_class(s, names) for s in self._signs)
         return sequences.str.contains(f"^({expression})$").to_numpy()
+
+
+@lru_cache
+def _letter_class(sign: str, names: tuple[Tag, ...]) -> str:
+    allowed = (chr(_FIRST_LETTER + n) for n, tag in enumerate(names) if _allows(sign, tag))
+    return f"[{_ANY}{''.join(allowed)}]"
 
 
 def _letters(names: Sequence[Tag]) -> pl.Series:

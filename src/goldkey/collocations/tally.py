@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 import polars as pl
 
-from goldkey.arrays import Array, Ints, distinct, runs
+from goldkey.arrays import Array, Ints, distinct, runs, sort_together
 from goldkey.threads import ordered_map
 
 _KEY_BITS = 63
@@ -136,14 +136,8 @@ def _bits(values: Array) -> int:
 
 
 def _summed(keys: Ints, weights: Ints) -> tuple[Ints, Ints]:
-    bits = _bits(weights)
-    if _bits(keys) + bits <= _KEY_BITS:  # Sorting values is far quicker than sorting indices.
-        keys = keys << bits | weights
-        keys.sort()
-        keys, weights = keys >> bits, keys & ((1 << bits) - 1)
-    else:
-        order = keys.argsort()
-        keys, weights = keys[order], weights[order]
+    keys, weights = keys.copy(), weights.astype(np.int64)
+    sort_together(keys, weights)
     keys, sizes = runs(keys)
     return keys, np.diff(weights.cumsum()[sizes.cumsum() - 1], prepend=0)
 

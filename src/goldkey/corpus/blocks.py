@@ -23,7 +23,6 @@ Tallies = Counter[tuple[int, str]]
 
 _LOOKAHEAD_BYTES = 64
 _LEAST_BYTES_A_TOKEN = 4  # For showing progress, until a part's end says how far it is.
-_LARGE_BLOCK = 30 * 2**20
 _NOT_ASKED = np.empty(0, np.int32)
 
 
@@ -60,9 +59,6 @@ class TokenReader:
     def __init__(
         self, rules: TokenRules, tags: bool = False, relations: bool = False, forms: bool = False
     ) -> None:
-        # Once glibc has seen so large a block freed, it keeps the memory of each block's
-        # temporary arrays for the next, in place of having the kernel clear it every time.
-        np.empty(_LARGE_BLOCK, np.uint8)
         self.counts: Tallies = Counter()
         self.bytes_read = 0
         self._rules, self._gives_forms, self._gives_relations = rules, forms, relations
@@ -88,9 +84,9 @@ class TokenReader:
         """The id that a word has, or will have once it occurs."""
         return int(self._new_ids(pl.Series([word]))[0])
 
-    def tags(self) -> list[Tag]:
+    def tags(self) -> tuple[Tag, ...]:
         """By id. A break has the first, which is empty."""
-        return list(self._tags)
+        return tuple(self._tags)
 
     def relations(self) -> list[str]:
         """By id. A break has the first, which is empty."""

@@ -13,10 +13,9 @@ from goldkey.corpus.part import CUT_REACH, WantedColumns
 from goldkey.corpus.readers.annotated_file import AnnotatedFile
 from goldkey.corpus.spacing import CLOSE, NO_SPACE, OPEN, WORDS
 from goldkey.corpus.tagsets import are_relations
-from goldkey.corpus.vocabulary import PADDING, Vocabulary
+from goldkey.corpus.vocabulary import PADDING
 from goldkey.errors import InputError, option, quoted
 from goldkey.tables.input_file import InputFile
-from goldkey.tables.series import split
 from goldkey.threads import ordered_map
 
 NO_NUMBER = -1
@@ -79,18 +78,13 @@ class Fields:
         return underscores
 
     def holding(self, text: bytes) -> Bools:
-        """For each line, whether it holds this text. The rarer its first byte, the quicker."""
-        places = np.flatnonzero(self.bytes == text[0])
-        for offset in range(1, len(text)):
+        """For each line, whether it holds this text. The rarer its opening, the quicker."""
+        places = np.flatnonzero((self.bytes[:-1] == text[0]) & (self.bytes[1:] == text[1]))
+        for offset in range(2, len(text)):
             places = places[self.bytes.take(places + offset) == text[offset]]
         holds = np.zeros(len(self.lines), bool)
         holds[self._separators.take(self.lines).searchsorted(places) - 1] = True
         return holds
-
-    def strings(self, lines: Array, field: int) -> pl.Series:
-        """A field that a tab follows, of a few lines."""
-        starts, stops = self.places(lines, field)
-        return split(self.bytes[ranges(starts, stops - starts + 1)].tobytes().decode(), "\t")[:-1]
 
     def line(self, number: int) -> str:
         """The text of a line, counted from 0."""
@@ -195,10 +189,10 @@ def _parse(
         if name == "lemma":  # Where there is none, the form stands in.
             lacking = np.flatnonzero(fields.are_underscores(starts, stops))
             starts[lacking], stops[lacking] = fields.places(lines[rows[lacking]], _FORM)
+        if name == "form" and "relation" not in columns:  # A pair may stand far apart.
+            _mark_spacing(fields, numbers.take(rows), others, starts, stops)
         fields.bytes[stops] = 0
         strings[rows] = vocabulary.chunks.values(fields.text, starts)
-        if name == "form" and "relation" not in columns:  # A pair may stand far apart.
-            _mark_spacing(strings, vocabulary, fields, numbers, others)
         if name == "relation" and columns.only_pairs:
             is_wanted = np.array(are_relations(vocabulary.strings(), columns.only_pairs))
             dependents = np.flatnonzero(is_wanted.take(strings))
@@ -207,24 +201,34 @@ def _parse(
     return pl.DataFrame(cells), len(fields.lines) - 1
 
 
-def _mark_spacing(
-    forms: Array, known: Vocabulary, fields: Fields, words: Array, others: Array
-) -> None:
-    """Change the ids in `forms` to those of marked forms. The last two are line numbers."""
+def _mark_spacing(fields: Fields, words: Array, others: Array, starts: Array, stops: Array) -> None:
+    """Write the marks around the forms, over fields that are no longer needed.
 
-    def mark(rows: Array, before: str | pl.Series, after: str = "") -> None:
-        forms[rows] = known.ids(before + known.column(forms[rows]).cast(pl.String) + after)
-
-    has_no_space = fields.holding(b"After=No")
-    ids, spellings = (fields.strings(fields.lines[others], field) for field in (_ID, _FORM))
-    ends = ids.str.split_exact("-", 1).struct.unnest().cast(pl.Int32, strict=False)
+    `words` and `others` are line numbers. The forms' `starts` and `stops` move to hold the marks.
+    """
+    text, has_no_space = fields.bytes, fields.holding(b"After=No")
+    # A line `3-4` stands before its first word, whose id is the part before the dash.
+    others = others[others < words.max(initial=0)]
     firsts = words.searchsorted(others)
-    lasts = firsts + (ends[:, 1] - ends[:, 0]).fill_null(0).to_numpy()
-    tokens = np.flatnonzero((firsts < lasts) & (lasts < len(words)))
-    mark(firsts[tokens], OPEN + spellings[tokens] + WORDS)
-    mark(lasts[tokens], CLOSE)
-    has_no_space[words[lasts[tokens]]] = has_no_space[others[tokens]]
-    mark(np.flatnonzero(has_no_space.take(words)), "", NO_SPACE)
+    id_starts, id_stops = fields.places(fields.lines[words[firsts]], _ID)
+    opening, closing = fields.places(fields.lines[others], _ID)
+    dashes = opening + id_stops - id_starts
+    lasts = firsts + fields.numbers(dashes + 1, closing) - fields.numbers(id_starts, id_stops)
+    is_token = (text[dashes] == ord("-")) & (firsts < lasts) & (lasts < len(words))
+    tokens, firsts, lasts = others[is_token], firsts[is_token], lasts[is_token]
+
+    spelling_starts, spelling_stops = fields.places(fields.lines[tokens], _FORM)
+    lengths = spelling_stops - spelling_starts
+    text[starts[firsts] - 1] = ord(WORDS)
+    starts[firsts] -= lengths + 2
+    text[ranges(starts[firsts] + 1, lengths)] = text[ranges(spelling_starts, lengths)]
+    text[starts[firsts]] = ord(OPEN)
+    starts[lasts] -= 1
+    text[starts[lasts]] = ord(CLOSE)
+    has_no_space[words[lasts]] = has_no_space[tokens]
+    joined = np.flatnonzero(has_no_space.take(words))
+    text[stops[joined]] = ord(NO_SPACE)
+    stops[joined] += 1
 
 
 def _words_and_blanks(fields: Fields, names: tuple[str, ...]) -> tuple[Array, Array, Array]:
