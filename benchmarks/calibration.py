@@ -49,7 +49,7 @@ class Trial:
 
     @property
     def is_possible(self):
-        return self.evidence.of_candidates(self.evidence.strength) > 0
+        return self.evidence.strongest > 0
 
     def true_places(self):
         """Where among its candidates each cluster's true topic is. A row may have none."""

@@ -21,7 +21,6 @@ TEXTS = st.lists(
 @pytest.fixture(autouse=True)
 def always_in_bulk(monkeypatch):
     monkeypatch.setattr("goldkey.labels.scorers.documents._WORTH_BULK_CHARACTERS", -1)
-    monkeypatch.setattr("goldkey.labels.scorers.tfidf._PLACES_PER_SHARE", 4)
     monkeypatch.setattr("goldkey.labels.scorers.tfidf._PLACES_PER_BLOCK", 8)
 
 
@@ -47,7 +46,7 @@ def test_counts_equal_a_plain_enumeration(texts):
     features = Features(known := vocabulary())
     index = features.index(known.pack_texts(texts))
     spelled = features.spelled(index.keys)
-    for parts in ([index.all_counts()], [index.counts(index.keys)], index.by_block(lambda x: x)):
+    for parts in ([index.counts(index.keys)], index.by_block(lambda x: x)):
         entries = (entry for part in parts for entry in zip(*part, strict=True))
         assert {(owner, *spelled[f]): count for f, owner, count, _ in entries} == expected
 

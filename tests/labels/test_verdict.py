@@ -7,7 +7,7 @@ from sklearn.metrics import roc_auc_score
 from support import EXAMPLES
 
 from goldkey import evaluate_labels
-from goldkey.labels.probability import MatchEvidence
+from goldkey.labels.probability import MatchEvidence, candidates_by
 from goldkey.labels.verdict import STATUSES
 from goldkey.labels.views.text import score_text
 
@@ -211,7 +211,8 @@ def test_politics_does_not_survive_as_police_by_meaning_either(scorer, cases, mo
 
 def test_crowding_is_the_pairs_that_share_a_topic_over_those_that_chance_gives():
     def crowding(strength):
-        terms = MatchEvidence("tfidf, texts", strength, {}, 1).whole_terms(np.zeros((4, 3)))
+        evidence = MatchEvidence("tfidf, texts", strength, candidates_by(strength), {}, 1)
+        terms = evidence.whole_terms(np.zeros((4, 3)))
         return np.exp(terms["log crowding"])
 
     # Of six pairs, chance gives two the same one of three topics. Two are added to each count.

@@ -194,7 +194,9 @@ def _judge_texts(
     scorer, scored = None, None
     if options.wants("fit"):
         scorer, sample = texts.scorer_and_sample(sets)
-        sets, scores = with_fit(sets, scorer.against(sample.texts.to_list()), sample, texts)
+        # As Python's strings they take twice the room, so only a scorer that needs a list gets one.
+        sampled: Any = sample.texts if isinstance(scorer, TfIdf) else sample.texts.to_list()
+        sets, scores = with_fit(sets, scorer.against(sampled), sample, texts)
         scored = DocumentScores(texts.documents.frame, sample, scores) if scores else None
     matches = match_to_gold(topics, texts, words) if topics else ()
     runs = [_named_after(sets, run) for run in runs]

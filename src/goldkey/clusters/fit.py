@@ -159,7 +159,7 @@ class _LabelFit:
         )
 
     def _ranking(self, number: int, scores: Floats) -> _Ranking:
-        outsiders = scores[self._is_outsider & (self._partition.numbers != number)]
+        outsiders = scores.compress(self._is_outsider & (self._partition.numbers != number))
         curve = _curve(scores[self._members[number]], outsiders)
         size, total = self._partition.full_sizes[number], self._partition.full_sizes.sum()
         return _Ranking(curve, float(size * curve.negatives / ((total - size) * curve.positives)))

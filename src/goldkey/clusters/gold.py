@@ -5,11 +5,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from goldkey.arrays import Array, unit
+from goldkey.arrays import Array, in_rows, unit
 from goldkey.clusters.texts import JudgedTexts
 from goldkey.labels.evidence import SharedWords, meaning_scale, text_cues, unrelated_lists
 from goldkey.labels.inputs import Topics, check_size
-from goldkey.labels.probability import NOT_CLEAR, MatchEvidence
+from goldkey.labels.probability import NOT_CLEAR, MatchEvidence, candidates_by
 from goldkey.labels.scorers.base import Embed, LabelLists
 from goldkey.labels.scorers.tfidf import TfIdf
 from goldkey.labels.verdict import Matches, TopicMapping, likeliest
@@ -82,14 +82,14 @@ class DocumentMatcher:
 
     def evidence(self, keywords: LabelLists, means: Array | None) -> MatchEvidence:
         words = SharedWords(self._whole_texts, keywords)
-        cues = {**text_cues(list(self._topics.documents.values())), **words.cues}
-        if means is None or self._topic_vectors is None:
-            kind, strength, ceiling = "documents, by words", words.root_tfidf, words.ceiling()
-        else:
+        strength, by_words = words.root_tfidf, True
+        if means is not None and self._topic_vectors is not None:
             meaning = (unit(means) @ self._topic_vectors.T - self._unrelated_cosine) * self._scale
-            strength = (meaning + _WORDS_WEIGHT * words.root_tfidf).clip(min=0)
-            kind, ceiling = "documents", np.ones(1)
-        is_far_behind = strength < _NEAR_THE_BEST * strength.max(axis=0)
-        return MatchEvidence(
-            kind, strength, cues, ceiling.clip(max=np.where(is_far_behind, NOT_CLEAR, 1))
-        )
+            strength, by_words = (meaning + _WORDS_WEIGHT * strength).clip(min=0), False
+        candidates = candidates_by(strength)
+        word_cues, most = words.of(candidates)
+        is_far_behind = in_rows(strength < _NEAR_THE_BEST * strength.max(axis=0), candidates)
+        ceiling = np.where(is_far_behind, NOT_CLEAR, 1).clip(max=most if by_words else 1)
+        cues = {**text_cues(self._topics.documents.values()), **word_cues}
+        kind = "documents, by words" if by_words else "documents"
+        return MatchEvidence(kind, strength, candidates, cues, ceiling)

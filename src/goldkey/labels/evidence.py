@@ -4,7 +4,7 @@ from collections.abc import Collection, Sequence
 
 import numpy as np
 
-from goldkey.arrays import Array, Floats
+from goldkey.arrays import Array, Floats, Ints, in_rows
 from goldkey.labels.probability import NOT_CLEAR, NOT_PROBABLE, Terms
 from goldkey.labels.scorers.base import Embed, LabelLists
 from goldkey.labels.scorers.tfidf import TfIdfIndex
@@ -74,19 +74,18 @@ class SharedWords:
         self, whole_texts: TfIdfIndex, lists: LabelLists, scores: Floats | None = None
     ) -> None:
         """`scores` are those of `whole_texts`, if they are at hand."""
-        weights = whole_texts.weights(lists)
-        self.root_tfidf = np.sqrt(weights.scores() if scores is None else scores)
-        self.found, words = weights.words_found()
-        """How many whole words of each list each text has."""
-        self._share = np.divide(self.found, words.clip(min=1)[:, None], dtype=np.float32)
-        self.cues = {"root tfidf": self.root_tfidf, "words found": self._share}
+        self._weights = whole_texts.weights(lists)
+        tfidf = self._weights.scores() if scores is None else scores.copy()
+        self.root_tfidf = np.sqrt(tfidf, out=tfidf)
 
-    def ceiling(self, compares_runs: bool = False) -> Array:
-        """The most that words alone can give. In a small gold any match stands out, though
-        `comp…` joins computers to compost, and `cup` joins football to tea."""
-        ceiling = np.ones(self.found.shape, np.float32)
-        ceiling[(self.found == 1) & (self._share < 0.5)] = NOT_CLEAR
+    def of(self, candidates: Ints, compares_runs: bool = False) -> tuple[Terms, Array]:
+        """The candidates' cues, and the most that words alone can give them. In a small gold any
+        match stands out, though `comp…` joins computers to compost, and `cup` football to tea."""
+        found, words = self._weights.words_found(candidates)
+        share = np.divide(found, words.clip(min=1)[:, None], dtype=np.float32)
+        ceiling = np.ones(found.shape, np.float32)
+        ceiling[(found == 1) & (share < 0.5)] = NOT_CLEAR
         if compares_runs:  # Two runs that find the same topic share more than one word in ten.
-            ceiling[(self.found == 1) & (self._share < 1 / 9)] = NOT_PROBABLE
-        ceiling[self.found == 0] = NOT_PROBABLE
-        return ceiling
+            ceiling[(found == 1) & (share < 1 / 9)] = NOT_PROBABLE
+        ceiling[found == 0] = NOT_PROBABLE
+        return {"root tfidf": in_rows(self.root_tfidf, candidates), "words found": share}, ceiling

@@ -7,7 +7,7 @@ from itertools import chain
 
 import numpy as np
 
-from goldkey.arrays import Floats, Ints
+from goldkey.arrays import Floats, Ints, in_rows
 from goldkey.labels.cluster_labels import ClusterLabels
 from goldkey.labels.defaults import DIRECT, ONE_TO_ONE
 from goldkey.labels.evidence import (
@@ -20,7 +20,7 @@ from goldkey.labels.evidence import (
 from goldkey.labels.inputs import Topics
 from goldkey.labels.mapping import UNMATCHED, accuracy, best_of_each, mapped_cells, one_to_one
 from goldkey.labels.options import LabelOptions
-from goldkey.labels.probability import CLEAR, POSSIBLE, MatchEvidence
+from goldkey.labels.probability import CLEAR, POSSIBLE, MatchEvidence, candidates_by
 from goldkey.labels.scorers.base import LabelLists, Scorer, WordScorer, checked_scores
 from goldkey.labels.scorers.semantic import Hybrid, Semantic
 from goldkey.labels.scorers.tfidf import TfIdf, TfIdfIndex
@@ -91,9 +91,10 @@ class Matcher:
 
     def match(self, clusters: Clusters) -> Matches:
         matrix = preferences = self.prepared.matrix(clusters.values())
-        matrix.flags.writeable = False
         evidence = self.evidence(clusters, matrix)
         probabilities, of_none = evidence.probabilities()
+        is_exclusive = evidence.exclusivity > 0
+        del evidence  # It holds a matrix, and the mapping may need room for another.
         if getattr(self.scorer, "scores_unrelated_texts", False):
             floor = np.quantile(self.prepared.unrelated(clusters), _UNRELATED_QUANTILE)
             preferences = np.where(matrix > floor, matrix, 0)
@@ -105,7 +106,8 @@ class Matcher:
             preferences[rows, columns] = 2 * matrix.max() + 1
             probabilities[rows], of_none[rows] = 0, 1
             probabilities[rows, columns] = 1
-        mapping = self._mapping(clusters, preferences, probabilities, evidence.exclusivity > 0)
+        mapping = self._mapping(clusters, preferences, probabilities, is_exclusive)
+        matrix.flags.writeable = False  # Only now, as `argmax` copies a read-only array.
         names = tuple(self.topics.documents)
         return Matches(tuple(clusters), names, matrix, mapping, probabilities, of_none)
 
@@ -120,23 +122,25 @@ class Matcher:
         if not isinstance(scorer, Semantic):
             is_scored = self._whole_texts is self.prepared.score and not weight
             words = SharedWords(self._whole_texts, lists, matrix if is_scored else None)
-            cues |= words.cues
         if not isinstance(scorer, Semantic | Hybrid):
             strength = words.root_tfidf
             if self._has_scale and not is_scored:
                 strength = np.sqrt(matrix / (1 + weight))
-            return MatchEvidence(kind, strength, cues, words.ceiling(compares_runs))
+            candidates = candidates_by(strength)
+            word_cues, ceiling = words.of(candidates, compares_runs)
+            return MatchEvidence(kind, strength, candidates, {**cues, **word_cues}, ceiling)
 
         meaning = self._meaning.matrix(clusters.values()) if isinstance(scorer, Hybrid) else matrix
-        unrelated = self._meaning.unrelated(clusters)
-        strength = (meaning - unrelated.mean()) * self._meaning_scale / (1 + weight)
+        unrelated, by_words = self._meaning.unrelated(clusters), (matrix - meaning) / (1 + weight)
+        strength = (meaning - unrelated.mean()) * self._meaning_scale / (1 + weight) + by_words
+        candidates = candidates_by(strength.clip(min=0, out=strength))
         # A cosine that unrelated lists reach is no evidence; only shared words can then give any.
-        ceiling = meaning > np.quantile(unrelated, _UNRELATED_QUANTILE)
+        ceiling = in_rows(meaning, candidates) > np.quantile(unrelated, _UNRELATED_QUANTILE)
         if isinstance(scorer, Hybrid):
-            cues["words' part"] = by_words = (matrix - meaning) / (1 + weight)
-            strength += by_words
-            ceiling = np.maximum(ceiling, words.ceiling(compares_runs))
-        return MatchEvidence(kind, strength.clip(min=0), cues, ceiling)
+            word_cues, most = words.of(candidates, compares_runs)
+            cues |= {**word_cues, "words' part": in_rows(by_words, candidates)}
+            ceiling = np.maximum(ceiling, most)
+        return MatchEvidence(kind, strength, candidates, cues, ceiling)
 
     def _mapping(
         self, clusters: Clusters, preferences: Floats, probabilities: Floats, is_exclusive: bool

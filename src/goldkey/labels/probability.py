@@ -14,7 +14,7 @@ import numpy as np
 import orjson
 from numpy.typing import ArrayLike
 
-from goldkey.arrays import Array, Bools, Floats, Ints
+from goldkey.arrays import Bools, Floats, Ints, in_rows
 from goldkey.labels.mapping import best_columns, one_to_one
 
 CLEAR = 0.8
@@ -46,12 +46,14 @@ class MatchEvidence:
     Attributes:
         kind: Which coefficients apply.
         strength: The score, on the scale that they were fitted to. 0 is no evidence.
-        cues: Further terms: matrices, or anything that broadcasts to one.
-        ceiling: The highest probability that each cell may get.
+        candidates: `candidates_by(strength)`.
+        cues: Further terms: one for each candidate, or anything that broadcasts to that.
+        ceiling: The highest probability that each candidate may get.
     """
 
     kind: str
     strength: Floats
+    candidates: Ints
     cues: Terms
     ceiling: ArrayLike
 
@@ -60,23 +62,19 @@ class MatchEvidence:
         coefficients = coefficients or _calibration()[self.kind]
         first = log_odds(self.pair_terms, coefficients["pair"])
         shares = self._shares(log_odds(self.whole_terms(first), coefficients["whole"]))
-        ceiling = np.minimum(self.of_candidates(self.ceiling), _SUREST, dtype=float)
+        ceiling = np.minimum(self.ceiling, _SUREST, dtype=float)
         topics = np.zeros(self.strength.shape)
         np.put_along_axis(topics, self.candidates, np.minimum(shares, ceiling), axis=1)
         return topics, 1 - shares.sum(axis=1)
 
     @cached_property
-    def candidates(self) -> Ints:
-        """The columns of each cluster's strongest topics, best first."""
-        return best_columns(self.strength, _CANDIDATES)
-
-    def of_candidates(self, matrix: ArrayLike) -> Array:
-        whole = np.broadcast_to(matrix, self.strength.shape)
-        return np.take_along_axis(whole, self.candidates, axis=1)
+    def strongest(self) -> Floats:
+        """The candidates' strength."""
+        return in_rows(self.strength, self.candidates)
 
     @cached_property
     def pair_terms(self) -> Terms:
-        strength, (clusters, topics) = self.of_candidates(self.strength), self.strength.shape
+        strength, (clusters, topics) = self.strongest, self.strength.shape
         rival = strength[:, :1].repeat(strength.shape[1], axis=1)
         rival[:, 0] = strength[:, 1] if topics > 1 else 0
         column_sums = self.strength.sum(axis=0)
@@ -89,7 +87,7 @@ class MatchEvidence:
             "log best other topic": np.log(rival + _NOISE),
             "log other clusters": np.log(others / (clusters - 1 + _USUAL_CLUSTERS) + _NOISE),
             "log topics": np.log(topics),
-            **{name: self.of_candidates(cue) for name, cue in self.cues.items()},
+            **self.cues,
         }
 
     def whole_terms(self, first_round: Floats) -> Terms:
@@ -119,8 +117,7 @@ class MatchEvidence:
     def exclusivity(self) -> float:
         """1 if the half of the clusters with the widest leads never share their best topic; 0 if
         they do half as often as chance gives, or more."""
-        strength = self.of_candidates(self.strength)
-        leads = strength[:, 0] - strength[:, 1:2].sum(axis=1)
+        leads = self.strongest[:, 0] - self.strongest[:, 1:2].sum(axis=1)
         return max(1 - 2 * self._crowding(leads > np.median(leads)), 0)
 
     def _crowding(self, rows: Bools) -> float:
@@ -131,9 +128,14 @@ class MatchEvidence:
         return float(((sizes * (sizes - 1)).sum() / 2 + 2) / (by_chance + 2))
 
     def _shares(self, log_odds: Floats) -> Floats:
-        odds = np.exp(log_odds.clip(max=50)) * (self.of_candidates(self.strength) > 0)
+        odds = np.exp(log_odds.clip(max=50)) * (self.strongest > 0)
         shares: Floats = odds / (1 + odds.sum(axis=1, keepdims=True))
         return shares
+
+
+def candidates_by(strength: Floats) -> Ints:
+    """The columns of each cluster's strongest topics, best first."""
+    return best_columns(strength, _CANDIDATES)
 
 
 def log_odds(terms: Terms, weights: Mapping[str, float]) -> Floats:

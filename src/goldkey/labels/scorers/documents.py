@@ -1,14 +1,15 @@
 """Token lists packed into arrays, as the word-based scorers need them."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from itertools import accumulate, chain
 
 import numpy as np
 
-from goldkey.arrays import Array, Ints
+from goldkey.arrays import Array, Floats, Ints
 from goldkey.corpus.tokens import split_at_heads, tokens
 from goldkey.corpus.vocabulary import BORDER
+from goldkey.threads import ordered_map
 
 GAP = -1
 """A term id that matches nothing, and that no phrase crosses."""
@@ -103,7 +104,18 @@ def _one_line(text: str) -> str:
     return "\n".join(stretch.replace("\n", " ").replace("\r", " ") for stretch in stretches)
 
 
-def row_blocks(rows: int, columns: int) -> Iterator[slice]:
-    """A sparse product takes several times the room of its dense form, so it is made in parts."""
-    step = max(2**18 // columns, 1)
-    return (slice(start, start + step) for start in range(0, rows, step))
+def row_blocks(rows: int, columns: int) -> list[slice]:
+    """A matrix in parts that stay in the processor's cache."""
+    step = max(2**16 // columns, 1)
+    return [slice(start, start + step) for start in range(0, rows, step)]
+
+
+def by_rows(shape: tuple[int, int], of_rows: Callable[[slice], Array]) -> Floats:
+    """A matrix that threads make a few rows at a time."""
+    matrix = np.empty(shape)
+
+    def fill(rows: slice) -> None:
+        matrix[rows] = of_rows(rows)
+
+    list(ordered_map(fill, row_blocks(*shape)))
+    return matrix

@@ -2,12 +2,11 @@
 
 from collections.abc import Iterator, Sequence
 from functools import cache
-from itertools import pairwise
 
 import numpy as np
 from scipy.sparse import csr_array
 
-from goldkey.arrays import Array, Ints, distinct, look_up, ranges, runs, starts_run
+from goldkey.arrays import Array, Ints, distinct, look_up, portions, ranges, runs
 from goldkey.corpus.tokens import classic_spans, classic_tokens
 from goldkey.labels.scorers.base import Points, Score, WordScorer
 from goldkey.labels.scorers.documents import (
@@ -16,7 +15,7 @@ from goldkey.labels.scorers.documents import (
     PackedTexts,
     TermIds,
     Words,
-    row_blocks,
+    by_rows,
     text_words,
 )
 from goldkey.labels.scorers.shared_runs import shared_runs
@@ -104,9 +103,8 @@ class _PhraseIndex:
     def raw_lesk(self, labels: PackedTexts) -> Array:
         """Each shared word scores 1, in one sparse product; a run of n adds n² − n to that."""
         words = self._by_document(*self._occurrences(labels), labels.count)
-        matrix = np.empty((labels.count, self.texts.count))
-        for rows in row_blocks(*matrix.shape):
-            matrix[rows] = (words[rows] @ self.by_feature).toarray()
+        shape = labels.count, self.texts.count
+        matrix = by_rows(shape, lambda rows: (words[rows] @ self.by_feature).toarray())
 
         starts, keys = labels.bigrams()
         first, found = look_up(self.bigram_keys, keys)
@@ -114,11 +112,10 @@ class _PhraseIndex:
         clusters, first = np.divmod(pairs, len(self.texts.terms))
         counts = self.bigram_keys.searchsorted(self.bigram_keys[first], "right") - first
         # Batches of whole clusters keep the arrays small enough for the processor's cache.
-        borders = np.flatnonzero(starts_run(clusters))
-        batch = (counts.cumsum() - counts)[borders] // _MATCHES_PER_BATCH
-        for low, high in pairwise([*borders[starts_run(batch)], len(clusters)]):
-            places = self.bigram_starts[ranges(first[low:high], counts[low:high])]
-            self._add_runs(matrix, labels, clusters[low:high].repeat(counts[low:high]), places)
+        for batch in portions(np.bincount(clusters, counts).cumsum(), _MATCHES_PER_BATCH):
+            own = slice(*clusters.searchsorted(batch))
+            places = self.bigram_starts[ranges(first[own], counts[own])]
+            self._add_runs(matrix, labels, clusters[own].repeat(counts[own]), places)
         return matrix
 
     def _add_runs(self, matrix: Array, labels: PackedTexts, clusters: Ints, places: Ints) -> None:

@@ -12,27 +12,17 @@ from typing import NamedTuple, TypeVar
 
 import numpy as np
 
-from goldkey.arrays import Array, Bools, Floats, Ints, distinct, look_up, ranges, runs, starts_run
+from goldkey.arrays import Array, Floats, Ints, look_up, portions, ranges, sort_together, starts_run
 from goldkey.corpus.language import choose_language
 from goldkey.corpus.stoplist import StopList
 from goldkey.labels.scorers.base import Kind, LabelLists, Points, WordScorer
-from goldkey.labels.scorers.documents import (
-    GAP,
-    MOST_TERMS,
-    PackedTexts,
-    TermIds,
-    Words,
-    row_blocks,
-)
+from goldkey.labels.scorers.documents import GAP, MOST_TERMS, PackedTexts, TermIds, Words, by_rows
 from goldkey.threads import ordered_map
 
 PREFIX_LETTERS = 4  # Chosen with the scorer, on the BBC, newsgroup and w500 benchmarks.
 _PLACES_PER_BLOCK = 2**17
-_PLACES_PER_SHARE = 2**19
-_MOST_SHARES = 10  # Each is found by a pass over all the terms.
 
 T = TypeVar("T")
-_Range = tuple[int, int]
 _Groups = tuple[Ints, Array, Array]
 """Keys in ascending order, how often each occurs, and their places by key."""
 
@@ -56,8 +46,7 @@ class FeatureIndex:
     def __init__(self, documents: PackedTexts, keys: Ints, sizes: Array, places: Array) -> None:
         self.keys = keys
         """Every feature of the documents, ascending."""
-        self._starts: Array = np.zeros(len(sizes) + 1, np.int32 if len(places) < 2**31 else int)
-        sizes.cumsum(dtype=self._starts.dtype, out=self._starts[1:])
+        self._starts = _starts(sizes)
         self._places = places
         self._owners = documents.owners.astype(np.int32, copy=False)
         self._openings = self._owners.searchsorted(np.arange(documents.count, dtype=np.int32))
@@ -69,19 +58,15 @@ class FeatureIndex:
         sizes = self._starts[numbers[found] + 1] - starts
         return self._counted(found.nonzero()[0].repeat(sizes), self._places[ranges(starts, sizes)])
 
-    def all_counts(self) -> FeatureCounts:
-        return self._counts_between(0, len(self.keys))
-
     def by_block(self, work: Callable[[FeatureCounts], T]) -> Iterator[T]:
-        """`work` on `all_counts` in parts. A feature's entries are never parted."""
-        cuts = np.arange(0, len(self._places), _PLACES_PER_BLOCK, dtype=self._starts.dtype)
-        firsts = self._starts.searchsorted(cuts)
-        blocks = list(pairwise(distinct(np.append(firsts, len(self.keys))).tolist()))
-        return _in_threads(lambda block: work(self._counts_between(*block)), blocks)
+        """`work` on the counts of all features, in parts. A feature's entries are never parted."""
 
-    def _counts_between(self, low: int, high: int) -> FeatureCounts:
-        features = np.arange(low, high).repeat(np.diff(self._starts[low : high + 1]))
-        return self._counted(features, self._places[self._starts[low] : self._starts[high]])
+        def of_block(block: tuple[int, int]) -> T:
+            starts = self._starts[block[0] : block[1] + 1]
+            features = np.arange(*block).repeat(np.diff(starts))
+            return work(self._counted(features, self._places[starts[0] : starts[-1]]))
+
+        return ordered_map(of_block, portions(self._starts[1:], _PLACES_PER_BLOCK))
 
     def _counted(self, features: Ints, places: Array) -> FeatureCounts:
         owners: Array = self._owners.take(places)
@@ -122,64 +107,40 @@ class Features:
         return list(map(spell, keys.tolist()))
 
     def _groups(self, terms: Array) -> Iterator[_Groups]:
-        """Every feature in the order of the keys, a share at a time."""
-        for term in islice(self._terms, len(self._prefix_of), None):
-            prefix = term[:PREFIX_LETTERS]
-            self._prefix_of.append(self._prefixes.setdefault(prefix, len(self._prefixes)))
-        width = max(len(self._terms), 1)  # Pairs are packed tightly, to leave bits for the place.
+        """Every feature in the order of the keys, some at a time."""
+        known, new = self._prefixes, len(self._terms) - len(self._prefix_of)
+        for term in reversed(list(islice(reversed(self._terms), new))):
+            self._prefix_of.append(known.setdefault(term[:PREFIX_LETTERS], len(known)))
+        is_word = terms != GAP
+        for kind, ids in (-2, np.asarray(self._prefix_of)), (-1, np.arange(len(self._terms))):
+            at = np.arange(len(terms), dtype=np.int32)[is_word]
+            keys, sizes, places = _grouped(ids.astype(np.int64)[terms[is_word]], at)
+            yield keys + kind * MOST_TERMS, sizes, places
+        starts, width = _starts(sizes), len(self._terms)
 
-        def singles(ids: Array, first_key: int) -> Iterator[_Groups]:
-            def share(bounds: _Range) -> _Groups:
-                at = _places_in(ids, bounds)
-                found, sizes, places = _grouped(ids.take(at).astype(np.int64), at)
-                return found + first_key, sizes, places
-
-            return _in_threads(share, _shares(ids))
-
-        def pairs(bounds: _Range) -> _Groups:
-            at = _places_in(terms, bounds)
+        def pairs(block: tuple[int, int]) -> _Groups:
+            """Those that open with these stems. Packed tightly, they leave bits for the place."""
+            low, high = block
+            at = places[starts[low] : starts[high]]
             second = terms[1:].take(at)
-            packed = terms.take(at).astype(np.int64) * width + second
-            found, sizes, places = _grouped(packed[second != GAP], at[second != GAP])
-            return found + found // width * (MOST_TERMS - width), sizes, places
+            packed = np.arange(high - low).repeat(sizes[low:high]) * width + second
+            found, counts, at = _grouped(packed[second != GAP], at[second != GAP])
+            first = found // width
+            return keys[low + first] * MOST_TERMS + (found - first * width), counts, at
 
-        yield from singles(np.append(self._prefix_of, np.int32(GAP))[terms], -2 * MOST_TERMS)
-        yield from singles(terms, -MOST_TERMS)
-        yield from _in_threads(pairs, _shares(terms))
-
-
-def are_stems(keys: Ints) -> Bools:
-    return (keys >= -MOST_TERMS) & (keys < 0)
+        yield from ordered_map(pairs, portions(starts[1:], _PLACES_PER_BLOCK))
 
 
-def _shares(ids: Array) -> list[_Range]:
-    """Ranges of ids that occur about equally often, to judge by a sample."""
-    count = min(len(ids) // _PLACES_PER_SHARE + 1, _MOST_SHARES)
-    sample = np.sort(ids[:: len(ids) // 10_000 + 1])
-    cuts = sample[np.arange(1, count) * len(sample) // count].clip(min=0)
-    return list(pairwise(sorted({0, *cuts.tolist(), MOST_TERMS - 1})))
-
-
-def _places_in(ids: Array, bounds: _Range) -> Ints:
-    return np.flatnonzero((ids >= bounds[0]) & (ids < bounds[1]))
-
-
-def _in_threads(work: Callable[[_Range], T], ranges: Sequence[_Range]) -> Iterator[T]:
-    return ordered_map(work, ranges) if ranges[1:] else map(work, ranges)
+def _starts(sizes: Array) -> Array:
+    """Where each feature's places start, and where the last one's end."""
+    starts: Array = np.zeros(len(sizes) + 1, np.int32 if sizes.sum() < 2**31 else int)
+    sizes.cumsum(dtype=starts.dtype, out=starts[1:])
+    return starts
 
 
 def _grouped(values: Ints, places: Array) -> _Groups:
-    """Overwrites `values`."""
-    bits = int(places.max(initial=0)).bit_length()
-    if int(values.max(initial=0)).bit_length() + bits > 63:
-        order = values.argsort(kind="stable")
-        values, places = values[order], places[order].astype(np.int32)
-    else:  # Sorting values is far quicker than sorting indices.
-        values <<= bits
-        values |= places
-        values.sort()
-        places = values.astype(np.int32) & ((1 << bits) - 1)
-        values >>= bits
+    """Overwrites both arrays."""
+    sort_together(values, places)
     is_first = starts_run(values)
     sizes = np.diff(is_first.nonzero()[0].astype(np.int32), append=np.int32(len(values)))
     return values[is_first], sizes, places
@@ -274,6 +235,11 @@ class _SparseRows(NamedTuple):
     columns: Ints
     weights: Floats
 
+    def entries(self, rows: Ints) -> tuple[Ints, Ints]:
+        """The places of these rows' entries, end to end; and how many each row has."""
+        sizes = self.starts[rows + 1] - self.starts[rows]
+        return ranges(self.starts[rows], sizes), sizes
+
 
 @dataclass(frozen=True)
 class _Weights:
@@ -288,43 +254,35 @@ class _Weights:
     """Lists by texts."""
 
     def scores(self) -> Floats:
-        matrix, sizes = np.empty(self.shape), np.diff(self.in_lists.starts).clip(min=1)
-        for rows, cells, products in self._matches(np.ones(len(self.keys), dtype=bool)):
-            block = matrix[rows]
-            matches = np.bincount(cells, minlength=block.size).reshape(block.shape)
-            np.sqrt(matches / sizes[rows, None], out=block)
-            block *= np.bincount(cells, products, block.size).reshape(block.shape)
-        return matrix
+        return by_rows(self.shape, self._scores_of)
 
-    def words_found(self) -> tuple[Array, Ints]:
-        """How many of each list's stems each text has, and how many the list has."""
-        found, is_stem = np.empty(self.shape, np.int32), are_stems(self.keys)
-        for rows, cells, _ in self._matches(is_stem):
-            block = found[rows]
-            block[:] = np.bincount(cells, minlength=block.size).reshape(block.shape)
-        stems_before = np.append(0, is_stem[self.in_lists.columns].cumsum())
-        return found, np.diff(stems_before[self.in_lists.starts])
+    def _scores_of(self, rows: slice) -> Floats:
+        lists, texts, width = self.in_lists, self.in_texts, self.shape[1]
+        borders = lists.starts[rows.start : rows.stop + 1]
+        own, sizes = slice(borders[0], borders[-1]), np.diff(borders)
+        entries, holders = texts.entries(lists.columns[own])
+        cells, products = texts.columns.take(entries), texts.weights.take(entries)
+        cells += (np.arange(len(sizes)) * width).repeat(sizes).repeat(holders)
+        products *= lists.weights[own].repeat(holders)
+        matches = np.bincount(cells, minlength=len(sizes) * width).reshape(-1, width)
+        cosines = np.bincount(cells, products, matches.size).reshape(-1, width)
+        return np.asarray(np.sqrt(matches / sizes.clip(min=1)[:, None]) * cosines)
 
-    def _matches(self, counts: Bools) -> Iterator[tuple[slice, Ints, Floats]]:
-        """For a few lists at a time, each feature that counts and that a list shares with a text:
-        its cell in those rows, and the product of its two weights."""
-        lists, texts = self.in_lists, self.in_texts
-        all_holders = np.diff(texts.starts) * counts
-        for rows in row_blocks(*self.shape):
-            borders = lists.starts[rows.start : rows.stop + 1]
-            own = slice(borders[0], borders[-1])
-            holders = all_holders[lists.columns[own]]
-            entries = ranges(texts.starts[lists.columns[own]], holders)
-            first_cells = np.arange(len(borders) - 1).repeat(np.diff(borders)) * self.shape[1]
-            cells = first_cells.repeat(holders) + texts.columns.take(entries)
-            yield rows, cells, lists.weights[own].repeat(holders) * texts.weights.take(entries)
+    def words_found(self, columns: Ints) -> tuple[Ints, Ints]:
+        """How many of each list's stems the texts in its row of `columns` have, and the list."""
+        lists, texts, (count, width) = self.in_lists, self.in_texts, self.shape
+        held = (np.arange(len(self.keys)) * width).repeat(np.diff(texts.starts)) + texts.columns
+        stems = np.flatnonzero(self.keys[lists.columns] // MOST_TERMS == -1)
+        stems = stems[lists.columns[stems].argsort()]  # A search is far quicker in order.
+        owners = np.arange(count).repeat(np.diff(lists.starts))[stems]
+        _, is_held = look_up(held, lists.columns[stems] * width + columns[owners].T)
+        found = [np.bincount(owners[some], minlength=count) for some in is_held]
+        return np.column_stack(found), np.bincount(owners, minlength=count)
 
     def points(self, row: int, low: int, high: int) -> tuple[Ints, Floats]:
         """The features that match, and their parts of a list's mean score over these texts."""
         own = slice(*self.in_lists.starts[row : row + 2])
-        features, starts = self.in_lists.columns[own], self.in_texts.starts
-        holders = starts[features + 1] - starts[features]
-        entries = ranges(starts[features], holders)
+        entries, holders = self.in_texts.entries(features := self.in_lists.columns[own])
         numbers, texts = np.arange(len(features)).repeat(holders), self.in_texts.columns[entries]
         wanted = (low <= texts) & (texts < high)
         entries, numbers, texts = entries[wanted], numbers[wanted], texts[wanted] - low
@@ -345,7 +303,7 @@ class TfIdfIndex:
         self._index = self.features.index(self._vocabulary.pack_texts(texts))
 
         def squared_weights(block: FeatureCounts) -> tuple[Ints, Floats]:
-            _, holders = runs(block.features)
+            holders = np.bincount(block.features - block.features[:1])
             idf = _idf(holders, len(texts)).repeat(holders)
             return block.owners, _weighted(block, idf, scorer.weights_in_text) ** 2
 
@@ -353,23 +311,31 @@ class TfIdfIndex:
         for owners, some in self._index.by_block(squared_weights):
             np.add.at(squares, owners, some)
         self._lengths = np.sqrt(squares)
+        self._last: tuple[LabelLists, _Weights] | None = None
 
     def __call__(self, lists: LabelLists) -> Floats:
         return self.weights(lists).scores()
 
     def weights(self, lists: LabelLists) -> _Weights:
+        """The last answer is kept, as the lists that are scored are next asked for their words."""
+        if self._last is None or self._last[0] != lists:
+            self._last = list(map(tuple, lists)), self._weights(lists)
+        return self._last[1]
+
+    def _weights(self, lists: LabelLists) -> _Weights:
         packed = self._vocabulary.pack(map(self._scorer.label_words, lists))
         label_index = self.features.index(packed)
         keys, texts = label_index.keys, len(self._lengths)
-        labels, found = label_index.all_counts(), self._index.counts(keys)
+        labels, found = label_index.counts(keys), self._index.counts(keys)
         holders = np.bincount(found.features, minlength=len(keys))
         idf = _idf(holders, texts)
         in_lists = _weighted(labels, idf[labels.features], self._scorer.weights_in_list)
         in_lists /= np.sqrt(np.bincount(labels.owners, in_lists**2))[labels.owners]
         in_texts = _weighted(found, idf[found.features], self._scorer.weights_in_text)
         in_texts /= self._lengths[found.owners]
-        by_list = labels.owners.argsort(kind="stable")
-        list_starts = labels.owners[by_list].searchsorted(np.arange(len(lists) + 1))
+        by_list = np.arange(len(labels.owners))
+        sort_together(labels.owners, by_list)
+        list_starts = labels.owners.searchsorted(np.arange(len(lists) + 1))
         return _Weights(
             keys,
             _SparseRows(list_starts, labels.features[by_list], in_lists[by_list]),
@@ -380,10 +346,8 @@ class TfIdfIndex:
 
 def _idf(holders: Ints, texts: int) -> Floats:
     """A feature that no text holds counts as one of the rarest."""
-    idf: Floats = np.log((texts + 1) / holders.clip(min=1))
-    return idf
+    return np.asarray(np.log((texts + 1) / holders.clip(min=1)))
 
 
 def _weighted(found: FeatureCounts, idf: Floats, by_place: Callable[[Ints], Floats]) -> Floats:
-    weights: Floats = (1 + np.log(found.counts)) * idf * by_place(found.first_places)
-    return weights
+    return np.asarray((1 + np.log(found.counts)) * idf * by_place(found.first_places))
