@@ -69,6 +69,8 @@ def main() -> None:
     # Collecting garbage during the imports, and again at exit, is a quarter of a short run.
     gc.set_threshold(200_000)
     atexit.register(gc.freeze)
+    # As NumPy loads, OpenBLAS's idle threads would spin for 2**28 cycles, in the way of our own.
+    os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "18")
     show_flags()
     # As an exception, so that a half-written temporary file is removed on the way out.
     signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))

@@ -43,7 +43,7 @@ class Matching:
         return "exact" if self.exact else f"stem-{self.language.code}" if self.stem else "folded"
 
     def spelled(self, items: pl.Series) -> pl.Series:
-        if self.exact:
+        if self.exact or items.is_empty():
             return items
         if self.language.has_dotless_i:
             items = items.str.replace_many({"I": "ı", "İ": "i"})
@@ -153,5 +153,5 @@ class Keys:
         """The rows that have one of these hashes, and a few whose hashes merely end alike."""
         mask = 2 ** (len(hashes).bit_length() + 4) - 1
         is_wanted = np.zeros(mask + 1, bool)
-        is_wanted[hashes.view(np.int64) & mask] = True
-        return np.flatnonzero(is_wanted[self._hashes.view(np.int64) & mask])
+        is_wanted[hashes.astype(np.uint32) & mask] = True
+        return np.flatnonzero(is_wanted[self._hashes.astype(np.uint32) & mask])

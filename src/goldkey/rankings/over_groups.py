@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 import polars as pl
 
-from goldkey.arrays import Array, Floats, Ints, distinct, ranges, starts_run
+from goldkey.arrays import Array, Floats, Ints, distinct, ranges, sort_together, starts_run
 from goldkey.rankings.judged import Groups, Judged, Ranking
 from goldkey.rankings.metrics import MetricColumn
 from goldkey.rankings.study import Band, Measured, RankingOptions, Trace, band_lengths
@@ -142,7 +142,7 @@ class GroupStudy:
         self._longest[ranking.name] = int(lengths.max())
         ids, scores, rows = ids[order], scores[order], truth[order].nonzero()[0]
 
-        tie_starts = np.append((starts_run(ids) | starts_run(scores)).nonzero()[0], len(ids))
+        tie_starts = np.append(starts_run(ids) | starts_run(scores), True).nonzero()[0]
         tie_of_hit = tie_starts.searchsorted(rows, "right") - 1
         if self._judged.is_trec and (tie_starts[tie_of_hit + 1] - tie_starts[tie_of_hit] > 1).any():
             self.has_broken_ties = True
@@ -188,10 +188,9 @@ def _order_in_groups(ids: Array, scores: Array) -> Ints | slice:
     if (is_later | ((ids[1:] == ids[:-1]) & (scores[1:] <= scores[:-1]))).all():
         return slice(None)
     by_score = scores.argsort()[::-1]
-    # Sorting values is several times as fast as a stable sort of indices.
-    keys = (ids[by_score].astype(np.int64) << 32) | np.arange(len(ids))
-    keys.sort()
-    return by_score.take(keys & (2**32 - 1))
+    places = np.arange(len(ids))
+    sort_together(ids[by_score].astype(np.int64), places)
+    return by_score.take(places)
 
 
 def _mean(by_group: Floats) -> float | None:

@@ -122,8 +122,6 @@ def _sweep(marks: Bools, values: Array) -> Sweep:
 
 
 def _array(values: Any) -> Array:
-    if type(values) is np.ndarray:
-        return values
     if isinstance(values, Iterator) or hasattr(values, "filled"):  # A masked cell becomes None.
         values = list(values) if isinstance(values, Iterator) else values.tolist()
     array = np.asarray(values)

@@ -13,7 +13,7 @@ from goldkey.stats.steps import Steps
 from goldkey.threads import ordered_map
 
 _SMALL, _LARGE = 4096, 200_000
-_CACHED, _SORT_BLOCK, _SAMPLE = 2**15, 2**20, 2**13
+_CACHED, _SAMPLE = 2**15, 2**13
 
 T = TypeVar("T")
 
@@ -101,14 +101,10 @@ def untied_auc(truth: Bools, scores: Array) -> float | None:
     Where positives are many, this spares a search for each. None where it would not pay, or
     where a positive and a negative differ in that bit at most, as they do in a tie.
     """
-    size = len(scores)
-    if size < _SMALL or scores.dtype != np.float64:
+    size, positives = len(scores), np.count_nonzero(truth)
+    if size < _SMALL or scores.dtype != np.float64 or not size / 4 < positives < size:
         return None
-    if not starts_run(np.sort(scores[:: size // 512])).all():
-        return None
-    positives = np.count_nonzero(truth)
-    fewest = size / 50 if size < 4 * _LARGE else size / 4  # A long list is searched in two threads.
-    if not fewest < positives < size or not starts_run(np.sort(scores[::64])).all():
+    if not starts_run(np.sort(scores[::64])).all():
         return None
     keys = scores.view(np.int64) & -2
     keys |= truth
@@ -140,13 +136,13 @@ def _located(ordered: Array, values: Array, hits: Ints) -> HitRanks:
 
 
 def _tallied(truth: Bools, scores: Array) -> tuple[Array, tuple[Ints, Ints]]:
-    """Many ties: each distinct score with its positives and its items, from short sorts."""
+    """Many ties: each distinct score with its positives and its items, from a sort of each half."""
     sample = scores[:: len(scores) // _SAMPLE]
     with np.errstate(over="ignore"):
         decimals = next((d for d in range(7) if (sample.round(d) == sample).all()), None)
 
-    def of_block(start: int) -> tuple[Array, Ints, Ints]:
-        block, marks = scores[start : start + _SORT_BLOCK], truth[start : start + _SORT_BLOCK]
+    def of_half(half: slice) -> tuple[Array, Ints, Ints]:
+        block, marks = scores[half], truth[half]
         if decimals is not None and (keys := _as_even_numbers(block, 10**decimals)) is not None:
             # Counts and rounded scores sort once, in half the bytes, with the mark as a last bit.
             keys, sizes = runs(_sorted(np.bitwise_or(keys, marks, out=keys)))
@@ -155,9 +151,9 @@ def _tallied(truth: Bools, scores: Array) -> tuple[Array, tuple[Ints, Ints]]:
         found = _sorted(block.compress(marks))
         return values, np.diff(found.searchsorted(values, "right"), prepend=0), sizes
 
-    blocks = ordered_map(of_block, range(0, len(scores), _SORT_BLOCK))
-    values, hits, sizes = map(np.concatenate, zip(*blocks, strict=True))
-    order = values.argsort(kind="stable")  # It merges the sorted blocks.
+    halves = ordered_map(of_half, [slice(len(scores) // 2), slice(len(scores) // 2, None)])
+    values, hits, sizes = map(np.concatenate, zip(*halves, strict=True))
+    order = values.argsort(kind="stable")  # It merges the sorted halves.
     starts = starts_run(values[order]).nonzero()[0]
     hits, sizes = (np.add.reduceat(counts[order], starts) for counts in (hits, sizes))
     return values[order[starts]], (hits, sizes)
@@ -243,8 +239,7 @@ class Curve:
             is_tied = levels.take(lower, mode="clip") == block
             segments[start : start + _BLOCK][order] = 2 * (len(levels) - lower) - is_tied
 
-        starts = range(0, len(scores), _BLOCK)
-        list(ordered_map(locate, starts) if len(starts) > 1 else map(locate, starts))
+        list(ordered_map(locate, range(0, len(scores), _BLOCK)))
         return segments
 
     def outline(self, points: int = 400) -> tuple[Ints, Ints]:

@@ -249,9 +249,8 @@ class Table:
             cells = cells.cast(pl.Int8)
         elif not cells.dtype.is_numeric() or cells.dtype in (pl.Decimal, pl.Int128, pl.UInt128):
             cells = parse_number_series(self.text(column), self.separator, are_counts=are_counts)
-        unusable = cells.is_null() | cells.is_nan() if cells.dtype.is_float() else cells.is_null()
-        if unusable.any():
-            raise self._no_number(unusable.arg_true()[0], column)
+        if cells.has_nulls() or (cells.dtype.is_float() and cells.is_nan().any()):
+            raise self._no_number(cells.is_nan().fill_null(True).arg_true()[0], column)
         return cells
 
     def _no_number(self, row: int, column: str) -> InputError:
