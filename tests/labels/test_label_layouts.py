@@ -423,7 +423,8 @@ def test_other_cases(cases):
 def test_text_files_of_labels_do_not_import_polars(write):
     paths = [write("a.txt", "Topic 0: a, b"), write("a.csv", "cluster,label\n0,a")]
     code = (
-        "import sys; from goldkey.labels.readers.labels import read_labels\n"
-        "list(map(read_labels, sys.argv[1:])); assert 'polars' not in sys.modules"
+        "import sys; from goldkey import evaluate_labels\n"
+        "for path in sys.argv[1:]: evaluate_labels(path, {'Tea': 'a cup', 'Pie': 'b'}).text()\n"
+        "assert 'polars' not in sys.modules"
     )
     subprocess.run([sys.executable, "-c", code, *paths], check=True)

@@ -8,7 +8,6 @@ import numpy as np
 
 from goldkey.arrays import Array, Floats, Ints
 from goldkey.corpus.tokens import split_at_heads, tokens
-from goldkey.corpus.vocabulary import BORDER
 from goldkey.threads import ordered_map
 
 GAP = -1
@@ -74,6 +73,7 @@ class TermIds:
             return self.pack(map(text_words, texts))
         from goldkey.corpus.blocks import TokenReader
         from goldkey.corpus.readers.text import Texts
+        from goldkey.corpus.vocabulary import BORDER
         from goldkey.corpus.words import TokenRules
 
         reader = TokenReader(TokenRules(split_words=True, cross_punctuation=True))
