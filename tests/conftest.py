@@ -20,6 +20,13 @@ settings.register_profile(
 )
 settings.load_profile("seeded")
 
+# Each worker has one core, on which BLAS's idle threads would spin.
+if "PYTEST_XDIST_WORKER" in os.environ:
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    os.environ.setdefault("OMP_NUM_THREADS", "1")
+# The peers' imports make millions of lasting objects, which every full collection would walk.
+gc.set_threshold(100_000)
+
 pytest_plugins = ["outside_sources"]
 
 SHARED_DATA = Path(__file__).resolve().parents[2] / "shared" / "data"
