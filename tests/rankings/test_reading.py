@@ -485,3 +485,18 @@ def test_ordinary_tables_that_look_a_little_like_others(write):
     assert auc(read_judged(names, format="items")) == 0.75
     with pytest.raises(InputError, match="'d' has no score"):
         read_judged(write("b.txt", "a 11\nb 95\nc 22\nd"), ["b"])
+
+
+@pytest.mark.parametrize("line", ["{} {}", "('{}', '{}')", "('{}', '{}'): 2.5"])
+def test_a_title_above_a_list_is_passed_over_aloud(write, line):
+    lines = [
+        "Top 20 pairs by PMI:",
+        "-----",
+        line.format("hot", "oven"),
+        line.format("full", "moon"),
+    ]
+    judged = read_judged(write("a.txt", "\n".join(lines)), ["full moon"])
+    assert list(judged.items) == ["hot oven", "full moon"]
+    assert "passed over 'Top 20 pairs by PMI:'" in judged.notes[0]
+    headed = write("b.txt", "\n".join([lines[0], *lines[2:]]))
+    assert len(read_judged(headed, ["full moon"], header=True).items) == 2

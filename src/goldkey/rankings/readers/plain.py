@@ -21,15 +21,16 @@ HEADERS = {*columns.ITEMS, *columns.TRUTH, *columns.SCORES, "rank", "label"}
 """A line with two of these is a header, whatever stands between them."""
 
 _NUMBER = rf"(?:{NUMBER}(?:\s%)?|[+−-]?[iI]nf)"
+_COMMENT = r"#+(\s|$)"  # A hashtag has no space.
+_TITLE = rf"{_COMMENT}|.* .*:$|[-=]{{3,}}$"
 _LAST_NUMBER = rf"(?:^|\s)({_NUMBER}|\({_NUMBER}\))$"
 _FIRST_NUMBER = rf"^({_NUMBER}[):]?)\s"
 
 
 def read(file: InputFile, options: ListOptions) -> Source:
-    """`# ` opens a comment above the list; a hashtag has no space."""
     table = replace(line_table(file.text, file.path), format="list")
-    top = table.sample("item")
-    count = next((row for row, line in enumerate(top) if not re.match(r"#+(\s|$)", line)), len(top))
+    top, skipped = table.sample("item"), _TITLE if file.header is None else _COMMENT
+    count = next((row for row, line in enumerate(top) if not re.match(skipped, line)), len(top))
     if count == len(table):
         raise InputError(f"{file.path} is empty")
     if count := count + bool(file.header):
