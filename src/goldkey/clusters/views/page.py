@@ -16,7 +16,7 @@ from goldkey.clusters.findings import (
     Verdict,
 )
 from goldkey.clusters.views import tables
-from goldkey.clusters.views.sentences import FAULTS, explanation, mixed_clusters
+from goldkey.clusters.views.sentences import FAULTS, alike_pairs, explanation, mixed_clusters
 from goldkey.clusters.views.text import coverage_table, gold_sentences, weakness, whole_verdict
 from goldkey.display.page import (
     Limit,
@@ -282,12 +282,9 @@ def _cases(run: Clustering, labels: LabelSetFit | None) -> Iterator[tuple[str, l
     for sharing in labels.shared_names.values() if labels else ():
         yield "rename", [*sharing[:2]], f"its name is also that of cluster {', '.join(sharing[1:])}"
     yield from (("reword", [c.cluster], why) for c, why in faults if not _is_grave(c))
-    for pair in run.closest[: min(_PAIRS_TO_LOOK_AT, len(run.clusters) // 3)]:
-        yield (
-            "look at merging",
-            [pair.a, pair.b],
-            f"with {titles[pair.b]}; one of the closest pairs",
-        )
+    for pair in alike_pairs(run)[: min(_PAIRS_TO_LOOK_AT, len(run.clusters) // 3)]:
+        why = f"with {titles[pair.b]}; one of the closest pairs"
+        yield "look at merging", [pair.a, pair.b], why
 
 
 def _is_grave(fit: ClusterFit) -> bool:

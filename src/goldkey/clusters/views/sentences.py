@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from goldkey.clusters.findings import (
+    ClosePair,
     ClusterFit,
     Clustering,
     ClusterProfile,
@@ -96,6 +97,11 @@ def _mixed(run: Clustering) -> Iterator[str]:
 def mixed_clusters(run: Clustering) -> list[ClusterProfile]:
     """The most mixed first."""
     return sorted((c for c in run.clusters if c.is_mixed), key=lambda c: -(c.mixed or 0))
+
+
+def alike_pairs(run: Clustering) -> list[ClosePair]:
+    """Under 0, two clusters are less alike than two documents are on average."""
+    return [pair for pair in run.closest if pair.closeness > 0]
 
 
 def _labels(result: "ClusterResult", sets: list[LabelSetFit]) -> Iterator[str]:

@@ -11,7 +11,13 @@ from goldkey.clusters.findings import (
     ScoredDocument,
 )
 from goldkey.clusters.views import tables
-from goldkey.clusters.views.sentences import FAULTS, explanation, mixed_clusters, verdict
+from goldkey.clusters.views.sentences import (
+    FAULTS,
+    alike_pairs,
+    explanation,
+    mixed_clusters,
+    verdict,
+)
 from goldkey.display.table import DisplayTable
 from goldkey.display.text import input_lines, printable, shortened
 from goldkey.errors import quoted, shows_flags
@@ -79,8 +85,7 @@ def _details(result: "ClusterResult", run: Clustering, everything: bool) -> Iter
             faulty = (c for c in sorted(one.clusters, key=weakness) if c.verdict in FAULTS)
             yield _first_cases([_fault(cluster, one, whose) for cluster in faulty], everything)
     yield _first_cases(list(map(_halves, mixed_clusters(run))), everything)
-    # Under 0, two clusters are less alike than two documents are on average.
-    alike = min(sum(pair.closeness > 0 for pair in run.closest), _PAIRS)
+    alike = len(alike_pairs(run)[:_PAIRS])
     if run.closest[1:] and (most := len(run.closest) if everything else alike):
         yield tables.closest_table(run, most).text()
     if run.class_names:
