@@ -141,3 +141,8 @@ def test_a_document_topic_matrix_gives_the_clusters():
     weights = np.array([[0.9, 0.1], [0.6, 0.4], [0.2, 0.8]])
     made = describe_clusters(["green tea", "tea leaf", "beans"], weights, top=1)
     assert [labels.descriptive for labels in made.labels.values()] == [("tea",), ("beans",)]
+
+
+def test_a_stray_id_is_pointed_out():
+    made = describe_clusters(["green tea", "rye loaf", "oak bark", "red cup"], [0, 1, 2, "about 0"])
+    assert "'about 0' among its numbers" in made.notes[0]

@@ -31,7 +31,7 @@ def test_a_small_lead_and_a_tie_are_called_that():
     del sets["c"]
     verdict = compare_labels(sets, GOLD).verdict
     assert verdict.startswith("No set is shown to be best. a has the highest mean margin")
-    assert "takes equal ids for the same clusters" in verdict
+    assert "pairs clusters by id" in verdict
 
 
 def test_sets_of_other_clusters_are_not_paired(run):

@@ -184,3 +184,14 @@ def test_weights_and_keys_beside_the_words(write, content):
         "0": ("tea", "cup"),
         "1": ("rye", "loaf"),
     }
+
+
+def test_any_line_that_ends_in_a_colon_may_head_a_topic(write):
+    content = "Words of the hot folder:\ntea\ncup\n\nWords of the dry folder:\nrye\nloaf\n"
+    clusters = read_labels(write("a.txt", content)).clusters
+    assert [x.descriptive for x in clusters.values()] == [("tea", "cup"), ("rye", "loaf")]
+
+
+def test_a_gold_in_an_outline_is_refused(write):
+    with pytest.raises(InputError, match="'topics:' opens an outline"):
+        read_gold(write("a.yaml", "topics:\n  - name: Tea\n    words: cup\n"))

@@ -500,3 +500,8 @@ def test_a_title_above_a_list_is_passed_over_aloud(write, line):
     assert "passed over 'Top 20 pairs by PMI:'" in judged.notes[0]
     headed = write("b.txt", "\n".join([lines[0], *lines[2:]]))
     assert len(read_judged(headed, ["full moon"], header=True).items) == 2
+
+
+def test_pairs_in_json_need_no_extension(write):
+    judged = read_judged(write("a.txt", '[["hot_oven", 3], ["full_moon", 9]]'), ["full moon"])
+    assert (list(judged.truth), list(judged.rankings[0].scores)) == ([0, 1], [3, 9])

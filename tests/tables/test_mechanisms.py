@@ -190,3 +190,10 @@ def test_a_small_table_needs_no_polars(write):
 
 def test_alike_files_go_by_the_fewest_folders():
     assert distinct_names(["/x/a/run.txt", "/x/b/run.txt"], "list") == ["a/run.txt", "b/run.txt"]
+
+
+def test_a_column_of_classes_is_no_rival_to_the_texts():
+    table = Table(
+        {"shop": ["Corner", "Market"] * 2, "said": ["Good", "Too dry", "Fine", "No"]}, "t"
+    )
+    assert assign(table, [TEXT]) == {"text_column": "said"}

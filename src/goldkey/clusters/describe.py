@@ -11,7 +11,7 @@ import polars as pl
 from goldkey.arguments import ENCODING, Encoding, FilePath, Frame, HasHeader
 from goldkey.arrays import Array
 from goldkey.clusters import defaults
-from goldkey.clusters.partition import LEFT_OUT, Numbering
+from goldkey.clusters.partition import LEFT_OUT, Numbering, notes_on_odd_ids
 from goldkey.clusters.readers.documents import open_documents, unpack_model
 from goldkey.clusters.terms import TermOptions, TokenisedTexts, by_association, by_contrast
 from goldkey.collocations.measures import MEASURES, association_measure
@@ -167,6 +167,7 @@ def describe_clusters(
             f"left out cluster -1, the outliers ({counted(read - kept, 'document')}); {keep}"
         )
     ids = sorted((x for x in numbering.ids if outliers or x != OUTLIERS), key=natural_order)
+    notes += notes_on_odd_ids(source.cluster_columns[0], ids)
     scored = make_labels(
         text, np.concatenate(cluster_of), TermOptions(top, ngram, MEASURES[measure], min_count)
     )

@@ -45,22 +45,6 @@ class Partition:
     def left_out(self) -> int:
         return int(np.count_nonzero(self.numbers == LEFT_OUT))
 
-    def notes_on_odd_ids(self) -> Iterator[str]:
-        """Ids that may be slips of the pen, or come from a stray row."""
-        keys = [fold(name).rstrip(".") for name in self.ids]
-        counts = Counter(keys)
-        if alike := [name for name, key in zip(self.ids, keys, strict=True) if counts[key] > 1]:
-            yield (
-                f"the column {quoted(self.name)} has names that look alike and were kept "
-                f"apart: {listed(alike, 8)}; if they mean the same, spell them the same"
-            )
-        words = [name for name in self.ids if not name.removeprefix("-").isdecimal()]
-        if 0 < 2 * len(words) < len(self.ids):
-            yield (
-                f"the column {quoted(self.name)} has {listed(words, 8)} among its numbers, "
-                "and each counts as a group of its own; correct those rows if that is not meant"
-            )
-
     def without(self, is_dropped: Bools) -> "Partition":
         """With these documents left out too, and without the groups that are then empty."""
         is_dropped = is_dropped | (self.numbers == LEFT_OUT)
@@ -179,3 +163,20 @@ def _places_in_clusters(partition: Partition, order: Ints) -> Array:
     sizes, places = partition.sizes(), np.full(len(order), 2**30, np.int32)
     places[by_cluster] = ranges(np.zeros_like(sizes), sizes)
     return places
+
+
+def notes_on_odd_ids(column: str, ids: list[str]) -> Iterator[str]:
+    """Ids that may be slips of the pen, or come from a stray row."""
+    keys = [fold(name).rstrip(".") for name in ids]
+    counts = Counter(keys)
+    if alike := [name for name, key in zip(ids, keys, strict=True) if counts[key] > 1]:
+        yield (
+            f"the column {quoted(column)} has names that look alike and were kept "
+            f"apart: {listed(alike, 8)}; if they mean the same, spell them the same"
+        )
+    words = [name for name in ids if not name.removeprefix("-").isdecimal()]
+    if 0 < 2 * len(words) < len(ids):
+        yield (
+            f"the column {quoted(column)} has {listed(words, 8)} among its numbers, "
+            "and each counts as a group of its own; correct those rows if that is not meant"
+        )

@@ -100,8 +100,11 @@ def holds_texts(table: Table, column: str) -> bool:
 
 
 def _may_hold_texts(table: Table, column: str) -> bool:
-    is_named_otherwise = column_key(column) in NOT_TEXT_COLUMNS
-    return not is_named_otherwise and holds_texts(table, column) and not table.is_marks(column)
+    """Single words that repeat are classes."""
+    cells = table.sample(column)
+    are_classes = 0 < 2 * len(set(cells)) <= len(cells) and all(map(str.isalpha, cells))
+    is_other = are_classes or table.is_marks(column) or column_key(column) in NOT_TEXT_COLUMNS
+    return holds_texts(table, column) and not is_other
 
 
 TEXT = Role("text_column", TEXT_COLUMN_TIERS, holds_texts, _may_hold_texts, "texts")

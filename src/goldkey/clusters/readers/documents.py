@@ -154,7 +154,8 @@ def _of_columns(columns: dict[str, Any], name: str, format: str = "Python data")
     for role, values in series.items():
         if len(values) != (count := len(series["cluster"])):
             noun = "texts" if role == "text" else "classes"
-            raise InputError(f"{count:,} clusters for {len(values):,} {noun}; give one each")
+            remedy = "give one each; several runs go in a table, with a column for each"
+            raise InputError(f"{count:,} clusters for {len(values):,} {noun}; {remedy}")
     return Table(pl.DataFrame(series), name, format=format)
 
 
@@ -298,7 +299,8 @@ def load_documents(
     if not done:
         raise InputError(f"{head.name} holds no documents")
     if (blank := sum(int((part.str.len_bytes() == 0).sum()) for part in texts)) == done:
-        raise InputError(f"{head.name}: every text is empty; check {option('text_column')}")
+        problem = f"every text is empty in column {quoted(columns['text'])}"
+        raise InputError(f"{head.name}: {problem}; name another with {option('text_column')}")
     if blank:
         notes.append(f"found no text in {counted(blank, 'document')}, which no label can fit")
     whole = Table(pl.concat(frames, how="diagonal_relaxed"), head.name)

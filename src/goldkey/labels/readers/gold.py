@@ -46,6 +46,7 @@ _QUOTED = r'"(?:[^"]|"")*+"'
 _MAPPING_LINE = re.compile(rf"(?i)\s*+cluster\s*+(-?\d+|{_QUOTED})\s*+:::(.*\S.*)")
 _TEXT_LINE = re.compile(rf"\s*+({_QUOTED}\s*+|.*?):::(.*)")
 _BARE_NAME = re.compile(rf"\s*+({_QUOTED}(?=\s*+(?:,|$))|[^,]+)")
+_OUTLINE = re.compile(r"(?m)^(.*:) *+\n++[ \t-]++\S")
 _ONE_COLON = re.compile(r'(?i)(?!cluster)[^:,"]++: (?:[^,]++,|(?:\S++ ++){6})')
 
 
@@ -257,6 +258,11 @@ def _add_lines(gold: Gold, text: str) -> None:
     if len(filled) > 1 and all(map(_ONE_COLON.match, filled)):
         remedy = "write three colons between a topic and its text, or put quotes around the name"
         raise InputError(f"{gold.name}: {quoted(filled[0])} holds one colon; {remedy}")
+    if filled and (outline := _OUTLINE.search(text)):
+        remedy = "write JSON, a table, or lines like 'Topic::: its text'"
+        raise InputError(
+            f"{gold.name}: {quoted(outline[1])} opens an outline, as in YAML; {remedy}"
+        )
     entries: list[tuple[str, list[str], str]] = []
     body: list[str] | None = None
     for number, line in enumerate(text.split("\n"), 1):

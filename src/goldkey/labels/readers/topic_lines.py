@@ -29,6 +29,7 @@ _OTHER_HEADINGS = (
 _NAME_BESIDE = re.compile(r"(?P<id>[^\W\d][^:：,;\t\"]{0,60})(?:: ++(?![\d.]++(?:,|$))|：)")
 _NAME_ABOVE = re.compile(r"(?P<id>[^\W\d][^,;:\t]{0,60}):?$")
 
+_ENDS_IN_COLON = re.compile(r"(?P<id>[^:\t]{1,80}):$")
 _WEIGHT = r"-?\d[\d.e-]*+(?:[,;]?$|[,; \n]++[^,:]++:)"
 _FIELD = re.compile(rf"([^\W\d][\w ()-]{{0,30}}?) *+[:：] *+(?P<weight>(?={_WEIGHT}))?")
 _OWN_NAME = re.compile(rf"[^:：\n\[]++[:：] *+(?!{_WEIGHT})(?=.)")
@@ -57,6 +58,8 @@ def _heading_pattern(source: LabelInput) -> re.Pattern[str] | None:
     is_each_marked = all(re.search(r"[:：]|,.*,|[.!?]$", line) for line in lines[1:])
     if is_each_marked and most(map(_NAME_BESIDE.match, lines)):
         return _NAME_BESIDE
+    if lines and _ENDS_IN_COLON.match(lines[0]) and any(map(_ENDS_IN_COLON.match, lines[2:])):
+        return _ENDS_IN_COLON
     alternates = all(bool(_NAME_ABOVE.match(x)) == (n % 2 == 0) for n, x in enumerate(lines))
     return _NAME_ABOVE if alternates and lines[3:] and all(map(_is_list, lines[1::2])) else None
 

@@ -64,7 +64,7 @@ def verdict_lines(comparison: LabelComparison) -> list[str]:
         else:
             lines.append(f"The lead over {rival} could be chance: {test}, p = {p_value(p)}.")
     if any(difference.p is not None for difference in comparison.differences):
-        lines.append("The test takes equal ids for the same clusters, so it cannot compare models.")
+        lines.append("The test pairs clusters by id. To choose a model, see `goldkey clusters`.")
     return lines
 
 

@@ -36,7 +36,7 @@ _LAYOUTS: dict[Any, list[list[str]]] = {
 }
 """The columns that AntConc 3 may write between the frequency and the item, the widest first."""
 
-_PRINTED = re.compile(rf"\s*(?:[\[{{]?\s*\(\(?|\[\s*){STRING},")
+_PRINTED = re.compile(rf"\s*(?:[\[{{]?\s*\(\(?|(?:\[\s*){{1,2}}){STRING},")
 # `Text.collocations` prints `full moon; hot oven; …`, and wraps the lines.
 _SENTENCE = re.compile(r"\s*(?=.*; )(?:[^\s;]+\s[^\s;]+;\s){2,}[^\s;]+(?:\s[^\s;]+)?;?\s*")
 
