@@ -7,6 +7,7 @@ The constants were chosen on the four tables of short texts. The BBC articles ch
 import json
 import sys
 from functools import cache, partial
+from itertools import product
 
 import numpy as np
 import polars as pl
@@ -254,9 +255,32 @@ def sampling():
         )
 
 
+def class_leads(rounds=200):
+    """Two runs each get the same share of the documents right, and the rest at random."""
+    random = np.random.default_rng(0)
+
+    def is_sure(documents, kinds, right):
+        classes = random.integers(kinds, size=documents)
+        runs = {
+            name: np.where(random.random(documents) < right, classes, random.permutation(classes))
+            for name in "ab"
+        }
+        frame = pl.DataFrame({"class": classes, **runs})
+        result = evaluate_clusters(frame, cluster_column=["a", "b"], class_column="class")
+        return "could be chance" not in result.text()
+
+    for documents, kinds in product((40, 300, 3000), (2, 4, 20)):
+        rates = [
+            np.mean([is_sure(documents, kinds, right) for _ in range(rounds)])
+            for right in (0, 0.5, 0.8, 0.9)
+        ]
+        case, worst = f"False leads in AMI, {documents} documents in {kinds} classes", max(rates)
+        row(case, "the worst share right", 100 * worst, at_most=5, unit="%")
+
+
 def main(parts=()):
     heading("The verdicts of `clusters`")
-    for part in (choice, outliers, advice, names, german, random_clusters, sampling):
+    for part in (choice, outliers, advice, names, german, random_clusters, class_leads, sampling):
         if part.__name__ in parts or not parts:
             part()
 
