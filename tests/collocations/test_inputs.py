@@ -303,3 +303,8 @@ def test_a_table_through_a_pipe(run, cases):
     piped = run("collocations", "-", "--min-count", 1, input=path.read_text()).stdout
     assert piped == run("collocations", path, "--min-count", 1).stdout
     assert "morning" not in piped
+
+
+def test_a_comma_is_a_break_whatever_its_tag(write):
+    tagged = write("a.txt", "green/JJ tea/NN ,/SYM hot/JJ oven/NN\n" * 3)
+    assert sorted(find_collocations(tagged).table["ngram"]) == ["green tea", "hot oven"]

@@ -195,3 +195,8 @@ def test_any_line_that_ends_in_a_colon_may_head_a_topic(write):
 def test_a_gold_in_an_outline_is_refused(write):
     with pytest.raises(InputError, match="'topics:' opens an outline"):
         read_gold(write("a.yaml", "topics:\n  - name: Tea\n    words: cup\n"))
+
+
+def test_a_golds_keywords_may_be_typed_without_quotes(write):
+    gold = read_gold(write("a.csv", "Category,Keywords\nTea,cup,green leaf\nRye,loaf,grain,bun\n"))
+    assert gold.texts == {"tea": "cup,green leaf", "rye": "loaf,grain,bun"}

@@ -24,6 +24,7 @@ Tallies = Counter[tuple[int, str]]
 _LOOKAHEAD_BYTES = 64
 _LEAST_BYTES_A_TOKEN = 4  # For showing progress, until a part's end says how far it is.
 _NOT_ASKED = np.empty(0, np.int32)
+_WORD, _SIGN, _CLAUSE_END = range(3)
 
 
 class TokenBlock(NamedTuple):
@@ -73,7 +74,7 @@ class TokenReader:
             self.columns["relation"] = self._relations
         self._word_ids = Lookup(lambda words: self._new_ids(unmarked(words)), cells)
         self._form_ids = Lookup(self._new_ids, cells)
-        self._has_letters = Lookup(lambda new: new.str.contains(r"[\p{L}\p{N}]").to_numpy(), cells)
+        self._kinds = Lookup(_kinds_of, cells)
         self._tag_ids = Lookup(self._new_tag_ids, tag_cells)
 
     def words(self) -> pl.Series:
@@ -139,9 +140,9 @@ class TokenReader:
             heads = np.where(offsets, np.arange(len(rows), dtype=np.int32) + offsets, -1)
             relations = self._relations.ids(rows["relation"])
         else:
-            # By its tag; or if that says nothing, because it has no letter or digit.
+            # By its tag; or if that says nothing, by its lack of letters. A comma always is.
             universal = np.array([tag.universal for tag in self._tags])
-            is_sign = (universal == "").take(tags) & (self._has_letters(cells) == 0)
+            is_sign = self._kinds(cells) >= np.where(universal == "", _SIGN, _CLAUSE_END).take(tags)
             is_punctuation = ((universal == "PUNCT").take(tags) | is_sign) & (words > BORDER)
             is_kept = (words != self._space) & ~(is_punctuation & self._rules.cross_punctuation)
             words[is_punctuation], tags[is_punctuation] = BREAK, 0
@@ -162,6 +163,11 @@ class TokenReader:
 
     def _new_tag_ids(self, cells: pl.Series) -> Array:
         return np.array([self._tags.setdefault(parse_tag(c), len(self._tags)) for c in cells])
+
+
+def _kinds_of(cells: pl.Series) -> Array:
+    kinds = np.where(cells.str.contains(r"[\p{L}\p{N}]"), _WORD, _SIGN)
+    return np.where(cells.is_in(list(".,;:?!")), _CLAUSE_END, kinds)
 
 
 def _spaced(forms: pl.Series) -> pl.Series:
