@@ -226,7 +226,7 @@ def _partitions(
     keep = f"{option('outliers', True)} counts them as a cluster"
     for ids in documents.clusters:
         partition = Partition.of(ids, left_out=None if outliers else OUTLIERS)
-        where = f" of {quoted(partition.name)}" if documents.clusters[1:] else ""
+        where = f" of {quoted(partition.name)}" if len(documents.clusters) > 1 else ""
         if not partition.ids:
             raise InputError(f"every document is in cluster -1{where}, the outliers; {keep}")
         if count := partition.left_out:

@@ -25,7 +25,7 @@ from goldkey.stats.paired import holm, sign_flip_p
 def given_sets(sources: list[LabelSource], texts: JudgedTexts) -> Iterator[LabelSetFit]:
     """Every set labels the one clustering; or with several, each labels one, in order."""
     options, log = texts.options, texts.log
-    partitions = texts.partitions if texts.partitions[1:] else texts.partitions * len(sources)
+    partitions = texts.partitions if len(texts.partitions) > 1 else texts.partitions * len(sources)
     if sources and len(partitions) != len(sources):
         raise InputError(
             f"{counted(len(sources), 'label set')} for {len(partitions)} cluster columns; "
@@ -76,7 +76,7 @@ def made_sets(texts: JudgedTexts) -> Iterator[LabelSetFit]:
     for partition in texts.sample.partitions:
         if not any(lists := texts.keywords(partition, partition.is_drawn, texts.options.top)):
             raise InputError(f"the texts hold no words for labels; check {option('text_column')}")
-        name = f"describe {partition.name}" if texts.partitions[1:] else "describe"
+        name = f"describe {partition.name}" if len(texts.partitions) > 1 else "describe"
         clusters = tuple(map(ClusterFit, partition.ids, partition.full_sizes.tolist(), lists))
         yield LabelSetFit(name, partition.name, True, is_held_out=True, clusters=clusters)
 
@@ -89,7 +89,7 @@ def summed_up(one: LabelSetFit) -> LabelSetFit:
         if spelled := frozenset(filter(None, (tuple(tokens(x)) for x in cluster.labels))):
             holders[spelled].append(cluster)
             labels += spelled
-    shared = [some for some in holders.values() if some[1:]]
+    shared = [some for some in holders.values() if len(some) > 1]
 
     def mean(figure: str) -> float | None:
         known = [value for c in one.clusters if (value := getattr(c, figure)) is not None]

@@ -167,7 +167,7 @@ def _merged(sheets: Sequence[MarkSheet], log: RunLog) -> tuple[pl.DataFrame, Agr
     names = distinct_names([sheet.table.name for sheet in sheets], "sheet")
     name_key, is_member = parts.list[0].cast(int), parts.list[1] == "true"
     marks = pl.select(key=keys, name_key=name_key, is_member=is_member, fits=majority(votes))
-    return marks, Agreement.of(names, votes, keys.replace(shown)) if sheets[1:] else None
+    return marks, Agreement.of(names, votes, keys.replace(shown)) if len(sheets) > 1 else None
 
 
 def _cluster_marks(fit: ClusterFit, marks: pl.DataFrame) -> ClusterMarks:

@@ -95,7 +95,7 @@ class JudgedTexts:
 
         options = self.options
         is_asked_for = options.model is not None or options.scorer in _EMBEDDING_SCORERS
-        if options.scorer is not None and not is_asked_for and not self.partitions[1:]:
+        if options.scorer is not None and not is_asked_for and len(self.partitions) < 2:
             self.why_words_only = "the chosen scorer uses no embedding model"
             return None
         try:

@@ -56,7 +56,7 @@ def ngrams(tokens: Tokens, length: int, window: int, fits: Sequence[Bools] = ())
                     is_start = is_start & is_fit[offset : offset + count]
                 starts = is_start.nonzero()[0]
                 found.append([starts, *(starts + offset for offset in offsets)])
-    return list(map(np.concatenate, zip(*found, strict=True))) if found[1:] else found[0]
+    return list(map(np.concatenate, zip(*found, strict=True))) if len(found) > 1 else found[0]
 
 
 def dependencies(tokens: Tokens, relations: frozenset[str]) -> Places:
@@ -224,6 +224,6 @@ def _pattern_lengths(pattern: TagPattern, asked: tuple[int, ...] | None) -> tupl
         longest = defaults.LONGEST_MATCH if pattern.has_repeats else MOST_WORDS
         asked = tuple(range(1, max([longest, *pattern.lengths[:1]]) + 1))
     if not (lengths := tuple(length for length in pattern.lengths if length in asked)):
-        words = f"{asked[0]} to {asked[-1]}" if asked[1:] else asked[0]
+        words = f"{asked[0]} to {asked[-1]}" if len(asked) > 1 else asked[0]
         raise InputError(f"the pattern {quoted(pattern.text)} fits no candidate of {words} words")
     return lengths

@@ -154,4 +154,4 @@ def _concatenated(tallies: Sequence[Tally]) -> Tally:
 
 
 def _merged(tallies: Sequence[Tally]) -> Tally:
-    return Tally.of(*_concatenated(tallies)) if tallies[1:] else tallies[0]
+    return Tally.of(*_concatenated(tallies)) if len(tallies) > 1 else tallies[0]

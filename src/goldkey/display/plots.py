@@ -38,7 +38,7 @@ def plain_names(names: Sequence[str], width: int) -> list[str]:
     def distinct(name: str) -> str:
         others = alike[shortened(name, width)]
         start = max(len(os.path.commonprefix(others)) - 3, 0)  # noqa: RUF071 (these are no paths)
-        return shortened(name, width // 3) + name[start:] if others[1:] else name
+        return shortened(name, width // 3) + name[start:] if len(others) > 1 else name
 
     return [plain(distinct(name), width) for name in names]
 

@@ -261,7 +261,7 @@ def _agreement(judged: Judged, options: RankingOptions) -> Agreement | None:
             counts = groups.positives + changes
             ids = np.arange(len(counts)).repeat(counts)
             groups = replace(groups, positives=counts, gold_ids=ids, gold_grades=np.ones(len(ids)))
-        if judged.rankings[1:] and truth.any():
+        if len(judged.rankings) > 1 and truth.any():
             own = replace(judged, truth=truth, groups=groups)
             winners[annotator] = joined(leaders(evaluate(own, options, None)))
     items = judged.items

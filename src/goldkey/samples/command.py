@@ -49,7 +49,7 @@ def sample(inputs: tuple[str, ...], output: str, corpus: tuple[str, ...], **sett
 
     has_names = settings["labels"] is not None
     paths = list(map(Path, with_directions(inputs, settings)))
-    if has_names and paths[1:]:
+    if has_names and len(paths) > 1:
         raise InputError("with --labels, give one file of documents")
     require_unmarked(output)
     with console.showing_progress() as progress:

@@ -204,7 +204,7 @@ def draw_sample(
         if corpus is not None:
             raise InputError(f"{option('corpus')} has no use with {option('labels')}")
         fit = evaluate_clusters(ranked, labels=labels, only="fit", progress=progress, **reading)
-        if fit.scored is None or fit.label_sets[1:]:
+        if fit.scored is None or len(fit.label_sets) > 1:
             raise InputError(f"give {option('labels')} one set of names, for two clusters or more")
         pairs = name_pairs(fit.label_sets[0], fit.scored.sample, *fit.scored.scores.values())
         chances = draw_pairs(pairs, int(size), seed, earlier)

@@ -111,7 +111,7 @@ class FirstLines:
         if not split.rows:
             raise InputError(f"{finder.name} is empty")
         header, width = finder.find(split.numbered), split.width
-        headed = [s for s in self._splits if s.rows and s.rows[0][1:]]
+        headed = [s for s in self._splits if s.rows and len(s.rows[0]) > 1]
         headed = [s for s in headed if count_known(s.rows[0], finder.known)]
         if headed and not split.regularity:  # Most rows leave out their last cells.
             separator, header = headed[0].separator, finder.find(headed[0].numbered[:1])

@@ -120,7 +120,7 @@ def _of_folder(folder: Path, reading: ReadOptions) -> Rows:
 
     def part(start: int, size: int = _FILES_PER_PART) -> Table:
         some = files[start : start + size]
-        clusters = [file.parts[0] if file.parts[1:] else file.stem for file in some]
+        clusters = [file.parts[0] if len(file.parts) > 1 else file.stem for file in some]
         texts = [InputFile(str(folder / file), reading.encoding).text for file in some]
         columns = {"file": map(Path.as_posix, some), "cluster": clusters, "text": texts}
         return _of_columns(columns, str(folder), "folder")
@@ -313,7 +313,7 @@ def load_documents(
     for column in (columns[role] for role in ("label", "keywords", "names") if role in columns):
         table = pl.DataFrame([runs[0].rename("cluster"), whole.frame[column]]).drop_nulls()
         table = table.unique(maintain_order=True)
-        if not runs[1:] and 0 < len(table) == table["cluster"].n_unique():
+        if len(runs) < 2 and 0 < len(table) == table["cluster"].n_unique():
             labels[column] = table
         elif "label" in columns:
             problem = f"column {quoted(column)} does not hold one value for each cluster"

@@ -75,10 +75,10 @@ def _page(result: "ClusterResult", limit: Limit) -> Page:
         for place, (name, (run, one)) in enumerate(zip(names, pairs, strict=True))
     ]
     overview = {}
-    if runs[1:] or result.classes:
+    if len(runs) > 1 or result.classes:
         keys = [[x.name for x, _ in pairs].index(run.name) for run in runs]
         overview["models"] = PageTable("Clusterings", tables.ranking_table(runs), keys)
-    if board[1:] and not board[0].is_held_out:
+    if len(board) > 1 and not board[0].is_held_out:
         keys = [place for place, (_, one) in enumerate(pairs) if one]
         overview["leaderboard"] = PageTable("Label sets", tables.leaderboard_table(result), keys)
     disputed = result.marks and result.marks.agreement and result.marks.agreement.disputed
@@ -116,9 +116,9 @@ def _sets_of(run: Clustering, board: list[LabelSetFit]) -> list[LabelSetFit]:
 def _view_name(
     run: Clustering, one: LabelSetFit | None, runs: list[Clustering], board: list[LabelSetFit]
 ) -> str:
-    if one is None or (runs[1:] and not _sets_of(run, board)[1:]):
+    if one is None or (len(runs) > 1 and len(_sets_of(run, board)) < 2):
         return run.name
-    return f"{run.name}, {one.name}" if runs[1:] else one.name
+    return f"{run.name}, {one.name}" if len(runs) > 1 else one.name
 
 
 def _shares(run: Clustering, one: LabelSetFit | None) -> list[Share]:
@@ -140,7 +140,7 @@ def _gold(match: "GoldMatch") -> PageTable:
 
 def _methods(runs: list[Clustering]) -> dict[str, Any]:
     """A line for each method: its quality against its number of clusters."""
-    methods = tables.runs_by_method(runs) if runs[1:] and runs[0].quality is not None else {}
+    methods = tables.runs_by_method(runs) if len(runs) > 1 and runs[0].quality is not None else {}
     lines = [
         {"name": shown(method), "points": [(len(x.clusters), x.quality) for x in some], **stroke(n)}
         for n, (method, some) in enumerate(methods.items())

@@ -53,7 +53,7 @@ def _draw_methods(runs: list[Clustering], axes: Axes) -> None:
     best = max(runs, key=lambda run: run.quality or 0)
     close = [(len(x.clusters), x.quality) for x in runs if x.is_too_close or x is best]
     axes.plot(*np.array(close, float).T, "o", ms=11, mfc="none", mec="0.2")
-    ring = "best, or too close to call" if close[1:] else "best"
+    ring = "best, or too close to call" if len(close) > 1 else "best"
     add_legend(axes, axes.lines, [*plain_names(list(methods), 26), ring], "Method")
     axes.set(title="Which model to keep", xlabel="Number of clusters", xscale="log")
     axes.set(ylabel="Quality (dashed: random clusters)")
@@ -81,7 +81,7 @@ def _draw_labels(sets: list[LabelSetFit], axes: Axes) -> None:
         low, high = np.transpose([c.auc_ci or (np.nan, np.nan) for c in clusters])
         axes.hlines(y, low, high, color=colour, lw=1, alpha=0.6)
         axes.plot(list(map(value, clusters)), y, marker, color=colour, ms=4.5)
-    if sets[1:]:
+    if len(sets) > 1:
         add_legend(axes, axes.lines, plain_names([one.name for one in sets], 22), "Labels")
     axes.axvline(0.5 if has_fit else 0, color="0.45", lw=1, dashes=(4, 3), zorder=0)
     if has_fit:

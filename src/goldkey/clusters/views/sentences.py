@@ -91,7 +91,7 @@ def _choice(best: Clustering, others: list[Clustering], is_main_point: bool) -> 
 def _mixed(run: Clustering) -> Iterator[str]:
     if mixed := [cluster.title for cluster in mixed_clusters(run)]:
         share = f"{len(mixed):,} of {counted(len(run.clusters), 'cluster')}"
-        yield f"{share} {'look' if mixed[1:] else 'looks'} mixed: {listed(mixed, 3)}."
+        yield f"{share} {'look' if len(mixed) > 1 else 'looks'} mixed: {listed(mixed, 3)}."
 
 
 def mixed_clusters(run: Clustering) -> list[ClusterProfile]:
@@ -108,11 +108,11 @@ def _labels(result: "ClusterResult", sets: list[LabelSetFit]) -> Iterator[str]:
     """Of the label sets of one clustering, best first."""
     best = sets[0]
     if best.auc is None:
-        subject = f"{quoted(best.name)} is the most coherent" if sets[1:] else "Coherence"
+        subject = f"{quoted(best.name)} is the most coherent" if len(sets) > 1 else "Coherence"
         yield _coherence(subject, best)
         if not is_clearly_most_coherent([one for one in sets if one.npmi is not None]):
             yield "Its lead could be chance, by a sign-flip test over the clusters."
-    elif sets[1:]:
+    elif len(sets) > 1:
         yield from _comparison(result.comparisons[0], best, sets[1])
     else:
         counts, reasons = Counter(c.verdict for c in best.clusters), {**FAULTS, **_UNJUDGED}
@@ -132,7 +132,7 @@ def _labels(result: "ClusterResult", sets: list[LabelSetFit]) -> Iterator[str]:
         caveat = f"{result.scorer} sees only shared words, so it rejects many good names"
         yield f"{caveat}; {option('scorer', 'hybrid')} judges their meaning."
     elif result.scorer and (own := [one.name for one in sets if one.is_from_documents]):
-        whose = f"The labels of {listed(own)}" if sets[1:] else "The labels"
+        whose = f"The labels of {listed(own)}" if len(sets) > 1 else "The labels"
         yield f"{whose} were made from these documents, which flatters their fit."
     elif result.scorer and len({one.has_names for one in sets}) > 1:
         yield "Keywords that were drawn from these documents have a head start on names."

@@ -144,8 +144,8 @@ def leaderboard_table(result: "ClusterResult") -> DisplayTable:
     runs = list(map(result.clustering_of, sets))
     columns: dict[str, Sequence[Cell]] = {
         "Labels": [one.name for one in sets],
-        "Quality": [decimals(run.quality) if result.clusterings[1:] else None for run in runs],
-        "AMI": [decimals(run.ami_all if result.clusterings[1:] else run.ami) for run in runs],
+        "Quality": [decimals(run.quality) if len(result.clusterings) > 1 else None for run in runs],
+        "AMI": [decimals(run.ami_all if len(result.clusterings) > 1 else run.ami) for run in runs],
         "Fit": list(map(fitting, sets)),
     }
     return DisplayTable.of_columns(columns | _figures(sets, _MEANS | {"diversity": "Diversity"}))
@@ -156,7 +156,7 @@ def comparison_table(result: "ClusterResult") -> DisplayTable:
         [x.better, x.worse, decimals(x.difference), x.wins, x.losses, Number(p_value(x.p_holm))]
         for x in result.comparisons
     ]
-    p = "p (Holm)" if rows[1:] else "p"
+    p = "p (Holm)" if len(rows) > 1 else "p"
     return DisplayTable(["Better", "Worse", "AUC lead", "Wins", "Losses", p], rows)
 
 
@@ -181,9 +181,9 @@ def cluster_by_class_table(figures: ClassFigures) -> DisplayTable:
 
 def paper_table(result: "ClusterResult") -> DisplayTable:
     run, sets = result.clusterings[0], result.label_sets
-    if not sets or (result.clusterings[1:] and sets[0].is_held_out):
+    if not sets or (len(result.clusterings) > 1 and sets[0].is_held_out):
         return ranking_table(result.ranking())
-    if sets[1:]:
+    if len(sets) > 1:
         return leaderboard_table(result)
     return cluster_table(run, sets[0], range(len(run.clusters)))
 

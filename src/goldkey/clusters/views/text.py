@@ -55,12 +55,12 @@ def whole_verdict(result: "ClusterResult", on_gold: list[str]) -> list[str]:
 def _overview(result: "ClusterResult", everything: bool) -> Iterator[str]:
     """The tables that compare clusterings, and those that compare label sets."""
     runs, sets = result.ranking(), result.label_sets
-    if runs[1:] or result.classes or everything:
+    if len(runs) > 1 or result.classes or everything:
         shown = runs if everything or runs[0].quality is None else runs[:_RUNS]
         yield tables.ranking_table(shown).text() + _more(shown, runs, "best")
     if runs[0].quality is not None and len(tables.runs_by_method(runs)) < len(runs):
         yield tables.method_table(runs).text(widest=1000)
-    if sets[1:] and (everything or not sets[0].is_held_out):
+    if len(sets) > 1 and (everything or not sets[0].is_held_out):
         yield tables.leaderboard_table(result).text(_CELL_WIDTH)
     if result.comparisons:
         yield tables.comparison_table(result).text(_CELL_WIDTH)
@@ -70,23 +70,23 @@ def _details(result: "ClusterResult", run: Clustering, everything: bool) -> Iter
     """One clustering's clusters, and what needs attention in them."""
     sets = [one for one in result.leaderboard() if one.clustering == run.name]
     listed: list[LabelSetFit | None] = [*(sets if everything else sets[:1])]
-    if result.clusterings[1:]:
+    if len(result.clusterings) > 1:
         yield printable(f"The clusters of {quoted(run.name)}")
     for one in listed or [None] * (run.clusters[0].mixed is not None):
         places = range(len(run.clusters)) if everything else _first_places(run, one)
         table = tables.cluster_table(run, one, places)
         if result.comparisons and not everything:
             table = tables.side_by_side_table(sets, places)
-        elif one and sets[1:]:
+        elif one and len(sets) > 1:
             yield printable(f"The labels of {quoted(one.name)}")
         yield table.text(_CELL_WIDTH) + _more(places, run.clusters, "weakest")
         if one and (everything or not one.is_held_out):
-            whose = f" of {quoted(one.name)}" if sets[1:] else ""
+            whose = f" of {quoted(one.name)}" if len(sets) > 1 else ""
             faulty = (c for c in sorted(one.clusters, key=weakness) if c.verdict in FAULTS)
             yield _first_cases([_fault(cluster, one, whose) for cluster in faulty], everything)
     yield _first_cases(list(map(_halves, mixed_clusters(run))), everything)
     alike = len(alike_pairs(run)[:_PAIRS])
-    if run.closest[1:] and (most := len(run.closest) if everything else alike):
+    if len(run.closest) > 1 and (most := len(run.closest) if everything else alike):
         yield tables.closest_table(run, most).text()
     if run.class_names:
         yield _by_class(run, everything)
@@ -173,7 +173,7 @@ def coverage_table(result: "ClusterResult") -> DisplayTable:
 
 
 def gold_blocks(result: "ClusterResult", everything: bool) -> Iterator[str]:
-    if result.gold_matches[1:]:
+    if len(result.gold_matches) > 1:
         yield coverage_table(result).text()
     if result.gold_matches:
         yield mapping_text(best_match(result), "Topics of the gold, by the documents", everything)

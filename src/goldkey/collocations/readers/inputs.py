@@ -41,8 +41,8 @@ def open_input(
     if isinstance(found, opening.Paths):
         first, files = peeked(named_files(found, reading or ReadOptions(), is_main))
         found = first[0][1]
-        if first[1:] or not (kind := _count_format(found, given)):
-            texts = _only_texts(files, given) if first[1:] else files
+        if len(first) > 1 or not (kind := _count_format(found, given)):
+            texts = _only_texts(files, given) if len(first) > 1 else files
             return opening.corpus_of_files(texts, format, text_column).annotated(spacy)
     elif not isinstance(found, Table) or not (kind := _count_format(found, given)):
         return opening.corpus_of_data(found, format, text_column).annotated(spacy)

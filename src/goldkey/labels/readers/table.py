@@ -37,7 +37,7 @@ def read_table(source: LabelInput) -> Clusters:
     role = Role("label_column", tiers, lambda _, c: c in texts, lambda _, c: c in rivals, "labels")
     labels = assign(table, [role], {role.option: given}, [names])[role.option]
     source.columns["label"], ids = labels, row_ids(table, names)
-    if table.columns[1:] and not (names or labels in lists or _names_rows(table, labels)):
+    if len(table.columns) > 1 and not (names or labels in lists or _names_rows(table, labels)):
         remedy = f"add a cluster column, or name it with {option('cluster_column')}"
         raise source.error(f"cannot tell whose labels these are; {remedy}")
     is_bare = not (given or labels in lists or headings.is_label_name(labels))
@@ -83,7 +83,7 @@ def id_column(source: LabelInput, table: Table, taken: Sequence[str]) -> str | N
     role = Role("cluster_column", tiers, required=False)
     taken = [column for column in taken if column not in numbered]
     found = assign(table, [role], {role.option: source.cluster_column}, taken).get(role.option)
-    if not found and table.columns[1:] and table.columns[0] not in taken:
+    if not found and len(table.columns) > 1 and table.columns[0] not in taken:
         found = _first_column(table)
     if found and found not in table.unnamed:
         source.columns["cluster"] = found

@@ -41,7 +41,7 @@ def verdict_lines(comparison: LabelComparison) -> list[str]:
     best, *others = comparison.best_first()
     tied = [best.name, *(other.name for other in others if other.mean_margin == best.mean_margin)]
     margin, subject = margin_text(best.mean_margin), "It" if len(tied) == 1 else best.name
-    if tied[1:]:
+    if len(tied) > 1:
         lines = [f"{' and '.join(tied)} fit the gold equally well, with a mean margin of {margin}."]
     elif others and all(difference.is_significant for difference in comparison.differences):
         lines = [f"{best.name} fits the gold best, with a mean margin of {margin}."]

@@ -74,7 +74,7 @@ def read_judged(
         notes=[*reader.notes, *judged.notes],
         inputs=tuple(reader.inputs),
         is_trec=has_ids,
-        annotators=tuple(distinct_names(given, "gold")) if is_several and given[1:] else (),
+        annotators=tuple(distinct_names(given, "gold")) if is_several and len(given) > 1 else (),
         unjudged_policy=options.unjudged,
         match=str(matching),
     )

@@ -31,7 +31,7 @@ def read(file: InputFile, options: ListOptions) -> Source:
         format = "nested dict" if source.group else "json"
         return replace(source, table=replace(source.table, format=format))
     known = (
-        OVER_WORDS if file.first_cells[1:] else columns.OVER_ONE_COLUMN
+        OVER_WORDS if len(file.first_cells) > 1 else columns.OVER_ONE_COLUMN
     ) | options.named_columns
     table = file.table(known, floats=_fraction_columns(file, known), in_doubt=False)
     if table.lines is None or file.table_format == "jsonl":
