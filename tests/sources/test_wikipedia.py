@@ -171,7 +171,7 @@ def test_a_passing_fault_is_outlasted_and_a_lasting_one_is_an_error(
     fetch, wiki, tmp_path, monkeypatch, fault
 ):
     if fault in ("stall", "drip"):
-        monkeypatch.setattr(mediawiki, "REPLY_SECONDS", 0.7)
+        monkeypatch.setattr(mediawiki, "REPLY_SECONDS", 0.3)
     wiki.faults += [FAULTS[fault]] * 5
     with pytest.raises(SourceError, match="5 times; run again later"):
         fetch("Tony Blair")
