@@ -1,4 +1,4 @@
-"""Opening a corpus: what each input is, and the parts in which it will be read."""
+"""Opening a corpus: telling paths from texts, and the parts in which it will be read."""
 
 import os
 import re

@@ -1,4 +1,9 @@
-"""What a word is, and what ends a run of words, when a corpus is counted."""
+"""What a word is, and what ends a run of words, when a corpus is counted.
+
+The apostrophe of `workers' rights` and the point of `St. Louis` belong to their words. Only the
+text around such a sign tells it from a closing quote or a full stop. Words are found without that
+text, so the space after the sign is first replaced by a mark.
+"""
 
 import re
 import unicodedata

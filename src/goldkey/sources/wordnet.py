@@ -1,4 +1,4 @@
-"""WordNet's database files, read only as far as a look-up needs."""
+"""WordNet's database files: found or fetched, and read only as far as a look-up needs."""
 
 import os
 import re

@@ -1,4 +1,7 @@
-"""One adapter a library. Each knows a model by its attributes, so no library is imported."""
+"""One adapter a library. Each knows a model by its attributes, so no library is imported.
+
+A matrix of weights gives each topic's heaviest words, and each document's strongest topic.
+"""
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping, Sequence
