@@ -197,6 +197,7 @@ def test_a_gold_in_an_outline_is_refused(write):
         read_gold(write("a.yaml", "topics:\n  - name: Tea\n    words: cup\n"))
 
 
-def test_a_golds_keywords_may_be_typed_without_quotes(write):
-    gold = read_gold(write("a.csv", "Category,Keywords\nTea,cup,green leaf\nRye,loaf,grain,bun\n"))
-    assert gold.texts == {"tea": "cup,green leaf", "rye": "loaf,grain,bun"}
+def test_markdown_inside_a_cell_of_csv_is_text(write):
+    example = "cups\n| a | b |\n|---|---|\n| c | d |"
+    path = write("a.csv", f'topic,name,example\n0,Tea,"{example}"\n1,Rye,a loaf\n')
+    assert [x.descriptive for x in read_labels(path).clusters.values()] == [("Tea",), ("Rye",)]

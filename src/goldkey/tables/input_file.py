@@ -88,7 +88,7 @@ class InputFile(RawFile):
         finder = HeaderFinder(self.path, known, has_header, ragged, in_doubt)
         if self.table_format not in ("csv", "tsv", None):
             (table,) = self._parts(None, finder, _WHOLE)
-        elif ragged and _MARKDOWN_RULE.search(self.opening):
+        elif ragged and self.suffix not in _BY_SUFFIX and _MARKDOWN_RULE.search(self.opening):
             finder = replace(finder, has_header=self.header is not False)
             table = _table_of(self._markdown_rows(), finder, "markdown")
         elif ragged or self._sample.is_whole:

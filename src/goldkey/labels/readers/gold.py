@@ -129,9 +129,7 @@ def read_gold(
         _add_data(gold, file.json, named)
         gold.format = "json"
     elif _is_table(file, known := _known_in(file.first_cells, named)):
-        known |= known_names(_roles([]), named.values())
-        # Beside nothing but a name, keywords are often typed without quotes.
-        _add_table(gold, file.table(known, ragged=len(file.first_cells) == 2), named)
+        _add_table(gold, file.table(known | known_names(_roles([]), named.values())), named)
     else:
         _add_lines(gold, file.text)
     if not gold.names:
