@@ -88,7 +88,7 @@ class InputFile(RawFile):
         finder = HeaderFinder(self.path, known, has_header, ragged, in_doubt)
         if self.table_format not in ("csv", "tsv", None):
             (table,) = self._parts(None, finder, _WHOLE)
-        elif ragged and self.suffix not in _BY_SUFFIX and _MARKDOWN_RULE.search(self.opening):
+        elif ragged and self._is_markdown():
             finder = replace(finder, has_header=self.header is not False)
             table = _table_of(self._markdown_rows(), finder, "markdown")
         elif ragged or self._sample.is_whole:
@@ -153,6 +153,11 @@ class InputFile(RawFile):
                 with self._lines(keep) as stream:
                     parts = self._sample.reader(finder).parts(stream, size)
                     yield from (part.selected(columns) for part in parts)
+
+    def _is_markdown(self) -> bool:
+        """After an odd number of quotes, the rule under a header is inside a cell of CSV."""
+        rule = _MARKDOWN_RULE.search(self.opening)
+        return bool(rule and self.opening.count('"', 0, rule.start()) % 2 == 0)
 
     def _markdown_rows(self) -> list[tuple[int, Row]]:
         return [
