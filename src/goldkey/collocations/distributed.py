@@ -34,7 +34,9 @@ from goldkey.threads import usable_cores
 
 with needs_extra("distributed"):
     import dask
+    import dask.dataframe as dd
     import distributed
+    import pandas as pd
 
 _SETTINGS = {
     # Unlike the default shuffle's buffers, these tasks' pieces spill to disk when memory is short.
@@ -50,11 +52,6 @@ _CONNECT_SECONDS, _WORKER_SECONDS = 5, 30
 _LEAST_SHARE, _UNKNOWN_SHARE, _MOST_SHARE = 2**14, 2**24, 2**27
 _WORKER_AT_REST = 400 * 10**6
 _MEMORY_PER_BYTE = 40  # What counting takes at worst, when no n-gram repeats.
-
-with needs_extra("distributed"):
-    import dask
-    import dask.dataframe as dd
-    import pandas as pd
 
 _VOCABULARY_TYPES = {"hash": "int64", "word": "string[pyarrow]"}
 
