@@ -18,7 +18,7 @@ from goldkey.clusters.terms import TermOptions, TokenisedTexts, by_contrast
 from goldkey.corpus.language import choose_language
 from goldkey.corpus.stoplist import load_stoplist
 from goldkey.corpus.words import TokenRules
-from goldkey.errors import GoldkeyError, InputError, option
+from goldkey.errors import GoldkeyError, InputError, option, require_with
 from goldkey.labels.options import LabelOptions
 from goldkey.labels.scorers.base import Embed, Scorer
 from goldkey.labels.scorers.registry import make_scorer
@@ -131,8 +131,8 @@ class JudgedTexts:
         prefers_meaning = options.model is not None or any(one.has_names for one in sets)
         wanted = options.scorer or (defaults.BY_MEANING if prefers_meaning else defaults.BY_WORDS)
         by_meaning = wanted in _EMBEDDING_SCORERS
-        if options.model is not None and not by_meaning and not options.wants("quality", "gold"):
-            raise InputError(f"{option('model')} has no use without {option('scorer', 'hybrid')}")
+        uses_model = by_meaning or options.wants("quality", "gold")
+        require_with("model", options.model is not None, option("scorer", "hybrid"), uses_model)
         model = self.model if by_meaning else None
         more = _MORE_BY_MEANING if model else _MORE_BY_WORDS
         takes_more = not (options.sample or options.save_documents or sets[0].is_held_out)

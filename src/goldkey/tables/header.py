@@ -60,8 +60,9 @@ class HeaderFinder:
         comments = _leading(_is_comment(row, width) for row in rows[:-1])
         titles = comments if place is None else place
         if is_guess and not self._is_likelier(rows[titles], rows[titles + 1 :]):
-            titles, place = comments if self.ragged else titles, None
-        titles += place is None and self.ragged and _is_title_of_lists(rows[titles:])
+            place = None
+        if place is None and self.ragged:
+            titles = comments + _is_title_of_lists(rows[comments:])
         notes = tuple(
             f"{self.name}, line {line}: read {quoted(' '.join(row).strip())} as a title"
             for line, row in numbered[:titles]
@@ -77,16 +78,16 @@ class HeaderFinder:
 
     def _is_likelier(self, row: Row, below: Sequence[Row]) -> bool:
         """Whether a row that could be either is taken for the header."""
+        columns = [(top, _column(below, column)) for column, top in enumerate(row)]
+        classes = [(top, cells) for top, cells in columns if 0 < 2 * len(set(cells)) <= len(cells)]
         # Over a column of a few classes, a value that never comes again is the column's name.
         # But topics share words, so in lists it has to be a known name.
-        recurs = [
-            top in cells and not self.ragged
-            for column, top in enumerate(row)
-            if 0 < 2 * len(set(cells := _column(below, column))) <= len(cells)
-            if not self.ragged or count_known([top], self.known)
-        ]
+        if self.ragged:
+            names_classes = count_known([top for top, _ in classes], self.known) > 0
+        else:
+            names_classes = bool(classes) and not any(top in cells for top, cells in classes)
         is_name_and_text = len(row) == 2 and row[1].count(" ") > 1
-        return (bool(recurs) and not any(recurs)) or (self.in_doubt and not is_name_and_text)
+        return names_classes or (self.in_doubt and not is_name_and_text)
 
     def _place(self, rows: Sequence[Row], width: int) -> tuple[int | None, bool]:
         """The header's row, and whether that is a guess."""

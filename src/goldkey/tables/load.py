@@ -29,7 +29,7 @@ def table_of_rows(
     """
     width, rows = len(header.cells or ()) or width, {}
     for line, row in numbered:
-        if 0 < width < len(row) and (extra := next(filter(None, row[::-1][:-width]), "")):
+        if 0 < width < len(row) and (extra := next(filter(None, reversed(row[width:])), "")):
             raise InputError(
                 f"{name}, line {line}: {len(row)} cells in a table of {width} columns, ending "
                 f"in {quoted(extra)}; put quotes around a cell that holds the separator"

@@ -30,7 +30,6 @@ from goldkey.tables.roles import TEXT, Role, assign, holds_words, known_names
 from goldkey.tables.series import series_of
 from goldkey.tables.table import Table
 from goldkey.topic_models import adapters
-from goldkey.topic_models.adapters import topic_model
 
 CLUSTER_NAMES = (*CLUSTER_COLUMNS, ("label", "category", "class", "group"))
 
@@ -88,10 +87,10 @@ def rows_given_apart(texts: Any, clusters: Any, classes: Iterable[Any] | None) -
 
 def unpack_model(documents: Any, clusters: Any, labels: Any, notes: list[str]) -> tuple[Any, ...]:
     """The documents, their clusters, and the topic model that gave those, in whichever place."""
-    if topic_model(documents):
+    if adapters.topic_model(documents):
         documents, clusters = clusters, documents
     is_texts = not (is_path(documents) or is_frame(documents) or isinstance(documents, Mapping))
-    if not (model := topic_model(labels if clusters is None and is_texts else clusters)):
+    if not (model := adapters.topic_model(labels if clusters is None and is_texts else clusters)):
         return documents, _assignments(clusters, notes), None
     if documents is None or not is_texts:
         raise InputError("with a topic model, give the documents as one sequence of texts")

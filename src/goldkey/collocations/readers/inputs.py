@@ -5,19 +5,17 @@ from numbers import Real
 from typing import Any
 
 from goldkey.collocations.readers import counts
-from goldkey.collocations.readers.counts import COUNT_COLUMNS, Counts, read_counts
 from goldkey.corpus import opening
-from goldkey.corpus.opening import named_files, peeked
 from goldkey.corpus.readers.conllu import is_conllu
 from goldkey.errors import InputError, option, require_known
 from goldkey.tables.input_file import InputFile, ReadOptions
 from goldkey.tables.nsp import is_nsp, parse_nsp
 from goldkey.tables.table import Table
 
-Input = opening.Corpus | Counts | counts.FrequencyList
+Input = opening.Corpus | counts.Counts | counts.FrequencyList
 NamedFile = tuple[str, InputFile]
 
-_KNOWN = [*COUNT_COLUMNS, *counts.COUNT_NAMES, *counts.WORD_NAMES, "text"]
+_KNOWN = [*counts.COUNT_COLUMNS, *counts.COUNT_NAMES, *counts.WORD_NAMES, "text"]
 _COUNT_FORMATS = ("nsp", "counts", "frequencies")
 
 
@@ -39,7 +37,7 @@ def open_input(
     found: Any = opening.sort_source(source)
     given = format or ("table" if text_column else None)
     if isinstance(found, opening.Paths):
-        first, files = peeked(named_files(found, reading or ReadOptions(), is_main))
+        first, files = opening.peeked(opening.named_files(found, reading or ReadOptions(), is_main))
         found = first[0][1]
         if len(first) > 1 or not (kind := _count_format(found, given)):
             texts = _only_texts(files, given) if len(first) > 1 else files
@@ -49,7 +47,7 @@ def open_input(
     table = found if isinstance(found, Table) else _table_in(found, kind, is_sure=bool(given))
     if spacy is not None:
         raise InputError(f"{table.name} holds counts, not text; drop {option('spacy')}")
-    return counts.read_frequencies(table) if kind == "frequencies" else read_counts(table)
+    return counts.read_frequencies(table) if kind == "frequencies" else counts.read_counts(table)
 
 
 def _count_format(source: InputFile | Table, given: str | None) -> str | None:
@@ -59,7 +57,7 @@ def _count_format(source: InputFile | Table, given: str | None) -> str | None:
     if isinstance(source, InputFile) and is_nsp(source.opening):
         return "nsp"
     head = source if isinstance(source, Table) else _head(source)
-    if head and len(head.columns_named(COUNT_COLUMNS)) > 1:
+    if head and len(head.columns_named(counts.COUNT_COLUMNS)) > 1:
         return "counts"
     is_bare = isinstance(source, InputFile) and counts.is_bare_list(source, head)
     return "frequencies" if is_bare or (head and counts.frequency_columns(head)) else None

@@ -10,7 +10,6 @@ import polars as pl
 from goldkey.arrays import Array
 from goldkey.collocations.measures import MEASURE_NAMES
 from goldkey.errors import InputError, listed, option, quoted
-from goldkey.rankings.readers import columns
 from goldkey.rankings.readers.source import ListOptions
 from goldkey.tables.names import ID_ENDINGS, ITEM_COLUMNS, MARKS, column_key, fold_name
 from goldkey.tables.roles import Role, assign, holds_words
@@ -176,7 +175,7 @@ def row_numbers(table: Table) -> list[str | None]:
     return [*found, first] if is_numbering and column_key(first) not in MEASURES else found
 
 
-def truth_column(table: Table, options: ListOptions, taken: columns.Taken) -> str | None:
+def truth_column(table: Table, options: ListOptions, taken: Taken) -> str | None:
     """The column named for the truth, or else the only one that could be it.
 
     A gold may have none, unless the user names a class.
@@ -185,9 +184,9 @@ def truth_column(table: Table, options: ListOptions, taken: columns.Taken) -> st
         return table.column(options.truth, "truth")
     if named := assign(table, [_TRUTH], taken=taken).get("truth"):
         return named
-    others = table.columns_named([*columns.SCORES, *columns.MEASURES, "item", "rank", "count"])
-    spare = columns.free(table, [*taken, *others, table.index_column])
-    spare = [c for c in spare if columns.is_plain(table, c) and not PREDICTED.search(c)]
+    others = table.columns_named([*SCORES, *MEASURES, "item", "rank", "count"])
+    spare = free(table, [*taken, *others, table.index_column])
+    spare = [c for c in spare if is_plain(table, c) and not PREDICTED.search(c)]
     wanted = set(map(_spelling, options.classes))
     with_class = (column for column in spare if wanted & set(_spellings(table, column)))
     found = list(with_class) if wanted else _marked_columns(table, spare)
@@ -202,7 +201,7 @@ def truth_column(table: Table, options: ListOptions, taken: columns.Taken) -> st
 
 def _marked_columns(table: Table, spare: list[str]) -> list[str]:
     """A lone one may hold a model's predictions of the classes in another, so both could serve."""
-    spare = [column for column in spare if column_key(column) not in columns.ATTRIBUTES]
+    spare = [column for column in spare if column_key(column) not in ATTRIBUTES]
     marked = [column for column in spare if _is_marks(table, column)]
     if len(marked := marked or [column for column in spare if _has_marks(table, column)]) != 1:
         return marked
@@ -213,12 +212,12 @@ def _marked_columns(table: Table, spare: list[str]) -> list[str]:
 
 def _may_judge(table: Table, column: str) -> bool:
     """Beside another such name, a `label` that differs from row to row is the item."""
-    return column_key(column) in columns.TRUTH + columns.WEAK_TRUTH and (
+    return column_key(column) in TRUTH + WEAK_TRUTH and (
         not holds_words(table, column) or 2 * table.frame[column].n_unique() <= max(len(table), 4)
     )
 
 
-_TRUTH = Role("truth", (columns.TRUTH, columns.WEAK_TRUTH), candidate=_may_judge, required=False)
+_TRUTH = Role("truth", (TRUTH, WEAK_TRUTH), candidate=_may_judge, required=False)
 
 
 def _is_marks(table: Table, column: str) -> bool:
@@ -228,7 +227,7 @@ def _is_marks(table: Table, column: str) -> bool:
 
 def _has_marks(table: Table, column: str) -> bool:
     """Whether half of it is marks. The other cells are then reported, and not passed over."""
-    is_other = table.is_numeric(column) or column_key(column) in columns.KINDS
+    is_other = table.is_numeric(column) or column_key(column) in KINDS
     sample = [] if is_other else table.sample(column)
     return 0 < len(sample) <= 2 * sum(_spelling(cell) in MARKS for cell in sample)
 
@@ -290,8 +289,8 @@ def _grades(table: Table, column: str, expected: bool, notes: list[str]) -> Arra
     key, values = column_key(column), grades.to_numpy()
     is_qrels = expected and (key == "score" or not table.has_header)
     lacks_zero = (values > 0).all() and not is_qrels
-    is_doubtful = not expected and (key in columns.CLASSES or (values != values.round()).any())
-    if key not in columns.GRADES and (lacks_zero or is_doubtful):
+    is_doubtful = not expected and (key in CLASSES or (values != values.round()).any())
+    if key not in GRADES and (lacks_zero or is_doubtful):
         raise ask_for_classes(table, column, "which are not marks")
     if table.format not in ("trec", "nested dict"):
         remedy = f"every grade above 0 is positive; {option('positive')} names others"
@@ -314,7 +313,7 @@ def _are_marks(spellings: list[str]) -> bool:
 
 def _spellings(table: Table, column: str) -> list[str]:
     """Those of the distinct values, in the order of their first rows."""
-    if not columns.is_plain(table, column):
+    if not is_plain(table, column):
         raise InputError(f"{table.name}: column {quoted(column)} must hold plain values")
     return list(map(_spelling, table.frame[column].unique(maintain_order=True)))
 

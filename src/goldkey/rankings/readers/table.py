@@ -30,9 +30,8 @@ def read(file: InputFile, options: ListOptions) -> Source:
         source = objects.source_of(file.json, file.path, options)
         format = "nested dict" if source.group else "json"
         return replace(source, table=replace(source.table, format=format))
-    known = (
-        OVER_WORDS if len(file.first_cells) > 1 else columns.OVER_ONE_COLUMN
-    ) | options.named_columns
+    usual = OVER_WORDS if len(file.first_cells) > 1 else columns.OVER_ONE_COLUMN
+    known = usual | options.named_columns
     table = file.table(known, floats=_fraction_columns(file, known), in_doubt=False)
     if table.lines is None or file.table_format == "jsonl":
         return Source(table)
