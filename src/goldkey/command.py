@@ -41,10 +41,8 @@ class _Goldkey(click.Group):
 def _refuse_repeats(given: list[click.Parameter]) -> None:
     """Click would keep the last value and drop the others in silence."""
     for parameter in given:
-        takes_one = isinstance(parameter, click.Option) and not (
-            parameter.multiple or parameter.is_flag
-        )
-        if takes_one and given.count(parameter) > 1:
+        may_repeat = parameter.multiple or getattr(parameter, "is_flag", False)
+        if not may_repeat and given.count(parameter) > 1:
             raise InputError(f"{parameter.opts[-1]} takes one value, but is given twice; keep one")
 
 

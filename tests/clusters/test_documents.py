@@ -271,3 +271,20 @@ def test_known_classes_do_not_pass_for_a_models_clusters(name):
     with pytest.raises(InputError, match=f"cluster_column= one of 'category', '{name}'"):
         cluster_columns(table)
     assert cluster_columns(table, class_column="category") == (name,)
+
+
+@pytest.mark.parametrize(
+    ("rows", "clusters"),
+    [
+        ("text,cluster\ngreen tea,0\nblack tea,0\nrye bread,1\nTotal,3", ["0", "1"]),
+        ("cluster,text\nTea,green tea\nTea,black tea\nRye,rye bread\nTotal,3", ["Rye", "Tea"]),
+        (
+            "cluster,text\nShell,oil fields\nShell,oil price\nTotal,oil in France",
+            ["Shell", "Total"],
+        ),
+    ],
+)
+def test_a_row_of_totals_is_no_cluster(write, rows, clusters):
+    made = describe_clusters(write("a.csv", rows))
+    assert list(made.labels) == clusters
+    assert any("row of totals" in note for note in made.notes) == ("Total" not in clusters)

@@ -48,6 +48,13 @@ def test_without_the_extra_it_works_from_words_and_says_so(monkeypatch):
     assert "by words alone" in result.text()
 
 
+def test_the_gold_is_that_of_the_run_in_the_verdict():
+    runs = {"cluster_column": ["kmeans", "topic"], "class_column": "topic"}
+    result = evaluate_clusters(POSTS, **runs, gold=GOLD, only=["gold", "classes"])
+    assert result.gold.clustering == result.to_dict()["gold"]["clustering"] == "topic"
+    assert "In 'topic': 4 of 4 clusters match" in result.text()
+
+
 def test_a_random_partition_is_not_clear(data, model):
     table = pl.read_csv(data / "clusterings/banking77.csv").gather_every(5)
     names = table["category"].unique().to_list()

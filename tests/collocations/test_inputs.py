@@ -308,3 +308,19 @@ def test_a_table_through_a_pipe(run, cases):
 def test_a_comma_is_a_break_whatever_its_tag(write):
     tagged = write("a.txt", "green/JJ tea/NN ,/SYM hot/JJ oven/NN\n" * 3)
     assert sorted(find_collocations(tagged).table["ngram"]) == ["green tea", "hot oven"]
+
+
+def test_counts_after_a_colon_may_have_commas_between_the_words(write):
+    found = find_collocations(write("a.txt", "green,tea: 5\nblack,tea: 9\nrye,bread: 2\n"))
+    rows = {("green tea", 5, 14), ("black tea", 9, 14), ("rye bread", 2, 2)}
+    assert set(found.table["ngram", "count", "f2"].rows()) == rows
+
+
+@pytest.mark.parametrize(
+    "tree", ["( (S\n  (NP (JJ green) (NN tea))))", "(S (NP (JJ green) (NN tea)))"]
+)
+def test_bracketed_trees_are_no_prose(write, tree):
+    with pytest.raises(InputError, match="bracketed trees"):
+        find_collocations(write("a.mrg", tree))
+    prose = find_collocations(write("a.txt", "(AP) (US) green tea"), min_count=1)
+    assert prose.table["ngram"].to_list() == ["green tea"]

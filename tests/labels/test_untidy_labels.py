@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 from goldkey import InputError
+from goldkey.labels.evaluate import evaluate_labels
 from goldkey.labels.readers.gold import read_gold
 from goldkey.labels.readers.labels import read_labels
 
@@ -193,7 +194,7 @@ def test_any_line_that_ends_in_a_colon_may_head_a_topic(write):
 
 
 def test_a_gold_in_an_outline_is_refused(write):
-    with pytest.raises(InputError, match="'topics:' opens an outline"):
+    with pytest.raises(InputError, match="'topics:' is no gold line"):
         read_gold(write("a.yaml", "topics:\n  - name: Tea\n    words: cup\n"))
 
 
@@ -201,3 +202,13 @@ def test_markdown_inside_a_cell_of_csv_is_text(write):
     example = "cups\n| a | b |\n|---|---|\n| c | d |"
     path = write("a.csv", f'topic,name,example\n0,Tea,"{example}"\n1,Rye,a loaf\n')
     assert [x.descriptive for x in read_labels(path).clusters.values()] == [("Tea",), ("Rye",)]
+
+
+def test_a_gold_from_keyword_to_topic_is_refused():
+    shops = dict.fromkeys(["aldi", "lidl", "spar"], "Food") | dict.fromkeys(
+        ["bus", "tram"], "Fares"
+    )
+    with pytest.raises(InputError, match="from each keyword to its topic"):
+        evaluate_labels([["food"], ["fares"]], shops)
+    turned = {"Food": ["aldi", "lidl", "spar"], "Fares": ["bus", "tram"]}
+    assert evaluate_labels([["aldi"], ["tram"]], turned).mapping == {"0": "Food", "1": "Fares"}

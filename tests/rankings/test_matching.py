@@ -138,9 +138,9 @@ def test_annotators_who_list_only_the_right_items(write):
 
 
 def test_the_gold_items_that_no_list_holds():
-    assert read_judged(list("ab"), ["Z", "a"]).missing_items().rows() == [("Z",)]
+    assert read_judged(list("ab"), ["Z", "a"]).missing.rows() == [("Z",)]
     judged = read_judged({"A": ["x", "y"], "B": ["x"]}, {"A": ["y"], "B": ["y"]})
-    assert judged.missing_items().rows() == [("B", "y")]
+    assert judged.missing.rows() == [("B", "y")]
 
 
 def test_inspec_as_published(data, run):

@@ -10,7 +10,6 @@ from hypothesis import strategies as st
 from xlsxwriter import Workbook
 
 from goldkey import InputError
-from goldkey.rankings.readers.tools import printed_ngrams
 from goldkey.tables.export import write_table
 from goldkey.tables.files import distinct_names
 from goldkey.tables.input_file import InputFile, ReadOptions
@@ -78,10 +77,6 @@ def test_what_python_prints_is_parsed(value):
 def test_printed_tuples_are_joined(pairs):
     table = Table({"item": list(map(repr, pairs))}, "t")
     assert table.joined(["item"]).to_list() == list(map(" ".join, pairs))
-    scored = [(pair, -(10.0**-place)) for place, pair in enumerate(pairs)]
-    assert printed_ngrams(repr(scored), "t").rows() == [(" ".join(p), n) for p, n in scored]
-    assert printed_ngrams(repr(pairs), "t")["item"].to_list() == list(map(" ".join, pairs))
-    assert printed_ngrams(repr(scored)[:-1], "t") is None
 
 
 @pytest.mark.parametrize("text", ["['tea', 'cup', ...]", "['tea', 'cu", "[('tea', 0.5),"])

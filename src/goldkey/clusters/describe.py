@@ -28,7 +28,6 @@ from goldkey.progress import Progress, silent
 from goldkey.signature import signature
 from goldkey.tables.files import EXPORT_SUFFIXES, suffix, write_text
 from goldkey.tables.input_file import ReadOptions
-from goldkey.tables.inputs import InputSummary
 
 _METHODS = {"contrast": (by_contrast, 1), "senseclusters": (by_association, 2)}
 
@@ -40,16 +39,10 @@ class Description(Result):
     Attributes:
         labels: For each cluster, its labels, best first, and those that no other cluster has.
         table: A row for each label: `cluster`, `label` and `score`.
-        notes: What the reader should know, such as clusters that were left out.
-        signature: The settings that the labels depend on.
-        inputs: What was read.
     """
 
     labels: dict[str, ClusterLabels]
     table: pl.DataFrame
-    notes: tuple[str, ...]
-    signature: str
-    inputs: tuple[InputSummary, ...] = ()
 
     def __repr__(self) -> str:
         return f"Description(clusters={len(self.labels):,}, signature={self.signature!r})"
@@ -192,4 +185,4 @@ def describe_clusters(
     )
     table = pl.DataFrame(rows, schema, orient="row")
     inputs = (replace(source.summary(documents=read, clusters=len(ids)), language=spoken.code),)
-    return Description(labels, table, tuple(notes), signed, inputs)
+    return Description(labels, table, inputs=inputs, notes=tuple(notes), signature=signed)

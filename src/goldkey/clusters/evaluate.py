@@ -39,8 +39,6 @@ from goldkey.progress import Progress, silent
 from goldkey.sheets.sheet import open_sheet
 from goldkey.signature import signature
 
-_EXCERPT = 3000  # Characters.
-
 
 @protects_inputs
 def evaluate_clusters(
@@ -215,7 +213,6 @@ def _judge_texts(
         scored=scored,
         sampled=texts.sampled,
         why_words_only=texts.why_words_only,
-        excerpts=_excerpts(texts.documents, runs, summed),
         word_matcher=words,
     )
 
@@ -275,17 +272,6 @@ def _read_gold(options: ClusterOptions, language: str, log: RunLog) -> Topics:
     log.notes += topics.notes
     log.settings.update(source=options.source, gold=topics.digest())
     return topics
-
-
-def _excerpts(
-    documents: LoadedDocuments, runs: Sequence[Clustering], sets: Sequence[LabelSetFit]
-) -> dict[int, str]:
-    profiles = [cluster for run in runs for cluster in run.clusters]
-    examples = [c.typical + c.atypical for c in profiles]
-    examples += [half.typical for c in profiles for half in c.halves]
-    examples += [c.worst_members + c.best_outsiders for one in sets for c in one.clusters]
-    texts = {x.row: documents.texts[x.row] for some in examples for x in some}
-    return {row: x[:_EXCERPT] + "…" * (len(x) > _EXCERPT) for row, x in texts.items()}
 
 
 def _named_after(sets: list[LabelSetFit], run: Clustering) -> Clustering:

@@ -25,6 +25,8 @@ class ScoredDocument:
     score: float
     snippet: str
     id: str | None = None
+    _excerpt: str = field(default="", repr=False)
+    """More of its text, for the page. JSON leaves out a field whose name starts so."""
 
 
 @dataclass(frozen=True)

@@ -21,7 +21,7 @@ _SIZE_PER_MEMBER, _FEWEST_MEMBERS = 200, 20
 """A sample of 20,000 gives each cluster 100 members, at which an AUC of 0.9 is good to ±0.03."""
 _ENOUGH_MEMBERS = 1500
 """Even for labels at chance, the AUC's standard error is then 1 / √(12 × 1500), or 0.0075."""
-_SNIPPET_CHARACTERS = 400
+_SNIPPET_CHARACTERS, _EXCERPT_CHARACTERS = 400, 3000
 
 
 @dataclass(frozen=True, eq=False)
@@ -147,14 +147,16 @@ class DocumentSample:
         """Of the sampled documents at `places`, the few whose `scores` are highest, or lowest."""
         chosen, found = np.argsort(scores if lowest else -scores, kind="stable")[:count], []
         for place, score in zip(places[chosen].tolist(), scores[chosen].tolist(), strict=True):
-            text = self.texts[place]
-            opening = " ".join(text[: 4 * _SNIPPET_CHARACTERS].split())
-            is_cut = len(opening) > _SNIPPET_CHARACTERS or len(text) > 4 * _SNIPPET_CHARACTERS
-            snippet = opening[:_SNIPPET_CHARACTERS] + "…" * is_cut
-            cluster = partition.ids[partition.numbers[place]]
+            excerpt = " ".join(_opening(self.texts[place], _EXCERPT_CHARACTERS).split())
+            snippet = _opening(excerpt, _SNIPPET_CHARACTERS)
+            row, cluster = int(self.rows[place]), partition.ids[partition.numbers[place]]
             own_id = None if self.ids is None else self.ids[place]
-            found.append(ScoredDocument(int(self.rows[place]), cluster, score, snippet, own_id))
+            found.append(ScoredDocument(row, cluster, score, snippet, own_id, excerpt))
         return tuple(found)
+
+
+def _opening(text: str, characters: int) -> str:
+    return text[:characters] + "…" * (len(text) > characters)
 
 
 def _places_in_clusters(partition: Partition, order: Ints) -> Array:

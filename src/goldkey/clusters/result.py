@@ -1,6 +1,6 @@
 """What `evaluate_clusters` returns."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 import polars as pl
@@ -15,7 +15,6 @@ from goldkey.clusters.views.text import clusters_text
 from goldkey.display.result import Displayable, export_table
 from goldkey.errors import InputError
 from goldkey.labels.scorers.tfidf import TfIdf
-from goldkey.tables.inputs import InputSummary
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -67,11 +66,7 @@ class ClusterResult(Displayable):
         scorer: The name of the scorer, if label fit was judged.
         sampled: The number of documents that were judged, if they are only a sample.
         why_words_only: Why no embeddings were used, if some step would have gained by them.
-        excerpts: By row, the first 3,000 characters of each document that is given as an example.
         word_matcher: Tells which words of a text match a label, so that a report can mark them.
-        inputs: What was read.
-        notes: What the reader should know, such as documents that were left out.
-        signature: The settings. Figures are comparable when their signatures agree.
     """
 
     clusterings: tuple[Clustering, ...]
@@ -83,11 +78,7 @@ class ClusterResult(Displayable):
     sampled: int | None = None
     why_words_only: str | None = None
     scored: DocumentScores | None = None
-    excerpts: dict[int, str] = field(default_factory=dict)
     word_matcher: TfIdf | None = None
-    inputs: tuple[InputSummary, ...] = ()
-    notes: tuple[str, ...] = ()
-    signature: str = ""
 
     def __repr__(self) -> str:
         runs, sets = ([one.name for one in some] for some in (self.clusterings, self.label_sets))
@@ -100,12 +91,17 @@ class ClusterResult(Displayable):
 
     @property
     def gold(self) -> GoldMatch | None:
-        """The first cluster column's mapping to the gold's topics, if those were given."""
-        return self.gold_matches[0] if self.gold_matches else None
+        """The best clustering's mapping to the gold's topics, if those were given."""
+        best = self.ranking()[0].name
+        return next((match for match in self.gold_matches if match.clustering == best), None)
 
     def clustering_of(self, labels: LabelSetFit) -> Clustering:
         """The clustering that a label set labels."""
         return next(run for run in self.clusterings if run.name == labels.clustering)
+
+    def label_sets_of(self, run: Clustering) -> list[LabelSetFit]:
+        """Those that label one clustering, best first."""
+        return [one for one in self.leaderboard() if one.clustering == run.name]
 
     def ranking(self) -> list[Clustering]:
         """The clusterings, best first: by the known classes, or else by quality, or as given."""

@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache, partial
 from itertools import pairwise, product
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 import polars as pl
@@ -25,7 +25,6 @@ from goldkey.display.result import Result, export_table
 from goldkey.display.text import input_lines, printable, text_width
 from goldkey.errors import InputError, listed, quoted, require_range
 from goldkey.signature import signature
-from goldkey.tables.inputs import InputSummary
 
 _CONTEXT_CHARACTERS = 45
 _OVERLAP = 100  # Tokens: the widest window.
@@ -38,12 +37,8 @@ Phrase = tuple[int, ...]
 """The ids of a candidate's words."""
 
 
-class ContextLine(NamedTuple):
-    """One occurrence as it is written, with what stands before and after it in its line."""
-
-    left: str
-    match: str
-    right: str
+ContextLine = tuple[str, ...]
+"""The text before an occurrence in its line, the occurrence as written, and the text after it."""
 
 
 def context_lines(block: TokenBlock, spans: Sequence[tuple[int, int]]) -> list[ContextLine]:
@@ -68,7 +63,7 @@ def context_lines(block: TokenBlock, spans: Sequence[tuple[int, int]]) -> list[C
     for left, match, right in pieces.reshape((-1, 3)).to_list():
         left, right = _LINE_END.split(left)[-1], _LINE_END.split(right)[0]
         line = _shortened(left[::-1])[::-1], match, _shortened(right)
-        lines.append(ContextLine(*(" ".join(piece.split()) for piece in line)))
+        lines.append(tuple(" ".join(piece.split()) for piece in line))
     return lines
 
 
@@ -105,14 +100,10 @@ class Contexts(Result):
         table: `ngram`, the candidate as you gave it; `match`, the text from its first word to
             its last; and `left` and `right`, the text around that.
         notes: Which candidates were not found.
-        signature: The settings that decide what an occurrence is.
         inputs: What was opened. Reading stops when there are lines enough, so it has no counts.
     """
 
     table: pl.DataFrame
-    notes: tuple[str, ...]
-    signature: str
-    inputs: tuple[InputSummary, ...]
 
     def text(self) -> str:
         """Under each candidate, its lines with the matches aligned."""
@@ -204,7 +195,7 @@ def contexts_in(
     settings = {"window": options.window, "relation": options.relation, "language": chosen.code}
     signed = signature("contexts", **settings, words="lemmas" if options.lemma else None)
     table = pl.DataFrame(rows, _COLUMNS, orient="row")
-    return Contexts(table, notes, signed, tuple(opened.summaries))
+    return Contexts(table, inputs=tuple(opened.summaries), notes=notes, signature=signed)
 
 
 def example_lines(

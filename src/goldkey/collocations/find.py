@@ -199,7 +199,8 @@ class _Ranker:
         table = ranked(frames, self.measures, terms)[: options.top]
         spaced = table.drop_in_place(SPACED) if SPACED in table.columns else table["ngram"]
         names, inputs = tuple(m.name for m in self.measures), (*inputs, *self.reference_inputs)
-        return CollocationResult(table, names, max(frames), (*self.notes,), signed, inputs, spaced)
+        result = CollocationResult(table, names, max(frames), spaced)
+        return replace(result, inputs=inputs, notes=tuple(self.notes), signature=signed)
 
 
 def _rank_corpus(corpus: Corpus, options: CollocationOptions) -> CollocationResult:

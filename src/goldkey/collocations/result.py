@@ -1,7 +1,7 @@
 """What `find_collocations` returns."""
 
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Any
 
 import polars as pl
@@ -15,7 +15,6 @@ from goldkey.display.text import input_lines
 from goldkey.errors import InputError, counted
 from goldkey.tables.export import write_tsv
 from goldkey.tables.files import COLLOCATION_SUFFIXES, require_suffix, suffix, write_text, writing
-from goldkey.tables.inputs import InputSummary
 from goldkey.tables.nsp import format_nsp
 
 _PRINTED_ROWS, _PRINTED_MEASURES = 25, 6
@@ -33,16 +32,11 @@ class CollocationResult(Result):
         measures: The names of the measures. The first one ranks.
         ngram: The words in a candidate; with mixed lengths, in the longest.
         notes: What to know when reading the table, such as what the stop list hid.
-        signature: The settings that decide the figures.
-        inputs: What was read.
     """
 
     table: pl.DataFrame
     measures: tuple[str, ...]
     ngram: int
-    notes: tuple[str, ...] = field(repr=False)
-    signature: str
-    inputs: tuple[InputSummary, ...] = ()
     _spaced_words: pl.Series | None = None
     _search: Callable[..., Contexts] | None = None
 

@@ -1,6 +1,7 @@
 """What every result can do."""
 
 import html
+from dataclasses import dataclass, field
 from inspect import isfunction
 from typing import TYPE_CHECKING, Any
 
@@ -18,10 +19,19 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 
+@dataclass(frozen=True, eq=False, kw_only=True)
 class Result:
-    signature: str
-    notes: tuple[str, ...]
-    inputs: tuple[InputSummary, ...] = ()
+    """What every result has.
+
+    Attributes:
+        inputs: What was read.
+        notes: What the reader should know, such as rows that were left out.
+        signature: The settings. Figures are comparable when their signatures agree.
+    """
+
+    inputs: tuple[InputSummary, ...] = field(default=(), repr=False)
+    notes: tuple[str, ...] = field(default=(), repr=False)
+    signature: str = ""
 
     def __init_subclass__(cls) -> None:
         """Every method that takes a `path` writes to it, so none may forget the check."""

@@ -16,11 +16,11 @@ from goldkey.errors import InputError, counted, option
 from goldkey.labels import defaults
 from goldkey.labels.defaults import DIRECT, LESK_SCORERS, ONE_TO_ONE
 from goldkey.labels.explain import explanations
-from goldkey.labels.inputs import GoldInput, LabelledClusters, read_label_set, read_topics
+from goldkey.labels.inputs import GoldInput, read_label_set, read_topics
 from goldkey.labels.mapping import accuracy
 from goldkey.labels.matching import Matcher, shuffle_test
 from goldkey.labels.options import LabelOptions
-from goldkey.labels.readers.labels import is_one_label_set
+from goldkey.labels.readers.labels import LabelSet, is_one_label_set
 from goldkey.labels.result import LabelComparison, LabelResult
 from goldkey.labels.scorers.base import Model, Scorer
 from goldkey.labels.scorers.registry import make_scorer
@@ -201,11 +201,12 @@ def _evaluate(sources: Mapping[str, Any], gold: Any, options: LabelOptions) -> L
             "finer, so it cannot choose that number"
         )
     inputs = (*(label_set.summary for label_set in label_sets), topics.summary)
-    return LabelComparison(tuple(results), inputs, tuple(dict.fromkeys(notes)), signed)
+    distinct = tuple(dict.fromkeys(notes))
+    return LabelComparison(tuple(results), inputs=inputs, notes=distinct, signature=signed)
 
 
 def _evaluate_set(
-    label_set: LabelledClusters, matcher: Matcher, options: LabelOptions, signed: str
+    label_set: LabelSet, matcher: Matcher, options: LabelOptions, signed: str
 ) -> LabelResult:
     gold, found = matcher.topics, matcher.match(label_set.clusters)
     verdicts = found.verdicts(options.compares_runs)

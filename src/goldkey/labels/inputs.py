@@ -14,7 +14,7 @@ from goldkey.labels.cluster_labels import OUTLIERS, ClusterLabels, completed, na
 from goldkey.labels.defaults import DIRECT, MANY_TO_ONE, ONE_TO_ONE
 from goldkey.labels.options import LabelOptions
 from goldkey.labels.readers.gold import Gold, format_gold, read_gold
-from goldkey.labels.readers.labels import read_labels
+from goldkey.labels.readers.labels import LabelSet, read_labels
 from goldkey.signature import digest
 from goldkey.sources.reference import ReferenceText
 from goldkey.tables.files import suffix, write_text
@@ -29,19 +29,7 @@ _READING = ("format", "top", "cluster_column", "label_column", "labels_are", "he
 _LAST_WORD = re.compile(r"\s\S*\Z")
 
 
-@dataclass(frozen=True)
-class LabelledClusters:
-    """One set of labels."""
-
-    name: str
-    clusters: dict[str, ClusterLabels]
-    """In natural order, each with both kinds of label."""
-    left_out_outliers: bool
-    summary: InputSummary
-    notes: tuple[str, ...]
-
-
-LabelSets = Sequence[LabelledClusters]
+LabelSets = Sequence[LabelSet]
 
 
 @dataclass(frozen=True)
@@ -94,10 +82,11 @@ class Topics:
         write_text(path, format_gold(self.texts, self.given_mapping))
 
 
-def read_label_set(name: str, source: Any, options: LabelOptions) -> LabelledClusters:
+def read_label_set(name: str, source: Any, options: LabelOptions) -> LabelSet:
+    """In natural order, each cluster with both kinds of label."""
     read = read_labels(source, name, **{key: getattr(options, key) for key in _READING})
     where, clusters, notes = read.summary.name, dict(read.clusters), list(read.notes)
-    if left_out := not options.outliers and clusters.pop(OUTLIERS, None) is not None:
+    if not options.outliers and clusters.pop(OUTLIERS, None) is not None:
         keeping = option("outliers", True)
         notes.append(f"{where}: left out cluster -1, the outliers; {keeping} keeps it")
     if not clusters:
@@ -109,7 +98,7 @@ def read_label_set(name: str, source: Any, options: LabelOptions) -> LabelledClu
                     f"{where}: cluster {cluster}'s label {quoted(label, 30)} is over the limit of "
                     f"{MOST_LABEL_TOKENS:,} tokens; split it, or choose a {option('label_column')}"
                 )
-    return LabelledClusters(name, completed(clusters), left_out, read.summary, tuple(notes))
+    return LabelSet(name, completed(clusters), read.summary, tuple(notes))
 
 
 def read_topics(source: Any, options: LabelOptions, label_sets: LabelSets = ()) -> Topics:
@@ -162,7 +151,7 @@ def _cut(text: str, length: int | None) -> str:
     return text[: last.start() if last else length].rstrip()
 
 
-def _read_run(source: Any, options: LabelOptions, label_sets: LabelSets) -> LabelledClusters:
+def _read_run(source: Any, options: LabelOptions, label_sets: LabelSets) -> LabelSet:
     """The gold run is read as the labels are, unless its own columns are named."""
     is_alike = is_path(source) and any(suffix(x.summary.name) == suffix(source) for x in label_sets)
     own = replace(
@@ -226,10 +215,9 @@ def check_size(clusters: int, topics: int) -> None:
         )
 
 
-def _check_mapping(label_set: LabelledClusters, gold: Gold) -> None:
-    known = {*label_set.clusters, *([OUTLIERS] if label_set.left_out_outliers else [])}
+def _check_mapping(label_set: LabelSet, gold: Gold) -> None:
     for cluster in gold.mapping:
-        if cluster not in known:
+        if cluster not in label_set.clusters and cluster != OUTLIERS:
             raise InputError(
                 f"{gold.places['mapping', cluster]}: {label_set.name} has no cluster "
                 f"{quoted(cluster)}; map one of {listed(label_set.clusters, 8)}"
@@ -241,6 +229,12 @@ def _require_texts(gold: Gold) -> None:
         raise InputError(
             f"{gold.name} has topic names but no texts; add 'Topic::: text' lines, "
             f"or choose {option('source', 'wikipedia')}, wordnet or names"
+        )
+    short = [text for text in gold.texts.values() if 0 < len(text.split(None, 3)) <= 3]
+    if len(short) == len(gold.names) and 1 < len(set(short)) < len(short) - 2:
+        raise InputError(
+            f"{gold.name} gives many topics the same short text, as if it ran from each keyword "
+            "to its topic; turn it round, or name its columns"
         )
     for topic, name in gold.names.items():
         if not gold.texts.get(topic):

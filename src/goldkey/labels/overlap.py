@@ -46,9 +46,6 @@ class Overlap(Result):
     lengths: tuple[int, int]
     phrases: tuple[str, ...] = field(repr=False)
     """Longest first."""
-    inputs: tuple[InputSummary, ...] = field(repr=False)
-    signature: str
-    notes: tuple[str, ...] = field(default=(), repr=False)
 
     def text(self) -> str:
         figures = [(name, Number(number(getattr(self, name)))) for name in _MEASURES]
@@ -61,7 +58,7 @@ class Overlap(Result):
         return "\n\n".join([*sections, self.signature])
 
     def _content(self) -> dict[str, Any]:
-        return vars(self)
+        return {name: getattr(self, name) for name in (*_MEASURES, "lengths", "phrases")}
 
 
 def text_overlap(

@@ -1,20 +1,19 @@
 """The result of evaluating one set of cluster labels, and that of comparing several."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, fields
 from functools import cached_property
 from itertools import combinations
 from typing import TYPE_CHECKING, Any
 
 from goldkey.arguments import FilePath
 from goldkey.arrays import Floats
-from goldkey.display.result import Displayable, export_table
+from goldkey.display.result import Displayable, Result, export_table
 from goldkey.labels.cluster_labels import ClusterLabels
 from goldkey.labels.matching import Chance
 from goldkey.labels.scorers.base import Points, WordScorer
 from goldkey.labels.verdict import TopicMapping, margins
 from goldkey.stats.paired import holm, sign_flip_p
-from goldkey.tables.inputs import InputSummary
 
 if TYPE_CHECKING:
     import polars as pl
@@ -22,7 +21,7 @@ if TYPE_CHECKING:
 
     from goldkey.labels.explain import Evidence
 
-_NOT_IN_JSON = {"is_left_out": True}
+_NOT_IN_JSON = {"labels", "texts", "documents", "scorer", "word_matcher", *Result.__annotations__}
 
 
 @dataclass(frozen=True, eq=False, kw_only=True, repr=False)
@@ -68,16 +67,13 @@ class LabelResult(TopicMapping, Displayable):
     contradicted: dict[str, str]
     chance: Chance | None
     explanations: tuple["Evidence", ...] = ()
-    labels: dict[str, ClusterLabels] = field(metadata=_NOT_IN_JSON)
-    texts: dict[str, str] = field(metadata=_NOT_IN_JSON)
-    documents: dict[str, tuple[str, ...]] = field(metadata=_NOT_IN_JSON)
+    labels: dict[str, ClusterLabels]
+    texts: dict[str, str]
+    documents: dict[str, tuple[str, ...]]
     sources: dict[str, dict[str, Any]]
-    scorer: str = field(metadata=_NOT_IN_JSON)
-    word_matcher: WordScorer | None = field(metadata=_NOT_IN_JSON)
+    scorer: str
+    word_matcher: WordScorer | None
     weight: float
-    inputs: tuple[InputSummary, ...] = field(metadata=_NOT_IN_JSON)
-    notes: tuple[str, ...] = field(metadata=_NOT_IN_JSON)
-    signature: str = field(metadata=_NOT_IN_JSON)
 
     def points(self, cells: Sequence[tuple[str, str]]) -> list[list[Points]]:
         """What each matched word, pair or beginning adds to each (cluster, topic) cell.
@@ -122,7 +118,7 @@ class LabelResult(TopicMapping, Displayable):
         return labels_text(self, everything)
 
     def _content(self) -> dict[str, Any]:
-        return {x.name: getattr(self, x.name) for x in fields(self) if x.metadata != _NOT_IN_JSON}
+        return {x.name: getattr(self, x.name) for x in fields(self) if x.name not in _NOT_IN_JSON}
 
     def table(self) -> "pl.DataFrame":
         """The matrix, with the clusters in its first column."""
@@ -197,9 +193,6 @@ class LabelComparison(Displayable):
     """
 
     results: tuple[LabelResult, ...]
-    inputs: tuple[InputSummary, ...] = field(repr=False)
-    notes: tuple[str, ...] = field(repr=False)
-    signature: str
 
     @cached_property
     def differences(self) -> tuple[Difference, ...]:

@@ -6,7 +6,7 @@ from typing import Any
 
 from goldkey.arguments import Encoding
 
-Line = tuple[str, str, str]
+Line = tuple[str, ...]
 """The text before an occurrence, the occurrence, and the text after it."""
 FindLines = Callable[[Sequence[str]], Mapping[str, Sequence[Line]]]
 

@@ -59,15 +59,14 @@ def judge(
     is_missing = gold.grades > 0
     is_missing[gold_rows] = False
     missing = gold.taking(np.flatnonzero(is_missing))
+    columns = ("group", _group_names(missing, names)), ("item", missing.items)
     is_sample = others is not None and unjudged == "sample"
     return replace(
         _judged(listed, gold, names, gold_digest(gold, names), notes),
-        unjudged=len(others.items) if others else 0,
         unjudged_rows=others,
         inclusion=np.full(len(listed.items), is_judged.mean()) if is_sample else None,
         votes=votes,
-        missing_names=missing.items,
-        missing_groups=_group_names(missing, names),
+        missing=pl.DataFrame({key: cells for key, cells in columns if cells is not None}),
     )
 
 
@@ -200,7 +199,6 @@ def _judged(
         truth,
         listed.rankings,
         missing_gold=len(grades) - int(np.count_nonzero(truth)),
-        unjudged=0,
         gold_digest=fingerprint,
         notes=notes,
         grades=None if marks.dtype == bool else marks,

@@ -12,7 +12,7 @@ from goldkey.tables.inputs import InputSummary
 
 UNLISTED = -1
 NO_VOTE = -1
-
+_NO_ITEMS = pl.DataFrame(schema={"item": pl.String})
 _BANDS, _FEW_VALUES, _MOST_STRATA = 4, 6, 50
 
 
@@ -112,8 +112,6 @@ class Judged:
     rankings: Sequence[Ranking]
     missing_gold: int
     """How many of the gold's positives no list holds."""
-    unjudged: int
-    """How many listed items the gold does not judge. They have no row."""
     gold_digest: str
     notes: list[str] = field(default_factory=list)
     inputs: tuple[InputSummary, ...] = ()
@@ -137,19 +135,18 @@ class Judged:
     """What the user said of the items that the gold omits: negative, sample or drop."""
     match: str = "folded"
     """How items were compared, for the signature."""
-    missing_names: pl.Series | None = None
-    missing_groups: pl.Series | None = None
+    missing: pl.DataFrame = field(default_factory=_NO_ITEMS.clone)
+    """The gold's positives that no list holds: `item`, and for a gold by group `group`."""
 
     @property
     def is_sample(self) -> bool:
         """Whether the judged rows stand for unjudged ones, so that figures are estimates."""
         return self.inclusion is not None and self.unjudged_rows is not None
 
-    def missing_items(self) -> pl.DataFrame:
-        """The gold's positives that no list holds: `item`, and for a gold by group `group`."""
-        items = pl.Series(dtype=pl.String) if self.missing_names is None else self.missing_names
-        groups = {} if self.missing_groups is None else {"group": self.missing_groups}
-        return pl.DataFrame({**groups, "item": items})
+    @property
+    def unjudged(self) -> int:
+        """How many listed items the gold does not judge. They have no row."""
+        return len(self.unjudged_rows.items) if self.unjudged_rows else 0
 
 
 def strata_of(column: pl.Series, bands: Sequence[float]) -> Iterator[tuple[str, Bools]]:
@@ -214,7 +211,6 @@ def within(judged: Judged, rows: Bools) -> tuple[Judged, Bools]:
         truth=judged.truth[rows],
         rankings=[ranking.taking(rows) for ranking in judged.rankings],
         missing_gold=0,
-        unjudged=0,
         gold_digest=judged.gold_digest,
         grades=None if judged.grades is None else judged.grades[rows],
         groups=groups,

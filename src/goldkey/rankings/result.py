@@ -22,7 +22,6 @@ from goldkey.rankings.views import tables, text, verdict
 from goldkey.sheets.agreement import Agreement
 from goldkey.stats.intervals import Interval
 from goldkey.stats.sweep import Curve
-from goldkey.tables.inputs import InputSummary
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -117,9 +116,6 @@ class RankingResult(Displayable):
     settings: RankingOptions
     judged: Judged
     study: Study
-    notes: tuple[str, ...] = ()
-    signature: str = ""
-    inputs: tuple[InputSummary, ...] = ()
     find_lines: FindLines | None = None
     _compared: dict[MetricColumn, tuple[Comparison, ...]] = field(default_factory=dict, init=False)
 
@@ -219,7 +215,7 @@ class RankingResult(Displayable):
 
     def missing_table(self) -> pl.DataFrame:
         """The gold's positives that no list holds: `item`, and for a gold by group `group`."""
-        return self.judged.missing_items()
+        return self.judged.missing
 
     def blend_table(self) -> pl.DataFrame:
         """Every item with the blend's probability, best first. `gold` is null for the unjudged."""

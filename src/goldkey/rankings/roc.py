@@ -25,8 +25,6 @@ class RocCurve(Result):
     tp: Ints
     fp: Ints
     auc: float
-    signature: str
-    notes: tuple[str, ...] = ()
 
     def __iter__(self) -> Iterator[Array]:
         return iter((self.fpr, self.tpr, self.thresholds))
@@ -87,7 +85,7 @@ def roc_curve(truth: ArrayLike, scores: ArrayLike, *, lower_is_better: bool = Fa
     start = (-np.inf if lower_is_better else np.inf) if fits_float else None
     thresholds = np.concatenate([np.array([start]), cuts])
     signed = signature("roc", direction="lower" if lower_is_better else "higher")
-    return RocCurve(fp / fp[-1], tp / tp[-1], thresholds, tp, fp, walk.auc(), signed)
+    return RocCurve(fp / fp[-1], tp / tp[-1], thresholds, tp, fp, walk.auc(), signature=signed)
 
 
 def _checked(truth: ArrayLike, scores: ArrayLike, lower_is_better: bool) -> tuple[Bools, Array]:

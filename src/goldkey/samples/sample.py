@@ -27,7 +27,6 @@ from goldkey.signature import signature
 from goldkey.tables.export import write_table
 from goldkey.tables.files import require_suffix, suffix, writing
 from goldkey.tables.input_file import ReadOptions
-from goldkey.tables.inputs import InputSummary
 
 LINE_BORDER = " ¦ "
 _MARGIN, _WIDEST = 4, 110
@@ -50,9 +49,6 @@ class SampleSheet(Result):
 
     table: pl.DataFrame
     new: int
-    inputs: tuple[InputSummary, ...]
-    notes: tuple[str, ...]
-    signature: str
 
     def text(self) -> str:
         below = f", below the {old:,} earlier ones" if (old := len(self.table) - self.new) else ""
@@ -174,8 +170,8 @@ def draw_sample(
         raise InputError(f"{old.table.name} has lost some rows; restore them, even with no mark")
     seed = old.codes[0].seed if old else int(seed)
     earlier = {code.key: code.chance for code in old.codes} if old else {}
-    used, unused = (_FOR_RANKINGS, _FOR_NAMES) if labels is None else (_FOR_NAMES, _FOR_RANKINGS)
-    for name in unused:
+    used = _FOR_RANKINGS if labels is None else _FOR_NAMES
+    for name in _FOR_NAMES if labels is None else (*_FOR_RANKINGS, "corpus"):
         if given[name] is not None and given[name] is not False:
             with_or_not = "without" if labels is None else "with"
             raise InputError(f"{option(name)} has no use {with_or_not} {option('labels')}")
@@ -201,8 +197,6 @@ def draw_sample(
         from goldkey.clusters.evaluate import evaluate_clusters
         from goldkey.clusters.marks import name_pairs
 
-        if corpus is not None:
-            raise InputError(f"{option('corpus')} has no use with {option('labels')}")
         fit = evaluate_clusters(ranked, labels=labels, only="fit", progress=progress, **reading)
         if fit.scored is None or len(fit.label_sets) > 1:
             raise InputError(f"give {option('labels')} one set of names, for two clusters or more")

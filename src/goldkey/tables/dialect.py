@@ -15,7 +15,7 @@ from goldkey.tables.header import (
     is_header,
     usual_width,
 )
-from goldkey.tables.names import MARKS
+from goldkey.tables.names import MARKS, most
 from goldkey.tables.numbers import NUMBER
 from goldkey.tables.table import HEAD_ROWS
 
@@ -53,7 +53,7 @@ class _Split:
 
     def is_tsv(self) -> bool:
         """Tabs that only indent paragraphs do not count."""
-        is_split = _most([sum(map(bool, row)) > 1 for row in self.uncommented])
+        is_split = most(sum(map(bool, row)) > 1 for row in self.uncommented)
         return self.separator == "\t" and (is_split or self.has_sure_header())
 
     def is_csv(self, text: str) -> bool:
@@ -61,9 +61,9 @@ class _Split:
         if self.has_sure_header():
             return True
         # `full moon 0,9` is an item and its score.
-        if _most([bool(re.fullmatch(_ENDS_IN_DECIMAL_COMMA, separator.join(x))) for x in rows]):
+        if most(bool(re.fullmatch(_ENDS_IN_DECIMAL_COMMA, separator.join(x))) for x in rows):
             return separator == ";"
-        if self.width == 1 or not _most([len(row) == self.width for row in rows]):
+        if self.width == 1 or not most(len(row) == self.width for row in rows):
             return False
         first, last = column_kind(rows, 0), column_kind(rows, self.width - 1)
         if first == "number" or last in ("number", "mark"):
@@ -82,7 +82,7 @@ class _Split:
         rows = self.uncommented
         start = next((number for number, row in enumerate(rows[:10]) if any(row[1:])), len(rows))
         body = rows[start + 1 :]
-        is_split = _most([len(row) > 1 and bool(row[0]) for row in body])
+        is_split = most(len(row) > 1 and bool(row[0]) for row in body)
         return is_split and max(map(len, rows[start])) < 100 and bool(is_header(rows[start], body))
 
 
@@ -140,7 +140,3 @@ class FirstLines:
         """R's `write.table` quotes its row names, and gives their column no header cell."""
         lines = self._text.split("\n", header_line + 1)[header_line - 1 :][:2]
         return all(line.startswith('"') for line in lines) and lines[0].endswith('"')
-
-
-def _most(flags: list[bool]) -> bool:
-    return 2 * sum(flags) > len(flags)

@@ -7,8 +7,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any, Self
 
-from goldkey.arguments import ENCODING, Encoding, FilePath, HasHeader
-from goldkey.arguments import OTHERS as OTHERS
+from goldkey.arguments import ENCODING, OTHERS, Encoding, FilePath, HasHeader
 from goldkey.tables import load
 from goldkey.tables.delimited import RowReader
 from goldkey.tables.dialect import FirstLines, may_be_table

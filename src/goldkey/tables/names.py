@@ -1,6 +1,7 @@
 """How names are compared, and the column names and marks that several readers know."""
 
 import unicodedata
+from collections.abc import Iterable
 from functools import lru_cache
 from itertools import combinations
 from typing import Any
@@ -54,3 +55,9 @@ def marginal_positions(size: int) -> list[Positions]:
 def marginal_names(size: int) -> list[str]:
     """`f1` counts the n-grams that share the first word, `f13` the first and third."""
     return ["f" + "".join(str(p + 1) for p in some) for some in marginal_positions(size)]
+
+
+def most(verdicts: Iterable[object], share: float = 0.5) -> bool:
+    """Whether more than this share of them are true."""
+    found = list(map(bool, verdicts))
+    return sum(found) > share * len(found)

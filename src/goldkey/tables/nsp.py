@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import polars as pl
 
-from goldkey.errors import InputError, quoted
+from goldkey.errors import InputError
 from goldkey.tables.lines import line_table
 from goldkey.tables.names import marginal_names
 from goldkey.tables.table import Table
@@ -37,11 +37,8 @@ def parse_nsp(text: str, name: str) -> Table:
     numbers = parts.list.last().str.extract_all(r"\S+")
     size, width = len(parts[0]) - 1, len(numbers[0])
     misfits = (parts.list.len() != size + 1) | (numbers.list.len() != width)
-    for row in misfits.arg_true()[:1]:
-        raise InputError(
-            f"{table.where(row)}: {quoted(lines[row])} does not have the {size} words and "
-            f"{width} numbers of the first n-gram; fix or remove it"
-        )
+    shape = f"the {size} words and {width} numbers of the first n-gram"
+    table.refuse_line(misfits, f"does not have {shape}; fix or remove it")
     counts = ["count", *marginal_names(size)] if size <= 4 else ["count"]
     is_scored = width == len(counts) + 2 or (width > 1 and "." in numbers[0][1])
     names = ["rank", "score"] if is_scored else []

@@ -22,7 +22,7 @@ HEAD_ROWS = 200
 _INDEX_NAME = re.compile(r"__index_level_\d+__|Unnamed: 0")
 _UNIT = r"[(\[][^'\"\d]+[)\]]"
 # `sum` and `all` are common words, so only their capitals make them a total's name.
-_NO_DATA = re.compile(
+NO_DATA = re.compile(
     rf"\s*(?:(?i:(?:grand )?totals?|gesamt(?:ergebnis)?)|Sum|SUM|Summe|All|{_UNIT}):?\s*"
 )
 _ROUNDING = 0.01  # How far a total may lie from the sum of its rounded parts.
@@ -109,7 +109,7 @@ class Table:
         # A total stands last, or first in a sorted table. Its name is in an early column.
         ends = {*range(len(self))[:1], *range(len(self))[-3:]} if len(self) > 2 else ()
         texts = ((row, self._cells[column][row]) for column in self.columns[:3] for row in ends)
-        named = {row for row, cell in texts if isinstance(cell, str) and _NO_DATA.fullmatch(cell)}
+        named = {row for row, cell in texts if isinstance(cell, str) and NO_DATA.fullmatch(cell)}
         numeric = filter(self.is_numeric, self.columns) if named else ()
         columns = [list(map(str, self.cells(c))) for c in numeric if c != self.index_column]
         numbers = [parse_numbers(cells, self.separator, are_counts=True) for cells in columns]
@@ -282,6 +282,11 @@ class Table:
         """Raise for the first of the `bad` rows, if there is one."""
         if bad.any():
             raise self.bad_cell(bad.arg_true()[0], column, remedy)
+
+    def refuse_line(self, bad: "pl.Series", complaint: str) -> None:
+        """The same, for a table whose column `item` holds whole lines."""
+        for row in bad.arg_true()[:1]:
+            raise InputError(f"{self.where(row)}: {quoted(self.frame['item'][row])} {complaint}")
 
     def bad_cell(self, row: int, column: str, remedy: str) -> InputError:
         value = str(self.take(slice(row, row + 1)).cells(column)[0])

@@ -26,9 +26,10 @@ from goldkey.tables.input_file import InputFile, ReadOptions
 from goldkey.tables.inputs import Format, InputSummary, choose_format
 from goldkey.tables.load import table_of_data
 from goldkey.tables.names import TEXT_COLUMNS, column_key
+from goldkey.tables.numbers import is_number
 from goldkey.tables.roles import TEXT, Role, assign, holds_words, known_names
 from goldkey.tables.series import series_of
-from goldkey.tables.table import Table
+from goldkey.tables.table import NO_DATA, Table
 from goldkey.topic_models import adapters
 
 CLUSTER_NAMES = (*CLUSTER_COLUMNS, ("label", "category", "class", "group"))
@@ -170,7 +171,22 @@ class Documents:
     def parts(self, every_column: bool = False) -> Iterable[Table]:
         """Columns without a role cost nothing."""
         used = None if every_column else sorted({*self.cluster_columns, *self.columns.values()})
-        return self.rows.parts(used) if self.rows.parts else [self.rows.head]
+        parts = self.rows.parts(used) if self.rows.parts else [self.rows.head]
+        return map(self._without_total, parts) if self.rows.has_columns else parts
+
+    def _without_total(self, part: Table) -> Table:
+        """A last row of `Total` and counts, in a cluster of its own, is no document."""
+        last, ids = part.take(slice(-1, None)), part.frame[self.cluster_columns[0]]
+        cells = [str(cell) for column in last.columns for cell in last.cells(column)]
+        words = [cell for cell in cells if cell and not is_number(cell)]
+        if (
+            len(words) != 1
+            or not NO_DATA.fullmatch(words[0])
+            or ids[:-1].is_in(ids[-1:].implode()).any()
+        ):
+            return part
+        note = f"{part.where(len(part) - 1)}: left out a row of totals"
+        return replace(part.take(slice(-1)), notes=(*part.notes, note))
 
     def clusters(self, part: Table, column: str) -> pl.Series:
         names = part.names(column)

@@ -63,8 +63,8 @@ def clusters_page(result: "ClusterResult") -> str:
 def _page(result: "ClusterResult", limit: Limit) -> Page:
     """A reader chooses among views: each is a clustering, with one of its label sets if any."""
     runs, board = result.ranking(), result.leaderboard()
-    pairs = [(run, one) for run in runs for one in _sets_of(run, board) or (None,)]
-    names = [_view_name(run, one, runs, board) for run, one in pairs]
+    pairs = [(run, one) for run in runs for one in result.label_sets_of(run) or (None,)]
+    names = [_view_name(result, run, one) for run, one in pairs]
     quoted = Quoted(result, limit)
     matches = {match.clustering: match for match in result.gold_matches}
     views: list[dict[str, Any]] = [
@@ -109,16 +109,9 @@ def _page(result: "ClusterResult", limit: Limit) -> Page:
     )
 
 
-def _sets_of(run: Clustering, board: list[LabelSetFit]) -> list[LabelSetFit]:
-    return [one for one in board if one.clustering == run.name]
-
-
-def _view_name(
-    run: Clustering, one: LabelSetFit | None, runs: list[Clustering], board: list[LabelSetFit]
-) -> str:
-    if one is None or (len(runs) > 1 and len(_sets_of(run, board)) < 2):
-        return run.name
-    return f"{run.name}, {one.name}" if len(runs) > 1 else one.name
+def _view_name(result: "ClusterResult", run: Clustering, one: LabelSetFit | None) -> str:
+    """Several clusterings have one label set each."""
+    return run.name if one is None or len(result.clusterings) > 1 else one.name
 
 
 def _shares(run: Clustering, one: LabelSetFit | None) -> list[Share]:
@@ -198,13 +191,13 @@ class Quoted:
         self.words = Words(result.word_matcher)
         self.places: dict[int, int] = {}
         self._documents: list[tuple[str, str]] = []
-        self._excerpts, self._letters = result.excerpts, limit(_DOCUMENT_LETTERS, _LEAST_LETTERS)
+        self._letters = limit(_DOCUMENT_LETTERS, _LEAST_LETTERS)
 
     def entries(self, documents: Sequence[ScoredDocument]) -> list[tuple[int, str]]:
         """Each document's place on the page, and its cluster."""
         for document in documents:
             if self.places.setdefault(document.row, len(self.places)) == len(self._documents):
-                text = shown(" ".join(self._excerpts[document.row].split()), self._letters)
+                text = shown(document._excerpt, self._letters)
                 name = shown(document.id or f"Document {document.row + 1:,}")
                 self._documents.append((name, self.words.split(text)))
         return [(self.places[document.row], shown(document.cluster)) for document in documents]

@@ -26,7 +26,7 @@ _MARKERS = "osD^vP"
 def clusters_figure(result: "ClusterResult") -> Figure:
     """Of several clusterings, the labels and classes are the best one's."""
     best, *others = runs = result.ranking()
-    sets = [one for one in result.leaderboard() if one.clustering == best.name]
+    sets = result.label_sets_of(best)
     panels: list[Callable[[Axes], None]] = []
     if others and best.quality is not None:
         panels.append(partial(_draw_methods, runs))

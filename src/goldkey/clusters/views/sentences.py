@@ -43,7 +43,7 @@ _UNJUDGED: dict[Verdict, str] = {
 def verdict(result: "ClusterResult") -> list[str]:
     """What a reader in a hurry should know. Of several clusterings, it describes the best."""
     best, *others = result.ranking()
-    sets = [one for one in result.leaderboard() if one.clustering == best.name]
+    sets = result.label_sets_of(best)
     # Labels that goldkey made are not the user's to mend, so they matter only if nothing else does.
     mixed = list(_mixed(best))
     shows_labels = bool(sets) and not (sets[0].is_held_out and (mixed or best.quality is not None))

@@ -24,7 +24,6 @@ from goldkey.errors import quoted, shows_flags
 from goldkey.labels.views.text import coverage_columns, diagnosis_lines, headline, mapping_text
 
 if TYPE_CHECKING:
-    from goldkey.clusters.gold import GoldMatch
     from goldkey.clusters.result import ClusterResult
 
 _ROWS, _RUNS, _EXPLAINED, _PAIRS = 30, 10, 3, 5
@@ -68,7 +67,7 @@ def _overview(result: "ClusterResult", everything: bool) -> Iterator[str]:
 
 def _details(result: "ClusterResult", run: Clustering, everything: bool) -> Iterator[str]:
     """One clustering's clusters, and what needs attention in them."""
-    sets = [one for one in result.leaderboard() if one.clustering == run.name]
+    sets = result.label_sets_of(run)
     listed: list[LabelSetFit | None] = [*(sets if everything else sets[:1])]
     if len(result.clusterings) > 1:
         yield printable(f"The clusters of {quoted(run.name)}")
@@ -152,16 +151,9 @@ def _by_class(run: Clustering, everything: bool) -> str:
     return f"{title}\n{tables.cluster_by_class_table(run).text(_CELL_WIDTH)}"
 
 
-def best_match(result: "ClusterResult") -> "GoldMatch":
-    """That of the clustering that the rest of the verdict describes."""
-    best = result.ranking()[0].name
-    return next(match for match in result.gold_matches if match.clustering == best)
-
-
 def gold_sentences(result: "ClusterResult", everything: bool = False) -> list[str]:
-    if not result.gold_matches:
+    if (match := result.gold) is None:
         return []
-    match = best_match(result)
     first, *rest = *headline(match), *diagnosis_lines(match, everything)
     return [f"In {quoted(match.clustering)}: {first}" if result.gold_matches[1:] else first, *rest]
 
@@ -175,5 +167,5 @@ def coverage_table(result: "ClusterResult") -> DisplayTable:
 def gold_blocks(result: "ClusterResult", everything: bool) -> Iterator[str]:
     if len(result.gold_matches) > 1:
         yield coverage_table(result).text()
-    if result.gold_matches:
-        yield mapping_text(best_match(result), "Topics of the gold, by the documents", everything)
+    if result.gold:
+        yield mapping_text(result.gold, "Topics of the gold, by the documents", everything)

@@ -171,8 +171,8 @@ def read_frequencies(table: Table) -> FrequencyList:
 
 def is_bare_list(file: InputFile, head: Table | None) -> bool:
     """Lines of a short item and a number that is neither an id nor a class, with no header."""
-    found = [] if head and head.has_header else _layout(file)[1]
-    items = [match["item"] for match in found if not _CELL_BORDER.search(match["item"])]
+    found = [] if head and head.has_header and not head.header_is_guess else _layout(file)[1]
+    items = [x["item"] for x in found if ":" in x["gap"] or not _CELL_BORDER.search(x["item"])]
     is_list = len(found) > 2 and len(items) >= _ENOUGH * len(found) and _are_short(items)
     return is_list and _may_be_counts([match["count"] for match in found])
 
@@ -188,14 +188,12 @@ def bare_list(file: InputFile, is_sure: bool) -> Table:
     table = line_table(file.text, file.path)
     lines = table.frame["item"]
     notes = [f"{table.where(n)}: read {quoted(lines[n])} as a title" for n in range(titles)]
-    cells = lines.str.extract_groups(pattern).struct.unnest().drop("gap")
-    for row in cells["count"][titles:].is_null().arg_true()[:1] + titles:
-        raise InputError(
-            f"{table.where(row)}: {quoted(lines[row])} is no item with its "
-            f"count; fix it, or if this is running text give {option('format', 'text')}"
-        )
-    table = replace(table, data=cells, notes=tuple(notes), has_header=False)
-    return table.take(slice(titles, None)).without_totals()
+    cells = lines[titles:].str.extract_groups(pattern).struct.unnest().drop("gap")
+    cells = cells.with_columns(pl.col("item").str.replace_all(r"(\D),(\D)", "$1 $2"))
+    table = table.take(slice(titles, None))
+    remedy = f"fix it, or if this is running text give {option('format', 'text')}"
+    table.refuse_line(cells["count"].is_null(), f"is no item with its count; {remedy}")
+    return replace(table, data=cells, notes=tuple(notes), has_header=False).without_totals()
 
 
 def _layout(file: InputFile) -> tuple[str, list[re.Match[str]], int]:

@@ -20,12 +20,12 @@ from goldkey.labels.readers.headings import (
     topic_number,
 )
 from goldkey.labels.readers.lists import unwrapped
-from goldkey.labels.readers.values import are_lists, most
+from goldkey.labels.readers.values import are_lists
 from goldkey.tables.files import visible_files
 from goldkey.tables.input_file import InputFile, ReadOptions
 from goldkey.tables.inputs import InputSummary, record_text
 from goldkey.tables.load import table_of_data
-from goldkey.tables.names import TEXT_COLUMN_TIERS, TEXT_COLUMNS, column_key, fold_name
+from goldkey.tables.names import TEXT_COLUMN_TIERS, TEXT_COLUMNS, column_key, fold_name, most
 from goldkey.tables.roles import Role, assign, holds_texts, known_names
 from goldkey.tables.table import Table
 
@@ -46,7 +46,7 @@ _QUOTED = r'"(?:[^"]|"")*+"'
 _MAPPING_LINE = re.compile(rf"(?i)\s*+cluster\s*+(-?\d+|{_QUOTED})\s*+:::(.*\S.*)")
 _TEXT_LINE = re.compile(rf"\s*+({_QUOTED}\s*+|.*?):::(.*)")
 _BARE_NAME = re.compile(rf"\s*+({_QUOTED}(?=\s*+(?:,|$))|[^,]+)")
-_OUTLINE = re.compile(r"(?m)^(.*:) *+\n++[ \t-]++\S")
+_OUTLINE = re.compile(r"(?m)^.*: *+\n++[ \t-]++\S")  # As in YAML.
 _ONE_COLON = re.compile(r'(?i)(?!cluster)[^:,"]++: (?:[^,]++,|(?:\S++ ++){6})')
 
 
@@ -255,14 +255,9 @@ def _add_table(gold: Gold, table: Table, named: Named) -> None:
 def _add_lines(gold: Gold, text: str) -> None:
     """Mapping lines, texts and bare names, in any mix."""
     filled = [] if ":::" in text else list(filter(str.strip, text.split("\n")))
-    if len(filled) > 1 and all(map(_ONE_COLON.match, filled)):
-        remedy = "write three colons between a topic and its text, or put quotes around the name"
-        raise InputError(f"{gold.name}: {quoted(filled[0])} holds one colon; {remedy}")
-    if filled and (outline := _OUTLINE.search(text)):
-        remedy = "write JSON, a table, or lines like 'Topic::: its text'"
-        raise InputError(
-            f"{gold.name}: {quoted(outline[1])} opens an outline, as in YAML; {remedy}"
-        )
+    if len(filled) > 1 and (_OUTLINE.search(text) or all(map(_ONE_COLON.match, filled))):
+        remedy = "write three colons between a topic and its text, or put quotes around each name"
+        raise InputError(f"{gold.name}: {quoted(filled[0])} is no gold line; {remedy}")
     entries: list[tuple[str, list[str], str]] = []
     body: list[str] | None = None
     for number, line in enumerate(text.split("\n"), 1):

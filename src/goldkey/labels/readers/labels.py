@@ -44,16 +44,17 @@ FORMATS: tuple[Format[LabelInput, Callable[[LabelInput], Clusters]], ...] = (
 """The most particular first. A fitted model, or a saved one, goes to its adapter instead."""
 
 
-class ReadLabels(NamedTuple):
+class LabelSet(NamedTuple):
+    name: str
     clusters: Clusters
-    """In the input's order, with the outliers; `completed` sorts them and derives the rest."""
     summary: InputSummary
     notes: tuple[str, ...]
 
 
-def read_labels(source: Any, name: str = "the labels", **options: Any) -> ReadLabels:
+def read_labels(source: Any, name: str = "the labels", **options: Any) -> LabelSet:
     """Labels from a file, a fitted model or plain data. `name` is used if it has no path.
 
+    The clusters are in the input's order, with the outliers.
     The `options` are those of `ReadOptions` and of `LabelInput`.
     """
     reading = {key: options.pop(key) for key in ("encoding", "header") if key in options}
@@ -83,7 +84,7 @@ def read_labels(source: Any, name: str = "the labels", **options: Any) -> ReadLa
     count = sum(len(labels.descriptive) for labels in clusters.values())
     counts = {"clusters": len(clusters), "labels": count}
     summary = InputSummary(name, format, given.columns, counts, first)
-    return ReadLabels(clusters, summary, tuple(given.notes))
+    return LabelSet(name, clusters, summary, tuple(given.notes))
 
 
 def is_one_label_set(source: Any) -> bool:

@@ -11,8 +11,8 @@ from goldkey.labels.cluster_labels import ClusterLabels, cluster_id
 from goldkey.labels.readers import headings
 from goldkey.labels.readers.headings import MODELS_CLUSTER, keys_like, topic_number
 from goldkey.labels.readers.source import MODEL_WORDS, Clusters, LabelInput
-from goldkey.labels.readers.values import Labels, are_lists, label_lists, most, parse_value
-from goldkey.tables.names import TEXT_COLUMNS, column_key
+from goldkey.labels.readers.values import Labels, are_lists, label_lists, parse_value
+from goldkey.tables.names import TEXT_COLUMNS, column_key, most
 from goldkey.tables.numbers import is_number
 from goldkey.tables.roles import Role, assign, holds_texts
 from goldkey.tables.table import Table

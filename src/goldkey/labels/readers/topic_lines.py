@@ -7,8 +7,9 @@ from goldkey.errors import quoted
 from goldkey.labels.cluster_labels import cluster_id
 from goldkey.labels.readers.headings import KEYWORDS, TOPIC_WORD, is_label_name, keys_like
 from goldkey.labels.readers.source import Clusters, LabelInput
-from goldkey.labels.readers.values import SEPARATOR, are_lists, clusters_of, most
+from goldkey.labels.readers.values import SEPARATOR, are_lists, clusters_of
 from goldkey.tables.files import numbered_lines
+from goldkey.tables.names import most
 from goldkey.tables.numbers import is_number
 
 _ID = r"(?P<id>-?\d{1,9})(?!\.?\d)"

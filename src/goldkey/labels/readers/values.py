@@ -15,7 +15,7 @@ from goldkey.errors import InputError, option, quoted
 from goldkey.labels.cluster_labels import ClusterLabels, cluster_id
 from goldkey.labels.readers.headings import GENSIM_TERM, KEYWORDS, NAME, keys_like, topic_number
 from goldkey.labels.readers.source import Clusters, LabelInput
-from goldkey.tables.names import as_text
+from goldkey.tables.names import as_text, most
 from goldkey.tables.numbers import NUMBER, is_number, parse_numbers
 from goldkey.tables.printed import parse_printed_values
 
@@ -234,9 +234,3 @@ def _keywords_in(text: str, mark: re.Pattern[str]) -> int:
     is_short = len(" ".join(parts).split()) <= _LONGEST_KEYWORD * len(parts)
     opens_long = re.search(": | [–—-] ", parts[0]) or len(parts[0].split()) > _LONGEST_KEYWORD + 1
     return len(parts) if is_short and not (opens_long or _CONJUNCTION.search(parts[-1])) else 0
-
-
-def most(verdicts: Iterable[object], share: float = 0.5) -> bool:
-    """Whether more than this share of them are true."""
-    found = list(map(bool, verdicts))
-    return sum(found) > share * len(found)

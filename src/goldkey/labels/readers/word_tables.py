@@ -15,10 +15,10 @@ from goldkey.labels.readers.values import (
     Labels,
     are_lists,
     clusters_of,
-    most,
     parse_value,
     weighted_words,
 )
+from goldkey.tables.names import most
 from goldkey.tables.table import Table
 from goldkey.topic_models.adapters import heaviest_words
 

@@ -83,13 +83,8 @@ def with_fields(table: Table, names: Sequence[str], pattern: str) -> Table:
     """The lines as columns, one for each group of a pattern that every line must match."""
     cells = table.frame["item"].str.extract_groups(pattern)
     frame = cells.struct.rename_fields(names).struct.unnest()
-    _refuse_line(table, frame[:, 0].is_null(), f"must have the fields {', '.join(names)}; fix it")
+    table.refuse_line(frame[:, 0].is_null(), f"must have the fields {', '.join(names)}; fix it")
     return replace(table, data=frame)
-
-
-def _refuse_line(table: Table, is_bad: pl.Series, complaint: str) -> None:
-    for row in is_bad.arg_true().head(1):
-        raise InputError(f"{table.where(row)}: {quoted(table.frame['item'][row])} {complaint}")
 
 
 def _with_column(table: Table, items: pl.Series, cells: pl.Series) -> Table:
@@ -114,7 +109,7 @@ def _with_marks(table: Table, options: ListOptions) -> Table:
         remedy = f"give {option('gold') if options.needs_marks else option('format', 'items')}"
         remedy = "take the marks off" if options.is_gold else remedy
         is_bare = ~last.str.to_lowercase().is_in(list(SIGNED_MARKS))
-        _refuse_line(table, is_bare, f"ends in no mark; end each line in Y or N, or {remedy}")
+        table.refuse_line(is_bare, f"ends in no mark; end each line in Y or N, or {remedy}")
     return _with_column(table, lines.str.strip_suffix(last), last.alias("truth"))
 
 
@@ -143,7 +138,7 @@ def _with_numbers(table: Table) -> Table:
         if are_names or ((items == "").any() and "truth" not in table.columns):
             continue
         remedy = f"add one, remove the line, or keep numbers with {option('format', 'items')}"
-        _refuse_line(table, numbers.is_null(), f"has no score, as other lines do; {remedy}")
+        table.refuse_line(numbers.is_null(), f"has no score, as other lines do; {remedy}")
         is_rank = is_whole and (_are_ranks(whole) or found.str.contains("[0-9][.)]$").all())
         role = "rank" if is_rank and not found[0].startswith("(") else "score"
         note = f"{table.name}: read each line's {side} number as its {role}"

@@ -162,4 +162,4 @@ def _by_sheets(
     chance = chances(codes, golds[0].table.name, len(judged.items), judged.unjudged, reader.notes)
     by_key = dict(zip(rule.spelled(pl.Series([code.key for code in codes])), chance, strict=True))
     inclusion = np.array([by_key[key] for key in rule.spelled(judged.items)])
-    return replace(judged, inclusion=inclusion, missing_gold=0, missing_names=None)
+    return replace(judged, inclusion=inclusion, missing_gold=0, missing=judged.missing.clear())

@@ -18,9 +18,7 @@ from goldkey.tables.input_file import InputFile
 from goldkey.tables.lines import line_table
 from goldkey.tables.load import table_of_rows
 from goldkey.tables.nsp import parse_nsp
-from goldkey.tables.numbers import parse_number_series
 from goldkey.tables.printed import STRING, parse_printed_values
-from goldkey.tables.series import joined_words
 from goldkey.tables.table import Table
 
 # AntConc 3 names its tool in `#` lines and has no header. Version 4 saves a table.
@@ -49,7 +47,6 @@ _RUN_LINE = re.compile(r"\S+\s+([Qq]0|0)\s+\S+\s+\d+\s+[+-]?[\d.]\S*\s+(\S+).*")
 _ID = r"(?![+-]?\d*\.\d+\s)\S+"
 _QRELS_LINE = re.compile(rf"({_ID})\s+(Q?\d+(?:\.\d+)?)\s+{_ID}\s+-?\d+(?:\.\d+)?(\s.*)?")
 _TREC_HEADER = r"(?i)^\S+\s+(q?0|iter\w*)\s+\S+\s+[a-z]"
-_WORDS, _SCORE = rf"\((?:{STRING},?\s*)+\)", r"-?[0-9.]+(?:e[+-][0-9]+)?"
 
 
 def read_nsp(file: InputFile, options: ListOptions) -> Source:
@@ -87,8 +84,6 @@ def is_nltk(file: InputFile) -> bool:
 
 def read_nltk(file: InputFile, options: ListOptions) -> Source:
     """What Python prints of `nbest`, `score_ngrams` and `collocations`. Nothing is evaluated."""
-    if (frame := printed_ngrams(file.text, file.path)) is not None:
-        return Source(Table(frame, file.path, format="nltk"))
     values: list[Any]
     if _SENTENCE.fullmatch(file.opening):
         values = [" ".join(item.split()) for item in file.text.split(";") if item.strip()]
@@ -183,20 +178,3 @@ def _spaced_anyhow(file: InputFile, fields: Sequence[str]) -> Table:
         tags = listed(frame["tag"].unique(maintain_order=True), 4)
         raise InputError(f"{file.path} holds several runs ({tags}); give each its own file")
     return table
-
-
-def printed_ngrams(text: str, name: str) -> pl.DataFrame | None:
-    """`('full', 'moon')` and so on, all with a score or none, at Polars's speed. Else None."""
-    whole = pl.Series([text])
-
-    def is_list_of(entry: str) -> bool:
-        entries = rf"(?:(?:{entry}),?\s*)+"
-        return whole.str.contains(rf"^\s*(?:\[{entries}\]|{entries})\s*$").all()
-
-    if is_list_of(rf"\({_WORDS}, {_SCORE}\)|{_WORDS}:? {_SCORE}"):
-        parts = whole.str.extract_all(f"{_WORDS}|{_SCORE}").explode()
-        items, scores = joined_words(parts[::2], name), parse_number_series(parts[1::2])
-        return pl.DataFrame({"item": items, "score": scores})
-    if is_list_of(_WORDS):
-        return joined_words(whole.str.extract_all(_WORDS).explode(), name).to_frame("item")
-    return None

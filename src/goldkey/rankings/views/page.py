@@ -73,8 +73,7 @@ def _page(result: "RankingResult", limit: Limit) -> Page:
 
 def _with_intervals(result: "RankingResult") -> DisplayTable:
     """On paper an interval may be parted from its figure, so it names that."""
-    main = verdict.main_columns(result)
-    table = tables.figure_table(result, main, with_interval=main)
+    table = tables.interval_table(result)
     header = [f"{a}, {b}" if b.startswith("95%") else b for a, b in pairwise(["", *table.header])]
     return DisplayTable(header, table.rows, table.note)
 

@@ -20,7 +20,6 @@ from goldkey.rankings.views.verdict import (
     figure_text,
     interval_text,
     label,
-    leaders,
     main_columns,
     recall_caveat,
 )
@@ -54,23 +53,31 @@ def leaderboard_table(result: RankingResult) -> DisplayTable:
     """The main figures. The one that orders them has its interval, and so has AP."""
     columns, by = main_columns(result), result.settings.by
     with_ap = [c for c in columns if (by.key, c.key) == ("auc", "average_precision")]
-    return figure_table(result, columns, with_interval=[by, *with_ap])
+    return figure_table(result, columns, list(filter(result.has_interval, [by, *with_ap])))
+
+
+def interval_table(result: RankingResult) -> DisplayTable:
+    """The main figures, each with its interval."""
+    columns = main_columns(result)
+    return figure_table(result, columns, list(filter(result.has_interval, columns)))
 
 
 def figure_table(
     result: RankingResult,
     columns: Sequence[MetricColumn],
     with_interval: Sequence[MetricColumn] = (),
+    is_for_paper: bool = False,
 ) -> DisplayTable:
-    """A row for each distinct ranking."""
+    """A row for each distinct ranking. A paper's marks the best and the significantly worse."""
     board = distinct_rankings(result)
     header = ["Ranking"]
     cells: list[list[Cell]] = [list(board)]
     for column in columns:
         header.append(column.label)
-        cells.append([decimals(ranking.value(column), DECIMALS) for ranking in board.values()])
-        if column in with_interval and result.has_interval(column):
-            header.append("95% interval")
+        plain = (decimals(ranking.value(column), DECIMALS) for ranking in board.values())
+        cells.append(list(_marked(result, list(board.values()), column) if is_for_paper else plain))
+        if column in with_interval:
+            header.append("95% CI" if is_for_paper else "95% interval")
             cells.append([Number(interval_text(r.interval(column))) for r in board.values()])
     return DisplayTable(header, list(zip(*cells, strict=True)), recall_caveat(result, columns))
 
@@ -90,10 +97,6 @@ def cut_table(result: RankingResult) -> DisplayTable | None:
         [r.name, *(cell(r.figures[c.key]) for c in columns)] for r in result.leaderboard()
     ]
     return DisplayTable(["Ranking", *(column.label for column in columns)], rows)
-
-
-def test_title(result: RankingResult, column: MetricColumn) -> str:
-    return f"Paired tests of {label(result, column)} ({test_names(result, [column])})"
 
 
 def test_names(result: RankingResult, columns: Sequence[MetricColumn]) -> str:
@@ -142,10 +145,8 @@ def strata_table(result: RankingResult) -> DisplayTable:
     for stratum in result.strata:
         cells: list[Cell] = [None] * len(board)
         if (part := stratum.evaluation) and part.best.value(by) is not None:
-            marks = {name: "†" for name, x in part.against(part.best.name, by).items() if x.winner}
-            marks |= dict.fromkeys(leaders(part), "*") if len(board) > 1 else {}
-            names = (ranking.name for ranking in board.values())
-            cells = [Number(figure_text(part[n].value(by)), mark=marks.get(n, "")) for n in names]
+            marked = _marked(part, [part[ranking.name] for ranking in board.values()], by)
+            cells = [Number(cell.text, mark="*" if cell.bold else cell.mark) for cell in marked]
         columns.append([stratum.items, stratum.positives, *cells])
     header = [result.strata[0].column, *(stratum.name for stratum in result.strata)]
     note = "* leads its stratum; † is significantly worse." if len(board) > 1 else ""
@@ -177,28 +178,18 @@ def paper_table(result: RankingResult) -> DisplayTable:
     """The main figures, with the best in bold; with strata, for the whole and then for each."""
     columns = main_columns(result)
     # A user who chooses the columns gets those alone.
-    has_interval = not result.settings.show and result.has_interval(columns[0])
-    header = ["Ranking", *(column.label for column in columns)]
-    header[2:2] = ["95% CI"] * has_interval
-
-    def rows_of(part: RankingResult) -> Iterator[list[Cell]]:
-        board = distinct_rankings(part)
-        marked = zip(*(_marked(part, list(board.values()), c) for c in columns), strict=True)
-        for (title, ranking), (first, *rest) in zip(board.items(), marked, strict=True):
-            interval = [Number(interval_text(ranking.interval(columns[0])))] * has_interval
-            yield [title, first, *interval, *rest]
-
-    rows = list(rows_of(result))
+    with_interval = [] if result.settings.show else list(filter(result.has_interval, columns[:1]))
+    whole = figure_table(result, columns, with_interval, is_for_paper=True)
+    header, rows, notes = whole.header, whole.rows, [whole.note]
     if result.strata:
-        header.insert(0, result.strata[0].column)
+        header = [result.strata[0].column, *header]
         parts = [("all", result), *((s.name, s.evaluation) for s in result.strata)]
         rows = [
             ["" if number else name, *row]
             for name, part in parts
             if part is not None
-            for number, row in enumerate(rows_of(part))
+            for number, row in enumerate(figure_table(part, columns, with_interval, True).rows)
         ]
-    notes = [recall_caveat(result, columns)]
     if result.estimate:
         notes.insert(0, f"Estimated from {result.estimate.marks:,} marks.")
     if result.groups:

@@ -10,10 +10,10 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from goldkey.display.table import DisplayTable, cell_text
+from goldkey.display.table import DisplayTable
 from goldkey.display.text import input_lines, printable, shortened
 from goldkey.rankings.views import tables
-from goldkey.rankings.views.verdict import main_columns, summary_lines, verdict_lines
+from goldkey.rankings.views.verdict import label, main_columns, summary_lines, verdict_lines
 
 if TYPE_CHECKING:
     from goldkey.rankings.result import RankingResult
@@ -37,11 +37,9 @@ def ranking_text(result: RankingResult, everything: bool) -> str:
         title = printable(tables.strata_title(result))
         sections.append(f"{title}\n{tables.strata_table(result).text()}")
     if result.blend:
-        by_size = tables.blend_table(result.blend.weights).rows
-        weights = ", ".join(" ".join(map(cell_text, row)) for row in by_size)
         method = f"The blend is judged by {result.blend.folds}-fold cross-validation."
-        weights = f"Its weights, on standardised signed logarithms: {weights}"
-        sections.append(_paragraph([method, weights]))
+        weights = tables.blend_table(result.blend.weights).text(_WIDEST_CELL)
+        sections.append(f"{method}\nIts weights, on standardised signed logarithms:\n{weights}")
     if count > len(_MARKERS) and not everything:
         pairs = f"the {len(result.comparisons):,} pairs"
         pairs += f" ({math.comb(count, 2):,} distinct)" * (count < len(result.rankings))
@@ -59,13 +57,13 @@ def _paragraph(lines: Iterable[str]) -> str:
 
 
 def _details(result: RankingResult, everything: bool) -> Iterator[str]:
-    main = main_columns(result)
     if len(tables.distinct_rankings(result)) > 1:
-        for column in main if everything else [result.settings.by]:
+        for column in main_columns(result) if everything else [result.settings.by]:
             table = tables.paired_table(result, column).text(_WIDEST_CELL)
-            yield f"{tables.test_title(result, column)}\n{table}"
+            tests = tables.test_names(result, [column])
+            yield f"Paired tests of {label(result, column)} ({tests})\n{table}"
     if everything:
-        yield from _turned(tables.figure_table(result, main, with_interval=main), "Main figures")
+        yield from _turned(tables.interval_table(result), "Main figures")
     yield from _turned(tables.figure_table(result, tables.other_columns(result)), "Other figures")
     if cuts := tables.cut_table(result):
         yield cuts.text(_WIDEST_CELL)

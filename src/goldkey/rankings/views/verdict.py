@@ -212,12 +212,8 @@ def _strata(result: RankingResult) -> Iterator[str]:
     yield f"{joined([best])} is significantly behind {where}."
 
 
-def summary_lines(result: RankingResult) -> list[str]:
+def summary_lines(result: RankingResult) -> Iterator[str]:
     """What was counted, and what was left out."""
-    return list(_summary(result))
-
-
-def _summary(result: RankingResult) -> Iterator[str]:
     best, groups = result.best, result.groups
     items = counted(best.items, "item")
     items += f" in {counted(groups.count, 'group')}" if groups else ""
