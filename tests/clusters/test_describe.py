@@ -127,14 +127,14 @@ def test_the_language_picks_the_stop_list():
 def test_outliers_are_left_out_aloud():
     result = describe_clusters(["tea", "bean", "thanks"], [0, 1, -1])
     assert (list(result.labels), result.inputs[0].counts["documents"]) == (["0", "1"], 3)
-    assert "outliers (1 document)" in result.notes[0]
+    assert "left out 1 outlier" in result.notes[0]
     with pytest.raises(InputError, match="outliers=True"):
         describe_clusters(["thanks"], [-1])
 
 
 @pytest.mark.parametrize("method", ["contrast", "senseclusters"])
 def test_texts_of_stop_words_alone(method):
-    assert "found no labels" in describe_clusters(["", "of the"], [0, 1], method=method).notes[0]
+    assert "found no labels" in describe_clusters(["", "of the"], [0, 1], method=method).notes[-1]
 
 
 def test_a_document_topic_matrix_gives_the_clusters():

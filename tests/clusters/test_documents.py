@@ -13,8 +13,9 @@ from hypothesis import strategies as st
 from support import EXAMPLES
 
 from goldkey import InputError, describe_clusters, evaluate_clusters
-from goldkey.clusters.readers.documents import open_documents
+from goldkey.clusters.readers.documents import find_columns, open_rows, read_documents
 from goldkey.tables.input_file import InputFile, ReadOptions
+from goldkey.tables.table import Table
 
 WORDS = st.sampled_from(
     ["label", "gold", "no", "text", "cluster", "tea,", '"thé"', "茶", "1;2", "\n"]
@@ -42,14 +43,9 @@ def layouts(rows):
 
 
 def read_back(source):
-    documents = open_documents(source, reading=ReadOptions())
-    return [
-        (cluster, text.split())
-        for part in documents.parts()
-        for cluster, text in zip(
-            part.names(documents.cluster_columns[0]), documents.texts(part), strict=True
-        )
-    ]
+    rows = open_rows(source, [], None, ReadOptions())
+    documents = read_documents(rows, *find_columns(rows.head, []), False, [])
+    return list(zip(documents.clusters[0], map(str.split, documents.texts), strict=True))
 
 
 @settings(max_examples=30)
@@ -261,8 +257,8 @@ def test_a_tables_own_labels_and_ids_are_handed_on():
 
 @pytest.mark.parametrize("name", ["kmeans_cluster", "lda_label", "Topic Name"])
 def test_known_classes_do_not_pass_for_a_models_clusters(name):
-    def cluster_columns(table, **named):
-        return open_documents(pl.DataFrame(table), reading=ReadOptions(), **named).cluster_columns
+    def cluster_columns(table, cluster_columns=(), **named):
+        return tuple(find_columns(Table(table, "a"), cluster_columns, **named)[0])
 
     table = {"text": ["green tea", "black tea", "rye loaf"], name: [0, 1, 1]}
     assert cluster_columns(table) == (name,)

@@ -2,17 +2,20 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from itertools import chain, islice
 from typing import Any, cast
 
-import numpy as np
 import polars as pl
 
-from goldkey.arguments import ENCODING, Encoding, FilePath, Frame, HasHeader
-from goldkey.arrays import Array
+from goldkey.arguments import ENCODING, Encoding, FilePath, Frame, HasHeader, several
 from goldkey.clusters import defaults
-from goldkey.clusters.partition import LEFT_OUT, Numbering, notes_on_odd_ids
-from goldkey.clusters.readers.documents import open_documents, unpack_model
+from goldkey.clusters.partition import LEFT_OUT, partitions_of
+from goldkey.clusters.readers.documents import (
+    find_columns,
+    open_rows,
+    read_documents,
+    rows_given_apart,
+    unpack_model,
+)
 from goldkey.clusters.terms import TermOptions, TokenisedTexts, by_association, by_contrast
 from goldkey.collocations.measures import MEASURES, association_measure
 from goldkey.corpus.language import choose_language
@@ -21,8 +24,8 @@ from goldkey.corpus.words import TokenRules
 from goldkey.display.outputs import protects_inputs
 from goldkey.display.result import Result, export_table
 from goldkey.display.text import printable_lines
-from goldkey.errors import InputError, counted, listed, option, require_known, require_range
-from goldkey.labels.cluster_labels import OUTLIERS, ClusterLabels, completed, natural_order
+from goldkey.errors import listed, require_known, require_range
+from goldkey.labels.cluster_labels import ClusterLabels, completed
 from goldkey.labels.readers.printouts import format_labels
 from goldkey.progress import Progress, silent
 from goldkey.signature import signature
@@ -123,52 +126,32 @@ def describe_clusters(
     association_measure(measure, 2 if method == "contrast" else ngram)
     notes: list[str] = []
     documents, clusters, _ = unpack_model(documents, clusters, None, notes)
-    source = open_documents(
-        documents,
-        clusters,
-        cluster_columns=[] if cluster_column is None else [cluster_column],
-        text_column=text_column,
-        format=format,
-        reading=ReadOptions(encoding, header),
-    )
-    numbering, cluster_of, read = Numbering(), list[Array](), 0
-
-    def kept_texts() -> Iterable[pl.Series]:
-        nonlocal read
-        for part in source.parts():
-            notes.extend(note for note in part.notes if note not in notes)
-            numbers = numbering(source.clusters(part, source.cluster_columns[0]))
-            is_kept = outliers | (numbers != numbering.ids.get(OUTLIERS, LEFT_OUT))
-            cluster_of.append(numbers[is_kept])
-            yield source.texts(part).filter(is_kept)
-            progress("reading documents", read := read + len(numbers), None)
-
-    parts = iter(kept_texts())
-    first = list(islice(parts, 1))
-    spoken = choose_language(language, cast(Sequence[str], first[0]) if first else [])
+    if clusters is None:
+        rows = open_rows(
+            documents, [cluster_column, text_column], format, ReadOptions(encoding, header)
+        )
+    else:
+        rows = rows_given_apart(documents, clusters, None)
+    runs, columns = find_columns(rows.head, several(cluster_column), text_column=text_column)
+    read = read_documents(rows, runs, {"text": columns["text"]}, False, notes)
+    (own,) = partitions_of(read, outliers, notes)
+    spoken = choose_language(language, cast(Sequence[str], read.texts))
     stop = load_stoplist(stoplist, encoding, spoken)
     notes += spoken.stoplist_notes() if stoplist is None else []
-    rules = TokenRules(split_words=split_words, language=spoken)
-    text = TokenisedTexts.read(chain(first, parts), rules, stop, progress, method == "contrast")
-    kept = len(text.ends)
-    keep = f"{option('outliers', True)} keeps it"
-    if not kept:
-        rest = f" outside cluster -1, the outliers; {keep}" if read else ""
-        raise InputError(f"{source.rows.head.name} holds no documents{rest}")
-    if kept < read:
-        notes.append(
-            f"left out cluster -1, the outliers ({counted(read - kept, 'document')}); {keep}"
-        )
-    ids = sorted((x for x in numbering.ids if outliers or x != OUTLIERS), key=natural_order)
-    notes += notes_on_odd_ids(source.cluster_columns[0], ids)
-    scored = make_labels(
-        text, np.concatenate(cluster_of), TermOptions(top, ngram, MEASURES[measure], min_count)
+    rules, is_kept = TokenRules(split_words=split_words, language=spoken), own.numbers != LEFT_OUT
+    text = TokenisedTexts.read(
+        [read.texts.filter(is_kept)], rules, stop, progress, method == "contrast"
     )
-    found = {cluster: scored.get(numbering.ids[cluster], {}) for cluster in ids}
+    counts = {**read.summary.counts, "clusters": len(own.ids)}
+    inputs = (replace(read.summary, counts=counts, language=spoken.code),)
+    del rows, read  # Making the labels takes the most memory, and needs no texts.
+    options = TermOptions(top, ngram, MEASURES[measure], min_count)
+    scored = make_labels(text, own.numbers[is_kept], options)
+    found = {cluster: scored.get(number, {}) for number, cluster in enumerate(own.ids)}
     if bare := [cluster for cluster, labels in found.items() if not labels]:
         notes.append(f"found no labels for the clusters {listed(bare, 8)}")
     # A cluster without labels keeps a row, or the table would lose it.
-    rows = [(c, *pair) for c, some in found.items() for pair in some.items() or [(None, None)]]
+    cells = [(c, *pair) for c, some in found.items() for pair in some.items() or [(None, None)]]
     schema = {"cluster": pl.String, "label": pl.String, "score": pl.Float64}
     labels = completed({cluster: ClusterLabels(tuple(some)) for cluster, some in found.items()})
     signed = signature(
@@ -183,6 +166,5 @@ def describe_clusters(
         words="split" if split_words else "whole",
         outliers="kept" if outliers else None,
     )
-    table = pl.DataFrame(rows, schema, orient="row")
-    inputs = (replace(source.summary(documents=read, clusters=len(ids)), language=spoken.code),)
+    table = pl.DataFrame(cells, schema, orient="row")
     return Description(labels, table, inputs=inputs, notes=tuple(notes), signature=signed)

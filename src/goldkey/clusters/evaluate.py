@@ -16,11 +16,13 @@ from goldkey.clusters.gold import match_to_gold
 from goldkey.clusters.label_sets import given_sets, made_sets, paired_tests, summed_up
 from goldkey.clusters.marks import judge_marks
 from goldkey.clusters.options import ClusterOptions, Part, RunLog
-from goldkey.clusters.partition import Partition, notes_on_odd_ids
+from goldkey.clusters.partition import Partition, notes_on_odd_ids, partitions_of
 from goldkey.clusters.readers.documents import (
-    LoadedDocuments,
-    load_documents,
-    open_documents,
+    Documents,
+    find_columns,
+    open_rows,
+    read_documents,
+    rows_given_apart,
     unpack_model,
 )
 from goldkey.clusters.readers.label_sets import LabelSource, given_sources, own_sources
@@ -28,8 +30,7 @@ from goldkey.clusters.result import ClusterResult, DocumentScores
 from goldkey.clusters.texts import JudgedTexts
 from goldkey.corpus.stoplist import StopListSource
 from goldkey.display.outputs import protects_inputs
-from goldkey.errors import InputError, counted, option, quoted
-from goldkey.labels.cluster_labels import OUTLIERS
+from goldkey.errors import counted
 from goldkey.labels.defaults import MANY_TO_ONE, SOURCE
 from goldkey.labels.inputs import GoldInput, Topics, read_topics
 from goldkey.labels.options import LabelOptions
@@ -138,26 +139,23 @@ def evaluate_clusters(
     options = ClusterOptions.of(locals())
     log = RunLog(settings={"top": top, "outliers": "kept" if outliers else None})
     documents, clusters, fitted = unpack_model(documents, clusters, labels, log.notes)
-    opened = open_documents(
-        documents,
-        clusters,
-        classes,
-        reading=options,
-        format=format,
-        needs_text=options.needs_texts,
-        cluster_columns=several(cluster_column),
-        text_column=text_column,
-        class_column=class_column,
-        label_column=label_column if labels is None and not fitted else None,
+    own_labels, runs = (
+        label_column if labels is None and not fitted else None,
+        several(cluster_column),
     )
+    named = {"text_column": text_column, "class_column": class_column, "label_column": own_labels}
+    if clusters is None and classes is None:
+        rows = open_rows(documents, [*runs, *named.values()], format, options)
+    else:
+        rows = rows_given_apart(documents, clusters, classes)
+        named["class_column"] = None if classes is None else "class"
+    runs, columns = find_columns(rows.head, runs, options.needs_texts, **named)
     if only and not options.needs_texts:
-        opened = replace(opened, columns={"class": opened.columns["class"]})
-    loaded = load_documents(opened, save_documents is not None, log.notes, progress)
-    partitions = list(_partitions(loaded, outliers, log.notes))
-    groups = (
-        {"clusterings": len(partitions)} if partitions[1:] else {"clusters": len(partitions[0].ids)}
-    )
-    log.inputs.append(opened.summary(documents=len(loaded.frame), **groups))
+        columns = {"class": columns["class"]}
+    loaded = read_documents(rows, runs, columns, save_documents is not None, log.notes)
+    partitions = list(partitions_of(loaded, outliers, log.notes))
+    groups = {"clusterings": len(runs)} if runs[1:] else {"clusters": len(partitions[0].ids)}
+    log.inputs.append(replace(loaded.summary, counts={**loaded.summary.counts, **groups}))
 
     result = ClusterResult(clusterings=tuple(_clusterings(loaded, partitions, log.notes)))
     if len(loaded.texts):
@@ -217,26 +215,8 @@ def _judge_texts(
     )
 
 
-def _partitions(
-    documents: LoadedDocuments, outliers: bool, notes: list[str]
-) -> Iterator[Partition]:
-    keep = f"{option('outliers', True)} counts them as a cluster"
-    for ids in documents.clusters:
-        partition = Partition.of(ids, left_out=None if outliers else OUTLIERS)
-        where = f" of {quoted(partition.name)}" if len(documents.clusters) > 1 else ""
-        if not partition.ids:
-            raise InputError(f"every document is in cluster -1{where}, the outliers; {keep}")
-        if count := partition.left_out:
-            share = f"{counted(count, 'outlier')} ({count / len(ids):.0%} of the documents)"
-            notes.append(f"left out {share} in cluster -1{where}; {keep}")
-        elif OUTLIERS in partition.ids:
-            notes.append(f"counted the outliers, cluster -1{where}, as a cluster")
-        notes += notes_on_odd_ids(partition.name, partition.ids)
-        yield partition
-
-
 def _clusterings(
-    documents: LoadedDocuments, partitions: list[Partition], notes: list[str]
+    documents: Documents, partitions: list[Partition], notes: list[str]
 ) -> Iterator[Clustering]:
     """Each run with what needs no texts: its clusters' sizes and stability, and class figures."""
     if classes := None if documents.classes is None else Partition.of(documents.classes, ""):

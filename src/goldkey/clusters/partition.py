@@ -10,10 +10,10 @@ import polars as pl
 
 from goldkey.arrays import Array, Bools, Ints, distinct, ranges
 from goldkey.clusters.findings import ScoredDocument
-from goldkey.clusters.readers.documents import LoadedDocuments
+from goldkey.clusters.readers.documents import Documents
 from goldkey.corpus.tokens import fold
-from goldkey.errors import listed, quoted
-from goldkey.labels.cluster_labels import cluster_id, natural_order
+from goldkey.errors import InputError, counted, listed, option, quoted
+from goldkey.labels.cluster_labels import OUTLIERS, cluster_id, natural_order
 
 LEFT_OUT = -1
 
@@ -34,12 +34,18 @@ class Partition:
 
     @classmethod
     def of(cls, names: pl.Series, left_out: str | None) -> "Partition":
-        numbering = Numbering()
-        as_met = numbering(names)
-        ids = sorted((name for name in numbering.ids if name != left_out), key=natural_order)
-        places = np.full(len(numbering.ids), LEFT_OUT)
-        places[[numbering.ids[name] for name in ids]] = np.arange(len(ids))
-        return cls(names.name, ids, places[as_met])
+        spellings = names.unique()
+        # `07` is cluster 7, unless `7` stands beside it: then they are two codes.
+        codes = Counter(cluster_id(name) for name in spellings if name.isdecimal())
+        own = [
+            x if x.isdecimal() and codes[cluster_id(x)] > 1 else cluster_id(x) for x in spellings
+        ]
+        ids = sorted(set(own) - {left_out}, key=natural_order)
+        places = {name: place for place, name in enumerate(ids)}
+        numbers = np.array([places.get(name, LEFT_OUT) for name in own])
+        return cls(
+            names.name, ids, numbers[names.cast(pl.Enum(spellings)).to_physical().to_numpy()]
+        )
 
     @property
     def left_out(self) -> int:
@@ -59,24 +65,6 @@ class Partition:
 
     def sizes(self) -> Ints:
         return np.bincount(self.numbers - LEFT_OUT, minlength=len(self.ids) + 1)[1:]
-
-
-class Numbering:
-    """Numbers ids as they are met, one column or part of a column at a time."""
-
-    def __init__(self) -> None:
-        self.ids: dict[str, int] = {}
-
-    def __call__(self, names: pl.Series) -> Array:
-        spellings, ids = names.unique(), self.ids
-        # `07` is cluster 7, unless `7` stands beside it: then they are two codes.
-        codes = Counter(cluster_id(name) for name in spellings.to_list() if name.isdecimal())
-        names_of = (
-            x if x.isdecimal() and codes[cluster_id(x)] > 1 else cluster_id(x) for x in spellings
-        )
-        numbers = [ids.setdefault(name, len(ids)) for name in names_of]
-        places = names.cast(pl.Enum(spellings)).to_physical().to_numpy()
-        return np.array(numbers, np.int32).take(places)
 
 
 @dataclass(frozen=True, eq=False)
@@ -115,7 +103,7 @@ class DocumentSample:
 
     @classmethod
     def draw(
-        cls, documents: LoadedDocuments, partitions: list[Partition], size: int, more: int = 0
+        cls, documents: Documents, partitions: list[Partition], size: int, more: int = 0
     ) -> "DocumentSample":
         """About `more` further documents go to the clusters that have the fewest, until enough."""
         # Every draw takes the first documents of one random order, so a larger holds a smaller.
@@ -182,3 +170,20 @@ def notes_on_odd_ids(column: str, ids: list[str]) -> Iterator[str]:
             f"the column {quoted(column)} has {listed(words, 8)} among its numbers, "
             "and each counts as a group of its own; correct those rows if that is not meant"
         )
+
+
+def partitions_of(documents: Documents, outliers: bool, notes: list[str]) -> Iterator[Partition]:
+    """One for each cluster column."""
+    keep = f"{option('outliers', True)} counts them as a cluster"
+    for ids in documents.clusters:
+        partition = Partition.of(ids, left_out=None if outliers else OUTLIERS)
+        where = f" of {quoted(partition.name)}" if len(documents.clusters) > 1 else ""
+        if not partition.ids:
+            raise InputError(f"every document is in cluster -1{where}, the outliers; {keep}")
+        if count := partition.left_out:
+            share = f"{counted(count, 'outlier')} ({count / len(ids):.0%} of the documents)"
+            notes.append(f"left out {share} in cluster -1{where}; {keep}")
+        elif OUTLIERS in partition.ids:
+            notes.append(f"counted the outliers, cluster -1{where}, as a cluster")
+        notes += notes_on_odd_ids(partition.name, partition.ids)
+        yield partition

@@ -13,7 +13,7 @@ from goldkey.clusters import defaults
 from goldkey.clusters.findings import LabelSetFit
 from goldkey.clusters.options import ClusterOptions, RunLog
 from goldkey.clusters.partition import LEFT_OUT, DocumentSample, Partition
-from goldkey.clusters.readers.documents import LoadedDocuments
+from goldkey.clusters.readers.documents import Documents
 from goldkey.clusters.terms import TermOptions, TokenisedTexts, by_contrast
 from goldkey.corpus.language import choose_language
 from goldkey.corpus.stoplist import load_stoplist
@@ -42,7 +42,7 @@ class JudgedTexts:
 
     def __init__(
         self,
-        documents: LoadedDocuments,
+        documents: Documents,
         partitions: list[Partition],
         options: ClusterOptions,
         log: RunLog,

@@ -156,14 +156,6 @@ class DelimitedReader(RowReader):
             rows = [(line, [*row[:last], self.separator.join(row[last:])]) for line, row in rows]
         return self._noted(table_of_rows(rows, self.name, self.header))
 
-    def joined(self, stream: IO[Any], size: int, floats: Collection[str]) -> Table:
-        import polars as pl
-
-        parts = list(self.parts(stream, size, floats))
-        frame = pl.concat([part.frame for part in parts], how="vertical_relaxed", rechunk=False)
-        lines = pl.concat([pl.Series(part.lines, dtype=pl.UInt32) for part in parts])
-        return replace(parts[-1], data=frame, lines=lines)
-
     def parts(self, stream: IO[Any], size: int, floats: Collection[str] = ()) -> Iterator[Table]:
         """At least one part, though it may have no rows."""
         is_last = False

@@ -94,7 +94,9 @@ class InputFile(RawFile):
             table = self._sample.reader(finder).whole(self.text, ragged)
         else:
             with self._lines(keep=True) as stream:
-                table = self._sample.reader(finder).joined(stream, PART_SIZE, floats)
+                table = Table.of_parts(
+                    [*self._sample.reader(finder).parts(stream, PART_SIZE, floats)]
+                )
         return table.without_empty_columns().without_totals()
 
     def head(self, known: Collection[str] = ()) -> Table:

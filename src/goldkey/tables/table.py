@@ -51,6 +51,17 @@ class Table:
     first_row: int = 1
     """The number of the first row, in a later part of a table that has no lines."""
 
+    @classmethod
+    def of_parts(cls, parts: Sequence["Table"]) -> "Table":
+        """The parts of one file as one table. The last has all the notes."""
+        import polars as pl
+
+        frame = pl.concat([part.frame for part in parts], how="diagonal_relaxed", rechunk=False)
+        lines = [pl.Series(x.lines, dtype=pl.UInt32) for x in parts if x.lines is not None]
+        return replace(
+            parts[-1], data=frame, lines=pl.concat(lines) if lines else None, first_row=1
+        )
+
     def __len__(self) -> int:
         return len(next(iter(self._cells.values()), ()))
 

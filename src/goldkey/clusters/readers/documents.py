@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -20,7 +20,6 @@ from goldkey.labels.readers.headings import (
     keys_like,
 )
 from goldkey.labels.readers.printouts import is_contexts, parse_contexts
-from goldkey.progress import Progress
 from goldkey.tables.files import visible_files
 from goldkey.tables.input_file import InputFile, ReadOptions
 from goldkey.tables.inputs import Format, InputSummary, choose_format
@@ -35,7 +34,6 @@ from goldkey.topic_models import adapters
 CLUSTER_NAMES = (*CLUSTER_COLUMNS, ("label", "category", "class", "group"))
 
 _KNOWN = {*TEXT_COLUMNS, *(name for tier in CLUSTER_NAMES for name in tier)}
-_FILES_PER_PART = 200
 _ARRAYS = (list, np.ndarray)
 _FORMATS: tuple[Format[InputFile, None], ...] = (
     Format("contexts", lambda file: is_contexts(file.opening), None),
@@ -58,17 +56,106 @@ class Rows(NamedTuple):
     head: Table
     """The first rows, from which the columns are chosen; with no `parts`, all of them."""
     parts: Callable[[Sequence[str] | None], Iterable[Table]] | None = None
-    """All the rows, with at least these columns; None asks for every one."""
+    """All the rows, with these columns; None asks for every one."""
     has_columns: bool = False
     """Whether the columns are the user's own, and so worth naming."""
 
 
-def open_rows(source: Any, named: set[str], format: str | None, reading: ReadOptions) -> Rows:
-    """A file, a folder, a table or a dict. `named` holds the columns that the user named."""
+class Documents(NamedTuple):
+    """Clustered documents.
+
+    Attributes:
+        frame: The columns that were read, as they were.
+        clusters: Each document's cluster, by each cluster column.
+        texts: Empty unless they were asked for.
+        classes: A missing class is empty.
+        ids: The table's own ids for its documents.
+        labels: By name, the columns that hold one value a cluster, with a row for each cluster.
+    """
+
+    frame: pl.DataFrame
+    clusters: list[pl.Series]
+    texts: pl.Series
+    classes: pl.Series | None
+    ids: pl.Series | None
+    labels: dict[str, pl.DataFrame]
+    summary: InputSummary
+
+
+def read_documents(
+    rows: Rows, runs: list[str], columns: Mapping[str, str], is_whole: bool, notes: list[str]
+) -> Documents:
+    """From `find_columns`. Those without a role cost nothing, unless the table `is_whole`."""
+    used = None if is_whole else sorted({*runs, *columns.values()})
+    if not (parts := list(filter(len, rows.parts(used) if rows.parts else [rows.head]))):
+        raise InputError(f"{rows.head.name} holds no documents")
+    table = _without_total(Table.of_parts(parts), runs[0])
+    notes += table.notes
+    clusters = [_cluster_ids(table, column) for column in runs]
+    texts = (
+        _texts(table, columns["text"], notes) if "text" in columns else pl.Series(dtype=pl.String)
+    )
+    classes, ids = (table.text(columns[r]) if r in columns else None for r in ("class", "id"))
+    if classes is not None and table.is_numeric(classes.name):  # Among words, `NA` may be a class.
+        missing = (names := classes.unique()).filter(names.str.contains(_MISSING))
+        classes = classes.replace(missing, "") if len(missing) else classes
+    labels = {}
+    # A column whose cells differ within a cluster describes the documents, not the clusters.
+    for column in (columns[role] for role in ("label", "keywords", "names") if role in columns):
+        pairs = pl.DataFrame([clusters[0].rename("cluster"), table.frame[column]]).drop_nulls()
+        pairs = pairs.unique(maintain_order=True)
+        if len(runs) < 2 and 0 < len(pairs) == pairs["cluster"].n_unique():
+            labels[column] = pairs
+        elif "label" in columns:
+            problem = f"column {quoted(column)} does not hold one value for each cluster"
+            raise InputError(f"{table.name}: {problem}; give the labels with {option('labels')}")
+    ids = ids if ids is not None and ids.n_unique() == len(table) else None
+    shown = {role: columns.get(role) for role in ("text", "class", "label")}
+    summary = table.summary({"cluster": runs, **shown}, None, documents=len(table))
+    summary = summary if rows.has_columns else replace(summary, columns={})
+    return Documents(table.frame, clusters, texts, classes, ids, labels, summary)
+
+
+def _without_total(table: Table, run: str) -> Table:
+    """A last row of `Total` and counts, in a cluster of its own, is no document."""
+    last = table.take(slice(-1, None))
+    cells = [str(cell) for column in last.columns for cell in last.cells(column)]
+    words, ids = [cell for cell in cells if cell and not is_number(cell)], table.text(run)
+    if len(words) != 1 or not NO_DATA.fullmatch(words[0]) or ids[-1] in ids[:-1]:
+        return table
+    note = f"{table.where(len(table) - 1)}: left out a row of totals"
+    return replace(table.take(slice(-1)), notes=(*table.notes, note))
+
+
+def _cluster_ids(table: Table, column: str) -> pl.Series:
+    names = table.names(column)
+    if table.is_numeric(column) and names.unique().str.contains(NO_CLUSTER).any():
+        remedy = "write its cluster's number or -1 for an outlier, or remove the row"
+        table.refuse(names.str.contains(NO_CLUSTER), column, remedy)
+    return names
+
+
+def _texts(table: Table, column: str, notes: list[str]) -> pl.Series:
+    """A cell holds a text, or its list of words."""
+    if isinstance((cells := table.frame[column]).dtype, pl.List):
+        table = replace(table, data={column: cells.cast(pl.List(pl.String)).list.join(" ")})
+    if (blank := int(((texts := table.text(column)) == "").sum())) == len(texts):
+        problem = f"every text is empty in column {quoted(column)}"
+        raise InputError(f"{table.name}: {problem}; name another with {option('text_column')}")
+    if blank:
+        notes.append(f"found no text in {counted(blank, 'document')}, which no label can fit")
+    return texts
+
+
+def open_rows(
+    source: Any, given: Iterable[str | None], format: str | None, reading: ReadOptions
+) -> Rows:
+    """A file, a folder, a table or a dict. `given` holds the columns that the user named."""
+    named = known_names((), given)
     if not is_path(source):
         return _of_data(source, "the documents", named, "Python data")
     if Path(source).is_dir():
-        return _of_folder(Path(source), reading)
+        return Rows(_of_folder(Path(source), reading))
     file, known = reading.open(source, is_main=True), _KNOWN | named
     if (format := choose_format(_FORMATS, file, format).name) == "table":
         return Rows(file.head(known), lambda columns: file.parts(columns, known), True)
@@ -114,18 +201,13 @@ def _assignments(clusters: Any, notes: list[str]) -> Any:
     return adapters.strongest_topics(matrix)
 
 
-def _of_folder(folder: Path, reading: ReadOptions) -> Rows:
+def _of_folder(folder: Path, reading: ReadOptions) -> Table:
     """A folder for each cluster with a file for each document, or a file for each cluster."""
     files = [file.relative_to(folder) for file in visible_files(folder)]
-
-    def part(start: int, size: int = _FILES_PER_PART) -> Table:
-        some = files[start : start + size]
-        clusters = [file.parts[0] if len(file.parts) > 1 else file.stem for file in some]
-        texts = [InputFile(str(folder / file), reading.encoding).text for file in some]
-        columns = {"file": map(Path.as_posix, some), "cluster": clusters, "text": texts}
-        return _of_columns(columns, str(folder), "folder")
-
-    return Rows(part(0, 1), lambda columns: map(part, range(0, len(files), _FILES_PER_PART)))
+    clusters = [file.parts[0] if len(file.parts) > 1 else file.stem for file in files]
+    texts = [InputFile(str(folder / file), reading.encoding).text for file in files]
+    columns = {"file": map(Path.as_posix, files), "cluster": clusters, "text": texts}
+    return _of_columns(columns, str(folder), "folder")
 
 
 def _of_data(data: Any, name: str, named: Collection[str], format: str) -> Rows:
@@ -159,95 +241,15 @@ def _of_columns(columns: dict[str, Any], name: str, format: str = "Python data")
     return Table(pl.DataFrame(series), name, format=format)
 
 
-@dataclass(frozen=True)
-class Documents:
-    """The rows, which can be read once, and the column in each role that has one."""
+def find_columns(
+    head: Table, runs: Sequence[str], needs_text: bool = True, **named: str | None
+) -> tuple[list[str], dict[str, str]]:
+    """The cluster columns; and by role text, class, id, and label or else keywords and names.
 
-    rows: Rows
-    cluster_columns: tuple[str, ...]
-    columns: Mapping[str, str]
-    """By role: text, class, id, and label (as the user named it) or keywords and names."""
-
-    def parts(self, every_column: bool = False) -> Iterable[Table]:
-        """Columns without a role cost nothing."""
-        used = None if every_column else sorted({*self.cluster_columns, *self.columns.values()})
-        parts = self.rows.parts(used) if self.rows.parts else [self.rows.head]
-        return map(self._without_total, parts) if self.rows.has_columns else parts
-
-    def _without_total(self, part: Table) -> Table:
-        """A last row of `Total` and counts, in a cluster of its own, is no document."""
-        last, ids = part.take(slice(-1, None)), part.frame[self.cluster_columns[0]]
-        cells = [str(cell) for column in last.columns for cell in last.cells(column)]
-        words = [cell for cell in cells if cell and not is_number(cell)]
-        if (
-            len(words) != 1
-            or not NO_DATA.fullmatch(words[0])
-            or ids[:-1].is_in(ids[-1:].implode()).any()
-        ):
-            return part
-        note = f"{part.where(len(part) - 1)}: left out a row of totals"
-        return replace(part.take(slice(-1)), notes=(*part.notes, note))
-
-    def clusters(self, part: Table, column: str) -> pl.Series:
-        names = part.names(column)
-        if self.rows.head.is_numeric(column) and names.unique().str.contains(NO_CLUSTER).any():
-            remedy = "write its cluster's number or -1 for an outlier, or remove the row"
-            part.refuse(names.str.contains(NO_CLUSTER), column, remedy)
-        return names
-
-    def texts(self, part: Table) -> pl.Series:
-        """A cell holds a text, or its list of words."""
-        if isinstance((cells := part.frame[self.columns["text"]]).dtype, pl.List):
-            return cells.cast(pl.List(pl.String)).list.join(" ").fill_null("")
-        return part.text(cells.name)
-
-    def summary(self, **counts: int) -> InputSummary:
-        shown = {role: self.columns.get(role) for role in ("text", "class", "label")}
-        summary = self.rows.head.summary({"cluster": self.cluster_columns, **shown}, None, **counts)
-        return summary if self.rows.has_columns else replace(summary, columns={})
-
-
-class LoadedDocuments(NamedTuple):
-    """All the documents at once, as an evaluation needs them.
-
-    Attributes:
-        frame: The columns that were read, as they were.
-        clusters: Each document's cluster, by each cluster column.
-        texts: Empty unless they were asked for.
-        classes: A missing class is empty.
-        ids: The table's own ids for its documents.
-        labels: By name, the columns that hold one value a cluster, with a row for each cluster.
+    `runs` and `named` hold those that the user named, as by `text_column`.
     """
-
-    frame: pl.DataFrame
-    clusters: list[pl.Series]
-    texts: pl.Series
-    classes: pl.Series | None
-    ids: pl.Series | None
-    labels: dict[str, pl.DataFrame]
-
-
-def open_documents(
-    source: Any,
-    clusters: Any = None,
-    classes: Any = None,
-    *,
-    reading: ReadOptions,
-    format: str | None = None,
-    needs_text: bool = True,
-    cluster_columns: Sequence[str] = (),
-    **named: str | None,
-) -> Documents:
-    """`named` may hold `text_column`, `class_column` and `label_column`."""
-    if clusters is None and classes is None:
-        typed = known_names((), [*cluster_columns, *named.values()])
-        rows = open_rows(source, typed, format, reading)
-    else:
-        rows = rows_given_apart(source, clusters, classes)
-        named["class_column"] = None if classes is None else "class"
-    head = rows.head
     given = [head.column(name, key) for key, name in named.items() if name]
-    ids = list(dict.fromkeys(head.column(name, "cluster_column") for name in cluster_columns))
+    ids = list(dict.fromkeys(head.column(name, "cluster_column") for name in runs))
     weights = [column for column in head.columns if _holds_weights(head, column)]
     ids = ids or [_cluster_column(head, weights, given)]
     if wrong := [column for column in ids if column in weights]:
@@ -265,7 +267,7 @@ def open_documents(
     for role, names in _OWN_COLUMNS.items():
         if named_so := [c for c in (free if role == "id" else worded) if keys_like(names, [c])]:
             found[role] = named_so[0]
-    return Documents(rows, tuple(ids), found)
+    return ids, found
 
 
 def _cluster_column(head: Table, weights: Sequence[str], taken: Sequence[str]) -> str:
@@ -298,40 +300,3 @@ def _may_hold_texts(table: Table, column: str) -> bool:
     sample, is_other = table.sample(column), keys_like("|".join(_OWN_COLUMNS.values()), [column])
     is_text = TEXT.candidate is not None and TEXT.candidate(table, column)
     return is_text and not is_other and 2 * len(set(sample)) >= len(sample)
-
-
-def load_documents(
-    source: Documents, every_column: bool, notes: list[str], progress: Progress
-) -> LoadedDocuments:
-    columns, head = source.columns, source.rows.head
-    frames, clusters, texts, done = [], [], [pl.Series(dtype=pl.String)], 0
-    for part in source.parts(every_column):
-        notes += part.notes
-        frames.append(part.frame)
-        clusters.append(pl.DataFrame([source.clusters(part, c) for c in source.cluster_columns]))
-        texts += [source.texts(part)] if "text" in columns else []
-        progress("reading documents", done := done + len(part), None)
-    if not done:
-        raise InputError(f"{head.name} holds no documents")
-    if (blank := sum(int((part.str.len_bytes() == 0).sum()) for part in texts)) == done:
-        problem = f"every text is empty in column {quoted(columns['text'])}"
-        raise InputError(f"{head.name}: {problem}; name another with {option('text_column')}")
-    if blank:
-        notes.append(f"found no text in {counted(blank, 'document')}, which no label can fit")
-    whole = Table(pl.concat(frames, how="diagonal_relaxed"), head.name)
-    classes, ids = (whole.text(columns[r]) if r in columns else None for r in ("class", "id"))
-    if classes is not None and head.is_numeric(classes.name):  # Among words, `NA` may be a class.
-        missing = (names := classes.unique()).filter(names.str.contains(_MISSING))
-        classes = classes.replace(missing, "") if len(missing) else classes
-    runs, labels = pl.concat(clusters).get_columns(), {}
-    # A column whose cells differ within a cluster describes the documents, not the clusters.
-    for column in (columns[role] for role in ("label", "keywords", "names") if role in columns):
-        table = pl.DataFrame([runs[0].rename("cluster"), whole.frame[column]]).drop_nulls()
-        table = table.unique(maintain_order=True)
-        if len(runs) < 2 and 0 < len(table) == table["cluster"].n_unique():
-            labels[column] = table
-        elif "label" in columns:
-            problem = f"column {quoted(column)} does not hold one value for each cluster"
-            raise InputError(f"{head.name}: {problem}; give the labels with {option('labels')}")
-    ids = ids if ids is not None and ids.n_unique() == done else None
-    return LoadedDocuments(whole.frame, runs, pl.concat(texts), classes, ids, labels)
