@@ -6,7 +6,13 @@ from typing import TYPE_CHECKING, Any
 import polars as pl
 
 from goldkey.arguments import FilePath
-from goldkey.clusters.findings import Clustering, LabelSetFit, LabelSetTest
+from goldkey.clusters.findings import (
+    ClusterFit,
+    Clustering,
+    ClusterProfile,
+    LabelSetFit,
+    LabelSetTest,
+)
 from goldkey.clusters.gold import GoldMatch
 from goldkey.clusters.marks import NameMarks
 from goldkey.clusters.partition import DocumentSample
@@ -18,6 +24,12 @@ from goldkey.labels.scorers.tfidf import TfIdf
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
+
+_FIT_COLUMNS = ["label_set", "cluster", "size", "labels", "verdict", "auc", "auc_low", "auc_high"]
+_FIT_COLUMNS += ["average_precision", "r_precision", "rival", "rival_auc", "npmi", "c_v", "absent"]
+_FIT_COLUMNS += ["mixed", "is_mixed", "stability"]
+_RUN_COLUMNS = ["documents", "outliers", *tables.CLASS_FIGURES, "ami_all"]
+_RUN_COLUMNS += ["method", "quality", "is_too_close"]
 
 
 @dataclass(frozen=True, eq=False)
@@ -126,17 +138,33 @@ class ClusterResult(Displayable):
 
     def table(self) -> pl.DataFrame:
         """A row for each cluster of each label set; without labels, `ranking_table()`."""
-        return tables.fit_frame(self) if self.label_sets else self.ranking_table()
+        if not self.label_sets:
+            return self.ranking_table()
+        rows = [
+            _fit_row(one, *pair)
+            for one in self.label_sets
+            for pair in zip(one.clusters, self.clustering_of(one).clusters, strict=True)
+        ]
+        columns = {key: [row[key] for row in rows] for key in _FIT_COLUMNS}
+        types = {"verdict": pl.String, "rival": pl.String, "is_mixed": pl.Boolean}
+        return pl.DataFrame(columns, schema_overrides=types).cast({pl.Null: pl.Float64})
 
     def ranking_table(self) -> pl.DataFrame:
         """A row for each clustering, in the order given: its quality and its class figures."""
-        return tables.clustering_frame(self.clusterings)
+        runs = self.clusterings
+        first = {"clustering": [x.name for x in runs], "clusters": [len(x.clusters) for x in runs]}
+        figures = {key: [getattr(run, key) for run in runs] for key in _RUN_COLUMNS}
+        return pl.DataFrame(first | figures).cast({pl.Null: pl.Float64})
 
     def class_table(self) -> pl.DataFrame:
         """The first clustering's documents: a row for each cluster, a column for each class."""
         if self.classes is None:
             raise InputError("this evaluation has no known classes; give it class_column=")
-        return tables.cluster_by_class_frame(self.classes)
+        table, names, first = self.classes.table, self.classes.class_names, "cluster"
+        while first in names:
+            first += "_id"
+        counts = {name: [row.get(name, 0) for row in table.values()] for name in names}
+        return pl.DataFrame({first: list(table), **counts})
 
     def document_table(self) -> pl.DataFrame:
         """The documents in their input order, with `score`, `rival` and `rival_score`.
@@ -164,3 +192,10 @@ class ClusterResult(Displayable):
         from goldkey.clusters.views.page import clusters_page
 
         return clusters_page(self)
+
+
+def _fit_row(one: LabelSetFit, fit: ClusterFit, profile: ClusterProfile) -> dict[str, object]:
+    low, high = fit.auc_ci or (None, None)
+    words = {"labels": ", ".join(fit.labels), "absent": ", ".join(fit.absent)}
+    derived = {"label_set": one.name, "auc_low": low, "auc_high": high}
+    return vars(profile) | vars(fit) | words | derived

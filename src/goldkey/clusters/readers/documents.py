@@ -41,7 +41,6 @@ _FORMATS: tuple[Format[InputFile, None], ...] = (
     Format("table", lambda file: True, None),
 )
 
-_MISSING = r"(?i)^\s*(nan|n/?a|<na>|null|none|#.*|[-–])\s*$"
 _FRACTION = re.compile(r"-?0?[.,]\d*[1-9]\d*|-?[\d.,]+[eE]-\d+|-?\d+[.,]\d{3,}(?<!0)")
 """Not `1.2`, which may be a subtopic."""
 _OWN_COLUMNS = {
@@ -97,7 +96,7 @@ def read_documents(
     )
     classes, ids = (table.text(columns[r]) if r in columns else None for r in ("class", "id"))
     if classes is not None and table.is_numeric(classes.name):  # Among words, `NA` may be a class.
-        missing = (names := classes.unique()).filter(names.str.contains(_MISSING))
+        missing = (names := classes.unique()).filter(names.str.contains(NO_CLUSTER))
         classes = classes.replace(missing, "") if len(missing) else classes
     labels = {}
     # A column whose cells differ within a cluster describes the documents, not the clusters.

@@ -1,19 +1,10 @@
-"""The tables of a cluster evaluation: rounded cells for people, and frames for programs."""
+"""The tables of a cluster evaluation, as the terminal, the page and a paper show them."""
 
 from collections import defaultdict
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-import polars as pl
-
-from goldkey.clusters.findings import (
-    ClassFigures,
-    ClusterFit,
-    Clustering,
-    ClusterProfile,
-    LabelSetFit,
-    Verdict,
-)
+from goldkey.clusters.findings import ClassFigures, Clustering, LabelSetFit, Verdict
 from goldkey.display.table import Cell, DisplayTable, Number, cell_text, decimals
 from goldkey.display.text import p_value
 from goldkey.errors import listed
@@ -42,9 +33,6 @@ CLASS_FIGURES = {
 }
 HELD_OUT = "goldkey made the labels; each half of the documents judged the other half's."
 _MEANS = {"auc": "AUC", "average_precision": "AP", "npmi": "NPMI", "c_v": "C_V"}
-_FIT_COLUMNS = ["label_set", "cluster", "size", "labels", "verdict", "auc", "auc_low", "auc_high"]
-_FIT_COLUMNS += ["average_precision", "r_precision", "rival", "rival_auc", "npmi", "c_v", "absent"]
-_FIT_COLUMNS += ["mixed", "is_mixed", "stability"]
 _NOTES = {
     "is_too_close": "† Too close to the best quality to call.",
     "quality": "Quality favours models that were built on the embeddings that it uses.",
@@ -186,36 +174,3 @@ def paper_table(result: "ClusterResult") -> DisplayTable:
     if len(sets) > 1:
         return leaderboard_table(result)
     return cluster_table(run, sets[0], range(len(run.clusters)))
-
-
-def fit_frame(result: "ClusterResult") -> pl.DataFrame:
-    def row(one: LabelSetFit, fit: ClusterFit, profile: ClusterProfile) -> dict[str, object]:
-        low, high = fit.auc_ci or (None, None)
-        words = {"labels": ", ".join(fit.labels), "absent": ", ".join(fit.absent)}
-        derived = {"label_set": one.name, "auc_low": low, "auc_high": high}
-        return vars(profile) | vars(fit) | words | derived
-
-    rows = [
-        row(one, *pair)
-        for one in result.label_sets
-        for pair in zip(one.clusters, result.clustering_of(one).clusters, strict=True)
-    ]
-    columns = {key: [row[key] for row in rows] for key in _FIT_COLUMNS}
-    types = {"verdict": pl.String, "rival": pl.String, "is_mixed": pl.Boolean}
-    return pl.DataFrame(columns, schema_overrides=types).cast({pl.Null: pl.Float64})
-
-
-def clustering_frame(runs: Sequence[Clustering]) -> pl.DataFrame:
-    keys = ("documents", "outliers", *CLASS_FIGURES, "ami_all", "method", "quality", "is_too_close")
-    first = {"clustering": [x.name for x in runs], "clusters": [len(x.clusters) for x in runs]}
-    figures = {key: [getattr(run, key) for run in runs] for key in keys}
-    return pl.DataFrame(first | figures).cast({pl.Null: pl.Float64})
-
-
-def cluster_by_class_frame(figures: ClassFigures) -> pl.DataFrame:
-    first = "cluster"
-    while first in figures.class_names:
-        first += "_id"
-    rows = figures.table.values()
-    counts = {name: [row.get(name, 0) for row in rows] for name in figures.class_names}
-    return pl.DataFrame({first: list(figures.table), **counts})

@@ -22,7 +22,6 @@ from goldkey.display.page import (
 )
 from goldkey.display.table import Cell, DisplayTable
 from goldkey.display.text import shortened
-from goldkey.errors import counted
 from goldkey.labels.explain import points_as_phrases
 from goldkey.labels.scorers.base import Points
 from goldkey.labels.verdict import Pair, TopicMapping
@@ -238,10 +237,7 @@ def _lead(pair: Pair) -> str:
 
 def remarks(result: LabelResult) -> list[str]:
     """What belongs in the verdict beside the counts."""
-    lines = []
-    if result.contradicted:
-        clusters = counted(len(result.contradicted), "cluster")
-        lines.append(f"The scores contradict your mapping of {clusters}.")
+    lines = text.contradiction_lines(result)
     if changes := result.changes:
         doubtful = sum(result.status[cluster] != "clear" for cluster in changes.survived.values())
         perhaps = f"{doubtful:,} may have, " if doubtful else ""
