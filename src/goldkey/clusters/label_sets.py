@@ -8,7 +8,6 @@ from statistics import fmean
 
 import numpy as np
 
-from goldkey.arrays import Floats
 from goldkey.clusters.describe import Description
 from goldkey.clusters.findings import ClusterFit, LabelSetFit, LabelSetTest
 from goldkey.clusters.partition import Partition
@@ -18,7 +17,6 @@ from goldkey.corpus.tokens import tokens
 from goldkey.errors import InputError, counted, listed, option
 from goldkey.labels.cluster_labels import OUTLIERS, natural_order
 from goldkey.labels.readers.labels import read_labels
-from goldkey.stats.intervals import LEVEL
 from goldkey.stats.paired import holm, sign_flip_p
 
 
@@ -107,27 +105,18 @@ def summed_up(one: LabelSetFit) -> LabelSetFit:
     )
 
 
-def paired_tests(sets: Sequence[LabelSetFit]) -> tuple[LabelSetTest, ...]:
+def paired_tests(sets: Sequence[LabelSetFit], figure: str = "auc") -> tuple[LabelSetTest, ...]:
     """The clusters are the sample: would one set also do better on other clusters like these?"""
-    judged = sorted((s for s in sets if s.auc is not None), key=lambda s: -(s.auc or 0))
-    tests = [_test(a, b) for a, b in combinations(judged, 2) if a.clustering == b.clustering]
+    judged = [one for one in sets if getattr(one, figure) is not None]
+    pairs = combinations(sorted(judged, key=lambda one: -getattr(one, figure)), 2)
+    tests = [_test(a, b, figure) for a, b in pairs if a.clustering == b.clustering]
     adjusted = holm([test.p for test in tests])
     return tuple(replace(test, p_holm=p) for test, p in zip(tests, adjusted, strict=True))
 
 
-def is_clearly_most_coherent(sets: Sequence[LabelSetFit]) -> bool:
-    """Whether the first set's NPMI beats each other's, by the test that compares their fit."""
-
-    def npmi(one: LabelSetFit) -> Floats:
-        return np.array([cluster.npmi for cluster in one.clusters], float)
-
-    adjusted = holm([sign_flip_p(npmi(a) - npmi(b)) for a, b in combinations(sets, 2)])
-    return all(p is not None and p < LEVEL for p in adjusted[: len(sets) - 1])
-
-
-def _test(better: LabelSetFit, worse: LabelSetFit) -> LabelSetTest:
-    first, second = ([c.auc for c in x.clusters if c.auc is not None] for x in (better, worse))
-    leads = np.subtract(first, second)
+def _test(better: LabelSetFit, worse: LabelSetFit, figure: str) -> LabelSetTest:
+    first, second = ([getattr(c, figure) for c in one.clusters] for one in (better, worse))
+    leads = np.array([a - b for a, b in zip(first, second, strict=True) if None not in (a, b)])
     wins, losses, p = int((leads > 0).sum()), int((leads < 0).sum()), sign_flip_p(leads)
-    lead = float(leads.mean())
+    lead = float(leads.sum() / max(len(leads), 1))
     return LabelSetTest(better.name, worse.name, lead, wins, losses, len(leads), p, p_holm=None)

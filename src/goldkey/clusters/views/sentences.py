@@ -13,7 +13,7 @@ from goldkey.clusters.findings import (
     LabelSetTest,
     Verdict,
 )
-from goldkey.clusters.label_sets import is_clearly_most_coherent
+from goldkey.clusters.label_sets import paired_tests
 from goldkey.clusters.views.tables import HELD_OUT, VERDICTS, rounded
 from goldkey.display.text import p_value
 from goldkey.errors import counted, listed, option, quoted
@@ -110,7 +110,7 @@ def _labels(result: "ClusterResult", sets: list[LabelSetFit]) -> Iterator[str]:
     if best.auc is None:
         subject = f"{quoted(best.name)} is the most coherent" if len(sets) > 1 else "Coherence"
         yield _coherence(subject, best)
-        if not is_clearly_most_coherent([one for one in sets if one.npmi is not None]):
+        if not all(_is_significant(x) for x in paired_tests(sets, "npmi") if x.better == best.name):
             yield "Its lead could be chance, by a sign-flip test over the clusters."
     elif len(sets) > 1:
         yield from _comparison(result.comparisons[0], best, sets[1])
@@ -145,9 +145,13 @@ def _coherence(subject: str, one: LabelSetFit) -> str:
     return f"{subject}: {figures}. Diversity {rounded(one.diversity)}."
 
 
+def _is_significant(test: LabelSetTest) -> bool:
+    return test.p_holm is not None and test.p_holm < LEVEL
+
+
 def _comparison(test: LabelSetTest, best: LabelSetFit, second: LabelSetFit) -> Iterator[str]:
     better, worse = quoted(best.name), quoted(second.name)
-    if test.p_holm is not None and test.p_holm < LEVEL:
+    if _is_significant(test):
         yield f"{better} fits best, clearly ahead of {worse}:"
     elif test.wins > test.losses and test.clusters < _FEWEST_TO_TEST:
         yield f"{better} is ahead of {worse}, but {test.clusters} clusters are too few to be sure:"
