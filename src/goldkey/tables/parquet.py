@@ -16,7 +16,7 @@ def parts(
     source: Path | bytes, name: str, columns: Sequence[str] | None, size: int, is_head: bool
 ) -> Iterator[Table]:
     """One part, if `size` is negative or only the first is wanted."""
-    rows, first_row = max(1, size // _CHARACTERS_A_ROW), 1
+    rows = max(1, size // _CHARACTERS_A_ROW)
     try:
         scan = pl.scan_parquet(source, glob=False)
         if columns is not None:  # By number, as Polars takes some names for patterns.
@@ -24,7 +24,6 @@ def parts(
         scan = scan.head(rows) if is_head else scan
         is_one = is_head or size < 0
         for frame in [scan.collect()] if is_one else scan.collect_batches(chunk_size=rows):
-            yield Table(frame, name, format="parquet", first_row=first_row)
-            first_row += len(frame)
+            yield Table(frame, name, format="parquet")
     except pl.exceptions.PolarsError as error:
         raise InputError(f"{name} is not a whole Parquet file; write it again") from error

@@ -48,8 +48,6 @@ class Table:
     """All cells are words and no name is a known one, so the first row could be either."""
     unnamed: frozenset[str] = frozenset()
     """The columns that go by their number."""
-    first_row: int = 1
-    """The number of the first row, in a later part of a table that has no lines."""
 
     @classmethod
     def of_parts(cls, parts: Sequence["Table"]) -> "Table":
@@ -58,9 +56,7 @@ class Table:
 
         frame = pl.concat([part.frame for part in parts], how="diagonal_relaxed", rechunk=False)
         lines = [pl.Series(x.lines, dtype=pl.UInt32) for x in parts if x.lines is not None]
-        return replace(
-            parts[-1], data=frame, lines=pl.concat(lines) if lines else None, first_row=1
-        )
+        return replace(parts[-1], data=frame, lines=pl.concat(lines) if lines else None)
 
     def __len__(self) -> int:
         return len(next(iter(self._cells.values()), ()))
@@ -180,7 +176,7 @@ class Table:
         return option("header", {self.name: has_header})
 
     def where(self, row: int) -> str:
-        place = f"row {row + self.first_row}" if self.lines is None else f"line {self.lines[row]}"
+        place = f"row {row + 1}" if self.lines is None else f"line {self.lines[row]}"
         return f"{self.name}, {place}"
 
     def columns_named(self, names: Collection[str]) -> list[str]:
