@@ -92,6 +92,26 @@ def test_headers(write, text, columns, first_row):
     assert not table.header_is_guess
 
 
+@pytest.mark.parametrize(
+    ("text", "column", "texts"),
+    [
+        ("said\nGood tea\nToo dry", "said", ["Good tea", "Too dry"]),
+        ("# May\nsaid\nGood\nDry, but cheap\nFine", "said", ["Good", "Dry, but cheap", "Fine"]),
+        ("Good tea\nToo dry", "1", ["Good tea", "Too dry"]),
+    ],
+)
+def test_one_word_above_a_lone_column_of_texts_is_its_name(write, text, column, texts):
+    file = InputFile(write("a.csv", text))
+    assert file.head(of_texts=True).cells(column) == texts
+    assert next(file.parts([column], of_texts=True)).cells(column) == texts
+
+
+def test_one_word_is_data_in_a_list_or_if_the_user_says_so(write):
+    path = write("a.csv", "Sports\nWorld news")
+    assert InputFile(path).head().cells("1") == ["Sports", "World news"]
+    assert InputFile(path, header=False).head(of_texts=True).cells("1") == ["Sports", "World news"]
+
+
 def test_a_caller_can_settle_a_table_of_words(write):
     file = InputFile(write("a.tsv", "heart failure\tSpecific\nfull moon\tOther\n"))
     assert file.table(KNOWN).header_is_guess

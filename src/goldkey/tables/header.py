@@ -42,13 +42,14 @@ class Header:
 
 @dataclass(frozen=True)
 class HeaderFinder:
-    """Finds the header of one file. `InputFile.table` explains the attributes."""
+    """Finds the header of one file. `InputFile.table` and `head` explain the attributes."""
 
     name: str
     known: Collection[str]
     has_header: bool | None
     ragged: bool = False
     in_doubt: bool = True
+    of_texts: bool = False
 
     def find(self, numbered: Sequence[tuple[int, Row]]) -> Header:
         """`numbered` holds the first filled rows, each with its line."""
@@ -110,7 +111,8 @@ class HeaderFinder:
             return best[0] if known[best[0]] and best[0] >= comments else best[-1], False
         first = next((place for place in places if not _is_comment(rows[place], width)), last)
         is_guess = not self.has_header and width > 1 and verdicts.get(first, False) is None
-        return first if is_guess or self.has_header else None, is_guess
+        names_texts = self.of_texts and width == 1 and len(rows[first][0].split()) == 1
+        return first if is_guess or self.has_header or names_texts else None, is_guess
 
 
 def _leading(flags: Iterable[bool]) -> int:

@@ -99,9 +99,13 @@ class InputFile(RawFile):
                 )
         return table.without_empty_columns().without_totals()
 
-    def head(self, known: Collection[str] = ()) -> Table:
-        """The table's first rows, from which to choose its columns."""
-        parts = self._parts(None, HeaderFinder(self.path, known, self.header), _HEAD)
+    def head(self, known: Collection[str] = (), *, of_texts: bool = False) -> Table:
+        """The table's first rows, from which to choose its columns.
+
+        In a table `of_texts`, one word above a lone column is that column's name.
+        """
+        finder = HeaderFinder(self.path, known, self.header, of_texts=of_texts)
+        parts = self._parts(None, finder, _HEAD)
         first = next(parts)
         first = first if len(first) else next(filter(len, parts), first)
         if self.table_format in ("json", "jsonl"):  # Its last records may have the known keys.
@@ -113,9 +117,12 @@ class InputFile(RawFile):
         columns: Sequence[str] | None = None,
         known: Collection[str] = (),
         size: int = PART_SIZE,
+        *,
+        of_texts: bool = False,
     ) -> Iterator[Table]:
         """The same rows as `table`, about `size` characters of the file at a time."""
-        return filter(len, self._parts(columns, HeaderFinder(self.path, known, self.header), size))
+        finder = HeaderFinder(self.path, known, self.header, of_texts=of_texts)
+        return filter(len, self._parts(columns, finder, size))
 
     def rows(self) -> list[tuple[int, Row]]:
         """Each filled row's line and stripped cells. A header is a row too."""

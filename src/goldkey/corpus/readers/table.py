@@ -21,7 +21,7 @@ class TableFile(TextPart):
     unit = "documents"
 
     def opening(self) -> Sequence[str]:
-        head = self.file.head(self._known)
+        head = self.file.head(self._known, of_texts=True)
         return head.text(self.roles["text"]).to_list()
 
     @property
@@ -30,7 +30,7 @@ class TableFile(TextPart):
 
     def utf8(self) -> Iterator[bytes]:
         column = self.roles["text"]
-        for table in self.file.parts([column], self._known):
+        for table in self.file.parts([column], self._known, of_texts=True):
             yield from Texts(table.text(column)).utf8()
 
     def split(self, length: int) -> Iterator[Self]:
@@ -54,10 +54,7 @@ def is_table(file: InputFile) -> bool:
 
 
 def read_table_file(file: InputFile, given: str | None) -> TableFile:
-    head = file.head(known := known_names([TEXT], [given]))
-    if head.columns == ["1"] and len(head) and len(str(head.cells("1")[0]).split()) == 1:
-        file.header = file.header is not False  # One word above a lone column of texts is its name.
-        head = file.head(known)
+    head = file.head(known_names([TEXT], [given]), of_texts=True)
     try:
         column = text_column(head, given)
     except InputError as error:
