@@ -4,6 +4,7 @@ import gzip
 import json
 import sys
 import zipfile
+from datetime import UTC, date, datetime
 
 import polars as pl
 import pytest
@@ -30,6 +31,20 @@ def test_nested_fields_are_written_as_json(write, tmp_path):
     for kind in ("csv", "jsonl", "parquet", "xlsx"):
         export_table(table.frame, path := tmp_path / f"b.{kind}")
         assert InputFile(path).table().text("meta").to_list() == ['{"a": 1}']
+
+
+@pytest.mark.parametrize(
+    ("cells", "kind", "expected"),
+    [
+        ([date(2020, 1, 2)], "xlsx", "2020-01-02"),
+        ([datetime(2020, 1, 2, 3, 4, tzinfo=UTC)], "xlsx", "2020-01-02 03:04:00+00:00"),
+        ([float("inf")], "xlsx", "inf"),
+        (pl.Series([float("inf")], dtype=pl.Float32), "json", "inf"),
+    ],
+)
+def test_what_a_format_cannot_hold_is_written_as_text(tmp_path, cells, kind, expected):
+    export_table(pl.DataFrame({"x": cells}), path := tmp_path / f"a.{kind}")
+    assert InputFile(path).table(header=True).cells("x") == [expected]
 
 
 def test_records_with_keys_of_their_own(write):

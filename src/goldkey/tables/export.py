@@ -2,6 +2,8 @@
 
 import io
 import json
+import math
+from decimal import Decimal
 from typing import BinaryIO
 
 import polars as pl
@@ -90,11 +92,12 @@ def _require_readable_as_tsv(text: str, width: int) -> None:
 
 def _finite(frame: pl.DataFrame) -> pl.DataFrame:
     """JSON has no infinite numbers, so a column that holds one is written as text."""
-    floats = frame.select(pl.col(pl.Float64))
+    floats = frame.select(pl.selectors.float())
     return frame.with_columns(c.cast(pl.String) for c in floats if c.is_infinite().any())
 
 
 def _write_workbook(frame: pl.DataFrame, stream: BinaryIO) -> None:
+    """All but finite numbers is written as text. A date would otherwise show as a count of days."""
     from xlsxwriter import Workbook
 
     texts = frame.select(pl.col(pl.String))
@@ -105,7 +108,7 @@ def _write_workbook(frame: pl.DataFrame, stream: BinaryIO) -> None:
         sheet = book.add_worksheet()
         for number, row in enumerate([frame.columns, *frame.rows()]):
             for column, cell in enumerate(row):
-                if isinstance(cell, str) or cell != cell or cell in (float("inf"), -float("inf")):
-                    sheet.write_string(number, column, str(cell))
-                else:
+                if isinstance(cell, int | float | Decimal) and math.isfinite(cell):
                     sheet.write(number, column, cell)
+                elif cell is not None:
+                    sheet.write_string(number, column, str(cell))
