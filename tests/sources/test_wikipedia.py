@@ -121,6 +121,13 @@ def test_500_leads_take_25_requests_and_a_rerun_none(fetch, wiki):
     assert len(wiki.seen) == 25
 
 
+def test_long_names_are_asked_in_smaller_batches(fetch, wiki):
+    with pytest.raises(InputError, match="20 topic names"):
+        fetch(*(f"{'茶' * 80} {number}" for number in range(20)))
+    asked = [query["titles"][0].split("|") for _, query, _ in wiki.seen if "titles" in query]
+    assert list(map(len, asked)) == [8, 8, 4]
+
+
 def test_manners(wiki, monkeypatch):
     monkeypatch.setenv("GOLDKEY_CONTACT", "me@example.org")
     evaluate_labels(

@@ -60,12 +60,8 @@ class MediaWiki:
         self.name = f"the wiki at {parts['host']}"  # Never with a password.
         self._is_slowed = not self._contact and bool(_WIKIMEDIA.search(parts["host"].lower()))
         self._recent: deque[float] = deque(maxlen=ANONYMOUS_REQUESTS)
-        self._session: Any = None
-        self._has_connected, self._next_request = False, 0.0
-
-    def close(self) -> None:
-        if self._session:
-            self._session.close()
+        self._session: Any = None  # urllib3 closes its connections when it is dropped.
+        self._has_connected = False
 
     def query(self, on_wait: Callable[[str], None], **parameters: Any) -> dict[str, Any]:
         parameters |= {"action": "query", "format": "json", "formatversion": 2, "maxlag": MAXLAG}
@@ -78,7 +74,7 @@ class MediaWiki:
             if attempt == ATTEMPTS or wait > LONGEST_WAIT_SECONDS:
                 break
             on_wait(f"waiting {wait:.0f} s, since the wiki {reason}")
-            self._next_request = max(self._next_request, time.monotonic() + wait)
+            time.sleep(wait)
         end = f"{attempt} times" if attempt == ATTEMPTS else f"and asks for {wait:.0f} s"
         advice = "" if self._contact else f", with {option('contact')}"
         raise SourceError(
@@ -86,17 +82,17 @@ class MediaWiki:
         )
 
     def _wait_for_turn(self, on_wait: Callable[[str], None]) -> None:
+        turn = self._recent[-1] + GAP_SECONDS if self._recent else 0
         if self._is_slowed and not self._recent:
             on_wait(
                 f"{NOTICE}Wikimedia allows {ANONYMOUS_REQUESTS} requests a minute unless you give "
                 f"{option('contact')} your e-mail or web address, or set GOLDKEY_CONTACT"
             )
         if self._is_slowed and len(self._recent) == ANONYMOUS_REQUESTS:
-            self._next_request = max(self._next_request, self._recent[0] + MINUTE_SECONDS)
+            turn = max(turn, self._recent[0] + MINUTE_SECONDS)
             on_wait(f"fetching slowly, with no {option('contact')}")
-        time.sleep(max(self._next_request - time.monotonic(), 0))
+        time.sleep(max(turn - time.monotonic(), 0))
         self._recent.append(time.monotonic())
-        self._next_request = time.monotonic() + GAP_SECONDS
 
     def _content(self, body: bytes) -> dict[str, Any]:
         reply = None

@@ -3,8 +3,8 @@
 import re
 import unicodedata
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
-from contextlib import closing, suppress
+from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 from urllib.parse import quote
@@ -52,16 +52,15 @@ class Wikipedia:
         self._variant, self._note = _variant(self.language, "".join(names))
         self._total = len(names)
         self._outcomes = {name: known for name in names if (known := self._without_asking(name))}
-        with closing(self.wiki):
-            for batch in _batches([name for name in names if name not in self._outcomes]):
-                for name, lead in self._fetch(batch, exintro=1).items():
-                    self._outcomes[name] = self._settled(name, lead)
-                    self._report("fetching pages")
-            problems = {n: o for n in names if isinstance(o := self._outcomes[n], str)}
-            for name in list(problems)[:NAMES_WITH_SUGGESTIONS]:
-                hits = self._search(" ".join(re.findall(r"\w+", name)[:20]), "text")
-                others = [title for title in hits if not _is_title_of(name, title)][:3]
-                problems[name] += f"; try {listed(others)}" if others else "; use a page's title"
+        for batch in _batches([name for name in names if name not in self._outcomes]):
+            for name, lead in self._fetch(batch, exintro=1).items():
+                self._outcomes[name] = self._settled(name, lead)
+                self._report("fetching pages")
+        problems = {n: o for n in names if isinstance(o := self._outcomes[n], str)}
+        for name in list(problems)[:NAMES_WITH_SUGGESTIONS]:
+            hits = self._search(" ".join(re.findall(r"\w+", name)[:20]), "text")
+            others = [title for title in hits if not _is_title_of(name, title)][:3]
+            problems[name] += f"; try {listed(others)}" if others else "; use a page's title"
         outcomes = self._outcomes.items()
         found = {n: self._reference(n, one) for n, one in outcomes if isinstance(one, Article)}
         refuse_unresolved(self.wiki.name, problems, found, "page")
@@ -188,13 +187,8 @@ def _is_title_of(name: str, title: str) -> bool:
     return name[1:] == title[1:] and name[:1].casefold() == title[:1].casefold()
 
 
-def _batches(names: Sequence[str]) -> Iterator[list[str]]:
-    batch: list[str] = []
-    for name in names:
-        too_long = len(quote("|".join([*batch, name]), errors="replace")) > _ADDRESS_CHARACTERS
-        if len(batch) == _LEADS_IN_A_REPLY or too_long:
-            yield batch
-            batch = []
-        batch.append(name)
-    if batch:
-        yield batch
+def _batches(names: Sequence[str]) -> list[Sequence[str]]:
+    """Of a size that fits in an address, even if every name is as long as the longest."""
+    longest = max((len(quote(f"{name}|", errors="replace")) for name in names), default=1)
+    size = min(_LEADS_IN_A_REPLY, _ADDRESS_CHARACTERS // longest)
+    return [names[start : start + size] for start in range(0, len(names), size)]
