@@ -6,11 +6,13 @@ from xml.etree import ElementTree
 import numpy as np
 import pytest
 from matplotlib import font_manager
+from matplotlib.figure import Figure
 from report_inputs import HOSTILE, comparison, two_rankings
 from support import EXAMPLES
 
 from goldkey import evaluate_clusters, evaluate_labels, evaluate_ranking
 from goldkey.display.console import Outputs
+from goldkey.display.plots import add_legend
 from goldkey.display.styles import line_style
 
 
@@ -93,3 +95,9 @@ def test_exports_from_the_command(run, tmp_path):
     matrix = "cluster,Astronomy,Baking,Cycling,Gardening\n0,0,169,0,1\n"
     assert (tmp_path / "a.csv").read_text().startswith(matrix)
     assert re.search(r"ranked\.txt & 0\.7531 &", (tmp_path / "a.tex").read_text())
+
+
+def test_a_legend_keeps_a_name_that_starts_with_an_underscore():
+    axes = Figure().add_subplot()
+    add_legend(axes, axes.plot([0, 1]), ["_pmi"])
+    assert [text.get_text() for text in axes.get_legend().get_texts()] == ["_pmi"]

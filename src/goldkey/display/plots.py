@@ -51,9 +51,9 @@ def line_options(number: int) -> dict[str, Any]:
 
 def add_legend(axes: Axes, lines: Sequence[Artist], names: Sequence[str], title: str = "") -> None:
     """To the right of the axes, where it can cover nothing."""
-    legend = axes.legend(
+    axes.legend(
         lines,
-        [""] * len(lines),
+        names,
         title=title,
         loc="upper left",
         bbox_to_anchor=(1.02, 1),
@@ -63,8 +63,6 @@ def add_legend(axes: Axes, lines: Sequence[Artist], names: Sequence[str], title:
         fontsize=9,
         labelspacing=0.3,
     )
-    for text, name in zip(legend.get_texts(), names, strict=True):
-        text.set_text(name)  # Afterwards, since a legend drops names that start with "_".
 
 
 def save_figure(figure: Figure, path: FilePath) -> None:
