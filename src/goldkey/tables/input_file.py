@@ -122,7 +122,7 @@ class InputFile(RawFile):
     ) -> Iterator[Table]:
         """The same rows as `table`, about `size` characters of the file at a time."""
         finder = HeaderFinder(self.path, known, self.header, of_texts=of_texts)
-        return filter(len, self._parts(columns, finder, size))
+        return (part.selected(columns) for part in self._parts(columns, finder, size) if len(part))
 
     def rows(self) -> list[tuple[int, Row]]:
         """Each filled row's line and stripped cells. A header is a row too."""
@@ -136,6 +136,7 @@ class InputFile(RawFile):
     def _parts(
         self, columns: Sequence[str] | None, finder: HeaderFinder, size: int
     ) -> Iterator[Table]:
+        """Columns other than `columns` are left out only where that saves work."""
         is_head, keep = size == _HEAD, size == _WHOLE or (size == _HEAD and self.is_pipe)
         size, sought = (HEAD_SIZE, finder.known) if is_head else (size, None)
         match self.table_format:
@@ -147,20 +148,18 @@ class InputFile(RawFile):
             case "workbook":
                 rows, notes = self._sheet
                 table = _table_of(rows, finder, "workbook")
-                yield replace(table, notes=notes + table.notes).selected(columns)
+                yield replace(table, notes=notes + table.notes)
             case "json" if isinstance(self.json, list) and set(map(type, self.json)) == {dict}:
                 yield from load.record_tables([(self.json, None)], self.path, columns, sought)
             case "json":
-                table = load.table_of_data(self.json, self.path)
-                yield replace(table, format="json").selected(columns)
+                yield replace(load.table_of_data(self.json, self.path), format="json")
             case "jsonl":
                 with self._lines(keep) as stream:
                     records = load.json_lines(stream, self.path, size)
                     yield from load.record_tables(records, self.path, columns, sought)
             case _:
                 with self._lines(keep) as stream:
-                    parts = self._sample.reader(finder).parts(stream, size)
-                    yield from (part.selected(columns) for part in parts)
+                    yield from self._sample.reader(finder).parts(stream, size)
 
     def _is_markdown(self) -> bool:
         """After an odd number of quotes, the rule under a header is inside a cell of CSV."""
@@ -230,7 +229,6 @@ class ReadOptions:
 
     def open(self, path: FilePath, *, is_main: bool = False) -> InputFile:
         """`is_main` is for the inputs that `format` speaks of: not a gold or a stop list."""
-
         by_file = self.header if isinstance(self.header, Mapping) else {OTHERS: self.header}
         header = setting_for(path, by_file, "header", by_file.get(OTHERS) if is_main else None)
         return InputFile(path, self.encoding, header)
