@@ -4,7 +4,7 @@ The page draws the same description; see page.py.
 """
 
 import re
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Self
 
@@ -89,38 +89,20 @@ class DisplayTable:
         return "\n".join([*lines, printable(self.note)] if self.note else lines)
 
     def markdown(self) -> str:
-        def number(cell: Number) -> str:
-            text = _markdown_text(cell.text)
-            return (f"**{text}**" if cell.bold else text) + _markdown_text(cell.mark)
-
-        header, *rows = self._escaped(_markdown_text, number)
+        header, *rows = (map(_markdown_cell, row) for row in [self.header, *self.rows])
         rule = ["---:" if is_numbers else "---" for is_numbers in self.number_columns()]
         table = "".join(f"| {' | '.join(row)} |\n" for row in [header, rule, *rows])
         return f"{table}\n{_markdown_text(self.note)}\n" if self.note else table
 
     def latex(self) -> str:
-        def number(cell: Number) -> str:
-            text = _latex_text(re.sub(r"(?<![\w.])-", "−", cell.text))
-            text = rf"\textbf{{{text}}}" if cell.bold else text
-            # A mark takes no width, so that the digits of a column stay in line.
-            mark = rf"\rlap{{\textsuperscript{{{_latex_text(cell.mark)}}}}}"
-            return text + mark if cell.mark else text
-
-        header, *rows = (" & ".join(row) + r" \\" for row in self._escaped(_latex_text, number))
+        cells = (map(_latex_cell, row) for row in [self.header, *self.rows])
+        header, *rows = (" & ".join(row) + r" \\" for row in cells)
         alignment = "".join("r" if is_numbers else "l" for is_numbers in self.number_columns())
         lines = [r"% Needs \usepackage{booktabs}", rf"\begin{{tabular}}{{{alignment}}}"]
         lines += [r"\toprule", header, r"\midrule", *rows, r"\bottomrule", r"\end{tabular}"]
         if self.note:
             lines.append(rf"\par\smallskip{{\footnotesize {_latex_text(self.note)}\par}}")
         return "\n".join(lines) + "\n"
-
-    def _escaped(
-        self, text: Callable[[str], str], number: Callable[[Number], str]
-    ) -> list[list[str]]:
-        return [
-            [number(cell) if isinstance(cell, Number) else text(cell_text(cell)) for cell in row]
-            for row in [self.header, *self.rows]
-        ]
 
 
 def disputes_table(disputed: Mapping[str, list[str]]) -> DisplayTable:
@@ -140,6 +122,23 @@ def cell_text(cell: Cell) -> str:
 def _one_line(text: str) -> str:
     """Control characters are spelled out, since they would reach a terminal or stop LaTeX."""
     return printable(" ".join(text.split()))
+
+
+def _markdown_cell(cell: Cell) -> str:
+    text = _markdown_text(cell_text(cell))
+    if not isinstance(cell, Number):
+        return text
+    return (f"**{text}**" if cell.bold else text) + _markdown_text(cell.mark)
+
+
+def _latex_cell(cell: Cell) -> str:
+    if not isinstance(cell, Number):
+        return _latex_text(cell_text(cell))
+    text = _latex_text(re.sub(r"(?<![\w.])-", "−", cell.text))
+    text = rf"\textbf{{{text}}}" if cell.bold else text
+    # A mark takes no width, so that the digits of a column stay in line.
+    mark = rf"\rlap{{\textsuperscript{{{_latex_text(cell.mark)}}}}}"
+    return text + mark if cell.mark else text
 
 
 def _markdown_text(text: str) -> str:
