@@ -4,7 +4,7 @@ import gzip
 import json
 import sys
 import zipfile
-from datetime import UTC, date, datetime
+from datetime import UTC, date, datetime, timedelta
 
 import polars as pl
 import pytest
@@ -40,6 +40,8 @@ def test_nested_fields_are_written_as_json(write, tmp_path):
         ([datetime(2020, 1, 2, 3, 4, tzinfo=UTC)], "xlsx", "2020-01-02 03:04:00+00:00"),
         ([float("inf")], "xlsx", "inf"),
         (pl.Series([float("inf")], dtype=pl.Float32), "json", "inf"),
+        ([timedelta(hours=3)], "csv", "3:00:00"),
+        ([b"tea"], "json", "b'tea'"),
     ],
 )
 def test_what_a_format_cannot_hold_is_written_as_text(tmp_path, cells, kind, expected):

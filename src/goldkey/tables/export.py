@@ -4,6 +4,7 @@ import io
 import json
 import math
 from decimal import Decimal
+from functools import partial
 from typing import BinaryIO
 
 import polars as pl
@@ -23,36 +24,46 @@ def write_table(frame: pl.DataFrame, path: FilePath) -> None:
     """Data formats only: `display.table.export_table` adds Markdown and LaTeX."""
     require_suffix(path, EXPORT_SUFFIXES)
     kind = suffix(path)
-    frame = _flattened(frame, keep_lists=kind in (".json", ".jsonl", ".parquet"))
+    frame = _writable(frame, kind)
     with writing(path) as stream:
         match kind:
             case ".csv" | ".tsv":
                 _write_delimited(frame, stream, "," if kind == ".csv" else "\t")
             case ".json":
-                stream.write(_finite(frame).write_json().encode())
+                stream.write(frame.write_json().encode())
             case ".jsonl":
-                stream.write(_finite(frame).write_ndjson().encode())
+                stream.write(frame.write_ndjson().encode())
             case _:
                 write = _write_workbook if kind == ".xlsx" else pl.DataFrame.write_parquet
                 write(frame, content := io.BytesIO())
                 stream.write(content.getbuffer())
 
 
-def _flattened(frame: pl.DataFrame, keep_lists: bool) -> pl.DataFrame:
-    """Nested cells, which pass through from an input, as JSON text."""
+def _writable(frame: pl.DataFrame, kind: str) -> pl.DataFrame:
+    """With text in place of each column that the format cannot hold. Nested cells become JSON."""
+    return frame.with_columns(_as_text(cells) for cells in frame if not _can_hold(kind, cells))
 
-    def as_json(cell: object) -> str | None:
-        return None if cell is None else json.dumps(cell, ensure_ascii=False, default=str)
 
-    return frame.with_columns(
-        pl.Series(cells.name, list(map(as_json, cells.to_list())), dtype=pl.String)
-        for cells in frame
-        if cells.dtype == pl.Object or (cells.dtype.is_nested() and not keep_lists)
-    )
+def _can_hold(kind: str, cells: pl.Series) -> bool:
+    if kind == ".parquet":
+        return cells.dtype != pl.Object
+    if kind in (".json", ".jsonl"):
+        has_infinity = cells.dtype.is_float() and cells.is_infinite().any()
+        return not has_infinity and cells.dtype not in (pl.Object, pl.Binary)
+    return not cells.dtype.is_nested() and cells.dtype not in (pl.Object, pl.Binary, pl.Duration)
+
+
+def _as_text(cells: pl.Series) -> pl.Series:
+    if cells.dtype.is_float():
+        return cells.cast(pl.String)
+    as_json = partial(json.dumps, ensure_ascii=False, default=str)
+    spell = str if cells.dtype in (pl.Binary, pl.Duration) else as_json
+    texts = [None if cell is None else spell(cell) for cell in cells.to_list()]
+    return pl.Series(cells.name, texts, dtype=pl.String)
 
 
 def write_tsv(frame: pl.DataFrame, stream: BinaryIO) -> None:
-    _write_delimited(_flattened(frame, keep_lists=False), stream, "\t")
+    _write_delimited(_writable(frame, ".tsv"), stream, "\t")
 
 
 def _write_delimited(frame: pl.DataFrame, stream: BinaryIO, separator: str) -> None:
@@ -88,12 +99,6 @@ def _require_readable_as_tsv(text: str, width: int) -> None:
             "a cell holds tabs and line breaks that would read back as rows of TSV; "
             "write .csv or .parquet"
         )
-
-
-def _finite(frame: pl.DataFrame) -> pl.DataFrame:
-    """JSON has no infinite numbers, so a column that holds one is written as text."""
-    floats = frame.select(pl.selectors.float())
-    return frame.with_columns(c.cast(pl.String) for c in floats if c.is_infinite().any())
 
 
 def _write_workbook(frame: pl.DataFrame, stream: BinaryIO) -> None:
