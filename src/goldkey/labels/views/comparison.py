@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from goldkey.display.table import DisplayTable, Number
 from goldkey.display.text import input_lines, p_value, printable
 from goldkey.errors import counted
-from goldkey.labels.views.text import coverage_columns, labels_text, margin_text, score_text
+from goldkey.labels.views.text import coverage_columns, labels_text, score_text
 
 if TYPE_CHECKING:
     from goldkey.labels.result import Difference, LabelComparison, LabelResult
@@ -40,7 +40,7 @@ def comparison_text(comparison: LabelComparison, everything: bool = False) -> st
 def verdict_lines(comparison: LabelComparison) -> list[str]:
     best, *others = comparison.best_first()
     tied = [best.name, *(other.name for other in others if other.mean_margin == best.mean_margin)]
-    margin, subject = margin_text(best.mean_margin), "It" if len(tied) == 1 else best.name
+    margin, subject = score_text(best.mean_margin), "It" if len(tied) == 1 else best.name
     if len(tied) > 1:
         lines = [f"{' and '.join(tied)} fit the gold equally well, with a mean margin of {margin}."]
     elif others and all(difference.is_significant for difference in comparison.differences):
@@ -53,7 +53,7 @@ def verdict_lines(comparison: LabelComparison) -> list[str]:
             "see `goldkey clusters`."
         )
     for other, difference in zip(others, comparison.differences, strict=True):
-        rival = f"{other.name} ({margin_text(other.mean_margin)})"
+        rival = f"{other.name} ({score_text(other.mean_margin)})"
         test = f"paired test over {counted(len(best.clusters), 'cluster')}"
         if other.name in tied:
             continue

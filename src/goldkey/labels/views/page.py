@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -28,10 +28,11 @@ from goldkey.labels.verdict import Pair, TopicMapping
 from goldkey.labels.views import text
 from goldkey.labels.views.comparison import comparison_table, verdict_lines
 from goldkey.labels.views.page_words import Words, topic_texts
-from goldkey.labels.views.text import mapping_table, score_text
+from goldkey.labels.views.text import mapping_columns, score_text
+from goldkey.topic_models.adapters import heaviest_words
 
 if TYPE_CHECKING:
-    from goldkey.labels.result import LabelComparison, LabelResult
+    from goldkey.labels.result import Difference, LabelComparison, LabelResult
 
 # Of all the sets of labels together.
 _MOST_CLUSTERS, _MOST_CELLS, _MOST_LABELS, _MOST_TRACED = 10_000, 300_000, 100_000, 2500
@@ -46,6 +47,17 @@ _KINDS_BY_TONE: dict[Tone, tuple[str, ...]] = {
 TONES = {kind: tone for tone, kinds in _KINDS_BY_TONE.items() for kind in kinds}
 
 
+class ShownSet:
+    """One set of labels, and the part of its matrix that the page holds."""
+
+    def __init__(self, result: LabelResult, rows: Ints, columns: Ints) -> None:
+        self.result, self.rows, self.columns = result, rows, columns
+        self.row_of: dict[Any, int] = {result.clusters[row]: n for n, row in enumerate(rows)}
+        """Each cluster's place on the page."""
+        self.column_of: dict[Any, int] = {result.topics[x]: n for n, x in enumerate(columns)}
+        """Each topic's."""
+
+
 def label_page(results: list[LabelResult], comparison: LabelComparison | None = None) -> str:
     page = partial(_page, results, comparison)
     return render("goldkey.labels.views", comparison or results[0], page)
@@ -56,15 +68,16 @@ def _page(results: list[LabelResult], comparison: LabelComparison | None, limit:
     each = Limit(limit.share / len(results))
     rows = [_kept_rows(result, each(_MOST_CLUSTERS)) for result in results]
     columns = _kept_columns(results, rows, limit(_MOST_TOPICS))
-    places = [Places.of(result, kept, columns) for result, kept in zip(results, rows, strict=True)]
+    best, *others = (ShownSet(x, kept, columns) for x, kept in zip(results, rows, strict=True))
+    differences = zip(others, comparison.differences if comparison else (), strict=True)
     words = Words(first.word_matcher)
     data = {
-        "sets": [_label_set(*one, words, each) for one in zip(results, places, strict=True)],
-        "topics": topic_texts(first, list(places[0].column_of), words, limit),
+        "sets": [_label_set(one, words, each) for one in (best, *others)],
+        "topics": topic_texts(first, list(best.column_of), words, limit),
         **words.data(),
         "tones": TONES,
         "isAnotherRun": first.changes is not None,
-        "differences": differences(comparison, places) if comparison else [],
+        "differences": [_differing(best, other, difference) for other, difference in differences],
     }
     reference = "another run" if first.changes else "the gold"
     sets = comparison and PageTable("Sets of labels", comparison_table(comparison))
@@ -115,18 +128,20 @@ def _summary(result: LabelResult) -> dict[str, Any]:
     }
 
 
-def _label_set(result: LabelResult, places: Places, words: Words, limit: Limit) -> dict[str, Any]:
-    count, topics = len(places.row_of), list(places.column_of)
+def _label_set(one: ShownSet, words: Words, limit: Limit) -> dict[str, Any]:
+    result, count, topics = one.result, len(one.rows), list(one.column_of)
     most_cells, most_labels = limit(_MOST_CELLS // count, 2), limit(_MOST_LABELS // count, 10)
     most_traced = limit(_MOST_TRACED // count, 2)
     decimals = len(text.score_text(0.5, result.matrix.max() or 1).partition(".")[2])
     clusters: list[dict[str, Any]] = []
     traced = []
-    for row in places.rows:
-        pair, cells = result.pairs[row], result.matrix[row, places.columns]
+    for row in one.rows:
+        pair, cells = result.pairs[row], result.matrix[row, one.columns]
         labels = result.labels[pair.cluster]
-        column, rival = places.column_of.get(pair.topic), places.column_of.get(pair.runner_up)
-        kept = _best_cells(cells, most_cells, column)
+        column, rival = one.column_of.get(pair.topic), one.column_of.get(pair.runner_up)
+        best = heaviest_words(cells, range(len(cells)), most_cells)
+        own = {column} if column is not None and cells[column] else set()
+        kept = np.array(sorted(own.union(best)), int)
         cluster: dict[str, Any] = {
             "id": shown(pair.cluster),
             "name": shown(title(result, pair.cluster)),
@@ -144,8 +159,7 @@ def _label_set(result: LabelResult, places: Places, words: Words, limit: Limit) 
             "points": {},
         }
         clusters.append(cluster)
-        best = _best_cells(cells, most_traced, column).tolist()
-        traced += [(cluster, pair.cluster, column) for column in best]
+        traced += [(cluster, pair.cluster, column) for column in own.union(best[:most_traced])]
     found = result.points([(name, topics[column]) for _, name, column in traced])
     for (entry, _, column), points in zip(traced, found, strict=True):
         entry["points"][str(column)] = _sum(points, limit(_MOST_POINTS, 10), decimals + 1)
@@ -154,8 +168,8 @@ def _label_set(result: LabelResult, places: Places, words: Words, limit: Limit) 
         "clusters": clusters,
         "decimals": decimals,
         "tracedCells": most_traced if result.word_matcher else 0,
-        "cases": cases(result, places),
-        "pairs": pairs(result, places),
+        "cases": _cases_table(one),
+        "pairs": _pairs_table(one),
     }
 
 
@@ -173,31 +187,6 @@ def _sum(points: Sequence[Points], most: int, decimals: int) -> dict[str, Any]:
 def _rounded(cells: Floats, decimals: int) -> Floats:
     """0 means no evidence, so a score that would round to it keeps its digits."""
     return np.where(rounded := cells.round(decimals), rounded, cells)
-
-
-def _best_cells(cells: Floats, most: int, mapped: int | None) -> Ints:
-    """The columns of a row's highest cells, and of its mapped one."""
-    columns = np.flatnonzero(cells)
-    if len(columns) <= most:
-        return columns
-    columns = columns[cells[columns] >= np.partition(cells[columns], -most)[-most]]
-    best = columns[np.argsort(-cells[columns], kind="stable")[:most]]
-    return np.union1d(best, best[:1] if mapped is None or not cells[mapped] else [mapped])
-
-
-class Places(NamedTuple):
-    """The rows and columns of the matrix that the page holds, and each one's place there."""
-
-    rows: Ints
-    columns: Ints
-    row_of: dict[Any, int]
-    column_of: dict[Any, int]
-
-    @classmethod
-    def of(cls, result: LabelResult, rows: Ints, columns: Ints) -> Places:
-        row_of = {result.clusters[row]: place for place, row in enumerate(rows)}
-        column_of = {result.topics[column]: place for place, column in enumerate(columns)}
-        return cls(rows, columns, row_of, column_of)
 
 
 def pair_sentence(result: LabelResult, pair: Pair) -> str:
@@ -249,13 +238,13 @@ def remarks(result: LabelResult) -> list[str]:
     return lines
 
 
-def cases(result: LabelResult, places: Places) -> PageTable:
+def _cases_table(one: ShownSet) -> PageTable:
     rows: list[list[Cell]] = []
-    keys, every = [], list(_cases(result))
+    keys, every = [], list(_cases(one.result))
     for kind, cluster, topic, reason in every:
-        if cluster in places.row_of or topic in places.column_of:
-            rows.append([kind, cluster, _labels(result, cluster), topic, reason])
-            keys.append((places.row_of.get(cluster), places.column_of.get(topic)))
+        if cluster in one.row_of or topic in one.column_of:
+            rows.append([kind, cluster, _labels(one.result, cluster), topic, reason])
+            keys.append((one.row_of.get(cluster), one.column_of.get(topic)))
     return PageTable(
         "Cases that need a look",
         DisplayTable(["Case", "Cluster", "Its labels", "Topic", "Why"], rows),
@@ -303,11 +292,12 @@ def _labels(result: LabelResult, cluster: str | None) -> str | None:
     return None if cluster is None else ", ".join(result.labels[cluster].all_labels)
 
 
-def pairs(result: LabelResult, places: Places) -> PageTable:
-    kept = [result.pairs[number] for number in places.rows]
+def _pairs_table(one: ShownSet) -> PageTable:
+    result = one.result
+    kept = [result.pairs[row] for row in one.rows]
     labels = {"Its labels": [_labels(result, pair.cluster) for pair in kept]}
     return mapping_page_table("Every cluster", result, kept, labels)._replace(
-        keys=list(places.row_of.values()),
+        keys=list(one.row_of.values()),
         brief=[1],
         cut=cut_note(len(kept), len(result.pairs), "clusters", ", the unclear ones first"),
     )
@@ -317,38 +307,30 @@ def mapping_page_table(
     name: str, result: TopicMapping, pairs: Sequence[Pair], about: Mapping[str, Sequence[Cell]]
 ) -> PageTable:
     """The terminal's table, with the columns `about` the clusters and the verdict in front."""
-    table = mapping_table(result, pairs)
-    columns = dict(zip(table.header, zip(*table.rows, strict=True), strict=True)) | dict(about)
-    order = dict.fromkeys(["Cluster", *about, "Topic", "Status", "Probability", *columns])
-    table = DisplayTable.of_columns({x: columns[x] for x in order if x in columns})
+    columns = mapping_columns(result, pairs) | dict(about)
+    order = ["Cluster", *about, "Topic", "Status", "Probability", *columns]
+    table = DisplayTable.of_columns({heading: columns[heading] for heading in order})
     status = table.header.index("Status")
     return PageTable(name, table, filter=status, badges=[status], tones=TONES)
 
 
-def differences(comparison: LabelComparison, places: Sequence[Places]) -> list[PageTable | None]:
-    """For each set after the best: the clusters whose topic or status is not the same in both."""
-    best, *others = comparison.best_first()
-
-    def match(result: LabelResult, cluster: str) -> list[str | None]:
-        return [_labels(result, cluster), result.mapping[cluster], result.status[cluster]]
-
-    def table(other: LabelResult, rows: dict[str, int], clusters: Sequence[str]) -> PageTable:
-        kept = [cluster for cluster in clusters if cluster in places[0].row_of and cluster in rows]
-        headings = [[f"Labels in {x.name}", "Topic", "Status"] for x in (best, other)]
-        return PageTable(
-            f"{best.name} against {other.name}",
-            DisplayTable(
-                ["Cluster", *headings[0], *headings[1]],
-                [[cluster, *match(best, cluster), *match(other, cluster)] for cluster in kept],
-            ),
-            keys=[(places[0].row_of[cluster], rows[cluster]) for cluster in kept],
-            badges=[3, 6],
-            brief=[1, 4],
-            tones=TONES,
-            cut=cut_note(len(kept), len(clusters), "clusters that differ"),
-        )
-
-    return [
-        None if difference.p is None else table(other, place.row_of, difference.clusters)
-        for other, place, difference in zip(others, places[1:], comparison.differences, strict=True)
-    ]
+def _differing(best: ShownSet, other: ShownSet, difference: Difference) -> PageTable | None:
+    """The clusters whose topic or status is not the same in both; None if they cannot be paired."""
+    if difference.p is None:
+        return None
+    kept = [c for c in difference.clusters if c in best.row_of and c in other.row_of]
+    header = ["Cluster"]
+    rows: list[list[Cell]] = [[cluster] for cluster in kept]
+    for result in (best.result, other.result):
+        header += [f"Labels in {result.name}", "Topic", "Status"]
+        for row, cluster in zip(rows, kept, strict=True):
+            row += [_labels(result, cluster), result.mapping[cluster], result.status[cluster]]
+    return PageTable(
+        f"{difference.first} against {difference.second}",
+        DisplayTable(header, rows),
+        keys=[(best.row_of[cluster], other.row_of[cluster]) for cluster in kept],
+        badges=[3, 6],
+        brief=[1, 4],
+        tones=TONES,
+        cut=cut_note(len(kept), len(difference.clusters), "clusters that differ"),
+    )

@@ -91,26 +91,23 @@ def _matrix(
     return f"{title}\n{DisplayTable(header, body).text()}"
 
 
-def mapping_table(result: TopicMapping, pairs: Sequence[Pair] | None = None) -> DisplayTable:
-    """A row for each of `pairs`, or for every cluster."""
-    pairs = result.pairs if pairs is None else pairs
+def mapping_columns(result: TopicMapping, pairs: Sequence[Pair]) -> dict[str, Sequence[Cell]]:
+    """For a table with a row for each of `pairs`."""
     largest = max(max(pair.score or 0, -(pair.margin or 0)) for pair in result.pairs)
 
     def score(value: float | None) -> Number | None:
         return None if value is None else Number(score_text(value, largest))
 
-    return DisplayTable.of_columns(
-        {
-            "Cluster": [pair.cluster for pair in pairs],
-            "Topic": [pair.topic or "(unmatched)" for pair in pairs],
-            "Score": [score(pair.score) for pair in pairs],
-            "Rank": [pair.rank for pair in pairs],
-            "Margin": [score(pair.margin) for pair in pairs],
-            "Runner-up": [pair.runner_up for pair in pairs],
-            "Status": [result.status[pair.cluster] for pair in pairs],
-            "Probability": [decimals(result.probability[pair.cluster], 2) for pair in pairs],
-        }
-    )
+    return {
+        "Cluster": [pair.cluster for pair in pairs],
+        "Topic": [pair.topic or "(unmatched)" for pair in pairs],
+        "Score": [score(pair.score) for pair in pairs],
+        "Rank": [pair.rank for pair in pairs],
+        "Margin": [score(pair.margin) for pair in pairs],
+        "Runner-up": [pair.runner_up for pair in pairs],
+        "Status": [result.status[pair.cluster] for pair in pairs],
+        "Probability": [decimals(result.probability[pair.cluster], 2) for pair in pairs],
+    }
 
 
 def mapping_text(result: TopicMapping, title: str, everything: bool) -> str:
@@ -122,16 +119,17 @@ def mapping_text(result: TopicMapping, title: str, everything: bool) -> str:
             title += f": the {ends} surest and the {ends} least sure"
             del pairs[ends:-ends]
         title += " (--all lists every cluster)"
-    return f"{title}\n{mapping_table(result, pairs).text(widest=32)}" if pairs else ""
+    table = DisplayTable.of_columns(mapping_columns(result, pairs))
+    return f"{title}\n{table.text(widest=32)}" if pairs else ""
 
 
 def _evidence(evidence: Evidence) -> str:
     role = "mapped" if evidence.mapped else "nearest rival"
-    score = score_text(evidence.score, evidence.score)
+    score = score_text(evidence.score)
     lines = [f"Cluster {evidence.cluster} and {evidence.topic} ({role}): {score}"]
     for kind in ("descriptive", "discriminating"):
         if phrases := getattr(evidence, kind):
-            parts = (f"{text} ({score_text(n, evidence.score or n)})" for text, n in phrases)
+            parts = (f"{text} ({score_text(n, evidence.score)})" for text, n in phrases)
             lines.append(f"  {kind}: {', '.join(parts)}")
     return "\n".join(map(printable, lines))
 
@@ -203,7 +201,7 @@ def contradiction_lines(result: LabelResult, everything: bool = False) -> list[s
 def figure_lines(result: LabelResult) -> list[str]:
     first = sum(bool(pair.score) and pair.rank == 1 for pair in result.pairs)
     lines = [
-        f"Mean margin: {margin_text(result.mean_margin)} "
+        f"Mean margin: {score_text(result.mean_margin)} "
         "(a topic's lead over the runner-up; compare sets of labels by this)",
         f"Accuracy: {result.accuracy:.2%} "
         f"(evenly spread cells would give {result.even_spread:.2%})",
@@ -229,16 +227,13 @@ def origin_text(origin: dict[str, object]) -> str:
     return f"{origin['synset']}: {origin['gloss']}"
 
 
-def score_text(value: float | None, largest: float) -> str:
+def score_text(value: float, largest: float = 0) -> str:
     """Three places, or more if even the largest score of its table is small. Only 0 shows as 0."""
     if not value:
         return number(value)
+    largest = largest or abs(value)
     text = number(value) if largest >= 0.1 else f"{value:.{2 - math.floor(math.log10(largest))}f}"
     return text if float(text) else f"{value:.1g}"
-
-
-def margin_text(value: float) -> str:
-    return score_text(value, abs(value))
 
 
 def some(
