@@ -59,7 +59,8 @@ def w500():
     lines = (folder / "w500.truth").read_text("utf-8").splitlines()
     truth = dict(line.removeprefix("Cluster").split(":::") for line in lines)
     labels = {cluster: list(found.descriptive) for cluster, found in clusters.items()}
-    return Corpus({gold.names[t]: text for t, text in gold.texts.items()}, [Model(labels, truth)])
+    texts = {gold.names[topic]: text for topic, (text,) in gold.documents.items()}
+    return Corpus(texts, [Model(labels, truth)])
 
 
 def majorities(clusters_and_categories):

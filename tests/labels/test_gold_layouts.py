@@ -8,6 +8,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from goldkey import InputError, evaluate_labels
+from goldkey.labels.inputs import read_topics
+from goldkey.labels.options import LabelOptions
 from goldkey.labels.readers.gold import read_gold
 
 WORDS = st.sampled_from(["label", "gold", "no", "text", "topic", "green", "tea,", '"cup"', "é"])
@@ -41,7 +43,8 @@ def test_labelled_documents_read_back(write, tmp_path_factory, rows, column):
     for source in sources:
         gold = read_gold(source)
         assert documents_of(gold) == grouped(rows)
-        assert gold.texts == {topic: "\n".join(texts) for topic, texts in gold.documents.items()}
+        joined = {name: "\n".join(texts) for name, texts in grouped(rows).items()}
+        assert read_topics(source, LabelOptions(language="en")).texts == joined
 
 
 def test_the_summary_counts_topics_and_texts(write):
@@ -60,7 +63,7 @@ def test_names_and_texts_need_no_header(write):
 def test_a_cluster_column_is_a_mapping(write):
     gold = read_gold(write("a.csv", "cluster,topic,text\n0,Tea,cup\n1,Tea,cup\n2,Rye,loaf\n"))
     assert gold.mapping == {"0": "tea", "1": "tea", "2": "rye"}
-    assert gold.texts == {"tea": "cup", "rye": "loaf"}
+    assert gold.documents == {"tea": ["cup"], "rye": ["loaf"]}
     with pytest.raises(InputError, match="line 3: cluster 0 is mapped to two topics"):
         read_gold(write("b.csv", "cluster,topic,text\n0,Tea,cup\n0,Rye,loaf\n"))
 

@@ -88,7 +88,7 @@ def test_clusters_of_numbers_or_of_equal_labels_get_a_note():
     ],
 )
 def test_golds_in_json(write, gold):
-    assert read_gold(write("a.json", json.dumps(gold))).texts == {"tea": "cup"}
+    assert read_gold(write("a.json", json.dumps(gold))).documents == {"tea": ["cup"]}
 
 
 def test_a_golds_topics_may_be_given_in_different_ways():
@@ -163,7 +163,7 @@ def test_a_matrix_whose_ids_are_its_last_column(write):
 def test_a_golds_topics_are_named_by_the_only_column_that_can(write, name, content):
     gold = read_gold(write(name, content))
     assert list(gold.names.values()) == ["Tea", "Rye"]
-    assert "cup" in gold.texts["tea"]
+    assert "cup" in gold.documents["tea"][0]
 
 
 def test_a_gold_with_two_levels_is_asked_about(write):

@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 from goldkey.tables.names import fold_name
@@ -11,7 +11,7 @@ from goldkey.tables.names import fold_name
 OUTLIERS = "-1"
 
 _INTEGER = re.compile(r"[+-]?\d{1,18}")
-_PLAIN_INTEGER = re.compile(r"0|[1-9][0-9]{0,17}")
+_WHOLE_NUMBER = re.compile(rf"({_INTEGER.pattern})(?:[.,]0+)?")
 _SCIENTIFIC = re.compile(r"-?\d(\.\d+)?[eE]\+0\d")
 _DIGITS = re.compile(r"(\d{1,18})", re.ASCII)
 
@@ -33,13 +33,12 @@ class ClusterLabels:
 
 def cluster_id(value: object) -> str:
     """`3`, `3.0`, `"03"`, `" 3"` and NumPy's `"3.00e+00"` are one cluster."""
-    if isinstance(value, str) and _PLAIN_INTEGER.fullmatch(value):
-        return value
-    text = " ".join(unicodedata.normalize("NFC", str(value)).split())
+    text = " ".join(str(value).split())
+    if number := _WHOLE_NUMBER.fullmatch(text.replace("−", "-")):
+        return str(int(number[1]))
     if _SCIENTIFIC.fullmatch(text) and float(text).is_integer():
         return str(int(float(text)))
-    number = re.sub(r"[.,]0+$", "", text).replace("−", "-")
-    return str(int(number)) if _INTEGER.fullmatch(number) else text
+    return unicodedata.normalize("NFC", text)
 
 
 def natural_order(name: str) -> tuple[object, ...]:
@@ -50,17 +49,13 @@ def natural_order(name: str) -> tuple[object, ...]:
     return tuple(int(part) if place % 2 else part for place, part in enumerate(parts)), name
 
 
-def unique_labels(label_lists: Sequence[Sequence[str]]) -> list[tuple[str, ...]]:
-    """Of each list, the labels that no other list has."""
-    holders = Counter(label for labels in label_lists for label in set(map(fold_name, labels)))
-    return [tuple(x for x in labels if holders[fold_name(x)] == 1) for labels in label_lists]
-
-
 def completed(clusters: Mapping[str, ClusterLabels]) -> dict[str, ClusterLabels]:
-    """In natural order, with discriminating labels derived where none were given."""
-    ids = sorted(clusters, key=natural_order)
-    if all(cluster.discriminating is not None for cluster in clusters.values()):
-        return {name: clusters[name] for name in ids}
-    derived = unique_labels([clusters[name].descriptive for name in ids])
-    made = {c: ClusterLabels(clusters[c].descriptive, x) for c, x in zip(ids, derived, strict=True)}
-    return {c: made[c] if clusters[c].discriminating is None else clusters[c] for c in ids}
+    """In natural order. Where none were given, a cluster's discriminating labels are those that
+    no other cluster has."""
+    done = {cluster: clusters[cluster] for cluster in sorted(clusters, key=natural_order)}
+    if lacking := {c: one.descriptive for c, one in done.items() if one.discriminating is None}:
+        holders = Counter(x for one in done.values() for x in set(map(fold_name, one.descriptive)))
+        for cluster, labels in lacking.items():
+            unique = tuple(label for label in labels if holders[fold_name(label)] == 1)
+            done[cluster] = ClusterLabels(labels, unique)
+    return done

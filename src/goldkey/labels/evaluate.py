@@ -170,8 +170,6 @@ def _evaluate(sources: Mapping[str, Any], gold: Any, options: LabelOptions) -> L
     # The labels first: their reader recognises a gold file, and so swapped arguments.
     label_sets = [read_label_set(name, source, options) for name, source in sources.items()]
     topics = read_topics(gold, options, label_sets)
-    if options.scorer in LESK_SCORERS or not isinstance(options.scorer, str):
-        topics = topics.joined()  # These scorers take one text for each topic.
     if options.save_gold:
         topics.save(options.save_gold)
 

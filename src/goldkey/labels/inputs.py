@@ -11,7 +11,7 @@ from goldkey.corpus.language import Language, choose_language
 from goldkey.corpus.tokens import tokens
 from goldkey.errors import InputError, listed, option, quoted
 from goldkey.labels.cluster_labels import OUTLIERS, ClusterLabels, completed, natural_order
-from goldkey.labels.defaults import DIRECT, MANY_TO_ONE, ONE_TO_ONE
+from goldkey.labels.defaults import DIRECT, LESK_SCORERS, MANY_TO_ONE, ONE_TO_ONE
 from goldkey.labels.options import LabelOptions
 from goldkey.labels.readers.gold import Gold, format_gold, read_gold
 from goldkey.labels.readers.labels import LabelSet, read_labels
@@ -60,10 +60,6 @@ class Topics:
     @property
     def has_several_texts(self) -> bool:
         return any(len(texts) > 1 for texts in self.documents.values())
-
-    def joined(self) -> "Topics":
-        """With one document for each topic."""
-        return replace(self, documents={name: (text,) for name, text in self.texts.items()})
 
     def digest(self, keeps_spelling: bool = False) -> str:
         """For the signature. Spacing, and how accents are stored, count only if asked for."""
@@ -124,15 +120,18 @@ def read_topics(source: Any, options: LabelOptions, label_sets: LabelSets = ()) 
         _require_texts(gold)
         documents = {gold.names[topic]: texts for topic, texts in gold.documents.items()}
     else:
-        if gold.texts:
+        if gold.documents:
             reason = f"since {option('source')} names another"
             notes.append(f"the texts in {gold.name} are not used, {reason}")
         fetched = _fetch(names, language, options)
         documents = {name: [fetched[name].text] for name in names}
         origins = {name: origin for name in names if (origin := fetched[name].origin)}
         notes += [note for name in names if (note := fetched[name].note)]
+    texts = {name: tuple(_cut(x, options.length) for x in documents[name]) for name in names}
+    if options.scorer in LESK_SCORERS or not isinstance(options.scorer, str):
+        texts = {name: ("\n".join(texts[name]),) for name in names}  # These take one a topic.
     return Topics(
-        documents={name: tuple(_cut(x, options.length) for x in documents[name]) for name in names},
+        documents=texts,
         origins=origins,
         mapping_name=mapping_name,
         given_mapping={cluster: gold.names[topic] for cluster, topic in gold.mapping.items()},
@@ -225,24 +224,25 @@ def _check_mapping(label_set: LabelSet, gold: Gold) -> None:
 
 
 def _require_texts(gold: Gold) -> None:
-    if not gold.texts:
+    if not gold.documents:
         raise InputError(
             f"{gold.name} has topic names but no texts; add 'Topic::: text' lines, "
             f"or choose {option('source', 'wikipedia')}, wordnet or names"
         )
-    short = [text for text in gold.texts.values() if 0 < len(text.split(None, 3)) <= 3]
+    texts = map("\n".join, gold.documents.values())
+    short = [text for text in texts if 0 < len(text.split(None, 3)) <= 3]
     if len(short) == len(gold.names) and 1 < len(set(short)) < len(short) - 2:
         raise InputError(
             f"{gold.name} gives many topics the same short text, as if it ran from each keyword "
             "to its topic; turn it round, or name its columns"
         )
     for topic, name in gold.names.items():
-        if not gold.texts.get(topic):
+        if not gold.documents.get(topic):
             from difflib import get_close_matches
 
-            with_text = [gold.names[other] for other, text in gold.texts.items() if text]
+            with_text = [gold.names[other] for other, some in gold.documents.items() if some]
             close = get_close_matches(name, with_text, n=3) or with_text
             raise InputError(
-                f"{gold.where(topic)}: the topic {quoted(name)} has no text; "
+                f"{gold.places['topic', topic]}: the topic {quoted(name)} has no text; "
                 f"give it one, or use one of {listed(close, 8) or 'the other sources'}"
             )

@@ -5,7 +5,6 @@ import re
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -60,15 +59,10 @@ class Gold:
     mapping: dict[str, str] = field(default_factory=dict)
     """From cluster to folded name."""
     places: dict[tuple[str, str], str] = field(default_factory=dict)
-    """Where each "topic" was first met, and each "name", "text" and "mapping" was given."""
+    """Where each "name", "text" and "mapping" was given, and each "topic" defined or else met."""
     notes: list[str] = field(default_factory=list)
     format: str = "gold-file"
     columns: dict[str, str] = field(default_factory=dict)
-
-    @cached_property
-    def texts(self) -> dict[str, str]:
-        """Each topic's documents as one text, once all are added."""
-        return {topic: "\n".join(documents) for topic, documents in self.documents.items()}
 
     @property
     def summary(self) -> InputSummary:
@@ -77,7 +71,8 @@ class Gold:
             counts["texts"] = documents
         counts |= {"mapped clusters": len(self.mapping)} if self.mapping else {}
         topic = next(iter(self.names))
-        first = record_text(*filter(None, [self.names[topic], self.texts.get(topic)]))
+        text = "\n".join(self.documents.get(topic, ()))
+        first = record_text(*filter(None, [self.names[topic], text]))
         return InputSummary(self.name, self.format, self.columns, counts, first)
 
     def add_topic(self, name: str, text: str | Sequence[str] | None, where: str) -> None:
@@ -85,7 +80,7 @@ class Gold:
         topic = self._register(name, where)
         if (key := ("name" if text is None else "text", topic)) in self.places:
             raise InputError(f"{where}: the topic {quoted(name)} is defined twice; keep one")
-        self.places[key] = where
+        self.places[key] = self.places["topic", topic] = where
         if text is not None:
             self.names[topic] = " ".join(name.split())
             documents = map(_with_plain_line_ends, [text] if isinstance(text, str) else text)
@@ -97,9 +92,6 @@ class Gold:
             remedy = "keep one, or if the rows are documents, remove their column of clusters"
             raise InputError(f"{where}: cluster {cluster} is mapped to two topics; {remedy}")
         self.places.setdefault(("mapping", cluster), where)
-
-    def where(self, topic: str) -> str:
-        return self.places.get(("text", topic)) or self.places["topic", topic]
 
     def _register(self, name: str, where: str) -> str:
         if not (topic := fold_name(name)):
@@ -236,9 +228,9 @@ def _add_table(gold: Gold, table: Table, named: Named) -> None:
     folded = {name: fold_name(name) for name in set(names)}
     texts = ["\n".join(map(str, x)) if is_container(x) else str(x) for x in cells.get("text", ())]
     rows_of: dict[str, list[int]] = defaultdict(list)
-    for row, cluster in enumerate(cells.get("cluster", [""] * len(names))):
-        if texts or cluster == "":
-            rows_of[folded[names[row]]].append(row)
+    for row, name in enumerate(names):
+        rows_of[folded[name]].append(row)
+    for row, cluster in enumerate(cells.get("cluster", ())):
         if cluster != "":
             gold.add_mapping(cluster, names[row], table.where(row))
     for rows in rows_of.values():

@@ -67,7 +67,8 @@ def read_label_file(source: LabelInput) -> Clusters:
         parts = (x for kind in wanted for x in separator.split(lists.get((cluster, kind), "")))
         return tuple(filter(None, (" ".join(part.split()) for part in parts)))
 
-    unique = {c: None if kinds == {""} else labels(c, "discriminating") for c in dict(list(lists))}
+    ids = dict.fromkeys(cluster for cluster, _ in lists)
+    unique = {c: None if kinds == {""} else labels(c, "discriminating") for c in ids}
     return {c: ClusterLabels(labels(c, "descriptive", ""), found) for c, found in unique.items()}
 
 
@@ -125,14 +126,16 @@ def read_gensim(source: LabelInput) -> Clusters:
     parts = list(_GENSIM_PART.finditer(_GENSIM_LOG_PRIOR.sub(":", source.text)))
     has_ids = any(part["id"] for part in parts)
     printed: list[tuple[str, list[str]]] = []
-    for before, part in zip([None, *parts], parts, strict=False):
-        if not part["id"] and not (part["plus"] and printed):
-            if has_ids and not (before and before["id"]):
+    waiting = None  # An id that has no terms yet.
+    for part in parts:
+        if part["plus"] and printed:
+            printed[-1][1].append(gensim_word(part))
+        elif not part["id"]:
+            if has_ids and not waiting:
                 line = part.string.count("\n", 0, part.start()) + 1
                 raise source.error(f"put 'Topic N:' before {quoted(part[0])}", line)
-            printed.append((cluster_id((before and before["id"]) or len(printed)), []))
-        if not part["id"]:
-            printed[-1][1].append(gensim_word(part))
+            printed.append((cluster_id(waiting or len(printed)), [gensim_word(part)]))
+        waiting = part["id"]
     if len(topics := dict(printed)) < len(printed):
         source.note("some topics are printed again; the last printing counts")
     note_gaps(source, topics)
