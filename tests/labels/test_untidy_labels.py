@@ -204,6 +204,72 @@ def test_markdown_inside_a_cell_of_csv_is_text(write):
     assert [x.descriptive for x in read_labels(path).clusters.values()] == [("Tea",), ("Rye",)]
 
 
+@pytest.mark.parametrize("missing", [None, float("nan")])
+def test_a_missing_document_is_no_text(missing):
+    texts = ["a cup", missing]
+    for gold in ({"Tea": texts}, {"Tea": {"text": texts}}, [{"topic": "Tea", "keywords": texts}]):
+        assert read_gold(gold).documents == {"tea": ["a cup"]}
+
+
+def test_a_topic_with_an_empty_list_of_texts_does_not_vanish():
+    with pytest.raises(InputError, match="the topic 'Tea' has no text"):
+        evaluate_labels([["loaf"]], {"Tea": {"text": []}, "Rye": {"text": ["a loaf"]}})
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        'Topic 1: 0.3*"rye" + 0.2*"loaf"\nTopic -1: 0.1*"the" + 0.1*"of"',
+        'Topic-1: 0.3*"rye" + 0.2*"loaf"\nTopic_-1: 0.1*"the" + 0.1*"of"',
+        """{1: '0.3*"rye" + 0.2*"loaf"', -1: '0.1*"the" + 0.1*"of"'}""",
+        "  Topic -1  Topic 1\n0  the  rye\n1  of  loaf",
+    ],
+)
+def test_printed_outliers_are_not_topic_1(write, content):
+    assert read(write("a.txt", content)) == {"1": ["rye", "loaf"], "-1": ["the", "of"]}
+
+
+@pytest.mark.parametrize(
+    "header",
+    ["Topic 1,Topic 2,Topic 1,Topic 2", "lda_topic_1,lda_topic_2,nmf_topic_1,nmf_topic_2"],
+)
+def test_two_runs_side_by_side_are_refused(write, header):
+    with pytest.raises(InputError, match="may be another run's"):
+        read(write("a.csv", f"{header}\ntea,rye,oak,sky\ncup,loaf,bark,star"))
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("a.txt", "Topic-1: tea, cup\nTopic-2: rye, loaf"),
+        ("a.csv", "Topic-1,Topic-2\ntea,rye\ncup,loaf"),
+        ("a.label", "Cluster-1 (Descriptive): tea, cup\nCluster-2 (Descriptive): rye, loaf"),
+    ],
+)
+def test_a_hyphen_before_each_number_is_no_minus(write, name, content):
+    assert read(write(name, content)) == {"1": ["tea", "cup"], "2": ["rye", "loaf"]}
+
+
+def test_names_keep_the_ids_that_they_start_with():
+    records = [{"label": "Topic 1: Tea", "size": 9}, {"label": "Topic 2: Rye", "size": 7}]
+    assert read(records) == {"1": ["Tea"], "2": ["Rye"]}
+
+
+def test_weights_that_rise_down_a_column_refuse_to_be_cut(write):
+    path = write("a.csv", "Topic 0,Topic 1\npot (0.1),rye (0.1)\ntea (0.3),oven (0.4)")
+    assert read(path) == {"0": ["pot", "tea"], "1": ["rye", "oven"]}
+    with pytest.raises(InputError, match="would keep the lightest words"):
+        read_labels(path, top=1)
+
+
+@pytest.mark.parametrize(
+    ("format", "content"), [("matrix", "tea cup\nrye loaf"), ("word-rows", "a,b\n0.1,0.2\n0.3,0.4")]
+)
+def test_a_format_that_does_not_fit_is_refused(write, format, content):
+    with pytest.raises(InputError, match="format"):
+        read_labels(write("a.csv", content), format=format)
+
+
 def test_a_gold_from_keyword_to_topic_is_refused():
     shops = dict.fromkeys(["aldi", "lidl", "spar"], "Food") | dict.fromkeys(
         ["bus", "tram"], "Fares"

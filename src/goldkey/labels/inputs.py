@@ -106,7 +106,7 @@ def read_topics(source: Any, options: LabelOptions, label_sets: LabelSets = ()) 
             gold.add_topic(cluster, ", ".join(labels.all_labels) or "–", gold.name)
     else:
         columns = {"topic_column": options.topic_column, "text_column": options.text_column}
-        gold = read_gold(source, options.encoding, options.header, **columns)
+        gold = read_gold(source, options, **columns)
     mapping_name = _choose_mapping(gold, options.mapping)
     for label_set in label_sets:
         check_size(len(label_set.clusters), len(gold.names))

@@ -3,12 +3,12 @@
 import os
 import re
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from goldkey.arguments import ENCODING, Encoding, HasHeader, is_container, is_frame, is_path
+from goldkey.arguments import is_container, is_frame, is_missing, is_path
 from goldkey.errors import InputError, counted, quoted
 from goldkey.labels.cluster_labels import cluster_id
 from goldkey.labels.readers.headings import (
@@ -31,6 +31,7 @@ from goldkey.tables.table import Table
 Named = Mapping[str, str | None]
 """The columns that the user named, by option."""
 
+_DEFAULTS = ReadOptions()
 _TOPIC_COLUMNS = (
     "topic|category",
     "(?:topic|category|class|label|target|intent|theme) name|topic label|label text",
@@ -105,9 +106,7 @@ def _with_plain_line_ends(text: str) -> str:
     return text.replace("\r\n", "\n").replace("\r", "\n").replace("\0", "\n").strip()
 
 
-def read_gold(
-    source: Any, encoding: Encoding = ENCODING, header: HasHeader = None, **named: str | None
-) -> Gold:
+def read_gold(source: Any, reading: ReadOptions = _DEFAULTS, **named: str | None) -> Gold:
     """The gold in a file, a folder, a table, a dict of texts or a list of names.
 
     `named` may hold `topic_column` and `text_column`.
@@ -116,8 +115,8 @@ def read_gold(
     if not is_path(source):
         _add_data(gold, source, named)
     elif Path(source).is_dir():
-        _add_folder(gold, visible_files(source), encoding)
-    elif (file := ReadOptions(encoding, header).open(source)).table_format == "json":
+        _add_folder(gold, visible_files(source), reading)
+    elif (file := reading.open(source)).table_format == "json":
         _add_data(gold, file.json, named)
         gold.format = "json"
     elif _is_table(file, known := _known_in(file.first_cells, named)):
@@ -193,7 +192,8 @@ def _rows(key: Any, fields: Any) -> list[dict[Any, Any]]:
     fields = fields if isinstance(fields, Mapping) else {"text": fields}
     has_name = topic_number(key) and keys_like("|".join(_TOPIC_COLUMNS), map(str, fields))
     row = {**fields} if has_name else {**fields, "topic": str(key)}
-    return [{**row, "text": x} for x in row["text"]] if is_container(row.get("text")) else [row]
+    texts = _strings(row["text"]) if is_container(row.get("text")) else []
+    return [{**row, "text": text} for text in texts] or [row]
 
 
 def _texts_of(value: Any, where: str) -> str | list[str] | None:
@@ -202,15 +202,19 @@ def _texts_of(value: Any, where: str) -> str | list[str] | None:
         return value if isinstance(value, str) else None
     if isinstance(value, list) and any(isinstance(text, Mapping) for text in value):
         raise InputError(f"{where}: give the topic's texts or keywords themselves, not records")
-    return list(map(str, sorted(value, key=str) if isinstance(value, set) else value))
+    return _strings(sorted(value, key=str) if isinstance(value, set) else value)
 
 
-def _add_folder(gold: Gold, files: Sequence[Path], encoding: Encoding) -> None:
+def _strings(values: Iterable[Any]) -> list[str]:
+    return [str(value) for value in values if not is_missing(value)]
+
+
+def _add_folder(gold: Gold, files: Sequence[Path], reading: ReadOptions) -> None:
     """A file for each topic, or a folder of documents for each; perhaps deep in an archive's."""
     gold.format, folder = "folder", Path(os.path.commonpath([x.parent for x in files] or [Path()]))
     entries: dict[str, list[str]] = defaultdict(list)
     for file in files:
-        entries[file.relative_to(folder).parts[0]].append(InputFile(str(file), encoding).text)
+        entries[file.relative_to(folder).parts[0]].append(InputFile(file, reading.encoding).text)
     for entry, texts in entries.items():
         name = re.sub(r"(?i)\.(txt|md|text)(\.gz|\.zst)?$", "", entry)
         gold.add_topic(name, texts, str(folder / entry))
@@ -226,7 +230,7 @@ def _add_table(gold: Gold, table: Table, named: Named) -> None:
     cells = {role: table.cells(column) for role, column in gold.columns.items()}
     names = list(map(str, cells["topic"]))
     folded = {name: fold_name(name) for name in set(names)}
-    texts = ["\n".join(map(str, x)) if is_container(x) else str(x) for x in cells.get("text", ())]
+    texts = ["\n".join(_strings(x)) if is_container(x) else str(x) for x in cells.get("text", ())]
     rows_of: dict[str, list[int]] = defaultdict(list)
     for row, name in enumerate(names):
         rows_of[folded[name]].append(row)

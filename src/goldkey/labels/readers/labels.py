@@ -73,6 +73,9 @@ def read_labels(source: Any, name: str = "the labels", **options: Any) -> LabelS
     else:
         format, _, read = choose_format(FORMATS, given, given.format)
         clusters = read(given)
+    if "-2" in clusters and all(re.fullmatch(r"0|-\d+", cluster) for cluster in clusters):
+        # `Topic-1` beside `Topic-2` has a hyphen, and is not the outliers.
+        clusters = {cluster.removeprefix("-"): labels for cluster, labels in clusters.items()}
     for cluster, x in clusters.items() if top else ():
         discriminating = x.discriminating and x.discriminating[:top]
         clusters[cluster] = ClusterLabels(x.descriptive[:top], discriminating)
@@ -94,12 +97,10 @@ def is_one_label_set(source: Any) -> bool:
 
 def _check_clusters(source: LabelInput, clusters: Clusters) -> None:
     """Refuses what cannot be labels, and notes what may be a stray line."""
-    if not clusters:
-        raise source.error("found no clusters; give one with its labels, or name another format")
     lists = {c: x.descriptive + (x.discriminating or ()) for c, x in clusters.items()}
     empty = [cluster for cluster, labels in lists.items() if all(map(is_number, labels))]
     if len(empty) == len(clusters):
-        remedy = f"give the words, or if they are in another column, give {option('label_column')}"
+        remedy = f"give each cluster's words, or another {option('label_column')} or format"
         raise InputError(f"{source.name} holds no labels: all are empty or numbers; {remedy}")
     named = sorted(c for c in clusters if not (c.isdecimal() or topic_number(c)))
     if named and 2 * len(named) <= len(clusters):

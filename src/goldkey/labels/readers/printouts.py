@@ -22,12 +22,13 @@ _CONTEXT_PART = re.compile(rf"(?s){_CLUSTER_TAG}|<context>(.*?)(</?context>|\Z)|
 
 _MALLET_LINE = re.compile(rf"(\d+)\t(?:{NUMBER}|NaN|[^\w\s])(?:\t([^\t]*))?")
 
+_ID = r"(?:(?<![^\W_])-1|\d+)"  # The outliers are -1, but in `Topic-1` that is a hyphen.
 # An id follows "Topic" or a bracket, is a dict's key, or is the first number of its line.
-_BEFORE_ID = rf"{TOPIC_WORD}[ _#:]{{0,4}}|[(\[] ?|[{{,] ?(?=\d+: )|^[^\d\n*]{{0,20}}?(?<![a-z])"
-_GENSIM_PART = re.compile(rf"(?im){GENSIM_TERM.pattern}|(?:{_BEFORE_ID})(?P<id>\d+)(?!\.?\d)")
+_BEFORE_ID = rf"{TOPIC_WORD}[ _#:]{{0,4}}|[(\[] ?|[{{,] ?(?=-?\d+: )|^[^\d\n*]{{0,20}}?(?<![a-z])"
+_GENSIM_PART = re.compile(rf"(?im){GENSIM_TERM.pattern}|(?:{_BEFORE_ID})(?P<id>{_ID})(?!\.?\d)")
 _GENSIM_LOG_PRIOR = re.compile(r"(?<=\d) ?\(-?\d+\.\d+\):")
 
-_COLUMN_NAME = rf'"?{TOPIC_WORD}[ _.#]{{0,3}}\d{{1,9}}"?'
+_COLUMN_NAME = rf'"?{TOPIC_WORD}[ _.#]{{0,3}}{_ID}"?'
 _COLUMN_HEADER = re.compile(rf"(?im)^[#> ]*+{_COLUMN_NAME}(?: ++{_COLUMN_NAME})++[ \t\\]*+$")
 _FRAME_NAMES = rf"(?:\w+ +)?(?:{TOPIC_WORD}|id)(?:_\w+)? .*(?:name|label|word|term|represent)"
 _FRAME_HEADER = re.compile(rf"(?i)(?:.*\n){{0,4}}(?=[a-z_ ]*+\n)(?=.*  ) *+{_FRAME_NAMES}")
@@ -163,7 +164,7 @@ def read_printed_columns(source: LabelInput) -> Clusters:
     for number, line in numbered_lines(source.text):
         line = line.lstrip("#> ")
         if re.fullmatch(rf"(?i)(?:{_COLUMN_NAME}[ \\]*+)++", line):
-            topics += (shown := [(topic, []) for topic in re.findall(r"\d+", line)])
+            topics += (shown := [(topic, []) for topic in re.findall(_ID, line)])
         elif not shown:
             source.note(f"read {quoted(line)} as a title", number)
         elif line.strip("-= "):

@@ -9,7 +9,7 @@ from itertools import chain
 from goldkey.errors import option, quoted
 from goldkey.labels.cluster_labels import ClusterLabels, cluster_id
 from goldkey.labels.readers import headings
-from goldkey.labels.readers.headings import MODELS_CLUSTER, keys_like, topic_number
+from goldkey.labels.readers.headings import MODELS_CLUSTER, TOPIC_WORD, keys_like, topic_number
 from goldkey.labels.readers.source import MODEL_WORDS, Clusters, LabelInput
 from goldkey.labels.readers.values import Labels, are_lists, label_lists, parse_value
 from goldkey.tables.names import TEXT_COLUMNS, column_key, most
@@ -22,6 +22,9 @@ _SLICE = r"time\w*|date|year|month|week|day|period|slice|bin|class"
 _RUN = "run|model|method|algorithm|seed|k|(?:n|num|of) (?:topic|cluster)s"
 _RANK, _COUNT = "rank|position", r"freq\w*|count"
 _WEIGHT = r"weight|score|beta|phi|prob\w*|importance|relevance|c?(?:tf)?idf|^value"
+
+_OWN_ID = re.compile(rf"(?i)(-?\d+)_|{TOPIC_WORD}[ _#]*+(-?\d+):")
+"""How a name may start: BERTopic's `3_tea_cup`, or `Topic 3: Tea`."""
 
 
 def read_table(source: LabelInput) -> Clusters:
@@ -105,9 +108,9 @@ def _first_column(table: Table) -> str | None:
 
 def row_ids(table: Table, column: str | None) -> list[str]:
     if column is None:
-        for cells in map(table.cells, text_columns(table)):  # BERTopic's Name starts with the id.
-            if all(re.match(r"-?\d+_", str(cell)) for cell in cells):
-                return [cluster_id(cell.partition("_")[0]) for cell in cells]
+        for cells in map(table.cells, text_columns(table)):
+            if all(starts := [_OWN_ID.match(str(cell)) for cell in cells]):
+                return [cluster_id(start[1] or start[2]) for start in filter(None, starts)]
         return [str(row) for row in range(len(table))]
     if "" in (names := list(map(str, table.cells(column)))):
         raise table.bad_cell(names.index(""), column, "fill it in or remove the row")

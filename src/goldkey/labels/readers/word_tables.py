@@ -24,6 +24,7 @@ from goldkey.topic_models.adapters import heaviest_words
 
 _SENTENCE_END = re.compile(r" \w{3,30}[.!?](?: |$)|。")
 _TOPIC_STEM = re.compile(".*(?:topic|cluster)")
+_ANY_TOPIC = re.compile(rf"(?i){_TOPIC_STEM.pattern}[\W_]*+\d[\W\d]*")  # Also `Topic 1 (2)`.
 _WORD_STEM = re.compile(r"(?:top.?)?(?:word|term|label|keyword|token|rank|top|w|kw)")
 
 
@@ -72,6 +73,8 @@ def read_topic_columns(source: LabelInput) -> Clusters:
     table = _table_of_words(source)
     columns = enumerate(_word_columns(table))
     topics = _series(table)[1] or {c if table.has_header else str(n): c for n, c in columns}
+    if unread := set(filter(_ANY_TOPIC.fullmatch, _word_columns(table))) - set(topics.values()):
+        raise source.error(f"{listed(sorted(unread), 1)} may be another run's; give each a file")
     if table.has_header:
         source.columns["cluster"] = tuple(topics.values())
     cells = map(table.cells, topics.values())  # A single row may hold whole lists.
@@ -97,7 +100,8 @@ def read_word_rows(source: LabelInput) -> Clusters:
     table = source.require_table()
     stem, series = _series(table)
     names = id_column(source, table, columns := list(series.values()) or _word_columns(table))
-    columns = [column for column in columns if column != names]
+    if not (columns := [column for column in columns if column != names]):
+        raise source.error("found no columns of words; add some, or name another format")
     ids = [topic_number(cluster) or cluster for cluster in row_ids(table, names)]
     rows = list(zip(*map(table.cells, columns), strict=True))
     mark = "; " if table.separator == ";" else ", "
@@ -123,7 +127,7 @@ def _words(source: LabelInput, cells: Iterable[Any]) -> Labels:
     """A row or column with a label in each cell, perhaps with its weight."""
     filled = [cell for cell in cells if cell != ""]
     if weighted := weighted_words("\n".join(map(str, filled))):
-        return tuple(word.strip() for word, _ in weighted)
+        return tuple(parse_value(source, weighted, source.name))
     values = (parse_value(source, cell, source.name) for cell in filled)
     return tuple(x for value in values for x in ([value] if isinstance(value, str) else value))
 
@@ -200,4 +204,4 @@ def read_matrix(source: LabelInput) -> Clusters:
         topics, words = [topic_number(topic) or topic for topic in row_ids(table, ids)], columns
         weights = zip(*weights, strict=True)
     heaviest = (heaviest_words(row, words, source.top or MODEL_WORDS) for row in weights)
-    return clusters_of(source, zip(topics, heaviest, strict=True))
+    return clusters_of(source, zip(topics, heaviest, strict=False))  # There may be no weights.
