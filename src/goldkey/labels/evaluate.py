@@ -238,11 +238,10 @@ def _evaluate_set(
         word_matcher=getattr(matcher.scorer, "word_matcher", None),
         weight=matcher.weight,
         inputs=(label_set.summary, gold.summary),
-        notes=label_set.notes,
         signature=signed,
     )
     explained = explanations(result, matcher.prepared) if options.explain else ()
-    notes = (*result.notes, *_advice(result, options))
+    notes = (*label_set.notes, *_advice(result, options))
     return replace(result, explanations=explained, notes=notes)
 
 

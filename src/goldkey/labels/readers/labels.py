@@ -100,7 +100,7 @@ def _check_clusters(source: LabelInput, clusters: Clusters) -> None:
     lists = {c: x.descriptive + (x.discriminating or ()) for c, x in clusters.items()}
     empty = [cluster for cluster, labels in lists.items() if all(map(is_number, labels))]
     if len(empty) == len(clusters):
-        remedy = f"give each cluster's words, or another {option('label_column')} or format"
+        remedy = f"give the words, or another {option('label_column')} or {option('format')}"
         raise InputError(f"{source.name} holds no labels: all are empty or numbers; {remedy}")
     named = sorted(c for c in clusters if not (c.isdecimal() or topic_number(c)))
     if named and 2 * len(named) <= len(clusters):
