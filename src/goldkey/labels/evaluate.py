@@ -170,8 +170,6 @@ def _evaluate(sources: Mapping[str, Any], gold: Any, options: LabelOptions) -> L
     # The labels first: their reader recognises a gold file, and so swapped arguments.
     label_sets = [read_label_set(name, source, options) for name, source in sources.items()]
     topics = read_topics(gold, options, label_sets)
-    if options.scorer in LESK_SCORERS or not isinstance(options.scorer, str):
-        topics = topics.joined()  # These scorers take one text for each topic.
     if options.save_gold:
         topics.save(options.save_gold)
 
@@ -240,11 +238,10 @@ def _evaluate_set(
         word_matcher=getattr(matcher.scorer, "word_matcher", None),
         weight=matcher.weight,
         inputs=(label_set.summary, gold.summary),
-        notes=label_set.notes,
         signature=signed,
     )
     explained = explanations(result, matcher.prepared) if options.explain else ()
-    notes = (*result.notes, *_advice(result, options))
+    notes = (*label_set.notes, *_advice(result, options))
     return replace(result, explanations=explained, notes=notes)
 
 

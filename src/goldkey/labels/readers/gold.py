@@ -3,13 +3,12 @@
 import os
 import re
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from goldkey.arguments import ENCODING, Encoding, HasHeader, is_container, is_frame, is_path
+from goldkey.arguments import is_container, is_frame, is_missing, is_path
 from goldkey.errors import InputError, counted, quoted
 from goldkey.labels.cluster_labels import cluster_id
 from goldkey.labels.readers.headings import (
@@ -32,6 +31,7 @@ from goldkey.tables.table import Table
 Named = Mapping[str, str | None]
 """The columns that the user named, by option."""
 
+_DEFAULTS = ReadOptions()
 _TOPIC_COLUMNS = (
     "topic|category",
     "(?:topic|category|class|label|target|intent|theme) name|topic label|label text",
@@ -60,15 +60,10 @@ class Gold:
     mapping: dict[str, str] = field(default_factory=dict)
     """From cluster to folded name."""
     places: dict[tuple[str, str], str] = field(default_factory=dict)
-    """Where each "topic" was first met, and each "name", "text" and "mapping" was given."""
+    """Where each "name", "text" and "mapping" was given, and each "topic" defined or else met."""
     notes: list[str] = field(default_factory=list)
     format: str = "gold-file"
     columns: dict[str, str] = field(default_factory=dict)
-
-    @cached_property
-    def texts(self) -> dict[str, str]:
-        """Each topic's documents as one text, once all are added."""
-        return {topic: "\n".join(documents) for topic, documents in self.documents.items()}
 
     @property
     def summary(self) -> InputSummary:
@@ -77,7 +72,8 @@ class Gold:
             counts["texts"] = documents
         counts |= {"mapped clusters": len(self.mapping)} if self.mapping else {}
         topic = next(iter(self.names))
-        first = record_text(*filter(None, [self.names[topic], self.texts.get(topic)]))
+        text = "\n".join(self.documents.get(topic, ()))
+        first = record_text(*filter(None, [self.names[topic], text]))
         return InputSummary(self.name, self.format, self.columns, counts, first)
 
     def add_topic(self, name: str, text: str | Sequence[str] | None, where: str) -> None:
@@ -85,7 +81,7 @@ class Gold:
         topic = self._register(name, where)
         if (key := ("name" if text is None else "text", topic)) in self.places:
             raise InputError(f"{where}: the topic {quoted(name)} is defined twice; keep one")
-        self.places[key] = where
+        self.places[key] = self.places["topic", topic] = where
         if text is not None:
             self.names[topic] = " ".join(name.split())
             documents = map(_with_plain_line_ends, [text] if isinstance(text, str) else text)
@@ -97,9 +93,6 @@ class Gold:
             remedy = "keep one, or if the rows are documents, remove their column of clusters"
             raise InputError(f"{where}: cluster {cluster} is mapped to two topics; {remedy}")
         self.places.setdefault(("mapping", cluster), where)
-
-    def where(self, topic: str) -> str:
-        return self.places.get(("text", topic)) or self.places["topic", topic]
 
     def _register(self, name: str, where: str) -> str:
         if not (topic := fold_name(name)):
@@ -113,9 +106,7 @@ def _with_plain_line_ends(text: str) -> str:
     return text.replace("\r\n", "\n").replace("\r", "\n").replace("\0", "\n").strip()
 
 
-def read_gold(
-    source: Any, encoding: Encoding = ENCODING, header: HasHeader = None, **named: str | None
-) -> Gold:
+def read_gold(source: Any, reading: ReadOptions = _DEFAULTS, **named: str | None) -> Gold:
     """The gold in a file, a folder, a table, a dict of texts or a list of names.
 
     `named` may hold `topic_column` and `text_column`.
@@ -124,8 +115,8 @@ def read_gold(
     if not is_path(source):
         _add_data(gold, source, named)
     elif Path(source).is_dir():
-        _add_folder(gold, visible_files(source), encoding)
-    elif (file := ReadOptions(encoding, header).open(source)).table_format == "json":
+        _add_folder(gold, visible_files(source), reading)
+    elif (file := reading.open(source)).table_format == "json":
         _add_data(gold, file.json, named)
         gold.format = "json"
     elif _is_table(file, known := _known_in(file.first_cells, named)):
@@ -201,7 +192,8 @@ def _rows(key: Any, fields: Any) -> list[dict[Any, Any]]:
     fields = fields if isinstance(fields, Mapping) else {"text": fields}
     has_name = topic_number(key) and keys_like("|".join(_TOPIC_COLUMNS), map(str, fields))
     row = {**fields} if has_name else {**fields, "topic": str(key)}
-    return [{**row, "text": x} for x in row["text"]] if is_container(row.get("text")) else [row]
+    texts = _strings(row["text"]) if is_container(row.get("text")) else []
+    return [{**row, "text": text} for text in texts] or [row]
 
 
 def _texts_of(value: Any, where: str) -> str | list[str] | None:
@@ -210,15 +202,19 @@ def _texts_of(value: Any, where: str) -> str | list[str] | None:
         return value if isinstance(value, str) else None
     if isinstance(value, list) and any(isinstance(text, Mapping) for text in value):
         raise InputError(f"{where}: give the topic's texts or keywords themselves, not records")
-    return list(map(str, sorted(value, key=str) if isinstance(value, set) else value))
+    return _strings(sorted(value, key=str) if isinstance(value, set) else value)
 
 
-def _add_folder(gold: Gold, files: Sequence[Path], encoding: Encoding) -> None:
+def _strings(values: Iterable[Any]) -> list[str]:
+    return [str(value) for value in values if not is_missing(value)]
+
+
+def _add_folder(gold: Gold, files: Sequence[Path], reading: ReadOptions) -> None:
     """A file for each topic, or a folder of documents for each; perhaps deep in an archive's."""
     gold.format, folder = "folder", Path(os.path.commonpath([x.parent for x in files] or [Path()]))
     entries: dict[str, list[str]] = defaultdict(list)
     for file in files:
-        entries[file.relative_to(folder).parts[0]].append(InputFile(str(file), encoding).text)
+        entries[file.relative_to(folder).parts[0]].append(InputFile(file, reading.encoding).text)
     for entry, texts in entries.items():
         name = re.sub(r"(?i)\.(txt|md|text)(\.gz|\.zst)?$", "", entry)
         gold.add_topic(name, texts, str(folder / entry))
@@ -234,11 +230,11 @@ def _add_table(gold: Gold, table: Table, named: Named) -> None:
     cells = {role: table.cells(column) for role, column in gold.columns.items()}
     names = list(map(str, cells["topic"]))
     folded = {name: fold_name(name) for name in set(names)}
-    texts = ["\n".join(map(str, x)) if is_container(x) else str(x) for x in cells.get("text", ())]
+    texts = ["\n".join(_strings(x)) if is_container(x) else str(x) for x in cells.get("text", ())]
     rows_of: dict[str, list[int]] = defaultdict(list)
-    for row, cluster in enumerate(cells.get("cluster", [""] * len(names))):
-        if texts or cluster == "":
-            rows_of[folded[names[row]]].append(row)
+    for row, name in enumerate(names):
+        rows_of[folded[name]].append(row)
+    for row, cluster in enumerate(cells.get("cluster", ())):
         if cluster != "":
             gold.add_mapping(cluster, names[row], table.where(row))
     for rows in rows_of.values():

@@ -22,12 +22,13 @@ _CONTEXT_PART = re.compile(rf"(?s){_CLUSTER_TAG}|<context>(.*?)(</?context>|\Z)|
 
 _MALLET_LINE = re.compile(rf"(\d+)\t(?:{NUMBER}|NaN|[^\w\s])(?:\t([^\t]*))?")
 
+_ID = r"(?:(?<![^\W_])-1|\d+)"  # The outliers are -1, but in `Topic-1` that is a hyphen.
 # An id follows "Topic" or a bracket, is a dict's key, or is the first number of its line.
-_BEFORE_ID = rf"{TOPIC_WORD}[ _#:]{{0,4}}|[(\[] ?|[{{,] ?(?=\d+: )|^[^\d\n*]{{0,20}}?(?<![a-z])"
-_GENSIM_PART = re.compile(rf"(?im){GENSIM_TERM.pattern}|(?:{_BEFORE_ID})(?P<id>\d+)(?!\.?\d)")
+_BEFORE_ID = rf"{TOPIC_WORD}[ _#:]{{0,4}}|[(\[] ?|[{{,] ?(?=-?\d+: )|^[^\d\n*]{{0,20}}?(?<![a-z])"
+_GENSIM_PART = re.compile(rf"(?im){GENSIM_TERM.pattern}|(?:{_BEFORE_ID})(?P<id>{_ID})(?!\.?\d)")
 _GENSIM_LOG_PRIOR = re.compile(r"(?<=\d) ?\(-?\d+\.\d+\):")
 
-_COLUMN_NAME = rf'"?{TOPIC_WORD}[ _.#]{{0,3}}\d{{1,9}}"?'
+_COLUMN_NAME = rf'"?{TOPIC_WORD}[ _.#]{{0,3}}{_ID}"?'
 _COLUMN_HEADER = re.compile(rf"(?im)^[#> ]*+{_COLUMN_NAME}(?: ++{_COLUMN_NAME})++[ \t\\]*+$")
 _FRAME_NAMES = rf"(?:\w+ +)?(?:{TOPIC_WORD}|id)(?:_\w+)? .*(?:name|label|word|term|represent)"
 _FRAME_HEADER = re.compile(rf"(?i)(?:.*\n){{0,4}}(?=[a-z_ ]*+\n)(?=.*  ) *+{_FRAME_NAMES}")
@@ -67,7 +68,8 @@ def read_label_file(source: LabelInput) -> Clusters:
         parts = (x for kind in wanted for x in separator.split(lists.get((cluster, kind), "")))
         return tuple(filter(None, (" ".join(part.split()) for part in parts)))
 
-    unique = {c: None if kinds == {""} else labels(c, "discriminating") for c in dict(list(lists))}
+    ids = dict.fromkeys(cluster for cluster, _ in lists)
+    unique = {c: None if kinds == {""} else labels(c, "discriminating") for c in ids}
     return {c: ClusterLabels(labels(c, "descriptive", ""), found) for c, found in unique.items()}
 
 
@@ -125,14 +127,16 @@ def read_gensim(source: LabelInput) -> Clusters:
     parts = list(_GENSIM_PART.finditer(_GENSIM_LOG_PRIOR.sub(":", source.text)))
     has_ids = any(part["id"] for part in parts)
     printed: list[tuple[str, list[str]]] = []
-    for before, part in zip([None, *parts], parts, strict=False):
-        if not part["id"] and not (part["plus"] and printed):
-            if has_ids and not (before and before["id"]):
+    waiting = None  # An id that has no terms yet.
+    for part in parts:
+        if part["plus"] and printed:
+            printed[-1][1].append(gensim_word(part))
+        elif not part["id"]:
+            if has_ids and not waiting:
                 line = part.string.count("\n", 0, part.start()) + 1
                 raise source.error(f"put 'Topic N:' before {quoted(part[0])}", line)
-            printed.append((cluster_id((before and before["id"]) or len(printed)), []))
-        if not part["id"]:
-            printed[-1][1].append(gensim_word(part))
+            printed.append((cluster_id(waiting or len(printed)), [gensim_word(part)]))
+        waiting = part["id"]
     if len(topics := dict(printed)) < len(printed):
         source.note("some topics are printed again; the last printing counts")
     note_gaps(source, topics)
@@ -160,7 +164,7 @@ def read_printed_columns(source: LabelInput) -> Clusters:
     for number, line in numbered_lines(source.text):
         line = line.lstrip("#> ")
         if re.fullmatch(rf"(?i)(?:{_COLUMN_NAME}[ \\]*+)++", line):
-            topics += (shown := [(topic, []) for topic in re.findall(r"\d+", line)])
+            topics += (shown := [(topic, []) for topic in re.findall(_ID, line)])
         elif not shown:
             source.note(f"read {quoted(line)} as a title", number)
         elif line.strip("-= "):
