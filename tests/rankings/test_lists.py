@@ -126,3 +126,10 @@ def test_marks_given_apart():
     assert [r.auc for r in evaluate_ranking(scores, truth=[1, 0, 1, 0]).rankings] == [1, 1 / 4]
     with pytest.raises(InputError, match="truth="):
         evaluate_ranking(scores["a"], [1, 0, 1, 0])
+
+
+def test_an_iterator_of_names_is_not_used_up(write):
+    ranked = write("a.csv", "item,score,p,q\na,1,3,3\nb,2,2,2\nc,3,1,1\n")
+    names = {"score": iter(["p", "q"]), "lower_is_better": iter(["p"])}
+    result = evaluate_ranking(ranked, write("gold.csv", "item\na\n"), **names)
+    assert {ranking.name: ranking.auc for ranking in result.rankings} == {"p": 0, "q": 1}

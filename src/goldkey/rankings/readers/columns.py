@@ -1,22 +1,19 @@
 """Which column has which role, and what the marks, grades or classes of the truth mean."""
 
 import re
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
+from functools import partial
 from itertools import dropwhile, takewhile
-from typing import NamedTuple
 
 import polars as pl
 
 from goldkey.arrays import Array
 from goldkey.collocations.measures import MEASURE_NAMES
 from goldkey.errors import InputError, listed, option, quoted
-from goldkey.rankings.readers.source import ListOptions
+from goldkey.rankings.readers.source import ListOptions, Source
 from goldkey.tables.names import ID_ENDINGS, ITEM_COLUMNS, MARKS, column_key, fold_name
 from goldkey.tables.roles import Role, assign, holds_words
 from goldkey.tables.table import Table
-
-Taken = Sequence[str | None]
-"""The columns that have other roles."""
 
 SIGNED_MARKS = {**MARKS, "-1": False}
 PREDICTED = re.compile(r"(?i)(?<![a-z])(y?pred|y.?hat|guess|output|decision|estimate)|(?-i:Pred)")
@@ -48,21 +45,48 @@ TRUTH = ("truth", "gold", "y true", "mark", "ground truth", "true label", "gold 
 GRADES = ("relevant", "relevance", "rel", "grade", "gain", "judgment", "judgement")
 CLASSES = ("label", "labels", "y", "class", "target", "actual", "y test", "true class")
 WEAK_TRUTH = (*CLASSES, *GRADES, "correct", "tp")
+ANY_TRUTH = (*TRUTH, *WEAK_TRUTH)
 SCORES = ("score", "scores", "y score", "probability", "prob", "proba", "confidence")
 MEASURES = tuple(map(column_key, MEASURE_NAMES))
-GROUP = Role("group", (QUERIES, GROUPS), required=False)
-SCORE = Role("score", [(*SCORES, "rank")], candidate=lambda table, column: True)
 _COUNT = re.compile(r"count|n|length|f\d*|f\d+( \d+)+|.*\b(count|n|total|size)")
 
 
-class Columns(NamedTuple):
-    """The columns in each role. A gold has no scores, and a list needs no truth."""
+def _is_named_for_items(table: Table, column: str) -> bool:
+    """Words go before numbers, since UDPipe's `ngram` is the length of its `keyword`."""
+    return column_key(column) in ITEMS and not table.is_numeric(column)
 
-    group: str | None
-    item: list[str]
-    score: list[str]
-    truth: str | None
-    strata: str | None = None
+
+def _is_named_for_truth(table: Table, column: str) -> bool:
+    """Beside another such name, a `label` that differs from row to row is the item."""
+    return column_key(column) in ANY_TRUTH and (
+        not holds_words(table, column) or 2 * table.frame[column].n_unique() <= max(len(table), 4)
+    )
+
+
+def _is_marks(table: Table, column: str) -> bool:
+    sample = list(map(_spelling, set(table.sample(column))))
+    return bool(sample) and _are_marks(sample) and _are_marks(_spellings(table, column))
+
+
+def _is_mostly_marks(table: Table, column: str) -> bool:
+    """The other cells are then reported, and not passed over."""
+    is_other = table.is_numeric(column) or column_key(column) in KINDS
+    sample = [] if is_other else table.sample(column)
+    return 0 < len(sample) <= 2 * sum(_spelling(cell) in MARKS for cell in sample)
+
+
+_role = partial(Role, required=False)
+GROUP = _role("group", (QUERIES, GROUPS))
+_ITEM = _role("item", ITEM_COLUMNS, candidate=_is_named_for_items)
+_WEAK_ITEM = _role("item", [WEAK_ITEMS])
+SCORE = _role("score", (SCORES, ["rank"]))
+_TRUTH = _role("truth", (TRUTH, WEAK_TRUTH), candidate=_is_named_for_truth)
+_MARKS = _role("truth", candidate=_is_marks), _role("truth", candidate=_is_mostly_marks)
+
+
+def choose(table: Table, among: Sequence[str], *roles: Role) -> str | None:
+    """One of these columns for a role. If that is described in several ways, the first is best."""
+    return assign(table, roles, taken=set(table.columns) - set(among)).get(roles[0].option)
 
 
 def is_count(column: str) -> bool:
@@ -73,14 +97,8 @@ def is_count(column: str) -> bool:
 def present(table: Table, given: Sequence[object], parameter: str) -> list[str]:
     """Those of the named columns that this table has; another input may have the rest."""
     names = (str(name) for name in given if name is not None)
-    had = (name for name in names if name in table.columns or free(table, (), [column_key(name)]))
+    had = (name for name in names if table.columns_named([column_key(name)]))
     return list(dict.fromkeys(table.column(name, parameter) for name in had))
-
-
-def free(table: Table, taken: Taken, names: Collection[str] | None = None) -> list[str]:
-    """The columns with no role yet; with `names`, only those that have one of them."""
-    columns = table.columns if names is None else table.columns_named(names)
-    return [column for column in columns if column not in taken]
 
 
 def is_plain(table: Table, column: str) -> bool:
@@ -93,50 +111,41 @@ def is_collocation_table(table: Table) -> bool:
     return has_counts and bool(table.columns_named(["n", "length", *MEASURES]))
 
 
-def named_groups(table: Table, taken: Taken, has_items: bool) -> list[str]:
+def named_groups(source: Source) -> list[str]:
     """The columns named for queries, and then for documents, unless they must be the items."""
+    table, named = source.table, source.free(QUERIES) + source.free(GROUPS, but=QUERIES)
 
     def is_group(column: str) -> bool:
-        if has_items or free(table, [*taken, column], LIKELY_ITEMS):
+        if source.item or set(source.free(LIKELY_ITEMS)) - {column}:
             return True
         # With no other column to be the item, a document that repeats may be just a duplicate.
-        most = len(table) - 1 if column in queries else len(table) / 2
+        most = len(table) - 1 if column_key(column) in QUERIES else len(table) / 2
         return table.frame[column].n_unique() <= most
 
-    queries = free(table, taken, QUERIES)
-    named = queries + free(table, [*taken, *queries], GROUPS)
     return [column for column in named if is_plain(table, column) and is_group(column)]
 
 
-def named_items(table: Table, given: Sequence[str], taken: Taken) -> list[str]:
-    """The columns that the user or the header names as the item, or as its words."""
-    if given:
-        return [table.column(column, "item") for column in given]
-    item = assign(table, [_ITEM], taken=taken).get("item")
-    return [item] if item else [column for column in table.word_columns() if column not in taken]
+def named_items(source: Source) -> list[str]:
+    """The column that the header names as the item, or those that it names as the item's words."""
+    table, free = source.table, source.free()
+    item = choose(table, free, _ITEM)
+    return [item] if item else [column for column in table.word_columns() if column in free]
 
 
-def _is_named_for_items(table: Table, column: str) -> bool:
-    """Words go before numbers, since UDPipe's `ngram` is the length of its `keyword`."""
-    return column_key(column) in ITEMS and not table.is_numeric(column)
-
-
-_ITEM = Role("item", ITEM_COLUMNS, candidate=_is_named_for_items, required=False)
-
-
-def unnamed_items(table: Table, taken: Taken, required: bool, wanted: bool) -> list[str]:
-    """Items are `required` to meet a gold, and `wanted` to meet other lists."""
-    texts = [column for column in free(table, taken) if holds_words(table, column)]
-    weak = free(table, taken, WEAK_ITEMS)
+def unnamed_items(source: Source, required: bool, is_alone: bool = True) -> list[str]:
+    """Items are `required` to meet a gold. With its own marks, a list uses them to meet others."""
+    table, free, weak = source.table, source.free(but=[*SCORES, "rank"]), source.free(WEAK_ITEMS)
+    texts = [column for column in free if holds_words(table, column)]
     if texts and (not table.has_header or list(map(column_key, texts)) == ["word"]):
         return texts
-    if not required and not wanted:
+    if is_alone and not required:
         # A column that merely sorts the rows into kinds must not merge them.
         return next(([c] for c in [*weak, *texts] if _identifies_rows(table, c)), [])
-    tiers = [c for c in weak if c in texts], texts, weak, free(table, taken) * required
-    if not (item := table.only(next(filter(None, tiers), []), "item")) and required:
+    among = texts or (free if required else weak)
+    if not among and required:
         remedy = f"give {option('item')} one of {listed(table.columns)}"
         raise InputError(f"{table.name} has no column of items; {remedy}")
+    item = choose(table, among, _WEAK_ITEM) or table.only(among, "item")
     return [item] if item else []
 
 
@@ -145,53 +154,51 @@ def _identifies_rows(table: Table, column: str) -> bool:
     return cells is not None and cells.n_unique() == len(cells) and "" not in cells
 
 
-def named_scores(table: Table, taken: Taken) -> list[str]:
-    """The measures in the output of `collocations`, or else the columns named for scores."""
-    if not is_collocation_table(table):
-        return free(table, taken, [*SCORES, "rank"])
-    # The measures follow the counts, and a user's own may have any name. After them may come
-    # other columns that were passed through.
+def measures(source: Source) -> list[str]:
+    """In the output of `collocations` they follow the counts, and a user's own has any name."""
+    table, named = source.table, source.table.columns_named([*MEASURES, *SCORES])
     after_counts = dropwhile(is_count, dropwhile(lambda c: not is_count(c), table.columns))
-    named, others = table.columns_named([*MEASURES, *SCORES]), numeric_columns(table, ())
-    own = list(takewhile(lambda column: column in named or column in others, after_counts))
-    return [c for c in free(table, taken) if c in own or c in named] or free(table, (), ["count"])
+    # After them may come other columns that were passed through.
+    numeric = numeric_columns(Source(table))
+    own = list(takewhile(lambda column: column in named or column in numeric, after_counts))
+    return [c for c in source.free() if c in own or c in named] or table.columns_named(["count"])
 
 
-def numeric_columns(table: Table, taken: Taken) -> list[str]:
+def numeric_columns(source: Source) -> list[str]:
     """Those that could be scores: not ids, ranks, row numbers or unused marks."""
-    others = table.columns_named([*TRUTH, *WEAK_TRUTH, *WEAK_ITEMS, *GROUPS, "rank"])
-    numeric = list(filter(table.is_numeric, free(table, [*taken, *others, *row_numbers(table)])))
+    table, free = source.table, source.free(but=[*ANY_TRUTH, *WEAK_ITEMS, *GROUPS, "rank"])
+    numeric = list(filter(table.is_numeric, without_row_numbers(table, free)))
     # Beside real scores, a column of 0 and 1 is a prediction or another annotation.
     marks = [c for c in numeric if table.is_marks(c) and table.frame[c].n_unique() <= 2]
     return [column for column in numeric if column not in marks] or numeric
 
 
-def row_numbers(table: Table) -> list[str | None]:
-    found = [*table.columns_named(["id", "index", "no", "no.", "nr", "#"]), table.index_column]
-    first, sample = table.columns[0], table.sample(table.columns[0])
-    counts_up = any(sample == list(map(str, range(n, n + len(sample)))) for n in (0, 1))
-    # Beside nothing that could be an item, 1, 2, 3… must be the scores.
-    is_numbering = counts_up and any(holds_words(table, column) for column in table.columns)
-    return [*found, first] if is_numbering and column_key(first) not in MEASURES else found
+def without_row_numbers(table: Table, columns: Sequence[str]) -> list[str]:
+    numbering = [*table.columns_named(["id", "index", "no", "no.", "nr", "#"]), table.index_column]
+    if (first := table.columns[0]) in columns and column_key(first) not in MEASURES:
+        sample = table.sample(first)
+        counts_up = any(sample == list(map(str, range(n, n + len(sample)))) for n in (0, 1))
+        # Beside nothing that could be an item, 1, 2, 3… must be the scores.
+        if counts_up and any(holds_words(table, column) for column in table.columns):
+            numbering.append(first)
+    return [column for column in columns if column not in numbering]
 
 
-def truth_column(table: Table, options: ListOptions, taken: Taken) -> str | None:
+def truth_column(source: Source, options: ListOptions) -> str | None:
     """The column named for the truth, or else the only one that could be it.
 
     A gold may have none, unless the user names a class.
     """
-    if options.truth is not None:
-        return table.column(options.truth, "truth")
-    if named := assign(table, [_TRUTH], taken=taken).get("truth"):
+    table, wanted = source.table, set(map(_spelling, options.positive))
+    if named := choose(table, source.free(), _TRUTH):
         return named
-    others = table.columns_named([*SCORES, *MEASURES, "item", "rank", "count"])
-    spare = free(table, [*taken, *others, table.index_column])
-    spare = [c for c in spare if is_plain(table, c) and not PREDICTED.search(c)]
-    wanted = set(map(_spelling, options.classes))
+    spare = source.free(but=[*SCORES, *MEASURES, "item", "rank", "count"])
+    spare = [c for c in spare if is_plain(table, c) and c != table.index_column]
+    spare = [column for column in spare if not PREDICTED.search(column)]
     with_class = (column for column in spare if wanted & set(_spellings(table, column)))
     found = list(with_class) if wanted else _marked_columns(table, spare)
     if not found and (wanted or options.needs_marks):
-        what = f"with the class {listed(options.classes)}" if wanted else "of marks"
+        what = f"with the class {listed(options.positive)}" if wanted else "of marks"
         remedy = f"{option('gold')}, or " * options.needs_marks + option("truth")
         raise InputError(
             f"{table.name} has no column {what}; give {remedy} one of {listed(table.columns)}"
@@ -200,36 +207,13 @@ def truth_column(table: Table, options: ListOptions, taken: Taken) -> str | None
 
 
 def _marked_columns(table: Table, spare: list[str]) -> list[str]:
-    """A lone one may hold a model's predictions of the classes in another, so both could serve."""
+    """Marks may be a model's predictions of the classes in another column, so both could serve."""
     spare = [column for column in spare if column_key(column) not in ATTRIBUTES]
-    marked = [column for column in spare if _is_marks(table, column)]
-    if len(marked := marked or [column for column in spare if _has_marks(table, column)]) != 1:
-        return marked
-    may_predict = not column_key(marked[0]).startswith("is ")
-    texts = [column for column in spare if column not in marked and holds_words(table, column)]
-    return marked + [c for c in texts if TRUE.search(c) or (may_predict and is_binary(table, c))]
-
-
-def _may_judge(table: Table, column: str) -> bool:
-    """Beside another such name, a `label` that differs from row to row is the item."""
-    return column_key(column) in TRUTH + WEAK_TRUTH and (
-        not holds_words(table, column) or 2 * table.frame[column].n_unique() <= max(len(table), 4)
-    )
-
-
-_TRUTH = Role("truth", (TRUTH, WEAK_TRUTH), candidate=_may_judge, required=False)
-
-
-def _is_marks(table: Table, column: str) -> bool:
-    sample = list(map(_spelling, set(table.sample(column))))
-    return bool(sample) and _are_marks(sample) and _are_marks(_spellings(table, column))
-
-
-def _has_marks(table: Table, column: str) -> bool:
-    """Whether half of it is marks. The other cells are then reported, and not passed over."""
-    is_other = table.is_numeric(column) or column_key(column) in KINDS
-    sample = [] if is_other else table.sample(column)
-    return 0 < len(sample) <= 2 * sum(_spelling(cell) in MARKS for cell in sample)
+    if not (marks := choose(table, spare, *_MARKS)):
+        return []
+    may_predict = not column_key(marks).startswith("is ")
+    texts = [column for column in spare if column != marks and holds_words(table, column)]
+    return [marks, *(c for c in texts if TRUE.search(c) or (may_predict and is_binary(table, c)))]
 
 
 def is_binary(table: Table, column: str) -> bool:

@@ -11,10 +11,9 @@ from goldkey.errors import InputError, listed, option, quoted
 from goldkey.rankings.item_list import ItemList
 from goldkey.rankings.matching import Keys, folded
 from goldkey.rankings.readers import columns, plain
-from goldkey.rankings.readers.columns import Columns, Taken, free
 from goldkey.rankings.readers.lists import ListReader
 from goldkey.rankings.readers.objects import FORMS
-from goldkey.rankings.readers.source import POOL, Source
+from goldkey.rankings.readers.source import POOL, ListOptions, Source
 from goldkey.rankings.readers.table import OVER_WORDS
 from goldkey.tables.names import column_key
 from goldkey.tables.roles import holds_words
@@ -35,22 +34,21 @@ class GoldReader:
     """It holds the user's options, and gets the notes."""
 
     def read(self, source: Source) -> ItemList:
-        table, options, groups = self._table(source), self.reader.options, self.lists[0].groups
+        table = source.table = self._table(source)
+        options, groups, is_fixed = self.reader.options, self.lists[0].groups, bool(source.item)
         self.reader.notes += table.notes
-        group = source.group or (None if groups is None else self._group_column(table, groups))
-        items = [source.item] if source.item else self._item_columns(table, group)
-        taken, truth = [group, *items, FORMS], None
-        if free(table, taken) or options.truth or options.classes:
-            truth = columns.truth_column(table, options, taken)
-            taken += columns.row_numbers(table)
-            grades = (c for c in free(table, taken) if _is_grades(table, c, bool(group)))
-            truth = truth or table.only(list(grades), "truth")
+        if groups is not None and not source.group:
+            source.group = self._group_column(table, groups)
+        if options.truth is not None:
+            source.truth = table.column(options.truth, "truth")
+        source.item = source.item or self._item_columns(source)
+        truth = source.truth = source.truth or _truth_column(source, options)
+        others = columns.without_row_numbers(table, source.free())
         if groups is None and options.group != POOL:
-            self._require_one_gold(table, group, [*taken, truth])
-        if truth is None and not source.item:
-            self._require_all_positive(table, free(table, taken))
-        roles = Columns(None if groups is None else group, items, [], truth)
-        found = self.reader.rows(table, roles)
+            self._require_one_gold(source, others)
+        if truth is None and not is_fixed:
+            self._require_all_positive(table, others)
+        found = self.reader.rows(replace(source, group=None) if groups is None else source)
         if truth and found.marks is not None and _names_kinds(table, truth):
             return replace(found.taking(found.marks.nonzero()[0]), marks=None)
         return replace(found, forms=table.frame[FORMS]) if FORMS in table.columns else found
@@ -68,7 +66,7 @@ class GoldReader:
         if table.format == "list":
             bare = plain.bare(lines := table.frame["item"])
             may_split = 2 * (bare != lines).sum() > len(lines)
-            if options.classes or (may_split and self._matches(bare) > self._matches(lines)):
+            if options.positive or (may_split and self._matches(bare) > self._matches(lines)):
                 return plain.split(table, replace(options, is_gold=True))
         elif source.file and table.has_header and len(table.columns) > 1:
             names = [re.sub(r" \(\d+\)$", "", name) for name in table.columns]  # As it was typed.
@@ -100,36 +98,36 @@ class GoldReader:
             self.reader.notes.append(note)
         return next(iter(named), None)
 
-    def _item_columns(self, table: Table, group: str | None) -> list[str]:
-        options = self.reader.options
-        taken = [group, table.column(options.truth, "truth") if options.truth else None]
-        given = columns.present(table, options.items, "item")
-        if named := columns.named_items(table, given, taken):
+    def _item_columns(self, source: Source) -> list[str]:
+        table, given = source.table, self.reader.options.item
+        if named := columns.present(table, given, "item") or columns.named_items(source):
             return named
-        spare = [column for column in free(table, taken) if columns.is_plain(table, column)]
+        spare = [column for column in source.free() if columns.is_plain(table, column)]
+        lists = [column for column in source.free() if column not in spare]
         choices = [[column] for column in spare]
         if not table.has_header:  # An n-gram's words, perhaps with a mark after them.
             choices = [spare[:size] for size in range(len(spare), 1, -1)] + choices
-        if len(choices) > 1 or spare != free(table, taken):
+        if len(choices) > 1 or lists:
             joined = (pl.concat_str(map(table.text, c), separator=" ") for c in choices)
             matches = [self._matches(pl.select(items).to_series()) for items in joined]
             if any(matches):
                 return choices[matches.index(max(matches))]
-        if lists := free(table, [*taken, *spare]):
+        if lists:
             remedy = "if they are the items, keep only a column of queries or documents before it"
             raise InputError(f"{table.name}: column {quoted(lists[0])} holds lists; {remedy}")
-        return columns.unnamed_items(table, taken, required=True, wanted=True)
+        return columns.unnamed_items(source, required=True)
 
-    def _require_one_gold(self, table: Table, group: str | None, taken: Taken) -> None:
+    def _require_one_gold(self, source: Source, others: list[str]) -> None:
         """Ask about a column that is named for queries, or of words that the list has too."""
-        others = free(table, [*taken, *table.columns_named(columns.KINDS)]) * table.has_header
-        in_both = [c for c in others if c in self.reader.spare and holds_words(table, c)]
-        groups = [group, *free(table, taken, columns.QUERIES), *in_both]
+        table = source.table
+        named = [c for c in others if table.has_header and column_key(c) not in columns.KINDS]
+        in_both = [c for c in named if c in self.reader.spare and holds_words(table, c)]
+        groups = [source.group, *(c for c in others if column_key(c) in columns.QUERIES), *in_both]
         for column in (c for c in groups if c and table.frame[c].n_unique() > 1):
-            named = option("group", column if column in self.reader.spare else None)
+            remedy = option("group", column if column in self.reader.spare else None)
             raise InputError(
                 f"{table.name} judges items for each {column}, but {self.lists[0].name} is one "
-                f"list; name the list's column with {named}, or pool with {option('group', POOL)}"
+                f"list; name the list's column with {remedy}, or pool with {option('group', POOL)}"
             )
 
     def _require_all_positive(self, table: Table, others: list[str]) -> None:
@@ -158,6 +156,13 @@ class GoldReader:
         )
         items = pl.concat([found["form"], unlisted]).unique(maintain_order=True)
         return ItemList("WordNet", lambda row: "WordNet", items if len(items) else forms["entry"])
+
+
+def _truth_column(source: Source, options: ListOptions) -> str | None:
+    """As in a list, or else the only column of grades."""
+    table, spare = source.table, columns.without_row_numbers(source.table, source.free())
+    grades = (column for column in spare if _is_grades(table, column, bool(source.group)))
+    return columns.truth_column(source, options) or table.only(list(grades), "truth")
 
 
 def _is_grades(table: Table, column: str, is_grouped: bool) -> bool:

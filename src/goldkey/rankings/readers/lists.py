@@ -13,18 +13,18 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-from goldkey.arguments import several
+from goldkey.arguments import OTHERS, several
 from goldkey.arrays import Array, reversed_order
 from goldkey.errors import InputError, listed, option, quoted
 from goldkey.rankings.item_list import ItemList
 from goldkey.rankings.judged import Judged, Ranking
 from goldkey.rankings.readers import columns
-from goldkey.rankings.readers.columns import Columns, Taken, free, present
-from goldkey.rankings.readers.source import POOL, ListOptions, Source
+from goldkey.rankings.readers.columns import present
+from goldkey.rankings.readers.source import POOL, ROLES, ListOptions, Source
 from goldkey.tables.inputs import InputSummary, record_text
 from goldkey.tables.load import table_of_data
 from goldkey.tables.names import column_key
-from goldkey.tables.roles import assign, holds_words
+from goldkey.tables.roles import holds_words
 from goldkey.tables.table import Table
 
 MOST_RANKINGS = 200
@@ -56,7 +56,7 @@ class ListReader:
 
     def read_all(self, sources: dict[str, Source]) -> list[ItemList]:
         options, tables = self.options, [source.table for source in sources.values()]
-        for role, column in [*(("score", c) for c in options.scores), ("strata", options.strata)]:
+        for role, column in [*(("score", c) for c in options.score), ("strata", options.strata)]:
             if column is not None and not any(present(table, [column], role) for table in tables):
                 tables[0].column(str(column), role)  # Raises, and lists the columns.
         lists = [self._read(source, name, len(sources) == 1) for name, source in sources.items()]
@@ -64,35 +64,35 @@ class ListReader:
         if len(names) > MOST_RANKINGS:
             raise InputError(f"there may be at most {MOST_RANKINGS} rankings, not {len(names)}")
         for parameter in "lower_is_better", "higher_is_better":
-            for name in set(given_names(getattr(options, parameter))) - self.names:
+            for name in set(getattr(options, parameter)) - {OTHERS, *self.names}:
                 choices = f"give {option(parameter)} one of {listed(names)}"
                 raise InputError(f"there is no ranking {quoted(name)}; {choices}")
         if 0 < len(bare := [found.name for found in lists if found.groups is None]) < len(lists):
             raise InputError(f"{bare[0]} has no groups, as the others do; give {option('group')}")
         return lists
 
-    def rows(self, table: Table, roles: Columns, rankings: Sequence[Ranking] = ()) -> ItemList:
+    def rows(self, source: Source, rankings: Sequence[Ranking] = ()) -> ItemList:
         """Any input, a gold too, once its columns are known."""
-        group, items, scores, truth, strata = roles
+        table, group, strata = source.table, source.group, source.strata
         found = ItemList(
             table.name,
             table.where,
-            _names(table, items) if items else pl.Series(dtype=pl.String),
-            self._marks(table, truth, expects_grades=bool(group) or not rankings),
+            _names(table, source.item) if source.item else pl.Series(dtype=pl.String),
+            self._marks(table, source.truth, expects_grades=bool(group) or not rankings),
             rankings,
             _names(table, [group]).alias(group) if group else None,
             _strata(table, strata).alias(strata) if strata else None,
         )
         counts = {"items": len(table)}
         first = [x[0] for x in (found.groups, found.items) if x is not None and len(x)]
-        first += [ranking.shown(ranking.scores[:1])[0] for ranking in rankings[: len(scores)][:2]]
+        first += [ranking.shown(ranking.scores[:1])[0] for ranking in rankings[:2] if source.score]
         if found.groups is not None:
             counts["groups"] = found.groups.rle().struct.field("value").n_unique()
         if (values := found.marks) is not None:
             counts["positives"] = int(np.count_nonzero(values))
             first.append("NY"[int(values[0])] if values.dtype == bool else values[0])
         has_columns = table.format not in ("list", "items", "nltk", "values", "nested dict")
-        shown = roles._asdict() if has_columns else {}
+        shown = {role: getattr(source, role) for role in ROLES if has_columns}
         self.inputs.append(table.summary(shown, record_text(*first), **counts))
         return found
 
@@ -104,115 +104,116 @@ class ListReader:
                 raise InputError(f"{len(table):,} marks for {rows:,} rows; give one each")
         if column is None:
             return None
-        return columns.read_marks(table, column, options.classes, self.notes, expects_grades)
+        return columns.read_marks(table, column, options.positive, self.notes, expects_grades)
 
     def _read(self, source: Source, name: str, is_alone: bool) -> ItemList:
         table = source.table
         self.notes += table.notes
-        group, items, scores, truth, strata = roles = self._columns(source, name, is_alone)
-        spare = free(table, [truth, group, strata, table.index_column, *items, *scores])
+        # A format that fixes the items fixes the groups too.
+        may_hide_groups = not (self.options.group or source.group or source.item)
+        self._assign_columns(source, name, is_alone, may_hide_groups)
+        scores, spare = source.score, [c for c in source.free() if c != table.index_column]
         # A ranking goes by its column's name; among several files, by its file's.
         titles = {column: column if is_alone else f"{name}: {column}" for column in scores}
         if len(scores) == 1 and not (is_alone and table.has_header):
             titles = {scores[0]: name}
         self.names |= {name, table.name, *scores, *titles.values()}
-        rankings = [self._ranking(table, roles, column, name, titles[column]) for column in scores]
-        found = self.rows(table, roles, rankings or [self._row_order(table, name, spare)])
+        rankings = [self._ranking(source, column, name, titles[column]) for column in scores]
+        found = self.rows(source, rankings or [self._row_order(table, name, spare)])
         if table.format == "nsp" or columns.is_collocation_table(table):
             forms = table.text("form") if "form" in spare else None
             return replace(found, name=name, forms=forms, is_from_corpus=True)
-        if not (group or self.options.group or source.item):
-            _require_one_list(table, items, spare[:_MOST_SPARE], found)
+        if may_hide_groups and not source.group:
+            _require_one_list(source, spare[:_MOST_SPARE], found)
             self.spare.update(spare)
         return replace(found, name=name)
 
-    def _columns(self, source: Source, name: str, is_alone: bool) -> Columns:
+    def _assign_columns(self, source: Source, name: str, is_alone: bool, seeks_group: bool) -> None:
         """Options and names decide first; then a role takes the only column that could serve."""
         table, options = source.table, self.options
-        group = None if options.group == POOL else source.group
-        if options.group not in (None, POOL) and not group:
-            group = table.column(str(options.group), "group")
-        strata = next(iter(present(table, [options.strata], "strata")), None)
-        scores = present(table, options.scores, "score") or list(source.scores)
-        given = [source.item] if source.item and not options.items else options.items
-        items, truth = columns.named_items(table, given, [group, *scores]), None
-        if options.needs_marks:
-            truth = columns.truth_column(table, options, [group, strata, *scores, *items])
-        items = [column for column in items if column != truth]
-        if not (group or options.group or source.item):
-            group = self._named_group(table, [truth, strata, *items], bool(items))
-        if not items:
-            taken = [truth, group, strata, *(scores or columns.named_scores(table, [truth]))]
+        if options.group == POOL:
+            source.group = None
+        elif options.group is not None and not source.group:
+            source.group = table.column(str(options.group), "group")
+        if options.needs_marks and options.truth is not None:
+            source.truth = table.column(options.truth, "truth")
+        source.score = present(table, options.score, "score") or source.score
+        given = [table.column(column, "item") for column in options.item]
+        source.item = given or source.item or columns.named_items(source)
+        source.strata = next(iter(present(table, [options.strata], "strata")), None)
+        if options.needs_marks and not source.truth:
+            source.truth = columns.truth_column(source, options)
+        if seeks_group:
+            source.group = self._named_group(source)
+        if not source.item:
             has_marks = options.needs_marks or options.has_marks_apart
-            items = columns.unnamed_items(table, taken, not has_marks, not is_alone)
-        if not scores and free(table, taken := [truth, group, *items]):
-            scores = self._score_columns(table, taken, strata, group, name)
-        return Columns(group, items, scores, truth, strata)
+            source.item = columns.unnamed_items(source, not has_marks, is_alone)
+        source.score = source.score or self._score_columns(source, name)
 
-    def _named_group(self, table: Table, taken: Taken, has_items: bool) -> str | None:
-        named = columns.named_groups(table, taken, has_items)
+    def _named_group(self, source: Source) -> str | None:
+        table, named = source.table, columns.named_groups(source)
         if self.may_group:
-            return assign(table, [columns.GROUP], taken=free(table, named)).get("group")
+            return columns.choose(table, named, columns.GROUP)
         for column in (c for c in named if 1 < table.frame[c].n_unique() < len(table)):
             raise ask_for_groups(table, column)
         return None
 
-    def _score_columns(
-        self, table: Table, taken: Taken, strata: str | None, group: str | None, name: str
-    ) -> list[str]:
-        named, options = columns.named_scores(table, taken), self.options
+    def _score_columns(self, source: Source, name: str) -> list[str]:
+        table, options = source.table, self.options
+        unstratified = replace(source, strata=None)  # The strata may be bands of a score.
         if columns.is_collocation_table(table):
-            return named
-        ranks = free(table, taken, ["rank"])
-        scores = [column for column in named if column not in ranks]
-        if not options.every_score and column_key(strata or "") not in columns.MEASURES:
-            taken = [*taken, strata]
+            return columns.measures(unstratified)
+        if options.every_score or column_key(source.strata or "") in columns.MEASURES:
+            source = unstratified
+        ranks = unstratified.free(["rank"])
         if options.every_score or options.has_marks_apart:
-            numeric = columns.numeric_columns(table, taken)
+            named, numeric = unstratified.free(columns.SCORES), columns.numeric_columns(source)
             # A constant, such as a corpus's size, ranks nothing.
             varied = [c for c in numeric if (table.frame[c] != table.frame[c][0]).any()] or numeric
-            return [c for c in table.columns if c in scores or c in varied] or ranks
-        if len(scores) == len(ranks) == 1:
-            is_lower = is_lower_better(options, [name, table.name, *scores])
-            named = scores if _agree(table, ranks[0], scores[0], group, is_lower) else named
-        found = named or columns.numeric_columns(table, taken)
-        if all(column_key(column) in columns.MEASURES for column in found):
-            return found
-        return [assign(table, [columns.SCORE], taken=free(table, found))["score"]]
+            return [c for c in table.columns if c in named or c in varied] or ranks
+        if score := columns.choose(table, unstratified.free(), columns.SCORE):
+            is_lower = options.is_lower_better(name, table.name, score)
+            rivals = (c for c in ranks if c != score and not _agree(source, c, score, is_lower))
+            return several(table.only([score, *rivals], "score"))
+        numeric = columns.numeric_columns(source)
+        are_measures = all(column_key(column) in columns.MEASURES for column in numeric)
+        return numeric if are_measures else several(table.only(numeric, "score"))
 
-    def _ranking(self, table: Table, roles: Columns, column: str, name: str, title: str) -> Ranking:
+    def _ranking(self, source: Source, column: str, name: str, title: str) -> Ranking:
+        table = source.table
         scores: Array = table.numbers(column).to_numpy()
-        groups = table.frame[roles.group] if roles.group else None
-        is_lower = is_lower_better(self.options, [name, table.name, column, title])
+        groups = table.frame[source.group] if source.group else None
+        is_lower = self.options.is_lower_better(name, table.name, column, title)
         if is_lower is None and not table.has_header and _counts_places(table, scores, groups):
             self.notes.append(f"{table.name}: read column {column} as ranks")
             is_lower = True
         if is_lower or column_key(column) == "rank":
             return Ranking(title, reversed_order(scores), is_reversed=True)
         if is_lower is None and not self.options.has_marks_apart:
-            is_whole = table.format == "list" and roles.item and scores.dtype.kind == "i"
+            is_whole = table.format == "list" and source.item and scores.dtype.kind == "i"
             may_be_ranks = is_whole and len(scores) > 2 and scores[0] < scores[-1]
             if may_be_ranks and never_falls(scores, None):
                 hint = f"({option('format', 'items')} keeps numbers in the items)"
                 reason = f"rises from {scores[0]} to {scores[-1]} {hint}"
                 raise ask_direction(title, reason)
-            if is_sorted_rising(scores, groups, len(roles.score)):
+            if is_sorted_rising(scores, groups, len(source.score)):
                 self.rising.append(title)
         return Ranking(title, scores)
 
     def _row_order(self, table: Table, name: str, spare: Sequence[str]) -> Ranking:
-        for column in set(spare).difference(columns.row_numbers(table)) if spare else ():
+        for column in columns.without_row_numbers(table, spare):
             cells = table.sample(column) if columns.is_plain(table, column) else []
             digits = sum(bool(re.match(r"\W*\d", cell)) for cell in cells)
             if 2 * digits > len(cells) and not table.is_numeric(column):
                 remedy = "write scores as plain numbers, or remove the column to rank by row order"
                 raise table.bad_cell(0, column, remedy)
-        if spare or self.options.strata or is_lower_better(self.options, [name]):
+        if spare or self.options.strata or self.options.is_lower_better(name):
             self.notes.append(f"{name} is read best first, as no {option('score')} names a column")
         return Ranking(name, ~np.arange(1, len(table) + 1), is_reversed=True, has_scores=False)
 
 
-def _require_one_list(table: Table, items: list[str], spare: list[str], found: ItemList) -> None:
+def _require_one_list(source: Source, spare: list[str], found: ItemList) -> None:
+    table, items = source.table, source.item
     if len(items) > 1 and not table.has_header:  # What seems a first word may be a document.
         if any(" " in cell for cell in table.sample(items[-1])):
             raise ask_for_groups(table, items[0])
@@ -225,8 +226,9 @@ def _require_one_list(table: Table, items: list[str], spare: list[str], found: I
             raise ask_for_groups(table, column)
 
 
-def _agree(table: Table, rank: str, score: str, group: str | None, is_lower: bool | None) -> bool:
+def _agree(source: Source, rank: str, score: str, is_lower: bool | None) -> bool:
     """Whether the scores put each group's rows in the order of the ranks."""
+    table, group = source.table, source.group
     cells = {"rank": table.numbers(rank), "score": table.numbers(score)}
     frame = pl.DataFrame({"group": table.frame[group] if group else 0, **cells})
     frame = frame.sort("group", "rank", "score", descending=[False, not is_lower, False])
@@ -253,25 +255,11 @@ def _strata(table: Table, column: str) -> pl.Series:
     return table.numbers(column) if table.is_numeric(column) else table.names(column)
 
 
-def given_names(setting: Any) -> list[str]:
-    return [] if isinstance(setting, bool | np.bool_) else list(map(str, several(setting)))
-
-
-def is_lower_better(options: ListOptions, names: Collection[str]) -> bool | None:
-    """For the ranking with these names; None if the user has not said. A name beats a flag."""
-    settings = {True: options.lower_is_better, False: options.higher_is_better}
-    named = [low for low, setting in settings.items() if set(given_names(setting)) & set(names)]
-    flagged = [low for low, setting in settings.items() if setting and not given_names(setting)]
-    if len(said := named or flagged) > 1:
-        raise InputError(f"give {option('lower_is_better')} or {option('higher_is_better')}")
-    return said[0] if said else None
-
-
 def direction_signature(options: ListOptions) -> str:
     """The usual direction, and the rankings that have the other."""
-    usual, others = "higher", given_names(options.lower_is_better)
-    if options.lower_is_better and not others:
-        usual, others = "lower", given_names(options.higher_is_better)
+    usual, others = "higher", options.lower_is_better
+    if OTHERS in others:
+        usual, others = "lower", options.higher_is_better
     return "-but-".join([usual, *(Path(name).name for name in others)])
 
 

@@ -30,7 +30,7 @@ def named_lists(ranked: Any, options: ListOptions, has_groups: bool = False) -> 
     """
     if isinstance(ranked, Mapping) and ranked:
         has_groups |= options.group not in (None, POOL)
-        wants_columns = options.needs_marks or options.has_marks_apart or options.scores
+        wants_columns = options.needs_marks or options.has_marks_apart or options.score
         is_table = not has_groups and (wants_columns or {"item", "ngram"} & set(ranked))
         is_list = _is_nested if has_groups else _is_ranking
         if all(is_whole(value) or (is_list(value) and not is_table) for value in ranked.values()):
@@ -61,7 +61,7 @@ def _is_nested(data: Any) -> bool:
 
 def source_of(data: Any, name: str, options: ListOptions) -> Source:
     if hasattr(data, "measures"):  # From `find_collocations`.
-        return Source(Table(data.table, name, format="collocations"), data.measures, "ngram")
+        return Source(Table(data.table, name, format="collocations"), data.measures, ["ngram"])
     if _is_nested(data) and _has_groups_as_keys(data, options):
         return by_group(list(data), list(data.values()), name, options)
     if is_frame(data) or _is_nested(data):
@@ -116,7 +116,7 @@ def _numbered(items: list[Any], numbers: list[Any], name: str, options: ListOpti
     """A dict's keys are its items, even where they are numbers."""
     items = _joined(items) if tuple in set(map(type, items)) else items
     cells = {"item": items, "relevance" if options.is_gold else "score": numbers}
-    return Source(Table(cells, name, has_header=options.is_gold), item="item")
+    return Source(Table(cells, name, has_header=options.is_gold), item=["item"])
 
 
 def _of_rows(rows: Any, name: str, options: ListOptions, is_grouped: bool = False) -> Source:
@@ -134,9 +134,9 @@ def _of_rows(rows: Any, name: str, options: ListOptions, is_grouped: bool = Fals
         has_phrases = any(len(x.split()) > 1 for row in rows for x in (row if misfit else row[1:]))
         if options.is_gold and (has_phrases or (is_grouped and isinstance(first, list) and misfit)):
             forms = {"item": [row[0] for row in rows], FORMS: list(map(list, rows))}
-            return Source(Table(forms, name), item="item")
+            return Source(Table(forms, name), item=["item"])
         if misfit and not has_phrases:
-            return Source(Table({"item": _joined(rows)}, name), item="item")
+            return Source(Table({"item": _joined(rows)}, name), item=["item"])
     if misfit is not None:
         raise InputError(f"{name}: {quoted(misfit)} is not shaped like {quoted(first)}")
     cells = {str(n): _joined(cells) for n, cells in enumerate(zip(*rows, strict=True), 1)}

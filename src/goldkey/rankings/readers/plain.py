@@ -95,7 +95,7 @@ def _with_column(table: Table, items: pl.Series, cells: pl.Series) -> Table:
 def _with_marks(table: Table, options: ListOptions) -> Table:
     """Split off the mark, grade or class that ends each line."""
     lines, top = table.frame["item"], _last_words(table.frame["item"].head(HEAD_ROWS))
-    has_classes = options.classes and (options.needs_marks or options.is_gold)
+    has_classes = options.positive and (options.needs_marks or options.is_gold)
     has_grades = options.needs_marks and top.str.contains(r"^[+-]?\d$").all()
     # Where they need not be marks, a few 0s and 1s are scores, and a few `no`s are words.
     marks = [SIGNED_MARKS[word] for word in top.str.to_lowercase() if word in SIGNED_MARKS]

@@ -92,7 +92,7 @@ def _require_usable(gold: Any, is_wordnet: bool, options: ListOptions) -> None:
     require_known("policy", options.unjudged or "drop", ("negative", "sample", "drop"))
     if gold is not None and (options.has_marks_apart or (is_wordnet and options.truth)):
         raise InputError(f"the truth is given twice; keep {option('truth')} or {option('gold')}")
-    if is_wordnet and options.classes:
+    if is_wordnet and options.positive:
         raise InputError(f"WordNet has no classes; leave out {option('positive')}")
     if options.stem and options.exact:
         raise InputError(f"give {option('stem', True)} or {option('exact', True)}, not both")
@@ -155,7 +155,7 @@ def _by_sheets(
         unusable = f"groups, {option('stem', True)} or {option('unjudged')}"
         raise InputError(f"{golds[0].table.name} is a sample of one list; leave out {unusable}")
     codes = marked_codes(sheets)
-    standards = [reader.rows(x.marked, columns.Columns(None, ["item"], [], "mark")) for x in sheets]
+    standards = [reader.rows(Source(x.marked, item=["item"], truth="mark")) for x in sheets]
     judged = judge(lists, standards, rule, "sample")
     assert judged.items is not None
     reader.notes += [note for sheet in sheets for note in sheet.marked.notes]

@@ -44,7 +44,7 @@ def _fraction_columns(file: InputFile, known: set[str]) -> list[str]:
     if (file.size or PART_SIZE) < PART_SIZE or file.table_format not in ("csv", "tsv"):
         return []
     head = file.head(known)
-    others = map(head.text, columns.free(head, head.columns_named(OVER_WORDS)))
+    others = map(head.text, Source(head).free(but=OVER_WORDS))
     fractions = (cells for cells in others if cells.str.contains(r"\.\d{4}").any())
     return [x.name for x in fractions if not x.cast(pl.Float64, strict=False).has_nulls()]
 
@@ -64,10 +64,10 @@ def with_a_row_for_each_item(source: Source, options: ListOptions) -> Source:
         )
     documents = table.columns_named(["id"]) or table.columns_named(columns.GROUPS)
     plurals = table.columns_named(columns.ITEM_LISTS)
-    has_items = columns.free(table, documents[:1], columns.ITEMS + columns.LIKELY_ITEMS)
+    has_items = set(table.columns_named(columns.ITEMS + columns.LIKELY_ITEMS)) - set(documents[:1])
     if options.is_gold and not (plurals or has_items):
         plurals = [column for column in table.columns if not columns.is_plain(table, column)]
-    has_roles = columns.free(table, plurals, ["item", *columns.TRUTH, *columns.WEAK_TRUTH])
+    has_roles = set(table.columns_named(["item", *columns.ANY_TRUTH])) - set(plurals)
     if options.is_gold and len(plurals) == 1 and documents and not has_roles:
         table = table.selected([documents[0], *plurals])  # The texts have no part to play.
     is_grouped = column_key(table.columns[0]) in columns.GROUPS or options.group not in (None, POOL)
@@ -80,7 +80,7 @@ def with_a_row_for_each_item(source: Source, options: ListOptions) -> Source:
         return replace(found, table=by_item)
     group, item = table.columns  # The summary shows the user's own names.
     by_item = replace(by_item, data=by_item.frame.rename({"item": item, "group": group}))
-    return replace(found, table=by_item, item=item, group=group)
+    return replace(found, table=by_item, item=[item], group=group)
 
 
 def _lists(table: Table) -> list[Any]:

@@ -51,7 +51,7 @@ _TREC_HEADER = r"(?i)^\S+\s+(q?0|iter\w*)\s+\S+\s+[a-z]"
 
 def read_nsp(file: InputFile, options: ListOptions) -> Source:
     table = parse_nsp(file.text, file.path)
-    return Source(table, ["score" if "score" in table.columns else "count"], "ngram")
+    return Source(table, ["score" if "score" in table.columns else "count"], ["ngram"])
 
 
 def is_antconc(file: InputFile) -> bool:
@@ -62,7 +62,7 @@ def read_antconc(file: InputFile, options: ListOptions) -> Source:
     if _HEADER.match(file.opening):
         table = replace(file.table(header=True), format="antconc")
         scores = [c for c in table.columns if re.search("Likelihood|Effect", c)]
-        return Source(table, scores or [table.column("freq", "score")], table.columns[0])
+        return Source(table, scores or [table.column("freq", "score")], table.columns[:1])
     rows = [(line, row) for line, row in file.rows() if not row[0].startswith("#")]
     if not (tool := _TOOL.match(file.opening)) or not rows:
         raise InputError(f"{file.path} needs AntConc's # lines or its header, and then its rows")
@@ -74,7 +74,7 @@ def read_antconc(file: InputFile, options: ListOptions) -> Source:
     if "sign" in layout:  # A negative keyword is one that the corpus avoids.
         signed = pl.col("sign") + pl.col("keyness").str.strip_chars_start(" +-")
         table = replace(table, data=table.frame.with_columns(keyness=signed))
-    return Source(table, [next(c for c in ("stat", "keyness", "freq") if c in layout)], "item")
+    return Source(table, [next(c for c in ("stat", "keyness", "freq") if c in layout)], ["item"])
 
 
 def is_nltk(file: InputFile) -> bool:
@@ -129,7 +129,7 @@ def read_trec(file: InputFile, options: ListOptions) -> Source:
     fields = _QRELS if options.is_gold else _RUN
     table = _evenly_spaced(file, fields, first) or _spaced_anyhow(file, fields)
     table = replace(table, has_header=False, format="trec")
-    return Source(table, [] if options.is_gold else ["score"], "doc", "query", has_ids=True)
+    return Source(table, [] if options.is_gold else ["score"], ["doc"], "query", has_ids=True)
 
 
 def _first_records(file: InputFile) -> list[str]:
