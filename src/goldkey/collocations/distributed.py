@@ -7,7 +7,7 @@ import logging
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 import polars as pl
@@ -29,7 +29,6 @@ from goldkey.errors import (
     shows_flags,
 )
 from goldkey.progress import Progress
-from goldkey.tables.names import Positions
 from goldkey.threads import usable_cores
 
 with needs_extra("distributed"):
@@ -138,54 +137,35 @@ def _computed(client: distributed.Client, collections: list[Any], progress: Prog
             future.release()
 
 
-class _Sum(NamedTuple):
-    """A request's counts, added up by the words at some positions: `count`, or a marginal."""
-
-    request: str
-    column: str
-    positions: Positions
-
-    @property
-    def keys(self) -> list[str]:
-        return [f"w{position + 1}" for position in self.positions]
-
-
 def counting_plan(shares: Sequence[Sequence[Part]], job: Job) -> list[Any]:
     """What to compute: the shares' summaries, the candidates' words, and each request's table."""
-    sums, as_flags = list(_sums(job.requests)), shows_flags()
-    count = dask.delayed(_count_share, nout=2 + len(sums))
-    whole_job = dask.delayed(job, traverse=False)
-    tasks = [count(dask.delayed(share, traverse=False), whole_job, as_flags) for share in shares]
-    summaries, words, *pieces_by_sum = zip(*tasks, strict=True)
+    count, whole_job = dask.delayed(_count_share), dask.delayed(job, traverse=False)
+    tasks = [count(dask.delayed(one, traverse=False), whole_job, shows_flags()) for one in shares]
+
+    def gathered(name: str, types: dict[str, str]) -> Any:
+        return dd.from_delayed([task[name] for task in tasks], types, verify_meta=False)
 
     tables: dict[str, Any] = {}
-    for one, pieces in zip(sums, pieces_by_sum, strict=True):
-        types = dict.fromkeys([*one.keys, one.column], "int64")
-        frame = dd.from_delayed(pieces, types, verify_meta=False)
-        # A marginal is never below the count, so the same threshold thins them all.
-        request = job.requests[one.request]
-        frame = frame.shuffle(one.keys, ignore_index=True).map_partitions(
-            _added_up, request.min_count, meta=types
-        )
+    for name, request in job.requests.items():
+        for column, keys in _sums(request).items():
+            types = dict.fromkeys([*keys, column], "int64")
+            sums = gathered(f"{column} of {name}", types).shuffle(keys, ignore_index=True)
+            # A marginal is never below the count, so the same threshold thins them all.
+            sums = sums.map_partitions(_added_up, request.min_count, meta=types)
+            tables[name] = sums if column == "count" else tables[name].merge(sums, on=keys)
         if request.of == "forms":  # Only those of the frequent candidates are to come back.
             keys = word_names(request.length)
-            frame = frame.merge(tables[str(request.length)][keys], on=keys)
-        if one.column != "count":
-            frame = tables[one.request].merge(frame, on=one.keys)
-        tables[one.request] = frame
+            tables[name] = tables[name].merge(tables[str(request.length)][keys], on=keys)
 
-    vocabulary = dd.from_delayed(words, _VOCABULARY_TYPES, verify_meta=False)
-    vocabulary = vocabulary.shuffle("hash", ignore_index=True).map_partitions(
-        _distinct_words, meta=_VOCABULARY_TYPES
-    )
+    vocabulary = gathered("vocabulary", _VOCABULARY_TYPES).shuffle("hash", ignore_index=True)
+    vocabulary = vocabulary.map_partitions(_distinct_words, meta=_VOCABULARY_TYPES)
     used = dd.concat(
         [t.map_partitions(_hashes_in, meta={"hash": "int64"}) for t in tables.values()]
     )
     spelled = vocabulary.merge(used, on="hash")
     spelled = spelled.map_partitions(pd.DataFrame.drop_duplicates, meta=_VOCABULARY_TYPES)
     # A frame too, since Dask cannot optimise a plan that mixes frames with other results.
-    summary = dd.from_delayed(summaries, {"summary": "object"}, verify_meta=False)
-    return [summary, spelled, *tables.values()]
+    return [gathered("summary", {"summary": "object"}), spelled, *tables.values()]
 
 
 def counted_from(job: Job, summaries: Any, vocabulary: Any, *frames: Any) -> Counted:
@@ -204,30 +184,30 @@ def counted_from(job: Job, summaries: Any, vocabulary: Any, *frames: Any) -> Cou
     return Counted(tables, words["word"], Seen(*sums, set().union(*tags), set().union(*relations)))
 
 
-def _sums(requests: dict[str, TableRequest]) -> Iterator[_Sum]:
-    for name, request in requests.items():
-        yield _Sum(name, "count", tuple(range(len(request.keys))))
-        yield from (_Sum(name, *marginal) for marginal in request.marginals().items())
+def _sums(request: TableRequest) -> dict[str, list[str]]:
+    """For the count and for each marginal, the columns of words by which it is added up."""
+    by_words = {name: [request.keys[p] for p in some] for name, some in request.marginals().items()}
+    return {"count": request.keys, **by_words}
 
 
-def _count_share(share: Sequence[Part], job: Job, as_flags: bool) -> list[Any]:
+def _count_share(share: Sequence[Part], job: Job, as_flags: bool) -> dict[str, Any]:
+    """A frame for each name that `counting_plan` gathers."""
     show_flags(as_flags)
     reader = job.reader()
     running, seen = tally_blocks(job, reader, reader.blocks(share), reader.lookahead(share))
-    tallies = {name: running.pop(name).frequent(1) for name in job.requests}
     spelled = reader.words()[BORDER + 1 :].to_numpy()
     hashes = pd.util.hash_array(spelled, categorize=False).view(np.int64)
     words = pd.DataFrame({"hash": hashes, "word": pd.array(spelled, "string[pyarrow]")})
     hash_by_id = np.append(np.zeros(BORDER + 1, np.int64), hashes)
-
-    def frame(one: _Sum) -> Any:
-        tally = tallies[one.request]
-        if one.column != "count":
-            tally = Tally.of([tally.columns[position] for position in one.positions], tally.counts)
-        columns = dict(zip(one.keys, map(hash_by_id.take, tally.columns), strict=True))
-        return pd.DataFrame({**columns, one.column: tally.counts}, copy=False)
-
-    return [pd.DataFrame({"summary": [seen]}), words, *map(frame, _sums(job.requests))]
+    frames = {"summary": pd.DataFrame({"summary": [seen]}), "vocabulary": words}
+    for name, request in job.requests.items():
+        whole = running.pop(name).frequent(1)
+        ids = dict(zip(request.keys, whole.columns, strict=True))
+        for column, keys in _sums(request).items():
+            tally = whole if column == "count" else Tally.of([ids[k] for k in keys], whole.counts)
+            cells = dict(zip(keys, map(hash_by_id.take, tally.columns), strict=True))
+            frames[f"{column} of {name}"] = pd.DataFrame(cells | {column: tally.counts}, copy=False)
+    return frames
 
 
 def _added_up(partition: Any, least: int) -> Any:
