@@ -13,13 +13,18 @@ from hypothesis import strategies as st
 
 import goldkey
 from goldkey import InputError, evaluate_ranking, find_collocations
-from goldkey.collocations.readers.inputs import open_input
+from goldkey.collocations.options import CorpusOptions
+from goldkey.collocations.readers import inputs
 from goldkey.corpus.words import TokenRules
 from goldkey.tables.files import zstd
 
 LINES = ['Red wine, "old" wine', "café noir; red wine", "café noir\tred", "wine red"] * 30
 TEXT = "\n".join(LINES)
 EXPECTED = find_collocations(LINES).table
+
+
+def open_input(source, **options):
+    return inputs.open_input(source, CorpusOptions(**options))
 
 
 def test_files_folders_and_python_data(write, tmp_path):
@@ -152,15 +157,15 @@ def test_a_frequency_list_reads_back(write, name, listed):
 
     total = sum(listed.values())
     expected = [(" ".join(p), n, sharing(p, 0), sharing(p, 1), total) for p, n in listed.items()]
-    assert open_input(path).counts().frame.rows() == expected
-    assert open_input(Counter(listed)).counts().frame.rows() == expected
+    assert open_input(path).with_marginals().frame.rows() == expected
+    assert open_input(Counter(listed)).with_marginals().frame.rows() == expected
 
 
 def test_a_list_of_words_is_folded_as_the_run_folds():
     found = open_input({"Tea": 2, "tea": 3, "Maße": 1, "red wine": 4})
     assert dict(found.word_counts(TokenRules()).rows()) == {"tea": 5, "maße": 1}
     with pytest.raises(InputError, match="items of 1, 2 words; give ngram="):
-        found.counts()
+        found.with_marginals()
 
 
 @pytest.mark.parametrize(
@@ -187,7 +192,7 @@ def test_structure_tells_the_format(write, name, text, format):
 @pytest.mark.parametrize("header", ["", "ngram\tcount\n", "Wort\tHäufigkeit\n"])
 def test_an_odd_item_or_other_names_leave_a_list_a_list(write, header):
     rows = "cafe\u0301 noir\t90\na b c d e f g\t7\nred wine\t7\nhot tea\t2\n"
-    found = open_input(write("a.tsv", header + rows)).counts(2)
+    found = open_input(write("a.tsv", header + rows)).with_marginals(2)
     assert found.frame["ngram", "count"].rows() == [
         ("café noir", 90),
         ("red wine", 7),

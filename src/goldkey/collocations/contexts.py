@@ -13,6 +13,7 @@ import polars as pl
 from goldkey.arguments import ENCODING, Encoding, FilePath, HasHeader, several
 from goldkey.collocations import defaults
 from goldkey.collocations.options import CorpusInput, CorpusOptions
+from goldkey.collocations.readers.inputs import open_input
 from goldkey.collocations.selection import MOST_WORDS, Selection, Tokens
 from goldkey.corpus.blocks import TokenBlock, TokenReader
 from goldkey.corpus.language import Language
@@ -185,7 +186,7 @@ def contexts_in(
     corpus: CorpusInput, options: CorpusOptions, candidates: str | Iterable[str], lines: int
 ) -> Contexts:
     require_range("lines", lines, 1)
-    if not isinstance(opened := options.open_input(corpus), Corpus):
+    if not isinstance(opened := open_input(corpus, options), Corpus):
         raise InputError(f"{opened.summary.name} holds counts, with no context; give the text")
     opened, chosen = opened.with_language(options.language)
     found = _search(opened, map(str, several(candidates)), lines, chosen, options)

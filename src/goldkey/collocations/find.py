@@ -1,6 +1,6 @@
 """Counting candidates for collocations and terms, and ranking them."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -27,7 +27,7 @@ from goldkey.collocations.options import (
     Lengths,
     Scheduler,
 )
-from goldkey.collocations.readers.counts import Counts, FrequencyList
+from goldkey.collocations.readers.counts import Counts
 from goldkey.collocations.readers.inputs import open_input
 from goldkey.collocations.result import CollocationResult
 from goldkey.collocations.selection import Selection, parse_lengths
@@ -41,6 +41,8 @@ from goldkey.errors import InputError, counted, flag, listed, option, quoted, re
 from goldkey.progress import Progress, silent
 from goldkey.signature import digest, signature
 from goldkey.tables.inputs import InputSummary
+
+Inputs = tuple[InputSummary, ...]
 
 _ONLY_FOR_TEXT = "window pattern relation node token lemma split_words cross_punctuation scheduler"
 
@@ -122,7 +124,7 @@ def find_collocations(
     options = CollocationOptions.of(locals())
     require_range("min_count", min_count, 0)
     require_range("top", top, 1)
-    opened = options.open_input(corpus)
+    opened = open_input(corpus, options)
     if not isinstance(opened, Corpus):
         return _rank_counts(opened, options)
     result = _rank_corpus(opened, options)
@@ -149,18 +151,11 @@ class _Ranker:
         self.stop = load_stoplist(stoplist, options.encoding, rules.language)
         if stoplist is None:
             self.notes += rules.language.stoplist_notes()
-        self.reference, self.reference_inputs = None, tuple[InputSummary, ...]()
+        self.reference, self.reference_inputs = None, Inputs()
         if options.reference is not None:
-            self.reference, self.reference_inputs = read_reference(options, rules, self.count)
+            self.reference, self.reference_inputs = _read_reference(options, rules)
             if not self.reference["count"].sum():
                 raise InputError(f"the reference holds no words; give {flag('reference')} another")
-
-    def count(self, corpus: Corpus, job: Job) -> Counted:
-        if self.options.scheduler is None:
-            return count_locally(corpus, job, self.options.progress)
-        from goldkey.collocations.distributed import count_on_cluster
-
-        return count_on_cluster(corpus, job, self.options.scheduler, self.options.progress)
 
     def note_hidden(self, number: int) -> None:
         if number:
@@ -182,7 +177,7 @@ class _Ranker:
         self,
         frames: dict[int, pl.DataFrame],
         terms: Terms | None,
-        inputs: Sequence[InputSummary],
+        inputs: Inputs,
         settings: Mapping[str, object],
     ) -> CollocationResult:
         options = self.options
@@ -226,7 +221,7 @@ def _rank_corpus(corpus: Corpus, options: CollocationOptions) -> CollocationResu
     )
     if options.reference is not None or NODE_LOGDICE in measures:
         requests["words"] = WORD_COUNTS
-    found = ranker.count(corpus, Job(requests, rules))
+    found = _count(corpus, Job(requests, rules), options)
     notes += selection.check_names(found.seen.tags, found.seen.relations)
 
     frames = {length: frequent_candidates(found, selection, length) for length in lengths}
@@ -251,11 +246,11 @@ def _rank_corpus(corpus: Corpus, options: CollocationOptions) -> CollocationResu
     return ranker.result(frames, terms, inputs, selection.settings() | settings)
 
 
-def _rank_counts(counts: Counts | FrequencyList, options: CollocationOptions) -> CollocationResult:
+def _rank_counts(counts: Counts, options: CollocationOptions) -> CollocationResult:
     """Counts that were made elsewhere. None is hidden unless the user asks."""
     lengths = None if options.ngram is None else parse_lengths(options.ngram)
-    if isinstance(counts, FrequencyList):
-        counts = counts.counts(lengths[0] if lengths else None)
+    if not counts.size:
+        counts = counts.with_marginals(lengths[0] if lengths else None)
     frame, size, least = counts.frame, counts.size, options.min_count or 0
     subject = f"{counts.summary.name} holds counts of {size}-grams, not text"
     unfit = [name for name in _ONLY_FOR_TEXT.split() if getattr(options, name)]
@@ -278,7 +273,7 @@ def _rank_counts(counts: Counts | FrequencyList, options: CollocationOptions) ->
         vocabulary = frame.select(word=rules.folded(frame["ngram"]), count="count")
         terms = ranker.terms({1: vocabulary.with_row_index("w1").filter(is_shown)}, vocabulary)
     settings = {"ngram": size, "min_count": least, "stop": stop.name}
-    return ranker.result({size: frame.filter(is_shown)}, terms, [counts.summary], settings)
+    return ranker.result({size: frame.filter(is_shown)}, terms, (counts.summary,), settings)
 
 
 def _why_none(found: Counted, selection: Selection, min_count: int, hidden: int) -> list[str]:
@@ -296,28 +291,25 @@ def _is_used_up(corpus: CorpusInput, inputs: Iterable[InputSummary]) -> bool:
     return not (is_path(corpus) or is_frame(corpus) or isinstance(corpus, Sequence | Mapping))
 
 
-def read_reference(
-    options: CollocationOptions, rules: TokenRules, count: Callable[[Corpus, Job], Counted]
-) -> tuple[pl.DataFrame, tuple[InputSummary, ...]]:
+def _count(corpus: Corpus, job: Job, options: CollocationOptions) -> Counted:
+    if options.scheduler is None:
+        return count_locally(corpus, job, options.progress)
+    from goldkey.collocations.distributed import count_on_cluster
+
+    return count_on_cluster(corpus, job, options.scheduler, options.progress)
+
+
+def _read_reference(options: CollocationOptions, rules: TokenRules) -> tuple[pl.DataFrame, Inputs]:
     """Columns `word` and `count`; and what was read."""
+    format, column = options.reference_format, options.reference_column
+    reading = replace(options, format=format, text_column=column, spacy=None)
     try:
-        opened = open_input(
-            options.reference,
-            format=options.reference_format,
-            text_column=options.reference_column,
-            reading=options,
-            is_main=False,
-        )
+        opened = open_input(options.reference, reading, is_main=False)
     except InputError as error:  # Its advice names the options of the corpus itself.
         message = str(error).replace(option("format"), option("reference_format"))
         raise InputError(message.replace(flag("text_column"), flag("reference_column"))) from error
-    if isinstance(opened, FrequencyList):
+    if isinstance(opened, Counts):
         return opened.word_counts(rules), (opened.summary,)
-    if not isinstance(opened, Corpus):
-        raise InputError(
-            f"{opened.summary.name} holds counts of n-grams; "
-            f"give {flag('reference')} a corpus, or a list of words with their counts"
-        )
     # Against another language, every word would look like a term.
     if options.language is None and (told := identify(opened.sample)) and told != rules.language:
         raise InputError(
@@ -327,6 +319,6 @@ def read_reference(
     if rules.lemma and opened.is_plain:
         opened = opened.annotated(options.spacy)
     opened.require(rules)
-    found = count(opened, Job({"words": WORD_COUNTS}, rules))
+    found = _count(opened, Job({"words": WORD_COUNTS}, rules), options)
     words = pl.DataFrame({"word": found.words, "count": found.by_word("words")})
     return words, opened.inputs(found.seen.counts)

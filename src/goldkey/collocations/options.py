@@ -6,7 +6,6 @@ from typing import TYPE_CHECKING, Any, Literal, TypeAlias
 
 from goldkey.arguments import FilePath, Frame
 from goldkey.collocations.measures import Measure
-from goldkey.collocations.readers.inputs import Input, open_input
 from goldkey.corpus.language import Language
 from goldkey.corpus.stoplist import StopListSource
 from goldkey.corpus.words import TokenRules
@@ -41,11 +40,6 @@ class CorpusOptions(ReadOptions):
     spacy: str | None = None
     format: str | None = None
     text_column: str | None = None
-
-    def open_input(self, corpus: CorpusInput) -> Input:
-        return open_input(
-            corpus, format=self.format, text_column=self.text_column, reading=self, spacy=self.spacy
-        )
 
     def rules(self, language: Language) -> TokenRules:
         chosen = self.keep_case, self.token, self.cross_punctuation, self.lemma, self.split_words

@@ -3,7 +3,6 @@
 import re
 from dataclasses import dataclass, replace
 from itertools import pairwise
-from typing import NamedTuple
 
 import polars as pl
 
@@ -11,7 +10,7 @@ from goldkey.collocations.contingency import Contingency
 from goldkey.corpus.tagsets import are_tags
 from goldkey.corpus.tokens import normalize_word
 from goldkey.corpus.words import TokenRules
-from goldkey.errors import InputError, listed, option, quoted
+from goldkey.errors import InputError, flag, listed, option, quoted
 from goldkey.tables.input_file import InputFile
 from goldkey.tables.inputs import InputSummary, record_text
 from goldkey.tables.lines import line_table
@@ -44,9 +43,38 @@ _ITEM, _COUNT = r"(?P<item>\S.*?)", rf"(?P<count>{NUMBER})\b"
 class Counts:
     frame: pl.DataFrame
     """`ngram`, `count`, the marginals and `N`, then the columns that pass through."""
-    size: int
     summary: InputSummary
-    notes: tuple[str, ...] = ()
+    notes: tuple[str, ...]
+    size: int = 0
+    """The words in an n-gram. A frequency list has 0, and only `ngram` and `count`."""
+
+    def with_marginals(self, size: int | None = None) -> "Counts":
+        """A frequency list's n-grams of one size, with the marginals that they add up to."""
+        name, words = self.summary.name, pl.col("ngram").str.split(" ")
+        frame = self.frame.group_by("ngram", maintain_order=True).sum()
+        sizes = frame.select(words.list.len()).to_series()
+        found = sizes.unique().sort().to_list()
+        size = size or (found[0] if len(found) == 1 else 0)
+        if size not in found or size > 4:
+            raise InputError(
+                f"{name} lists items of {', '.join(map(str, found[:9]))} words; "
+                f"give {option('ngram')} one of these, up to 4"
+            )
+        marginals = {
+            column: pl.sum("count").over([words.list.get(p).alias(str(p)) for p in places])
+            for column, places in zip(marginal_names(size), marginal_positions(size), strict=True)
+        }
+        frame = frame.filter(sizes == size).with_columns(**marginals, N=pl.sum("count"))
+        note = f"the marginals and N are sums over {name}, so it must list every n-gram"
+        return Counts(frame, self.summary, (*self.notes, *[note] * (size > 1)), size)
+
+    def word_counts(self, rules: TokenRules) -> pl.DataFrame:
+        """Columns `word` and `count`: its single words, as this run spells them."""
+        words = self.frame.filter(~pl.col("ngram").str.contains(" ", literal=True))
+        if self.size or words.is_empty():
+            remedy = f"give {flag('reference')} a corpus, or a list of single words with counts"
+            raise InputError(f"{self.summary.name} holds counts of n-grams; {remedy}")
+        return words.select("count", word=rules.folded(words["ngram"])).group_by("word").sum()
 
 
 def read_counts(table: Table) -> Counts:
@@ -76,7 +104,7 @@ def read_counts(table: Table) -> Counts:
     passed = [table.frame[column] for column in others if column != "ngram"]
     frame = pl.DataFrame(columns).select(ngram=ngrams, **columns).hstack(passed)
     summary = table.summary({"n-gram": words, "counts": used}, None, **{"n-grams": len(frame)})
-    return Counts(frame, size, summary, table.notes)
+    return Counts(frame, summary, table.notes, size)
 
 
 def whole_numbers(table: Table, column: str) -> pl.Series:
@@ -93,40 +121,6 @@ def _column(table: Table, *names: str) -> str:
             "counts need f, f1, f2 and N, or O11, O12, O21 and O22"
         )
     return found
-
-
-class FrequencyList(NamedTuple):
-    frame: pl.DataFrame
-    """Columns `ngram` and `count`."""
-    summary: InputSummary
-    notes: tuple[str, ...] = ()
-
-    def counts(self, size: int | None = None) -> Counts:
-        """Its n-grams of one size, with the marginals that they add up to."""
-        name, words = self.summary.name, pl.col("ngram").str.split(" ")
-        frame = self.frame.group_by("ngram", maintain_order=True).sum()
-        sizes = frame.select(words.list.len()).to_series()
-        found = sizes.unique().sort().to_list()
-        size = size or (found[0] if len(found) == 1 else 0)
-        if size not in found or size > 4:
-            raise InputError(
-                f"{name} lists items of {', '.join(map(str, found[:9]))} words; "
-                f"give {option('ngram')} one of these, up to 4"
-            )
-        marginals = {
-            column: pl.sum("count").over([words.list.get(p).alias(str(p)) for p in places])
-            for column, places in zip(marginal_names(size), marginal_positions(size), strict=True)
-        }
-        frame = frame.filter(sizes == size).with_columns(**marginals, N=pl.sum("count"))
-        note = f"the marginals and N are sums over {name}, so it must list every n-gram"
-        return Counts(frame, size, self.summary, (*self.notes, *[note] * (size > 1)))
-
-    def word_counts(self, rules: TokenRules) -> pl.DataFrame:
-        """Columns `word` and `count`: its single words, as this run spells them."""
-        words = self.frame.filter(~pl.col("ngram").str.contains(" ", literal=True))
-        if words.is_empty():
-            raise InputError(f"{self.summary.name} lists no single words; give a list of those")
-        return words.select("count", word=rules.folded(words["ngram"])).group_by("word").sum()
 
 
 def frequency_columns(table: Table) -> tuple[list[str], str] | None:
@@ -151,7 +145,7 @@ def frequency_columns(table: Table) -> tuple[list[str], str] | None:
     return (items, count) if count and is_list else None
 
 
-def read_frequencies(table: Table) -> FrequencyList:
+def read_frequencies(table: Table) -> Counts:
     if not (found := frequency_columns(table)):
         raise InputError(
             f"{table.name} has the columns {listed(table.columns)}; "
@@ -166,7 +160,7 @@ def read_frequencies(table: Table) -> FrequencyList:
     roles = {"item": found[0], "count": found[1]} if table.has_header else {}
     summary = table.summary(roles, record_text(items[0], counts[0]), items=len(items))
     frame = pl.DataFrame({"ngram": items, "count": counts})
-    return FrequencyList(frame, replace(summary, format="frequencies"), table.notes)
+    return Counts(frame, replace(summary, format="frequencies"), table.notes)
 
 
 def is_bare_list(file: InputFile, head: Table | None) -> bool:

@@ -4,15 +4,15 @@ from collections.abc import Iterable, Iterator, Mapping
 from numbers import Real
 from typing import Any
 
+from goldkey.collocations.options import CorpusOptions
 from goldkey.collocations.readers import counts
 from goldkey.corpus import opening
 from goldkey.corpus.readers.conllu import is_conllu
 from goldkey.errors import InputError, option, require_known
-from goldkey.tables.input_file import InputFile, ReadOptions
+from goldkey.tables.input_file import InputFile
 from goldkey.tables.nsp import is_nsp, parse_nsp
 from goldkey.tables.table import Table
 
-Input = opening.Corpus | counts.Counts | counts.FrequencyList
 NamedFile = tuple[str, InputFile]
 
 _KNOWN = [*counts.COUNT_COLUMNS, *counts.COUNT_NAMES, *counts.WORD_NAMES, "text"]
@@ -20,15 +20,10 @@ _COUNT_FORMATS = ("nsp", "counts", "frequencies")
 
 
 def open_input(
-    source: Any,
-    *,
-    format: str | None = None,
-    text_column: str | None = None,
-    reading: ReadOptions | None = None,
-    is_main: bool = True,
-    spacy: str | None = None,
-) -> Input:
-    """Counts made elsewhere, or else a corpus. `spacy` names a model that annotates text."""
+    source: Any, options: CorpusOptions, is_main: bool = True
+) -> opening.Corpus | counts.Counts:
+    """Counts made elsewhere, or else a corpus."""
+    format, text_column, spacy = options.format, options.text_column, options.spacy
     if format is not None:
         require_known("format", format, [*_COUNT_FORMATS, *(f.name for f in opening.FORMATS)])
     if isinstance(source, Mapping) and isinstance(next(iter(source.values()), None), Real):
@@ -37,7 +32,7 @@ def open_input(
     found: Any = opening.sort_source(source)
     given = format or ("table" if text_column else None)
     if isinstance(found, opening.Paths):
-        first, files = opening.peeked(opening.named_files(found, reading or ReadOptions(), is_main))
+        first, files = opening.peeked(opening.named_files(found, options, is_main))
         found = first[0][1]
         if len(first) > 1 or not (kind := _count_format(found, given)):
             texts = _only_texts(files, given) if len(first) > 1 else files
