@@ -42,6 +42,8 @@ from goldkey.progress import Progress, silent
 from goldkey.signature import digest, signature
 from goldkey.tables.inputs import InputSummary
 
+Frames = dict[int, pl.DataFrame]
+"""The candidates of each length."""
 Inputs = tuple[InputSummary, ...]
 
 _ONLY_FOR_TEXT = "window pattern relation node token lemma split_words cross_punctuation scheduler"
@@ -162,24 +164,20 @@ class _Ranker:
             shown = f"{option('stoplist', 'none')} shows {'it' if number == 1 else 'them'}"
             self.notes.append(f"the stop list hid {counted(number, 'candidate')}; {shown}")
 
-    def terms(self, frames: dict[int, pl.DataFrame], vocabulary: pl.DataFrame) -> Terms:
-        if self.reference is not None:
-            theirs = vocabulary[["word"]].join(
-                self.reference, "word", "left", maintain_order="left"
-            )
+    def with_term_scores(self, frames: Frames, vocabulary: pl.DataFrame) -> Frames:
+        """A column for each term measure. These need the words' ids, which spelling drops."""
+        if (reference := self.reference) is not None:
+            theirs = vocabulary[["word"]].join(reference, "word", "left", maintain_order="left")
             vocabulary = vocabulary.with_columns(
-                reference_rate=rates(theirs["count"].fill_null(0), self.reference["count"]),
+                reference_rate=rates(theirs["count"].fill_null(0), reference["count"]),
                 is_stop_word=self.stop.matches(vocabulary["word"], self.rules),
             )
-        return Terms(frames, vocabulary, self.rules.language.has_head_first)
+        terms = Terms(frames, vocabulary, self.rules.language.has_head_first)
+        measures = (measure for measure in self.measures if isinstance(measure, TermMeasure))
+        scores = pl.DataFrame({m.name: m.score(terms) + 0.0 for m in measures})  # No negative zero.
+        return {n: frame.hstack(scores.filter(terms.length == n)) for n, frame in frames.items()}
 
-    def result(
-        self,
-        frames: dict[int, pl.DataFrame],
-        terms: Terms | None,
-        inputs: Inputs,
-        settings: Mapping[str, object],
-    ) -> CollocationResult:
+    def result(self, frames: Frames, inputs: Inputs, **settings: object) -> CollocationResult:
         options = self.options
         signed = signature(
             "collocations",
@@ -191,7 +189,7 @@ class _Ranker:
             spacy=options.spacy,
             reference_words=None if self.reference is None else self.reference["count"].sum(),
         )
-        table = ranked(frames, self.measures, terms)[: options.top]
+        table = ranked(frames, self.measures)[: options.top]
         spaced = table.drop_in_place(SPACED) if SPACED in table.columns else table["ngram"]
         names, inputs = tuple(m.name for m in self.measures), (*inputs, *self.reference_inputs)
         result = CollocationResult(table, names, max(frames), spaced)
@@ -236,14 +234,14 @@ def _rank_corpus(corpus: Corpus, options: CollocationOptions) -> CollocationResu
             "ll favours any phrase that holds a frequent pair; "
             f"with {option('measure', 'split')} the whole phrase must earn its place"
         )
-    terms = None
     if any(isinstance(measure, TermMeasure) for measure in measures):
         word_counts = found.by_word("words") if "words" in requests else None
-        terms = ranker.terms(frames, pl.DataFrame({"word": found.words, "count": word_counts}))
+        vocabulary = pl.DataFrame({"word": found.words, "count": word_counts})
+        frames = ranker.with_term_scores(frames, vocabulary)
     frames = {n: spelled(frame, n, found, selection, rules) for n, frame in frames.items()}
     settings = {"min_count": min_count, "stop": stop.name, "language": language.code}
     inputs = corpus.inputs(found.seen.counts)
-    return ranker.result(frames, terms, inputs, selection.settings() | settings)
+    return ranker.result(frames, inputs, **selection.settings(), **settings)
 
 
 def _rank_counts(counts: Counts, options: CollocationOptions) -> CollocationResult:
@@ -266,14 +264,15 @@ def _rank_counts(counts: Counts, options: CollocationOptions) -> CollocationResu
         hidden = is_shown & pl.Series(is_hidden([stop.matches(c, rules) for c in columns], stop))
         ranker.note_hidden(int(hidden.sum()))
         is_shown &= ~hidden
-    terms = None
+    shown = frame.filter(is_shown)
     if needing := [m.name for m in ranker.measures if isinstance(m, TermMeasure)]:
         if size > 1:
             raise InputError(f"{subject}; {needing[0]} needs the corpus itself, or single words")
         vocabulary = frame.select(word=rules.folded(frame["ngram"]), count="count")
-        terms = ranker.terms({1: vocabulary.with_row_index("w1").filter(is_shown)}, vocabulary)
+        with_ids = shown.with_columns(w1=is_shown.arg_true())
+        shown = ranker.with_term_scores({1: with_ids}, vocabulary)[1].drop("w1")
     settings = {"ngram": size, "min_count": least, "stop": stop.name}
-    return ranker.result({size: frame.filter(is_shown)}, terms, (counts.summary,), settings)
+    return ranker.result({size: shown}, (counts.summary,), **settings)
 
 
 def _why_none(found: Counted, selection: Selection, min_count: int, hidden: int) -> list[str]:

@@ -13,7 +13,7 @@ import polars as pl
 
 from goldkey.arrays import Array, Floats, Ints, starts_run
 from goldkey.collocations.contingency import Contingency, fisher
-from goldkey.collocations.term_measures import TERM_MEASURES, TermMeasure, Terms
+from goldkey.collocations.term_measures import TERM_MEASURES, TermMeasure
 from goldkey.errors import InputError, flag, option, quoted, require_known
 from goldkey.tables.names import marginal_names
 
@@ -208,15 +208,12 @@ def measures_for(
     return list(dict.fromkeys(chosen))
 
 
-def ranked(
-    frames: dict[int, pl.DataFrame], measures: Sequence[AnyMeasure], terms: Terms | None = None
-) -> pl.DataFrame:
+def ranked(frames: dict[int, pl.DataFrame], measures: Sequence[AnyMeasure]) -> pl.DataFrame:
     """The candidates, their counts, the measures and any other columns; best first.
 
     Args:
         frames: By length, the spelled candidates with their counts, up to `N`, and other columns.
-        measures: The first one ranks.
-        terms: The same candidates in the same order, if there is a `TermMeasure`.
+        measures: The first one ranks. Each `TermMeasure` has its column already.
     """
     associations = [measure for measure in measures if isinstance(measure, Measure)]
     scored = []
@@ -233,9 +230,6 @@ def ranked(
             )
         scored.append(frame)
     table = pl.concat(scored)
-    for measure in measures:
-        if isinstance(measure, TermMeasure) and terms:
-            table = table.with_columns(pl.Series(measure.name, measure.score(terms) + 0.0))
     first = [*leading, *(measure.name for measure in measures)]
     table = table[[*first, *(name for name in table.columns if name not in first)]]
     names = table[leading[: leading.index("count")]]
