@@ -28,7 +28,7 @@ def _with_ids(*nouns: str) -> tuple[str, ...]:
 ITEMS = (*ITEM_COLUMNS[0], *ITEM_COLUMNS[1])
 ITEM_LISTS = ("keyphrases", "keywords", "key phrases", "terms", "phrases")
 OVER_ONE_COLUMN = {*ITEMS, *ITEM_LISTS, "key words", "word", "words"}
-"""The names that mark a header there. `paper` or `question` is the first item."""
+"""The names that are a header above a lone column. `paper` or `question` is an item there."""
 DOCUMENTS = _with_ids("doc", "document", "file", "article", "paper")
 LIKELY_ITEMS = ("word", "collocate", "pid", "corpus id", "passage id", *DOCUMENTS)
 WEAK_ITEMS = (*LIKELY_ITEMS, "name", "id")
@@ -133,7 +133,7 @@ def named_items(source: Source) -> list[str]:
 
 
 def unnamed_items(source: Source, required: bool, is_alone: bool = True) -> list[str]:
-    """Items are `required` to meet a gold. With its own marks, a list uses them to meet others."""
+    """Items are `required` to match a gold. Lists with their own marks are paired by them."""
     table, free, weak = source.table, source.free(but=[*SCORES, "rank"]), source.free(WEAK_ITEMS)
     texts = [column for column in free if holds_words(table, column)]
     if texts and (not table.has_header or list(map(column_key, texts)) == ["word"]):
@@ -178,7 +178,7 @@ def without_row_numbers(table: Table, columns: Sequence[str]) -> list[str]:
     if (first := table.columns[0]) in columns and column_key(first) not in MEASURES:
         sample = table.sample(first)
         counts_up = any(sample == list(map(str, range(n, n + len(sample)))) for n in (0, 1))
-        # Beside nothing that could be an item, 1, 2, 3… must be the scores.
+        # In a table with no column of words, 1, 2, 3… are scores.
         if counts_up and any(holds_words(table, column) for column in table.columns):
             numbering.append(first)
     return [column for column in columns if column not in numbering]

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
 
 import polars as pl
 
@@ -16,7 +16,7 @@ from goldkey.rankings.readers.objects import FORMS
 from goldkey.rankings.readers.source import POOL, ListOptions, Source
 from goldkey.rankings.readers.table import OVER_WORDS
 from goldkey.tables.names import column_key
-from goldkey.tables.roles import holds_words
+from goldkey.tables.roles import Role, holds_words
 from goldkey.tables.table import Table
 
 _HIGHEST_GRADE = 10
@@ -75,7 +75,7 @@ class GoldReader:
             items = [cell for cell in cells if column_key(cell) not in {*OVER_WORDS, "word"}]
             is_words = not any(map(table.is_numeric, table.columns))
             if is_words and self._matches(pl.Series([" ".join(names), *items])):
-                whole = source.file.table(header=False)  # Its titles must stay titles.
+                whole = source.file.table(header=False)  # Now with its titles as rows, to cut off.
                 return replace(whole.take(slice(-len(table) - 1, None)), notes=table.notes)
         if not len(table):
             raise InputError(f"{table.name} has no items")
@@ -161,8 +161,9 @@ class GoldReader:
 def _truth_column(source: Source, options: ListOptions) -> str | None:
     """As in a list, or else the only column of grades."""
     table, spare = source.table, columns.without_row_numbers(source.table, source.free())
-    grades = (column for column in spare if _is_grades(table, column, bool(source.group)))
-    return columns.truth_column(source, options) or table.only(list(grades), "truth")
+    is_grades = partial(_is_grades, is_grouped=bool(source.group))
+    grades = Role("truth", candidate=is_grades, required=False)
+    return columns.truth_column(source, options) or columns.choose(table, spare, grades)
 
 
 def _is_grades(table: Table, column: str, is_grouped: bool) -> bool:

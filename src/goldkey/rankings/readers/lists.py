@@ -110,8 +110,8 @@ class ListReader:
         table = source.table
         self.notes += table.notes
         # A format that fixes the items fixes the groups too.
-        may_hide_groups = not (self.options.group or source.group or source.item)
-        self._assign_columns(source, name, is_alone, may_hide_groups)
+        seeks_group = not (self.options.group or source.group or source.item)
+        self._assign_columns(source, name, is_alone, seeks_group)
         scores, spare = source.score, [c for c in source.free() if c != table.index_column]
         # A ranking goes by its column's name; among several files, by its file's.
         titles = {column: column if is_alone else f"{name}: {column}" for column in scores}
@@ -123,7 +123,7 @@ class ListReader:
         if table.format == "nsp" or columns.is_collocation_table(table):
             forms = table.text("form") if "form" in spare else None
             return replace(found, name=name, forms=forms, is_from_corpus=True)
-        if may_hide_groups and not source.group:
+        if seeks_group and not source.group:
             _require_one_list(source, spare[:_MOST_SPARE], found)
             self.spare.update(spare)
         return replace(found, name=name)
@@ -214,7 +214,7 @@ class ListReader:
 
 def _require_one_list(source: Source, spare: list[str], found: ItemList) -> None:
     table, items = source.table, source.item
-    if len(items) > 1 and not table.has_header:  # What seems a first word may be a document.
+    if len(items) > 1 and not table.has_header:  # The first column may hold documents, not words.
         if any(" " in cell for cell in table.sample(items[-1])):
             raise ask_for_groups(table, items[0])
         spare = [items[0], *spare]
