@@ -3,11 +3,17 @@
 import pickle
 from collections import Counter
 
+from goldkey.collocations.options import CorpusOptions
+from goldkey.collocations.readers.inputs import open_input
 from goldkey.corpus.blocks import TokenReader
 from goldkey.corpus.vocabulary import BORDER
 from goldkey.corpus.words import TokenRules
 
 AS_WRITTEN = TokenRules(keep_case=True)
+
+
+def open_as_text(path):
+    return open_input(path, CorpusOptions(format="text"))
 
 
 def read_runs(corpus, rules=AS_WRITTEN, share_length=None, **wanted):

@@ -144,3 +144,10 @@ def test_words_that_never_meet_have_no_c_v(cases):
     files = cases / "0.2.0/cv-docs.csv", cases / "0.2.0/cv-labels.json"
     (one,) = evaluate_clusters(files[0], labels=files[1], only="coherence").label_sets
     assert one.clusters[0].c_v > one.clusters[1].c_v == 0
+
+
+def test_the_references_header_can_be_overruled(write):
+    path = write("a.csv", "tea\ntea cup\nbean\n")  # One word above texts seems to be their name.
+    options = {"labels": {0: ["tea", "cup"]}, "only": "coherence", "header": {path: False}}
+    result = evaluate_clusters(["tea cup"], [0], reference=path, **options)
+    assert [one.counts["documents"] for one in result.inputs if one.name == str(path)] == [3]

@@ -8,6 +8,7 @@ from collections import Counter
 
 import numpy as np
 import pytest
+from corpus_reading import open_as_text
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -17,7 +18,6 @@ from goldkey.collocations.counting import Job, TableRequest, tally_blocks
 from goldkey.collocations.selection import Selection
 from goldkey.collocations.tally import RunningTally
 from goldkey.corpus import blocks
-from goldkey.corpus.opening import open_corpus
 from goldkey.corpus.words import TokenRules
 from goldkey.tables.names import marginal_names, marginal_positions
 
@@ -142,7 +142,7 @@ def test_shares_of_a_file_add_up_to_the_whole(write, text, shape, length):
     size, window = shape
     request = TableRequest(Selection((size,), window), size)
     found, job = Counter(), Job({"all": request}, TokenRules())
-    for share in open_corpus(write("a.txt", text), format="text").shares(length):
+    for share in open_as_text(write("a.txt", text)).shares(length):
         reader = job.reader()
         running, _ = tally_blocks(job, reader, reader.blocks(share), reader.lookahead(share))
         part, words = running["all"].frequent(1), reader.words().to_list()

@@ -12,6 +12,7 @@ from goldkey.corpus.opening import open_corpus
 from goldkey.corpus.readers import annotated_file
 from goldkey.corpus.tagsets import Tag, universal_tag
 from goldkey.corpus.words import TokenRules
+from goldkey.tables.input_file import ReadOptions
 
 LEMMAS = TokenRules(keep_case=True, lemma=True)
 
@@ -63,7 +64,7 @@ def saved(write, text, saving):
     encoding = "utf-16" if saving == "utf-16" else "utf-8"
     raw = (text.rstrip() if saving == "no last newline" else text).encode(encoding)
     path = write("a.gz", gzip.compress(raw)) if saving == "gzip" else write("a.txt", raw)
-    return open_corpus(path, encoding=encoding)
+    return open_corpus(path, reading=ReadOptions(encoding))
 
 
 def as_conllu(sentences, extras=False):

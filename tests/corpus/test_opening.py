@@ -57,7 +57,7 @@ def test_a_tables_texts_read_back(monkeypatch, write, name, kind, documents, siz
     ],
 )
 def test_the_column_of_texts(write, text, column):
-    corpus = open_corpus(write("a.csv", text), text_column=column)
+    corpus = open_corpus(write("a.csv", text), column)
     assert read_runs(corpus)[0] == [["red", "wine"], ["green", "tea"]]
 
 

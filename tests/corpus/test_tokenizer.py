@@ -1,6 +1,6 @@
 import pytest
 import regex
-from corpus_reading import read_runs
+from corpus_reading import open_as_text, read_runs
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -118,12 +118,12 @@ def test_a_run_of_words_stands_so_in_the_text(text):
 @given(texts, st.integers(1, 30), st.sampled_from([None, 1, 7]))
 def test_blocks_and_shares_change_nothing(monkeypatch, write, text, block, share):
     path = write("a.txt", text)
-    whole = read_runs(open_corpus(path, format="text"))
+    whole = read_runs(open_as_text(path))
     with monkeypatch.context() as patch:
         patch.setattr(blocks, "BLOCK_BYTES", block)
         patch.setattr(text_reader, "BLOCK_BYTES", block)
         patch.setattr(text_reader, "CUT_REACH", 4)
-        assert read_runs(open_corpus(path, format="text"), share_length=share) == whole
+        assert read_runs(open_as_text(path), share_length=share) == whole
 
 
 @pytest.mark.parametrize(

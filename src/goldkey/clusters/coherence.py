@@ -155,7 +155,7 @@ def with_coherence(sets: list[LabelSetFit], texts: JudgedTexts) -> list[LabelSet
             f"a cluster has {most:,} labels, and coherence takes at most {_MOST_LABELS}; "
             f"keep the first with {option('top', 10)}"
         )
-    corpus = open_corpus(source, text_column=options.reference_column, encoding=options.encoding)
+    corpus = open_corpus(source, options.reference_column, options)
     # Labels and texts are split alike, so `covid` and `covid-19` both match "Covid-19".
     rules = TokenRules(split_words=True, cross_punctuation=True, language=texts.language)
     if by_line := len(corpus.parts) == 1 and isinstance(corpus.parts[0], TextFile):

@@ -8,7 +8,7 @@ from itertools import chain, islice
 from pathlib import Path
 from typing import Any
 
-from goldkey.arguments import ENCODING, Encoding, HasHeader, is_frame, is_path
+from goldkey.arguments import is_frame, is_path
 from goldkey.corpus.blocks import Tallies
 from goldkey.corpus.language import Language, choose_language
 from goldkey.corpus.part import Part, TextPart, first_line
@@ -34,6 +34,7 @@ FORMATS: tuple[Format[InputFile, Callable[[InputFile, str | None], Part]], ...] 
 )
 
 IN_MEMORY = "the corpus"
+_USUAL = ReadOptions()
 _FILES_SAMPLED = 20
 _ANNOTATIONS = {"lemma": "lemmas", "tag": "parts of speech", "relation": "dependencies"}
 
@@ -141,19 +142,11 @@ class Corpus:
         return replace(self, parts=parts, summaries=summaries)
 
 
-def open_corpus(
-    source: Any,
-    *,
-    format: str | None = None,
-    text_column: str | None = None,
-    encoding: Encoding = ENCODING,
-    header: HasHeader = None,
-) -> Corpus:
-    """Paths, a table, texts or spaCy `Doc`s. Only the opening of each file is read."""
-    if not isinstance(found := sort_source(source), Paths):
-        return corpus_of_data(found, format, text_column)
-    files = named_files(found, ReadOptions(encoding, header), is_main=False)
-    return corpus_of_files(files, format, text_column)
+def open_corpus(source: Any, column: str | None = None, reading: ReadOptions = _USUAL) -> Corpus:
+    """Paths, texts, spaCy `Doc`s or a table's `column`. Only the opening of each file is read."""
+    if isinstance(found := sort_source(source), Paths):
+        return corpus_of_files(named_files(found, reading, is_main=False), None, column)
+    return corpus_of_data(found, None, column)
 
 
 class Paths(list[Any]):
@@ -228,9 +221,7 @@ def peeked(items: Iterable[Any]) -> tuple[list[Any], Iterable[Any]]:
 
 def is_one_path(value: Any) -> bool:
     """A string alone is a text only if it has several words and is not spelled as a file."""
-    if not isinstance(value, str):
-        return is_path(value)
-    return len(value.split(maxsplit=1)) == 1 or _seems_path(value)
+    return is_path(value) and (_seems_path(value) or len(str(value).split(maxsplit=1)) == 1)
 
 
 def are_paths(first: Sequence[Any]) -> bool:

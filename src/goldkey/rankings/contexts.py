@@ -5,6 +5,7 @@ from functools import partial
 from typing import Any
 
 from goldkey.arguments import Encoding
+from goldkey.tables.input_file import ReadOptions
 
 Line = tuple[str, ...]
 """The text before an occurrence, the occurrence, and the text after it."""
@@ -21,9 +22,8 @@ def line_finder(
         from goldkey.collocations.contexts import example_lines
         from goldkey.corpus.opening import open_corpus
 
-        return partial(
-            example_lines, open_corpus(corpus, encoding=encoding), most=_LINES, language=language
-        )
+        opened = open_corpus(corpus, reading=ReadOptions(encoding))
+        return partial(example_lines, opened, most=_LINES, language=language)
     lists = ranked.values() if isinstance(ranked, Mapping) else ranked
     first = next(iter(lists), None) if isinstance(ranked, Mapping | list | tuple) else ranked
     return partial(_lines_of_collocations, first) if hasattr(first, "measures") else None
