@@ -127,7 +127,7 @@ def test_lists_are_never_pooled_unasked(column, item, has_gold, rows):
         read_judged(ranked, gold, item=item if has_gold else None)
     judged = read_judged(ranked, gold, group=column)
     assert judged.truth.tolist() == [row[3] == 1 for row in rows]
-    assert judged.groups.positives.tolist() == [1, 1]
+    assert sorted(judged.groups.gold_ids) == [0, 1]
 
 
 def test_groups_without_a_header(write):
@@ -155,7 +155,7 @@ def test_keyphrases_by_document_in_dicts():
     )
     groups = judged.groups
     assert judged.truth.tolist() == [False, True, False]
-    assert (groups.names.to_list(), groups.positives.tolist()) == (["A", "B"], [2, 1])
+    assert (groups.names.to_list(), sorted(groups.gold_ids)) == (["A", "B"], [0, 0, 1])
     assert "such as 'z' in 'C'" in judged.notes[0]
     assert (groups.absent.to_list(), judged.missing_gold, judged.is_trec) == (["D"], 2, False)
 
@@ -169,7 +169,7 @@ def test_several_runs():
 def test_one_gold_may_serve_every_group():
     ranked = {"lang": list("aabb"), "item": list("xyxz"), "score": [2, 1, 2, 1]}
     judged = read_judged(ranked, ["x", "z"], group="lang")
-    assert (judged.groups.positives.tolist(), judged.missing_gold) == ([2, 2], 1)
+    assert (sorted(judged.groups.gold_ids), judged.missing_gold) == ([0, 0, 1, 1], 1)
     assert "serves every group" in judged.notes[0]
 
 
@@ -260,8 +260,8 @@ def test_strata_and_unjudged_rows():
     ranked = pd.DataFrame({"item": list("abc"), "n": [5, 6, 7], "sim": [0.3, 0.2, 0.1]})
     judged = read_judged(ranked, {"a": 1, "c": 0}, strata="n", unjudged="drop")
     assert (judged.strata.name, judged.strata.to_list()) == ("n", [5, 7])
-    left = judged.unjudged_rows
-    assert (left.items.to_list(), left.rankings[0].scores.tolist()) == (["b"], [0.2])
+    assert judged.unjudged_rows.rows() == [("b", 6)]
+    assert judged.rankings[0].unjudged.tolist() == [0.2]
 
 
 def test_a_blend_gets_every_score_but_no_other_annotation(data):

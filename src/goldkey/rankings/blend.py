@@ -1,6 +1,5 @@
 """A logistic regression on all the scores, judged by cross-validation (after Pecina, 2010)."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -42,8 +41,7 @@ def fit_blend(judged: Judged, seed: int, progress: Progress) -> tuple[Blend, Jud
 
     _check(judged)
     size, truth, names = len(judged.truth), judged.truth, [r.name for r in judged.rankings]
-    others = judged.unjudged_rows
-    features = _features(judged.rankings, others.rankings if others else ())
+    features = _features(judged)
     known, unjudged = features[:size], features[size:]
     folds = _folds(judged, known, np.random.default_rng(seed))
     count, every_row = int(folds.max()) + 1, np.ones(size, dtype=bool)
@@ -67,17 +65,8 @@ def fit_blend(judged: Judged, seed: int, progress: Progress) -> tuple[Blend, Jud
         fitted_scores=_probability(known @ weights),
         added_p={name: added_p(column) for column, name in enumerate(names, 1)},
     )
-    if others:
-        others = replace(others, rankings=[*others.rankings, Ranking(NAME, blend.unjudged_scores)])
-    rankings = [*judged.rankings, Ranking(NAME, _probability(held_out))]
-    return blend, replace(judged, rankings=rankings, unjudged_rows=others)
-
-
-def as_fitted(judged: Judged, blend: Blend) -> Judged:
-    """The blend alone, with the scores of the model that saw every judged item."""
-    others = judged.unjudged_rows
-    others = others and replace(others, rankings=others.rankings[-1:])
-    return replace(judged, rankings=[Ranking(NAME, blend.fitted_scores)], unjudged_rows=others)
+    ranking = Ranking(NAME, _probability(held_out), unjudged=blend.unjudged_scores)
+    return blend, replace(judged, rankings=[*judged.rankings, ranking])
 
 
 def _check(judged: Judged) -> None:
@@ -95,13 +84,12 @@ def _check(judged: Judged) -> None:
         )
 
 
-def _features(judged: Sequence[Ranking], unjudged: Sequence[Ranking]) -> Floats:
+def _features(judged: Judged) -> Floats:
     """Ones, then each ranking's signed logarithms, standardised on the judged rows."""
-    size = len(judged[0].scores)
-    rows = size + (len(unjudged[0].scores) if unjudged else 0)
-    features = np.ones((rows, len(judged) + 1), order="F")
-    for number, ranking in enumerate(judged):
-        scores = np.concatenate([_scores(r) for r in (ranking, *unjudged[number : number + 1])])
+    size = len(judged.truth)
+    features = np.ones((size + judged.unjudged, len(judged.rankings) + 1), order="F")
+    for number, ranking in enumerate(judged.rankings):
+        scores = _scores(ranking.whole)
         finite = scores[:size][np.isfinite(scores[:size])]
         low, high = (finite.min(), finite.max()) if len(finite) else (-1, 1)
         scores = np.nan_to_num(scores, neginf=low, posinf=high)

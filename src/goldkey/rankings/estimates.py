@@ -85,9 +85,9 @@ class EstimatedSteps(Steps):
 class MarkedList:
     """Where the marked items stand in one whole ranking."""
 
-    def __init__(self, marked: Ranking, unmarked: Ranking) -> None:
-        self.ordered = ordered = np.sort(np.concatenate([marked.scores, unmarked.scores]))
-        self.ranking, self.length = marked, len(ordered) - marked.unlisted - unmarked.unlisted
+    def __init__(self, marked: Ranking) -> None:
+        self.ordered = ordered = np.sort(marked.whole.scores)
+        self.ranking, self.length = marked, marked.whole.length
         self.above = len(ordered) - ordered.searchsorted(marked.scores, "right")
         self.through = len(ordered) - ordered.searchsorted(marked.scores)
         self.rows = self.above.argsort()[: len(marked.scores) - marked.unlisted]
@@ -164,15 +164,14 @@ class _Jackknife(NamedTuple):
 
 class SampleStudy:
     def __init__(self, judged: Judged, options: RankingOptions) -> None:
-        assert judged.inclusion is not None and judged.unjudged_rows and judged.items is not None
+        assert judged.inclusion is not None and judged.items is not None
         self._truth, self._options, marks = judged.truth, options, len(judged.truth)
         self._stand_ins = 1 / judged.inclusion - 1
-        self._items = marks + len(judged.unjudged_rows.items)
+        self._items = marks + judged.unjudged
         self._never_found = 0 if options.missing == "ignore" else judged.missing_gold
         grades = np.ones(marks) if judged.grades is None else judged.grades
         self._grades = grades.clip(min=grades[judged.truth].min())  # For a mark that is reversed.
-        pairs = zip(judged.rankings, judged.unjudged_rows.rankings, strict=True)
-        self._lists = {marked.name: MarkedList(marked, unmarked) for marked, unmarked in pairs}
+        self._lists = {ranking.name: MarkedList(ranking) for ranking in judged.rankings}
         self._tested: dict[tuple[str, MetricColumn], tuple[float, _Jackknife]] = {}
 
         # The marks of a pooled gold crowd at the top, and say nothing of the items below.

@@ -23,10 +23,10 @@ from goldkey.errors import (
 from goldkey.progress import Progress, silent
 from goldkey.rankings import defaults, metrics
 from goldkey.rankings.blend import NAME as BLEND
-from goldkey.rankings.blend import Blend, as_fitted, fit_blend
+from goldkey.rankings.blend import Blend, fit_blend
 from goldkey.rankings.contexts import line_finder
 from goldkey.rankings.estimates import SampleStudy
-from goldkey.rankings.judged import NO_VOTE, Judged, Ranking, strata_of, within
+from goldkey.rankings.judged import NO_VOTE, Judged, strata_of, within
 from goldkey.rankings.metrics import MetricColumn, all_columns, named_column
 from goldkey.rankings.over_groups import GroupStudy
 from goldkey.rankings.over_items import ItemStudy
@@ -203,7 +203,8 @@ def evaluate(judged: Judged, options: RankingOptions, blend: Blend | None) -> Ra
         # Held-out scores understate a weak blend, and fitted ones flatter it. Its intervals run
         # from the low end of the one to the high end of the other.
         held_out = measured[BLEND].intervals
-        fitted = _study(as_fitted(judged, blend), options).measured(BLEND).intervals
+        as_fitted = replace(judged.rankings[-1], scores=blend.fitted_scores)
+        fitted = _study(replace(judged, rankings=[as_fitted]), options).measured(BLEND).intervals
         for column, interval in held_out.items():
             if interval and (hopeful := fitted[column]):
                 held_out[column] = interval[0], max(interval[1], hopeful[1])
@@ -258,9 +259,8 @@ def _agreement(judged: Judged, options: RankingOptions) -> Agreement | None:
         truth, groups = np.where(votes == NO_VOTE, judged.truth, votes == 1), judged.groups
         if groups:
             changes = np.bincount(groups.ids, 1 * truth - judged.truth).astype(int)
-            counts = groups.positives + changes
-            ids = np.arange(len(counts)).repeat(counts)
-            groups = replace(groups, positives=counts, gold_ids=ids, gold_grades=np.ones(len(ids)))
+            counts = np.bincount(groups.gold_ids, minlength=len(changes)) + changes
+            groups = replace(groups, gold_ids=np.arange(len(counts)).repeat(counts))
         if len(judged.rankings) > 1 and truth.any():
             own = replace(judged, truth=truth, groups=groups)
             winners[annotator] = joined(leaders(evaluate(own, options, None)))
@@ -291,13 +291,8 @@ def _renamed(judged: Judged, names: Sequence[str]) -> Judged:
             f"{counted(len(judged.rankings), 'ranking')}, in this order: "
             f"{listed(ranking.name for ranking in judged.rankings)}"
         )
-
-    def renamed(rankings: Sequence[Ranking]) -> list[Ranking]:
-        return [replace(r, name=str(name)) for r, name in zip(rankings, names, strict=True)]
-
-    others = judged.unjudged_rows
-    others = others and replace(others, rankings=renamed(others.rankings))
-    return replace(judged, rankings=renamed(judged.rankings), unjudged_rows=others)
+    pairs = zip(judged.rankings, names, strict=True)
+    return replace(judged, rankings=[replace(ranking, name=str(name)) for ranking, name in pairs])
 
 
 def _usual_lengths(judged: Judged) -> list[int]:
@@ -305,8 +300,7 @@ def _usual_lengths(judged: Judged) -> list[int]:
     if groups := judged.groups:
         lengths = [np.bincount(groups.ids, r.held).max(initial=1) for r in judged.rankings]
     else:
-        parts = (judged, judged.unjudged_rows if judged.is_sample else None)
-        lengths = np.sum([[r.length for r in x.rankings] for x in parts if x], axis=0).tolist()
+        lengths = [(r.whole if judged.is_sample else r).length for r in judged.rankings]
     usual, longest = defaults.AT_IN_GROUPS if groups else defaults.AT, int(max(lengths))
     return [n for n in usual if n <= longest] or [longest]
 
@@ -316,8 +310,8 @@ def _strata(
 ) -> Iterator[Stratum]:
     if (column := judged.strata) is None:
         return
-    if judged.is_sample and judged.unjudged_rows and judged.unjudged_rows.strata is not None:
-        column = column.clone().append(judged.unjudged_rows.strata)
+    if judged.is_sample:
+        column = column.clone().append(judged.unjudged_rows["stratum"])
     strata = list(strata_of(column, bands))
     if (pairs := len(strata) * comb(len(judged.rankings), 2)) > _MOST_PAIRS_IN_STRATA:
         raise InputError(

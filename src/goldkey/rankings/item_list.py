@@ -3,19 +3,19 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any
+from typing import Self
 
 import numpy as np
 import polars as pl
 
 from goldkey.arrays import Array
 from goldkey.errors import InputError, option, quoted
-from goldkey.rankings.judged import Ranking
+from goldkey.rankings.judged import Ranking, Rows
 from goldkey.rankings.matching import Keys
 
 
 @dataclass(frozen=True, eq=False)
-class ItemList:
+class ItemList(Rows):
     """One input: its items, their marks and its rankings. A gold has no rankings.
 
     Attributes:
@@ -50,14 +50,8 @@ class ItemList:
         """The marks, which in a list of right items are all True."""
         return np.ones(len(self.items), bool) if self.marks is None else self.marks
 
-    def taking(self, rows: Array) -> "ItemList":
-        columns: dict[str, Any] = {
-            name: column[rows]
-            for name, column in vars(self).items()
-            if isinstance(column, pl.Series | np.ndarray)
-        }
-        rankings = [ranking.taking(rows) for ranking in self.rankings]
-        return replace(self, where=lambda n: self.where(int(rows[n])), rankings=rankings, **columns)
+    def taking(self, rows: Array) -> Self:
+        return replace(super().taking(rows), where=lambda row: self.where(int(rows[row])))
 
 
 def without_repeats(listed: ItemList, notes: list[str]) -> ItemList:

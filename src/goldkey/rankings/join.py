@@ -9,7 +9,7 @@ import polars as pl
 from goldkey.arrays import Array, Bools
 from goldkey.errors import InputError, counted, option, quoted
 from goldkey.rankings.item_list import ItemList, union_of, united, without_repeats
-from goldkey.rankings.judged import NO_VOTE, Groups, Judged, Unjudged
+from goldkey.rankings.judged import NO_VOTE, Groups, Judged
 from goldkey.rankings.matching import Keys, Matching, folded, require_unstemmed
 from goldkey.sheets.agreement import majority
 from goldkey.signature import digest
@@ -42,15 +42,18 @@ def judge(
     marks = np.zeros(len(listed.items), gold.grades.dtype)
     marks[rows] = gold.grades[gold_rows]
     is_judged = _judged_rows(listed, gold, rows, unjudged)
-    listed, others = replace(listed, marks=marks), None
-    if not is_judged.all():
-        left, listed = (listed.taking(np.flatnonzero(x)) for x in (~is_judged, is_judged))
-        others = Unjudged(left.items, left.rankings, _group_names(left, names), left.strata)
-    if others and unjudged != "sample":
+    listed = replace(listed, marks=marks)
+    left = listed.taking(np.flatnonzero(~is_judged))
+    others = _named_rows(left, names)
+    if len(others):
+        listed = listed.taking(np.flatnonzero(is_judged))
+        pairs = zip(listed.rankings, left.rankings, strict=True)
+        listed = replace(listed, rankings=[replace(a, unjudged=b.scores) for a, b in pairs])
+    if len(others) and unjudged != "sample":
         notes.append(
-            f"left out {counted(len(others.items), 'item')} that {gold.name} does not judge, "
-            f"such as {quoted(others.items[0])}"
-            + ("" if others.groups is None else f" in {quoted(others.groups[0])}")
+            f"left out {counted(len(others), 'item')} that {gold.name} does not judge, "
+            f"such as {quoted(others['item'][0])}"
+            + ("" if names is None else f" in {quoted(others['group'][0])}")
         )
     if votes is not None:
         by_row = np.zeros((len(golds), len(marks)), np.int8)
@@ -58,15 +61,13 @@ def judge(
         votes = by_row[:, is_judged]
     is_missing = gold.grades > 0
     is_missing[gold_rows] = False
-    missing = gold.taking(np.flatnonzero(is_missing))
-    columns = ("group", _group_names(missing, names)), ("item", missing.items)
-    is_sample = others is not None and unjudged == "sample"
+    is_sample = len(others) and unjudged == "sample"
     return replace(
         _judged(listed, gold, names, gold_digest(gold, names), notes),
         unjudged_rows=others,
         inclusion=np.full(len(listed.items), is_judged.mean()) if is_sample else None,
         votes=votes,
-        missing=pl.DataFrame({key: cells for key, cells in columns if cells is not None}),
+        missing=_named_rows(gold.taking(np.flatnonzero(is_missing)), names),
     )
 
 
@@ -185,6 +186,11 @@ def _group_names(rows: ItemList, names: pl.Series | None) -> pl.Series | None:
     return None if names is None or rows.group_ids is None else names.gather(rows.group_ids)
 
 
+def _named_rows(rows: ItemList, names: pl.Series | None) -> pl.DataFrame:
+    columns = {"group": _group_names(rows, names), "item": rows.items, "stratum": rows.strata}
+    return pl.DataFrame({key: cells for key, cells in columns.items() if cells is not None})
+
+
 def _judged(
     listed: ItemList, gold: ItemList, names: pl.Series | None, fingerprint: str, notes: list[str]
 ) -> Judged:
@@ -192,45 +198,46 @@ def _judged(
     truth = marks > 0
     if not len(rows) or (names is None and not truth.any()):
         raise InputError(f"{listed.name} has no positives: every judged item is negative")
-    groups = None if names is None else _groups(listed, gold, rows, names)
-    grades = groups.gold_grades if groups else gold.grades[rows].astype(float)
+    groups = None
+    if names is not None:
+        groups, rows = _groups(listed, gold, rows, names)
     return Judged(
         None if listed.items.is_empty() else listed.items,
         truth,
         listed.rankings,
-        missing_gold=len(grades) - int(np.count_nonzero(truth)),
+        missing_gold=len(rows) - int(np.count_nonzero(truth)),
         gold_digest=fingerprint,
         notes=notes,
         grades=None if marks.dtype == bool else marks,
-        gold_grades=None if marks.dtype == bool else grades,
+        gold_grades=None if marks.dtype == bool else gold.grades[rows].astype(float),
         groups=groups,
         strata=listed.strata,
     )
 
 
-def _groups(listed: ItemList, gold: ItemList, rows: Array, names: pl.Series) -> Groups:
-    """`rows` are the gold's positives, listed or not."""
-    ids, grades = np.asarray(listed.group_ids), gold.grades[rows].astype(float)
-    has_rows = np.zeros(len(names), bool)
-    has_rows[pl.Series(ids).rle().struct.field("value").to_numpy()] = True
+def _groups(
+    listed: ItemList, gold: ItemList, rows: Array, names: pl.Series
+) -> tuple[Groups, Array]:
+    """`rows` are the gold's positives. Also returns the gold's row for each of `gold_ids`."""
+    ids, has_rows = np.asarray(listed.group_ids), np.zeros(len(names), bool)
+    has_rows[ids] = True
     if gold.group_ids is None:
-        gold_ids = np.flatnonzero(has_rows).repeat(len(grades))
-        grades = np.tile(grades, has_rows.sum())
+        gold_ids = np.flatnonzero(has_rows).repeat(len(rows))
+        rows = np.tile(rows, has_rows.sum())
     else:
         gold_ids = gold.group_ids[rows]
     renumbered = (has_rows.cumsum() - 1).astype(np.int32)
     counts, is_kept = np.bincount(gold_ids, minlength=len(names)), has_rows[gold_ids]
-    return Groups(
+    groups = Groups(
         column=names.name,
         ids=ids.view(np.int32) if has_rows[: has_rows.sum()].all() else renumbered[ids],
         names=names.filter(has_rows),
-        positives=counts[has_rows],
         gold_ids=renumbered[gold_ids[is_kept]],
-        gold_grades=grades[is_kept],
         absent=names.filter(~has_rows & (counts > 0)),
         absent_positives=counts[~has_rows & (counts > 0)],
         share_gold=gold.group_ids is None,
     )
+    return groups, rows[is_kept]
 
 
 def _own_digest(listed: ItemList) -> str:

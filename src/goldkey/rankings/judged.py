@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from typing import Any, Self
 
 import numpy as np
 import polars as pl
@@ -13,6 +14,7 @@ from goldkey.tables.inputs import InputSummary
 UNLISTED = -1
 NO_VOTE = -1
 _NO_ITEMS = pl.DataFrame(schema={"item": pl.String})
+_NO_SCORES = np.empty(0, bool)  # Scores of any type keep it when this is appended.
 _BANDS, _FEW_VALUES, _MOST_STRATA = 4, 6, 50
 
 
@@ -29,6 +31,13 @@ class Ranking:
     and `UNLISTED` for those items."""
     has_scores: bool = True
     """False if the user gave only an order, and `scores` count the rows."""
+    unjudged: Array = field(default_factory=_NO_SCORES.copy)
+    """The scores of `Judged.unjudged_rows`."""
+
+    @property
+    def whole(self) -> "Ranking":
+        """With a row for each unjudged item too, after the judged ones."""
+        return replace(self, scores=np.append(self.scores, self.unjudged), unjudged=_NO_SCORES)
 
     def shown(self, scores: Array) -> pl.Series:
         """Some of `scores` as the user wrote them; null for items that the list lacks."""
@@ -64,6 +73,20 @@ class Ranking:
 
 
 @dataclass(frozen=True, eq=False)
+class Rows:
+    """A record whose arrays, series and `rankings` have an entry for each row."""
+
+    def taking(self, rows: Array) -> Self:
+        columns: dict[str, Any] = {
+            name: column[rows]
+            for name, column in vars(self).items()
+            if isinstance(column, pl.Series | np.ndarray)
+        }
+        columns["rankings"] = [ranking.taking(rows) for ranking in vars(self)["rankings"]]
+        return replace(self, **columns)
+
+
+@dataclass(frozen=True, eq=False)
 class Groups:
     """The documents or queries, each of which has a list of its own."""
 
@@ -72,12 +95,8 @@ class Groups:
     """Each row's group, as a place in `names`. The rows are in no particular order."""
     names: pl.Series
     """Every group that has a judged row, in the order of their first rows."""
-    positives: Ints
-    """How many positives the gold has for each group, listed or not. It may be 0."""
     gold_ids: Array
-    """The group of each of those positives."""
-    gold_grades: Floats
-    """The grade of each of those positives; 1 where marks are not graded."""
+    """The group of each of the gold's positives, listed or not. A group may have none."""
     absent: pl.Series
     """The names of the groups that have positives in the gold, but no judged row in any list."""
     absent_positives: Ints
@@ -87,21 +106,7 @@ class Groups:
 
 
 @dataclass(frozen=True, eq=False)
-class Unjudged:
-    """The listed items that the gold does not judge, with their scores in each ranking."""
-
-    items: pl.Series
-    rankings: Sequence[Ranking]
-    groups: pl.Series | None = None
-    """The name of each one's group."""
-    strata: pl.Series | None = None
-
-    def taking(self, rows: Bools) -> "Unjudged":
-        return Unjudged(self.items.filter(rows), [r.taking(rows) for r in self.rankings])
-
-
-@dataclass(frozen=True, eq=False)
-class Judged:
+class Judged(Rows):
     """One row for each judged item, or with groups for each item in each group.
 
     At least one row is positive, unless there are groups. All of them may be.
@@ -124,7 +129,8 @@ class Judged:
     """Whether trec_eval's conventions apply: in groups, ties are ordered by name."""
     strata: pl.Series | None = None
     """Each row's value in the strata column, which names the series: numbers, or else text."""
-    unjudged_rows: Unjudged | None = None
+    unjudged_rows: pl.DataFrame = field(default_factory=_NO_ITEMS.clone)
+    """The listed items that the gold does not judge: `item`, and any `group` and `stratum`."""
     inclusion: Floats | None = None
     """If the judged rows are a sample of the list, each one's chance of being in it."""
     annotators: tuple[str, ...] = ()
@@ -141,12 +147,17 @@ class Judged:
     @property
     def is_sample(self) -> bool:
         """Whether the judged rows stand for unjudged ones, so that figures are estimates."""
-        return self.inclusion is not None and self.unjudged_rows is not None
+        return self.inclusion is not None and self.unjudged > 0
 
     @property
     def unjudged(self) -> int:
         """How many listed items the gold does not judge. They have no row."""
-        return len(self.unjudged_rows.items) if self.unjudged_rows else 0
+        return len(self.unjudged_rows)
+
+    def hit_grades(self, with_missing: bool) -> Floats:
+        """With graded marks, those of the listed positives, or of all the gold's."""
+        assert self.grades is not None
+        return np.asarray(self.gold_grades) if with_missing else self.grades[self.truth]
 
 
 def strata_of(column: pl.Series, bands: Sequence[float]) -> Iterator[tuple[str, Bools]]:
@@ -194,28 +205,20 @@ def _require_few(count: int, column: str) -> None:
         )
 
 
-def within(judged: Judged, rows: Bools) -> tuple[Judged, Bools]:
+def within(judged: Judged, rows: Bools) -> tuple[Judged, Ints]:
     """Only these rows, and only the groups that have a positive among them; and the rows kept.
 
     Gold items that no list holds have no stratum, so none is missing. In a sample, `rows` go on
     over the unmarked items.
     """
-    groups, others = judged.groups, judged.unjudged_rows if judged.is_sample else None
-    rows, unmarked = np.split(rows, [len(judged.truth)])
-    if groups is not None:
+    rows, is_unmarked = np.split(rows, [len(judged.truth)])
+    if groups := judged.groups:
         rows = rows & np.isin(groups.ids, groups.ids[rows & judged.truth])
-        kept, ids = np.unique(groups.ids[rows], return_inverse=True)
-        groups = replace(groups, ids=ids, names=groups.names.gather(kept))
-    part = Judged(
-        items=None if judged.items is None else judged.items.filter(rows),
-        truth=judged.truth[rows],
-        rankings=[ranking.taking(rows) for ranking in judged.rankings],
-        missing_gold=0,
-        gold_digest=judged.gold_digest,
-        grades=None if judged.grades is None else judged.grades[rows],
-        groups=groups,
-        is_trec=judged.is_trec,
-        inclusion=None if judged.inclusion is None else judged.inclusion[rows],
-        unjudged_rows=others.taking(unmarked) if others and unmarked.any() else None,
-    )
-    return part, rows
+        numbers, ids = np.unique(groups.ids[rows], return_inverse=True)
+        groups = replace(groups, ids=ids, names=groups.names.gather(numbers))
+    kept, unmarked = np.flatnonzero(rows), np.flatnonzero(is_unmarked)
+    # Of the arrays, only those that have an entry for each row can be taken from.
+    part = replace(judged, missing_gold=0, missing=_NO_ITEMS, gold_grades=None, votes=None)
+    part = replace(part.taking(kept), groups=groups, unjudged_rows=judged.unjudged_rows[unmarked])
+    rankings = [replace(r, unjudged=r.unjudged[unmarked]) for r in part.rankings]
+    return replace(part, rankings=rankings, unjudged_policy=None), kept

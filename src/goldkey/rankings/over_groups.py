@@ -121,10 +121,9 @@ class GroupStudy:
         return np.bincount(ids, minlength=len(self.names))
 
     def _best_order(self, groups: Groups, counts_missing: bool) -> tuple[Steps, Ints]:
-        ids, grades, judged = groups.gold_ids, groups.gold_grades, self._judged
-        if not counts_missing:
-            ids = groups.ids[judged.truth]
-            grades = np.ones(len(ids)) if judged.grades is None else judged.grades[judged.truth]
+        judged = self._judged
+        ids = groups.gold_ids if counts_missing else groups.ids[judged.truth]
+        grades = np.ones(len(ids)) if judged.grades is None else judged.hit_grades(counts_missing)
         order = _order_in_groups(ids, grades)
         ids, grades = ids[order].astype(np.int64), grades[order]
         starts = (starts_run(ids) | starts_run(grades)).nonzero()[0]

@@ -70,9 +70,7 @@ class ItemStudy:
         self.curves = {name: listed.curve for name, listed in self._lists.items()}
         grades, counts = np.ones(1), self.totals()[2]
         if judged.grades is not None:
-            counted = judged.gold_grades if self._never_found else None
-            ordered = np.sort(judged.grades[judged.truth] if counted is None else counted)
-            grades, counts = runs(ordered[::-1])
+            grades, counts = runs(np.sort(judged.hit_grades(self._never_found > 0))[::-1])
         self._ideal = ideal_steps(grades, counts)
         self._fewest = min(int(np.count_nonzero(x)) for x in (judged.truth, ~judged.truth))
         self._swapped: dict[str, permutation.SwappedList] = {}

@@ -221,7 +221,7 @@ class RankingResult(Displayable):
         """Every item with the blend's probability, best first. `gold` is null for the unjudged."""
         if self.blend is None:
             raise InputError(f"there is no blend; add {option('blend', True)}")
-        return tables.blend_frame(self, self.blend)
+        return tables.blend_frame(self)
 
     def walk(self, name: str | None = None) -> pl.DataFrame:
         """The running totals down one ranking. Tied items all show the totals after their tie."""

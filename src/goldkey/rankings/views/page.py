@@ -116,10 +116,9 @@ def _groups(result: "RankingResult", limit: Limit) -> PageTable | None:
 
 
 def _suggestions(result: "RankingResult", limit: Limit) -> PageTable | None:
-    unjudged = result.judged.unjudged_rows
-    if result.blend is None or unjudged is None or not len(unjudged.items):
+    if result.blend is None or not result.judged.unjudged:
         return None
-    frame = pl.DataFrame({"item": unjudged.items, "score": result.blend.unjudged_scores})
+    frame = result.judged.unjudged_rows.select("item", score=result.blend.unjudged_scores)
     best = frame.top_k(limit(_MOST_LISTED), by="score").sort("score", descending=True)
     rows: list[list[Cell]] = [[item, decimals(score, 4)] for item, score in best.iter_rows()]
     cut = cut_note(len(best), len(frame), "unjudged items", "; --save-blend writes them all")

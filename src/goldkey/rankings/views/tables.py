@@ -294,19 +294,17 @@ def _printable(values: pl.Series) -> pl.Series:
     return transformed(texts, r"\p{C}|\p{Zl}|\p{Zp}", each)
 
 
-def blend_frame(result: RankingResult, fitted: blend.Blend) -> pl.DataFrame:
+def blend_frame(result: RankingResult) -> pl.DataFrame:
     """Every item by its probability, best first. `gold` is null for the unjudged."""
-    judged, others = result.judged, result.judged.unjudged_rows
-    groups = judged.groups and judged.groups.names.gather(judged.groups.ids)
-    scores = result.ranking(blend.NAME).scores
-    parts = [{"group": groups, "item": _items(judged), blend.NAME: scores, "gold": judged.truth}]
-    if others is not None:
-        parts.append(
-            {"group": others.groups, "item": others.items, blend.NAME: fitted.unjudged_scores}
-        )
-    frames = [pl.DataFrame({k: v for k, v in part.items() if v is not None}) for part in parts]
-    frame = pl.concat(frames, how="diagonal").sort(blend.NAME, "item", descending=[True, False])
-    return frame if groups is None else frame.sort("group", maintain_order=True)
+    judged, scores = result.judged, result.ranking(blend.NAME).whole.scores
+    frame = pl.DataFrame({"item": _items(judged), "gold": judged.truth})
+    if groups := judged.groups:
+        frame = frame.select(groups.names.gather(groups.ids).alias("group"), pl.all())
+    if judged.unjudged:
+        frame = pl.concat([frame, judged.unjudged_rows], how="diagonal").select(frame.columns)
+    frame = frame.insert_column(-1, pl.Series(blend.NAME, scores))
+    frame = frame.sort(blend.NAME, "item", descending=[True, False])
+    return frame.sort("group", maintain_order=True) if groups else frame
 
 
 def _items(judged: Judged) -> pl.Series:
