@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from goldkey.arrays import Array, Floats, Ints, ranges, starts_run
+from goldkey.arrays import Array, Floats, Ints, ranges
 
 _BY_STEP = "hits", "size", "gain", "above", "hits_above", "owner"
 
@@ -76,19 +76,12 @@ class Steps:
         if self.owner is None:
             return np.asarray(by_step.max(axis=0, initial=0))
         largest = np.zeros(len(self.positives))
-        if len(firsts := np.flatnonzero(starts_run(self.owner))):
-            largest[self.owner[firsts]] = np.maximum.reduceat(by_step, firsts).clip(min=0)
+        np.maximum.at(largest, self.owner, by_step)
         return largest
 
     def top(self, n: float) -> "Steps":
         """Only the steps that begin within the first n places."""
-        if n not in self._tops:  # Several figures ask for the same.
-            self._tops[n] = self._where(self.above < n)
-        return self._tops[n]
-
-    @cached_property
-    def _tops(self) -> dict[float, "Steps"]:
-        return {}
+        return self._where(self.above < n)
 
     def _where(self, is_kept: Array) -> "Steps":
         """In one list, the steps kept must be its first; in permutations, those kept in any."""
