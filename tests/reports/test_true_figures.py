@@ -51,6 +51,15 @@ def test_gold_items_that_no_list_holds_are_named(opened, rows):
     assert sorted(rows(page, "missing")) == [["full moon"], ["green tea"]]
 
 
+def test_missing_items_are_not_counted_for_each_group_that_shares_the_gold(opened, rows):
+    ranked = {"lang": list("aabb"), "item": list("xyxz"), "score": [2, 1, 2, 1]}
+    page = opened(evaluate_ranking(ranked, ["x", "z", "w"], group="lang"))
+    assert rows(page, "missing") == [["w"]]
+    assert "To stay small" not in page.inner_text("#missing")
+    page = opened(evaluate_ranking(ranked, ["x", "z"], group="lang"))
+    assert page.locator("#missing").count() == 0
+
+
 def test_every_mistake_is_saved_and_a_cut_list_says_so(opened, saved, monkeypatch):
     result = many_rankings(2)
     wrong = result.best.items - result.best.positives

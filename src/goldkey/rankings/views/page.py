@@ -126,12 +126,12 @@ def _suggestions(result: "RankingResult", limit: Limit) -> PageTable | None:
 
 
 def _missing(result: "RankingResult", limit: Limit) -> PageTable | None:
-    if not result.judged.missing_gold:
-        return None
     frame = result.missing_table()
+    if not result.judged.missing_gold or frame.is_empty():
+        return None
     rows = frame.head(limit(_MOST_LISTED)).cast(pl.String).rows()
     table = DisplayTable([name.capitalize() for name in frame.columns], rows)
-    cut = cut_note(len(rows), result.judged.missing_gold, "missing items")
+    cut = cut_note(len(rows), len(frame), "missing items")
     return _long_table("Gold items that no list holds", table, cut=cut)
 
 
