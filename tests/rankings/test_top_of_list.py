@@ -139,7 +139,7 @@ def test_one_swap_deep_in_a_list_is_not_significant():
 
 @pytest.mark.parametrize("key", figures.METRICS)
 def test_every_figure_can_order_and_be_tested(key):
-    by = f"{key}_50" if figures.METRICS[key].takes_n else key
+    by = f"{key}_50" if key.endswith("_at") else key
     result = evaluate_ranking(sample(weak=0, strong=3), score=["weak", "strong"], by=by)
     assert result.table()[by].is_sorted(descending=True)
     assert (result.best.name, result.comparisons[0].figure) == ("strong", by)

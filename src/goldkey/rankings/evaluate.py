@@ -259,7 +259,8 @@ def _agreement(judged: Judged, options: RankingOptions) -> Agreement | None:
         truth, groups = np.where(votes == NO_VOTE, judged.truth, votes == 1), judged.groups
         if groups:
             changes = np.bincount(groups.ids, 1 * truth - judged.truth).astype(int)
-            counts = np.bincount(groups.gold_ids, minlength=len(changes)) + changes
+            counts = np.bincount(groups.gold_ids, minlength=len(changes))
+            counts[: len(changes)] += changes
             groups = replace(groups, gold_ids=np.arange(len(counts)).repeat(counts))
         if len(judged.rankings) > 1 and truth.any():
             own = replace(judged, truth=truth, groups=groups)

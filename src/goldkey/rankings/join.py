@@ -198,14 +198,13 @@ def _judged(
     truth = marks > 0
     if not len(rows) or (names is None and not truth.any()):
         raise InputError(f"{listed.name} has no positives: every judged item is negative")
-    groups = None
-    if names is not None:
-        groups, rows = _groups(listed, gold, rows, names)
+    groups = None if names is None else _groups(listed, gold, rows, names)
+    positives = np.count_nonzero(groups.gold_ids < len(groups.names)) if groups else len(rows)
     return Judged(
         None if listed.items.is_empty() else listed.items,
         truth,
         listed.rankings,
-        missing_gold=len(rows) - int(np.count_nonzero(truth)),
+        missing_gold=int(positives - np.count_nonzero(truth)),
         gold_digest=fingerprint,
         notes=notes,
         grades=None if marks.dtype == bool else marks,
@@ -215,29 +214,25 @@ def _judged(
     )
 
 
-def _groups(
-    listed: ItemList, gold: ItemList, rows: Array, names: pl.Series
-) -> tuple[Groups, Array]:
-    """`rows` are the gold's positives. Also returns the gold's row for each of `gold_ids`."""
+def _groups(listed: ItemList, gold: ItemList, rows: Array, names: pl.Series) -> Groups:
+    """`rows` are the gold's positives, listed or not."""
     ids, has_rows = np.asarray(listed.group_ids), np.zeros(len(names), bool)
     has_rows[ids] = True
     if gold.group_ids is None:
         gold_ids = np.flatnonzero(has_rows).repeat(len(rows))
-        rows = np.tile(rows, has_rows.sum())
     else:
         gold_ids = gold.group_ids[rows]
-    renumbered = (has_rows.cumsum() - 1).astype(np.int32)
-    counts, is_kept = np.bincount(gold_ids, minlength=len(names)), has_rows[gold_ids]
-    groups = Groups(
+    is_absent = ~has_rows & (np.bincount(gold_ids, minlength=len(names)) > 0)
+    places = np.where(has_rows, has_rows.cumsum(), has_rows.sum() + is_absent.cumsum())
+    renumbered = (places - 1).astype(np.int32)
+    return Groups(
         column=names.name,
         ids=ids.view(np.int32) if has_rows[: has_rows.sum()].all() else renumbered[ids],
         names=names.filter(has_rows),
-        gold_ids=renumbered[gold_ids[is_kept]],
-        absent=names.filter(~has_rows & (counts > 0)),
-        absent_positives=counts[~has_rows & (counts > 0)],
+        gold_ids=renumbered[gold_ids],
+        absent=names.filter(is_absent),
         share_gold=gold.group_ids is None,
     )
-    return groups, rows[is_kept]
 
 
 def _own_digest(listed: ItemList) -> str:

@@ -96,11 +96,11 @@ class Groups:
     names: pl.Series
     """Every group that has a judged row, in the order of their first rows."""
     gold_ids: Array
-    """The group of each of the gold's positives, listed or not. A group may have none."""
+    """The group of each of the gold's positives, listed or not. A group may have none.
+    Those that are `absent` are numbered after `names`."""
     absent: pl.Series
-    """The names of the groups that have positives in the gold, but no judged row in any list."""
-    absent_positives: Ints
-    """How many positives each of those has. `Judged.missing_gold` leaves them out."""
+    """The names of the groups that have positives in the gold, but no judged row in any list.
+    `Judged.missing_gold` leaves their positives out."""
     share_gold: bool
     """Whether one gold, such as a lexicon, serves every group."""
 

@@ -1,7 +1,7 @@
 """The figures of a ranking, each registered once.
 
 An entry of `METRICS` reaches the text, JSON, `table()` and exports, the means over groups, and
-`by=` with its paired test.
+`by=` with its paired test. If its key ends in `_at`, it has a value for each length in `at=`.
 """
 
 import re
@@ -36,8 +36,6 @@ class Metric:
     """A number for each list: the higher, the better."""
     aliases: tuple[str, ...] = ()
     """Other names that `by=` takes."""
-    takes_n: bool = False
-    """It has a value for each length in `at=`. Its key ends in `_at`."""
     counts_hits: bool = False
     """It depends only on how many of the top n are right."""
     is_cut: bool = False
@@ -115,7 +113,6 @@ METRICS = {
         "P@{n}",
         lambda steps, column: steps.hits_in_top(column.n) / column.n,
         ("p",),
-        takes_n=True,
         counts_hits=True,
         is_headline=True,
     ),
@@ -123,16 +120,14 @@ METRICS = {
         "R@{n}",
         lambda steps, column: ratio(steps.hits_in_top(column.n), steps.positives),
         ("r",),
-        takes_n=True,
         counts_hits=True,
     ),
     "f1_at": Metric(
         "F1@{n}",
         lambda steps, column: 2 * steps.hits_in_top(column.n) / (column.n + steps.positives),
-        takes_n=True,
         counts_hits=True,
     ),
-    "ndcg_at": Metric("nDCG@{n}", _ndcg, ("ndcg_cut",), takes_n=True),
+    "ndcg_at": Metric("nDCG@{n}", _ndcg, ("ndcg_cut",)),
     "ndcg": Metric("nDCG", _ndcg),
     "reciprocal_rank": Metric(
         "RR", lambda steps, _: steps.reciprocal_rank(), ("rr", "mrr", "recip_rank")
@@ -170,8 +165,8 @@ def all_columns(lengths: Iterable[int], max_fpr: float) -> tuple[MetricColumn, .
     lengths = sorted(set(lengths))
     return tuple(
         MetricColumn(key, n, max_fpr)
-        for key, metric in METRICS.items()
-        for n in (lengths if metric.takes_n else [0])
+        for key in METRICS
+        for n in (lengths if key.endswith("_at") else [0])
     )
 
 
@@ -183,9 +178,9 @@ def named_column(name: str, max_fpr: float, parameter: str) -> MetricColumn:
         stem, n = with_n[1], int(with_n[2])
         require_range(parameter, n, 1)
     for key, metric in METRICS.items():
-        if metric.takes_n == bool(n) and stem in (key.removesuffix("_at"), *metric.aliases):
+        if key.endswith("_at") == bool(n) and stem in (key.removesuffix("_at"), *metric.aliases):
             return MetricColumn(key, n, max_fpr)
-    known = ", ".join(key.replace("_at", "@N") if m.takes_n else key for key, m in METRICS.items())
+    known = ", ".join(key.replace("_at", "@N") for key in METRICS)
     raise InputError(
         f"unknown figure {quoted(name)} for {option(parameter)}; choose from {known}, "
         "with a length for N"

@@ -51,8 +51,6 @@ class GroupStudy:
         self.items = self._count(groups.ids)
         self.found = self._count(groups.ids[judged.truth])
         self._ideal, self.positives = self._best_order(groups, options.missing != "ignore")
-        if counts_absent:
-            self.positives[len(groups.names) :] = groups.absent_positives
         self._longest: dict[str, int] = {}
         self._steps = {ranking.name: self._steps_of(ranking) for ranking in judged.rankings}
         self._by_group = {
@@ -124,7 +122,9 @@ class GroupStudy:
         judged = self._judged
         ids = groups.gold_ids if counts_missing else groups.ids[judged.truth]
         grades = np.ones(len(ids)) if judged.grades is None else judged.hit_grades(counts_missing)
-        order = _order_in_groups(ids, grades)
+        grades = np.resize(grades, len(ids))  # A gold that serves every group repeats in each.
+        counted = np.flatnonzero(ids < len(self.names))
+        order = counted[_order_in_groups(ids[counted], grades[counted])]
         ids, grades = ids[order].astype(np.int64), grades[order]
         starts = (starts_run(ids) | starts_run(grades)).nonzero()[0]
         counts = np.diff(starts, append=len(ids))

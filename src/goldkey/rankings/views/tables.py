@@ -53,13 +53,13 @@ def leaderboard_table(result: RankingResult) -> DisplayTable:
     """The main figures. The one that orders them has its interval, and so has AP."""
     columns, by = main_columns(result), result.settings.by
     with_ap = [c for c in columns if (by.key, c.key) == ("auc", "average_precision")]
-    return figure_table(result, columns, list(filter(result.has_interval, [by, *with_ap])))
+    return figure_table(result, columns, [by, *with_ap])
 
 
 def interval_table(result: RankingResult) -> DisplayTable:
     """The main figures, each with its interval."""
     columns = main_columns(result)
-    return figure_table(result, columns, list(filter(result.has_interval, columns)))
+    return figure_table(result, columns, columns)
 
 
 def figure_table(
@@ -76,7 +76,7 @@ def figure_table(
         header.append(column.label)
         plain = (decimals(ranking.value(column), DECIMALS) for ranking in board.values())
         cells.append(list(_marked(result, list(board.values()), column) if is_for_paper else plain))
-        if column in with_interval:
+        if column in with_interval and result.has_interval(column):
             header.append("95% CI" if is_for_paper else "95% interval")
             cells.append([Number(interval_text(r.interval(column))) for r in board.values()])
     return DisplayTable(header, list(zip(*cells, strict=True)), recall_caveat(result, columns))
@@ -178,7 +178,7 @@ def paper_table(result: RankingResult) -> DisplayTable:
     """The main figures, with the best in bold; with strata, for the whole and then for each."""
     columns = main_columns(result)
     # A user who chooses the columns gets those alone.
-    with_interval = [] if result.settings.show else list(filter(result.has_interval, columns[:1]))
+    with_interval = [] if result.settings.show else columns[:1]
     whole = figure_table(result, columns, with_interval, is_for_paper=True)
     header, rows, notes = whole.header, whole.rows, [whole.note]
     if result.strata:
