@@ -14,7 +14,7 @@ from goldkey.rankings.views.tables import paper_table, walk_text
 
 KEYS = st.tuples(st.sampled_from("AB"), st.sampled_from("abcdefg"))
 LISTS = st.lists(st.dictionaries(KEYS, st.integers(0, 3), min_size=1), min_size=1, max_size=3)
-BY = [f"{key}_5" if figure.takes_n else key for key, figure in METRICS.items()]
+BY = [f"{key}_5" if key.endswith("_at") else key for key in METRICS]
 
 
 @pytest.mark.filterwarnings("error")

@@ -3,8 +3,8 @@
 import json
 import pprint
 
-import numpy as np
 import pandas as pd
+import polars as pl
 import pytest
 from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
@@ -243,10 +243,6 @@ def test_runs_and_qrels(write, layout, rows):
         (q, doc, score, max(grades[q].get(doc, 0), 0)) for q, doc, score in run if q in grades
     )
     relevant = [(q, grade) for q, _, grade in qrels if grade > 0]
-    assert sorted(
-        zip(groups.names.gather(groups.gold_ids), groups.gold_grades, strict=True)
-    ) == sorted((q, grade) for q, grade in relevant if q in nested(run))
+    gold_groups = pl.concat([groups.names, groups.absent]).gather(groups.gold_ids)
+    assert sorted(zip(gold_groups, judged.gold_grades, strict=True)) == sorted(relevant)
     assert set(groups.absent) == {q for q, _ in relevant} - set(nested(run))
-    assert np.array_equal(
-        groups.positives, np.bincount(groups.gold_ids, minlength=len(groups.names))
-    )

@@ -118,7 +118,7 @@ def test_what_unjudged_items_are():
     assert (negative.truth.tolist(), negative.inclusion) == ([0, 1, 0, 0], None)
     assert (dropped.truth.tolist(), dropped.unjudged, dropped.inclusion) == ([1, 0], 2, None)
     assert sample.inclusion.tolist() == [0.5, 0.5]
-    assert sample.unjudged_rows.items.to_list() == ["w", "y"]
+    assert sample.unjudged_rows["item"].to_list() == ["w", "y"]
     with pytest.raises(InputError, match="needs a gold with negative marks"):
         read_judged(ranked, ["x"], unjudged="drop")
 

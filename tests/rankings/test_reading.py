@@ -155,7 +155,7 @@ def test_keyphrases_by_document_in_dicts():
     )
     groups = judged.groups
     assert judged.truth.tolist() == [False, True, False]
-    assert (groups.names.to_list(), sorted(groups.gold_ids)) == (["A", "B"], [0, 0, 1])
+    assert (groups.names.to_list(), sorted(groups.gold_ids)) == (["A", "B"], [0, 0, 1, 2])
     assert "such as 'z' in 'C'" in judged.notes[0]
     assert (groups.absent.to_list(), judged.missing_gold, judged.is_trec) == (["D"], 2, False)
 

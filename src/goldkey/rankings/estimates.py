@@ -35,7 +35,7 @@ _REVERSED = 16
 """So many of the marks that stand for most items are each tried with the opposite value."""
 _TINY, _NEXT_TO_NONE = 1e-12, 1e-6
 """A weight that counts only where there is no other, and a sum of nothing but such weights."""
-_DECIMALS = 9  # Lest rounding errors put one of two equal rankings ahead.
+_DECIMALS = 9  # So that rounding errors put neither of two equal rankings ahead.
 _FEWEST_POSITIVES = 5
 """With fewer marked, the jackknife is too rough to test by, or to correct a bias."""
 
@@ -86,8 +86,9 @@ class MarkedList:
     """Where the marked items stand in one whole ranking."""
 
     def __init__(self, marked: Ranking) -> None:
-        self.ordered = ordered = np.sort(marked.whole.scores)
-        self.ranking, self.length = marked, marked.whole.length
+        whole = marked.whole
+        self.ordered = ordered = np.sort(whole.scores)
+        self.ranking, self.length = marked, whole.length
         self.above = len(ordered) - ordered.searchsorted(marked.scores, "right")
         self.through = len(ordered) - ordered.searchsorted(marked.scores)
         self.rows = self.above.argsort()[: len(marked.scores) - marked.unlisted]

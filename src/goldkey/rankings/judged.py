@@ -217,7 +217,7 @@ def within(judged: Judged, rows: Bools) -> tuple[Judged, Ints]:
         numbers, ids = np.unique(groups.ids[rows], return_inverse=True)
         groups = replace(groups, ids=ids, names=groups.names.gather(numbers))
     kept, unmarked = np.flatnonzero(rows), np.flatnonzero(is_unmarked)
-    # Of the arrays, only those that have an entry for each row can be taken from.
+    # `taking` needs every array to have an entry for each row, so the others go first.
     part = replace(judged, missing_gold=0, missing=_NO_ITEMS, gold_grades=None, votes=None)
     part = replace(part.taking(kept), groups=groups, unjudged_rows=judged.unjudged_rows[unmarked])
     rankings = [replace(r, unjudged=r.unjudged[unmarked]) for r in part.rankings]

@@ -61,7 +61,7 @@ class MetricColumn(NamedTuple):
     @property
     def suits_groups(self) -> bool:
         """A short list's ROC curve changes with the lists beside it, and a best cut for each
-        group is an oracle's."""
+        group is chosen by its gold, which no real system could do."""
         return not (self.metric.needs_both_classes or self.metric.is_cut)
 
     @property

@@ -89,7 +89,7 @@ def cut_table(result: RankingResult) -> DisplayTable | None:
         return None
 
     def cell(cut: Cut) -> Number:
-        # A rank would say it twice.
+        # In a list without scores the threshold is the rank, which is shown already.
         score = "" if cut.threshold in (None, cut.n) else f" at {cut.threshold:.6g}"
         return Number(f"{figure_text(cut.value)}{score} (top {cut.n:,})")
 
