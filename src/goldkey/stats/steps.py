@@ -81,7 +81,13 @@ class Steps:
 
     def top(self, n: float) -> "Steps":
         """Only the steps that begin within the first n places."""
-        return self._where(self.above < n)
+        if n not in self._tops:  # Several figures ask for the same.
+            self._tops[n] = self._where(self.above < n)
+        return self._tops[n]
+
+    @cached_property
+    def _tops(self) -> dict[float, "Steps"]:
+        return {}
 
     def _where(self, is_kept: Array) -> "Steps":
         """In one list, the steps kept must be its first; in permutations, those kept in any."""
