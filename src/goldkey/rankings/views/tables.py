@@ -53,13 +53,13 @@ def leaderboard_table(result: RankingResult) -> DisplayTable:
     """The main figures. The one that orders them has its interval, and so has AP."""
     columns, by = main_columns(result), result.settings.by
     with_ap = [c for c in columns if (by.key, c.key) == ("auc", "average_precision")]
-    return figure_table(result, columns, list(filter(result.has_interval, [by, *with_ap])))
+    return figure_table(result, columns, [by, *with_ap])
 
 
 def interval_table(result: RankingResult) -> DisplayTable:
     """The main figures, each with its interval."""
     columns = main_columns(result)
-    return figure_table(result, columns, list(filter(result.has_interval, columns)))
+    return figure_table(result, columns, columns)
 
 
 def figure_table(
@@ -76,7 +76,7 @@ def figure_table(
         header.append(column.label)
         plain = (decimals(ranking.value(column), DECIMALS) for ranking in board.values())
         cells.append(list(_marked(result, list(board.values()), column) if is_for_paper else plain))
-        if column in with_interval:
+        if column in with_interval and result.has_interval(column):
             header.append("95% CI" if is_for_paper else "95% interval")
             cells.append([Number(interval_text(r.interval(column))) for r in board.values()])
     return DisplayTable(header, list(zip(*cells, strict=True)), recall_caveat(result, columns))
@@ -89,7 +89,7 @@ def cut_table(result: RankingResult) -> DisplayTable | None:
         return None
 
     def cell(cut: Cut) -> Number:
-        # A rank would say it twice.
+        # In a list without scores the threshold is the rank, which is shown already.
         score = "" if cut.threshold in (None, cut.n) else f" at {cut.threshold:.6g}"
         return Number(f"{figure_text(cut.value)}{score} (top {cut.n:,})")
 
@@ -178,7 +178,7 @@ def paper_table(result: RankingResult) -> DisplayTable:
     """The main figures, with the best in bold; with strata, for the whole and then for each."""
     columns = main_columns(result)
     # A user who chooses the columns gets those alone.
-    with_interval = [] if result.settings.show else list(filter(result.has_interval, columns[:1]))
+    with_interval = [] if result.settings.show else columns[:1]
     whole = figure_table(result, columns, with_interval, is_for_paper=True)
     header, rows, notes = whole.header, whole.rows, [whole.note]
     if result.strata:
@@ -294,19 +294,17 @@ def _printable(values: pl.Series) -> pl.Series:
     return transformed(texts, r"\p{C}|\p{Zl}|\p{Zp}", each)
 
 
-def blend_frame(result: RankingResult, fitted: blend.Blend) -> pl.DataFrame:
+def blend_frame(result: RankingResult) -> pl.DataFrame:
     """Every item by its probability, best first. `gold` is null for the unjudged."""
-    judged, others = result.judged, result.judged.unjudged_rows
-    groups = judged.groups and judged.groups.names.gather(judged.groups.ids)
-    scores = result.ranking(blend.NAME).scores
-    parts = [{"group": groups, "item": _items(judged), blend.NAME: scores, "gold": judged.truth}]
-    if others is not None:
-        parts.append(
-            {"group": others.groups, "item": others.items, blend.NAME: fitted.unjudged_scores}
-        )
-    frames = [pl.DataFrame({k: v for k, v in part.items() if v is not None}) for part in parts]
-    frame = pl.concat(frames, how="diagonal").sort(blend.NAME, "item", descending=[True, False])
-    return frame if groups is None else frame.sort("group", maintain_order=True)
+    judged, scores = result.judged, result.ranking(blend.NAME).whole.scores
+    frame = pl.DataFrame({"item": _items(judged), "gold": judged.truth})
+    if groups := judged.groups:
+        frame = frame.select(groups.names.gather(groups.ids).alias("group"), pl.all())
+    if judged.unjudged:
+        frame = pl.concat([frame, judged.unjudged_rows], how="diagonal").select(frame.columns)
+    frame = frame.insert_column(-1, pl.Series(blend.NAME, scores))
+    frame = frame.sort(blend.NAME, "item", descending=[True, False])
+    return frame.sort("group", maintain_order=True) if groups else frame
 
 
 def _items(judged: Judged) -> pl.Series:
