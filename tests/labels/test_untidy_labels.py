@@ -278,3 +278,15 @@ def test_a_gold_from_keyword_to_topic_is_refused():
         evaluate_labels([["food"], ["fares"]], shops)
     turned = {"Food": ["aldi", "lidl", "spar"], "Fares": ["bus", "tram"]}
     assert evaluate_labels([["aldi"], ["tram"]], turned).mapping == {"0": "Food", "1": "Fares"}
+
+
+def test_a_thousand_is_not_cluster_one():
+    labels = {"1": ["tea"], "2,0": ["rye"], "1,000": ["oak"]}
+    assert list(read_labels(labels).clusters) == ["1", "2", "1,000"]
+
+
+def test_top_does_not_keep_the_lightest_terms_of_a_printout(write):
+    path = write("a.txt", 'Topic 0: 0.1*"pot" + 0.2*"cup" + 0.7*"tea"')
+    assert read_labels(path).clusters["0"].descriptive == ("pot", "cup", "tea")
+    with pytest.raises(InputError, match="the weights rise"):
+        read_labels(path, top=1)

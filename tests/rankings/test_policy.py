@@ -159,3 +159,18 @@ def test_items_that_a_marked_gold_omits_are_unjudged(write):
 def test_a_perfect_short_list_is_not_shown_as_certain():
     text = evaluate_ranking(list("abcdefgh"), list("abc")).text()
     assert "The AUC of ranking is 1.0000 (95% interval 0.56" in text
+
+
+def test_chance_is_named_when_missing_items_are_ignored():
+    ranked, gold = list("abcdef"), ["b", "e", "unlisted"]
+    assert "Its interval holds 0.5" in evaluate_ranking(ranked, gold).text()
+    assert "Its interval holds 0.5" not in evaluate_ranking(ranked, gold, missing="count").text()
+
+
+def test_the_corpus_for_context_has_its_own_header_setting(write):
+    corpus = write("texts.csv", "tea\nblack coffee\n")
+    for has_header in False, True:
+        result = evaluate_ranking(
+            ["tea", "coffee"], ["coffee"], corpus=corpus, header={corpus: has_header}
+        )
+        assert bool(result.find_lines(["tea"])["tea"]) != has_header

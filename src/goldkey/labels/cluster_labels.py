@@ -11,7 +11,7 @@ from goldkey.tables.names import fold_name
 OUTLIERS = "-1"
 
 _INTEGER = re.compile(r"[+-]?\d{1,18}")
-_WHOLE_NUMBER = re.compile(rf"({_INTEGER.pattern})(?:[.,]0+)?")
+_WHOLE_NUMBER = re.compile(r"([+-]?\d{1,18})(?:\.0+|,(?!000$)0+)?")  # `1,000` is not 1.
 _SCIENTIFIC = re.compile(r"-?\d(\.\d+)?[eE]\+0\d")
 _DIGITS = re.compile(r"(\d{1,18})", re.ASCII)
 

@@ -4,7 +4,6 @@ from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from typing import Any
 
-from goldkey.arguments import Encoding
 from goldkey.tables.input_file import ReadOptions
 
 Line = tuple[str, ...]
@@ -15,14 +14,14 @@ _LINES = 3
 
 
 def line_finder(
-    corpus: Any, ranked: Any, encoding: Encoding, language: str | None = None
+    corpus: Any, ranked: Any, reading: ReadOptions, language: str | None = None
 ) -> FindLines | None:
     """In the corpus given, or else in that of a result of `find_collocations`."""
     if corpus is not None:
         from goldkey.collocations.contexts import example_lines
         from goldkey.corpus.opening import open_corpus
 
-        opened = open_corpus(corpus, reading=ReadOptions(encoding))
+        opened = open_corpus(corpus, reading=reading)
         return partial(example_lines, opened, most=_LINES, language=language)
     lists = ranked.values() if isinstance(ranked, Mapping) else ranked
     first = next(iter(lists), None) if isinstance(ranked, Mapping | list | tuple) else ranked

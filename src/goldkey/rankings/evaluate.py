@@ -145,7 +145,7 @@ def evaluate_ranking(
     shown = tuple(dict.fromkeys(named_column(figure, max_fpr, "show") for figure in several(show)))
     chosen = next(iter(shown), None) if by is None else named_column(by, max_fpr, "by")
 
-    find_lines = line_finder(corpus, ranked, encoding, language)
+    find_lines = line_finder(corpus, ranked, reading, language)
     judged = read_judged(ranked, gold, reading, progress)
     if gold is None and judged.grades is None and judged.truth.all():
         raise InputError(

@@ -175,10 +175,10 @@ def draw_sample(
         if given[name] is not None and given[name] is not False:
             with_or_not = "without" if labels is None else "with"
             raise InputError(f"{option(name)} has no use {with_or_not} {option('labels')}")
-    reading = {name: given[name] for name in (*used, "format", "encoding", "header")}
+    passed = {name: given[name] for name in (*used, "format", "encoding", "header")}
 
     if labels is None:
-        union, read = read_lists(ranked, ListOptions(**reading))
+        union, read = read_lists(ranked, ListOptions(**passed))
         if union.group_ids is not None:
             raise InputError(f"{union.name} has a list for each group, and a sample needs one list")
         if union.items.is_empty():
@@ -191,13 +191,13 @@ def draw_sample(
             items = keys.replace_strict(spellings, default=items)
         scores = [ranking.scores for ranking in union.rankings]
         chances = draw(items, random_numbers(keys, seed), scores, int(size), earlier)
-        rows = _item_rows(list(chances.keys() - earlier), corpus, ranked, encoding)
+        rows = _item_rows(list(chances.keys() - earlier), corpus, ranked, read.options)
         population, inputs, notes = len(items), tuple(read.inputs), tuple(read.notes)
     else:
         from goldkey.clusters.evaluate import evaluate_clusters
         from goldkey.clusters.marks import name_pairs
 
-        fit = evaluate_clusters(ranked, labels=labels, only="fit", progress=progress, **reading)
+        fit = evaluate_clusters(ranked, labels=labels, only="fit", progress=progress, **passed)
         if fit.scored is None or len(fit.label_sets) > 1:
             raise InputError(f"give {option('labels')} one set of names, for two clusters or more")
         pairs = name_pairs(fit.label_sets[0], fit.scored.sample, *fit.scored.scores.values())
@@ -214,9 +214,9 @@ def draw_sample(
     return SampleSheet(table=table, new=len(rows), inputs=inputs, notes=notes, signature=signed)
 
 
-def _item_rows(items: list[str], corpus: Any, ranked: Any, encoding: Encoding) -> pl.DataFrame:
+def _item_rows(items: list[str], corpus: Any, ranked: Any, reading: ReadOptions) -> pl.DataFrame:
     cells: dict[str, list[Any]] = {"key": items, ITEM: items, MARK: [None] * len(items)}
-    if find_lines := line_finder(corpus, ranked, encoding):
+    if find_lines := line_finder(corpus, ranked, reading):
         found = find_lines(items)
         lines = ([f"{a} [{b}] {c}" for a, b, c in found.get(item, ())] for item in items)
         cells[CONTEXT] = [" ".join(LINE_BORDER.join(some).split()) or None for some in lines]

@@ -8,7 +8,7 @@ from goldkey.errors import InputError, quoted
 from goldkey.labels.cluster_labels import ClusterLabels, cluster_id
 from goldkey.labels.readers.headings import GENSIM_TERM, TOPIC_WORD
 from goldkey.labels.readers.source import Clusters, LabelInput
-from goldkey.labels.readers.values import clusters_of, gensim_word
+from goldkey.labels.readers.values import Weighted, clusters_of, gensim_word
 from goldkey.tables.files import numbered_lines
 from goldkey.tables.numbers import NUMBER
 
@@ -126,7 +126,7 @@ def read_gensim(source: LabelInput) -> Clusters:
     """Terms belong to the id last seen, however the two were printed."""
     parts = list(_GENSIM_PART.finditer(_GENSIM_LOG_PRIOR.sub(":", source.text)))
     has_ids = any(part["id"] for part in parts)
-    printed: list[tuple[str, list[str]]] = []
+    printed: list[tuple[str, list[Weighted]]] = []
     waiting = None  # An id that has no terms yet.
     for part in parts:
         if part["plus"] and printed:

@@ -127,8 +127,9 @@ def _parse_text(text: str, where: str, cluster: str, may_split: bool) -> Any:
     return (may_split and weighted_words(text)) or text
 
 
-def gensim_word(term: re.Match[str]) -> str:
-    return (term["word"] or term["bare"] or "").replace("\\'", "'").replace("_", " ")
+def gensim_word(term: re.Match[str]) -> Weighted:
+    word = term["word"] or term["bare"] or ""
+    return word.replace("\\'", "'").replace("_", " "), float(term["weight"])
 
 
 def weighted_words(text: str) -> list[Weighted]:

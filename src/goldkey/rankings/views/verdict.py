@@ -41,8 +41,9 @@ def verdict_lines(result: RankingResult) -> list[str]:
 def _chance(result: RankingResult) -> Iterator[str]:
     """Only for one whole list, since unlisted and missing items lower an AUC in any order."""
     best = result.best
-    is_whole = not (result.groups or best.unlisted or best.missing_gold)
-    if result.by == "auc" and is_whole and best.auc_ci and best.auc_ci[0] <= 0.5 <= best.auc_ci[1]:
+    has_unfound = best.unlisted or (best.missing_gold and result.missing != "ignore")
+    interval = None if result.groups or has_unfound else best.auc_ci
+    if result.by == "auc" and interval and interval[0] <= 0.5 <= interval[1]:
         yield "Its interval holds 0.5, which is what chance gives."
 
 
