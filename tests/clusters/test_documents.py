@@ -284,3 +284,13 @@ def test_a_row_of_totals_is_no_cluster(write, rows, clusters):
     made = describe_clusters(write("a.csv", rows))
     assert list(made.labels) == clusters
     assert any("row of totals" in note for note in made.notes) == ("Total" not in clusters)
+
+
+def test_a_models_column_is_found_beside_its_weights():
+    table = {
+        "text": ["green tea", "rye loaf"],
+        "p0": [0.9, 0.2],
+        "p1": [0.1, 0.8],
+        "assigned_topic": [0, 1],
+    }
+    assert find_columns(Table(table, "a"), [])[0] == ["assigned_topic"]

@@ -329,3 +329,8 @@ def test_bracketed_trees_are_no_prose(write, tree):
         find_collocations(write("a.mrg", tree))
     prose = find_collocations(write("a.txt", "(AP) (US) green tea"), min_count=1)
     assert prose.table["ngram"].to_list() == ["green tea"]
+
+
+def test_counts_may_all_be_one(write):
+    found = find_collocations(write("a.txt", "green tea\t1\nblack tea\t1\nrye bread\t1\n"))
+    assert (found.inputs[0].format, found.table["N"].to_list()) == ("frequencies", [3, 3, 3])

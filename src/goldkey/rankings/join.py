@@ -157,7 +157,7 @@ def _require_matches(listed: ItemList, gold: ItemList, rows: Array, notes: list[
             f"such as {quoted(gold.items[len(gold.items) // 2])}"
         )
         if held is None or not len(rows) or held.sum() > _FEW:
-            raise InputError(f"{problem}; spell them alike")
+            raise InputError(f"{problem}; spell them alike, or name their {option('item')} column")
         notes.append(problem)
 
 

@@ -270,16 +270,16 @@ def find_columns(
 
 
 def _cluster_column(head: Table, weights: Sequence[str], taken: Sequence[str]) -> str:
-    if len(weights) > 1 and not any(map(head.columns_named, CLUSTER_NAMES)):
+    likely = keys_like(f"{MODELS_CLUSTER}|(?:topic|cluster) name", set(head.columns) - set(weights))
+    if len(weights) > 1 and not any(map(head.columns_named, [*CLUSTER_NAMES, likely])):
         lacks = "clusters" if any(_may_hold_texts(head, c) for c in head.columns) else "texts"
         remedy = f"give texts, and a {flag('cluster_column')} with each one's strongest topic"
         raise InputError(f"{head.name} holds no {lacks}: it is a document-topic matrix; {remedy}")
     candidate = None if head.has_header else Table.is_numeric
-    likely = keys_like(f"{MODELS_CLUSTER}|(?:topic|cluster) name", head.columns)
     role = Role("cluster_column", [*CLUSTER_NAMES, likely], None, candidate, "cluster ids")
     found = assign(head, [role], taken=[*taken, *weights])[role.option]
     if found in head.columns_named(CLUSTER_NAMES[-1]):  # `category` may be the known class.
-        rivals = (c for c in head.columns_named(likely) if c not in (*taken, *weights))
+        rivals = (c for c in head.columns_named(likely) if c not in taken)
         head.only([found, *(c for c in rivals if _groups_differ(head, found, c))], role.option)
     return found
 

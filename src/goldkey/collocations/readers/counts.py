@@ -218,7 +218,7 @@ def _may_be_counts(cells: list[str]) -> bool:
     counts = [int(n) for n in parse_numbers(cells, are_counts=True) if n is not None and n % 1 == 0]
     if len(counts) < max(2, _ENOUGH * len(cells)) or min(counts) < 0:
         return False
-    are_classes = max(counts) <= 1 or (min(counts) == 0 and max(counts) < _MOST_CLASSES)
+    are_classes = min(counts) == 0 and max(counts) < _MOST_CLASSES
     return not are_classes and counts != list(range(counts[0], counts[0] + len(counts)))
 
 

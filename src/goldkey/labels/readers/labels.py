@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from goldkey.arguments import is_path
-from goldkey.errors import InputError, counted, listed, option, require_known, require_range
+from goldkey.errors import InputError, counted, listed, option, quoted, require_known, require_range
 from goldkey.labels.cluster_labels import OUTLIERS, ClusterLabels, natural_order
 from goldkey.labels.readers import lists, printouts, topic_lines, word_tables
 from goldkey.labels.readers.headings import NO_CLUSTER, topic_number
@@ -16,10 +16,12 @@ from goldkey.labels.readers.source import Clusters, LabelInput
 from goldkey.labels.readers.table import read_table
 from goldkey.tables.input_file import ReadOptions
 from goldkey.tables.inputs import Format, InputSummary, choose_format, record_text
+from goldkey.tables.names import most
 from goldkey.tables.numbers import is_number
 from goldkey.topic_models.adapters import topic_model
 
 _MOST_NOTES = 8
+_WITH_WEIGHT = re.compile(r"[\s:(]-?\d\.\d{3}")
 
 
 def _read_wrapped(source: LabelInput) -> Clusters:
@@ -102,6 +104,12 @@ def _check_clusters(source: LabelInput, clusters: Clusters) -> None:
     if len(empty) == len(clusters):
         remedy = f"give the words, or another {option('label_column')} or {option('format')}"
         raise InputError(f"{source.name} holds no labels: all are empty or numbers; {remedy}")
+    for cluster, labels in lists.items():
+        if len(labels) > 2 and most(map(_WITH_WEIGHT.search, labels)):
+            problem = (
+                f"cluster {cluster} has weights, as in {quoted(labels[0])}, but not all are numbers"
+            )
+            raise source.error(f"{problem}; give each word one, or none")
     named = sorted(c for c in clusters if not (c.isdecimal() or topic_number(c)))
     if named and 2 * len(named) <= len(clusters):
         if strays := [cluster for cluster in named if re.match(NO_CLUSTER, cluster)]:
