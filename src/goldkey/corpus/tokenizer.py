@@ -15,7 +15,7 @@ import polars as pl
 
 from goldkey.arrays import Array, ranges
 from goldkey.corpus.patterns import is_simple
-from goldkey.corpus.tokens import HEAD_PATTERN, LETTERS_AND_DIGITS, MAY_NEED_NORMALIZING
+from goldkey.corpus.tokens import HEAD_PATTERN, MAY_NEED_NORMALIZING
 from goldkey.corpus.vocabulary import BORDER, BREAK, PADDING, ChunkCache, Lookup, Vocabulary
 from goldkey.corpus.words import INNER_SIGNS, MARK, TRAILING_SIGNS, TokenRules, marked
 from goldkey.tables.series import transformed
@@ -57,16 +57,16 @@ class Tokenizer:
         signs = np.frombuffer(text, np.uint8)
         in_word = signs > _INNER_SIGN
         is_break_or_border = (signs - np.uint8(1)) < _BORDER_SIGN  # A space wraps around to 255.
-        starts = np.flatnonzero((in_word[1:] > in_word[:-1]) | is_break_or_border[1:]) + 1
-        first_signs = signs.take(starts)
+        # Where each chunk, sign or stretch of spaces starts, and so where the one before it stops.
+        edges = np.flatnonzero((in_word[1:] != in_word[:-1]) | is_break_or_border[1:]) + 1
+        first_signs = signs.take(edges)
         words = np.flatnonzero(first_signs > _INNER_SIGN)
-        signs *= in_word  # Now every chunk ends at a NUL.
         codes = np.where(first_signs == _BORDER_SIGN, np.int32(BORDER), np.int32(BREAK))
         coder = self._coder
         if len(coder.expansions) > _MOST_EXPANSIONS:  # Text without spaces has ever new chunks.
             coder = self._coder = _ChunkCoder(self._rules, self._words)
-        codes[words] = coder.cache.values(text, starts.take(words))
-        return coder.expanded(codes)
+        codes[words] = coder.cache.values(text, edges.take(words), edges[1:].take(words))
+        return coder.expanded(codes.compress(first_signs != _SPACE))
 
     def _signs(self, block: bytes) -> bytearray:
         """The padded block, with a sign in place of each byte that cannot belong to a word."""
@@ -75,15 +75,16 @@ class Tokenizer:
         original, signs = np.frombuffer(padded, np.uint8), np.frombuffer(text, np.uint8)
         signs[: len(PADDING)] = signs[-len(PADDING) :] = _SPACE
         # Most hyphens, commas and stops are plainly outside words. The pattern judges the rest.
-        at = np.flatnonzero(signs == _INNER_SIGN)
-        own, before, second_before = original[at], signs[at - 1], original[at - 2]
+        own, before, second_before = original[2:-1], original[1:-2], original[:-3]
+        is_letter, is_inner = signs > _INNER_SIGN, signs[2:-1] == _INNER_SIGN
         may_end_initials = (own == ord(".")) & ((second_before == own) | (second_before > 127))
-        may_join = (signs[at + 1] > _INNER_SIGN) | may_end_initials
+        may_join = is_letter[3:] | may_end_initials
         if self._rules.language.elided:  # A space may follow, as in `l' homme`.
             may_join |= own == ord("'")
-        follows_word = (before > _INNER_SIGN) | (original[at - 1] == ord("."))
+        stays = is_inner & may_join & (is_letter[1:-2] | (before == ord(".")))
         outside = _SPACE if self._rules.cross_punctuation else _BREAK_SIGN
-        signs[at] = np.where(follows_word & may_join, own, outside)
+        signs[2:-1] -= is_inner * np.uint8(_INNER_SIGN - outside)
+        np.maximum(signs[2:-1], own * stays, out=signs[2:-1])
         return text
 
 
@@ -98,6 +99,10 @@ class _ChunkCoder:
         self._rules, self._words, self._lock = rules, words, Lock()
         self.pattern = f"{rules.token_pattern}|{rules.break_pattern}"
         self.cache, self.expansions = ChunkCache(self._codes), array("i")
+        # Latin, Greek and Cyrillic letters, and digits, that this run spells as they stand.
+        letters = "".join(c for c in map(chr, range(0x530)) if c.isalnum() and rules.fold(c) == c)
+        run = f"[{letters}]+"
+        self._plain_word = f"^{run}$" if rules.split_words else f"^{run}(?:-{run})*$"
 
     def expanded(self, codes: Array) -> Array:
         """The ids that the codes stand for."""
@@ -111,36 +116,34 @@ class _ChunkCoder:
         return ids
 
     def _codes(self, chunks: pl.Series) -> Array:
-        rules = self._rules
-        if rules.split_words:
-            chunks = rules.folded(chunks)
-        else:
-            chunks = transformed(chunks, MAY_NEED_NORMALIZING, rules.normalize)
-        # Most are only letters, digits and hyphens, which is far quicker to see than tokens are.
-        more = "" if rules.split_words else f"(?:-{LETTERS_AND_DIGITS})*"
-        is_plain = chunks.str.contains(f"^{LETTERS_AND_DIGITS}{more}$")
+        """Most chunks are a word as they stand, which is far quicker to see than tokens are."""
+        is_plain = chunks.str.contains(self._plain_word)
         codes, at = np.empty(len(chunks), np.int32), is_plain.to_numpy()
-        codes[at] = self._ids(chunks.filter(is_plain))
+        codes[at] = self._words.ids(chunks.filter(is_plain))
         if not at.all():
             codes[~at] = self._codes_by_pattern(chunks.filter(~is_plain))
         return codes
 
     def _codes_by_pattern(self, chunks: pl.Series) -> Array:
-        found = chunks.str.extract_all(self.pattern)
+        rules = self._rules
+        if rules.split_words:
+            chunks = rules.folded(chunks)
+        else:
+            chunks = transformed(chunks, MAY_NEED_NORMALIZING, rules.normalize)
+        # Given a pattern for each row, Polars keeps its automaton from one call to the next.
+        found = chunks.str.extract_all(pl.Series([self.pattern]).new_from_index(0, len(chunks)))
         lengths, tokens = found.list.len().to_numpy(), found.explode(empty_as_null=False)
         tokens = tokens.str.strip_suffix(MARK)
-        ids = self._ids(tokens.scatter((~tokens.str.contains(_OPENS_WORD)).arg_true(), None))
+        tokens.scatter((~tokens.str.contains(_OPENS_WORD)).arg_true(), None)
+        # Capitals are lowered word by word, since a Greek sigma changes at a word's end.
+        is_folded = rules.keep_case or rules.split_words
+        ids = self._words.ids(tokens if is_folded else rules.lowered(tokens))
         starts = lengths.cumsum(dtype=np.int64) - lengths
         with self._lock:
             codes: Array = ~(len(self.expansions) + starts + np.arange(len(starts)))
             self.expansions.frombytes(np.insert(ids, starts, lengths).tobytes())
         codes[lengths == 1] = ids[starts[lengths == 1]]
         return codes
-
-    def _ids(self, words: pl.Series) -> Array:
-        """Capitals are lowered word by word, since a Greek sigma changes at a word's end."""
-        is_folded = self._rules.keep_case or self._rules.split_words
-        return self._words.ids(words if is_folded else self._rules.lowered(words))
 
 
 class PatternTokenizer:
@@ -183,7 +186,8 @@ class PatternTokenizer:
 
 def _without_heads(block: bytes) -> bytes:
     """SenseClusters' `<head>…</head>` is a gap, not words."""
-    has_end_tag = pl.Series([block]).bin.contains(b"</").item()  # Far quicker than `in`.
+    codes = np.frombuffer(block, np.uint8)
+    has_end_tag = ((codes[:-1] == ord("<")) & (codes[1:] == ord("/"))).any()  # Quicker than `in`.
     return _HEAD.sub(b"\n", block) if has_end_tag else block
 
 

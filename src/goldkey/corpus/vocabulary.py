@@ -10,8 +10,7 @@ from threading import Lock
 import numpy as np
 import polars as pl
 
-from goldkey.arrays import Array, Bools
-from goldkey.tables.series import split
+from goldkey.arrays import Array, Bools, ranges, sort_together
 
 BREAK = 0
 """What no n-gram crosses: punctuation, or the end of a line or sentence."""
@@ -19,90 +18,81 @@ BREAK = 0
 BORDER = 1
 """The end of a document, which no n-gram crosses either. Every word's id is greater."""
 
-_KEY_WORDS = 3
-PADDING = bytes(8 * _KEY_WORDS)
+_KEY_BYTES = 32
+PADDING = bytes(_KEY_BYTES)
 """Follows a text, so that no key is read from beyond it."""
 
-_MOST_BITS = 19  # 16 MB of slots. A larger table misses less, but is no quicker.
-_MIXER = np.uint64(0x9E3779B97F4A7C15)
-_END_TO_NUL = bytes.maketrans(b"\n", b"\0")
+_MOST_BITS = 22  # 16 MB of slots. A larger table misses less, but is no quicker.
+_SLOTS_PER_ENTRY = 4
+_MASKS = (255 * np.tri(_KEY_BYTES + 1, _KEY_BYTES, -1, np.uint8)).view(np.uint64)
+"""By a chunk's length, the bytes of a key that belong to it."""
+_MIXERS = np.full(4, 0x9E3779B97F4A7C15, np.uint64).cumprod()
 
 
 class ChunkCache:
     """A function from strings to integers, for the chunks of a text, with a memory of its answers.
 
-    That is a hash table in which a newcomer replaces a slot's occupant. Threads may share it.
-    The empty chunk has the value 0.
+    That is a ring of entries, each a key with its value, and a hash table whose slots point into
+    it. A newcomer takes over its slot and the oldest entry. Threads may share it.
     """
 
     def __init__(self, function: Callable[[pl.Series], Array]) -> None:
         self._function, self._lock = function, Lock()
-        self._slots, self._seen = np.empty(0, "<u8"), 1
+        self._bits = self._seen = self._added = 0
 
-    def values(self, text: bytearray, starts: Array) -> Array:
-        """For the bytes from each start to the next NUL, in a text that ends in `PADDING`."""
-        keys, too_long = _keys(text, starts)
-        hashes = ((keys[2] * _MIXER + keys[1]) * _MIXER + keys[0]) * _MIXER
+    def values(self, text: bytearray, starts: Array, stops: Array) -> Array:
+        """For these stretches of a text that ends in `PADDING`. None may hold a line end."""
+        key_at = np.ndarray(len(text) - _KEY_BYTES + 1, f"V{_KEY_BYTES}", text, strides=(1,))
+        keys, lengths = key_at[starts].view(np.uint64).reshape(-1, len(_MIXERS)), stops - starts
+        keys &= _MASKS.take(lengths, axis=0, mode="clip")
+        hashes, is_cut = keys @ _MIXERS, lengths >= _KEY_BYTES
         with self._lock:
-            self._seen += len(starts)
-            bits = min(self._seen.bit_length() + 3, _MOST_BITS)
-            if len(self._slots) < 2**bits:  # A small text needs no large table, so it starts anew.
-                self._slots = np.zeros((2**bits, _KEY_WORDS + 1), "<u8")  # A key, then its value.
-            table, slots = self._slots, (hashes >> np.uint64(64 - bits)).view(np.int64)
-            entries = table.take(slots, axis=0)
-        values: Array = entries[:, -1].astype(np.int32)
-        missed = np.flatnonzero(_differ(entries.T, keys))
-        if len(missed) or len(too_long):
-            stand_ins = _stand_ins(missed, keys, slots)
-            asked = missed[stand_ins == missed]
-            new = np.full((len(asked), _KEY_WORDS + 1), ord("\n"), "<u8")
-            new[:, :-1] = keys[:, asked].T
-            chunks = _spelled(new, text, starts[too_long])
-            values[np.append(asked, too_long)] = self._function(chunks)
-            values[missed], new[:, -1] = values[stand_ins], values[asked]
-            with self._lock:
-                table[slots[asked]] = new
-                table[0] = 0  # Kept for the key 0, so that a long chunk is never missed too.
+            self._make_room(len(keys))
+            slots = (hashes >> np.uint64(64 - self._bits)).view(np.int64)
+            entries = self._slots.take(slots)
+            values: Array = self._values.take(entries)
+            missed = np.flatnonzero(_differ(self._keys.take(entries, axis=0), keys) | is_cut)
+        if len(missed):
+            # A new word often recurs in its block. In the order of the slots, it follows itself.
+            sort_together(slots[missed], missed)
+            keys, is_new = keys.take(missed, axis=0), is_cut[missed]
+            is_new |= np.append(True, _differ(keys[1:], keys[:-1]))
+            asked = missed[is_new]
+            answers = self._function(_spelled(text, starts[asked], lengths[asked]))
+            values[missed] = answers.take(is_new.cumsum() - 1)
+            self._remember(slots[asked], keys.compress(is_new, axis=0), answers)
         return values
 
+    def _make_room(self, chunks: int) -> None:
+        """A small text needs no large table, so it starts anew as the text grows."""
+        self._seen += chunks
+        if self._bits < (bits := min(self._seen.bit_length() + 5, _MOST_BITS)):
+            self._bits, self._slots = bits, np.zeros(2**bits, np.int32)
+            self._values = np.zeros(2**bits // _SLOTS_PER_ENTRY, np.int32)
+            self._keys = np.zeros((len(self._values), len(_MIXERS)), np.uint64)
 
-def _keys(text: bytearray, starts: Array) -> tuple[Array, Array]:
-    """Each chunk's bytes as three 64-bit words; and the chunks that do not fit, whose key is 0."""
-    word_at = np.ndarray(len(text) - 7, "<u8", text, strides=(1,))
-    keys = np.zeros((_KEY_WORDS, len(starts)), "<u8")
-    keys[0], goes_on = _before_nul(word_at[starts])
-    longer = np.flatnonzero(goes_on)
-    for word in range(1, _KEY_WORDS):
-        keys[word, longer], goes_on = _before_nul(word_at[starts[longer] + 8 * word])
-        longer = longer[goes_on]
-    keys[:, longer] = 0
-    return keys, longer
-
-
-def _before_nul(words: Array) -> tuple[Array, Bools]:
-    """Each 64-bit word with the bytes from its first NUL on cleared, and whether it had none."""
-    nuls = (words - np.uint64(0x0101010101010101)) & ~words & np.uint64(0x8080808080808080)
-    return words & (nuls ^ (nuls - np.uint64(1))), nuls == 0
+    def _remember(self, slots: Array, keys: Array, values: Array) -> None:
+        with self._lock:
+            start = self._added % len(self._values)
+            entries = np.arange(start, min(start + len(keys), len(self._values)))
+            own, count = slice(start, start + len(entries)), len(entries)
+            self._slots[slots[:count]] = entries
+            self._keys[own], self._values[own] = keys[:count], values[:count]
+            self._added += count
 
 
 def _differ(some: Array, others: Array) -> Bools:
-    differ: Bools = (some[0] != others[0]) | (some[1] != others[1]) | (some[2] != others[2])
-    return differ
+    """For each row. Its four comparisons are read as one number, which is quicker than `any`."""
+    return (some != others).view(np.uint32).ravel().astype(bool)
 
 
-def _stand_ins(missed: Array, keys: Array, slots: Array) -> Array:
-    """For each missed chunk, an equal one or itself: a new word often recurs in its block."""
-    claims = np.empty(2**_MOST_BITS, np.int32)
-    claims[slots[missed]] = missed
-    winners = claims[slots[missed]]
-    return np.where(_differ(keys.take(winners, 1), keys.take(missed, 1)), missed, winners)
-
-
-def _spelled(keys: Array, text: bytearray, long_starts: Array) -> pl.Series:
-    """The chunks of keys that each have a line end after them; and then the long chunks."""
-    long_chunks = [text[start : text.index(0, start) + 1] for start in long_starts.tolist()]
-    joined = b"".join([keys.tobytes().translate(_END_TO_NUL, delete=b"\0"), *long_chunks])
-    return split(joined[:-1].decode(), "\0")
+def _spelled(text: bytearray, starts: Array, lengths: Array) -> pl.Series:
+    lines = np.frombuffer(text, np.uint8).take(ranges(starts, lengths + 1))
+    lines[(lengths + 1).cumsum() - 1] = ord("\n")
+    try:  # Polars decodes several times as fast as Python does.
+        return pl.Series([lines[:-1].tobytes()]).cast(pl.String).str.split("\n").explode()
+    except pl.exceptions.PolarsError as error:
+        raise UnicodeError from error
 
 
 class Vocabulary:

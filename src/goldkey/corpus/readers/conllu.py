@@ -194,8 +194,7 @@ def _parse(
             starts[lacking], stops[lacking] = fields.places(lines[rows[lacking]], _FORM)
         if name == "form" and "relation" not in columns:  # A pair may stand far apart.
             _mark_spacing(fields, numbers.take(rows), others, starts, stops)
-        fields.bytes[stops] = 0
-        strings[rows] = vocabulary.chunks.values(fields.text, starts)
+        strings[rows] = vocabulary.chunks.values(fields.text, starts, stops)
         if name == "relation" and columns.only_pairs:
             is_wanted = np.array(are_relations(vocabulary.strings(), columns.only_pairs))
             dependents = np.flatnonzero(is_wanted.take(strings))
