@@ -41,7 +41,7 @@ def distinct(values: Array) -> Array:
 
 
 def sort_together(keys: Ints, values: Array) -> None:
-    """Sort both in place, by key and then by value. Neither has negative numbers."""
+    """Sort both in place, by key and then by value. No value is below 0, and no key below -1."""
     bits = int(values.max(initial=0)).bit_length()
     if int(keys.max(initial=0)).bit_length() + bits > 63:
         order = np.lexsort([values, keys])

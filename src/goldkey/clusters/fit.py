@@ -17,6 +17,7 @@ from goldkey.labels.scorers.base import LabelLists, Score, checked_scores
 from goldkey.progress import Progress
 from goldkey.stats.intervals import Z_95, auc_interval
 from goldkey.stats.sweep import Curve
+from goldkey.threads import ordered_map
 
 _CELLS_PER_BLOCK = 2**21
 _EXAMPLES = 5
@@ -71,12 +72,12 @@ def with_fit(
         if len(one.clusters) < 2:
             texts.log.notes.append("label fit needs at least two clusters, to tell them apart")
             continue
-        rows = _score_rows(score, one.lists, count)
+        blocks = _score_blocks(score, one.lists, count)
         if one.is_held_out:  # Each half of the documents is scored by the other half's labels.
-            first, second = (_score_rows(score, x, count) for x in texts.by_half[one.clustering])
-            rows = (np.where(sample.halves, b, a) for a, b in zip(first, second, strict=True))
+            first, second = (_score_blocks(score, x, count) for x in texts.by_half[one.clustering])
+            blocks = (np.where(sample.halves, b, a) for a, b in zip(first, second, strict=True))
         judge = _LabelFit(sample, next(x for x in sample.partitions if x.name == one.clustering))
-        fits, scores[one.name] = judge.every_cluster(one.clusters, rows, texts.options.progress)
+        fits, scores[one.name] = judge.every_cluster(one.clusters, blocks, texts.options.progress)
         # A cluster that no set labels counts in no mean. One that only some label counts as
         # chance for the others, or silence would raise their means.
         alike = [other.lists for other in sets if other.clustering == one.clustering]
@@ -88,11 +89,11 @@ def with_fit(
     return judged, scores
 
 
-def _score_rows(score: Score, lists: LabelLists, documents: int) -> Iterator[Floats]:
-    """Each list's score for every document. The whole matrix is never held."""
+def _score_blocks(score: Score, lists: LabelLists, documents: int) -> Iterator[Floats]:
+    """Each list's score for every document, some rows at a time. The whole is never held."""
     step = max(_CELLS_PER_BLOCK // documents, 1)
     for start in range(0, len(lists), step):
-        yield from checked_scores(score, lists[start : start + step], documents)
+        yield checked_scores(score, lists[start : start + step], documents)
 
 
 class _LabelFit:
@@ -109,25 +110,29 @@ class _LabelFit:
             self._is_outsider[self._by_cluster] = True
 
     def every_cluster(
-        self, clusters: Sequence[ClusterFit], rows: Iterator[Floats], progress: Progress
+        self, clusters: Sequence[ClusterFit], blocks: Iterator[Floats], progress: Progress
     ) -> tuple[list[ClusterFit], pl.DataFrame]:
         """The clusters with their figures of fit, and the sampled documents' scores.
 
         Args:
             clusters: Each cluster with its labels.
-            rows: For each cluster, every sampled document's score by those labels.
-            progress: Told of each cluster.
+            blocks: A row for each cluster, of every sampled document's score by those labels.
+            progress: Told of each block.
         """
         numbers = self._partition.numbers
         own, rival_score = np.full(len(numbers), np.nan), np.zeros(len(numbers))
-        fits, rival = [], np.full(len(numbers), LEFT_OUT)
-        for number, (cluster, scores) in enumerate(zip(clusters, rows, strict=True)):
-            progress("judging labels", number, len(clusters))
-            fits.append(self._fit(cluster, number, scores))
-            is_member = numbers == number
-            own[is_member] = scores[is_member] if cluster.labels else np.nan
-            best = np.flatnonzero((scores > rival_score) & ~is_member)
-            rival[best], rival_score[best] = number, scores[best]
+        fits, rival = list[ClusterFit](), np.full(len(numbers), LEFT_OUT)
+
+        def judge(block: Floats) -> None:
+            for number, scores in enumerate(block, len(fits)):
+                fits.append(self._fit(clusters[number], number, scores))
+                is_member = numbers == number
+                own[is_member] = scores[is_member] if clusters[number].labels else np.nan
+                best = np.flatnonzero((scores > rival_score) & ~is_member)
+                rival[best], rival_score[best] = number, scores[best]
+
+        for _ in ordered_map(judge, blocks, threads=1):  # Meanwhile this thread scores the next.
+            progress("judging labels", len(fits), len(clusters))
         rivals = pl.Series([None, *self._partition.ids], dtype=pl.String).gather(rival + 1)
         columns = {"score": own, "rival": rivals, "rival_score": rival_score}
         return fits, pl.DataFrame(columns, nan_to_null=True)

@@ -120,7 +120,8 @@ class DocumentSample:
             for one, is_drawn in zip(partitions, draws, strict=True)
         ]
         ids = None if documents.ids is None else documents.ids.gather(rows)
-        return cls(rows, documents.texts.gather(rows), ids, is_uniform[rows], sampled, len(order))
+        texts = documents.texts if len(rows) == len(order) else documents.texts.gather(rows)
+        return cls(rows, texts, ids, is_uniform[rows], sampled, len(order))
 
     @cached_property
     def halves(self) -> Bools:

@@ -12,7 +12,7 @@ from typing import ClassVar, Self
 
 import polars as pl
 
-from goldkey.corpus.vocabulary import Vocabulary
+from goldkey.corpus.vocabulary import Vocabulary, decoded
 from goldkey.errors import InputError, option
 from goldkey.tables.input_file import InputFile
 
@@ -115,8 +115,8 @@ class FileSpan(Part, ABC):
                 left -= len(piece)
                 if not is_utf8:
                     piece = decoder.decode(piece).encode()
-                elif validate:
-                    decoder.decode(piece)
+                elif validate and (decoder.getstate()[0] or decoded(piece) is None):
+                    decoder.decode(piece)  # It tells a fault from a letter that is cut in two.
                 yield piece.removeprefix(mark)
                 mark = b""
             decoder.decode(b"", final=True)

@@ -15,10 +15,10 @@ import polars as pl
 
 from goldkey.arrays import Array, ranges
 from goldkey.corpus.patterns import is_simple
-from goldkey.corpus.tokens import HEAD_PATTERN, MAY_NEED_NORMALIZING
+from goldkey.corpus.tokens import HEAD_PATTERN
 from goldkey.corpus.vocabulary import BORDER, BREAK, PADDING, ChunkCache, Lookup, Vocabulary
 from goldkey.corpus.words import INNER_SIGNS, MARK, TRAILING_SIGNS, TokenRules, marked
-from goldkey.tables.series import transformed
+from goldkey.tables.series import split
 from goldkey.threads import ordered_map
 
 _HEAD = re.compile(HEAD_PATTERN.encode())
@@ -126,18 +126,16 @@ class _ChunkCoder:
 
     def _codes_by_pattern(self, chunks: pl.Series) -> Array:
         rules = self._rules
-        if rules.split_words:
-            chunks = rules.folded(chunks)
-        else:
-            chunks = transformed(chunks, MAY_NEED_NORMALIZING, rules.normalize)
+        lines = chunks.str.join("\n").item()
+        chunks = split(rules.fold(lines) if rules.split_words else rules.normalize(lines), "\n")
         # Given a pattern for each row, Polars keeps its automaton from one call to the next.
         found = chunks.str.extract_all(pl.Series([self.pattern]).new_from_index(0, len(chunks)))
         lengths, tokens = found.list.len().to_numpy(), found.explode(empty_as_null=False)
-        tokens = tokens.str.strip_suffix(MARK)
-        tokens.scatter((~tokens.str.contains(_OPENS_WORD)).arg_true(), None)
-        # Capitals are lowered word by word, since a Greek sigma changes at a word's end.
-        is_folded = rules.keep_case or rules.split_words
-        ids = self._words.ids(tokens if is_folded else rules.lowered(tokens))
+        if not rules.split_words:
+            tokens = tokens.str.strip_suffix(MARK)
+            # Capitals are lowered word by word, since a Greek sigma changes at a word's end.
+            tokens = tokens if rules.keep_case else rules.lowered(tokens)
+        ids = self._words.ids(tokens.scatter((~tokens.str.contains(_OPENS_WORD)).arg_true(), None))
         starts = lengths.cumsum(dtype=np.int64) - lengths
         with self._lock:
             codes: Array = ~(len(self.expansions) + starts + np.arange(len(starts)))

@@ -24,8 +24,6 @@ _PLAIN_FORMS = {
     **{ligature: unicodedata.normalize("NFKC", ligature) for ligature in "ﬀﬁﬂﬃﬄﬅﬆ"},
 }
 _TYPESET = re.compile(f"[{''.join(_PLAIN_FORMS)}]")
-MAY_NEED_NORMALIZING = r"[^\x00-\u02ff\u0400-\u0482]|\u00ad"
-"""Most Latin and Cyrillic words have nothing of the kind."""
 
 
 @cache

@@ -22,7 +22,7 @@ _KEY_BYTES = 32
 PADDING = bytes(_KEY_BYTES)
 """Follows a text, so that no key is read from beyond it."""
 
-_MOST_BITS = 22  # 16 MB of slots. A larger table misses less, but is no quicker.
+_MOST_BITS = 21  # 8 MB of slots. A larger table misses less, but is no quicker.
 _SLOTS_PER_ENTRY = 4
 _MASKS = (255 * np.tri(_KEY_BYTES + 1, _KEY_BYTES, -1, np.uint8)).view(np.uint64)
 """By a chunk's length, the bytes of a key that belong to it."""
@@ -66,7 +66,7 @@ class ChunkCache:
     def _make_room(self, chunks: int) -> None:
         """A small text needs no large table, so it starts anew as the text grows."""
         self._seen += chunks
-        if self._bits < (bits := min(self._seen.bit_length() + 5, _MOST_BITS)):
+        if self._bits < (bits := min(self._seen.bit_length() + 4, _MOST_BITS)):
             self._bits, self._slots = bits, np.zeros(2**bits, np.int32)
             self._values = np.zeros(2**bits // _SLOTS_PER_ENTRY, np.int32)
             self._keys = np.zeros((len(self._values), len(_MIXERS)), np.uint64)
@@ -89,10 +89,17 @@ def _differ(some: Array, others: Array) -> Bools:
 def _spelled(text: bytearray, starts: Array, lengths: Array) -> pl.Series:
     lines = np.frombuffer(text, np.uint8).take(ranges(starts, lengths + 1))
     lines[(lengths + 1).cumsum() - 1] = ord("\n")
-    try:  # Polars decodes several times as fast as Python does.
-        return pl.Series([lines[:-1].tobytes()]).cast(pl.String).str.split("\n").explode()
-    except pl.exceptions.PolarsError as error:
-        raise UnicodeError from error
+    if (joined := decoded(lines[:-1].tobytes())) is None:
+        raise UnicodeError
+    return joined.str.split("\n").explode()
+
+
+def decoded(utf8: bytes) -> pl.Series | None:
+    """As one string, or None if it is no UTF-8. That is many times as quick as `bytes.decode`."""
+    try:
+        return pl.Series([utf8]).cast(pl.String)
+    except pl.exceptions.PolarsError:
+        return None
 
 
 class Vocabulary:

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from itertools import accumulate, chain
+from typing import Any
 
 import numpy as np
 
@@ -71,37 +72,40 @@ class TermIds:
         """As `pack(map(text_words, texts))`, but on long input faster, and in 32-bit arrays."""
         if not any(total > _WORTH_BULK_CHARACTERS for total in accumulate(map(len, texts))):
             return self.pack(map(text_words, texts))
+        import polars as pl
+
         from goldkey.corpus.blocks import TokenReader
         from goldkey.corpus.readers.text import Texts
-        from goldkey.corpus.vocabulary import BORDER
+        from goldkey.corpus.vocabulary import BORDER, BREAK
         from goldkey.corpus.words import TokenRules
 
+        # Only a `<head>` is a gap here, so each stretch around one is read as a document.
+        stretches: Any = texts
+        owners = np.arange(len(texts), dtype=np.int32)
+        if not isinstance(texts, pl.Series) or texts.str.contains("(?i)</head>").any():
+            by_text = list(map(split_at_heads, texts))
+            owners = owners.repeat(list(map(len, by_text)))
+            # A NUL would be read as a space, which a head may hold.
+            stretches = (stretch.replace("\0", "\n") for some in by_text for stretch in some)
         reader = TokenReader(TokenRules(split_words=True, cross_punctuation=True))
-        blocks = [block.words for block in reader.blocks([Texts(map(_one_line, texts))])]
+        blocks = [block.words for block in reader.blocks([Texts(stretches)])]
         words = reader.words()
         del reader  # Its tables would raise the peak of memory.
         order = words.arg_sort().to_numpy()
         order = order[order > BORDER]
-        ids = np.full(len(words), GAP, np.int32)
-        ids[order] = self._ids_of(words.gather(order))
-        is_kept = ids != self._DROPPED
-        tokens = np.concatenate([block[is_kept.take(block)] for block in blocks])
+        ids = np.empty(len(words), np.int32)
+        ids[BREAK], ids[BORDER] = self._DROPPED, GAP
+        ids[order] = self._ids_of(words.gather(order).to_list())
+        for number, terms in enumerate(map(ids.take, blocks)):
+            blocks[number] = terms.compress(terms != self._DROPPED)
+        terms = np.concatenate(blocks)
         blocks.clear()
-        lengths = np.diff((tokens == BORDER).nonzero()[0], prepend=-1)
-        owners = np.arange(len(texts), dtype=np.int32).repeat(lengths)
-        return PackedTexts(ids[tokens], owners, len(texts))
+        lengths = np.diff(np.flatnonzero(terms == GAP), prepend=-1)
+        return PackedTexts(terms, owners.repeat(lengths), len(texts))
 
     def _ids_of(self, words: Iterable[str]) -> list[int]:
         known, terms = self.terms, map(self._term_of, words)
         return [known.setdefault(term, len(known)) if term else self._DROPPED for term in terms]
-
-
-def _one_line(text: str) -> str:
-    """The bulk tokenizer breaks at a line's end, but here only a `<head>` is a gap."""
-    stretches = [text]
-    if "<" in text:  # Without its slash, a `</head>` from a later line cannot close one.
-        stretches = [stretch.replace("</", "< ") for stretch in split_at_heads(text)]
-    return "\n".join(stretch.replace("\n", " ").replace("\r", " ") for stretch in stretches)
 
 
 def row_blocks(rows: int, columns: int) -> list[slice]:

@@ -3,16 +3,25 @@
 Its features are stems, pairs of neighbouring stems, and word beginnings.
 """
 
-from array import array
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
 from itertools import islice, pairwise
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 import numpy as np
 
-from goldkey.arrays import Array, Floats, Ints, look_up, portions, ranges, sort_together, starts_run
+from goldkey.arrays import (
+    Array,
+    Bools,
+    Floats,
+    Ints,
+    look_up,
+    portions,
+    ranges,
+    sort_together,
+    starts_run,
+)
 from goldkey.corpus.language import choose_language
 from goldkey.corpus.stoplist import StopList
 from goldkey.labels.scorers.base import Kind, LabelLists, Points, WordScorer
@@ -20,79 +29,47 @@ from goldkey.labels.scorers.documents import GAP, MOST_TERMS, PackedTexts, TermI
 from goldkey.threads import ordered_map
 
 PREFIX_LETTERS = 4  # Chosen with the scorer, on the BBC, newsgroup and w500 benchmarks.
-_PLACES_PER_BLOCK = 2**17
-
-T = TypeVar("T")
-_Groups = tuple[Ints, Array, Array]
-"""Keys in ascending order, how often each occurs, and their places by key."""
+_TOKENS_PER_SEGMENT, _TOKENS_PER_BLOCK = 2**19, 2**17
 
 _OPENING_WORDS = 10  # Chosen with the scorer, on the BBC, newsgroup and w500 benchmarks.
 
+_BEGINNING, _STEM = -2, -1
+"""A feature's key is `first * MOST_TERMS + second`. A pair's `first` is a stem; others' is this."""
+
 
 class FeatureCounts(NamedTuple):
-    """An entry for each feature of each document, by feature and then by document."""
+    """Some features by ascending key; then an entry for each document of each feature."""
 
-    features: Ints
-    """Places in `FeatureIndex.keys`, or in the keys that were asked for."""
-    owners: Ints
-    counts: Ints
-    first_places: Ints
-    """How many terms of the document come before the feature's first occurrence."""
+    keys: Ints
+    holders: Ints
+    """For each feature, how many documents have it."""
+    owners: Array
+    weights: Floats
+    """By how often and how early the document has it."""
 
-
-class FeatureIndex:
-    """Where each feature occurs. Counts are made on demand, as they would take far more room."""
-
-    def __init__(self, documents: PackedTexts, keys: Ints, sizes: Array, places: Array) -> None:
-        self.keys = keys
-        """Every feature of the documents, ascending."""
-        self._starts = _starts(sizes)
-        self._places = places
-        self._owners = documents.owners.astype(np.int32, copy=False)
-        self._openings = self._owners.searchsorted(np.arange(documents.count, dtype=np.int32))
-
-    def counts(self, keys: Ints) -> FeatureCounts:
-        """Of these features only. One that no document has gets no entry."""
-        numbers, found = look_up(self.keys, keys)
-        starts = self._starts[numbers[found]]
-        sizes = self._starts[numbers[found] + 1] - starts
-        return self._counted(found.nonzero()[0].repeat(sizes), self._places[ranges(starts, sizes)])
-
-    def by_block(self, work: Callable[[FeatureCounts], T]) -> Iterator[T]:
-        """`work` on the counts of all features, in parts. A feature's entries are never parted."""
-
-        def of_block(block: tuple[int, int]) -> T:
-            starts = self._starts[block[0] : block[1] + 1]
-            features = np.arange(*block).repeat(np.diff(starts))
-            return work(self._counted(features, self._places[starts[0] : starts[-1]]))
-
-        return ordered_map(of_block, portions(self._starts[1:], _PLACES_PER_BLOCK))
-
-    def _counted(self, features: Ints, places: Array) -> FeatureCounts:
-        owners: Array = self._owners.take(places)
-        first = (starts_run(features) | starts_run(owners)).nonzero()[0]
-        owners = owners[first].astype(np.int64)
-        counts = np.diff(first, append=len(places))
-        first_places = places[first] - self._openings[owners]
-        return FeatureCounts(features[first], owners, counts, first_places)
+    def with_idf(self, texts: int, holders: Ints | None = None) -> Floats:
+        """The weights. A feature that none of the `texts` holds counts as one of the rarest."""
+        idf: Floats = np.log(
+            (texts + 1) / (self.holders if holders is None else holders).clip(min=1)
+        )
+        return self.weights * idf.repeat(self.holders)
 
 
 class Features:
-    """One key space: beginnings are the lowest keys, then come stems, and from 0 up their pairs."""
+    """The beginnings of a vocabulary's stems, and the spelling of keys."""
 
     def __init__(self, vocabulary: TermIds) -> None:
         self._terms = vocabulary.terms
         self._prefixes: dict[str, int] = {}
-        self._prefix_of = array("i")
+        self._prefix_of = np.array([GAP])
 
-    def index(self, documents: PackedTexts) -> FeatureIndex:
-        keys, sizes, places = bytearray(), bytearray(), bytearray()  # These grow without a copy.
-        for some_keys, some_sizes, some_places in self._groups(documents.terms):
-            keys += some_keys.data
-            sizes += some_sizes.data
-            places += some_places.data
-        small = (np.frombuffer(buffer, np.int32) for buffer in (sizes, places))
-        return FeatureIndex(documents, np.frombuffer(keys, np.int64), *small)
+    def prefix_of(self) -> Ints:
+        """By stem, the id of its beginning. The last entry serves for `GAP`."""
+        known, count = self._prefixes, len(self._terms) + 1 - len(self._prefix_of)
+        if newest := list(islice(reversed(self._terms), count)):
+            ids = [known.setdefault(term[:PREFIX_LETTERS], len(known)) for term in newest[::-1]]
+            self._prefix_of = np.concatenate([self._prefix_of[:-1], ids, [GAP]])
+        return self._prefix_of
 
     def spelled(self, keys: Ints) -> list[tuple[Kind, str]]:
         """Each feature's kind, and its letters."""
@@ -100,50 +77,103 @@ class Features:
 
         def spell(key: int) -> tuple[Kind, str]:
             first, second = divmod(key, MOST_TERMS)
-            if first < 0:
-                return ("word", terms[second]) if first == -1 else ("beginning", prefixes[second])
+            if first == _BEGINNING:
+                return "beginning", prefixes[second]
+            if first == _STEM:
+                return "word", terms[second]
             return "pair", f"{terms[first]} {terms[second]}"
 
         return list(map(spell, keys.tolist()))
 
-    def _groups(self, terms: Array) -> Iterator[_Groups]:
-        """Every feature in the order of the keys, some at a time."""
-        known, new = self._prefixes, len(self._terms) - len(self._prefix_of)
-        for term in reversed(list(islice(reversed(self._terms), new))):
-            self._prefix_of.append(known.setdefault(term[:PREFIX_LETTERS], len(known)))
-        is_word = terms != GAP
-        for kind, ids in (-2, np.asarray(self._prefix_of)), (-1, np.arange(len(self._terms))):
-            at = np.arange(len(terms), dtype=np.int32)[is_word]
-            keys, sizes, places = _grouped(ids.astype(np.int64)[terms[is_word]], at)
-            yield keys + kind * MOST_TERMS, sizes, places
-        starts, width = _starts(sizes), len(self._terms)
 
-        def pairs(block: tuple[int, int]) -> _Groups:
-            """Those that open with these stems. Packed tightly, they leave bits for the place."""
-            low, high = block
-            at = places[starts[low] : starts[high]]
-            second = terms[1:].take(at)
-            packed = np.arange(high - low).repeat(sizes[low:high]) * width + second
-            found, counts, at = _grouped(packed[second != GAP], at[second != GAP])
-            first = found // width
-            return keys[low + first] * MOST_TERMS + (found - first * width), counts, at
+class FeatureIndex:
+    """Where each beginning occurs, and so each stem and each pair that opens with it.
 
-        yield from ordered_map(pairs, portions(starts[1:], _PLACES_PER_BLOCK))
+    The tokens are sorted by beginning, a segment at a time, so that the work stays in the
+    processor's cache. Counts are made on demand, as they would take far more room.
+    """
+
+    def __init__(
+        self, documents: PackedTexts, prefix_of: Ints, by_place: Callable[[Ints], Floats]
+    ) -> None:
+        terms, self._count, self._prefix_of = documents.terms, documents.count, prefix_of
+        openings = documents.owners.searchsorted(np.arange(self._count, dtype=np.int32))
+        self._weight_at = by_place(np.arange(np.diff(openings, append=len(terms)).max(initial=0)))
+        # For each token: its stem, the next one, its document, and its place there.
+        self._tokens = np.empty((4, len(terms)), np.int32)
+        every_prefix = np.arange(prefix_of.max() + 2)
+
+        def sort_segment(start: int) -> Ints:
+            prefixes = prefix_of.take(terms[start : start + _TOKENS_PER_SEGMENT])
+            places = np.arange(start, stop := start + len(prefixes))
+            sort_together(prefixes, places)
+            stems, seconds, owners, in_document = self._tokens[:, start:stop]
+            stems[:], seconds[:] = terms.take(places), terms.take(places + 1, mode="clip")
+            owners[:] = documents.owners.take(places)
+            in_document[:] = places - openings.take(owners)
+            return start + prefixes.searchsorted(every_prefix)
+
+        segments = range(0, len(terms) or 1, _TOKENS_PER_SEGMENT)
+        self._starts = np.column_stack(list(ordered_map(sort_segment, segments)))
+        """For each beginning, and after the last, where it starts in each segment."""
+
+    def every(self) -> FeatureCounts:
+        return _joined(self._counts(np.arange(len(self._starts) - 1)))
+
+    def only(self, keys: Ints) -> FeatureCounts:
+        """With each stem must come its beginning, and with each pair its stems."""
+        kinds, ids = np.divmod(keys, MOST_TERMS)
+        prefixes = ids[(kinds == _BEGINNING) & (ids < len(self._starts) - 1)]
+        is_wanted = np.zeros(len(self._prefix_of), bool)
+        is_wanted[ids[(kinds == _STEM) & (ids < len(is_wanted) - 1)]] = True
+        found = _joined(self._counts(prefixes, is_wanted))
+        numbers, is_asked = look_up(keys, found.keys)
+        holders, kept = np.zeros_like(keys), is_asked.repeat(found.holders)
+        holders[numbers[is_asked]] = found.holders[is_asked]
+        return FeatureCounts(keys, holders, found.owners[kept], found.weights[kept])
+
+    def lengths(self) -> Floats:
+        """Of each document's vector of all features."""
+
+        def weighted(block: tuple[int, int]) -> list[tuple[Array, Floats]]:
+            return [(x.owners, x.with_idf(self._count)) for x in self._counts(np.arange(*block))]
+
+        ends, squares = (self._starts[1:] - self._starts[0]).sum(axis=1), np.zeros(self._count)
+        for parts in ordered_map(weighted, portions(ends, _TOKENS_PER_BLOCK)):
+            for owners, weights in parts:
+                np.add.at(squares, owners, weights**2)
+        return np.sqrt(squares)
+
+    def _counts(self, prefixes: Ints, is_wanted: Bools | None = None) -> Iterator[FeatureCounts]:
+        """Of these beginnings; then of their wanted stems; then of the pairs that those open."""
+        starts, stops = self._starts[prefixes].ravel(), self._starts[prefixes + 1].ravel()
+        stems, seconds, owners, places = self._tokens.take(ranges(starts, stops - starts), axis=1)
+        width = len(self._prefix_of)
+
+        def counted(ids: Ints, rows: Ints) -> FeatureCounts:
+            """The ids ascend, and for each id so do its `rows` of the tokens."""
+            opens_feature, owned = starts_run(ids), owners.take(rows)
+            firsts = np.flatnonzero(opens_feature | starts_run(owned))
+            features = np.flatnonzero(opens_feature.take(firsts))
+            weights = 1 + np.log(np.diff(firsts, append=len(ids)))
+            weights *= self._weight_at.take(places.take(rows.take(firsts)))
+            holders, found = np.diff(features, append=len(firsts)), ids.take(firsts.take(features))
+            return FeatureCounts(found, holders, owned.take(firsts), weights)
+
+        rows = np.arange(len(stems))
+        yield counted(self._prefix_of.take(stems) + _BEGINNING * MOST_TERMS, rows)
+        rows = rows if is_wanted is None else np.flatnonzero(is_wanted.take(stems))
+        sort_together(ids := stems.take(rows).astype(np.int64), rows)
+        yield counted(ids + _STEM * MOST_TERMS, rows)
+        seconds = seconds.take(rows)
+        paired = np.flatnonzero(seconds != GAP if is_wanted is None else is_wanted.take(seconds))
+        # Packed more tightly than a key is, a pair leaves bits for its row.
+        sort_together(ids := (ids * width + seconds).take(paired), rows := rows.take(paired))
+        yield counted(ids + ids // width * (MOST_TERMS - width), rows)
 
 
-def _starts(sizes: Array) -> Array:
-    """Where each feature's places start, and where the last one's end."""
-    starts: Array = np.zeros(len(sizes) + 1, np.int32 if sizes.sum() < 2**31 else int)
-    sizes.cumsum(dtype=starts.dtype, out=starts[1:])
-    return starts
-
-
-def _grouped(values: Ints, places: Array) -> _Groups:
-    """Overwrites both arrays."""
-    sort_together(values, places)
-    is_first = starts_run(values)
-    sizes = np.diff(is_first.nonzero()[0].astype(np.int32), append=np.int32(len(values)))
-    return values[is_first], sizes, places
+def _joined(parts: Iterable[FeatureCounts]) -> FeatureCounts:
+    return FeatureCounts(*map(np.concatenate, zip(*parts, strict=True)))
 
 
 class TfIdf(WordScorer):
@@ -272,7 +302,7 @@ class _Weights:
         """How many of each list's stems the texts in its row of `columns` have, and the list."""
         lists, texts, (count, width) = self.in_lists, self.in_texts, self.shape
         held = (np.arange(len(self.keys)) * width).repeat(np.diff(texts.starts)) + texts.columns
-        stems = np.flatnonzero(self.keys[lists.columns] // MOST_TERMS == -1)
+        stems = np.flatnonzero(self.keys[lists.columns] // MOST_TERMS == _STEM)
         stems = stems[lists.columns[stems].argsort()]  # A search is far quicker in order.
         owners = np.arange(count).repeat(np.diff(lists.starts))[stems]
         _, is_held = look_up(held, lists.columns[stems] * width + columns[owners].T)
@@ -300,17 +330,8 @@ class TfIdfIndex:
         self._vocabulary = TermIds(scorer.term_of)
         self.features = Features(self._vocabulary)
         texts = [*map(scorer.rules.lower_i, texts)] if scorer.rules.has_dotless_i else texts
-        self._index = self.features.index(self._vocabulary.pack_texts(texts))
-
-        def squared_weights(block: FeatureCounts) -> tuple[Ints, Floats]:
-            holders = np.bincount(block.features - block.features[:1])
-            idf = _idf(holders, len(texts)).repeat(holders)
-            return block.owners, _weighted(block, idf, scorer.weights_in_text) ** 2
-
-        squares = np.zeros(len(texts))
-        for owners, some in self._index.by_block(squared_weights):
-            np.add.at(squares, owners, some)
-        self._lengths = np.sqrt(squares)
+        self._index = self._indexed(self._vocabulary.pack_texts(texts), scorer.weights_in_text)
+        self._lengths = self._index.lengths()
         self._last: tuple[LabelLists, _Weights] | None = None
 
     def __call__(self, lists: LabelLists) -> Floats:
@@ -324,30 +345,28 @@ class TfIdfIndex:
 
     def _weights(self, lists: LabelLists) -> _Weights:
         packed = self._vocabulary.pack(map(self._scorer.label_words, lists))
-        label_index = self.features.index(packed)
-        keys, texts = label_index.keys, len(self._lengths)
-        labels, found = label_index.counts(keys), self._index.counts(keys)
-        holders = np.bincount(found.features, minlength=len(keys))
-        idf = _idf(holders, texts)
-        in_lists = _weighted(labels, idf[labels.features], self._scorer.weights_in_list)
+        labels, texts = (
+            self._indexed(packed, self._scorer.weights_in_list).every(),
+            len(self._lengths),
+        )
+        found = self._index.only(labels.keys)
+        in_lists = labels.with_idf(texts, found.holders)
         in_lists /= np.sqrt(np.bincount(labels.owners, in_lists**2))[labels.owners]
-        in_texts = _weighted(found, idf[found.features], self._scorer.weights_in_text)
-        in_texts /= self._lengths[found.owners]
-        by_list = np.arange(len(labels.owners))
+        in_texts = found.with_idf(texts) / self._lengths.take(found.owners)
+        features, by_list = (
+            np.arange(len(labels.keys)).repeat(labels.holders),
+            np.arange(len(in_lists)),
+        )
         sort_together(labels.owners, by_list)
         list_starts = labels.owners.searchsorted(np.arange(len(lists) + 1))
         return _Weights(
-            keys,
-            _SparseRows(list_starts, labels.features[by_list], in_lists[by_list]),
-            _SparseRows(np.append(0, holders.cumsum()), found.owners, in_texts),
+            labels.keys,
+            _SparseRows(list_starts, features[by_list], in_lists[by_list]),
+            _SparseRows(
+                np.append(0, found.holders.cumsum()), found.owners.astype(np.int64), in_texts
+            ),
             (len(lists), texts),
         )
 
-
-def _idf(holders: Ints, texts: int) -> Floats:
-    """A feature that no text holds counts as one of the rarest."""
-    return np.asarray(np.log((texts + 1) / holders.clip(min=1)))
-
-
-def _weighted(found: FeatureCounts, idf: Floats, by_place: Callable[[Ints], Floats]) -> Floats:
-    return np.asarray((1 + np.log(found.counts)) * idf * by_place(found.first_places))
+    def _indexed(self, documents: PackedTexts, by_place: Callable[[Ints], Floats]) -> FeatureIndex:
+        return FeatureIndex(documents, self.features.prefix_of(), by_place)
