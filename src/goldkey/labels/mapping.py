@@ -12,10 +12,10 @@ def one_to_one(matrix: Floats) -> Ints:
     """The one-to-one mapping with the largest total. A pair that shares nothing is no pair."""
     choices = best_of_each(matrix)
     wanted = choices[choices != UNMATCHED]
-    best = matrix.max(axis=1, keepdims=True)
-    has_ties = ((matrix == best) & (best > 0)).sum() > len(wanted)
-    if np.bincount(wanted).max(initial=0) <= 1 and not has_ties:
-        return choices  # No two rows compete, which saves importing the solver.
+    if np.bincount(wanted).max(initial=0) <= 1:
+        best = matrix.max(axis=1, keepdims=True)
+        if ((matrix == best) & (best > 0)).sum() == len(wanted):
+            return choices  # No two rows compete and none has a tie, which saves the solver.
     from scipy.optimize import linear_sum_assignment
 
     rows, columns = linear_sum_assignment(matrix, maximize=True)

@@ -39,7 +39,7 @@ class PackedTexts:
     def bigrams(self) -> tuple[Ints, Ints]:
         """Where each pair of neighbouring terms starts, and a key for the pair."""
         starts = np.flatnonzero((self.terms[:-1] != GAP) & (self.terms[1:] != GAP))
-        return starts, self.terms[starts] * MOST_TERMS + self.terms[starts + 1]
+        return starts, self.terms[starts] * np.int64(MOST_TERMS) + self.terms[starts + 1]
 
 
 class TermIds:

@@ -9,15 +9,7 @@ from scipy.sparse import csr_array
 from goldkey.arrays import Array, Ints, distinct, look_up, portions, ranges, runs
 from goldkey.corpus.tokens import classic_spans, classic_tokens
 from goldkey.labels.scorers.base import Points, Score, WordScorer
-from goldkey.labels.scorers.documents import (
-    GAP,
-    MOST_TERMS,
-    PackedTexts,
-    TermIds,
-    Words,
-    by_rows,
-    text_words,
-)
+from goldkey.labels.scorers.documents import GAP, MOST_TERMS, PackedTexts, TermIds, Words, by_rows
 from goldkey.labels.scorers.shared_runs import shared_runs
 
 _MATCHES_PER_BATCH = 20_000
@@ -27,12 +19,12 @@ class Lesk(WordScorer):
     name = "lesk"
     default_weight = 10.0
 
-    def text_words(self, text: str) -> Words:
-        return text_words(text)
+    def _packed(self, vocabulary: TermIds, texts: Sequence[str]) -> PackedTexts:
+        return vocabulary.pack_texts(texts)
 
     def against(self, texts: Sequence[str]) -> Score:
         vocabulary = TermIds(self.term_of)
-        index = _PhraseIndex(vocabulary.pack(map(self.text_words, texts)))
+        index = _PhraseIndex(self._packed(vocabulary, texts))
         return lambda lists: index.raw_lesk(vocabulary.pack(map(self.label_words, lists)))
 
     def points(
@@ -43,7 +35,7 @@ class Lesk(WordScorer):
             return []
         vocabulary = TermIds(self.term_of)
         of_labels = cache(lambda labels: vocabulary.pack([self.label_words(labels)]).terms)
-        of_text = cache(lambda topic: vocabulary.pack([self.text_words(documents[topic][0])]).terms)
+        of_text = cache(lambda topic: self._packed(vocabulary, documents[topic][:1]).terms)
         firsts = [of_labels(tuple(labels)) for labels, _ in cells]
         seconds = list(map(_only, (of_text(topic) for _, topic in cells), firsts))
         found: list[list[Points]] = [[] for _ in cells]
@@ -64,8 +56,8 @@ class ClassicLesk(Lesk):
     def term_of(self, token: str) -> str | None:
         return None if self.stoplist.drops_classic(token) else token
 
-    def text_words(self, text: str) -> Words:
-        return classic_tokens(text)
+    def _packed(self, vocabulary: TermIds, texts: Sequence[str]) -> PackedTexts:
+        return vocabulary.pack(map(classic_tokens, texts))
 
     def spans(self, text: str) -> Iterator[tuple[int, int, str]]:
         return classic_spans(text)
@@ -120,7 +112,12 @@ class _PhraseIndex:
 
     def _add_runs(self, matrix: Array, labels: PackedTexts, clusters: Ints, places: Ints) -> None:
         """Search all these cells as one pair of sequences, each cell with its own alphabet."""
-        spots = clusters * len(self.texts.terms) + places
+        spots = np.sort(clusters * len(self.texts.terms) + places)
+        clusters, places = np.divmod(spots, len(self.texts.terms))
+        cells, sizes = runs(clusters * self.texts.count + self.texts.owners[places])
+        # Most cells share a single pair of words, which is their one run.
+        matrix.reshape(-1)[cells[sizes == 1]] += 2
+        spots, cells = spots[(sizes > 1).repeat(sizes)], cells[sizes > 1]
         spots = distinct(np.concatenate([spots, spots + 1]))
         clusters, places = np.divmod(spots, len(self.texts.terms))
         cells, sizes = runs(clusters * self.texts.count + self.texts.owners[places])
@@ -140,7 +137,7 @@ class _PhraseIndex:
     def _occurrences(self, documents: PackedTexts) -> tuple[Ints, Ints]:
         """A word's k-th occurrence is a feature, so a product takes the smaller of two counts."""
         words = documents.terms != GAP
-        keys = np.sort(documents.owners[words] * MOST_TERMS + documents.terms[words])
+        keys = np.sort(documents.owners[words] * np.int64(MOST_TERMS) + documents.terms[words])
         owners, terms = np.divmod(keys, MOST_TERMS)
         _, counts = runs(keys)
         return owners, ranges(np.zeros_like(counts), counts) * MOST_TERMS + terms
