@@ -209,7 +209,8 @@ def _blocks(
     size, before = corpus.size(), reader.bytes_read
     for block in reader.blocks(corpus.parts):
         progress("counting windows", reader.bytes_read - before, size)
-        yield block.words.clip(min=BORDER) if by_line else block.words[block.words != BREAK]
+        ids = block.words
+        yield ids.clip(min=BORDER) if by_line else ids.compress(ids != BREAK)
     yield np.array([BORDER], np.int32)
 
 

@@ -82,8 +82,13 @@ def spelled(
     words = _in_text_order(words, keys)
     table = frame.select(ngram=phrases(words, rules.language), **columns).hstack(frame.drop(names))
     if (forms := found.tables.get(f"forms {length}")) is not None:
-        forms = keys.join(forms, names)
-        written = [found.words.gather(forms[name]) for name in word_names(2 * length)[length:]]
+        form_names = word_names(2 * length)[length:]
+        # All of a candidate's occurrences are spelled as its words, but for those that differ.
+        plain = keys.with_columns(frame["count"], **dict(zip(form_names, names, strict=True)))
+        forms = keys.join(forms, names)[plain.columns]
+        others = np.bincount(forms["row"], forms["count"], len(plain)).astype(np.int64)
+        forms = pl.concat([forms, plain.with_columns(count=frame["count"] - others)])
+        written = [found.words.gather(forms[name]) for name in form_names]
         if not selection.is_adjacent or rules.cross_punctuation:
             written = _in_text_order(list(map(unmarked, written)), forms)
         form = _commonest(forms.with_columns(form=unmarked(phrases(written, rules.language))))

@@ -27,8 +27,8 @@ class TableRequest(NamedTuple):
     """One table to count, from a selection's occurrences of one length.
 
     Attributes:
-        of: Their "words"; their words and then their "forms"; the "second word" alone; or the
-            words of the "backward" pairs, whose second word comes first in the text.
+        of: Their "words"; their words and then their "forms", where those differ; the "second
+            word" alone; or the words of the "backward" pairs, whose second word comes first.
     """
 
     selection: Selection
@@ -47,6 +47,9 @@ class TableRequest(NamedTuple):
             places = places[1:]
         elif self.of == "backward":
             places = kept(places, places[1] < places[0])
+        elif self.of == "forms":
+            differs = block.forms != block.words
+            places = kept(places, np.logical_or.reduce(list(map(differs.take, places))))
         sources = [block.words, block.forms] if self.of == "forms" else [block.words]
         return [ids.take(column) for ids in sources for column in places]
 

@@ -170,6 +170,8 @@ class Selection:
         else:
             if self.pattern and not fits:
                 fits = [is_fit.take(tags) for is_fit in self.pattern.fitting(length, names)]
+                if self.pattern.is_word_by_word:
+                    return ngrams(tokens, length, window, fits)
             places = ngrams(tokens, length, window, fits)
         if self.pattern:
             return kept(places, self.pattern.matches(list(map(tags.take, places)), names))

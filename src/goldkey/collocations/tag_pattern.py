@@ -33,6 +33,7 @@ class TagPattern:
     Attributes:
         lengths: The numbers of words that it can match, up to `longest`.
         has_repeats: Whether it could match ever more words.
+        is_word_by_word: Whether any words that are each `fitting` make a match, as in `ADJ* NOUN`.
     """
 
     def __init__(self, text: str, longest: int) -> None:
@@ -51,6 +52,8 @@ class TagPattern:
                 "write one such as '(ADJ|NOUN)* NOUN'"
             )
         self.has_repeats = "*" in shape or "+" in shape
+        slots = re.sub(r"\(T(\|T)*\)", "T", shape)
+        self.is_word_by_word = bool(re.fullmatch("T+[?*+]?T*", slots))
         is_length = self._accepts(pl.Series([_ANY * size for size in range(1, longest + 1)]), ())
         self.lengths: list[int] = (is_length.nonzero()[0] + 1).tolist()
 

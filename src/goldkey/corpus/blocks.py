@@ -149,7 +149,11 @@ class TokenReader:
             if not is_kept.all():
                 words, tags, cells = words[is_kept], tags[is_kept], cells.filter(is_kept)
         forms = self._form_ids(cells) if self._gives_forms else _NOT_ASKED
-        return TokenBlock(words, tags, forms, heads, relations, partial(_spaced, cells))
+        return TokenBlock(words, tags, forms, heads, relations, partial(self._spaced, cells))
+
+    def _spaced(self, cells: pl.Series) -> pl.Series:
+        forms = self.columns[self._word_column].spelled(cells)
+        return (" " + forms.replace("", None)).fill_null("\n")
 
     @cached_property
     def _space(self) -> int:
@@ -168,7 +172,3 @@ class TokenReader:
 def _kinds_of(cells: pl.Series) -> Array:
     kinds = np.where(cells.str.contains(r"[\p{L}\p{N}]"), _WORD, _SIGN)
     return np.where(cells.is_in(list(".,;:?!")), _CLAUSE_END, kinds)
-
-
-def _spaced(forms: pl.Series) -> pl.Series:
-    return (" " + forms.cast(pl.String).replace("", None)).fill_null("\n")

@@ -21,7 +21,7 @@ CUT_REACH = 2**16
 
 
 class WantedColumns(dict[str, Vocabulary]):
-    """The wanted columns of annotated text. Each is cheapest as a column of its vocabulary."""
+    """The wanted columns of annotated text. Each is cheapest as ids of its vocabulary."""
 
     only_pairs: frozenset[str] = frozenset()
     """Relations. If there are any, a word that takes part in none of them may be given as `_`."""

@@ -114,7 +114,9 @@ class Vocabulary:
         self._size, self._adding = len(first), Lock()
 
     def ids(self, strings: pl.Series) -> Array:
-        """A null has id 0. One of its own columns costs next to nothing."""
+        """A null has id 0. A column of whole numbers holds ids already."""
+        if strings.dtype == pl.Int32:
+            return strings.to_numpy()
         with self._adding:
             codes = strings.cast(self._dtype).to_physical()
             ids = (codes.fill_null(0) if codes.has_nulls() else codes).to_numpy().view(np.int32)
@@ -126,13 +128,15 @@ class Vocabulary:
         """Gives the same ids for strings that are still bytes, if the first string is empty."""
         return ChunkCache(self.ids)
 
-    def column(self, ids: Array) -> pl.Series:
-        """The strings with these ids, as categories."""
-        return pl.Series(ids.view(np.uint32)).cat.to(self._dtype)
-
     def strings(self, start: int = 0) -> pl.Series:
         """By id, from `start` on."""
-        return self.column(np.arange(start, self._size, dtype=np.int32)).cast(pl.String)
+        return self.spelled(pl.Series(np.arange(start, self._size, dtype=np.int32)))
+
+    def spelled(self, column: pl.Series) -> pl.Series:
+        """A column of strings or of their ids, as strings."""
+        if column.dtype == pl.Int32:
+            column = column.cast(pl.UInt32).cat.to(self._dtype)
+        return column.cast(pl.String)
 
 
 class Lookup:

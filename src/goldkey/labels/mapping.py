@@ -18,7 +18,11 @@ def one_to_one(matrix: Floats) -> Ints:
             return choices  # No two rows compete and none has a tie, which saves the solver.
     from scipy.optimize import linear_sum_assignment
 
-    rows, columns = linear_sum_assignment(matrix, maximize=True)
+    costs = np.require(matrix, requirements="W")
+    try:  # Asked to maximize, the solver would copy a matrix that may fill much of the memory.
+        rows, columns = linear_sum_assignment(np.negative(costs, out=costs))
+    finally:
+        np.negative(costs, out=costs)
     mapping = np.full(len(matrix), UNMATCHED)
     mapping[rows] = np.where(matrix[rows, columns] > 0, columns, UNMATCHED)
     return mapping

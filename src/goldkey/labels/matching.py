@@ -92,9 +92,8 @@ class Matcher:
     def match(self, clusters: Clusters) -> Matches:
         matrix = preferences = self.prepared.matrix(clusters.values())
         evidence = self.evidence(clusters, matrix)
-        probabilities, of_none = evidence.probabilities()
         is_exclusive = evidence.exclusivity > 0
-        del evidence  # It holds a matrix, and the mapping may need room for another.
+        probabilities, of_none = evidence.probabilities(out=evidence.strength)  # Saves a matrix.
         if getattr(self.scorer, "scores_unrelated_texts", False):
             floor = np.quantile(self.prepared.unrelated(clusters), _UNRELATED_QUANTILE)
             preferences = np.where(matrix > floor, matrix, 0)

@@ -57,13 +57,16 @@ class MatchEvidence:
     cues: Terms
     ceiling: ArrayLike
 
-    def probabilities(self, coefficients: Coefficients | None = None) -> tuple[Floats, Floats]:
-        """For each cluster, the probability of each topic and that of none."""
+    def probabilities(
+        self, coefficients: Coefficients | None = None, out: Floats | None = None
+    ) -> tuple[Floats, Floats]:
+        """For each cluster, the probability of each topic (written to `out`) and that of none."""
         coefficients = coefficients or _calibration()[self.kind]
         first = log_odds(self.pair_terms, coefficients["pair"])
         shares = self._shares(log_odds(self.whole_terms(first), coefficients["whole"]))
         ceiling = np.minimum(self.ceiling, _SUREST, dtype=float)
-        topics = np.zeros(self.strength.shape)
+        topics = np.empty(self.strength.shape) if out is None else out
+        topics.fill(0)
         np.put_along_axis(topics, self.candidates, np.minimum(shares, ceiling), axis=1)
         return topics, 1 - shares.sum(axis=1)
 

@@ -194,7 +194,8 @@ class Matches:
             return bool(is_clear_alone and scores[column] >= _LARGE_PART * scores.max())
 
         parts: dict[int, set[int]] = defaultdict(set)
-        for column, row in enumerate(self.scores.argmax(axis=0).tolist()):
+        is_best = self.scores == self.scores.max(axis=0)  # `argmax` would copy the scores.
+        for column, row in enumerate(is_best.argmax(axis=0).tolist()):
             is_missing, own = not holders[self.topics[column]], self.columns[row]
             has_another = own not in (UNMATCHED, column)
             if is_missing and has_another and is_part(row, column) and is_part(row, own):

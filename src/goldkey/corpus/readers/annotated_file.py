@@ -46,9 +46,9 @@ class AnnotatedFile(FileSpan, AnnotatedPart):
         return unmarked(cells).str.replace_all("^[?_]\t|\t_$", "").str.replace("\t", " ").to_list()
 
     def _first_tokens(self, names: Sequence[str]) -> pl.DataFrame:
-        columns = WantedColumns(dict.fromkeys(names, Vocabulary()))
+        columns = WantedColumns(dict.fromkeys(names, cells := Vocabulary()))
         (rows,) = self.parse([self.file.opening.encode()], columns)
-        return rows.select(names).cast(pl.String).filter(pl.col("form") != "")
+        return pl.DataFrame([cells.spelled(rows[n]) for n in names]).filter(pl.col("form") != "")
 
     def _sentence_blocks(self) -> Iterator[bytes]:
         held, find_end = list[bytes | memoryview](), self.sentence_end.search

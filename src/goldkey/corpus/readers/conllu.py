@@ -199,7 +199,7 @@ def _parse(
             is_wanted = np.array(are_relations(vocabulary.strings(), columns.only_pairs))
             dependents = np.flatnonzero(is_wanted.take(strings))
             rows = np.append(dependents, dependents + offsets[dependents])
-        cells[name] = vocabulary.column(strings)
+        cells[name] = pl.Series(strings)
     return pl.DataFrame(cells), len(fields.lines) - 1
 
 
