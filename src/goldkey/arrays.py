@@ -26,12 +26,8 @@ def starts_run(ordered: Array) -> Bools:
 
 def runs(ordered: Array) -> tuple[Array, Ints]:
     """The distinct values of a sorted array, and how often each occurs."""
-    borders = np.empty(len(ordered) + 1, dtype=bool)
-    borders[0] = borders[-1] = True
-    np.not_equal(ordered[1:], ordered[:-1], out=borders[1:-1])
-    edges = borders.nonzero()[0]
-    starts = edges[:-1]
-    return ordered.take(starts), edges[1:] - starts
+    edges = np.append(starts_run(ordered), True).nonzero()[0]
+    return ordered.take(edges[:-1]), edges[1:] - edges[:-1]
 
 
 def distinct(values: Array) -> Array:

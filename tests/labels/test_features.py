@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 from goldkey.arrays import sort_together
 from goldkey.labels.scorers.documents import TermIds, text_words
-from goldkey.labels.scorers.tfidf import FeatureIndex, Features
+from goldkey.labels.scorers.tfidf import Features
 
 PIECES = ["teapot", "Teapots", "cup", "the", "ß", "茶", "1.5", "n't", "<head>", "</head>"]
 TEXTS = st.lists(
@@ -59,7 +59,7 @@ def test_counts_equal_a_plain_enumeration(texts, labels):
     features = Features(known := vocabulary())
 
     def indexed(some):
-        return FeatureIndex(known.pack_texts(some), features.prefix_of(), lambda at: 1.0 + at)
+        return features.index(known.pack_texts(some), lambda at: 1.0 + at)
 
     def entries(found):
         spelled = features.spelled(found.keys.repeat(found.holders))

@@ -209,8 +209,7 @@ def _blocks(
     size, before = corpus.size(), reader.bytes_read
     for block in reader.blocks(corpus.parts):
         progress("counting windows", reader.bytes_read - before, size)
-        ids = block.words
-        yield ids.clip(min=BORDER) if by_line else ids.compress(ids != BREAK)
+        yield block.words.clip(min=BORDER) if by_line else block.words[block.words != BREAK]
     yield np.array([BORDER], np.int32)
 
 

@@ -31,9 +31,6 @@ class Tally(NamedTuple):
             keys, counts = _summed(packing.keys, weights)
         return cls(packing.unpack(keys), counts)
 
-    def take(self, rows: Ints) -> "Tally":
-        return Tally([column.take(rows) for column in self.columns], self.counts.take(rows))
-
     def marginal(self, positions: Sequence[int], rows: Ints) -> Ints:
         """For each of `rows`, the total count of the rows that agree with it at these positions."""
         columns = [self.columns[position] for position in positions]
@@ -78,8 +75,9 @@ class RunningTally:
         """The rows that occur at least so often."""
 
         def kept(pieces: Sequence[Tally]) -> Tally:
-            merged = _merged(pieces)
-            return merged.take(np.flatnonzero(merged.counts >= least)) if least > 1 else merged
+            columns, counts = _merged(pieces)
+            rows = np.flatnonzero(counts >= least) if least > 1 else slice(None)
+            return Tally([column[rows] for column in columns], counts[rows])
 
         return _concatenated([self._empty, *ordered_map(kept, self._shards.values())])
 

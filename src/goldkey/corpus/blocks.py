@@ -15,7 +15,7 @@ from goldkey.corpus.readers.text import BLOCK_BYTES, text_blocks
 from goldkey.corpus.spacing import unmarked
 from goldkey.corpus.tagsets import Tag, parse_tag
 from goldkey.corpus.tokenizer import PatternTokenizer, Tokenizer
-from goldkey.corpus.vocabulary import BORDER, BREAK, Lookup, Vocabulary
+from goldkey.corpus.vocabulary import BORDER, BREAK, NO_WORDS, Lookup, Vocabulary
 from goldkey.corpus.words import TokenRules
 
 Tallies = Counter[tuple[int, str]]
@@ -63,7 +63,7 @@ class TokenReader:
         self.counts: Tallies = Counter()
         self.bytes_read = 0
         self._rules, self._gives_forms, self._gives_relations = rules, forms, relations
-        self._words, self._tags = Vocabulary(["\n", "\0"]), {Tag("", ""): 0}
+        self._words, self._tags = Vocabulary(NO_WORDS), {Tag("", ""): 0}
         self._tokenizer = (PatternTokenizer if rules.pattern else Tokenizer)(rules, self._words)
         self._word_column = "lemma" if rules.lemma else "form"
         cells, tag_cells, self._relations = Vocabulary(), Vocabulary(), Vocabulary()

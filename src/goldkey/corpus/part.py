@@ -12,7 +12,7 @@ from typing import ClassVar, Self
 
 import polars as pl
 
-from goldkey.corpus.vocabulary import Vocabulary, decoded
+from goldkey.corpus.vocabulary import Vocabulary
 from goldkey.errors import InputError, option
 from goldkey.tables.input_file import InputFile
 
@@ -115,7 +115,7 @@ class FileSpan(Part, ABC):
                 left -= len(piece)
                 if not is_utf8:
                     piece = decoder.decode(piece).encode()
-                elif validate and (decoder.getstate()[0] or decoded(piece) is None):
+                elif validate and (decoder.getstate()[0] or not _is_valid(piece)):
                     decoder.decode(piece)  # It tells a fault from a letter that is cut in two.
                 yield piece.removeprefix(mark)
                 mark = b""
@@ -135,6 +135,14 @@ class FileSpan(Part, ABC):
 
     def _is_utf8(self) -> bool:
         return codecs.lookup(self.file.encoding).name in ("utf-8", "utf-8-sig")
+
+
+def _is_valid(utf8: bytes) -> bool:
+    """Polars tells many times as fast as Python does."""
+    try:
+        return bool(pl.Series([utf8]).cast(pl.String).len())
+    except pl.exceptions.ComputeError:
+        return False
 
 
 def first_cut(cuts: list[re.Pattern[bytes]], block: bytes | bytearray, start: int) -> int | None:

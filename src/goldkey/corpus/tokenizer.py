@@ -57,7 +57,7 @@ class Tokenizer:
         signs = np.frombuffer(text, np.uint8)
         in_word = signs > _INNER_SIGN
         is_break_or_border = (signs - np.uint8(1)) < _BORDER_SIGN  # A space wraps around to 255.
-        # Where each chunk, sign or stretch of spaces starts, and so where the one before it stops.
+        # Where each chunk or sign starts, and where each chunk stops.
         edges = np.flatnonzero((in_word[1:] != in_word[:-1]) | is_break_or_border[1:]) + 1
         first_signs = signs.take(edges)
         words = np.flatnonzero(first_signs > _INNER_SIGN)
@@ -65,7 +65,7 @@ class Tokenizer:
         coder = self._coder
         if len(coder.expansions) > _MOST_EXPANSIONS:  # Text without spaces has ever new chunks.
             coder = self._coder = _ChunkCoder(self._rules, self._words)
-        codes[words] = coder.cache.values(text, edges.take(words), edges[1:].take(words))
+        codes[words] = coder.cache.values(coder.codes, text, edges[words], edges[1:][words])
         return coder.expanded(codes.compress(first_signs != _SPACE))
 
     def _signs(self, block: bytes) -> bytearray:
@@ -83,6 +83,7 @@ class Tokenizer:
             may_join |= own == ord("'")
         stays = is_inner & may_join & (is_letter[1:-2] | (before == ord(".")))
         outside = _SPACE if self._rules.cross_punctuation else _BREAK_SIGN
+        # Arithmetic on every byte is quicker than picking out the signs.
         signs[2:-1] -= is_inner * np.uint8(_INNER_SIGN - outside)
         np.maximum(signs[2:-1], own * stays, out=signs[2:-1])
         return text
@@ -98,11 +99,10 @@ class _ChunkCoder:
     def __init__(self, rules: TokenRules, words: Vocabulary) -> None:
         self._rules, self._words, self._lock = rules, words, Lock()
         self.pattern = f"{rules.token_pattern}|{rules.break_pattern}"
-        self.cache, self.expansions = ChunkCache(self._codes), array("i")
+        self.cache, self.expansions = ChunkCache(), array("i")
         # Latin, Greek and Cyrillic letters, and digits, that this run spells as they stand.
         letters = "".join(c for c in map(chr, range(0x530)) if c.isalnum() and rules.fold(c) == c)
-        run = f"[{letters}]+"
-        self._plain_word = f"^{run}$" if rules.split_words else f"^{run}(?:-{run})*$"
+        self._plain_word = f"^[{letters}]+$"
 
     def expanded(self, codes: Array) -> Array:
         """The ids that the codes stand for."""
@@ -115,7 +115,7 @@ class _ChunkCoder:
         ids[ids < 0] = tokens
         return ids
 
-    def _codes(self, chunks: pl.Series) -> Array:
+    def codes(self, chunks: pl.Series) -> Array:
         """Most chunks are a word as they stand, which is far quicker to see than tokens are."""
         is_plain = chunks.str.contains(self._plain_word)
         codes, at = np.empty(len(chunks), np.int32), is_plain.to_numpy()

@@ -11,11 +11,10 @@ UNMATCHED = -1
 def one_to_one(matrix: Floats) -> Ints:
     """The one-to-one mapping with the largest total. A pair that shares nothing is no pair."""
     choices = best_of_each(matrix)
-    wanted = choices[choices != UNMATCHED]
-    if np.bincount(wanted).max(initial=0) <= 1:
-        best = matrix.max(axis=1, keepdims=True)
-        if ((matrix == best) & (best > 0)).sum() == len(wanted):
-            return choices  # No two rows compete and none has a tie, which saves the solver.
+    wanted, best = choices[choices != UNMATCHED], mapped_cells(matrix, choices)[:, None]
+    are_distinct = np.bincount(wanted).max(initial=0) <= 1
+    if are_distinct and ((matrix == best) & (best > 0)).sum() == len(wanted):
+        return choices  # No two rows compete and none has a tie, which saves the solver.
     from scipy.optimize import linear_sum_assignment
 
     costs = np.require(matrix, requirements="W")

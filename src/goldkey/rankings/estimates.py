@@ -295,7 +295,7 @@ class SampleStudy:
         rising = np.maximum.accumulate(hits) + np.minimum.accumulate(hits[::-1])[::-1]
         tp = (rising / 2).clip(max=found).round().astype(np.int64)
         counts = round(found) + self._never_found, items - round(found)
-        return Curve(tp, np.r_[tops, items] - tp, listed.ordered, *counts, auc=math.nan)
+        return Curve(tp, np.r_[tops, items] - tp, listed.ordered.view, *counts, auc=math.nan)
 
     def roc(self, name: str) -> tuple[Floats, Floats]:
         curve = self.curves[name]

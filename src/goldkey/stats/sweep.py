@@ -88,8 +88,6 @@ class Sweep:
             hits, sizes = self._counts
             through, found = sizes.cumsum(), hits > 0
             return [use(HitRanks(hits[found], (through - sizes)[found], through[found]))]
-        if self.size < _LARGE:
-            return [use(_located(self._sorted, *runs(self._hits)))]
         starts = distinct(self._hits.searchsorted(self._hits[::_CACHED])).tolist()
         blocks = [self._hits[start:end] for start, end in pairwise([*starts, None])]
         return list(ordered_map(lambda block: use(_located(self._sorted, *runs(block))), blocks))
@@ -104,7 +102,8 @@ def untied_auc(truth: Bools, scores: Array) -> float | None:
     size, positives = len(scores), np.count_nonzero(truth)
     if size < _SMALL or scores.dtype != np.float64 or not size / 4 < positives < size:
         return None
-    if not starts_run(np.sort(scores[::64])).all():
+    # Where ties are many, the smaller sample shows one at once.
+    if not all(starts_run(np.sort(scores[::step])).all() for step in (2048, 64)):
         return None
     keys = scores.view(np.int64) & -2
     keys |= truth
@@ -182,8 +181,7 @@ class Curve:
 
     tp: Ints
     fp: Ints
-    ordered: Array
-    """Every score, ascending."""
+    _ordered: Callable[[], Array]
     positives: int
     """All of them: those that the list never reaches too."""
     negatives: int
@@ -201,7 +199,12 @@ class Curve:
         passed[2:-1:2] = len(scores) - hit_ranks.below[::-1]
         positives, negatives = walk.positives + never_found, len(scores) - walk.positives
         auc = walk.auc(hit_ranks, never_found) if negatives else float("nan")
-        return cls(tp, passed - tp, walk.ordered(), positives, negatives, auc)
+        return cls(tp, passed - tp, walk.ordered, positives, negatives, auc)
+
+    @cached_property
+    def ordered(self) -> Array:
+        """Every score, ascending. Where most are tied, that is far more than the rest."""
+        return self._ordered()
 
     @cached_property
     def passed(self) -> Ints:

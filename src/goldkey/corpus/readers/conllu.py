@@ -115,7 +115,7 @@ class ConlluFile(AnnotatedFile):
                 f"{path}, line {line}: {error}; "
                 f"fix it, or if this is no CoNLL-U give {option('format')}"
             ) from error
-        except UnicodeError as error:
+        except pl.exceptions.ComputeError as error:  # A word could not be decoded.
             raise InputError(f"{path} is not utf-8 text; give its {option('encoding')}") from error
 
 
@@ -194,7 +194,7 @@ def _parse(
             starts[lacking], stops[lacking] = fields.places(lines[rows[lacking]], _FORM)
         if name == "form" and "relation" not in columns:  # A pair may stand far apart.
             _mark_spacing(fields, numbers.take(rows), others, starts, stops)
-        strings[rows] = vocabulary.chunks.values(fields.text, starts, stops)
+        strings[rows] = vocabulary.chunk_ids(fields.text, starts, stops)
         if name == "relation" and columns.only_pairs:
             is_wanted = np.array(are_relations(vocabulary.strings(), columns.only_pairs))
             dependents = np.flatnonzero(is_wanted.take(strings))

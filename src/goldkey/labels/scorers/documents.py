@@ -74,9 +74,9 @@ class TermIds:
             return self.pack(map(text_words, texts))
         import polars as pl
 
-        from goldkey.corpus.blocks import TokenReader
-        from goldkey.corpus.readers.text import Texts
-        from goldkey.corpus.vocabulary import BORDER, BREAK
+        from goldkey.corpus.readers.text import Texts, text_blocks
+        from goldkey.corpus.tokenizer import Tokenizer
+        from goldkey.corpus.vocabulary import BORDER, BREAK, NO_WORDS, Vocabulary
         from goldkey.corpus.words import TokenRules
 
         # Only a `<head>` is a gap here, so each stretch around one is read as a document.
@@ -87,19 +87,16 @@ class TermIds:
             owners = owners.repeat(list(map(len, by_text)))
             # A NUL would be read as a space, which a head may hold.
             stretches = (stretch.replace("\0", "\n") for some in by_text for stretch in some)
-        reader = TokenReader(TokenRules(split_words=True, cross_punctuation=True))
-        blocks = [block.words for block in reader.blocks([Texts(stretches)])]
-        words = reader.words()
-        del reader  # Its tables would raise the peak of memory.
+        rules, seen = TokenRules(split_words=True, cross_punctuation=True), Vocabulary(NO_WORDS)
+        utf8 = text_blocks(Texts(stretches).utf8())
+        blocks, words = [ids for _, ids in Tokenizer(rules, seen).ids(utf8)], seen.strings()
+        del seen  # Its table would raise the peak of memory.
         order = words.arg_sort().to_numpy()
         order = order[order > BORDER]
         ids = np.empty(len(words), np.int32)
         ids[BREAK], ids[BORDER] = self._DROPPED, GAP
         ids[order] = self._ids_of(words.gather(order).to_list())
-        for number, terms in enumerate(map(ids.take, blocks)):
-            blocks[number] = terms.compress(terms != self._DROPPED)
-        terms = np.concatenate(blocks)
-        blocks.clear()
+        terms = np.concatenate([x.compress(x != self._DROPPED) for x in map(ids.take, blocks)])
         lengths = np.diff(np.flatnonzero(terms == GAP), prepend=-1)
         return PackedTexts(terms, owners.repeat(lengths), len(texts))
 

@@ -112,15 +112,14 @@ class _PhraseIndex:
 
     def _add_runs(self, matrix: Array, labels: PackedTexts, clusters: Ints, places: Ints) -> None:
         """Search all these cells as one pair of sequences, each cell with its own alphabet."""
-        spots = np.sort(clusters * len(self.texts.terms) + places)
-        clusters, places = np.divmod(spots, len(self.texts.terms))
-        cells, sizes = runs(clusters * self.texts.count + self.texts.owners[places])
-        # Most cells share a single pair of words, which is their one run.
-        matrix.reshape(-1)[cells[sizes == 1]] += 2
-        spots, cells = spots[(sizes > 1).repeat(sizes)], cells[sizes > 1]
+        spots = clusters * len(self.texts.terms) + places
         spots = distinct(np.concatenate([spots, spots + 1]))
         clusters, places = np.divmod(spots, len(self.texts.terms))
         cells, sizes = runs(clusters * self.texts.count + self.texts.owners[places])
+        # Most cells share a single pair of words, which is their one run.
+        matrix.reshape(-1)[cells[sizes == 2]] += 2
+        spots, places = np.compress((sizes > 2).repeat(sizes), [spots, places], axis=1)
+        cells, sizes = cells[sizes > 2], sizes[sizes > 2]
         alphabets = np.arange(len(cells)) * MOST_TERMS
         second = alphabets.repeat(sizes) + self.texts.terms[places]
         second = np.insert(second, np.flatnonzero(np.diff(spots) > 1) + 1, GAP)

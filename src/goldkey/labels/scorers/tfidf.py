@@ -3,25 +3,14 @@
 Its features are stems, pairs of neighbouring stems, and word beginnings.
 """
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator, Sequence
 from functools import cache
 from itertools import islice, pairwise
 from typing import NamedTuple
 
 import numpy as np
 
-from goldkey.arrays import (
-    Array,
-    Bools,
-    Floats,
-    Ints,
-    look_up,
-    portions,
-    ranges,
-    sort_together,
-    starts_run,
-)
+from goldkey.arrays import Array, Floats, Ints, look_up, portions, ranges, sort_together, starts_run
 from goldkey.corpus.language import choose_language
 from goldkey.corpus.stoplist import StopList
 from goldkey.labels.scorers.base import Kind, LabelLists, Points, WordScorer
@@ -47,11 +36,9 @@ class FeatureCounts(NamedTuple):
     weights: Floats
     """By how often and how early the document has it."""
 
-    def with_idf(self, texts: int, holders: Ints | None = None) -> Floats:
+    def with_idf(self, texts: int, holders: Ints) -> Floats:
         """The weights. A feature that none of the `texts` holds counts as one of the rarest."""
-        idf: Floats = np.log(
-            (texts + 1) / (self.holders if holders is None else holders).clip(min=1)
-        )
+        idf: Floats = np.log((texts + 1) / holders.clip(min=1))
         return self.weights * idf.repeat(self.holders)
 
 
@@ -61,15 +48,15 @@ class Features:
     def __init__(self, vocabulary: TermIds) -> None:
         self._terms = vocabulary.terms
         self._prefixes: dict[str, int] = {}
-        self._prefix_of = np.array([GAP])
+        self._prefix_of = np.array([GAP])  # By stem. The last entry serves for `GAP`.
 
-    def prefix_of(self) -> Ints:
-        """By stem, the id of its beginning. The last entry serves for `GAP`."""
+    def index(self, documents: PackedTexts, by_place: Callable[[Ints], Floats]) -> "FeatureIndex":
+        """`by_place` weighs a feature by how many terms of its document come before it."""
         known, count = self._prefixes, len(self._terms) + 1 - len(self._prefix_of)
-        if newest := list(islice(reversed(self._terms), count)):
-            ids = [known.setdefault(term[:PREFIX_LETTERS], len(known)) for term in newest[::-1]]
-            self._prefix_of = np.concatenate([self._prefix_of[:-1], ids, [GAP]])
-        return self._prefix_of
+        new = reversed(list(islice(reversed(self._terms), count)))
+        ids = [known.setdefault(term[:PREFIX_LETTERS], len(known)) for term in new]
+        self._prefix_of = np.append(self._prefix_of[:-1], [*ids, GAP])
+        return FeatureIndex(documents, self._prefix_of, by_place)
 
     def spelled(self, keys: Ints) -> list[tuple[Kind, str]]:
         """Each feature's kind, and its letters."""
@@ -77,11 +64,9 @@ class Features:
 
         def spell(key: int) -> tuple[Kind, str]:
             first, second = divmod(key, MOST_TERMS)
-            if first == _BEGINNING:
-                return "beginning", prefixes[second]
-            if first == _STEM:
-                return "word", terms[second]
-            return "pair", f"{terms[first]} {terms[second]}"
+            if first >= 0:
+                return "pair", f"{terms[first]} {terms[second]}"
+            return ("word", terms[second]) if first == _STEM else ("beginning", prefixes[second])
 
         return list(map(spell, keys.tolist()))
 
@@ -101,7 +86,7 @@ class FeatureIndex:
         self._weight_at = by_place(np.arange(np.diff(openings, append=len(terms)).max(initial=0)))
         # For each token: its stem, the next one, its document, and its place there.
         self._tokens = np.empty((4, len(terms)), np.int32)
-        every_prefix = np.arange(prefix_of.max() + 2)
+        self._is_stem = prefix_of != GAP
 
         def sort_segment(start: int) -> Ints:
             prefixes = prefix_of.take(terms[start : start + _TOKENS_PER_SEGMENT])
@@ -111,22 +96,22 @@ class FeatureIndex:
             stems[:], seconds[:] = terms.take(places), terms.take(places + 1, mode="clip")
             owners[:] = documents.owners.take(places)
             in_document[:] = places - openings.take(owners)
-            return start + prefixes.searchsorted(every_prefix)
+            return start + prefixes.searchsorted(np.arange(prefix_of.max() + 2))
 
         segments = range(0, len(terms) or 1, _TOKENS_PER_SEGMENT)
         self._starts = np.column_stack(list(ordered_map(sort_segment, segments)))
         """For each beginning, and after the last, where it starts in each segment."""
 
     def every(self) -> FeatureCounts:
-        return _joined(self._counts(np.arange(len(self._starts) - 1)))
+        return self._counts(np.arange(len(self._starts) - 1), self._is_stem)
 
     def only(self, keys: Ints) -> FeatureCounts:
         """With each stem must come its beginning, and with each pair its stems."""
         kinds, ids = np.divmod(keys, MOST_TERMS)
         prefixes = ids[(kinds == _BEGINNING) & (ids < len(self._starts) - 1)]
-        is_wanted = np.zeros(len(self._prefix_of), bool)
+        is_wanted = np.zeros_like(self._is_stem)
         is_wanted[ids[(kinds == _STEM) & (ids < len(is_wanted) - 1)]] = True
-        found = _joined(self._counts(prefixes, is_wanted))
+        found = self._counts(prefixes, is_wanted)
         numbers, is_asked = look_up(keys, found.keys)
         holders, kept = np.zeros_like(keys), is_asked.repeat(found.holders)
         holders[numbers[is_asked]] = found.holders[is_asked]
@@ -135,16 +120,16 @@ class FeatureIndex:
     def lengths(self) -> Floats:
         """Of each document's vector of all features."""
 
-        def weighted(block: tuple[int, int]) -> list[tuple[Array, Floats]]:
-            return [(x.owners, x.with_idf(self._count)) for x in self._counts(np.arange(*block))]
+        def weighted(block: tuple[int, int]) -> tuple[Array, Floats]:
+            found = self._counts(np.arange(*block), self._is_stem)
+            return found.owners, found.with_idf(self._count, found.holders) ** 2
 
         ends, squares = (self._starts[1:] - self._starts[0]).sum(axis=1), np.zeros(self._count)
-        for parts in ordered_map(weighted, portions(ends, _TOKENS_PER_BLOCK)):
-            for owners, weights in parts:
-                np.add.at(squares, owners, weights**2)
+        for owners, some in ordered_map(weighted, portions(ends, _TOKENS_PER_BLOCK)):
+            np.add.at(squares, owners, some)
         return np.sqrt(squares)
 
-    def _counts(self, prefixes: Ints, is_wanted: Bools | None = None) -> Iterator[FeatureCounts]:
+    def _counts(self, prefixes: Ints, is_wanted: Array) -> FeatureCounts:
         """Of these beginnings; then of their wanted stems; then of the pairs that those open."""
         starts, stops = self._starts[prefixes].ravel(), self._starts[prefixes + 1].ravel()
         stems, seconds, owners, places = self._tokens.take(ranges(starts, stops - starts), axis=1)
@@ -161,19 +146,15 @@ class FeatureIndex:
             return FeatureCounts(found, holders, owned.take(firsts), weights)
 
         rows = np.arange(len(stems))
-        yield counted(self._prefix_of.take(stems) + _BEGINNING * MOST_TERMS, rows)
-        rows = rows if is_wanted is None else np.flatnonzero(is_wanted.take(stems))
+        kinds = [counted(self._prefix_of.take(stems) + _BEGINNING * MOST_TERMS, rows)]
+        rows = np.flatnonzero(is_wanted.take(stems))
         sort_together(ids := stems.take(rows).astype(np.int64), rows)
-        yield counted(ids + _STEM * MOST_TERMS, rows)
-        seconds = seconds.take(rows)
-        paired = np.flatnonzero(seconds != GAP if is_wanted is None else is_wanted.take(seconds))
+        kinds.append(counted(ids + _STEM * MOST_TERMS, rows))
+        paired = np.flatnonzero(is_wanted.take(seconds := seconds.take(rows)))
         # Packed more tightly than a key is, a pair leaves bits for its row.
         sort_together(ids := (ids * width + seconds).take(paired), rows := rows.take(paired))
-        yield counted(ids + ids // width * (MOST_TERMS - width), rows)
-
-
-def _joined(parts: Iterable[FeatureCounts]) -> FeatureCounts:
-    return FeatureCounts(*map(np.concatenate, zip(*parts, strict=True)))
+        kinds.append(counted(ids + ids // width * (MOST_TERMS - width), rows))
+        return FeatureCounts(*map(np.concatenate, zip(*kinds, strict=True)))
 
 
 class TfIdf(WordScorer):
@@ -262,7 +243,7 @@ class _SparseRows(NamedTuple):
     """A sparse matrix, row by row. SciPy's takes longer to import than a small run takes."""
 
     starts: Ints
-    columns: Ints
+    columns: Array
     weights: Floats
 
     def entries(self, rows: Ints) -> tuple[Ints, Ints]:
@@ -271,8 +252,7 @@ class _SparseRows(NamedTuple):
         return ranges(self.starts[rows], sizes), sizes
 
 
-@dataclass(frozen=True)
-class _Weights:
+class _Weights(NamedTuple):
     """The features of some label lists, with their weights there and in the texts."""
 
     keys: Ints
@@ -291,9 +271,9 @@ class _Weights:
         borders = lists.starts[rows.start : rows.stop + 1]
         own, sizes = slice(borders[0], borders[-1]), np.diff(borders)
         entries, holders = texts.entries(lists.columns[own])
-        cells, products = texts.columns.take(entries), texts.weights.take(entries)
-        cells += (np.arange(len(sizes)) * width).repeat(sizes).repeat(holders)
-        products *= lists.weights[own].repeat(holders)
+        cells = (np.arange(len(sizes)) * width).repeat(sizes).repeat(holders)
+        cells += texts.columns.take(entries)
+        products = texts.weights.take(entries) * lists.weights[own].repeat(holders)
         matches = np.bincount(cells, minlength=len(sizes) * width).reshape(-1, width)
         cosines = np.bincount(cells, products, matches.size).reshape(-1, width)
         return np.asarray(np.sqrt(matches / sizes.clip(min=1)[:, None]) * cosines)
@@ -330,7 +310,9 @@ class TfIdfIndex:
         self._vocabulary = TermIds(scorer.term_of)
         self.features = Features(self._vocabulary)
         texts = [*map(scorer.rules.lower_i, texts)] if scorer.rules.has_dotless_i else texts
-        self._index = self._indexed(self._vocabulary.pack_texts(texts), scorer.weights_in_text)
+        self._index = self.features.index(
+            self._vocabulary.pack_texts(texts), scorer.weights_in_text
+        )
         self._lengths = self._index.lengths()
         self._last: tuple[LabelLists, _Weights] | None = None
 
@@ -345,28 +327,17 @@ class TfIdfIndex:
 
     def _weights(self, lists: LabelLists) -> _Weights:
         packed = self._vocabulary.pack(map(self._scorer.label_words, lists))
-        labels, texts = (
-            self._indexed(packed, self._scorer.weights_in_list).every(),
-            len(self._lengths),
-        )
-        found = self._index.only(labels.keys)
+        labels = self.features.index(packed, self._scorer.weights_in_list).every()
+        found, texts = self._index.only(labels.keys), len(self._lengths)
         in_lists = labels.with_idf(texts, found.holders)
         in_lists /= np.sqrt(np.bincount(labels.owners, in_lists**2))[labels.owners]
-        in_texts = found.with_idf(texts) / self._lengths.take(found.owners)
-        features, by_list = (
-            np.arange(len(labels.keys)).repeat(labels.holders),
-            np.arange(len(in_lists)),
-        )
-        sort_together(labels.owners, by_list)
-        list_starts = labels.owners.searchsorted(np.arange(len(lists) + 1))
+        in_texts = found.with_idf(texts, found.holders) / self._lengths.take(found.owners)
+        features = np.arange(len(labels.keys)).repeat(labels.holders)
+        by_list = labels.owners.argsort(kind="stable")
+        list_starts = labels.owners[by_list].searchsorted(np.arange(len(lists) + 1))
         return _Weights(
             labels.keys,
             _SparseRows(list_starts, features[by_list], in_lists[by_list]),
-            _SparseRows(
-                np.append(0, found.holders.cumsum()), found.owners.astype(np.int64), in_texts
-            ),
+            _SparseRows(np.append(0, found.holders.cumsum()), found.owners, in_texts),
             (len(lists), texts),
         )
-
-    def _indexed(self, documents: PackedTexts, by_place: Callable[[Ints], Floats]) -> FeatureIndex:
-        return FeatureIndex(documents, self.features.prefix_of(), by_place)
