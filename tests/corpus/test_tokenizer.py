@@ -11,6 +11,7 @@ from goldkey.corpus.readers import text as text_reader
 from goldkey.corpus.tokens import fold_word, split_at_heads, tokens
 from goldkey.corpus.vocabulary import BORDER, Vocabulary
 from goldkey.corpus.words import MARK, TokenRules, marked
+from goldkey.tables.input_file import InputFile
 
 
 def runs(text, **rules):
@@ -60,6 +61,22 @@ def test_contexts_are_found_across_the_blocks_of_a_line(monkeypatch):
     assert found.table["match"].to_list() == ["red wine"] * 30
 
 
+def test_long_words_that_open_alike_stay_apart(monkeypatch):
+    monkeypatch.setattr(blocks, "BLOCK_BYTES", 100)
+    monkeypatch.setattr(text_reader, "CUT_REACH", 50)
+    text = " ".join(["x" * length + end for length in range(29, 35) for end in "aab"] * 3)
+    assert runs(text) == text
+
+
+@pytest.mark.parametrize("size", [1, 2, 3, 4])
+def test_a_broken_letter_is_refused_wherever_the_file_is_cut(monkeypatch, tmp_path, size):
+    monkeypatch.setattr(text_reader, "BLOCK_BYTES", size)
+    (path := tmp_path / "a.txt").write_bytes("thé ".encode() * 20_000 + b"caf\xc3 ab \xa9 x")
+    part = text_reader.TextFile(InputFile(str(path)), start=80_000)
+    with pytest.raises(InputError, match="not utf-8"):
+        list(part.utf8())
+
+
 def test_the_options():
     text = "Big NT-proBNP (Maße), 0.05\nend"
     assert runs(text, keep_case=True) == "Big NT-proBNP | Maße | 0.05 | end"
@@ -76,7 +93,7 @@ def by_regex(text, rules):
     return [rules.fold(word.removesuffix(MARK)) if word else None for word in pattern.findall(text)]
 
 
-_PIECES = [*"aaBé東ßΣ1  ..,:-'\u2019/_+%#&<=(…\n\1\2\3\u00ad\u0301\u0338\u200c", "U.S.", "x" * 23]
+_PIECES = [*"aaBé東ßΣ1  ..,:-'\u2019/_+%#&<=(…\n\1\2\3\u00ad\u0301\u0338\u200c", "U.S.", "x" * 31]
 _PIECES += ["St. ", "B. a", "\u2013"]
 texts = st.lists(
     st.one_of(*[st.sampled_from(_PIECES)] * 5, st.characters(max_codepoint=0x500, min_codepoint=1)),

@@ -39,6 +39,14 @@ def test_one_to_one_is_the_hungarian_mapping(shape):
         assert one_to_one(matrix).tolist() == expected
 
 
+@pytest.mark.parametrize("is_writeable", [True, False])
+def test_one_to_one_leaves_the_matrix_as_it_was(is_writeable):
+    matrix = np.array([[3.0, 2.0], [3.0, 0.0]])
+    matrix.flags.writeable = is_writeable
+    assert one_to_one(matrix).tolist() == [1, 0]
+    assert matrix.tolist() == [[3, 2], [3, 0]]
+
+
 def test_the_best_columns_are_those_of_a_stable_sort():
     matrix = np.random.default_rng(0).integers(0, 4, (50, 12)).astype(float)
     assert best_columns(matrix, 5).tolist() == (-matrix).argsort(kind="stable")[:, :5].tolist()

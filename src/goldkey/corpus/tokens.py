@@ -7,8 +7,7 @@ from functools import cache
 from typing import Any
 
 ONE_CHARACTER_WORDS = r"\p{Han}\p{Hiragana}\p{Katakana}"
-LETTERS_AND_DIGITS = rf"[[\p{{L}}\p{{N}}\p{{M}}]--[{ONE_CHARACTER_WORDS}]]+"
-TOKEN_PATTERN = rf"{LETTERS_AND_DIGITS}|[{ONE_CHARACTER_WORDS}]"
+TOKEN_PATTERN = rf"[[\p{{L}}\p{{N}}\p{{M}}]--[{ONE_CHARACTER_WORDS}]]+|[{ONE_CHARACTER_WORDS}]"
 
 _ASCII_SEPARATORS = {code: " " for code in range(128) if not chr(code).isalnum()}
 HEAD_END = r"[^<\n\0]{0,200}</head>"

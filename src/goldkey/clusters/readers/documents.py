@@ -86,7 +86,9 @@ def read_documents(
 ) -> Documents:
     """From `find_columns`. Those without a role cost nothing, unless the table `is_whole`."""
     used = None if is_whole else sorted({*runs, *columns.values()})
-    if not (parts := list(filter(len, rows.parts(used) if rows.parts else [rows.head]))):
+    stream = rows.parts(used) if rows.parts else [rows.head]
+    # Each part becomes a frame at once, as Python's strings take twice the room.
+    if not (parts := [replace(part, data=part.frame) for part in stream if len(part)]):
         raise InputError(f"{rows.head.name} holds no documents")
     table = _without_total(Table.of_parts(parts), runs[0])
     notes += table.notes

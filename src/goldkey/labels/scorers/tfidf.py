@@ -54,8 +54,8 @@ class Features:
         """`by_place` weighs a feature by how many terms of its document come before it."""
         known, count = self._prefixes, len(self._terms) + 1 - len(self._prefix_of)
         new = reversed(list(islice(reversed(self._terms), count)))
-        ids = [known.setdefault(term[:PREFIX_LETTERS], len(known)) for term in new]
-        self._prefix_of = np.append(self._prefix_of[:-1], [*ids, GAP])
+        if ids := [known.setdefault(term[:PREFIX_LETTERS], len(known)) for term in new]:
+            self._prefix_of = np.append(self._prefix_of[:-1], [*ids, GAP])
         return FeatureIndex(documents, self._prefix_of, by_place)
 
     def spelled(self, keys: Ints) -> list[tuple[Kind, str]]:
