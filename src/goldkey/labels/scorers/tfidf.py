@@ -333,7 +333,8 @@ class TfIdfIndex:
         in_lists /= np.sqrt(np.bincount(labels.owners, in_lists**2))[labels.owners]
         in_texts = found.with_idf(texts, found.holders) / self._lengths.take(found.owners)
         features = np.arange(len(labels.keys)).repeat(labels.holders)
-        by_list = labels.owners.argsort(kind="stable")
+        # A stable sort is far quicker for small integers.
+        by_list = labels.owners.astype(np.min_scalar_type(len(lists))).argsort(kind="stable")
         list_starts = labels.owners[by_list].searchsorted(np.arange(len(lists) + 1))
         return _Weights(
             labels.keys,
