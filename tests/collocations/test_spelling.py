@@ -152,3 +152,19 @@ def test_characters_as_words_are_noted():
     assert "each Han or kana character" in find_collocations(["東京 大学"], language="ja").notes[0]
     segmented = find_collocations(["東京 大学"] * 3, language="ja", token=r"\w+")
     assert (segmented.table["ngram"].to_list(), segmented.notes) == (["東京 大学"], ())
+
+
+TWO_WORDS = "1 sun _ NOUN _ _ 2 dep _ {}\n2 rise _ NOUN _ _ 0 root _ _\n"
+
+
+@pytest.mark.parametrize(
+    ("misc", "spelled"), [("SpaceAfter=No", "sunrise"), ("CorrectSpaceAfter=No", "sun rise")]
+)
+def test_the_spacing_is_the_texts_and_not_the_corrected_one(write, misc, spelled):
+    path = write("a.conllu", TWO_WORDS.format(misc).replace(" ", "\t"))
+    assert find_collocations(path, min_count=1).table["ngram"].to_list() == [spelled]
+
+
+def test_conll_with_spaces_for_tabs_is_no_prose(write):
+    with pytest.raises(InputError, match="10 fields parted by tabs"):
+        find_collocations(write("a.conll", TWO_WORDS.format("_")))

@@ -293,7 +293,8 @@ def test_top_does_not_keep_the_lightest_terms_of_a_printout(write):
 
 
 def test_one_broken_weight_does_not_leave_the_others_in_the_labels(write):
-    lines = "Topic 0th:\n\ttea 0.0155\n\tcup 0.0121\n\tpot 7.38E-4{}\nTopic 1th:\n\trye 0.021\n\tloaf 0.011\n"
+    lines = "Topic 0th:\n\ttea 0.0155\n\tcup 0.0121\n\tpot 7.38E-4{}\n"
+    lines += "Topic 1th:\n\trye 0.021\n\tloaf 0.011\n"
     assert read_labels(write("a.twords", lines.format(""))).clusters["0"].descriptive == (
         "tea",
         "cup",

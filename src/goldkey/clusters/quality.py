@@ -269,11 +269,11 @@ class _Profiler:
         )
 
     def _words(self, rows: Ints, usual: Array) -> tuple[str, ...]:
-        """Those whose mean weight in these documents is furthest above `usual`."""
+        """Those whose mean weight in these documents is furthest above `usual`; ties by name."""
         lift = self._space.mean_weights(rows) - usual
         raised = np.flatnonzero(lift > 0)
-        best = raised[np.argsort(-lift[raised], kind="stable")[:_WORDS]]
-        return tuple(self._vocabulary.gather(best))
+        words = pl.DataFrame({"order": -lift[raised], "word": self._vocabulary.gather(raised)})
+        return tuple(words.sort("order", "word")["word"][:_WORDS])
 
     def _cosines_with_mean(self, rows: Ints) -> Array:
         vectors = self._space.vectors[rows]

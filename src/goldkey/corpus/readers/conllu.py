@@ -80,11 +80,13 @@ class Fields:
         underscores: Bools = (self.bytes.take(starts) == ord("_")) & (stops - starts == 1)
         return underscores
 
-    def holding(self, text: bytes) -> Bools:
-        """For each line, whether it holds this text. The rarer its opening, the quicker."""
+    def lacking_space(self) -> Bools:
+        """For each line, whether it has `SpaceAfter=No`, and not `CorrectSpaceAfter=No`."""
+        text = b"After=No"  # The rarer its opening, the quicker.
         places = np.flatnonzero((self.bytes[:-1] == text[0]) & (self.bytes[1:] == text[1]))
         for offset in range(2, len(text)):
             places = places[self.bytes.take(places + offset) == text[offset]]
+        places = places[self.bytes.take(places - len("tSpace")) != ord("t")]
         holds = np.zeros(len(self.lines), bool)
         holds[self._separators.take(self.lines).searchsorted(places) - 1] = True
         return holds
@@ -124,6 +126,8 @@ def is_conllu(file: InputFile) -> bool:
     opening = _COMMENTS_AND_FIRST_LINE.match(file.opening)
     comments, first_line = opening.groups() if opening else ("", "")
     claims = file.suffix in (".conllu", ".conllup", ".cupt") or _OWN_COMMENT.search(comments)
+    if "\t" not in first_line and " _ " in first_line:  # An editor has turned its tabs into spaces.
+        first_line = "\t".join(first_line.split())
     return bool(claims or (first_line[:1] in "01" and _TOKEN_LINE.fullmatch(first_line)))
 
 
@@ -208,7 +212,7 @@ def _mark_spacing(fields: Fields, words: Array, others: Array, starts: Array, st
 
     `words` and `others` are line numbers. The forms' `starts` and `stops` move to hold the marks.
     """
-    text, has_no_space = fields.bytes, fields.holding(b"After=No")
+    text, has_no_space = fields.bytes, fields.lacking_space()
     # A line `3-4` stands before its first word, whose id is the part before the dash.
     others = others[others < words.max(initial=0)]
     firsts = words.searchsorted(others)
