@@ -269,7 +269,9 @@ def _advice(result: LabelResult, options: LabelOptions) -> Iterator[str]:
     clusters, counts = len(result.clusters), result.status_counts
     unclear = counts["doubtful"] + len(result.diagnosis.junk)
     if unclear > _MANY_UNCLEAR * clusters and result.word_matcher and not result.contradicted:
-        found = f"no clear match for {unclear:,} of {counted(clusters, 'cluster')}"
+        found = (
+            f"no clear match for {clusters - counts['clear']:,} of {counted(clusters, 'cluster')}"
+        )
         if options.source == "names" and result.scorer == result.word_matcher.name:
             better = option("scorer", "semantic")
             yield f"{result.name}: words shared with the names give {found}; try {better} or hybrid"
