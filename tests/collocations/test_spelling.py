@@ -2,6 +2,7 @@
 
 import math
 import re
+from collections import Counter
 
 import pytest
 
@@ -118,7 +119,7 @@ def test_french_terms(data, domain, other, least):
     assert judged.to_dict()["rankings"][0]["average_precision"] > least
 
 
-def test_a_reference_in_another_language_is_refused():
+def test_a_reference_in_another_language_is_refused(write):
     english = [
         "The baker opens her shop at six in the morning, and by noon there is no bread left.",
         "Her neighbours say that it is the best in the whole town.",
@@ -127,6 +128,11 @@ def test_a_reference_in_another_language_is_refused():
         find_collocations(FRENCH, reference=english)
     assert len(find_collocations(FRENCH, reference=english, language="fr"))
     assert len(find_collocations(FRENCH, reference=["le pain de la ville"]))  # Too short to tell.
+    counts = Counter(re.findall(r"\w+", " ".join(english)))
+    listed = write("words.tsv", "word\tcount\n" + "".join(f"{w}\t{n}\n" for w, n in counts.items()))
+    with pytest.raises(InputError, match="reference seems to be in en, and the corpus in fr"):
+        find_collocations(FRENCH, reference=listed)
+    assert len(find_collocations(english, reference=listed))
 
 
 @pytest.mark.parametrize("node", ["l'insuffisance", "maladie grave"])

@@ -48,6 +48,8 @@ Inputs = tuple[InputSummary, ...]
 
 _ONLY_FOR_TEXT = "window pattern relation node token lemma split_words cross_punctuation scheduler"
 
+_TELLING_WORDS = 200  # Of a frequency list. 50 to 1,000 told English from French alike.
+
 
 @protects_inputs
 def find_collocations(
@@ -308,16 +310,25 @@ def _read_reference(options: CollocationOptions, rules: TokenRules) -> tuple[pl.
         message = str(error).replace(option("format"), option("reference_format"))
         raise InputError(message.replace(flag("text_column"), flag("reference_column"))) from error
     if isinstance(opened, Counts):
-        return opened.word_counts(rules), (opened.summary,)
-    # Against another language, every word would look like a term.
-    if options.language is None and (told := identify(opened.sample)) and told != rules.language:
-        raise InputError(
-            f"the reference seems to be in {told.code}, and the corpus in {rules.language.code}; "
-            f"give one in the same language, or name the {option('language')} of both"
-        )
+        words = opened.word_counts(rules)
+        commonest = words.sort("count", "word", descending=True)["word"][:_TELLING_WORDS]
+        _require_same_language([" ".join(commonest)], options, rules)
+        return words, (opened.summary,)
+    _require_same_language(opened.sample, options, rules)
     if rules.lemma and opened.is_plain:
         opened = opened.annotated(options.spacy)
     opened.require(rules)
     found = _count(opened, Job({"words": WORD_COUNTS}, rules), options)
     words = pl.DataFrame({"word": found.words, "count": found.by_word("words")})
     return words, opened.inputs(found.seen.counts)
+
+
+def _require_same_language(
+    reference: Sequence[str], options: CollocationOptions, rules: TokenRules
+) -> None:
+    """Against another language, every word would look like a term."""
+    if options.language is None and (told := identify(reference)) and told != rules.language:
+        raise InputError(
+            f"the reference seems to be in {told.code}, and the corpus in {rules.language.code}; "
+            f"give one in the same language, or name the {option('language')} of both"
+        )
