@@ -272,7 +272,9 @@ def test_known_classes_do_not_pass_for_a_models_clusters(name):
 @pytest.mark.parametrize(
     ("rows", "clusters"),
     [
+        ("source,cluster,text\nweb,1,green tea\nweb,1,black tea\nweb,2,rye\nTotal,4,", ["1", "2"]),
         ("text,cluster\ngreen tea,0\nblack tea,0\nrye bread,1\nTotal,3", ["0", "1"]),
+        ("id,cluster,text\na,0,green tea\nb,0,black tea\nc,1,rye\nTotal,3,Total", ["0", "1"]),
         ("cluster,text\nTea,green tea\nTea,black tea\nRye,rye bread\nTotal,3", ["Rye", "Tea"]),
         (
             "cluster,text\nShell,oil fields\nShell,oil price\nTotal,oil in France",
@@ -284,6 +286,11 @@ def test_a_row_of_totals_is_no_cluster(write, rows, clusters):
     made = describe_clusters(write("a.csv", rows))
     assert list(made.labels) == clusters
     assert any("row of totals" in note for note in made.notes) == ("Total" not in clusters)
+
+
+def test_a_text_of_spaces_is_no_text():
+    made = describe_clusters({"text": ["green tea", " \n", "rye loaf"], "cluster": [0, 0, 1]})
+    assert any("found no text in 1 document," in note for note in made.notes)
 
 
 def test_a_models_column_is_found_beside_its_weights():

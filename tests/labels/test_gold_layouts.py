@@ -55,6 +55,13 @@ def test_the_summary_counts_topics_and_texts(write):
     assert "left out 1 row with no text" in gold.notes[0]
 
 
+def test_a_row_of_totals_is_no_topic(write):
+    gold = read_gold(write("a.csv", "topic,text\nTea,a cup\nTea,a pot\nRye,a loaf\nTotal,3\n"))
+    assert list(documents_of(gold)) == ["Tea", "Rye"]
+    assert "line 5: left out a row of totals" in gold.notes[0]
+    assert "total" in read_gold(write("b.csv", "id,topic\n1,Shell\n2,Eni\n3,Total\n")).names
+
+
 def test_names_and_texts_need_no_header(write):
     gold = read_gold(write("a.csv", "Tea,a cup of green tea\nRye,a dark loaf\n"))
     assert documents_of(gold) == {"Tea": ["a cup of green tea"], "Rye": ["a dark loaf"]}

@@ -22,7 +22,7 @@ HEAD_ROWS = 200
 _INDEX_NAME = re.compile(r"__index_level_\d+__|Unnamed: 0")
 _UNIT = r"[(\[][^'\"\d]+[)\]]"
 # `sum` and `all` are common words, so only their capitals make them a total's name.
-NO_DATA = re.compile(
+_NO_DATA = re.compile(
     rf"\s*(?:(?i:(?:grand )?totals?|gesamt(?:ergebnis)?)|Sum|SUM|Summe|All|{_UNIT}):?\s*"
 )
 _ROUNDING = 0.01  # How far a total may lie from the sum of its rounded parts.
@@ -116,7 +116,7 @@ class Table:
         # A total stands last, or first in a sorted table. Its name is in an early column.
         ends = {*range(len(self))[:1], *range(len(self))[-3:]} if len(self) > 2 else ()
         texts = ((row, self._cells[column][row]) for column in self.columns[:3] for row in ends)
-        named = {row for row, cell in texts if isinstance(cell, str) and NO_DATA.fullmatch(cell)}
+        named = {row for row, cell in texts if isinstance(cell, str) and _NO_DATA.fullmatch(cell)}
         numeric = filter(self.is_numeric, self.columns) if named else ()
         columns = [list(map(str, self.cells(c))) for c in numeric if c != self.index_column]
         numbers = [parse_numbers(cells, self.separator, are_counts=True) for cells in columns]
@@ -128,6 +128,17 @@ class Table:
         notes = (f"{self.where(row)}: left out a row of {kind}" for row, kind in dropped.items())
         kept = self.take([row for row in range(len(self)) if row not in dropped])
         return replace(kept, notes=(*self.notes, *notes))
+
+    def without_document_total(self, groups: str) -> "Table":
+        """Without a last row of `Total` and counts, which is in none of the documents' `groups`."""
+        last = self.take(slice(-1, None))
+        cells = [str(cell) for column in self.columns for cell in last.cells(column)]
+        words = [cell for cell in cells if cell and not is_number(cell)]
+        if not (words and all(map(_NO_DATA.fullmatch, words))):
+            return self
+        kept, note = self.take(slice(-1)), f"{self.where(len(self) - 1)}: left out a row of totals"
+        is_document = last.cells(groups)[0] in kept.cells(groups)
+        return self if is_document else replace(kept, notes=(*self.notes, note))
 
     @cached_property
     def _keys(self) -> dict[str, str]:

@@ -25,10 +25,9 @@ from goldkey.tables.input_file import InputFile, ReadOptions
 from goldkey.tables.inputs import Format, InputSummary, choose_format
 from goldkey.tables.load import table_of_data
 from goldkey.tables.names import TEXT_COLUMNS, column_key
-from goldkey.tables.numbers import is_number
 from goldkey.tables.roles import TEXT, Role, assign, holds_words, known_names
 from goldkey.tables.series import series_of
-from goldkey.tables.table import NO_DATA, Table
+from goldkey.tables.table import Table
 from goldkey.topic_models import adapters
 
 CLUSTER_NAMES = (*CLUSTER_COLUMNS, ("label", "category", "class", "group"))
@@ -85,12 +84,13 @@ def read_documents(
     rows: Rows, runs: list[str], columns: Mapping[str, str], is_whole: bool, notes: list[str]
 ) -> Documents:
     """From `find_columns`. Those without a role cost nothing, unless the table `is_whole`."""
-    used = None if is_whole else sorted({*runs, *columns.values()})
+    first = rows.head.columns[:1] if "text" in columns else []  # It may name a row of totals.
+    used = None if is_whole else sorted({*first, *runs, *columns.values()})
     stream = rows.parts(used) if rows.parts else [rows.head]
     # Each part becomes a frame at once, as Python's strings take twice the room.
     if not (parts := [replace(part, data=part.frame) for part in stream if len(part)]):
         raise InputError(f"{rows.head.name} holds no documents")
-    table = _without_total(Table.of_parts(parts), runs[0])
+    table = Table.of_parts(parts).without_document_total(runs[0])
     notes += table.notes
     clusters = [_cluster_ids(table, column) for column in runs]
     texts = (
@@ -117,17 +117,6 @@ def read_documents(
     return Documents(table.frame, clusters, texts, classes, ids, labels, summary)
 
 
-def _without_total(table: Table, run: str) -> Table:
-    """A last row of `Total` and counts, in a cluster of its own, is no document."""
-    last = table.take(slice(-1, None))
-    cells = [str(cell) for column in last.columns for cell in last.cells(column)]
-    words, ids = [cell for cell in cells if cell and not is_number(cell)], table.text(run)
-    if len(words) != 1 or not NO_DATA.fullmatch(words[0]) or ids[-1] in ids[:-1]:
-        return table
-    note = f"{table.where(len(table) - 1)}: left out a row of totals"
-    return replace(table.take(slice(-1)), notes=(*table.notes, note))
-
-
 def _cluster_ids(table: Table, column: str) -> pl.Series:
     names = table.names(column)
     if table.is_numeric(column) and names.unique().str.contains(NO_CLUSTER).any():
@@ -140,7 +129,8 @@ def _texts(table: Table, column: str, notes: list[str]) -> pl.Series:
     """A cell holds a text, or its list of words."""
     if isinstance((cells := table.frame[column]).dtype, pl.List):
         table = replace(table, data={column: cells.cast(pl.List(pl.String)).list.join(" ")})
-    if (blank := int(((texts := table.text(column)) == "").sum())) == len(texts):
+    texts = table.text(column)
+    if (blank := int(texts.str.contains(r"^\s*$").sum())) == len(texts):
         problem = f"every text is empty in column {quoted(column)}"
         raise InputError(f"{table.name}: {problem}; name another with {option('text_column')}")
     if blank:

@@ -226,6 +226,8 @@ def _add_table(gold: Gold, table: Table, named: Named) -> None:
         named = {**named, "topic_column": named.get("topic_column") or columns[0]}
     found = assign(table, _roles(columns), named, [table.index_column])
     gold.columns = {key.removesuffix("_column"): column for key, column in found.items()}
+    if "text" in gold.columns:  # Among names alone, `All` is a name.
+        table = table.without_document_total(gold.columns["topic"])
     gold.format, gold.notes = table.format, list(table.notes)
     cells = {role: table.cells(column) for role, column in gold.columns.items()}
     names = list(map(str, cells["topic"]))
