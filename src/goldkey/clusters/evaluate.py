@@ -16,7 +16,7 @@ from goldkey.clusters.gold import match_to_gold
 from goldkey.clusters.label_sets import given_sets, made_sets, paired_tests, summed_up
 from goldkey.clusters.marks import judge_marks
 from goldkey.clusters.options import ClusterOptions, Part, RunLog
-from goldkey.clusters.partition import Partition, notes_on_odd_ids, partitions_of
+from goldkey.clusters.partition import Partition, partitions_of
 from goldkey.clusters.readers.documents import (
     Documents,
     find_columns,
@@ -220,7 +220,7 @@ def _clusterings(
 ) -> Iterator[Clustering]:
     """Each run with what needs no texts: its clusters' sizes and stability, and class figures."""
     if classes := None if documents.classes is None else Partition.of(documents.classes, ""):
-        notes += notes_on_odd_ids(classes.name, classes.ids)
+        notes += classes.notes_on_odd_ids()
         if count := classes.left_out:
             notes.append(f"the class figures leave out {counted(count, 'document')} with no class")
         fair = fair_figures(partitions, lambda own: ami_of(own.numbers, classes.numbers))

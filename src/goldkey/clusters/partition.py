@@ -51,6 +51,22 @@ class Partition:
     def left_out(self) -> int:
         return int(np.count_nonzero(self.numbers == LEFT_OUT))
 
+    def notes_on_odd_ids(self) -> Iterator[str]:
+        """Ids that may be slips of the pen, or come from a stray row."""
+        keys = [fold(name).rstrip(".") for name in self.ids]
+        counts = Counter(keys)
+        if alike := [name for name, key in zip(self.ids, keys, strict=True) if counts[key] > 1]:
+            yield (
+                f"the column {quoted(self.name)} has names that look alike and were kept "
+                f"apart: {listed(alike, 8)}; if they mean the same, spell them the same"
+            )
+        words = [name for name in self.ids if not name.removeprefix("-").isdecimal()]
+        if 0 < 2 * len(words) < len(self.ids):
+            yield (
+                f"the column {quoted(self.name)} has {listed(words, 8)} among its numbers, "
+                "and each counts as a group of its own; correct those rows if that is not meant"
+            )
+
     def without(self, is_dropped: Bools) -> "Partition":
         """With these documents left out too, and without the groups that are then empty."""
         is_dropped = is_dropped | (self.numbers == LEFT_OUT)
@@ -156,23 +172,6 @@ def _places_in_clusters(partition: Partition, order: Ints) -> Array:
     return places
 
 
-def notes_on_odd_ids(column: str, ids: list[str]) -> Iterator[str]:
-    """Ids that may be slips of the pen, or come from a stray row."""
-    keys = [fold(name).rstrip(".") for name in ids]
-    counts = Counter(keys)
-    if alike := [name for name, key in zip(ids, keys, strict=True) if counts[key] > 1]:
-        yield (
-            f"the column {quoted(column)} has names that look alike and were kept "
-            f"apart: {listed(alike, 8)}; if they mean the same, spell them the same"
-        )
-    words = [name for name in ids if not name.removeprefix("-").isdecimal()]
-    if 0 < 2 * len(words) < len(ids):
-        yield (
-            f"the column {quoted(column)} has {listed(words, 8)} among its numbers, "
-            "and each counts as a group of its own; correct those rows if that is not meant"
-        )
-
-
 def partitions_of(documents: Documents, outliers: bool, notes: list[str]) -> Iterator[Partition]:
     """One for each cluster column."""
     keep = f"{option('outliers', True)} counts them as a cluster"
@@ -186,5 +185,5 @@ def partitions_of(documents: Documents, outliers: bool, notes: list[str]) -> Ite
             notes.append(f"left out {share} in cluster -1{where}; {keep}")
         elif OUTLIERS in partition.ids:
             notes.append(f"counted the outliers, cluster -1{where}, as a cluster")
-        notes += notes_on_odd_ids(partition.name, partition.ids)
+        notes += partition.notes_on_odd_ids()
         yield partition

@@ -15,6 +15,7 @@ from goldkey.errors import InputError
 from goldkey.tables.files import ROW_CHARACTERS, SPARSITY, check_sparsity
 from goldkey.tables.header import Header, Row
 from goldkey.tables.load import table_of_rows
+from goldkey.tables.names import most
 from goldkey.tables.raw_file import read_lines
 from goldkey.tables.table import Table
 
@@ -152,7 +153,7 @@ class DelimitedReader(RowReader):
         if not ragged:
             return self._noted(table_of_rows(below, self.name, self.header, self.width))
         rows, last = list(below), len(self.header.cells or ()) - 1
-        if last > 0 and 2 * sum(any(row[last + 1 :]) for _, row in rows) > len(rows):
+        if last > 0 and most(any(row[last + 1 :]) for _, row in rows):
             rows = [(line, [*row[:last], self.separator.join(row[last:])]) for line, row in rows]
         return self._noted(table_of_rows(rows, self.name, self.header))
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from itertools import islice, takewhile
 
 from goldkey.errors import quoted
-from goldkey.tables.names import MARKS, column_key
+from goldkey.tables.names import MARKS, are_repeated, column_key
 from goldkey.tables.numbers import MISSING, is_number
 
 _MOST_TITLES = 10
@@ -80,7 +80,7 @@ class HeaderFinder:
     def _is_likelier(self, row: Row, below: Sequence[Row]) -> bool:
         """Whether a row that could be either is taken for the header."""
         columns = [(top, _column(below, column)) for column, top in enumerate(row)]
-        classes = [(top, cells) for top, cells in columns if 0 < 2 * len(set(cells)) <= len(cells)]
+        classes = [(top, cells) for top, cells in columns if are_repeated(cells)]
         # Over a column of a few classes, a value that never comes again is the column's name.
         # But topics share words, so in lists it has to be a known name.
         if self.ragged:

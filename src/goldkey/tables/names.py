@@ -1,7 +1,7 @@
 """How names are compared, and the column names and marks that several readers know."""
 
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from itertools import combinations
 from typing import Any
@@ -61,3 +61,8 @@ def most(verdicts: Iterable[object], share: float = 0.5) -> bool:
     """Whether more than this share of them are true."""
     found = list(map(bool, verdicts))
     return sum(found) > share * len(found)
+
+
+def are_repeated(cells: Sequence[str]) -> bool:
+    """Whether each value comes twice or more on average, as classes do."""
+    return 0 < 2 * len(set(cells)) <= len(cells)

@@ -8,7 +8,7 @@ from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
 from goldkey.errors import listed, option, quoted
-from goldkey.tables.names import NOT_TEXT_COLUMNS, TEXT_COLUMN_TIERS, column_key
+from goldkey.tables.names import NOT_TEXT_COLUMNS, TEXT_COLUMN_TIERS, are_repeated, column_key
 from goldkey.tables.table import Table
 
 ColumnTest = Callable[[Table, str], bool]
@@ -102,7 +102,7 @@ def holds_texts(table: Table, column: str) -> bool:
 def _may_hold_texts(table: Table, column: str) -> bool:
     """Single words that repeat are classes."""
     cells = table.sample(column)
-    are_classes = 0 < 2 * len(set(cells)) <= len(cells) and all(map(str.isalpha, cells))
+    are_classes = are_repeated(cells) and all(map(str.isalpha, cells))
     is_other = are_classes or table.is_marks(column) or column_key(column) in NOT_TEXT_COLUMNS
     return holds_texts(table, column) and not is_other
 

@@ -12,7 +12,7 @@ from goldkey.arguments import is_missing
 from goldkey.errors import InputError, flag, listed, option, quoted, shows_flags
 from goldkey.tables.header import Header, kind_of_cells
 from goldkey.tables.inputs import InputSummary, record_text
-from goldkey.tables.names import MARKS, column_key
+from goldkey.tables.names import MARKS, column_key, most
 from goldkey.tables.numbers import MISSING, is_number, parse_number_series, parse_numbers
 
 if TYPE_CHECKING:
@@ -326,4 +326,4 @@ def _adds_up(row: int, columns: Sequence[list[float | None]]) -> bool:
         is_above = total > sum(others) and len(others) > 2 and min(others) > 0
         is_sum = is_above or math.isclose(total, sum(others), rel_tol=_ROUNDING)
         verdicts.append(is_sum and not is_id)
-    return 2 * sum(verdicts) > len(verdicts)
+    return most(verdicts)

@@ -14,7 +14,7 @@ from goldkey.errors import InputError, flag, listed, option, quoted
 from goldkey.tables.input_file import InputFile
 from goldkey.tables.inputs import InputSummary, record_text
 from goldkey.tables.lines import line_table
-from goldkey.tables.names import ITEM_COLUMNS, column_key, marginal_names, marginal_positions
+from goldkey.tables.names import ITEM_COLUMNS, column_key, marginal_names, marginal_positions, most
 from goldkey.tables.numbers import NUMBER, parse_numbers
 from goldkey.tables.roles import TEXT, first_named, holds_words, known_names
 from goldkey.tables.series import transformed
@@ -194,7 +194,7 @@ def _layout(file: InputFile) -> tuple[str, list[re.Match[str]], int]:
     """The pattern of a bare list's lines, the first that fit it, and the titles above those."""
     lines = file.opening.split("\n", HEAD_ROWS)[:HEAD_ROWS]
     lines = [line[:_LONGEST_LINE] for line in lines if line.strip()]
-    is_tabbed = 2 * sum("\t" in line for line in lines) > len(lines)
+    is_tabbed = most("\t" in line for line in lines)
     gap = r"(?P<gap> *\t\s*)" if is_tabbed else r"(?P<gap>\s*[;,]\s*|\s*:\s+|\s+)"
     patterns = rf"^\s*{_ITEM}{gap}{_COUNT}\s*$", rf"^\s*{_COUNT}{gap}{_ITEM}\s*$"
     # A quick test, for folders of many thousand texts.

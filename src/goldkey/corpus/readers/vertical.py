@@ -12,6 +12,7 @@ from goldkey.corpus.part import WantedColumns
 from goldkey.corpus.readers.annotated_file import AnnotatedFile
 from goldkey.corpus.tagsets import IOB_TAG, are_tags, tag_prefix, universal_tag
 from goldkey.tables.input_file import InputFile
+from goldkey.tables.names import most
 from goldkey.tables.series import split, transformed
 
 _MARKUP = r"\s*<[/?!]?[A-Za-z_-][^\t]*>\s*$|-DOCSTART-"
@@ -103,7 +104,7 @@ def read_vertical(file: InputFile, text_column: str | None) -> VerticalFile:
         file,
         re.compile((_UNIT_END + rf"|\n{_FULL_STOP}\n" * (not marks_sentences)).encode()),
         marks_sentences,
-        has_lempos=2 * sum(bool(re.search(_LEMPOS_ENDING, cell)) for cell in lemmas) > len(lemmas),
+        has_lempos=most(re.search(_LEMPOS_ENDING, cell) for cell in lemmas),
         tag_prefix=tag_prefix(sample.get("tag", ())),
         separator="\t" if "\t" in file.opening or len(columns) < 2 else " ",
         roles={role: str(place + 1) for role, place in places.items()},
@@ -141,7 +142,7 @@ def _places_by_content(columns: Sequence[list[str]]) -> dict[str, int]:
     for place in sorted(range(1, len(columns)), key=lambda place: columns[place] == lower_cased):
         pairs = zip(lower_cased, columns[place], strict=True)
         alike = [word[:2] == cell[:2].lower() for word, cell in pairs if word[:1].isalpha()]
-        if 2 * sum(alike) > len(alike):
+        if most(alike):
             places.setdefault("lemma", place)
         elif are_tags(columns[place], known=False) and not _is_iob(columns[place]):
             places.setdefault("tag", place)
