@@ -206,7 +206,7 @@ def test_names_without_the_semantic_extra_are_judged_by_words_aloud(monkeypatch)
     [
         ({"only": "fit", "scorer": "tfidf", "model": "some/model"}, "model= has no use"),
         ({"only": "classes"}, "needs class_column"),
-        ({"only": "fit", "reference": POSTS}, "reference= has no use"),
+        ({"only": "fit", "reference": POSTS}, "only skips what reference is for"),
         ({"embeddings": [[1]], "only": "fit"}, "the model that made"),
         ({"labels": KEYWORDS, "cluster_column": ["topic", "kmeans"]}, "a set for each column"),
         ({"label_column": "id"}, "one value for each cluster"),
@@ -335,3 +335,15 @@ def test_saved_documents_never_replace_an_input(write):
     with pytest.raises(InputError):
         by_words(path, labels=KEYWORDS, save_documents=path)
     assert path.read_bytes() == POSTS.read_bytes()
+
+
+def test_a_set_is_best_only_if_it_beats_every_other():
+    good = {number: f"{name}main" for number, name in enumerate("abcdefgh")}
+    narrow = {n: x.replace("main", "rare") for n, x in good.items()}
+    uneven = good | {n: good[(n + 1) % 8] for n in range(5)}
+    result = by_words(
+        made_up_documents(), labels={"good": good, "narrow": narrow, "uneven": uneven}
+    )
+    assert [one.name for one in result.leaderboard()] == ["good", "narrow", "uneven"]
+    assert result.comparisons[0].p_holm < 0.05
+    assert result.text().startswith("'good' and 'uneven' cannot be told apart")

@@ -71,6 +71,15 @@ def test_random_clusters_are_called_so():
     assert judged({"a": DEALT, "b": DEALT % 3}).text().startswith("Even the best run")
 
 
+@pytest.mark.parametrize("placed", [60, 180, 300])
+def test_outliers_make_no_run_look_random_and_hide_none(placed):
+    def verdict(clusters):
+        return judged({"a": np.where(np.arange(360) < placed, clusters, -1)}).text()
+
+    assert verdict(DEALT).startswith("These clusters are no better than random")
+    assert "no better than random" not in verdict(SUBJECTS)
+
+
 def test_the_verdict_is_short_and_passes_over_made_labels():
     result = judged({"merged": MERGED, "dealt": DEALT}, only=None)
     choice, mixed = result.text().partition("\n\n")[0].splitlines()

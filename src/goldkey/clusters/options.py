@@ -5,7 +5,15 @@ from dataclasses import dataclass, field
 from typing import Any, Literal, get_args
 
 from goldkey.arguments import OTHERS, FilePath, HasHeader, several
-from goldkey.errors import InputError, option, quoted, require_known, require_range, require_with
+from goldkey.errors import (
+    InputError,
+    flag,
+    option,
+    quoted,
+    require_known,
+    require_range,
+    require_with,
+)
 from goldkey.labels.defaults import SOURCE
 from goldkey.labels.options import SharedOptions
 from goldkey.labels.scorers.base import Scorer
@@ -63,7 +71,9 @@ class ClusterOptions(SharedOptions):
         elif self.sample != "all":
             raise InputError(f"give {option('sample')} a number or all, not {quoted(self.sample)}")
         for name, parts in _PARTS_THAT_USE.items():
-            require_with(name, self._has(name), option("only", parts[0]), self.wants(*parts))
+            if self._has(name) and not self.wants(*parts):
+                remedy = f"add {option('only', parts[0])}, or leave one of them out"
+                raise InputError(f"{flag('only')} skips what {flag(name)} is for; {remedy}")
         for name, needed in _USED_WITH.items():
             require_with(name, self._has(name), option(needed), self._has(needed))
         if "classes" in only and not self.has_classes:

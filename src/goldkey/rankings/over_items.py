@@ -54,7 +54,7 @@ class _RankedList:
         values = column.metric.compute(steps, column)
         if not column.metric.is_cut:
             return float(values)
-        if not len(values):
+        if values.max(initial=-1) < 0:  # No cut is as good as taking nothing.
             return Cut(None, 0, 0, 0, 0.0)
         best = int(values.argmax())  # The shortest of equals.
         n, tp = int(steps.through[best]), int(steps.hits_through[best])

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from itertools import filterfalse
 from typing import TYPE_CHECKING
 
 from goldkey.clusters.findings import (
@@ -76,7 +77,7 @@ def _choice(best: Clustering, others: list[Clustering], is_main_point: bool) -> 
         if others:
             needs = "that needs known classes, or quality, which needs embeddings"
             yield f"goldkey cannot choose among the {len(others) + 1} clusterings: {needs}."
-    elif not best.outliers and best.quality < best.documents**-0.5:  # What luck can give.
+    elif best.quality < _quality_by_luck(best):
         subject = f"Even the best run, {name}, is" if others else "These clusters are"
         yield f"{subject} no better than random: quality {rounded(best.quality)}."
     elif close := [run.name for run in others if run.is_too_close]:
@@ -86,6 +87,12 @@ def _choice(best: Clustering, others: list[Clustering], is_main_point: bool) -> 
         yield f"{name} has the best quality of {len(others) + 1} clusterings: {figure}."
     elif is_main_point:
         yield f"Quality {figure}; compare it only with other clusterings of these documents."
+
+
+def _quality_by_luck(run: Clustering) -> float:
+    """1 / √n of the placed documents, scaled as the quality is by their share of the pairs."""
+    placed = run.documents / (run.documents + run.outliers)
+    return float(placed**2 * run.documents**-0.5)
 
 
 def _mixed(run: Clustering) -> Iterator[str]:
@@ -113,7 +120,10 @@ def _labels(result: "ClusterResult", sets: list[LabelSetFit]) -> Iterator[str]:
         if not all(_is_significant(x) for x in paired_tests(sets, "npmi") if x.better == best.name):
             yield "Its lead could be chance, by a sign-flip test over the clusters."
     elif len(sets) > 1:
-        yield from _comparison(result.comparisons[0], best, sets[1])
+        tests = [test for test in result.comparisons if test.better == best.name]
+        # It is best only if it beats them all, and a set with a lower mean may be the closer rival.
+        test = next(filterfalse(_is_significant, tests), tests[0])
+        yield from _comparison(test, best, next(one for one in sets if one.name == test.worse))
     else:
         counts, reasons = Counter(c.verdict for c in best.clusters), {**FAULTS, **_UNJUDGED}
         faults = "".join(f"; in {counts[x]:,} {words}" for x, words in reasons.items() if counts[x])
