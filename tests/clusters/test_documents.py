@@ -301,3 +301,9 @@ def test_a_models_column_is_found_beside_its_weights():
         "assigned_topic": [0, 1],
     }
     assert find_columns(Table(table, "a"), [])[0] == ["assigned_topic"]
+
+
+def test_a_few_columns_of_fractions_make_no_matrix(write):
+    rows = "text,aspect,airline,user,zone,sure,sure_why\ntea,a,x,u,z,0.35,0.5\nrye,b,x,v,z,0.6,0.25"
+    with pytest.raises(InputError, match="name it with cluster_column"):
+        describe_clusters(write("a.csv", rows))

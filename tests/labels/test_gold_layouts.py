@@ -97,3 +97,10 @@ def test_the_labels_and_the_gold_may_differ_in_encoding(cases):
     labels, gold = cases / "0.2.0/cp1252.csv", cases / "0.2.0/utf8.gold"
     result = evaluate_labels(labels, gold, encoding={labels: "cp1252"})
     assert result.mapping == {"0": "Café", "1": "Thé"}
+
+
+def test_weights_and_brackets_are_no_part_of_a_text():
+    weighted = [{"topic": "Tea", "keywords": [["cup", 0.3], ["pot", 0.2]]}]
+    assert read_gold(weighted).documents == {"tea": ["cup\npot"]}
+    tokenised = {"Tea": [["a", "cup"], ["a", "pot"]]}
+    assert read_gold(tokenised).documents == {"tea": ["a cup", "a pot"]}

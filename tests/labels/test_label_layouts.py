@@ -328,7 +328,7 @@ def test_names_without_ids_are_numbered(write, name, content):
 
 
 def test_a_table_whose_only_words_are_named_as_its_ids(write):
-    with pytest.raises(InputError, match="no column of labels among 'label', 'size'"):
+    with pytest.raises(InputError, match=r"labels \(a name like 'labels'\) among 'label', 'size'"):
         read(write("a.csv", "label,size\nGreen tea,9\nRye bread,7"), cluster_column="label")
 
 

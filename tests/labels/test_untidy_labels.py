@@ -302,3 +302,21 @@ def test_one_broken_weight_does_not_leave_the_others_in_the_labels(write):
     )
     with pytest.raises(InputError, match=r"cluster 0 has weights, as in 'tea 0\.0155'"):
         read_labels(write("a.twords", lines.format("c")))
+
+
+def test_top_does_not_keep_the_lightest_pairs_of_a_column(write):
+    rows = [f"\"('{a}', 0.{n})\",\"('{b}', 0.{n})\"" for n, a, b in ("1ab", "2cd", "3ef")]
+    path = write("a.csv", "\n".join(["Topic 0,Topic 1", *rows]))
+    assert read_labels(path).clusters["1"].descriptive == ("b", "d", "f")
+    with pytest.raises(InputError, match="the weights rise"):
+        read_labels(path, top=1)
+
+
+@pytest.mark.parametrize("joiner", "-_")
+def test_keywords_may_be_joined_without_spaces(write, joiner):
+    rows = "\n0,tea-cup-pot\n1,rye-loaf-oven".replace("-", joiner)
+    found = read_labels(write("a.csv", f"topic,words{rows}"))
+    assert found.clusters["0"].descriptive == ("tea", "cup", "pot")
+    spaced = read_labels(write("b.csv", "topic,words\n0,e-mail inbox\n1,x-ray scan"))
+    assert spaced.clusters["0"].descriptive == ("e-mail", "inbox")
+    assert len(read_labels(write("c.csv", f"topic,name{rows}")).clusters["0"].descriptive) == 1

@@ -133,3 +133,17 @@ def test_an_iterator_of_names_is_not_used_up(write):
     names = {"score": iter(["p", "q"]), "lower_is_better": iter(["p"])}
     result = evaluate_ranking(ranked, write("gold.csv", "item\na\n"), **names)
     assert {ranking.name: ranking.auc for ranking in result.rankings} == {"p": 0, "q": 1}
+
+
+def test_a_probability_is_the_score_among_other_numbers(write):
+    rows = "\n7,1,0.9\n3,0,0.4\n9,1,0.2\n8,0,0.1"
+    assert (
+        evaluate_ranking(write("a.csv", f"age,label,Predicted Probability{rows}")).best.auc == 0.75
+    )
+    with pytest.raises(InputError, match="one of 'prediction', 'human_score'"):
+        evaluate_ranking(write("b.csv", f"prediction,label,human_score{rows}"))
+
+
+def test_no_best_cut_is_worse_than_taking_nothing():
+    best = evaluate_ranking(["a", "b", "c"], ["c", "x"], missing="count").best
+    assert (best.best_youden.n, best.best_youden.value) == (0, 0)

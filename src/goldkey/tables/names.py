@@ -1,5 +1,6 @@
 """How names are compared, and the column names and marks that several readers know."""
 
+import re
 import unicodedata
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
@@ -40,6 +41,16 @@ def fold_name(name: str) -> str:
 @lru_cache(2**14)  # A matrix has thousands of names, and each is asked about many roles.
 def column_key(name: str) -> str:
     return fold_name(name.replace("_", " ").replace("-", " "))
+
+
+class Like:
+    """All column names of some form, given as patterns for what `column_key` spells."""
+
+    def __init__(self, *patterns: str) -> None:
+        self.pattern = "|".join(patterns)
+
+    def __contains__(self, name: object) -> bool:
+        return bool(re.fullmatch(self.pattern, column_key(str(name))))
 
 
 def as_text(value: Any) -> str:

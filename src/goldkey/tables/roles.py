@@ -8,7 +8,7 @@ from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
 from goldkey.errors import listed, option, quoted
-from goldkey.tables.names import NOT_TEXT_COLUMNS, TEXT_COLUMN_TIERS, are_repeated, column_key
+from goldkey.tables.names import NOT_TEXT_COLUMNS, TEXT_COLUMN_TIERS, Like, are_repeated, column_key
 from goldkey.tables.table import Table
 
 ColumnTest = Callable[[Table, str], bool]
@@ -25,7 +25,7 @@ class Role:
 
     Attributes:
         option: The parameter that names the column, such as `text_column`.
-        names: Tiers of known names as `column_key` spells them, the best first.
+        names: Tiers of known names, the best first: listed as `column_key` spells them, or `Like`.
         fits: What must hold of the column however it was chosen, or it is an error.
         candidate: Which columns could serve with no known name. With None, none can.
             Among columns with known names, those that pass come first.
@@ -34,11 +34,14 @@ class Role:
     """
 
     option: str
-    names: Sequence[Collection[str]] = ()
+    names: Sequence[Collection[str] | Like] = ()
     fits: ColumnTest | None = None
     candidate: ColumnTest | None = None
     content: str = "values"
     required: bool = True
+
+    def knows(self, name: str) -> bool:
+        return any(column_key(name) in tier for tier in self.names)
 
 
 def assign(
@@ -61,8 +64,7 @@ def assign(
                 chosen[role.option] = found
                 used.add(found)
             elif find is _only_candidate and role.required:
-                best = next((name for tier in role.names[:1] for name in tier), None)
-                like = f" (a name like {quoted(best)})" if best else ""
+                like = f" (a name like {listed(_listed_names(role)[:1])})" * bool(role.names)
                 problem = f" has no column of {role.content}{like} among {listed(table.columns)}"
                 raise table.ask_column(problem, f"add one, or name it with {option(role.option)}")
     for role in roles:
@@ -80,7 +82,11 @@ def known_names(roles: Iterable[Role], given: Iterable[str | None] = ()) -> set[
     """The names by which to know a header: the roles' own, and those that the user gave."""
     # An unnamed column goes by its number, which a cell may equal by chance.
     typed = (column_key(name) for name in given if name and not name.isdecimal())
-    return {name for role in roles for tier in role.names for name in tier}.union(typed)
+    return {name for role in roles for name in _listed_names(role)}.union(typed)
+
+
+def _listed_names(role: Role) -> list[str]:
+    return [name for tier in role.names if not isinstance(tier, Like) for name in tier]
 
 
 def first_named(table: Table, names: Iterable[str]) -> str | None:

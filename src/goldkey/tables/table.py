@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Container, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, reduce
 from itertools import count, islice, takewhile
@@ -190,7 +190,7 @@ class Table:
         place = f"row {row + 1}" if self.lines is None else f"line {self.lines[row]}"
         return f"{self.name}, {place}"
 
-    def columns_named(self, names: Collection[str]) -> list[str]:
+    def columns_named(self, names: Container[str]) -> list[str]:
         """The columns with one of these (lower-case) names, whatever their case and padding."""
         return [column for column, key in self._keys.items() if key in names]
 

@@ -17,14 +17,13 @@ from goldkey.labels.readers.headings import (
     KEYWORDS,
     MODELS_CLUSTER,
     NO_CLUSTER,
-    keys_like,
 )
 from goldkey.labels.readers.printouts import is_contexts, parse_contexts
 from goldkey.tables.files import visible_files
 from goldkey.tables.input_file import InputFile, ReadOptions
 from goldkey.tables.inputs import Format, InputSummary, choose_format
 from goldkey.tables.load import table_of_data
-from goldkey.tables.names import TEXT_COLUMNS, column_key
+from goldkey.tables.names import TEXT_COLUMNS, Like, column_key
 from goldkey.tables.roles import TEXT, Role, assign, holds_words, known_names
 from goldkey.tables.series import series_of
 from goldkey.tables.table import Table
@@ -33,6 +32,8 @@ from goldkey.topic_models import adapters
 CLUSTER_NAMES = (*CLUSTER_COLUMNS, ("label", "category", "class", "group"))
 
 _KNOWN = {*TEXT_COLUMNS, *(name for tier in CLUSTER_NAMES for name in tier)}
+_LIKELY_CLUSTERS = Like(MODELS_CLUSTER.pattern, "(?:topic|cluster) name")
+_CLUSTER = Role("cluster_column", [*CLUSTER_NAMES, _LIKELY_CLUSTERS], content="cluster ids")
 _ARRAYS = (list, np.ndarray)
 _FORMATS: tuple[Format[InputFile, None], ...] = (
     Format("contexts", lambda file: is_contexts(file.opening), None),
@@ -43,9 +44,9 @@ _FORMATS: tuple[Format[InputFile, None], ...] = (
 _FRACTION = re.compile(r"-?0?[.,]\d*[1-9]\d*|-?[\d.,]+[eE]-\d+|-?\d+[.,]\d{3,}(?<!0)")
 """Not `1.2`, which may be a subtopic."""
 _OWN_COLUMNS = {
-    "id": r"(?:\w+ )?id|document no|doc|file|file ?name|path|url",
-    "keywords": f"representation|{KEYWORDS.pattern}",
-    "names": "customname|(?:topic|cluster|custom|llm) (?:name|label|title)",
+    "id": Like(r"(?:\w+ )?id|document no|doc|file|file ?name|path|url"),
+    "keywords": Like("representation", KEYWORDS.pattern),
+    "names": Like("customname|(?:topic|cluster|custom|llm) (?:name|label|title)"),
 }
 """Roles that are of use where a table has them. The first column with such a name serves."""
 
@@ -256,22 +257,22 @@ def find_columns(
     free.sort(key=lambda column: column.lower() != "representation")  # BERTopic's own come first.
     worded = [column for column in free if holds_words(head, column) and "label" not in found]
     for role, names in _OWN_COLUMNS.items():
-        if named_so := [c for c in (free if role == "id" else worded) if keys_like(names, [c])]:
+        if named_so := [c for c in (free if role == "id" else worded) if c in names]:
             found[role] = named_so[0]
     return ids, found
 
 
 def _cluster_column(head: Table, weights: Sequence[str], taken: Sequence[str]) -> str:
-    likely = keys_like(f"{MODELS_CLUSTER}|(?:topic|cluster) name", set(head.columns) - set(weights))
-    if len(weights) > 1 and not any(map(head.columns_named, [*CLUSTER_NAMES, likely])):
+    free = [column for column in head.columns if column not in weights]
+    is_mostly_weights = len(weights) >= max(len(free) / 2, 2)  # MALLET gives each its topic's id.
+    if is_mostly_weights and not any(map(_CLUSTER.knows, free)):
         lacks = "clusters" if any(_may_hold_texts(head, c) for c in head.columns) else "texts"
         remedy = f"give texts, and a {flag('cluster_column')} with each one's strongest topic"
         raise InputError(f"{head.name} holds no {lacks}: it is a document-topic matrix; {remedy}")
-    candidate = None if head.has_header else Table.is_numeric
-    role = Role("cluster_column", [*CLUSTER_NAMES, likely], None, candidate, "cluster ids")
+    role = _CLUSTER if head.has_header else replace(_CLUSTER, candidate=Table.is_numeric)
     found = assign(head, [role], taken=[*taken, *weights])[role.option]
     if found in head.columns_named(CLUSTER_NAMES[-1]):  # `category` may be the known class.
-        rivals = (c for c in head.columns_named(likely) if c not in taken)
+        rivals = (c for c in free if c in _LIKELY_CLUSTERS and c not in taken)
         head.only([found, *(c for c in rivals if _groups_differ(head, found, c))], role.option)
     return found
 
@@ -288,6 +289,6 @@ def _holds_weights(table: Table, column: str) -> bool:
 
 def _may_hold_texts(table: Table, column: str) -> bool:
     """A topic's keywords stand in every row of the topic, while texts seldom repeat."""
-    sample, is_other = table.sample(column), keys_like("|".join(_OWN_COLUMNS.values()), [column])
+    sample, is_other = table.sample(column), any(column in x for x in _OWN_COLUMNS.values())
     is_text = TEXT.candidate is not None and TEXT.candidate(table, column)
     return is_text and not is_other and 2 * len(set(sample)) >= len(sample)

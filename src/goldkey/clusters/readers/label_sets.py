@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from goldkey.arguments import is_frame, is_path
 from goldkey.errors import InputError
 from goldkey.labels.cluster_labels import cluster_id
-from goldkey.labels.readers.headings import KEYWORDS, keys_like
+from goldkey.labels.readers.headings import KEYWORDS
 from goldkey.labels.readers.labels import is_one_label_set
 from goldkey.tables.files import EXPORT_SUFFIXES, suffix
 from goldkey.topic_models.adapters import CUSTOM_NAMES, TopicModel, stale_labels, topic_model
@@ -36,7 +36,7 @@ class LabelSource(NamedTuple):
         """Whether these are the keywords that a model made of the documents."""
         if self.is_input:
             return bool(topic_model(self.labels)) and self.column != CUSTOM_NAMES
-        return self.name == "Representation" or bool(keys_like(KEYWORDS, [self.name]))
+        return self.name == "Representation" or self.name in KEYWORDS
 
 
 def own_sources(

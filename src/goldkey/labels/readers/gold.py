@@ -15,7 +15,6 @@ from goldkey.labels.readers.headings import (
     CLUSTER_COLUMNS,
     KEYWORDS,
     ONE_KEYWORD,
-    keys_like,
     topic_number,
 )
 from goldkey.labels.readers.lists import unwrapped
@@ -24,7 +23,7 @@ from goldkey.tables.files import visible_files
 from goldkey.tables.input_file import InputFile, ReadOptions
 from goldkey.tables.inputs import InputSummary, record_text
 from goldkey.tables.load import table_of_data
-from goldkey.tables.names import TEXT_COLUMN_TIERS, TEXT_COLUMNS, column_key, fold_name, most
+from goldkey.tables.names import TEXT_COLUMN_TIERS, TEXT_COLUMNS, Like, column_key, fold_name, most
 from goldkey.tables.roles import Role, assign, holds_texts, known_names
 from goldkey.tables.table import Table
 
@@ -32,15 +31,15 @@ Named = Mapping[str, str | None]
 """The columns that the user named, by option."""
 
 _DEFAULTS = ReadOptions()
-_TOPIC_COLUMNS = (
-    "topic|category",
-    "(?:topic|category|class|label|target|intent|theme) name|topic label|label text",
-    "name|title|label|class|target",
-    r"intent|theme|tag|\w+ (?:topic|category)",
+_TOPIC_NAMES = (
+    ("topic", "category"),
+    Like("(?:topic|category|class|label|target|intent|theme) name|topic label|label text"),
+    Like("name|title|label|class|target"),
+    Like(r"intent|theme|tag|\w+ (?:topic|category)"),
 )
-_SOME_TEXT = rf"\w+ (?:{'|'.join(TEXT_COLUMNS)})"
-_SOME_KEYWORDS = rf"{KEYWORDS.pattern}|(?:\w+ )?tags"
-_ANY_KEYWORDS = f"{_SOME_KEYWORDS}|{ONE_KEYWORD.pattern}|label"
+_KEYWORDS = Like(KEYWORDS.pattern, r"(?:\w+ )?tags")
+_TEXT_NAMES = (*TEXT_COLUMN_TIERS, Like(rf"\w+ (?:{'|'.join(TEXT_COLUMNS)})"), _KEYWORDS)
+_ANY_KEYWORDS = Like(_KEYWORDS.pattern, ONE_KEYWORD.pattern, "label")
 _LONGEST_NAME = 6  # In words. Most descriptions are longer.
 _QUOTED = r'"(?:[^"]|"")*+"'
 _MAPPING_LINE = re.compile(rf"(?i)\s*+cluster\s*+(-?\d+|{_QUOTED})\s*+:::(.*\S.*)")
@@ -120,7 +119,7 @@ def read_gold(source: Any, reading: ReadOptions = _DEFAULTS, **named: str | None
         _add_data(gold, file.json, named)
         gold.format = "json"
     elif _is_table(file, known := _known_in(file.first_cells, named)):
-        _add_table(gold, file.table(known | known_names(_roles([]), named.values())), named)
+        _add_table(gold, file.table(known | known_names(_ROLES, named.values())), named)
     else:
         _add_lines(gold, file.text)
     if not gold.names:
@@ -142,31 +141,31 @@ def _has_columns(data: Mapping[Any, Any], named: Named) -> bool:
     """As opposed to texts by name, where a topic may be "Category"."""
     if not all(map(is_container, data.values())) or len(set(map(len, data.values()))) != 1:
         return False
-    topics = set(keys_like("|".join(_TOPIC_COLUMNS), names := list(map(str, data))))
-    has_others = len(names) == 1 or _known_in(names, named) - topics
+    keys = {column_key(str(key)) for key in data}
+    topics = set(filter(_TOPIC.knows, keys))
+    has_others = len(keys) == 1 or _known_in(keys, named) - topics
     return bool((topics or named.get("topic_column")) and has_others)
 
 
-def _known_in(names: list[str], named: Named) -> set[str]:
+def _known_in(names: Iterable[str], named: Named) -> set[str]:
     """Those of the names that a gold's columns may have."""
-    return known_names(_roles(names), named.values()).intersection(map(column_key, names))
-
-
-def _roles(names: list[str]) -> tuple[Role, ...]:
-    topics = [keys_like(tier, names) or ["topic"] for tier in _TOPIC_COLUMNS]
-    texts = [*TEXT_COLUMN_TIERS, keys_like(_SOME_TEXT, names), keys_like(_SOME_KEYWORDS, names)]
-    return (
-        Role("topic_column", topics, candidate=_may_name_topics, content="topics"),
-        Role("cluster_column", CLUSTER_COLUMNS[:1], required=False),
-        Role("text_column", texts, holds_texts, holds_texts, "texts", required=False),
-    )
+    keys, typed = map(column_key, names), known_names((), named.values())
+    return {key for key in keys if key in typed or any(role.knows(key) for role in _ROLES)}
 
 
 def _may_name_topics(table: Table, column: str) -> bool:
     """Short phrases, but no ids. Under a header that is only a guess, a topic could be lost."""
-    cells, is_id = table.sample(column), keys_like(r"(?:\w+ )?id", [column])
+    cells, is_id = table.sample(column), column in Like(r"(?:\w+ )?id")
     are_names = most(len(cell.split()) <= _LONGEST_NAME for cell in cells) and not are_lists(cells)
     return are_names and holds_texts(table, column) and not (is_id or table.header_is_guess)
+
+
+_TOPIC = Role("topic_column", _TOPIC_NAMES, candidate=_may_name_topics, content="topics")
+_ROLES = (
+    _TOPIC,
+    Role("cluster_column", CLUSTER_COLUMNS[:1], required=False),
+    Role("text_column", _TEXT_NAMES, holds_texts, holds_texts, "texts", required=False),
+)
 
 
 def _add_data(gold: Gold, data: Any, named: Named) -> None:
@@ -190,7 +189,7 @@ def _add_data(gold: Gold, data: Any, named: Named) -> None:
 def _rows(key: Any, fields: Any) -> list[dict[Any, Any]]:
     """A row for each of a topic's texts. Its key names it, unless it is a number beside a name."""
     fields = fields if isinstance(fields, Mapping) else {"text": fields}
-    has_name = topic_number(key) and keys_like("|".join(_TOPIC_COLUMNS), map(str, fields))
+    has_name = topic_number(key) and any(map(_TOPIC.knows, map(str, fields)))
     row = {**fields} if has_name else {**fields, "topic": str(key)}
     texts = _strings(row["text"]) if is_container(row.get("text")) else []
     return [{**row, "text": text} for text in texts] or [row]
@@ -206,7 +205,11 @@ def _texts_of(value: Any, where: str) -> str | list[str] | None:
 
 
 def _strings(values: Iterable[Any]) -> list[str]:
-    return [str(value) for value in values if not is_missing(value)]
+    """An entry may be a document's words, or a keyword with its weight."""
+    entries = (
+        value if is_container(value) else [str(value)] for value in values if not is_missing(value)
+    )
+    return [" ".join(word for word in entry if isinstance(word, str)) for entry in entries]
 
 
 def _add_folder(gold: Gold, files: Sequence[Path], reading: ReadOptions) -> None:
@@ -224,7 +227,7 @@ def _add_table(gold: Gold, table: Table, named: Named) -> None:
     columns = [column for column in table.columns if column != table.index_column]
     if len(columns) == 1 or (len(columns) == 2 and not table.has_header):
         named = {**named, "topic_column": named.get("topic_column") or columns[0]}
-    found = assign(table, _roles(columns), named, [table.index_column])
+    found = assign(table, _ROLES, named, [table.index_column])
     gold.columns = {key.removesuffix("_column"): column for key, column in found.items()}
     if "text" in gold.columns:  # Among names alone, `All` is a name.
         table = table.without_document_total(gold.columns["topic"])
@@ -243,7 +246,7 @@ def _add_table(gold: Gold, table: Table, named: Named) -> None:
         some = [texts[row] for row in rows] if texts else []
         if gold.mapping:  # Two clusters of one topic each repeat its text.
             some = list(dict.fromkeys(some))
-        if some and keys_like(_ANY_KEYWORDS, [gold.columns["text"]]):
+        if some and gold.columns["text"] in _ANY_KEYWORDS:
             some = ["\n".join(some)]
         gold.add_topic(names[rows[0]], some or None, table.where(rows[0]))
     if "" in texts and not gold.mapping and len(table) > len(rows_of):

@@ -1,10 +1,10 @@
 """What people call a label table's columns, and how they write a topic's number."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
 from goldkey.labels.cluster_labels import cluster_id
-from goldkey.tables.names import ID_ENDINGS, column_key
+from goldkey.tables.names import ID_ENDINGS, Like, column_key
 
 CLUSTER_COLUMNS = (
     tuple(f"cluster{ending}" for ending in ("", *ID_ENDINGS)),
@@ -12,22 +12,22 @@ CLUSTER_COLUMNS = (
     ("topic",),
 )
 """Tiers of names, the best first."""
-MODELS_CLUSTER = r"\w+ (?:topic|cluster)(?: id| number| num)?|(?:\w+ )?label"
+MODELS_CLUSTER = Like(r"\w+ (?:topic|cluster)(?: id| number| num)?|(?:\w+ )?label")
 """As in `lda_topic` and `kmeans_label`."""
 _ID_NAMES = {"id", *(name for tier in CLUSTER_COLUMNS for name in tier)}
 USUAL_NAMES = {*_ID_NAMES, "label", "keyword", "keywords", "word", "term", "name", "top words"}
 
-ONE_KEYWORD = re.compile("keyword|word|term|phrase|ngram")
-KEYWORDS = re.compile(r"(?:\w+ ){0,3}(?:key)?(?:words|terms|tokens|phrases|features)(?: \w+){0,3}")
-NAME = re.compile(r"(?:\w+ )?(?:name|title|summary|description)|customname")
+ONE_KEYWORD = Like("keyword|word|term|phrase|ngram")
+KEYWORDS = Like(r"(?:\w+ ){0,3}(?:key)?(?:words|terms|tokens|phrases|features)(?: \w+){0,3}")
+NAME = Like(r"(?:\w+ )?(?:name|title|summary|description)|customname")
 LABEL_COLUMNS = (
-    re.compile("representation|descriptive"),
-    re.compile("labels"),
-    re.compile("keywords|words|terms|top words|top terms"),
+    Like("representation|descriptive"),
+    ("labels",),
+    ("keywords", "words", "terms", "top words", "top terms"),
     ONE_KEYWORD,
     KEYWORDS,
-    re.compile(r"customname|(?:\w+ )?label|(?:custom|llm) name"),
-    re.compile(r"(?:topic |cluster )?(?:name|title)"),
+    Like(r"customname|(?:\w+ )?label|(?:custom|llm) name"),
+    Like("(?:topic |cluster )?(?:name|title)"),
 )
 """Keywords come before names, and names that someone gave before those that a program made."""
 
@@ -53,12 +53,7 @@ def is_id_name(name: str) -> bool:
 
 
 def is_label_name(name: str) -> bool:
-    return any(tier.fullmatch(column_key(name)) for tier in LABEL_COLUMNS)
-
-
-def keys_like(pattern: re.Pattern[str] | str, names: Iterable[str]) -> list[str]:
-    """One tier of a `Role`: those of a table's column names that have this form."""
-    return list(filter(re.compile(pattern).fullmatch, map(column_key, names)))
+    return any(column_key(name) in tier for tier in LABEL_COLUMNS)
 
 
 def topic_number(value: object) -> str | None:

@@ -4,15 +4,21 @@ import math
 import re
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import chain
 
 from goldkey.errors import option, quoted
 from goldkey.labels.cluster_labels import ClusterLabels, cluster_id
 from goldkey.labels.readers import headings
-from goldkey.labels.readers.headings import MODELS_CLUSTER, TOPIC_WORD, keys_like, topic_number
+from goldkey.labels.readers.headings import (
+    CLUSTER_COLUMNS,
+    MODELS_CLUSTER,
+    TOPIC_WORD,
+    topic_number,
+)
 from goldkey.labels.readers.source import MODEL_WORDS, Clusters, LabelInput
 from goldkey.labels.readers.values import Labels, are_lists, label_lists, parse_value
-from goldkey.tables.names import TEXT_COLUMNS, column_key, most
+from goldkey.tables.names import TEXT_COLUMNS, Like, column_key, most
 from goldkey.tables.numbers import is_number
 from goldkey.tables.roles import Role, assign, holds_texts
 from goldkey.tables.table import Table
@@ -23,6 +29,7 @@ _RUN = "run|model|method|algorithm|seed|k|(?:n|num|of) (?:topic|cluster)s"
 _RANK, _COUNT = "rank|position", r"freq\w*|count"
 _WEIGHT = r"weight|score|beta|phi|prob\w*|importance|relevance|c?(?:tf)?idf|^value"
 
+_LABELS = Role("label_column", headings.LABEL_COLUMNS, content="labels")
 _OWN_ID = re.compile(rf"(?i)(-?\d+)_|{TOPIC_WORD}[ _#]*+(-?\d+):")
 """How a name may start: BERTopic's `3_tea_cup`, or `Topic 3: Tea`."""
 
@@ -34,10 +41,9 @@ def read_table(source: LabelInput) -> Clusters:
         raise source.error("the table holds no labels, only numbers; give each cluster's words")
     lists = [column for column in texts if are_lists(table.sample(column))]
     names = id_column(source, table, [given] if given else texts if len(texts) == 1 else lists)
-    tiers = [keys_like(tier, table.columns) for tier in headings.LABEL_COLUMNS]
     rivals = texts if table.has_header else lists or texts
     rivals = [column for column in rivals if holds_texts(table, column)] or rivals
-    role = Role("label_column", tiers, lambda _, c: c in texts, lambda _, c: c in rivals, "labels")
+    role = replace(_LABELS, fits=lambda _, c: c in texts, candidate=lambda _, c: c in rivals)
     labels = assign(table, [role], {role.option: given}, [names])[role.option]
     source.columns["label"], ids = labels, row_ids(table, names)
     if len(table.columns) > 1 and not (names or labels in lists or _names_rows(table, labels)):
@@ -58,8 +64,8 @@ def read_table(source: LabelInput) -> Clusters:
 def _names_rows(table: Table, column: str) -> bool:
     """A `label` that repeats is a document's class, and one with a weight may be a keyword."""
     cells, weights = table.sample(column), _named(_WEIGHT, table.columns)
-    is_own_label = keys_like(r"(?:\w+ )?label", [column]) and len(set(cells)) == len(cells)
-    return bool(keys_like(headings.NAME, [column]) or (is_own_label and not weights))
+    is_own_label = column in Like(r"(?:\w+ )?label") and len(set(cells)) == len(cells)
+    return column in headings.NAME or (is_own_label and not weights)
 
 
 def text_columns(table: Table) -> list[str]:
@@ -82,8 +88,8 @@ def id_column(source: LabelInput, table: Table, taken: Sequence[str]) -> str | N
     """The column of cluster ids, other than those `taken` by the labels."""
     numbered = [c for c in table.columns if table.has_header and holds_ids(table, c)]
     worded = [column_key(column) for column in numbered if not table.is_numeric(column)]
-    tiers = [*headings.CLUSTER_COLUMNS, keys_like(MODELS_CLUSTER, numbered), worded, ["id"]]
-    role = Role("cluster_column", tiers, required=False)
+    models = [column_key(column) for column in numbered if column in MODELS_CLUSTER]
+    role = Role("cluster_column", [*CLUSTER_COLUMNS, models, worded, ["id"]], required=False)
     taken = [column for column in taken if column not in numbered]
     found = assign(table, [role], {role.option: source.cluster_column}, taken).get(role.option)
     if not found and len(table.columns) > 1 and table.columns[0] not in taken:
@@ -123,7 +129,7 @@ def _read_column(source: LabelInput, table: Table, ids: list[str], name: str) ->
         x if isinstance(x, str) and x.isalpha() else parse_value(source, x, table.where(n), ids[n])
         for n, x in enumerate(table.cells(name))
     ]
-    is_singular = column_key(name) == "label" or keys_like(headings.ONE_KEYWORD, [name])
+    is_singular = column_key(name) == "label" or name in headings.ONE_KEYWORD
     if len(set(ids)) < len(ids) and (is_singular or not are_lists(table.sample(name))):
         lists = [(x,) * bool(x) if isinstance(x, str) else x for x in values]  # A label a row.
     else:

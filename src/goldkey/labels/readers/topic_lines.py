@@ -5,7 +5,7 @@ from collections import Counter
 
 from goldkey.errors import quoted
 from goldkey.labels.cluster_labels import cluster_id
-from goldkey.labels.readers.headings import KEYWORDS, TOPIC_WORD, is_label_name, keys_like
+from goldkey.labels.readers.headings import KEYWORDS, TOPIC_WORD, is_label_name
 from goldkey.labels.readers.source import Clusters, LabelInput
 from goldkey.labels.readers.values import SEPARATOR, are_lists, clusters_of
 from goldkey.tables.files import numbered_lines
@@ -73,7 +73,7 @@ def read_topic_lines(source: LabelInput) -> Clusters:
     topics = _topics(source, _heading_pattern(source) or _TOPIC_HEADING)
     filled = Counter(name for topic in topics.values() for name, lines in topic.items() if lines)
     usual = [name for name, count in filled.items() if 2 * count > len(topics)]
-    usual = [name for name in usual if keys_like(KEYWORDS, [name])] or usual
+    usual = [name for name in usual if name in KEYWORDS] or usual
     best = max(usual, key=lambda name: (not name, is_label_name(name)), default="")
     if wanted := source.choose([name for name in filled if name], best):
         source.columns["label"] = wanted

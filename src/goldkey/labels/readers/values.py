@@ -13,7 +13,7 @@ from typing import Any
 from goldkey.arguments import is_container, is_frame, is_missing
 from goldkey.errors import InputError, option, quoted
 from goldkey.labels.cluster_labels import ClusterLabels, cluster_id
-from goldkey.labels.readers.headings import GENSIM_TERM, KEYWORDS, NAME, keys_like, topic_number
+from goldkey.labels.readers.headings import GENSIM_TERM, KEYWORDS, NAME, topic_number
 from goldkey.labels.readers.source import Clusters, LabelInput
 from goldkey.tables.names import as_text, most
 from goldkey.tables.numbers import NUMBER, is_number, parse_numbers
@@ -37,6 +37,7 @@ Split = Callable[[str], list[str]]
 _EXCEPTIONS = r"(?<!\d,(?=\d{3}\b))(?:(?<!\+)|(?<= \+) )(?![^()]{0,200}+\))"
 SEPARATOR = re.compile(rf"[,;，、；،؛|\t\n+]{_EXCEPTIONS}")
 _SPACED_MARK = re.compile(" [/–-] ")
+_SPACE, _GAP = re.compile(r"\s"), re.compile(r"[\s_-]")
 _AND = "and|&|or|und|sowie|et|ou|y|e|ed|en|och|og|i|ja|ve|dan|và|и|і|και|और|و"
 # Chinese and Japanese set no spaces around theirs, and Arabic none after.
 _CONJUNCTION = re.compile(rf"(?i)(?:^| )(?:{_AND}) |\w[和与與及とや]\w|\w وال")
@@ -74,11 +75,11 @@ def label_lists(source: LabelInput, values: Collection[str | Labels], heading: s
 
 def _splitter(source: LabelInput, texts: Collection[str], heading: str) -> Split | None:
     """The option decides; else the heading; else the texts, with a note if they leave doubt."""
-    if source.labels_are or keys_like(NAME, [heading]):
+    if source.labels_are or heading in NAME:
         return known_splitter(texts) if source.labels_are == "keywords" else None
     split = keyword_splitter(texts, 3 if source.text and not heading else 4)
-    are_plain = (text[0].islower() and " " in text for text in texts)
-    if keys_like(KEYWORDS, [heading]) and (any(map(SEPARATOR.search, texts)) or most(are_plain)):
+    are_plain = (text[0].islower() and _GAP.search(text) for text in texts)
+    if heading in KEYWORDS and (any(map(SEPARATOR.search, texts)) or most(are_plain)):
         return split or known_splitter(texts)
     longest, gaps = max(texts, key=len), {text.count(" ") for text in texts}
     # So few parts may well be a name's.
@@ -217,9 +218,9 @@ def keyword_splitter(texts: Collection[str], fewest_words: int = 4) -> Split | N
 
 
 def known_splitter(texts: Collection[str]) -> Split:
-    """For texts that are known to be keywords."""
-    marks = (mark for mark in (SEPARATOR, _SPACED_MARK) if any(map(mark.search, texts)))
-    return next((mark.split for mark in marks), str.split)
+    """For texts that are known to be keywords: at the widest kind of gap that any of them has."""
+    marks = (mark for mark in (SEPARATOR, _SPACED_MARK, _SPACE) if any(map(mark.search, texts)))
+    return next(marks, _GAP).split
 
 
 def are_lists(texts: Collection[str]) -> bool:

@@ -19,6 +19,7 @@ from goldkey.labels.readers.values import (
     weighted_words,
 )
 from goldkey.tables.names import most
+from goldkey.tables.printed import parse_printed_values
 from goldkey.tables.table import Table
 from goldkey.topic_models.adapters import heaviest_words
 
@@ -126,7 +127,9 @@ def read_word_rows(source: LabelInput) -> Clusters:
 def _words(source: LabelInput, cells: Iterable[Any]) -> Labels:
     """A row or column with a label in each cell, perhaps with its weight."""
     filled = [cell for cell in cells if cell != ""]
-    if weighted := weighted_words("\n".join(map(str, filled))):
+    text = "\n".join(map(str, filled))
+    pairs = parse_printed_values(text, source.name) if text.startswith("(") else None
+    if weighted := pairs or weighted_words(text):
         return tuple(parse_value(source, weighted, source.name))
     values = (parse_value(source, cell, source.name) for cell in filled)
     return tuple(x for value in values for x in ([value] if isinstance(value, str) else value))

@@ -11,7 +11,7 @@ from goldkey.arrays import Array
 from goldkey.collocations.measures import MEASURE_NAMES
 from goldkey.errors import InputError, listed, option, quoted
 from goldkey.rankings.readers.source import ListOptions, Source
-from goldkey.tables.names import ID_ENDINGS, ITEM_COLUMNS, MARKS, column_key, fold_name
+from goldkey.tables.names import ID_ENDINGS, ITEM_COLUMNS, MARKS, Like, column_key, fold_name
 from goldkey.tables.roles import Role, assign, holds_words
 from goldkey.tables.table import Table
 
@@ -80,6 +80,8 @@ GROUP = _role("group", (QUERIES, GROUPS))
 _ITEM = _role("item", ITEM_COLUMNS, candidate=_is_named_for_items)
 _WEAK_ITEM = _role("item", [WEAK_ITEMS])
 SCORE = _role("score", (SCORES, ["rank"]))
+NUMERIC_SCORE = _role("score", [Like(".* prob(a|ability)?")], candidate=Table.is_numeric)
+"""Where no name is exact. Not `gold score` and the like, which may well be no prediction."""
 _TRUTH = _role("truth", (TRUTH, WEAK_TRUTH), candidate=_is_named_for_truth)
 _MARKS = _role("truth", candidate=_is_marks), _role("truth", candidate=_is_mostly_marks)
 

@@ -176,8 +176,9 @@ class ListReader:
             rivals = (c for c in ranks if c != score and not _agree(source, c, score, is_lower))
             return several(table.only([score, *rivals], "score"))
         numeric = columns.numeric_columns(source)
-        are_measures = all(column_key(column) in columns.MEASURES for column in numeric)
-        return numeric if are_measures else several(table.only(numeric, "score"))
+        if all(column_key(column) in columns.MEASURES for column in numeric):
+            return numeric
+        return several(columns.choose(table, numeric, columns.NUMERIC_SCORE))
 
     def _ranking(self, source: Source, column: str, name: str, title: str) -> Ranking:
         table = source.table
