@@ -86,6 +86,29 @@ def choice():
         share("Real runs under a random one", under_random, at_most=0)
 
 
+def uneven():
+    """Category r keeps 1/r of its documents. The runs are as they were, cut to those."""
+    picks, true_first = [], []
+    for name in SHORT_TEXTS:
+        rank = pl.col("category").rank("dense")
+        frame = table(name).filter(
+            pl.int_range(pl.len()).over("category") * rank < pl.len().over("category")
+        )
+        runs = [x for x in frame.columns[2:] if not x.startswith("random")]
+        judged = evaluate_clusters(frame, cluster_column=["category", *runs], only="quality")
+        true, *quality = (run.quality for run in judged.clusterings)
+        ami = [adjusted_mutual_info_score(frame["category"], frame[x]) for x in runs]
+        picks.append(ami[np.argmax(quality)] / max(ami))
+        true_first.append(true > max(quality))
+    row(
+        "Topics of uneven sizes: the pick's share of the best AMI",
+        f"worst {min(picks):.2f}",
+        np.mean(picks),
+        unit="",
+    )
+    share("The categories themselves outrank every run", true_first)
+
+
 def outliers():
     """Each run calls the documents outliers that fit its own keywords least."""
     gains, apart = ({"quality": [], "ami_all": []} for _ in range(2))
@@ -199,6 +222,24 @@ def names():
         )
 
 
+def narrow_names():
+    """Each cluster joins a category and the one nearest to it, under the first one's name."""
+    found = []
+    for name in SHORT_TEXTS[:3]:
+        frame, joined = table(name), {}
+        (near,) = evaluate_clusters(frame["text"], frame["category"], only="fit").label_sets
+        for one in near.clusters:
+            if not {one.cluster, one.rival} & joined.keys():
+                joined |= dict.fromkeys([one.cluster, one.rival], one.cluster)
+        frame = frame.with_columns(pl.col("category").replace(joined))
+        own = {category: [category] for category in frame["category"].unique()}
+        (fit,) = evaluate_clusters(
+            frame["text"], frame["category"], labels=own, only="fit"
+        ).label_sets
+        found += [c.verdict == "fits" for c in fit.clusters if c.cluster in joined]
+    share("Names of one half of a cluster that fit", found)
+
+
 def german():
     labels = json.loads((SHARED / "clusterings/german-names.json").read_bytes())
     found = verdicts(table("german"), "topic", labels)
@@ -280,7 +321,8 @@ def class_leads(rounds=200):
 
 def main(parts=()):
     heading("The verdicts of `clusters`")
-    for part in (choice, outliers, advice, names, german, random_clusters, class_leads, sampling):
+    on_runs, on_labels = (choice, uneven, outliers, advice), (names, narrow_names, german)
+    for part in (*on_runs, *on_labels, random_clusters, class_leads, sampling):
         if part.__name__ in parts or not parts:
             part()
 

@@ -285,7 +285,8 @@ def test_names_and_keywords_share_one_scorer(model):
     alone = evaluate_clusters(POSTS, labels=EXAMPLES / "keywords.csv", scorer="hybrid")
     assert result.label_sets[0].auc == pytest.approx(alone.label_sets[0].auc)
     assert result.scorer == "hybrid"
-    assert "have a head start on names" in result.text()
+    assert "too specific, or only related" in result.text()
+    assert "they may fit even random clusters" in result.text()
 
 
 def test_a_comma_in_one_name_does_not_make_keywords_of_a_set(model):
@@ -347,3 +348,11 @@ def test_a_set_is_best_only_if_it_beats_every_other():
     assert [one.name for one in result.leaderboard()] == ["good", "narrow", "uneven"]
     assert result.comparisons[0].p_holm < 0.05
     assert result.text().startswith("'good' and 'uneven' cannot be told apart")
+
+
+def test_copies_of_a_text_are_held_out_together():
+    # Each text has its own words, so nothing but a copy can be found from the other half.
+    texts = [f"word{n} thing{n}" for n in range(30) for _ in range(8)]
+    clusters = [n % 3 for n in range(30) for _ in range(8)]
+    (made,) = evaluate_clusters(texts, clusters, only="fit").label_sets
+    assert [cluster.auc for cluster in made.clusters] == [0.5] * 3

@@ -31,6 +31,15 @@ def test_a_gold_that_lacks_a_topic_and_has_another(model):
     assert found.diagnosis.missing == ("Tax law",)
 
 
+def test_a_mixed_or_tiny_cluster_is_not_clear(model):
+    posts = pl.read_csv(POSTS).filter(pl.col("topic") >= 0)
+    is_first = pl.int_range(pl.len()).over("topic") < 2
+    cluster = pl.when(pl.col("topic") > 0).then(1).when(is_first).then(0).otherwise(2)
+    clusters = posts.select(cluster).to_series()
+    found = evaluate_clusters(posts["text"], clusters, gold=GOLD, only="gold").gold
+    assert found.status == {"0": "doubtful", "1": "doubtful", "2": "clear"}
+
+
 def test_an_unrelated_gold_matches_nothing(model):
     found = match(["Tax law", "Databases", "Opera", "Elections"], source="names")
     assert set(found.mapping.values()) == set(found.probability.values()) == {None}

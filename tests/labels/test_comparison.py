@@ -19,7 +19,17 @@ def test_labels_that_match_nothing_cost_a_set_its_lead():
     (difference,) = comparison.differences
     assert (difference.p, sorted(difference.clusters)) == (2 / 2**9, list("123456789"))
     assert comparison.text().startswith("good fits the gold best")
-    assert "It is better than vague" in comparison.verdict
+    assert "It has wider margins than vague" in comparison.verdict
+
+
+def test_a_run_that_finds_one_topic_again_and_again_is_not_best():
+    collapsed = [["0first", "0second", "0third"]] * 10
+    comparison = compare_labels(
+        {"varied": [[*x, "a1", "b2"] for x in GOOD], "one": collapsed}, GOLD
+    )
+    assert [d.first for d in comparison.differences if d.is_significant] == ["one"]
+    assert comparison.verdict.startswith("No set is shown to be best")
+    assert "more of the topics are covered by varied" in comparison.verdict
 
 
 def test_a_small_lead_and_a_tie_are_called_that():

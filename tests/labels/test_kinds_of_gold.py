@@ -60,7 +60,7 @@ def test_what_became_of_each_topic(scorer):
         new=("4",),
     )
     assert result.status["0"] == "clear" != result.status["4"]
-    assert "Topics that vanished (1): gone" in result.text()
+    assert "Topics that vanished from the labels (1): gone" in result.text()
 
 
 @pytest.mark.parametrize("mapping", [None, "automate"])

@@ -227,6 +227,15 @@ def test_only_a_rising_list_that_is_better_as_it_stands_is_asked_about():
     assert evaluate_ranking(rising, ["e"]).best.auc == 1
 
 
+@pytest.mark.parametrize("name", ["p_value", "P-value", "FDR", "distance"])
+def test_p_values_in_any_order_are_not_judged_backwards(name):
+    columns = {"truth": [1, 0, 1, 0], name: [0.01, 0.9, 0.02, 0.4]}
+    with pytest.raises(InputError, match="best when low, and is better that way"):
+        evaluate_ranking(columns)
+    assert evaluate_ranking(columns, lower_is_better=True).best.auc == 1
+    assert evaluate_ranking({**columns, "truth": [0, 1, 0, 1]}).best.auc == 1
+
+
 def test_a_few_rows_may_rise_by_chance():
     columns = {"truth": [1, 1, 0, 0, 0], "old": [1, 2, 3, 4, 5], "new": [5, 1, 4, 2, 3]}
     assert evaluate_ranking(columns, score=["old", "new"])["old"].auc == 0

@@ -282,7 +282,7 @@ def test_tables_for_a_paper(tmp_path):
 
 
 def test_a_random_list_is_not_taken_for_a_good_one():
-    sentence = "holds 0.5, which is what chance gives"
+    sentence = "holds 0.5, which is what the same items get in random order"
     assert sentence in words(evaluate_ranking(sample(score=0)))
     assert sentence not in words(evaluate_ranking(sample(score=1)))
 

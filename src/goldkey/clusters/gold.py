@@ -21,6 +21,7 @@ _WORDS_WEIGHT = 0.5
 # A cluster with less than this share of a topic's best score is mostly about a neighbouring topic
 # that the gold lacks. In the calibration's data, three in four of its clear matches were wrong.
 _NEAR_THE_BEST = 0.8
+_ABSTAINING = 3  # Added to each cluster's size, so that one or two documents are no majority.
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -41,10 +42,9 @@ def match_to_gold(topics: Topics, texts: JudgedTexts, words: TfIdf) -> tuple[Gol
     vectors = texts.embedded(texts.sample)
     matcher, matches = DocumentMatcher(topics, words, texts.model), []
     for partition in texts.sample.partitions:
-        keywords, means = texts.keywords(partition, partition.is_drawn, KEYWORDS), None
-        if vectors is not None:
-            means = np.array([vectors[rows].mean(axis=0) for rows in partition.members()])
-        matches.append(matcher.match(partition.name, partition.ids, keywords, means))
+        keywords = texts.keywords(partition, partition.is_drawn, KEYWORDS)
+        members = [] if vectors is None else [vectors[rows] for rows in partition.members()]
+        matches.append(matcher.match(partition.name, partition.ids, keywords, members))
     return tuple(matches)
 
 
@@ -58,7 +58,6 @@ class DocumentMatcher:
     def __init__(self, topics: Topics, words: TfIdf, embed: Embed | None) -> None:
         self._topics = topics
         self._whole_texts = words.against(list(topics.texts.values()))
-        self._topic_vectors = None
         if embed is not None:
             documents = topics.documents.values()
             vectors = embed.documents([text for texts in documents for text in texts])
@@ -69,27 +68,35 @@ class DocumentMatcher:
             self._scale = meaning_scale(embed)
 
     def match(
-        self, name: str, ids: Sequence[str], keywords: LabelLists, means: Array | None
+        self, name: str, ids: Sequence[str], keywords: LabelLists, members: list[Array]
     ) -> GoldMatch:
-        """`means` has the mean vector of each cluster's documents."""
+        """`members` has the vectors of each cluster's documents, and is empty without a model."""
         check_size(len(ids), len(self._topics.documents))
-        evidence, topics = self.evidence(keywords, means), tuple(self._topics.documents)
+        evidence, topics = self.evidence(keywords, members), tuple(self._topics.documents)
         probabilities, of_none = evidence.probabilities()
         mapping = likeliest(probabilities)
         found = Matches(tuple(ids), topics, evidence.strength, mapping, probabilities, of_none)
         verdicts = found.verdicts(compares_runs=bool(self._topics.run))
-        return GoldMatch(**vars(verdicts), clustering=name, uses_embeddings=means is not None)
+        return GoldMatch(**vars(verdicts), clustering=name, uses_embeddings=bool(members))
 
-    def evidence(self, keywords: LabelLists, means: Array | None) -> MatchEvidence:
+    def evidence(self, keywords: LabelLists, members: list[Array]) -> MatchEvidence:
         words = SharedWords(self._whole_texts, keywords)
-        strength, by_words = words.root_tfidf, True
-        if means is not None and self._topic_vectors is not None:
-            meaning = (unit(means) @ self._topic_vectors.T - self._unrelated_cosine) * self._scale
-            strength, by_words = (meaning + _WORDS_WEIGHT * strength).clip(min=0), False
+        strength = words.root_tfidf
+        if members:
+            means = unit(np.array([vectors.mean(axis=0) for vectors in members]))
+            meaning = (means @ self._topic_vectors.T - self._unrelated_cosine) * self._scale
+            strength = (meaning + _WORDS_WEIGHT * strength).clip(min=0)
         candidates = candidates_by(strength)
         word_cues, most = words.of(candidates)
+        if members:
+            most = np.where(list(map(self._has_majority, members, candidates)), 1, NOT_CLEAR)
         is_far_behind = in_rows(strength < _NEAR_THE_BEST * strength.max(axis=0), candidates)
-        ceiling = np.where(is_far_behind, NOT_CLEAR, 1).clip(max=most if by_words else 1)
+        ceiling = np.where(is_far_behind, NOT_CLEAR, 1).clip(max=most)
         cues = {**text_cues(self._topics.documents.values()), **word_cues}
-        kind = "documents, by words" if by_words else "documents"
+        kind = "documents" if members else "documents, by words"
         return MatchEvidence(kind, strength, candidates, cues, ceiling)
+
+    def _has_majority(self, vectors: Array, candidates: Array) -> Array:
+        """Whether half of the documents are nearest to each. Their mean hides any disagreement."""
+        nearest = (vectors @ self._topic_vectors[candidates].T).argmax(axis=1)
+        return 2 * np.bincount(nearest, minlength=len(candidates)) >= len(vectors) + _ABSTAINING

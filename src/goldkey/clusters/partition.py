@@ -141,10 +141,20 @@ class DocumentSample:
 
     @cached_property
     def halves(self) -> Bools:
-        """True for a random half of the documents, which divides each cluster about evenly."""
+        """True for a random half of the documents, which divides each cluster about evenly.
+
+        Copies of a text stay together, or they would not be held out.
+        """
         shuffled = np.random.default_rng(0).permutation(len(self.rows))
         by_cluster = np.lexsort([shuffled, *(one.numbers for one in reversed(self.partitions))])
-        return np.equal(by_cluster.argsort() % 2, 0)
+        firsts, copy_of = self.copies
+        return np.equal(by_cluster.argsort() % 2, 0)[firsts[copy_of]]
+
+    @cached_property
+    def copies(self) -> tuple[Ints, Ints]:
+        """Where each distinct text first stands, and which of them each document has."""
+        ranks = self.texts.rank("dense").to_numpy()
+        return np.unique(ranks, return_index=True, return_inverse=True)[1:]
 
     def examples(
         self, partition: Partition, count: int, places: Ints, scores: Array, lowest: bool = False

@@ -60,9 +60,8 @@ class Neighbourhood:
     walks: tuple[Ints, Ints]
 
     @classmethod
-    def of(
-        cls, texts: pl.Series, text: TokenisedTexts, embeddings: Array | None
-    ) -> "Neighbourhood":
+    def of(cls, texts: JudgedTexts, embeddings: Array | None) -> "Neighbourhood":
+        text = texts.tokenised
         if (count := len(text.ends)) > _MOST_DOCUMENTS:
             raise InputError(
                 f"quality takes at most {_MOST_DOCUMENTS:,} documents, not {count:,}; "
@@ -71,9 +70,7 @@ class Neighbourhood:
         weights = _tf_idf(text)
         vectors = _reduced(weights)
         # Copies of a text would be each other's only neighbours, so the first stands for all.
-        _, firsts, copy_of = np.unique(
-            texts.rank("dense").to_numpy(), return_index=True, return_inverse=True
-        )
+        firsts, copy_of = texts.sample.copies
         by_meaning = vectors if embeddings is None else embeddings
         nearest = firsts[_nearest(by_meaning[firsts], weights[firsts], text.progress)][copy_of]
         if embeddings is not None:
@@ -183,7 +180,7 @@ def _walks(nearest: Ints) -> tuple[Ints, Ints]:
 def with_quality(runs: Sequence[Clustering], texts: JudgedTexts) -> list[Clustering]:
     """Without embeddings there is no `quality`: by words alone it picks little above chance."""
     vectors, judged = texts.vectors_for_quality(), list[Clustering]()
-    space = Neighbourhood.of(texts.sample.texts, texts.tokenised, vectors)
+    space = Neighbourhood.of(texts, vectors)
     mixed_from = _MIXED_FROM_BY_WORDS if vectors is None else _MIXED_FROM
     for run, partition in zip(runs, texts.sample.partitions, strict=True):
         texts.options.progress("judging clusterings", len(judged), len(runs))

@@ -183,8 +183,8 @@ def draw_sample(
             raise InputError(f"{union.name} has a list for each group, and a sample needs one list")
         if union.items.is_empty():
             raise InputError(f"a sample needs items; name their column with {option('item')}")
-        for name in read.rising:
-            raise ask_direction(name, "is sorted by rising score")
+        for name, reason in read.backwards.items():
+            raise ask_direction(name, reason)
         items, keys = union.items, union.keys.items
         if earlier and not exact:  # These lists may spell an earlier item otherwise.
             spellings = dict(zip(folded(pl.Series(list(earlier))), earlier, strict=True))

@@ -138,14 +138,22 @@ def _labels(result: "ClusterResult", sets: list[LabelSetFit]) -> Iterator[str]:
         yield f"The clusters {listed(sharing, 4)} share the name {quoted(name)}{more}."
     if best.is_held_out:
         yield HELD_OUT
-    elif result.scorer in _WORD_SCORERS and any(one.has_names for one in sets):
-        caveat = f"{result.scorer} sees only shared words, so it rejects many good names"
+    elif result.scorer:
+        yield from _what_fit_shows(result.scorer, sets)
+
+
+def _what_fit_shows(scorer: str, sets: list[LabelSetFit]) -> Iterator[str]:
+    has_names = any(one.has_names for one in sets)
+    if has_names and scorer in _WORD_SCORERS:
+        caveat = f"{scorer} sees only shared words, so it rejects many good names"
         yield f"{caveat}; {option('scorer', 'hybrid')} judges their meaning."
-    elif result.scorer and (own := [one.name for one in sets if one.is_from_documents]):
+    elif has_names:
+        yield "A name that is too specific, or only related, often fits too; see `goldkey sample`."
+    if own := [one.name for one in sets if one.is_from_documents]:
         whose = f"The labels of {listed(own)}" if len(sets) > 1 else "The labels"
         yield f"{whose} were made from these documents, which flatters their fit."
-    elif result.scorer and len({one.has_names for one in sets}) > 1:
-        yield "Keywords that were drawn from these documents have a head start on names."
+    elif not all(one.has_names for one in sets):
+        yield "If the keywords were made from these documents, they may fit even random clusters."
 
 
 def _coherence(subject: str, one: LabelSetFit) -> str:

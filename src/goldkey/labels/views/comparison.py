@@ -41,9 +41,13 @@ def verdict_lines(comparison: LabelComparison) -> list[str]:
     best, *others = comparison.best_first()
     tied = [best.name, *(other.name for other in others if other.mean_margin == best.mean_margin)]
     margin, subject = score_text(best.mean_margin), "It" if len(tied) == 1 else best.name
+    # Clusters that crowd on one easy topic all have wide margins.
+    wider = [
+        other.name for other in others if len(other.diagnosis.missing) < len(best.diagnosis.missing)
+    ]
     if len(tied) > 1:
         lines = [f"{' and '.join(tied)} fit the gold equally well, with a mean margin of {margin}."]
-    elif others and all(difference.is_significant for difference in comparison.differences):
+    elif others and not wider and all(d.is_significant for d in comparison.differences):
         lines = [f"{best.name} fits the gold best, with a mean margin of {margin}."]
     else:
         lines = [f"No set is shown to be best. {best.name} has the highest mean margin, {margin}."]
@@ -60,9 +64,11 @@ def verdict_lines(comparison: LabelComparison) -> list[str]:
         if (p := difference.p_adjusted) is None:
             lines.append(f"{subject} leads {rival}, which has other clusters: no paired test.")
         elif difference.is_significant:
-            lines.append(f"{subject} is better than {rival}: {test}, p = {p_value(p)}.")
+            lines.append(f"{subject} has wider margins than {rival}: {test}, p = {p_value(p)}.")
         else:
             lines.append(f"The lead over {rival} could be chance: {test}, p = {p_value(p)}.")
+    if wider:
+        lines.append(f"But more of the topics are covered by {' and '.join(wider)}.")
     if any(difference.p is not None for difference in comparison.differences):
         lines.append("The test pairs clusters by id. To choose a model, see `goldkey clusters`.")
     return lines

@@ -165,7 +165,7 @@ def diagnosis_lines(result: TopicMapping, everything: bool = False) -> list[str]
             "Topics that may have survived, in a doubtful cluster": perhaps,
             "Topics that split": changes.split,
             "Merges of topics into a cluster": merges,
-            "Topics that vanished": changes.vanished,
+            "Topics that vanished from the labels": changes.vanished,
             "Clusters that are new": changes.new,
         }
     else:

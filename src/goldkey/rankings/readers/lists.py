@@ -4,7 +4,7 @@ Two things are asked and never guessed: which way scores run, and whether a tabl
 """
 
 import re
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from math import lgamma, log
 from pathlib import Path
@@ -42,7 +42,7 @@ class ListReader:
     Attributes:
         may_group: Whether a column that is named for groups is used without asking.
         names: Each name by which an option may call a ranking.
-        rising: The rankings that are sorted by rising score, with no word on their direction.
+        backwards: The rankings that may run from low to high, with the reason to think so.
         spare: The columns with no role, in lists that are read as one.
     """
 
@@ -51,7 +51,7 @@ class ListReader:
     notes: list[str] = field(default_factory=list)
     inputs: list[InputSummary] = field(default_factory=list)
     names: set[str] = field(default_factory=set)
-    rising: list[str] = field(default_factory=list)
+    backwards: dict[str, str] = field(default_factory=dict)
     spare: set[str] = field(default_factory=set)
 
     def read_all(self, sources: dict[str, Source]) -> list[ItemList]:
@@ -198,7 +198,9 @@ class ListReader:
                 reason = f"rises from {scores[0]} to {scores[-1]} {hint}"
                 raise ask_direction(title, reason)
             if is_sorted_rising(scores, groups, len(source.score)):
-                self.rising.append(title)
+                self.backwards[title] = "is sorted by rising score"
+        if is_lower is None and column_key(column) in columns.LOW_IS_BEST:
+            self.backwards[title] = "is named for a figure that is best when low"
         return Ranking(title, scores)
 
     def _row_order(self, table: Table, name: str, spare: Sequence[str]) -> Ranking:
@@ -290,15 +292,15 @@ def ask_direction(name: str, reason: str) -> InputError:
     )
 
 
-def require_right_way_round(judged: Judged, rising: Collection[str]) -> None:
-    """Ask about a list in rising order whose positives stand nearer its start than its end."""
-    for ranking in (ranking for ranking in judged.rankings if ranking.name in rising):
+def require_right_way_round(judged: Judged, backwards: dict[str, str]) -> None:
+    """Ask about a list that may run from low to high, if its positives do have the lower scores."""
+    for ranking in (ranking for ranking in judged.rankings if ranking.name in backwards):
         groups = 0 if judged.groups is None else judged.groups.ids
         frame = pl.DataFrame({"score": ranking.scores, "truth": judged.truth, "group": groups})
         frame = frame if ranking.held is None else frame.filter(ranking.held)
         from_middle = (pl.col("score").rank() - (pl.len() + 1) / 2).over("group")
         if frame.select(from_middle.filter("truth").sum()).item() < 0:
-            raise ask_direction(ranking.name, "is sorted by rising score, and is better that way")
+            raise ask_direction(ranking.name, f"{backwards[ranking.name]}, and is better that way")
 
 
 def ask_for_groups(table: Table, column: str) -> InputError:

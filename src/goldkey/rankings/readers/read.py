@@ -68,7 +68,7 @@ def read_judged(
         judged = judge(lists, standards, matching, _unjudged_policy(lists, standards, options))
         # Marks for each query are qrels, in whatever format.
         has_ids |= any(x.groups is not None and x.marks is not None for x in standards)
-    require_right_way_round(judged, reader.rising)
+    require_right_way_round(judged, reader.backwards)
     return replace(
         judged,
         notes=[*reader.notes, *judged.notes],

@@ -44,7 +44,7 @@ def _chance(result: RankingResult) -> Iterator[str]:
     has_unfound = best.unlisted or (best.missing_gold and result.missing != "ignore")
     interval = None if result.groups or has_unfound else best.auc_ci
     if result.by == "auc" and interval and interval[0] <= 0.5 <= interval[1]:
-        yield "Its interval holds 0.5, which is what chance gives."
+        yield "Its interval holds 0.5, which is what the same items get in random order."
 
 
 def _estimate(result: RankingResult) -> Iterator[str]:
