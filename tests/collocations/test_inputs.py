@@ -331,6 +331,22 @@ def test_bracketed_trees_are_no_prose(write, tree):
     assert prose.table["ngram"].to_list() == ["green tea"]
 
 
+@pytest.mark.parametrize(
+    "printed",
+    [
+        "[('research', 13), ('college', 12)]\n\n11 pages read",
+        "Counter({'green tea': 5, 'tea': 3})",
+        "[(('green', 'tea'), 5), (('hot', 'tea'), 2)]",
+    ],
+)
+def test_printed_counts_are_no_prose(write, printed):
+    with pytest.raises(InputError, match="printed counts"):
+        find_collocations(write("a.txt", printed))
+    assert find_collocations(write("a.txt", printed), format="text").inputs[0].format == "text"
+    prose = find_collocations(write("a.txt", "['green tea', 'hot']"), min_count=1)
+    assert "green tea" in prose.table["ngram"]
+
+
 def test_counts_may_all_be_one(write):
     found = find_collocations(write("a.txt", "green tea\t1\nblack tea\t1\nrye bread\t1\n"))
     assert (found.inputs[0].format, found.table["N"].to_list()) == ("frequencies", [3, 3, 3])

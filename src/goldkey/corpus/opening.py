@@ -15,7 +15,7 @@ from goldkey.corpus.part import Part, TextPart, first_line
 from goldkey.corpus.readers import conllu, tagged, vertical
 from goldkey.corpus.readers.spacy import Docs, SpacyText, annotations_of, is_doc
 from goldkey.corpus.readers.table import is_table, read_table_file, text_column
-from goldkey.corpus.readers.text import TextFile, Texts, plain_text
+from goldkey.corpus.readers.text import TextFile, Texts, plain_text, require_prose
 from goldkey.corpus.spacing import spaced
 from goldkey.corpus.words import TokenRules
 from goldkey.errors import InputError, flag, option
@@ -194,6 +194,8 @@ def corpus_of_files(
     groups: dict[tuple[str, ...], tuple[int, InputSummary]] = {}
     for number, (name, file) in enumerate(files):
         chosen, _, read = choose_format(FORMATS, file, format or ("table" if column else None))
+        if chosen == "text" and format is None:
+            require_prose(file)
         part = read(file, column)
         chosen = file.table_format or chosen if chosen == "table" else chosen
         if known := groups.get(key := (name, chosen, str(part.roles))):

@@ -11,7 +11,7 @@ from goldkey.arrays import Array, Bools, Floats, Ints, reversed_order
 from goldkey.display.result import Result
 from goldkey.errors import InputError
 from goldkey.signature import signature
-from goldkey.stats.sweep import Sweep, untied_auc
+from goldkey.stats.sweep import Sweep
 
 
 @dataclass(frozen=True, eq=False)
@@ -57,8 +57,7 @@ def roc_auc(truth: ArrayLike, scores: ArrayLike, *, lower_is_better: bool = Fals
         0.75
     """
     marks, values = _checked(truth, scores, lower_is_better)
-    area = untied_auc(marks, values)
-    return _sweep(marks, values).auc() if area is None else area
+    return _sweep(marks, values).auc()
 
 
 def roc_curve(truth: ArrayLike, scores: ArrayLike, *, lower_is_better: bool = False) -> RocCurve:

@@ -12,7 +12,7 @@ from goldkey.arrays import Array, Bools, Floats, Ints, distinct, runs, starts_ru
 from goldkey.stats.steps import Steps
 from goldkey.threads import ordered_map
 
-_SMALL, _LARGE = 4096, 200_000
+_LARGE = 200_000
 _CACHED, _SAMPLE = 2**15, 2**13
 
 T = TypeVar("T")
@@ -91,31 +91,6 @@ class Sweep:
         starts = distinct(self._hits.searchsorted(self._hits[::_CACHED])).tolist()
         blocks = [self._hits[start:end] for start, end in pairwise([*starts, None])]
         return list(ordered_map(lambda block: use(_located(self._sorted, *runs(block))), blocks))
-
-
-def untied_auc(truth: Bools, scores: Array) -> float | None:
-    """The AUC from a single sort, with each mark in the last bit of its score.
-
-    Where positives are many, this spares a search for each. None where it would not pay, or
-    where a positive and a negative differ in that bit at most, as they do in a tie.
-    """
-    size, positives = len(scores), np.count_nonzero(truth)
-    if size < _SMALL or scores.dtype != np.float64 or not size / 4 < positives < size:
-        return None
-    # Where ties are many, the smaller sample shows one at once.
-    if not all(starts_run(np.sort(scores[::step])).all() for step in (2048, 64)):
-        return None
-    keys = scores.view(np.int64) & -2
-    keys |= truth
-    marked = _sorted(keys.view(np.float64))
-    changes = keys[1:] ^ keys[:-1]
-    changes <<= 1  # Without the sign, since 0 and -0 are equal.
-    if np.isnan(marked[-1]) or (changes == 2).any():
-        return None
-    del changes
-    keys &= 1
-    wins = int(keys @ np.arange(size)) - positives * (positives - 1) // 2
-    return int(wins) / int(positives * (size - positives))
 
 
 def _sorted(scores: Array) -> Array:

@@ -9,7 +9,6 @@ import polars as pl
 from goldkey.corpus.part import WantedColumns
 from goldkey.corpus.readers.annotated_file import AnnotatedFile
 from goldkey.corpus.tagsets import IOB_TAG, are_tags, tag_prefix
-from goldkey.errors import InputError
 from goldkey.tables.input_file import InputFile
 
 _SEPARATORS = "/_|"
@@ -19,7 +18,6 @@ _CHUNK_BRACKETS, _CHUNK_LINE = ["[", "]"], re.compile(r"(?m)^\[ .* \] *$")
 _BLANK_LINE_OR_FULL_STOP = re.compile(rb"\n\s*\n|(?<=[/_]\.) *\n")
 _IOB_ENDING = re.compile(rf"\|(?:{IOB_TAG})(?!\S)")  # As in Thrun|NNP|B-PERSON.
 _SHORT_TAG = re.compile(r"[A-Za-z][a-z]{0,3}\d?")  # As Chinese taggers write: /n, /vn.
-_TREE = re.compile(r"\s*+\(\s*+(?:[A-Z]\S*+\s*+)?\([A-Z][^\s()]*+\s++[^()]*+[()]")  # `( (S (NP`
 _GLANCE, _SAMPLE_CHARACTERS = 200, 2000
 
 
@@ -48,9 +46,7 @@ class TaggedFile(AnnotatedFile):
 
 
 def is_tagged(file: InputFile) -> bool:
-    """Whether nearly every word has a tag. Trees are taken too, so that they are refused."""
-    if _TREE.match(file.opening):
-        return True
+    """Whether nearly every word has a tag."""
     if not any(separator in file.opening[:_GLANCE] for separator in _SEPARATORS):
         return False  # Quickly, for folders of many thousand texts.
     separator, tags, words = _sample(file)
@@ -63,8 +59,6 @@ def is_tagged(file: InputFile) -> bool:
 
 
 def read_tagged(file: InputFile, text_column: str | None) -> TaggedFile:
-    if _TREE.match(file.opening):
-        raise InputError(f"{file.path} holds bracketed trees; give word/TAG text, or CoNLL-U")
     separator, tags, _ = _sample(file)
     end = _BLANK_LINE_OR_FULL_STOP if _CHUNK_LINE.search(file.opening) else _LINE_END
     prefix = tag_prefix(tags)

@@ -11,6 +11,7 @@ from goldkey.arguments import is_missing
 from goldkey.corpus.part import CUT_REACH, FileSpan, TextPart, first_cut
 from goldkey.corpus.tokens import HEAD_END
 from goldkey.errors import InputError, quoted
+from goldkey.tables.input_file import InputFile
 
 BLOCK_BYTES = 2**20
 
@@ -21,6 +22,11 @@ _CUTS = [re.compile(b"[\n\0]")] + [
     re.compile(place + b"(?i:(?!" + HEAD_END.encode() + b"))")
     for place in (rb"[a-z]{5}[.?!] ", rb"[^.]\s", rb"[;?!]|,(?=[A-Za-z])", rb"(?=[\xe5-\xe9])")
 ]
+# How some files open that hold words, but are no running text.
+_NOT_PROSE = {
+    "bracketed trees": r"\s*+\(\s*+(?:[A-Z]\S*+\s*+)?\([A-Z][^\s()]*+\s++[^()]*+[()]",  # ( (S (NP
+    "printed counts": r"\s*+(?:\w+\()?[\[{(]++(?:'[^'\n]*+'\)?[,:] )++\d",  # [('tea', 5), …
+}
 
 
 @dataclass(frozen=True)
@@ -41,6 +47,11 @@ class TextFile(FileSpan, TextPart):
 
     def rest(self) -> Self | None:
         return None if self.stop is None else replace(self, start=self.stop, stop=None)
+
+
+def require_prose(file: InputFile) -> None:
+    for kind in (kind for kind, start in _NOT_PROSE.items() if re.match(start, file.opening)):
+        raise InputError(f"{file.path} holds {kind}; give prose, word/TAG text, CoNLL-U or a table")
 
 
 @dataclass(frozen=True)
