@@ -356,3 +356,11 @@ def test_copies_of_a_text_are_held_out_together():
     clusters = [n % 3 for n in range(30) for _ in range(8)]
     (made,) = evaluate_clusters(texts, clusters, only="fit").label_sets
     assert [cluster.auc for cluster in made.clusters] == [0.5] * 3
+
+
+def test_a_cluster_of_copies_is_one_text():
+    posts = pl.read_csv(POSTS).filter(pl.col("topic") >= 0)
+    texts, clusters = [*posts["text"], *["thanks, all"] * 12], [*posts["topic"], *[9] * 12]
+    result = evaluate_clusters(texts, clusters, scorer="tfidf")
+    assert result.label_sets[0].clusters[-1].verdict == "too_small"
+    assert {x.closeness for x in result.clusterings[0].closest if "9" in (x.a, x.b)} == {0}

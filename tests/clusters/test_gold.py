@@ -76,3 +76,9 @@ def test_a_random_partition_is_not_clear(data, model):
 def test_a_source_needs_a_gold():
     with pytest.raises(InputError, match="give gold="):
         evaluate_clusters(POSTS, source="names")
+
+
+def test_embeddings_of_another_width_are_refused(model):
+    vectors = [[1.0, row] for row in range(len(pl.read_csv(POSTS)))]
+    with pytest.raises(InputError, match="has 2 dimensions and the model's vectors 384"):
+        match(GOLD, embeddings=vectors, model="Xenova/all-MiniLM-L6-v2")

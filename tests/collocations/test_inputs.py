@@ -322,13 +322,22 @@ def test_counts_after_a_colon_may_have_commas_between_the_words(write):
 
 
 @pytest.mark.parametrize(
-    "tree", ["( (S\n  (NP (JJ green) (NN tea))))", "(S (NP (JJ green) (NN tea)))"]
+    "tree",
+    ["( (S\n  (NP (JJ green) (NN tea))))", "(S (NP (JJ green) (NN tea)))", "(3 (2 A) (3 b))"],
 )
 def test_bracketed_trees_are_no_prose(write, tree):
     with pytest.raises(InputError, match="bracketed trees"):
         find_collocations(write("a.mrg", tree))
-    prose = find_collocations(write("a.txt", "(AP) (US) green tea"), min_count=1)
-    assert prose.table["ngram"].to_list() == ["green tea"]
+
+
+@pytest.mark.parametrize(
+    "start", ["(AP) (US)", "(CNN) (Update 2)", "(I (Jo) do)", "('Hamlet', 1603)"]
+)
+def test_prose_may_open_with_brackets(write, start):
+    assert (
+        "green tea"
+        in find_collocations(write("a.txt", f"{start} green tea"), min_count=1).table["ngram"]
+    )
 
 
 @pytest.mark.parametrize(

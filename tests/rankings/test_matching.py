@@ -227,13 +227,23 @@ def test_only_a_rising_list_that_is_better_as_it_stands_is_asked_about():
     assert evaluate_ranking(rising, ["e"]).best.auc == 1
 
 
-@pytest.mark.parametrize("name", ["p_value", "P-value", "FDR", "distance"])
+@pytest.mark.parametrize("name", ["p_value", "adj.P.Val", "p_val_adj", "qvalue", "cosine_distance"])
 def test_p_values_in_any_order_are_not_judged_backwards(name):
     columns = {"truth": [1, 0, 1, 0], name: [0.01, 0.9, 0.02, 0.4]}
-    with pytest.raises(InputError, match="best when low, and is better that way"):
+    with pytest.raises(InputError, match=r"by the name .* and is better that way"):
         evaluate_ranking(columns)
     assert evaluate_ranking(columns, lower_is_better=True).best.auc == 1
     assert evaluate_ranking({**columns, "truth": [0, 1, 0, 1]}).best.auc == 1
+
+
+def test_a_series_or_a_dict_may_be_named_for_p_values():
+    import pandas as pd
+
+    values = {"a": 0.01, "b": 0.9, "c": 0.02, "d": 0.4}
+    for ranked in pd.Series(values, name="p_value"), {"p_value": values, "other": values}:
+        with pytest.raises(InputError, match="lower_is_better='p_value'"):
+            evaluate_ranking(ranked, ["a", "c"])
+        assert evaluate_ranking(ranked, ["a", "c"], lower_is_better="p_value").best.auc == 1
 
 
 def test_a_few_rows_may_rise_by_chance():

@@ -76,8 +76,12 @@ def with_fit(
         if one.is_held_out:  # Each half of the documents is scored by the other half's labels.
             first, second = (_score_blocks(score, x, count) for x in texts.by_half[one.clustering])
             blocks = (np.where(sample.halves, b, a) for a, b in zip(first, second, strict=True))
-        judge = _LabelFit(sample, next(x for x in sample.partitions if x.name == one.clustering))
+        partition = next(x for x in sample.partitions if x.name == one.clustering)
+        judge = _LabelFit(sample, partition)
         fits, scores[one.name] = judge.every_cluster(one.clusters, blocks, texts.options.progress)
+        for number, size in enumerate(sample.distinct_texts(partition) if one.is_held_out else ()):
+            if size < _FEWEST_DOCUMENTS:
+                fits[number] = replace(fits[number], verdict="too_small")
         # A cluster that no set labels counts in no mean. One that only some label counts as
         # chance for the others, or silence would raise their means.
         alike = [other.lists for other in sets if other.clustering == one.clustering]

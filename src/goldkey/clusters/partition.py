@@ -156,6 +156,10 @@ class DocumentSample:
         ranks = self.texts.rank("dense").to_numpy()
         return np.unique(ranks, return_index=True, return_inverse=True)[1:]
 
+    def distinct_texts(self, partition: Partition) -> Ints:
+        """How many each cluster has. Copies say no more of it than one of them does."""
+        return np.array([len(distinct(self.copies[1][rows])) for rows in partition.members()])
+
     def examples(
         self, partition: Partition, count: int, places: Ints, scores: Array, lowest: bool = False
     ) -> tuple[ScoredDocument, ...]:

@@ -215,6 +215,7 @@ class _Profiler:
         # estimates, it is no higher for a small cluster.
         cosines = ((sums**2).sum(axis=1) - sizes) / (sizes * (sizes - 1)).clip(min=1)
         self._tightness: Floats = np.sqrt(cosines.clip(0, 1))
+        self._has_several = texts.sample.distinct_texts(partition) > 1
 
     def profile(self, cluster: ClusterProfile, rows: Ints) -> ClusterProfile:
         number, positions = self._partition.numbers[rows[0]], self._along_main_axis(rows)
@@ -236,7 +237,7 @@ class _Profiler:
 
     def closest(self) -> tuple[ClosePair, ...]:
         """Two mixed clusters have alike means too, so the looser one's tightness scales a pair."""
-        ids, pairs, tightness = self._partition.ids, [], self._tightness
+        ids, pairs, tightness = self._partition.ids, [], self._tightness * self._has_several
         for a, direction in enumerate(self._directions):
             closeness = self._directions[:a] @ direction * tightness[:a].clip(max=tightness[a])
             best = np.argsort(-closeness, kind="stable")[:_PAIRS].tolist()

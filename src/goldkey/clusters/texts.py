@@ -114,6 +114,11 @@ class JudgedTexts:
         if self.model is None:
             return None
         if self._given is not None and self.options.model is not None:
+            if (given := self._given.shape[1]) != (own := self.model.queries(["a"]).shape[1]):
+                raise InputError(
+                    f"{option('embeddings')} has {given} dimensions and the model's vectors {own}; "
+                    "give that model's own vectors, before any reduction"
+                )
             return _checked(self._given[sample.rows])
         if sample not in self._embedded:
             self._embedded[sample] = self.model.documents(sample.texts.to_list()).astype(np.float32)
@@ -207,10 +212,5 @@ class _WithoutSharedDirection:
         return self._remainder(self._model.queries(texts) if texts else self._vectors[:0])
 
     def _remainder(self, vectors: Array) -> Array:
-        if vectors.shape[1] != len(self._shared):
-            raise InputError(
-                f"{option('embeddings')} has {len(self._shared)} dimensions and the model's "
-                f"vectors {vectors.shape[1]}; give that model's own vectors, before any reduction"
-            )
         vectors = vectors.astype(np.float32, copy=False)
         return unit(vectors - np.outer(vectors @ self._shared, self._shared))

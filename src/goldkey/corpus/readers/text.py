@@ -10,7 +10,7 @@ import polars as pl
 from goldkey.arguments import is_missing
 from goldkey.corpus.part import CUT_REACH, FileSpan, TextPart, first_cut
 from goldkey.corpus.tokens import HEAD_END
-from goldkey.errors import InputError, quoted
+from goldkey.errors import InputError, option, quoted
 from goldkey.tables.input_file import InputFile
 
 BLOCK_BYTES = 2**20
@@ -24,8 +24,8 @@ _CUTS = [re.compile(b"[\n\0]")] + [
 ]
 # How some files open that hold words, but are no running text.
 _NOT_PROSE = {
-    "bracketed trees": r"\s*+\(\s*+(?:[A-Z]\S*+\s*+)?\([A-Z][^\s()]*+\s++[^()]*+[()]",  # ( (S (NP
-    "printed counts": r"\s*+(?:\w+\()?[\[{(]++(?:'[^'\n]*+'\)?[,:] )++\d",  # [('tea', 5), …
+    "bracketed trees": r"\s*+\(\s*+[^\s()a-z]*+\s*+\([^\s()a-z]++\s",  # ( (S (NP
+    "printed counts": r"\s*+(?:\w+\()?[\[{]\(*+(?:'[^'\n]*+'\)?[,:] )++\d",  # [('tea', 5), …
 }
 
 
@@ -51,7 +51,8 @@ class TextFile(FileSpan, TextPart):
 
 def require_prose(file: InputFile) -> None:
     for kind in (kind for kind, start in _NOT_PROSE.items() if re.match(start, file.opening)):
-        raise InputError(f"{file.path} holds {kind}; give prose, word/TAG text, CoNLL-U or a table")
+        remedy = f"give word/TAG text, CoNLL-U or a table, or for prose {option('format', 'text')}"
+        raise InputError(f"{file.path} holds {kind}; {remedy}")
 
 
 @dataclass(frozen=True)

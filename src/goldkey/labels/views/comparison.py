@@ -86,7 +86,7 @@ def comparison_table(comparison: LabelComparison) -> DisplayTable:
         )
         for row in rows
     ]
-    note = "† below the best by a paired sign-flip test, p < 0.05 after Holm's correction"
+    note = "† below the highest by a paired sign-flip test, p < 0.05 after Holm's correction"
     return DisplayTable.of_columns(
         {
             "Labels": [row["labels"] for row in rows],

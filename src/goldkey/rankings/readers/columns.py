@@ -47,7 +47,9 @@ CLASSES = ("label", "labels", "y", "class", "target", "actual", "y test", "true 
 WEAK_TRUTH = (*CLASSES, *GRADES, "correct", "tp")
 ANY_TRUTH = (*TRUTH, *WEAK_TRUTH)
 SCORES = ("score", "scores", "y score", "probability", "prob", "proba", "confidence")
-LOW_IS_BEST = ("p", "p value", "pvalue", "pval", "q value", "padj", "fdr", "distance", "loss")
+LOW_IS_BEST = Like(
+    r"p|(?:.*[ .])?(?:[pqe][ .]?val(?:ue)?(?: adj)?|p[ .]?adj\w*|fdr|distance|loss|perplexity)"
+)
 MEASURES = tuple(map(column_key, MEASURE_NAMES))
 _COUNT = re.compile(r"count|n|length|f\d*|f\d+( \d+)+|.*\b(count|n|total|size)")
 

@@ -199,8 +199,8 @@ class ListReader:
                 raise ask_direction(title, reason)
             if is_sorted_rising(scores, groups, len(source.score)):
                 self.backwards[title] = "is sorted by rising score"
-        if is_lower is None and column_key(column) in columns.LOW_IS_BEST:
-            self.backwards[title] = "is named for a figure that is best when low"
+        for low in (x for x in (title, column) if is_lower is None and x in columns.LOW_IS_BEST):
+            self.backwards[title] = f"may run from low to high, by the name {quoted(low)}"
         return Ranking(title, scores)
 
     def _row_order(self, table: Table, name: str, spare: Sequence[str]) -> Ranking:

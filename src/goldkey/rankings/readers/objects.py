@@ -72,6 +72,7 @@ def source_of(data: Any, name: str, options: ListOptions) -> Source:
         return _numbered(list(data), list(data.values()), name, options)
     if hasattr(data, "items") and data.index.dtype.kind == "O":  # A pandas Series as a dict.
         role = "rank" if column_key(str(data.name)) == "rank" else "score"
+        role = data.name if data.name in columns.LOW_IS_BEST else role
         return Source(table_of_data({"item": _joined(data.index), role: data}, name))
     return _of_rows(data if hasattr(data, "dtype") else _rows(data, name, options), name, options)
 
