@@ -323,11 +323,18 @@ def test_counts_after_a_colon_may_have_commas_between_the_words(write):
 
 @pytest.mark.parametrize(
     "tree",
-    ["( (S\n  (NP (JJ green) (NN tea))))", "(S (NP (JJ green) (NN tea)))", "(3 (2 A) (3 b))"],
+    [
+        "( (S\n  (NP (JJ green) (NN tea))))",
+        "(S (NP (JJ green) (NN tea)))",
+        "(3 (2 A) (3 b))",
+        "(Root (NP (JJ green) (NN tea)))",
+        "(S (NP the/DT green/JJ tea/NN) is/VBZ very/RB hot/JJ and/CC very/RB sweet/JJ ./.)",
+    ],
 )
-def test_bracketed_trees_are_no_prose(write, tree):
+@pytest.mark.parametrize("format", [None, "tagged"])
+def test_bracketed_trees_are_no_prose(write, tree, format):
     with pytest.raises(InputError, match="bracketed trees"):
-        find_collocations(write("a.mrg", tree))
+        find_collocations(write("a.mrg", tree), format=format)
 
 
 @pytest.mark.parametrize(

@@ -194,7 +194,7 @@ def corpus_of_files(
     groups: dict[tuple[str, ...], tuple[int, InputSummary]] = {}
     for number, (name, file) in enumerate(files):
         chosen, _, read = choose_format(FORMATS, file, format or ("table" if column else None))
-        if chosen == "text" and format is None:
+        if chosen in ("tagged", "text") and format != "text":
             require_prose(file)
         part = read(file, column)
         chosen = file.table_format or chosen if chosen == "table" else chosen

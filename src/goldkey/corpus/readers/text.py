@@ -24,7 +24,7 @@ _CUTS = [re.compile(b"[\n\0]")] + [
 ]
 # How some files open that hold words, but are no running text.
 _NOT_PROSE = {
-    "bracketed trees": r"\s*+\(\s*+[^\s()a-z]*+\s*+\([^\s()a-z]++\s",  # ( (S (NP
+    "bracketed trees": r"\s*+\(\s*+(?![a-z])[^\s()]*+\s*+\([^\s()a-z]++\s",  # ( (S (NP
     "printed counts": r"\s*+(?:\w+\()?[\[{]\(*+(?:'[^'\n]*+'\)?[,:] )++\d",  # [('tea', 5), …
 }
 
