@@ -90,13 +90,13 @@ def document_trials(uses_embeddings):
             if one.members and not one.is_relabelled:
                 by_cluster = {c: [texts[row] for row in rows] for c, rows in one.members.items()}
                 made = describe_clusters(by_cluster, top=KEYWORDS, language="en").labels
-                members = [vectors[rows] for rows in one.members.values() if embed]
+                members = list(map(np.array, one.members.values()))
                 described.append((one, [made[c].descriptive for c in one.members], members))
         for case, kind, gold in match_trials.golds(name):
             topics = read_topics(gold, LabelOptions())
             matcher, names = DocumentMatcher(topics, words, embed), tuple(topics.documents)
             for one, keywords, members in described:
-                found = matcher.evidence(keywords, members)
+                found = matcher.evidence(keywords, members, vectors)
                 yield Trial(name, case, kind, one, one.truth, names, found.strength, found)
 
 

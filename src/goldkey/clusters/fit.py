@@ -77,11 +77,8 @@ def with_fit(
             first, second = (_score_blocks(score, x, count) for x in texts.by_half[one.clustering])
             blocks = (np.where(sample.halves, b, a) for a, b in zip(first, second, strict=True))
         partition = next(x for x in sample.partitions if x.name == one.clustering)
-        judge = _LabelFit(sample, partition)
+        judge = _LabelFit(sample, partition, one.is_held_out)
         fits, scores[one.name] = judge.every_cluster(one.clusters, blocks, texts.options.progress)
-        for number, size in enumerate(sample.distinct_texts(partition) if one.is_held_out else ()):
-            if size < _FEWEST_DOCUMENTS:
-                fits[number] = replace(fits[number], verdict="too_small")
         # A cluster that no set labels counts in no mean. One that only some label counts as
         # chance for the others, or silence would raise their means.
         alike = [other.lists for other in sets if other.clustering == one.clustering]
@@ -103,10 +100,14 @@ def _score_blocks(score: Score, lists: LabelLists, documents: int) -> Iterator[F
 class _LabelFit:
     """Judges labels against one clustering of the sample."""
 
-    def __init__(self, sample: DocumentSample, partition: SampledPartition) -> None:
+    def __init__(
+        self, sample: DocumentSample, partition: SampledPartition, is_held_out: bool
+    ) -> None:
         self._sample, self._partition = sample, partition
         self._members = [rows[partition.is_drawn[rows]] for rows in partition.members()]
         self._sizes = np.array(list(map(len, self._members)))
+        texts = sample.distinct_texts(partition) if is_held_out else self._sizes
+        self._is_too_small = np.minimum(self._sizes, texts) < _FEWEST_DOCUMENTS
         self._by_cluster = np.concatenate(self._members)
         # Outsiders come from the uniform draw, or small clusters would count for too much.
         self._is_outsider = sample.is_uniform & (partition.numbers != LEFT_OUT)
@@ -146,7 +147,9 @@ class _LabelFit:
         rival, against_rival = self._rival(number, scores), None
         if rival is not None:
             against_rival = _curve(scores[members], scores[self._members[rival]])
-        verdict = _verdict(ranking, against_rival, lambda: self._ranking(rival or 0, scores))
+        verdict: Verdict = "too_small"
+        if not self._is_too_small[number]:
+            verdict = _verdict(ranking, against_rival, lambda: self._ranking(rival or 0, scores))
         tp, fp = ranking.curve.outline(_ROC_POINTS)
         # An outsider that scores nothing is no example of anything.
         least = max(ranking.curve.ordered[-len(members) - _EXAMPLES :][0], math.ulp(0))
@@ -191,7 +194,7 @@ def _verdict(
 ) -> Verdict:
     """First whether the labels fit, fit in part or do not fit; and only then how."""
     interval = auc_interval(own.curve)
-    if interval is None or own.curve.positives < _FEWEST_DOCUMENTS:
+    if interval is None:
         return "too_small"
     found = own.found()
     leads_rival = against_rival is None or against_rival.auc >= _RIVAL_AUC_TO_FIT

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from goldkey.arrays import Array, in_rows, unit
+from goldkey.arrays import Array, Ints, in_rows, unit
+from goldkey.clusters.partition import Partition
 from goldkey.clusters.texts import JudgedTexts
 from goldkey.labels.evidence import SharedWords, meaning_scale, text_cues, unrelated_lists
 from goldkey.labels.inputs import Topics, check_size
@@ -43,8 +44,7 @@ def match_to_gold(topics: Topics, texts: JudgedTexts, words: TfIdf) -> tuple[Gol
     matcher, matches = DocumentMatcher(topics, words, texts.model), []
     for partition in texts.sample.partitions:
         keywords = texts.keywords(partition, partition.is_drawn, KEYWORDS)
-        members = [] if vectors is None else [vectors[rows] for rows in partition.members()]
-        matches.append(matcher.match(partition.name, partition.ids, keywords, members))
+        matches.append(matcher.match(partition, keywords, vectors))
     return tuple(matches)
 
 
@@ -67,33 +67,36 @@ class DocumentMatcher:
             self._unrelated_cosine = (unrelated @ self._topic_vectors.T).mean()
             self._scale = meaning_scale(embed)
 
-    def match(
-        self, name: str, ids: Sequence[str], keywords: LabelLists, members: list[Array]
-    ) -> GoldMatch:
-        """`members` has the vectors of each cluster's documents, and is empty without a model."""
+    def match(self, partition: Partition, keywords: LabelLists, vectors: Array | None) -> GoldMatch:
+        name, ids = partition.name, partition.ids
         check_size(len(ids), len(self._topics.documents))
-        evidence, topics = self.evidence(keywords, members), tuple(self._topics.documents)
+        evidence = self.evidence(keywords, partition.members(), vectors)
+        topics = tuple(self._topics.documents)
         probabilities, of_none = evidence.probabilities()
         mapping = likeliest(probabilities)
         found = Matches(tuple(ids), topics, evidence.strength, mapping, probabilities, of_none)
         verdicts = found.verdicts(compares_runs=bool(self._topics.run))
-        return GoldMatch(**vars(verdicts), clustering=name, uses_embeddings=bool(members))
+        return GoldMatch(**vars(verdicts), clustering=name, uses_embeddings=vectors is not None)
 
-    def evidence(self, keywords: LabelLists, members: list[Array]) -> MatchEvidence:
+    def evidence(
+        self, keywords: LabelLists, members: Sequence[Ints], vectors: Array | None
+    ) -> MatchEvidence:
+        """`members` has each cluster's rows of `vectors`, which is None without a model."""
         words = SharedWords(self._whole_texts, keywords)
         strength = words.root_tfidf
-        if members:
-            means = unit(np.array([vectors.mean(axis=0) for vectors in members]))
+        if vectors is not None:
+            means = unit(np.array([vectors[rows].mean(axis=0) for rows in members]))
             meaning = (means @ self._topic_vectors.T - self._unrelated_cosine) * self._scale
             strength = (meaning + _WORDS_WEIGHT * strength).clip(min=0)
         candidates = candidates_by(strength)
         word_cues, most = words.of(candidates)
-        if members:
-            most = np.where(list(map(self._has_majority, members, candidates)), 1, NOT_CLEAR)
+        if vectors is not None:
+            by_cluster = (vectors[rows] for rows in members)  # One copy at a time.
+            most = np.where(list(map(self._has_majority, by_cluster, candidates)), 1, NOT_CLEAR)
         is_far_behind = in_rows(strength < _NEAR_THE_BEST * strength.max(axis=0), candidates)
         ceiling = np.where(is_far_behind, NOT_CLEAR, 1).clip(max=most)
         cues = {**text_cues(self._topics.documents.values()), **word_cues}
-        kind = "documents" if members else "documents, by words"
+        kind = "documents, by words" if vectors is None else "documents"
         return MatchEvidence(kind, strength, candidates, cues, ceiling)
 
     def _has_majority(self, vectors: Array, candidates: Array) -> Array:

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from goldkey.labels.cluster_labels import cluster_id
 from goldkey.tables.names import ID_ENDINGS, Like, column_key
+from goldkey.tables.roles import Role
 
 CLUSTER_COLUMNS = (
     tuple(f"cluster{ending}" for ending in ("", *ID_ENDINGS)),
@@ -20,7 +21,7 @@ USUAL_NAMES = {*_ID_NAMES, "label", "keyword", "keywords", "word", "term", "name
 ONE_KEYWORD = Like("keyword|word|term|phrase|ngram")
 KEYWORDS = Like(r"(?:\w+ ){0,3}(?:key)?(?:words|terms|tokens|phrases|features)(?: \w+){0,3}")
 NAME = Like(r"(?:\w+ )?(?:name|title|summary|description)|customname")
-LABEL_COLUMNS = (
+_LABEL_NAMES = (
     Like("representation|descriptive"),
     ("labels",),
     ("keywords", "words", "terms", "top words", "top terms"),
@@ -30,6 +31,7 @@ LABEL_COLUMNS = (
     Like("(?:topic |cluster )?(?:name|title)"),
 )
 """Keywords come before names, and names that someone gave before those that a program made."""
+LABEL = Role("label_column", _LABEL_NAMES, content="labels")
 
 NO_CLUSTER = (
     r"(?i)^(nan|n/?a|<na>|null|none|#.*|[-–]|[+-]?inf(inity)?|\d+[-–]"
@@ -53,7 +55,7 @@ def is_id_name(name: str) -> bool:
 
 
 def is_label_name(name: str) -> bool:
-    return any(column_key(name) in tier for tier in LABEL_COLUMNS)
+    return LABEL.knows(name)
 
 
 def topic_number(value: object) -> str | None:

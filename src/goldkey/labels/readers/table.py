@@ -29,7 +29,6 @@ _RUN = "run|model|method|algorithm|seed|k|(?:n|num|of) (?:topic|cluster)s"
 _RANK, _COUNT = "rank|position", r"freq\w*|count"
 _WEIGHT = r"weight|score|beta|phi|prob\w*|importance|relevance|c?(?:tf)?idf|^value"
 
-_LABELS = Role("label_column", headings.LABEL_COLUMNS, content="labels")
 _OWN_ID = re.compile(rf"(?i)(-?\d+)_|{TOPIC_WORD}[ _#]*+(-?\d+):")
 """How a name may start: BERTopic's `3_tea_cup`, or `Topic 3: Tea`."""
 
@@ -43,7 +42,7 @@ def read_table(source: LabelInput) -> Clusters:
     names = id_column(source, table, [given] if given else texts if len(texts) == 1 else lists)
     rivals = texts if table.has_header else lists or texts
     rivals = [column for column in rivals if holds_texts(table, column)] or rivals
-    role = replace(_LABELS, fits=lambda _, c: c in texts, candidate=lambda _, c: c in rivals)
+    role = replace(headings.LABEL, fits=lambda _, c: c in texts, candidate=lambda _, c: c in rivals)
     labels = assign(table, [role], {role.option: given}, [names])[role.option]
     source.columns["label"], ids = labels, row_ids(table, names)
     if len(table.columns) > 1 and not (names or labels in lists or _names_rows(table, labels)):

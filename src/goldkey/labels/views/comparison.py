@@ -42,12 +42,12 @@ def verdict_lines(comparison: LabelComparison) -> list[str]:
     tied = [best.name, *(other.name for other in others if other.mean_margin == best.mean_margin)]
     margin, subject = score_text(best.mean_margin), "It" if len(tied) == 1 else best.name
     # Clusters that crowd on one easy topic all have wide margins.
-    wider = [
+    covering_more = [
         other.name for other in others if len(other.diagnosis.missing) < len(best.diagnosis.missing)
     ]
     if len(tied) > 1:
         lines = [f"{' and '.join(tied)} fit the gold equally well, with a mean margin of {margin}."]
-    elif others and not wider and all(d.is_significant for d in comparison.differences):
+    elif others and not covering_more and all(d.is_significant for d in comparison.differences):
         lines = [f"{best.name} fits the gold best, with a mean margin of {margin}."]
     else:
         lines = [f"No set is shown to be best. {best.name} has the highest mean margin, {margin}."]
@@ -67,8 +67,8 @@ def verdict_lines(comparison: LabelComparison) -> list[str]:
             lines.append(f"{subject} has wider margins than {rival}: {test}, p = {p_value(p)}.")
         else:
             lines.append(f"The lead over {rival} could be chance: {test}, p = {p_value(p)}.")
-    if wider:
-        lines.append(f"But more of the topics are covered by {' and '.join(wider)}.")
+    if covering_more:
+        lines.append(f"But more of the topics are covered by {' and '.join(covering_more)}.")
     if any(difference.p is not None for difference in comparison.differences):
         lines.append("The test pairs clusters by id. To choose a model, see `goldkey clusters`.")
     return lines

@@ -199,8 +199,9 @@ class ListReader:
                 raise ask_direction(title, reason)
             if is_sorted_rising(scores, groups, len(source.score)):
                 self.backwards[title] = "is sorted by rising score"
-        for low in (x for x in (title, column) if is_lower is None and x in columns.LOW_IS_BEST):
-            self.backwards[title] = f"may run from low to high, by the name {quoted(low)}"
+        low_names = [x for x in (column, title) if x in columns.LOW_IS_BEST]
+        if is_lower is None and low_names:
+            self.backwards[title] = f"may run from low to high, by the name {quoted(low_names[0])}"
         return Ranking(title, scores)
 
     def _row_order(self, table: Table, name: str, spare: Sequence[str]) -> Ranking:
